@@ -2,6 +2,7 @@ package dev.schemahold.core.type;
 
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -69,7 +70,8 @@ public final class Fits {
                     return target.fixed() ? length == most : length <= most;
                 });
         if (source instanceof Values.Characters characters && characters.nul()) {
-            return value -> room.fit("\\x" + HexFormat.of().formatHex(value.getBytes(StandardCharsets.UTF_8)));
+            return value -> room.fit(Optional.ofNullable(Undecoded.bytes(value))
+                    .orElseGet(() -> "\\x" + HexFormat.of().formatHex(value.getBytes(StandardCharsets.UTF_8))));
         }
         return source instanceof Values.Bytes ? room : ValueFit.NEVER;
     }

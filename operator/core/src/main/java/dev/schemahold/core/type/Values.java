@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A value travels as UTF-8 text in one form, whichever database it came from and whether by snapshot or by log:
  * PostgreSQL's output with {@code TimeZone=UTC}, {@code DateStyle=ISO}, {@code IntervalStyle=postgres},
- * {@code bytea_output=hex}, {@code lc_monetary=C} and shortest exact floats. Text may also hold NUL.
+ * {@code bytea_output=hex}, {@code lc_monetary=C} and shortest exact floats. Text may also hold NUL, and then also be
+ * {@link Undecoded}.
  */
 public sealed interface Values {
     /** {@code t} or {@code f}. */

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.connector;
 
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import java.time.Duration;
@@ -10,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A database that takes tables and rows. The engine keeps its own records there through the same few operations. */
 public interface Destination {
+    /** The connector's dialect, or a stricter one where this database takes less than others of its kind. */
+    default Dialect dialect(Dialect general) {
+        return general;
+    }
+
     /** Those of the tables that exist, in a fixed number of queries. */
     Map<TableName, ObservedTable> inspect(Collection<TableName> tables);
 

@@ -1,5 +1,6 @@
 package dev.schemahold.engine.flow;
 
+import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.connector.Destination;
 import dev.schemahold.engine.connector.Transaction;
@@ -16,6 +17,11 @@ public record Desk(FlowSettings settings, Destination destination, Records recor
     public static Desk of(FlowSettings settings, Databases.Use use) {
         return new Desk(
                 settings, use.store().destination(), new Records(new Layout(Connectors.dialect(settings)), settings));
+    }
+
+    /** The dialect for users' tables. It may ask the server. */
+    public Dialect dialect() {
+        return destination.dialect(Connectors.dialect(settings));
     }
 
     public Transaction begin() {

@@ -11,7 +11,6 @@ import dev.schemahold.engine.connector.Destination;
 import dev.schemahold.engine.records.Order;
 import dev.schemahold.engine.records.Records;
 import dev.schemahold.engine.records.Tokens;
-import dev.schemahold.engine.shared.Connectors;
 import dev.schemahold.engine.shared.Databases;
 import dev.schemahold.engine.shared.Resources;
 import dev.schemahold.engine.table.Context;
@@ -153,8 +152,7 @@ final class Driver {
         Session.Means means = new Session.Means(
                 resources, source == null ? null : source.store(), destination.store(), destination.copies(), wake);
         desk.records().layout().ensure(desk.destination(), now.destination().lockTimeout());
-        Context context =
-                new Context(now, resources.clock(), Connectors.dialect(now), desk.destination(), desk.records(), rows);
+        Context context = new Context(now, resources.clock(), desk.dialect(), desk.destination(), desk.records(), rows);
         session = new Session(context, board.begin(desk), board, role == Flow.Role.FOLLOW, means);
     }
 

@@ -81,6 +81,10 @@ public final class Preview {
         void requireFree(Tracked tracked, TableName name);
 
         boolean isSource();
+
+        default Dialect dialect(Dialect general) {
+            return general;
+        }
     }
 
     Preview(
@@ -93,7 +97,7 @@ public final class Preview {
         this.settings = settings;
         this.now = now;
         this.site = site;
-        dialect = Connectors.dialect(settings);
+        dialect = site.dialect(Connectors.dialect(settings));
         Map<String, Stored.Table> known = new HashMap<>();
         stored.tables().forEach(table -> known.put(table.tracked().id(), table));
         Survey survey = new Survey(

@@ -17,7 +17,6 @@ import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.report.Verification;
-import dev.schemahold.engine.shared.Connectors;
 import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.table.Problems;
 import dev.schemahold.engine.table.Situations;
@@ -84,7 +83,7 @@ public final class Verifier {
         } else if (state.reads().queue().stream().anyMatch(Read::whole)) {
             return skipped(name, "it is still being loaded");
         }
-        Rules rules = new Rules(stream, desk.settings().destination(), Connectors.dialect(desk.settings()));
+        Rules rules = new Rules(stream, desk.settings().destination(), desk.dialect());
         SourceTable shape = state.incoming().shape();
         Review review = Review.preview(
                 new Situation(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,12 +14,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Records as JSON text. */
+/** Records as JSON text. It is ASCII, which every destination's encoding has. */
 public final class Json {
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())
@@ -27,6 +29,7 @@ public final class Json {
             .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.FAIL_ON_EMPTY_BEANS)
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .build();
 
     private Json() {}
@@ -65,13 +68,14 @@ public final class Json {
         }
     }
 
-    /** An object whose members are in the order given. */
-    public static String object(List<String> names, List<String> values) {
+    /** An object whose members are in the order given. People read it, so it is escaped only if it must be to fit. */
+    public static String object(List<String> names, List<String> values, ValueFit fit) {
         ObjectNode object = MAPPER.createObjectNode();
         for (int i = 0; i < names.size(); i++) {
             object.put(names.get(i), values.get(i));
         }
-        return object.toString();
+        String plain = object.toString();
+        return fit.fit(plain) == null ? write(object) : plain;
     }
 
     /** The values of what {@link #object} wrote. */

@@ -12,7 +12,9 @@ import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.type.Canonical;
+import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.records.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,8 +28,10 @@ public final class Keys {
     private final List<Route> routes;
     private final List<ValueFit> fits = new ArrayList<>();
     private final boolean unique;
+    private final Dialect dialect;
 
     public Keys(Routes table, Dialect dialect) {
+        this.dialect = dialect;
         routes = table.routes().subList(0, table.keySize());
         routes.forEach(route -> fits.add(route.fit(dialect, route.from())));
         unique = routes.stream()
@@ -103,6 +107,11 @@ public final class Keys {
     }
 
     String json(Row row) {
-        return Json.object(routes.stream().map(route -> route.column().name()).toList(), text(row));
+        return json(routes.stream().map(route -> route.column().name()).toList(), text(row), dialect);
+    }
+
+    static String json(List<String> names, List<String> values, Dialect dialect) {
+        DataType text = DataType.of(Values.Characters.UNBOUNDED);
+        return Json.object(names, values, dialect.fit(text, dialect.map(text)));
     }
 }

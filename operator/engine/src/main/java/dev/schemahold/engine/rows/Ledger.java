@@ -3,12 +3,14 @@ package dev.schemahold.engine.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.schemahold.core.Spelling;
+import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.engine.connector.Query;
 import dev.schemahold.engine.connector.Stage;
 import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.engine.records.Json;
 import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Parked;
 import java.util.ArrayList;
@@ -148,6 +150,23 @@ public final class Ledger {
         }
         removed.clear();
         written.clear();
+    }
+
+    /** Gives the key's columns these names, in what each row is shown by. */
+    public void renameKey(List<String> names, Dialect dialect) {
+        for (List<ParkedRow> page = page("");
+                !page.isEmpty();
+                page = page(page.get(page.size() - 1).id())) {
+            page.forEach(row -> put(
+                    row,
+                    new ParkedRow(
+                            row.id(),
+                            Keys.json(names, Json.values(row.key()), dialect),
+                            row.cells(),
+                            row.whole(),
+                            row.copies())));
+            flush();
+        }
     }
 
     public void clear() {

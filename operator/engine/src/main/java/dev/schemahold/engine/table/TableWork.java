@@ -188,10 +188,26 @@ public final class TableWork {
                             || !holds.equals(start.holds()))) {
                 nameColumns();
             }
+            if (contract.key().equals(start.contract().key())
+                    && !keyNames(contract).equals(keyNames(start.contract()))) {
+                ledger.renameKey(keyNames(contract), context.dialect());
+            }
         }
         commit.record(journal);
         noteChanges();
         return delivery;
+    }
+
+    private static List<String> keyNames(Contract of) {
+        return of.key().stream()
+                .flatMap(id -> of.bindings().stream().filter(binding -> binding.id() == id))
+                .map(TableWork::name)
+                .toList();
+    }
+
+    private static String name(Binding binding) {
+        Placement place = binding.place();
+        return place == null ? binding.seen().column().name() : place.name();
     }
 
     /** Gives the view of held cells its names. */
@@ -202,7 +218,6 @@ public final class TableWork {
         }
         List<Row> rows = new ArrayList<>();
         for (Binding binding : contract.bindings()) {
-            Placement place = binding.place();
             String hold = holds.stream()
                     .filter(other -> other.state().isOpen() && other.finding().column() == binding.id())
                     .map(Hold::name)
@@ -214,7 +229,7 @@ public final class TableWork {
                     context.records().flow(),
                     table.schema(),
                     table.name(),
-                    place == null ? binding.seen().column().name() : place.name(),
+                    name(binding),
                     hold));
         }
         commit.writing().merge(context.records().layout().columns, rows);

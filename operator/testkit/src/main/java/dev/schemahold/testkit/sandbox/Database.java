@@ -19,7 +19,7 @@ public final class Database implements AutoCloseable {
     private final PostgresServer server;
     private final String name;
     private final String user;
-    private final String password;
+    private volatile String password;
 
     Database(PostgresServer server, String name, String user, String password) {
         this.server = server;
@@ -50,6 +50,13 @@ public final class Database implements AutoCloseable {
 
     public String password() {
         return password;
+    }
+
+    /** Gives the role a new password, which this object uses from now on. */
+    public void changePassword() {
+        String next = PostgresServer.newPassword();
+        server.maintenance().execute("ALTER ROLE " + quote(user) + " PASSWORD '" + Scram.cheapVerifier(next) + "'");
+        password = next;
     }
 
     /** The URL that psql and a Connection take, with the password. */

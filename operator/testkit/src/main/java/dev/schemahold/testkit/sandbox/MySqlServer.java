@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +46,7 @@ public final class MySqlServer implements AutoCloseable {
     private final List<String> options;
     private final Scratch scratch;
     private final int port = Loopback.freePort();
-    private final String password = UUID.randomUUID().toString();
+    private final String password = PostgresServer.newPassword();
     private @Nullable Daemon daemon;
 
     private MySqlServer(Flavour flavour, List<String> options) {
@@ -125,7 +124,11 @@ public final class MySqlServer implements AutoCloseable {
                 .with(DEFAULTS)
                 .with(
                         flavour == Flavour.MYSQL
-                                ? List.of("--mysqlx=OFF", "--gtid-mode=ON", "--enforce-gtid-consistency=ON")
+                                ? List.of(
+                                        "--mysqlx=OFF",
+                                        "--performance-schema=OFF",
+                                        "--gtid-mode=ON",
+                                        "--enforce-gtid-consistency=ON")
                                 : List.of("--binlog-format=ROW", "--innodb-log-file-size=16M"))
                 .with(
                         "--bind-address=" + host(),
@@ -143,6 +146,21 @@ public final class MySqlServer implements AutoCloseable {
         if (daemon != null) {
             daemon.stop();
         }
+    }
+
+    /** Ends the server by SIGKILL. */
+    public synchronized void crash() {
+        if (daemon != null) {
+            daemon.kill();
+        }
+    }
+
+    /** Makes this a replica of another, by GTID. */
+    public void replicate(MySqlServer primary) {
+        String change = flavour == Flavour.MYSQL
+                ? "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'admin', SOURCE_PASSWORD = '%s', SOURCE_AUTO_POSITION = 1, GET_SOURCE_PUBLIC_KEY = 1"
+                : "CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d, MASTER_USER = 'admin', MASTER_PASSWORD = '%s', MASTER_USE_GTID = slave_pos";
+        administer(change.formatted(primary.host(), primary.port, primary.password) + "; START REPLICA");
     }
 
     public Flavour flavour() {

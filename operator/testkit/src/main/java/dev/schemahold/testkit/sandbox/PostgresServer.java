@@ -91,6 +91,13 @@ public final class PostgresServer implements AutoCloseable {
         }
     }
 
+    /** Ends the server with no checkpoint, so that its next start has to recover. */
+    public synchronized void crash() {
+        if (postmaster != null) {
+            postmaster.end(Signal.QUIT, Signal.KILL);
+        }
+    }
+
     public synchronized void restart() {
         stop();
         start();
@@ -109,11 +116,16 @@ public final class PostgresServer implements AutoCloseable {
 
     /** Makes a database and its owner: a new role of the same name, with REPLICATION but no superuser. */
     public Database createDatabase(String name) {
+        return createDatabase(name, "");
+    }
+
+    /** The same, with more of the statement that makes it. */
+    public Database createDatabase(String name, String options) {
         String password = newPassword();
         String quoted = Database.quote(name);
         maintenance.execute(
-                "CREATE ROLE " + quoted + " LOGIN REPLICATION PASSWORD '" + password + "'",
-                "CREATE DATABASE " + quoted + " OWNER " + quoted);
+                "CREATE ROLE " + quoted + " LOGIN REPLICATION PASSWORD '" + Scram.cheapVerifier(password) + "'",
+                "CREATE DATABASE " + quoted + " OWNER " + quoted + " " + options);
         return new Database(this, name, name, password);
     }
 
@@ -145,7 +157,7 @@ public final class PostgresServer implements AutoCloseable {
 
     private void initialize() {
         Unprivileged.own(scratch.directory());
-        Path password = Unprivileged.own(scratch.write("password", maintenance.password()));
+        Path password = Unprivileged.own(scratch.write("password", Scram.cheapVerifier(maintenance.password())));
         Command command = onData("initdb")
                 .with("--username=" + maintenance.user(), "--pwfile=" + password, "--auth=scram-sha-256")
                 .with("--encoding=UTF8", "--locale=C", "--no-sync");
@@ -170,7 +182,7 @@ public final class PostgresServer implements AutoCloseable {
         }
     }
 
-    private static String newPassword() {
+    static String newPassword() {
         return UUID.randomUUID().toString().replace("-", "");
     }
 }

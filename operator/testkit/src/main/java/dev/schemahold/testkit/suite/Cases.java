@@ -1,5 +1,7 @@
 package dev.schemahold.testkit.suite;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Limits;
 import java.io.IOException;
@@ -16,8 +18,6 @@ import org.junit.jupiter.api.DynamicTest;
 
 /** Makes tests of directories of cases. The system property {@code cases} picks some by a regular expression. */
 public final class Cases {
-    /** A copy commits two rows at a time and a log one transaction, so that small cases cross every boundary. */
-    private static final Limits TINY = new Limits(2, 1, 1 << 20);
 
     private Cases() {}
 
@@ -27,10 +27,14 @@ public final class Cases {
         return tests(directory, Integer.MAX_VALUE, name -> restarts, sources, destinations);
     }
 
-    /** Each case once, in its first mode: about half of them with restarts, and with {@code odd} the other half. */
+    /**
+     * Each case once, in its first mode: about half of them with restarts, and with {@code odd} the other half. With the
+     * system property {@code cases.everyMode}, once in each of its modes.
+     */
     public static Stream<DynamicTest> once(
             Path directory, boolean odd, Supplier<End> sources, Supplier<End> destinations) {
-        return tests(directory, 1, name -> (name.hashCode() % 2 != 0) == odd, sources, destinations);
+        int modes = Boolean.getBoolean("cases.everyMode") ? Integer.MAX_VALUE : 1;
+        return tests(directory, modes, name -> (name.hashCode() % 2 != 0) == odd, sources, destinations);
     }
 
     private static Stream<DynamicTest> tests(
@@ -56,7 +60,13 @@ public final class Cases {
             Script script, String mode, boolean restarts, Supplier<End> sources, Supplier<End> destinations) {
         try (End destination = destinations.get();
                 End source = sources.get();
-                Rig rig = new Rig(source, destination, restarts ? TINY : Limits.DEFAULT, Flow.Role.ON_DEMAND)) {
+                Rig rig = new Rig(source, destination, restarts ? Rig.TINY : Limits.DEFAULT, Flow.Role.ON_DEMAND)) {
+            assumeTrue(
+                    mode.equals("cdc")
+                            || source.catalogsRenames()
+                            || script.lines().stream()
+                                    .noneMatch(line -> line.verb().equals("renames")),
+                    "Only this source's log shows a rename");
             rig.spec().set("mode=" + mode);
             new Player(rig, restarts).play(script);
         } catch (AssertionError e) {

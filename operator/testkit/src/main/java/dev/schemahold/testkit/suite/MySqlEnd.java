@@ -25,7 +25,7 @@ public final class MySqlEnd implements End {
 
     private final MySqlServer server;
     private final String name = "test_" + COUNT.incrementAndGet();
-    private final String password = UUID.randomUUID().toString();
+    private volatile String password = UUID.randomUUID().toString();
     private final @Nullable Semaphore turn;
 
     private MySqlEnd(MySqlServer server, @Nullable Semaphore turn, String rights) {
@@ -47,7 +47,7 @@ public final class MySqlEnd implements End {
         turn.acquireUninterruptibly();
         try {
             String rights =
-                    "GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP, CREATE VIEW, CREATE TEMPORARY TABLES, TRIGGER ON ";
+                    "GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP, CREATE VIEW, SHOW VIEW, CREATE TEMPORARY TABLES, TRIGGER ON ";
             return new MySqlEnd(
                     server,
                     turn,
@@ -64,6 +64,11 @@ public final class MySqlEnd implements End {
 
     public String password() {
         return password;
+    }
+
+    public void changePassword() {
+        password = UUID.randomUUID().toString();
+        server.administer("ALTER USER " + name + " IDENTIFIED BY '" + password + "'");
     }
 
     @Override

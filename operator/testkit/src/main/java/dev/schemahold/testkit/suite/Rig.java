@@ -3,6 +3,7 @@ package dev.schemahold.testkit.suite;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Engine;
 import dev.schemahold.engine.Flow;
@@ -18,10 +19,14 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One flow between two real databases, which can be stopped and started as a process would be. */
 public final class Rig implements AutoCloseable {
+    /** A copy commits two rows at a time and a log one transaction, so that small cases cross every boundary. */
+    public static final Limits TINY = new Limits(2, 1, 1 << 20);
+
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     private final End source;
@@ -33,6 +38,10 @@ public final class Rig implements AutoCloseable {
     private @Nullable Engine engine;
     private @Nullable Flow flow;
     private int requests;
+    private Supplier<Endpoint> sourceRoute;
+    private Supplier<Endpoint> destinationRoute;
+    private Runnable onStart = () -> {};
+    private Runnable onStop = () -> {};
     private final Map<String, Flow> observers = new HashMap<>();
 
     /** The ends stay the caller's to close. */
@@ -41,6 +50,20 @@ public final class Rig implements AutoCloseable {
         this.destination = destination;
         this.limits = limits;
         this.role = role;
+        sourceRoute = source::endpoint;
+        destinationRoute = destination::endpoint;
+    }
+
+    /** Has the flow reach its ends by other ways than their own. */
+    public void reach(Supplier<Endpoint> toSource, Supplier<Endpoint> toDestination) {
+        sourceRoute = toSource;
+        destinationRoute = toDestination;
+    }
+
+    /** For a flow that another process writes: the first makes sure that it runs under the spec, and the second ends it. */
+    public void delegate(Runnable start, Runnable stop) {
+        onStart = start;
+        onStop = stop;
     }
 
     public End source() {
@@ -60,7 +83,11 @@ public final class Rig implements AutoCloseable {
     }
 
     public FlowSettings settings() {
-        return spec.settings(source.endpoint(), destination.endpoint(), source.schema(), destination.schema());
+        return settings(sourceRoute.get(), destinationRoute.get());
+    }
+
+    public FlowSettings settings(Endpoint from, Endpoint to) {
+        return spec.settings(from, to, source.schema(), destination.schema());
     }
 
     public Engine engine() {
@@ -76,11 +103,17 @@ public final class Rig implements AutoCloseable {
 
     /** The flow, started if need be, under the spec as it is now. */
     public Flow flow() {
+        onStart.run();
         if (flow == null) {
             flow = engine().open(settings(), role, () -> {});
         }
         flow.update(settings());
         return flow;
+    }
+
+    /** The flow as it was last started, which knows of no later change. */
+    public Flow started() {
+        return flow == null ? flow() : flow;
     }
 
     /** What the destination has recorded, without starting the flow. */
@@ -127,6 +160,7 @@ public final class Rig implements AutoCloseable {
     }
 
     public void stop() {
+        onStop.run();
         if (flow != null) {
             flow.close();
         }

@@ -3,6 +3,7 @@ package dev.schemahold.connectors.mysql.binlog;
 import static java.util.stream.Collectors.joining;
 
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
+import dev.schemahold.connectors.mysql.type.Decoding;
 import dev.schemahold.connectors.mysql.type.MySqlValues;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.type.DataType;
@@ -80,10 +81,11 @@ record Cells(Charsets charsets) {
 
     private void string(ByteBuffer in, long length, Stored column, DataType type, RowBuilder row) {
         if (column.encoding().isUtf8()) {
-            row.add(in.array(), in.arrayOffset() + in.position(), Math.toIntExact(length));
+            int from = in.arrayOffset() + in.position();
+            Decoding.addUtf8(in.array(), from, from + Math.toIntExact(length), row);
             Bytes.skip(in, length);
         } else if (!column.isBinary()) {
-            row.add(charsets.decode(Bytes.take(in, length), column.encoding()));
+            charsets.add(Bytes.take(in, length), column.encoding(), row);
         } else {
             byte[] bytes = Bytes.take(in, length);
             // The log leaves out the zero bytes at the end of a fixed length.

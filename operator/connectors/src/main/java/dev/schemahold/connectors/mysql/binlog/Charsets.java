@@ -4,11 +4,16 @@ import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
+import dev.schemahold.connectors.mysql.type.Decoding;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.row.RowBuilder;
+import dev.schemahold.core.type.Undecoded;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -27,6 +32,7 @@ public final class Charsets implements AutoCloseable {
     private final MySqlHost host;
     private final Map<Integer, Encoding> byCollation = new HashMap<>();
     private final Map<String, List<String>> singleByte = new HashMap<>();
+    private final Map<String, BitSet> soundBytes = new HashMap<>();
     private @Nullable MySqlSession session;
 
     /** A character set, and the most bytes that one of its characters takes. */
@@ -60,6 +66,60 @@ public final class Charsets implements AutoCloseable {
         return encoding;
     }
 
+    /** Adds a column's value as a snapshot would give it. The server is asked about any that is not plainly text. */
+    void add(byte[] bytes, Encoding encoding, RowBuilder row) {
+        String name = encoding.name();
+        if (encoding.width() == 1) {
+            BitSet sound = soundBytes.computeIfAbsent(name, this::soundBytes);
+            boolean text = IntStream.range(0, bytes.length).allMatch(i -> sound.get(Byte.toUnsignedInt(bytes[i])));
+            row.add(text ? decode(bytes, encoding) : Undecoded.of(bytes, 0, bytes.length));
+            return;
+        }
+        String text = WIDE.containsKey(name) || isPlain(bytes) ? decode(bytes, encoding) : null;
+        // Java reads two halves of a surrogate pair as one character, where only UTF-16 does so for the server.
+        if (text != null
+                && text.chars()
+                        .noneMatch(
+                                c -> c >= '\uFFFD' || (Character.isSurrogate((char) c) && !name.startsWith("utf16")))) {
+            row.add(text);
+        } else {
+            Decoding.addSelected(
+                    session().one("SELECT " + Decoding.select(stored(bytes, name), name), result -> result.getBytes(1)),
+                    row);
+        }
+    }
+
+    private static String stored(byte[] bytes, String charset) {
+        return "CONVERT(x'" + HexFormat.of().formatHex(bytes) + "' USING " + charset + ")";
+    }
+
+    private static boolean isPlain(byte[] bytes) {
+        return IntStream.range(0, bytes.length).allMatch(i -> bytes[i] >= 0 && bytes[i] != '\\' && bytes[i] != '~');
+    }
+
+    /** The bytes that are characters, in a character set that has one for each. */
+    private BitSet soundBytes(String charset) {
+        String each = IntStream.range(0, 256)
+                .mapToObj(i -> Decoding.select(stored(new byte[] {(byte) i}, charset), charset))
+                .collect(joining(", "));
+        return session().one("SELECT " + each, row -> {
+            BitSet sound = new BitSet();
+            for (int i = 0; i < 256; i++) {
+                byte[] selected = row.getBytes(i + 1);
+                sound.set(
+                        i,
+                        selected != null
+                                && Arrays.equals(
+                                        selected,
+                                        decode(new byte[] {(byte) i}, new Encoding(charset, 1))
+                                                .getBytes(StandardCharsets.UTF_8))
+                                && (i == '?' || selected[0] != '?'));
+            }
+            return sound;
+        });
+    }
+
+    /** For names and labels, which have a {@code ?} for whatever is no character. */
     String decode(byte[] bytes, Encoding encoding) {
         String name = encoding.name();
         if (encoding.isUtf8() || encoding.equals(Encoding.BINARY)) {
@@ -76,11 +136,7 @@ public final class Charsets implements AutoCloseable {
             }
             return text.toString();
         }
-        boolean plain =
-                IntStream.range(0, bytes.length).allMatch(i -> bytes[i] >= 0 && bytes[i] != '\\' && bytes[i] != '~');
-        return plain
-                ? new String(bytes, StandardCharsets.US_ASCII)
-                : ask("CONVERT(x'" + HexFormat.of().formatHex(bytes) + "' USING " + name + ")");
+        return isPlain(bytes) ? new String(bytes, StandardCharsets.US_ASCII) : ask(stored(bytes, name));
     }
 
     /** A statement may have bytes in a string that are no text in any character set. Its names are all that is needed of it. */
@@ -95,12 +151,17 @@ public final class Charsets implements AutoCloseable {
 
     /** The text of an expression, by the server. */
     String ask(String expression) {
+        return session()
+                .one(
+                        "SELECT CAST(CONVERT(" + expression + " USING utf8mb4) AS BINARY)",
+                        row -> new String(row.getBytes(1), StandardCharsets.UTF_8));
+    }
+
+    private MySqlSession session() {
         if (session == null) {
             session = host.ownSession();
         }
-        return session.one(
-                "SELECT CAST(CONVERT(" + expression + " USING utf8mb4) AS BINARY)",
-                row -> new String(row.getBytes(1), StandardCharsets.UTF_8));
+        return session;
     }
 
     /** Java's own decoder would take a first character U+FEFF for a byte order mark. */

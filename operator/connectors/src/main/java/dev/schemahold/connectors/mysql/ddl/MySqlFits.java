@@ -3,6 +3,7 @@ package dev.schemahold.connectors.mysql.ddl;
 import dev.schemahold.connectors.mysql.type.MySqlTypes;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Fits;
+import dev.schemahold.core.type.Undecoded;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.core.type.Widening;
@@ -28,6 +29,17 @@ final class MySqlFits {
     private MySqlFits() {}
 
     static ValueFit between(DataType from, DataType to) {
+        ValueFit fit = asText(from, to);
+        return !mayBeUndecoded(from) || to.values() instanceof Values.Bytes || fit == ValueFit.NEVER
+                ? fit
+                : value -> Undecoded.bytes(value) == null ? fit.fit(value) : null;
+    }
+
+    static boolean mayBeUndecoded(DataType type) {
+        return type.values() instanceof Values.Characters && type.dialect().equals(MySqlTypes.DIALECT);
+    }
+
+    private static ValueFit asText(DataType from, DataType to) {
         Values source = from.values();
         Values target = to.values();
         String base = MySqlTypes.base(to);

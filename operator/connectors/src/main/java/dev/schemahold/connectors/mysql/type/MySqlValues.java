@@ -31,6 +31,9 @@ public final class MySqlValues {
         if (values instanceof Values.Bytes) {
             return "CAST(" + column + " AS BINARY)";
         }
+        if (values instanceof Values.Characters) {
+            return Decoding.select(column, MySqlTypes.charset(type));
+        }
         // Adding nothing drops a zero fill, and makes a FLOAT a DOUBLE, which has all its digits. MySQL cuts
         // its text to 22 characters, except within JSON.
         String text = values instanceof Values.Floating
@@ -57,6 +60,8 @@ public final class MySqlValues {
                 row.add(floating(Double.parseDouble(new String(cell, UTF_8)), floating.bits()));
             } else if (values instanceof Values.Moment moment) {
                 row.add(moment(new String(cell, UTF_8), moment.form()));
+            } else if (values instanceof Values.Characters) {
+                Decoding.addSelected(cell, row);
             } else {
                 row.add(cell, 0, cell.length);
             }
@@ -112,6 +117,12 @@ public final class MySqlValues {
             return exact.contains("E") ? exact : exact + "e0";
         } else if ((values instanceof Values.Whole || values instanceof Values.Decimal) && isNumber(value, "-.")) {
             return value;
+        }
+        String stored = values instanceof Values.Characters && value.startsWith("\0")
+                ? Decoding.literal(value, MySqlTypes.charset(type))
+                : null;
+        if (stored != null) {
+            return stored;
         }
         boolean zoned = values instanceof Values.Moment && value.endsWith(UTC);
         return MySqlText.literal(zoned ? value.substring(0, value.length() - UTC.length()) : value);

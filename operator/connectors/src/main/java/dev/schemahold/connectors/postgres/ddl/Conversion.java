@@ -110,9 +110,9 @@ final class Conversion {
 
     private String converted() {
         String type = "::" + step.to().sql();
-        if (from.values() instanceof Values.Characters && to.values() instanceof Values.Bytes && brackets.isEmpty()) {
+        if (!(from.values() instanceof Values.Bytes) && to.values() instanceof Values.Bytes && brackets.isEmpty()) {
             // A cast would read backslashes as escapes.
-            return "convert_to(" + column + ", 'UTF8')";
+            return "convert_to(" + (from.values() instanceof Values.Characters ? column : text()) + ", 'UTF8')";
         }
         if (from.values() instanceof Values.Bool && isNumber(to)) {
             return column + "::integer" + brackets + type;

@@ -17,6 +17,7 @@ import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,17 @@ public final class PostgresDialect implements Dialect {
 
     private static final int LONGEST_NAME = 63;
     private static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+
+    private final Repertoire repertoire;
+
+    public PostgresDialect() {
+        this(Repertoire.ALL);
+    }
+
+    /** For a database that has only these characters. */
+    public PostgresDialect(Repertoire repertoire) {
+        this.repertoire = repertoire;
+    }
 
     /** The statement with which a migration makes sure of a schema. */
     public static String createSchema(String schema) {
@@ -54,7 +66,18 @@ public final class PostgresDialect implements Dialect {
 
     @Override
     public ValueFit fit(DataType from, DataType to) {
-        return Fits.between(from, to);
+        ValueFit fit = Fits.between(from, to);
+        if (!repertoire.mayLack(from.values())) {
+            return fit;
+        }
+        if (to.values() instanceof Values.Bytes) {
+            return Fits.between(DataType.of(new Values.Characters(null, false, true)), to);
+        }
+        return fit == ValueFit.NEVER
+                ? fit
+                : value -> Optional.ofNullable(fit.fit(value))
+                        .filter(repertoire::has)
+                        .orElse(null);
     }
 
     @Override
@@ -63,7 +86,8 @@ public final class PostgresDialect implements Dialect {
         if (fit(source, mapped) == ValueFit.ALWAYS) {
             return mapped;
         }
-        return TypeNames.known(source.values() instanceof Values.Characters ? "bytea" : "text");
+        return TypeNames.known(
+                source.values() instanceof Values.Characters || repertoire.mayLack(source.values()) ? "bytea" : "text");
     }
 
     @Override
@@ -73,7 +97,7 @@ public final class PostgresDialect implements Dialect {
 
     @Override
     public boolean takesName(String name) {
-        return name.getBytes(StandardCharsets.UTF_8).length <= LONGEST_NAME;
+        return name.getBytes(StandardCharsets.UTF_8).length <= LONGEST_NAME && repertoire.has(name);
     }
 
     @Override

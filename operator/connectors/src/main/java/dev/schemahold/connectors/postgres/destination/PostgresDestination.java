@@ -1,8 +1,11 @@
 package dev.schemahold.connectors.postgres.destination;
 
+import dev.schemahold.connectors.postgres.ddl.PostgresDialect;
+import dev.schemahold.connectors.postgres.ddl.Repertoire;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.type.TypeCatalog;
+import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.Destination;
@@ -17,11 +20,25 @@ public final class PostgresDestination implements Destination, AutoCloseable {
     private final Server server;
     private final Inspector inspector;
     private final Leases leases;
+    private volatile @Nullable Dialect dialect;
 
     public PostgresDestination(Server server, TypeCatalog types) {
         this.server = server;
         inspector = new Inspector(types);
         leases = new Leases(server);
+    }
+
+    @Override
+    public Dialect dialect(Dialect general) {
+        Dialect known = dialect;
+        if (known == null) {
+            try (Session session = server.session()) {
+                known = new PostgresDialect(
+                        Repertoire.of(session.one("SHOW server_encoding", row -> row.getString(1))));
+            }
+            dialect = known;
+        }
+        return known;
     }
 
     @Override

@@ -146,6 +146,32 @@ class EveryCellTest extends OnEachFlavour {
     }
 
     @Test
+    void everyByteOfEverySingleByteCharacterSetIsACharacterOrIsKept() {
+        List<String> charsets = tail
+                .end
+                .query(
+                        "SELECT character_set_name FROM information_schema.character_sets WHERE maxlen = 1 AND character_set_name <> 'binary'")
+                .stream()
+                .map(row -> row.get(0))
+                .toList();
+        List<Row> read = compare(
+                charsets.stream()
+                        .map(charset -> "varchar(4) CHARACTER SET " + charset)
+                        .toList(),
+                IntStream.range(0, 256)
+                        .mapToObj(i -> Collections.nCopies(charsets.size(), "x'41%02x41'".formatted(i)))
+                        .toList());
+        for (int cell = 1; cell <= charsets.size(); cell++) {
+            int at = cell;
+            // MySQL keeps no high byte in ASCII.
+            int stored = !mariaDb() && charsets.get(at - 1).equals("ascii") ? 128 : 256;
+            assertThat(read.stream().limit(stored).map(row -> row.text(at)))
+                    .as(charsets.get(at - 1))
+                    .doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
     void randomNumbersAndTimesAreTheSameByLogAndBySnapshot() {
         Random random = new Random(1);
         List<List<String>> rows = new ArrayList<>();
