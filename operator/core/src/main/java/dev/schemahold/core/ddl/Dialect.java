@@ -46,7 +46,10 @@ public interface Dialect {
     /** The most columns in a table, counted as {@link ObservedTable#columnSlots()} counts them. */
     int maxColumns();
 
-    /** The views that must be dropped and made again for these steps to run, each after those that it reads. */
+    /**
+     * The views that must be dropped and made again for these steps to run, each after those that it reads. Where views stop
+     * no DDL, those that would stop working.
+     */
     List<DependentView> blockingViews(ObservedTable table, List<Step> steps);
 
     /**

@@ -10,6 +10,7 @@ public record Hazard(Code code, String message) {
         REMOVES_DATA,
         CONVERTS_VALUES,
         REBUILDS_VIEWS,
+        BREAKS_VIEWS,
         COLUMN_LIMIT,
         READS_SOURCE;
 

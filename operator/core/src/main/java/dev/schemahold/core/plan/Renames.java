@@ -1,10 +1,12 @@
 package dev.schemahold.core.plan;
 
+import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Response;
+import dev.schemahold.core.schema.TableName;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,13 +48,17 @@ final class Renames {
             draft.holdTable(change, draft.policyReason());
             return true;
         }
-        if (response == Response.CARRY || !atDestination) {
+        List<TableName> views = draft.table.viewsBlocking(new Step.RenameColumn(
+                slot.place().name(),
+                draft.table.natural(slot.seen.column().name(), slot.place().suffix())));
+        boolean forViews = response == Response.CARRY && !views.isEmpty();
+        if ((response == Response.CARRY && !forViews) || !atDestination) {
             draft.carried.add(change);
             return true;
         }
-        String message = change.describe() + ", and " + draft.policyReason();
+        String message = change.describe() + ", and " + (forViews ? Retyping.dependents(views) : draft.policyReason());
         String setting = "columns[].as: " + slot.wanted.name();
-        return response == Response.HOLD_CHANGE
+        return (forViews || response == Response.HOLD_CHANGE)
                 && Draft.carries(draft.raise(new Finding(
                         "name:" + slot.id, Scope.COLUMN, List.of(change), message, 0, false, ACTIONS, setting)));
     }

@@ -108,6 +108,10 @@ final class Retyping {
             response = Policy.decide(SchemaPolicy.ACCEPT, TypeChanges.REFUSE, difference);
             reason =
                     draft.inKey(slot) ? "a key column cannot be versioned" : "the table has no room for another column";
+        } else if (response == Response.VERSION) {
+            List<TableName> views = Versions.viewsBlocking(draft, slot);
+            response = views.isEmpty() ? response : Response.HOLD_MISFITS;
+            reason = dependents(views);
         } else if (response == Response.CARRY && !Widening.covers(actual, want)) {
             List<TableName> views =
                     draft.table.viewsBlocking(new Step.AlterType(slot.place().name(), actual, want));

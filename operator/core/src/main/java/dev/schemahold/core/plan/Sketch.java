@@ -88,15 +88,17 @@ final class Sketch {
         return candidate;
     }
 
-    /** The views that this step would have to drop and make again. */
+    /** The views that this step would have to drop and make again, or would break. */
     List<TableName> viewsBlocking(Step step) {
         if (before == null || before.views().isEmpty()) {
             return List.of();
         }
         List<Step> renames = new ArrayList<>(
                 steps.stream().filter(Step.RenameColumn.class::isInstance).toList());
+        List<DependentView> already = dialect.blockingViews(before, renames);
         renames.add(step);
         return dialect.blockingViews(before, renames).stream()
+                .filter(view -> !already.contains(view))
                 .map(DependentView::name)
                 .toList();
     }

@@ -1,10 +1,13 @@
 package dev.schemahold.core.plan;
 
+import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -45,6 +48,16 @@ final class Versions {
             Placing.add(draft, slot, byType(style) ? suffix(want) : "");
         }
         slot.stale = Additions.backfills(draft);
+    }
+
+    /** The views in the way of a new version, where that leaves no column with the present one's name. */
+    static List<TableName> viewsBlocking(Draft draft, Slot slot) {
+        Placement place = slot.place();
+        return draft.destination().versioning() == DestinationSettings.Versioning.TYPE_RENAME_FIRST
+                        && place.suffix().isEmpty()
+                ? draft.table.viewsBlocking(
+                        new Step.RenameColumn(place.name(), draft.table.free(slot.wanted.name(), suffix(place.type()))))
+                : List.of();
     }
 
     static boolean byType(DestinationSettings.Versioning style) {

@@ -8,7 +8,7 @@ import java.util.Set;
  *
  * @param columns the table's columns that it reads directly
  * @param views the other dependent views that it reads
- * @param drop the statement that drops it, and nothing else
+ * @param drop the statement that drops it, and nothing else; empty, as is the next, where views are never made again
  * @param create the statements that make it again as it was: definition, options, owner, grants and comments
  */
 public record DependentView(

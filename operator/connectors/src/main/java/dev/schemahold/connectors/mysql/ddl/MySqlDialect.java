@@ -38,6 +38,9 @@ public final class MySqlDialect implements Dialect {
 
     @Override
     public DataType exact(DataType source) {
+        if (MySqlFits.mayBeUndecoded(source)) {
+            return MySqlTypes.known("longblob");
+        }
         DataType mapped = map(source);
         // These are only spelled otherwise.
         boolean whole = source.values() instanceof Values.Bool || source.values() instanceof Values.Characters;
@@ -89,10 +92,10 @@ public final class MySqlDialect implements Dialect {
         return false;
     }
 
-    /** A view finds its table and columns by name each time, so it stands in the way of nothing. */
+    /** A view finds its columns by name each time. It stops no statement, but stops working when a name goes. */
     @Override
     public List<DependentView> blockingViews(ObservedTable table, List<Step> steps) {
-        return List.of();
+        return MySqlHazards.brokenViews(table, steps);
     }
 
     @Override
@@ -102,6 +105,6 @@ public final class MySqlDialect implements Dialect {
                 table,
                 List.copyOf(steps),
                 steps.isEmpty() ? List.of() : MySqlStatements.of(change),
-                MySqlHazards.of(change));
+                MySqlHazards.of(change, steps));
     }
 }

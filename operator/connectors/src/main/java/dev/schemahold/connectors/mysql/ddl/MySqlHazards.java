@@ -1,11 +1,18 @@
 package dev.schemahold.connectors.mysql.ddl;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Sizes;
+import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.type.Widening;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** What a reviewer should know before a change runs. */
 final class MySqlHazards {
@@ -13,13 +20,22 @@ final class MySqlHazards {
 
     private MySqlHazards() {}
 
-    static List<Hazard> of(NetChange change) {
+    static List<Hazard> of(NetChange change, List<Step> steps) {
         List<Hazard> hazards = new ArrayList<>();
         ObservedTable table = change.observed;
         if (table != null && (change.drops || change.empties)) {
             hazards.add(new Hazard(Hazard.Code.REMOVES_DATA, "Removes " + Sizes.size(table)));
         } else if (table != null) {
             altered(change, table, hazards);
+        }
+        List<DependentView> broken = table == null ? List.of() : brokenViews(table, steps);
+        if (!broken.isEmpty()) {
+            hazards.add(new Hazard(
+                    Hazard.Code.BREAKS_VIEWS,
+                    "Takes away a name that is used by "
+                            + broken.stream()
+                                    .map(view -> view.name().toString())
+                                    .collect(joining(", ")) + ". Give each its new definition afterwards"));
         }
         if (change.fields.size() >= COLUMN_WARNING && change.fields.stream().anyMatch(field -> field.origin == null)) {
             hazards.add(new Hazard(
@@ -30,12 +46,28 @@ final class MySqlHazards {
         return hazards;
     }
 
+    /** The views that use a name which the steps take from the table or from one of its columns. */
+    static List<DependentView> brokenViews(ObservedTable table, List<Step> steps) {
+        Set<String> gone = new HashSet<>();
+        for (Step step : steps) {
+            if (step instanceof Step.RenameTable) {
+                return table.views();
+            } else if (step instanceof Step.DropColumn drop) {
+                gone.add(drop.column());
+            } else if (step instanceof Step.RenameColumn rename) {
+                gone.add(rename.from());
+                gone.remove(rename.to());
+            } else if (step instanceof Step.AddColumn add) {
+                gone.remove(add.column().name());
+            }
+        }
+        return table.views().stream()
+                .filter(view -> !Collections.disjoint(view.columns(), gone))
+                .toList();
+    }
+
     private static void altered(NetChange change, ObservedTable table, List<Hazard> hazards) {
-        boolean renames = !change.dropped.isEmpty()
-                || !change.finalName.equals(change.table)
-                || change.fields.stream()
-                        .anyMatch(field ->
-                                field.origin != null && !field.origin.name().equals(field.name));
+
         if (change.setsKey
                 || change.fields.stream()
                         .anyMatch(field -> field.retyped()
@@ -43,10 +75,7 @@ final class MySqlHazards {
             hazards.add(
                     new Hazard(Hazard.Code.REWRITES_TABLE, "May copy " + Sizes.size(table) + ", while writes wait"));
         }
-        hazards.add(new Hazard(
-                Hazard.Code.LOCKS_TABLE,
-                "Takes a brief exclusive lock"
-                        + (renames ? ". A view that uses a name which goes will stop working" : "")));
+        hazards.add(new Hazard(Hazard.Code.LOCKS_TABLE, "Takes a brief exclusive lock"));
         if (!change.dropped.isEmpty()) {
             hazards.add(new Hazard(
                     Hazard.Code.REMOVES_DATA,

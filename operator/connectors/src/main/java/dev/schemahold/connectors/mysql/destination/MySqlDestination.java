@@ -21,7 +21,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +43,7 @@ public final class MySqlDestination implements Destination, AutoCloseable {
     @Override
     public Map<TableName, ObservedTable> inspect(Collection<TableName> tables) {
         try (MySqlSession session = host.session()) {
-            return MySqlInspector.inspect(session, tables).entrySet().stream()
-                    .collect(Collectors.toMap(
-                            Map.Entry::getKey, found -> found.getValue().table()));
+            return Views.added(session, MySqlInspector.inspect(session, tables));
         }
     }
 

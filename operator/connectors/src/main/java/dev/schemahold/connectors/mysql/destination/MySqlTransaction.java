@@ -54,9 +54,8 @@ final class MySqlTransaction implements Transaction {
     /** Takes no lock: DDL would drop it, and a swap on another connection would wait for it. */
     @Override
     public @Nullable ObservedTable inspect(TableName table, boolean lock) {
-        MySqlInspector.Found found =
-                MySqlInspector.inspect(session, List.of(table)).get(table);
-        return found == null ? null : found.table();
+        return Views.added(session, MySqlInspector.inspect(session, List.of(table)))
+                .get(table);
     }
 
     @Override
