@@ -1,5 +1,6 @@
 package dev.schemahold.e2e;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static dev.schemahold.e2e.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,6 +31,25 @@ class MySqlTest extends InCluster {
             here.schemahold("release", hold, "--yes").orThrow();
             assertThat(lake.query("SELECT amount FROM orders")).containsExactly(List.of("2147483648"));
             assertThat(installation.log()).doesNotContain(lake.password(), "org.mariadb");
+            here.kubectl("delete", "pipeline/shop", "--timeout=60s");
+        }
+    }
+
+    @Test
+    void aHoldBetweenMariaDbServersIsReleased() {
+        assumeTrue(MySqlServer.Flavour.MARIADB.available(), "mariadbd is not on PATH");
+        MySqlServer mariaDb = MySqlServer.shared(MySqlServer.Flavour.MARIADB);
+        try (var source = MySqlEnd.source(mariaDb);
+                var lake = MySqlEnd.destination(mariaDb)) {
+            source.execute("CREATE TABLE orders (id int PRIMARY KEY, amount int); INSERT INTO orders VALUES (1, 100)");
+            here.apply(Checkout.schemahold("init", source.endpoint().url(), "--to", lake.endpoint().url(), "--name", "shop", "--schema", lake.schema())
+                    .run().orThrow().stdout());
+            here.awaitReady("pipeline/shop", "Flowing");
+            source.execute("ALTER TABLE orders MODIFY amount bigint; UPDATE orders SET amount = 2147483648");
+
+            here.schemahold("release", here.syncToHold(), "--yes").orThrow();
+
+            assertThat(lake.query("SELECT amount FROM orders")).containsExactly(List.of("2147483648"));
             here.kubectl("delete", "pipeline/shop", "--timeout=60s");
         }
     }

@@ -39,6 +39,14 @@ public interface ChangeLog {
      */
     LogReader read(String position, List<SourceTable> shapes);
 
+    /**
+     * The shapes that a reader would find between the position and now, without those of the tables that go. It disturbs no
+     * reader. Where the catalog tells one column or table from another by itself, they can stay as they are.
+     */
+    default List<SourceTable> foresee(String position, List<SourceTable> shapes) {
+        return shapes;
+    }
+
     /** Tells, from its {@link LogEvent.Begin} stamp, whether the snapshot with this mark saw a transaction. Pure. */
     Predicate<String> visibleIn(String mark);
 

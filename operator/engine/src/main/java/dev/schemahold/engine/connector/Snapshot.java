@@ -12,6 +12,11 @@ public interface Snapshot extends AutoCloseable {
     /** Names the moment, for {@link ChangeLog#visibleIn}. Only a settled snapshot has a mark. */
     String mark();
 
+    /** Names all of the source's history that it can have seen, for {@link Source#succeeds}. Empty where nothing does. */
+    default String reach() {
+        return "";
+    }
+
     /** Streams the selected rows. The sink may throw to end the read, and the snapshot is then only fit to close. */
     void read(Selection selection, Consumer<Row> sink);
 

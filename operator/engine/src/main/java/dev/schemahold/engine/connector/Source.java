@@ -42,6 +42,17 @@ public interface Source {
      */
     String bookmark(SourceTable table, int cursor, @Nullable String previous);
 
+    /**
+     * Whether this server, which has that identity, is proved to have all that a flow has had from another. The flow then
+     * goes on as if it were the same one.
+     *
+     * @param position in the other's log, or null
+     * @param reaches of the last snapshot of each table
+     */
+    default boolean succeeds(String identity, @Nullable String position, List<String> reaches) {
+        return false;
+    }
+
     /** The capture of this name, whether or not it exists. Names are {@code [a-z0-9_]}, 60 at most. */
     ChangeLog log(String name);
 

@@ -1,5 +1,6 @@
 package dev.schemahold.engine.flow;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Problem;
@@ -63,7 +64,7 @@ final class Checker {
         try {
             reachable = false;
             String identity = source == null ? null : SourceFailure.guard(source::identity);
-            holds.compareServer(identity);
+            holds.compareServer(identity != null && isStranger(identity));
             if (!holds.stopsReading()) {
                 Survey now = survey(identity);
                 reachable = true;
@@ -79,6 +80,11 @@ final class Checker {
             backoff.fail(failure.problem().about("the source"));
             return false;
         }
+    }
+
+    private boolean isStranger(String identity) {
+        return SourceFailure.guard(() ->
+                books.stored(Status.NONE).isStranger(requireNonNull(source).source(), identity));
     }
 
     private void inspect() {

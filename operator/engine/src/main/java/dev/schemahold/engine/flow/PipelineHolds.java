@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The holds on a whole flow: a lost log, another server, and the one that lists the tables that already have rows. */
 final class PipelineHolds {
@@ -45,15 +44,16 @@ final class PipelineHolds {
         return onSource().isPresent();
     }
 
-    void compareServer(@Nullable String identity) {
-        String known = books.capture().server();
-        if (known != null && identity != null && !known.equals(identity)) {
+    void compareServer(boolean stranger) {
+        if (stranger) {
             raise(Change.Kind.SERVER_CHANGED, ". If that is a mistake, correct the Connection" + leftBehind());
         } else {
             onSource()
                     .filter(hold -> kind(hold) == Change.Kind.SERVER_CHANGED)
-                    .ifPresent(hold -> edit(edit ->
-                            edit.close(hold, HoldState.SUPERSEDED, "The source is the one that it was before")));
+                    .ifPresent(hold -> edit(edit -> edit.close(
+                            hold,
+                            HoldState.SUPERSEDED,
+                            "The source is the one that it was before, or has all that it delivered")));
         }
     }
 

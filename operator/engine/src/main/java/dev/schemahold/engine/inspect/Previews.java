@@ -1,5 +1,9 @@
 package dev.schemahold.engine.inspect;
 
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+
+import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.schema.ObservedTable;
@@ -35,19 +39,27 @@ public final class Previews {
         FlowSettings settings = desk.settings();
         Stored stored = desk.read(desk.records()::load, Stored.NOTHING);
         boolean recorded = desk.read(tx -> true, false);
-        Capture capture = stored.flow().capture();
-        String identity = source == null ? null : source.identity();
-        Optional<PlanReport.PlannedHold> stop = stopped(stored, identity);
+        
+
+        Optional<PlanReport.PlannedHold> stop =
+                stopped(stored, source != null && stored.isStranger(source.source(), source.identity()));
         if (stop.isPresent()) {
             return new PlanReport(List.of(), List.of(stop.get()), List.of());
         }
         boolean same = source != null && destination.instance().equals(source.instance());
         List<Tracked> known =
                 stored.tables().stream().map(Stored.Table::tracked).toList();
-        Catalog catalog = source == null
+        Catalog catalog;
+        try {
+            catalog = source == null
                 ? Catalog.declared(settings.source(), known, Connectors.dialect(settings))
-                : Catalog.read(
-                        source.source(), settings.source(), capture, known, same ? stored.delivered() : Set.of());
+                : Foresight.read(source.source(), settings.source(), stored, same ? stored.delivered() : Set.of());
+        } catch (Failure failure) {
+            if (failure.reason() != Reason.LOG_LOST) {
+                throw failure;
+            }
+            return new PlanReport(List.of(), List.of(gap(Change.Kind.LOG_LOST)), List.of());
+        }
         Preview.Site site = new Preview.Site() {
             @Override
             public @Nullable ObservedTable table(TableName name) {
@@ -74,6 +86,11 @@ public final class Previews {
             public boolean isSource() {
                 return same;
             }
+
+            @Override
+            public Dialect dialect(Dialect general) {
+                return desk.destination().dialect(general);
+            }
         };
         return new Preview(
                         settings,
@@ -86,9 +103,7 @@ public final class Previews {
     }
 
     /** The hold under which a sync would read nothing. */
-    private static Optional<PlanReport.PlannedHold> stopped(Stored stored, @Nullable String identity) {
-        String known = stored.flow().capture().server();
-        boolean moved = known != null && identity != null && !known.equals(identity);
+    private static Optional<PlanReport.PlannedHold> stopped(Stored stored, boolean moved) {
         Change change = Change.ofTable(moved ? Change.Kind.SERVER_CHANGED : Change.Kind.LOG_LOST, null, null);
         return stored.flow().holds().stream()
                 .filter(hold -> hold.undecided() && hold.finding().changes().equals(List.of(change)))
@@ -99,10 +114,12 @@ public final class Previews {
                         hold.finding().message(),
                         hold.options()))
                 .findFirst()
-                .or(() -> moved
-                        ? Optional.of(new PlanReport.PlannedHold(
-                                null, Scope.PIPELINE, List.of(change), change.describe(), SourceGap.OPTIONS))
-                        : Optional.empty());
+                .or(() -> moved ? Optional.of(gap(change.kind())) : Optional.empty());
+    }
+
+    private static PlanReport.PlannedHold gap(Change.Kind kind) {
+        Change change = Change.ofTable(kind, null, null);
+        return new PlanReport.PlannedHold(null, Scope.PIPELINE, List.of(change), change.describe(), SourceGap.OPTIONS);
     }
 
     /** Supposes a destination that is in step with {@code before} under the old settings. */

@@ -3,13 +3,31 @@ package dev.schemahold.engine.records;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.engine.connector.Source;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Everything that is recorded about a flow, apart from its rows, requests and history. */
 public record Stored(FlowState flow, Status status, List<Table> tables) {
     public static final Stored NOTHING = new Stored(FlowState.NEW, Status.NONE, List.of());
+
+    /** Whether the source has become a server that the flow may not go on with until someone says so. */
+    public boolean isStranger(Source source, String identity) {
+        Capture capture = flow.capture();
+        return capture.server() != null
+                && !capture.server().equals(identity)
+                && !source.succeeds(
+                        identity,
+                        capture.position(),
+                        tables.stream()
+                                .filter(table -> !table.tracked().gone()
+                                        && !table.tracked().detached())
+                                .map(table -> table.state().reads().reach())
+                                .filter(Objects::nonNull)
+                                .toList());
+    }
 
     /** One table's two records. */
     public record Table(Tracked tracked, TableState state) {

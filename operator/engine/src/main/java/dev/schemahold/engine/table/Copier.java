@@ -85,6 +85,7 @@ final class Copier {
                         snapshot,
                         new Selection.Since(cursor, previous, work.stream().lookback()));
             }
+            work.reads = work.reads.reaching(snapshot.reach());
             if (follows && begins && read.kind() != Read.Kind.MERGE) {
                 work.reads = work.reads.marked(snapshot.mark());
             }

@@ -23,7 +23,7 @@ public interface End extends AutoCloseable {
 
     String quote(String name);
 
-    /** Whether its catalog shows a rename as one. Otherwise only its log does, which a plan does not read. */
+    /** Whether its catalog shows a rename as one. Otherwise only its log does. */
     boolean catalogsRenames();
 
     /** A table's columns as {@code name type}, with PostgreSQL's names for the types that have one. None when it is missing. */

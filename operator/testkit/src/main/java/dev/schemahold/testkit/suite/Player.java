@@ -72,6 +72,7 @@ public final class Player {
             case "commit" -> transactions.remove().run();
             case "wait" -> rig.clock().advance(Fields.span(line.argument()));
             case "stop" -> rig.stop();
+            case "renames" -> {}
             case "sync" -> sync(line);
             case "resync" -> run(line, () -> rig.finish(rig.flow().resync(order(line))));
             case "ask" -> ask(line);
@@ -100,12 +101,9 @@ public final class Player {
         List<HistoryEntry> since = history().stream()
                 .filter(entry -> !earlier.contains(entry.id()))
                 .toList();
-        boolean foreseeable = rig.source().catalogsRenames()
-                || since.stream()
-                        .flatMap(entry -> entry.changes().stream())
-                        .noneMatch(change -> change.kind() == Change.Kind.COLUMN_RENAMED);
+        
         if (unexpected.isEmpty()
-                && foreseeable
+                
                 && since.stream().noneMatch(entry -> entry.kind() == HistoryEntry.Kind.RELEASE_STARTED)) {
             assertThat(since.stream().flatMap(entry -> entry.sql().stream()))
                     .as("what the plan printed")

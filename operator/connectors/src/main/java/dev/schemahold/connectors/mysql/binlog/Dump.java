@@ -132,7 +132,14 @@ public final class Dump implements AutoCloseable {
         byte[] whole = Arrays.copyOf(header, Bytes.wrap(header).getInt(Event.LENGTH_AT));
         events.readNBytes(whole, header.length, whole.length - header.length);
         Event inner = Event.of(Bytes.wrap(whole));
-        return new Event(inner.type(), inner.number(), inner.timestamp(), payloadEnd, inner.ignorable(), inner.body());
+        return new Event(
+                inner.type(),
+                inner.number(),
+                inner.timestamp(),
+                inner.server(),
+                payloadEnd,
+                inner.ignorable(),
+                inner.body());
     }
 
     /** These errors name files and places, and never a value. */

@@ -8,10 +8,11 @@ import java.util.stream.Collectors;
 /**
  * One event of the log.
  *
+ * @param server the id of the server where it was first logged
  * @param end the low 32 bits of its end's offset; zero when it has no place of its own
  * @param ignorable whether a reader that does not know its type may pass over it
  */
-public record Event(Type type, int number, long timestamp, long end, boolean ignorable, ByteBuffer body) {
+public record Event(Type type, int number, long timestamp, long server, long end, boolean ignorable, ByteBuffer body) {
     static final int HEADER_BYTES = 19;
     static final int LENGTH_AT = 9;
     private static final int IGNORABLE = 0x80;
@@ -55,9 +56,10 @@ public record Event(Type type, int number, long timestamp, long end, boolean ign
     static Event of(ByteBuffer in) {
         long timestamp = Bytes.little(in, 4);
         int number = Bytes.one(in);
-        Bytes.skip(in, 8);
+        long server = Bytes.little(in, 4);
+        Bytes.skip(in, 4);
         long end = Bytes.little(in, 4);
         boolean ignorable = (in.getShort() & IGNORABLE) != 0;
-        return new Event(TYPES.getOrDefault(number, Type.UNKNOWN), number, timestamp, end, ignorable, in);
+        return new Event(TYPES.getOrDefault(number, Type.UNKNOWN), number, timestamp, server, end, ignorable, in);
     }
 }

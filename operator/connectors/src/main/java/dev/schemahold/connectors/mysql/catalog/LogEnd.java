@@ -27,6 +27,12 @@ public final class LogEnd {
         return status(session, row -> new Place(row.getString("File"), row.getLong("Position")));
     }
 
+    /** The same, with GTIDs that may lack those of the transactions which are committing just now. */
+    public static Point point(MySqlSession session) {
+        String gtids = Executed.committed(session);
+        return new Point(session.server(), gtids, now(session));
+    }
+
     /** Reads the one row that says where the log ends and which databases it leaves out. */
     public static <T> T status(MySqlSession session, MySqlSession.Reader<T> reader) {
         boolean renamed = !session.isMariaDb()
@@ -40,10 +46,10 @@ public final class LogEnd {
     /**
      * Begins a snapshot that sees everything which is in the log now. A transaction is logged a moment before it commits.
      *
-     * @return a place before which it sees everything. MariaDB's also sees nothing after it.
+     * @return a point before which it sees everything. MariaDB's also sees nothing after it.
      */
-    public static Place beginSnapshot(MySqlSession session) {
-        Place end = now(session);
+    public static Point beginSnapshot(MySqlSession session) {
+        Point end = point(session);
         Pause pause = new Pause(PATIENCE);
         if (!session.isMariaDb()) {
             awaitCommits(session, pause);
@@ -56,8 +62,8 @@ public final class LogEnd {
             Place seen = new Place(
                     requireNonNull(status.get("binlog_snapshot_file")),
                     Long.parseLong(requireNonNull(status.get("binlog_snapshot_position"))));
-            if (!seen.isBefore(end)) {
-                return seen;
+            if (!seen.isBefore(end.place())) {
+                return new Point(end.server(), end.gtids(), seen);
             }
             waitMore(pause);
         }

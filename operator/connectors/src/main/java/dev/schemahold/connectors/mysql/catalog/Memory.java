@@ -19,7 +19,7 @@ import java.util.TreeSet;
  * @param versions how often each column's values may have been converted
  * @param empty the columns that were known to be all NULL when they appeared
  * @param removals how often rows went with a partition
- * @param since the log says nothing new of the table before this place; empty until a log follows it
+ * @param since the log says nothing new of the table before this point; empty until a log follows it
  * @param stale whether rows have changed with no row event, so that the table is to be read again at the next check
  */
 public record Memory(

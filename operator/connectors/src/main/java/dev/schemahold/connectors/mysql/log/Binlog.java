@@ -1,14 +1,21 @@
 package dev.schemahold.connectors.mysql.log;
 
+import java.util.LinkedHashMap;
+import dev.schemahold.engine.connector.LogEvent;
+import java.util.UUID;
+
 import dev.schemahold.connectors.mysql.binlog.Charsets;
 import dev.schemahold.connectors.mysql.binlog.Dump;
 import dev.schemahold.connectors.mysql.binlog.Event;
 import dev.schemahold.connectors.mysql.catalog.Cascade;
+import dev.schemahold.connectors.mysql.catalog.Executed;
+import dev.schemahold.connectors.mysql.catalog.Gtids;
 import dev.schemahold.connectors.mysql.catalog.InformationSchema;
 import dev.schemahold.connectors.mysql.catalog.Listing;
 import dev.schemahold.connectors.mysql.catalog.LogEnd;
 import dev.schemahold.connectors.mysql.catalog.Memory;
 import dev.schemahold.connectors.mysql.catalog.Place;
+import dev.schemahold.connectors.mysql.catalog.Point;
 import dev.schemahold.connectors.mysql.session.MySqlErrors;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
@@ -23,6 +30,7 @@ import dev.schemahold.engine.connector.LogReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -47,15 +55,20 @@ public final class Binlog implements ChangeLog {
     @Override
     public String create() {
         Place end;
+        String server;
+        String gtids;
         try (MySqlSession session = host.ownSession()) {
             List<Problem> problems = BinlogPreflight.problems(session);
             if (!problems.isEmpty()) {
                 throw new Failure(BinlogPreflight.together(problems));
             }
-            end = LogEnd.now(session);
+            end = LogEnd.beginSnapshot(session).place();
+            // These may reach a little further, over transactions that every table's first load will see.
+            gtids = Executed.committed(session);
+            server = session.server();
         }
-        try (Dump dump = new Dump(host.ownSession(), replicaId, end)) {
-            return new Resume(end, born(dump), Map.of()).text();
+        try (Dump dump = dump(server, end)) {
+            return new Resume(server, end, born(dump), gtids, Map.of()).text();
         }
     }
 
@@ -91,7 +104,7 @@ public final class Binlog implements ChangeLog {
     @Override
     public SourceTable entering(SourceTable table) {
         try (MySqlSession session = host.session()) {
-            Place since = LogEnd.now(session);
+            Point since = LogEnd.point(session);
             List<Cascade> cascades = Cascades.of(session, List.of(table.name())).getOrDefault(table.name(), List.of());
             return Memory.of(table).following(since.text(), cascades).in(table);
         }
@@ -102,7 +115,11 @@ public final class Binlog implements ChangeLog {
         Resume from = Resume.parse(position);
         boolean mariaDb;
         boolean foldsNames;
-        try (MySqlSession session = host.session()) {
+        try (MySqlSession session = host.ownSession()) {
+            String server = session.server();
+            if (!server.equals(from.server())) {
+                from = Failover.find(from, session, files(session), start -> dump(server, start));
+            }
             Place place = from.place();
             if (files(session).stream().noneMatch(end -> end.file().equals(place.file()) && !end.isBefore(place))
                     || place.offset() > LAST_OFFSET) {
@@ -112,13 +129,19 @@ public final class Binlog implements ChangeLog {
             foldsNames = session.one("SELECT @@lower_case_table_names", row -> row.getInt(1) != 0);
         }
         Charsets charsets = new Charsets(host);
-        Dump dump = new Dump(host.ownSession(), replicaId, from.place());
+        Dump dump = dump(from.server(), from.place());
         try {
             if (born(dump) != from.born()) {
                 throw lost("the log was reset, and " + from.place().file() + " is another file now");
             }
             FollowedTables tables = new FollowedTables(host, shapes, charsets, mariaDb, foldsNames);
-            return new BinlogReader(dump, from, tables, new Looks(host, tables::listedNames), charsets);
+            return new BinlogReader(
+                    dump,
+                    from,
+                    tables,
+                    new Looks(host, from.server(), tables::listedNames),
+                    charsets,
+                    new Trail(from, this::gtidsBefore));
         } catch (RuntimeException e) {
             dump.close();
             throw e;
@@ -126,9 +149,27 @@ public final class Binlog implements ChangeLog {
     }
 
     @Override
+    public List<SourceTable> foresee(String position, List<SourceTable> shapes) {
+        Map<String, SourceTable> ahead = new LinkedHashMap<>();
+        shapes.forEach(shape -> ahead.put(shape.id(), shape));
+        // A server ends the stream of a replica when another connects with its id.
+        try (LogReader reader = new Binlog(host, UUID.randomUUID().toString()).read(position, shapes)) {
+            reader.check(1);
+            for (LogEvent event = reader.next(); !(event instanceof LogEvent.Checked); event = reader.next()) {
+                if (event instanceof LogEvent.Shape shape) {
+                    ahead.put(shape.table().id(), shape.table());
+                } else if (event instanceof LogEvent.Gone gone) {
+                    ahead.remove(gone.table());
+                }
+            }
+        }
+        return List.copyOf(ahead.values());
+    }
+
+    @Override
     public Predicate<String> visibleIn(String mark) {
-        Place seen = Place.parse(mark);
-        return stamp -> Place.parse(stamp).isBefore(seen);
+        Predicate<Point> seen = Point.parse(mark).past();
+        return stamp -> seen.test(Point.parse(stamp));
     }
 
     @Override
@@ -138,10 +179,11 @@ public final class Binlog implements ChangeLog {
 
     @Override
     public Retention retention(String position) {
-        Place place = Resume.parse(position).place();
+        Resume from = Resume.parse(position);
+        Place place = from.place();
         try (MySqlSession session = host.session()) {
             long lag = files(session).stream()
-                    .filter(place::isBefore)
+                    .filter(end -> session.server().equals(from.server()) && place.isBefore(end))
                     .mapToLong(end -> end.offset() - (end.file().equals(place.file()) ? place.offset() : 0))
                     .sum();
             return new Retention(0, lag, true);
@@ -151,6 +193,23 @@ public final class Binlog implements ChangeLog {
     @Override
     public void drop() {
         // The server has nothing of ours.
+    }
+
+    /** The GTIDs of all that was delivered up to a position; empty when they are not known. */
+    public static String reach(String position) {
+        return position.startsWith("{") ? Resume.parse(position).gtids() : "";
+    }
+
+    private Dump dump(String server, Place from) {
+        return new Dump(host.ownSession().on(server), replicaId, from);
+    }
+
+    private Optional<Gtids> gtidsBefore(String file) {
+        try (MySqlSession session = host.session()) {
+            return Executed.committed(session).isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(Executed.before(session, file));
+        }
     }
 
     /** The end of each file. */

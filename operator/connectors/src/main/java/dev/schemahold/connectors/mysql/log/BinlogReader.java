@@ -3,17 +3,16 @@ package dev.schemahold.connectors.mysql.log;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.connectors.jdbc.Pause;
-import dev.schemahold.connectors.mysql.binlog.Bytes;
 import dev.schemahold.connectors.mysql.binlog.Charsets;
 import dev.schemahold.connectors.mysql.binlog.Dump;
 import dev.schemahold.connectors.mysql.binlog.Event;
 import dev.schemahold.connectors.mysql.binlog.LoggedStatement;
 import dev.schemahold.connectors.mysql.catalog.Place;
+import dev.schemahold.connectors.mysql.catalog.Point;
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.LogEvent;
 import dev.schemahold.engine.connector.LogReader;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -36,10 +35,7 @@ final class BinlogReader implements LogReader {
     private final Queue<LogEvent> ready = new ArrayDeque<>();
     private final Map<String, List<TableName>> prepared;
 
-    private Place place;
-
-    /** Zero from the end of one file until the next has said when it was begun. */
-    private long born;
+    private final Trail trail;
 
     private Place committed;
     private long committedAt = System.nanoTime();
@@ -47,7 +43,7 @@ final class BinlogReader implements LogReader {
 
     /** One transaction, or one statement that stands alone. */
     private static final class Group {
-        private final Place start;
+        private final Point start;
         private boolean standalone;
         private boolean begun;
 
@@ -56,28 +52,27 @@ final class BinlogReader implements LogReader {
 
         private String xid = "";
 
-        Group(Place start, boolean standalone) {
+        Group(Point start, boolean standalone) {
             this.start = start;
             this.standalone = standalone;
         }
     }
 
-    BinlogReader(Dump dump, Resume from, FollowedTables tables, Looks looks, Charsets charsets) {
+    BinlogReader(Dump dump, Resume from, FollowedTables tables, Looks looks, Charsets charsets, Trail trail) {
+        this.trail = trail;
         this.dump = dump;
         this.tables = tables;
         this.looks = looks;
         this.charsets = charsets;
         prepared = new TreeMap<>(from.prepared());
-        place = from.place();
-        born = from.born();
-        committed = place;
+        committed = from.place();
     }
 
     @Override
     public @Nullable LogEvent next() {
         Pause pause = new Pause(PATIENCE);
         while (ready.isEmpty()) {
-            if (group == null && born != 0) {
+            if (group == null && trail.isInAFile()) {
                 rest();
             }
             if (ready.isEmpty()) {
@@ -113,29 +108,23 @@ final class BinlogReader implements LogReader {
 
     /** Between transactions. */
     private void rest() {
-        Looks.Look look = looks.passed(place);
+        Looks.Look look = looks.passed(trail.place());
         if (look != null) {
-            Group check = new Group(place, true);
+            Group check = new Group(trail.here(), true);
             if (tables.check(look)) {
                 tables.events().add(new LogEvent.Checked(look.token()));
             } else {
                 looks.takeAgain(look.token());
             }
             end(check);
-        } else if (!place.equals(committed) && System.nanoTime() - committedAt >= IDLE_COMMIT_NANOS) {
+        } else if (!trail.place().equals(committed) && System.nanoTime() - committedAt >= IDLE_COMMIT_NANOS) {
             commit();
         }
     }
 
     private void take(Event event) {
-        Place start = place;
-        if (event.type() == Event.Type.ROTATE) {
-            rotate(event.body());
-            return;
-        }
-        advance(event);
+        Point start = trail.pass(event);
         switch (event.type()) {
-            case FORMAT -> born = event.timestamp();
             case GTID -> group = new Group(start, true);
             case MARIADB_GTID -> {
                 int flags = event.body().get(event.body().position() + Long.BYTES + Integer.BYTES);
@@ -153,10 +142,11 @@ final class BinlogReader implements LogReader {
             case COMMIT -> end(open(start));
             case XA_PREPARE -> prepare(open(start), event.body().get() != 0);
             case INCIDENT ->
-                throw Binlog.lost("the server says that it failed to log some changes, at " + start.text());
+                throw Binlog.lost("the server says that it failed to log some changes, at "
+                        + start.place().text());
             default -> {
                 if (event.type() == Event.Type.UNKNOWN && !event.ignorable()) {
-                    throw Binlog.lost("the event at " + start.text() + " is of the type " + event.number()
+                    throw Binlog.lost("the event at " + start.place().text() + " is of the type " + event.number()
                             + ", which this release cannot read");
                 }
             }
@@ -166,24 +156,7 @@ final class BinlogReader implements LogReader {
         }
     }
 
-    private void rotate(ByteBuffer body) {
-        long offset = body.getLong();
-        Place next = new Place(Bytes.text(body, body.remaining()), offset);
-        if (!next.file().equals(place.file())) {
-            place = next;
-            born = 0;
-        }
-    }
-
-    /** An event says only the low 32 bits of where it ends, and one large transaction can take a file past those. */
-    private void advance(Event event) {
-        long ahead = (event.end() - place.offset()) & 0xffff_ffffL;
-        if (event.end() != 0 && event.type() != Event.Type.HEARTBEAT && ahead < Integer.MAX_VALUE) {
-            place = new Place(place.file(), place.offset() + ahead);
-        }
-    }
-
-    private Group open(Place start) {
+    private Group open(Point start) {
         if (group == null) {
             group = new Group(start, true);
         }
@@ -213,7 +186,7 @@ final class BinlogReader implements LogReader {
             end(in);
         } else {
             in.standalone &= !(words.at("CREATE") && words.contains("START TRANSACTION"));
-            tables.statement(words, in.start, place);
+            tables.statement(words, in.start, trail.place());
             if (in.standalone) {
                 end(in);
             }
@@ -257,8 +230,8 @@ final class BinlogReader implements LogReader {
     }
 
     private void commit() {
-        committed = place;
+        committed = trail.place();
         committedAt = System.nanoTime();
-        ready.add(new LogEvent.Commit(new Resume(place, born, prepared).text()));
+        ready.add(new LogEvent.Commit(trail.resume(prepared).text()));
     }
 }

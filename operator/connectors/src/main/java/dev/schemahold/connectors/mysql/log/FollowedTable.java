@@ -7,6 +7,7 @@ import dev.schemahold.connectors.mysql.catalog.Hints;
 import dev.schemahold.connectors.mysql.catalog.Identities;
 import dev.schemahold.connectors.mysql.catalog.Memory;
 import dev.schemahold.connectors.mysql.catalog.Place;
+import dev.schemahold.connectors.mysql.catalog.Point;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -28,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 /** One table's shape, as the reader moves through the log. Every change of it is reported, so that a restart loses none. */
 final class FollowedTable {
     private final Consumer<LogEvent> out;
-    private final Place since;
+    private final Predicate<Point> earlier;
     private SourceTable shape;
     private Memory memory;
     private List<DataType> types;
-    private Place alteredAt;
+    private @Nullable Place alteredAt;
     private @Nullable TableMap lastMap;
 
     FollowedTable(SourceTable shape, Consumer<LogEvent> out) {
@@ -40,8 +41,7 @@ final class FollowedTable {
         this.out = out;
         memory = Memory.of(shape);
         types = shape.columns().stream().map(SourceColumn::type).toList();
-        since = Place.parse(memory.since());
-        alteredAt = since;
+        earlier = Point.parse(memory.since()).past();
     }
 
     SourceTable shape() {
@@ -57,12 +57,12 @@ final class FollowedTable {
     }
 
     /** Whether a transaction that begins here is news. The table's shape and its first load have all earlier ones. */
-    boolean follows(Place start) {
-        return !start.isBefore(since);
+    boolean follows(Point start) {
+        return !earlier.test(start);
     }
 
     boolean alteredAfter(Place place) {
-        return place.isBefore(alteredAt);
+        return alteredAt != null && place.isBefore(alteredAt);
     }
 
     /** Notes that a statement which ends here may have changed what the catalog says. */

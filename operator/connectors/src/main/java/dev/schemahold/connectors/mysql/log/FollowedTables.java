@@ -11,6 +11,7 @@ import dev.schemahold.connectors.mysql.catalog.Definition;
 import dev.schemahold.connectors.mysql.catalog.InformationSchema;
 import dev.schemahold.connectors.mysql.catalog.Listing;
 import dev.schemahold.connectors.mysql.catalog.Place;
+import dev.schemahold.connectors.mysql.catalog.Point;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.core.row.Row;
@@ -93,7 +94,7 @@ final class FollowedTables {
         }
     }
 
-    void rows(Event event, Place start) {
+    void rows(Event event, Point start) {
         TableName name = mapped.get(TableMap.id(event.body()));
         if (name == null || !(tables.containsKey(name) || children.containsKey(name))) {
             return;
@@ -130,7 +131,7 @@ final class FollowedTables {
         }
     }
 
-    void statement(Words words, Place start, Place end) {
+    void statement(Words words, Point start, Place end) {
         boolean writesRows = words.atAny("INSERT", "UPDATE", "DELETE", "REPLACE", "LOAD", "WITH", "SELECT");
         for (Effect effect : Effects.of(words, listedNames)) {
             TableName name = fold(effect.table());
@@ -160,7 +161,7 @@ final class FollowedTables {
     }
 
     /** Has a table read again, with those that its foreign keys may have changed. */
-    void spoil(TableName name, Place start) {
+    void spoil(TableName name, Point start) {
         Stream.concat(
                         Stream.ofNullable(tables.get(name)),
                         children.getOrDefault(name, List.of()).stream().map(Link::child))
@@ -205,7 +206,7 @@ final class FollowedTables {
                 || !before.select(cells).equals(after.select(cells));
     }
 
-    private @Nullable FollowedTable following(TableName name, Place start) {
+    private @Nullable FollowedTable following(TableName name, Point start) {
         FollowedTable table = tables.get(name);
         return table != null && table.follows(start) ? table : null;
     }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Looks {
     private final MySqlHost host;
+    private final String server;
     private final Supplier<List<TableName>> names;
     private final Deque<Look> pending = new ArrayDeque<>();
 
@@ -34,14 +35,15 @@ final class Looks {
             Map<TableName, Listing> tables,
             Map<TableName, List<Cascade>> cascades) {}
 
-    Looks(MySqlHost host, Supplier<List<TableName>> names) {
+    Looks(MySqlHost host, String server, Supplier<List<TableName>> names) {
         this.host = host;
+        this.server = server;
         this.names = names;
     }
 
     synchronized void take(long token) {
-        try (MySqlSession session = host.session()) {
-            Place before = LogEnd.beginSnapshot(session);
+        try (MySqlSession session = host.session().on(server)) {
+            Place before = LogEnd.beginSnapshot(session).place();
             session.execute("ROLLBACK");
             Set<TableName> asked = Set.copyOf(names.get());
             Map<TableName, Listing> tables = InformationSchema.read(session, asked);

@@ -9,10 +9,12 @@ import java.util.Map;
 /**
  * A position: all that a reader needs to go on. Its text is part of the stored format.
  *
+ * @param server the identity of the one whose log has the place
  * @param born when the place's file was begun, by which another file of the same name is known
+ * @param gtids of every transaction before the place, by which another server can take over; empty when not known
  * @param prepared for each XA transaction that awaits its outcome, the tables that it wrote
  */
-record Resume(Place place, long born, Map<String, List<TableName>> prepared) {
+record Resume(String server, Place place, long born, String gtids, Map<String, List<TableName>> prepared) {
     static Resume parse(String text) {
         if (!text.startsWith("{")) {
             throw Binlog.lost("the saved position is not one of MySQL's");

@@ -7,8 +7,12 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Endpoint;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.mariadb.jdbc.Driver;
 
 /** The way to one server: pooled sessions and sessions of their own, all with the same settings. */
@@ -31,6 +35,8 @@ public final class MySqlHost implements AutoCloseable {
 
     private final MySqlAddress address;
     private final Pool pool;
+    private final Map<Connection, String> servers = Collections.synchronizedMap(new WeakHashMap<>());
+    private volatile String latest = "";
     private volatile boolean plain;
 
     /** Checks the endpoint, and connects to nothing. */
@@ -43,14 +49,24 @@ public final class MySqlHost implements AutoCloseable {
         return address;
     }
 
-    /** A pooled session. When none can be made this fails at once, with the cause. */
+    /** The query for what tells one server from another. MariaDB has nothing but its server id that lasts as its data does. */
+    public static String identity(boolean mariaDb) {
+        return mariaDb ? "SELECT CONCAT('mariadb:', @@server_id)" : "SELECT CONCAT('mysql:', @@server_uuid)";
+    }
+
+    /**
+     * A pooled session. When none can be made this fails at once, with the cause. Once the address has led to another
+     * server, the connections that are left to the earlier one are not used again.
+     */
     public MySqlSession session() {
         try {
             Connection pooled = pool.borrow();
-            return new MySqlSession(
-                    pooled.unwrap(org.mariadb.jdbc.Connection.class),
-                    address,
-                    reusable -> pool.giveBack(pooled, reusable));
+            while (!latest.equals(servers.get(driver(pooled)))) {
+                pool.giveBack(pooled, false);
+                pooled = pool.borrow();
+            }
+            Connection borrowed = pooled;
+            return session(borrowed, reusable -> pool.giveBack(borrowed, reusable));
         } catch (SQLException e) {
             throw MySqlErrors.translate(e, address);
         }
@@ -61,11 +77,18 @@ public final class MySqlHost implements AutoCloseable {
         pool.requireOpen();
         try {
             Connection connection = connect();
-            return new MySqlSession(
-                    connection.unwrap(org.mariadb.jdbc.Connection.class), address, reusable -> connection.close());
+            return session(connection, reusable -> connection.close());
         } catch (SQLException e) {
             throw MySqlErrors.translate(e, address);
         }
+    }
+
+    private MySqlSession session(Connection connection, MySqlSession.Release release) throws SQLException {
+        return new MySqlSession(driver(connection), address, requireNonNull(servers.get(driver(connection))), release);
+    }
+
+    private static org.mariadb.jdbc.Connection driver(Connection connection) throws SQLException {
+        return connection.unwrap(org.mariadb.jdbc.Connection.class);
     }
 
     private Connection connect() throws SQLException {
@@ -80,6 +103,12 @@ public final class MySqlHost implements AutoCloseable {
                         "MySQL at " + address + " is version " + version + ". Upgrade it to MySQL 8 or MariaDB 10.11");
             }
             statement.execute(SETTINGS);
+            try (ResultSet row = statement.executeQuery(identity(version.contains("MariaDB")))) {
+                row.next();
+                String server = row.getString(1);
+                servers.put(connection, server);
+                latest = server;
+            }
             return connection;
         } catch (SQLException | RuntimeException e) {
             connection.close();

@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.mysql.session;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -21,14 +22,32 @@ public final class MySqlSession implements AutoCloseable {
 
     private final Connection connection;
     private final MySqlAddress address;
+    private final String server;
     private final Release release;
     private boolean spoiled;
     private boolean closed;
 
-    MySqlSession(Connection connection, MySqlAddress address, Release release) {
+    MySqlSession(Connection connection, MySqlAddress address, String server, Release release) {
+        this.server = server;
         this.connection = connection;
         this.address = address;
         this.release = release;
+    }
+
+    /** The identity of the server that it is connected to. */
+    public String server() {
+        return server;
+    }
+
+    /** This session, if it is connected to that server. Otherwise it is closed, and this fails. */
+    public MySqlSession on(String expected) {
+        if (!server.equals(expected)) {
+            close();
+            throw new Failure(
+                    Reason.UNREACHABLE,
+                    "MySQL at " + address + " is another server than it was a moment ago. It will be tried again");
+        }
+        return this;
     }
 
     public boolean isMariaDb() {

@@ -1,10 +1,11 @@
 package dev.schemahold.connectors.mysql.source;
 
+import dev.schemahold.connectors.mysql.catalog.Executed;
 import dev.schemahold.connectors.mysql.catalog.Identities;
 import dev.schemahold.connectors.mysql.catalog.InformationSchema;
 import dev.schemahold.connectors.mysql.catalog.Listing;
 import dev.schemahold.connectors.mysql.catalog.LogEnd;
-import dev.schemahold.connectors.mysql.catalog.Place;
+import dev.schemahold.connectors.mysql.catalog.Point;
 import dev.schemahold.connectors.mysql.log.BinlogPreflight;
 import dev.schemahold.connectors.mysql.session.MySqlErrors;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
@@ -33,11 +34,13 @@ final class MySqlSnapshot implements Snapshot {
     private final MySqlSession session;
     private final Conditions table;
     private final String mark;
+    private final String reach;
 
     private MySqlSnapshot(MySqlSession session, SourceTable shape, String mark) {
         this.session = session;
         table = new Conditions(shape);
         this.mark = mark;
+        reach = Executed.atMost(session);
     }
 
     /** Null when the table is gone. */
@@ -70,8 +73,11 @@ final class MySqlSnapshot implements Snapshot {
         String mark = "";
         if (!settled) {
             LogEnd.begin(session, "REPEATABLE READ");
-        } else if (known.key().isEmpty() && !session.isMariaDb()) {
-            mark = beginExactly(host, session, known.name()).text();
+        } else if (known.key().isEmpty()) {
+            mark = (session.isMariaDb()
+                            ? Executed.exactly(session, LogEnd.beginSnapshot(session))
+                            : beginExactly(host, session, known.name()))
+                    .text();
         } else {
             mark = LogEnd.beginSnapshot(session).text();
         }
@@ -89,18 +95,18 @@ final class MySqlSnapshot implements Snapshot {
      * MySQL does not say which of the commits beside a snapshot it sees. Applying one again does no harm where there is a
      * key. Without one it would double a row, so the snapshot begins when the log is still, or else between the table's writers.
      */
-    private static Place beginExactly(MySqlHost host, MySqlSession session, TableName name) {
+    private static Point beginExactly(MySqlHost host, MySqlSession session, TableName name) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            Place seen = LogEnd.beginSnapshot(session);
-            if (seen.equals(LogEnd.now(session))) {
+            Point seen = LogEnd.beginSnapshot(session);
+            if (seen.equals(LogEnd.point(session))) {
                 return seen;
             }
         }
-        try (MySqlSession locking = host.session()) {
+        try (MySqlSession locking = host.session().on(session.server())) {
             locking.spoil();
             locking.execute("SET lock_wait_timeout = 1; LOCK TABLES " + MySqlText.quote(name) + " READ");
             LogEnd.begin(session, "REPEATABLE READ");
-            return LogEnd.now(locking);
+            return LogEnd.point(locking);
         } catch (Failure e) {
             throw e.reason() != Reason.PERMISSION_DENIED
                     ? e
@@ -120,6 +126,11 @@ final class MySqlSnapshot implements Snapshot {
     @Override
     public String mark() {
         return mark;
+    }
+
+    @Override
+    public String reach() {
+        return reach;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.schemahold.connectors.mysql.source;
 
+import dev.schemahold.connectors.mysql.catalog.Executed;
+import dev.schemahold.connectors.mysql.catalog.Gtids;
 import dev.schemahold.connectors.mysql.catalog.Identities;
 import dev.schemahold.connectors.mysql.catalog.InformationSchema;
 import dev.schemahold.connectors.mysql.catalog.Listing;
@@ -39,14 +41,23 @@ public final class MySqlSource implements Source {
         }
     }
 
-    /** MariaDB has nothing but its server id that lasts as long as its data does. */
     public String identity() {
         try (MySqlSession session = host.session()) {
-            return session.one(
-                    session.isMariaDb()
-                            ? "SELECT CONCAT('mariadb:', @@server_id)"
-                            : "SELECT CONCAT('mysql:', @@server_uuid)",
-                    row -> row.getString(1));
+            return session.one(MySqlHost.identity(session.isMariaDb()), row -> row.getString(1));
+        }
+    }
+
+    @Override
+    public boolean succeeds(String identity, @Nullable String position, List<String> reaches) {
+        List<String> needed = Stream.concat(
+                        reaches.stream(), Stream.ofNullable(position).map(Binlog::reach))
+                .toList();
+        try (MySqlSession session = host.session().on(identity)) {
+            Gtids has = Gtids.parse(Executed.committed(session));
+            return !needed.isEmpty()
+                    && needed.stream()
+                            .allMatch(gtids -> !gtids.isEmpty()
+                                    && has.containsAll(Gtids.parse(gtids).proof()));
         }
     }
 

@@ -109,7 +109,7 @@ class BinlogTroubleTest {
     @Test
     void anotherFileOfTheSameNameIsLost() {
         Resume real = Resume.parse(tail.position);
-        tail.position = new Resume(real.place(), real.born() - 1, Map.of()).text();
+        tail.position = new Resume(real.server(), real.place(), real.born() - 1, real.gtids(), Map.of()).text();
 
         assertFails(Reason.LOG_LOST, tail::sync, "was reset");
     }

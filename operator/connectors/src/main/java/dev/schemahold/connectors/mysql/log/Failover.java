@@ -1,0 +1,65 @@
+package dev.schemahold.connectors.mysql.log;
+
+import dev.schemahold.connectors.mysql.binlog.Dump;
+import dev.schemahold.connectors.mysql.binlog.Event;
+import dev.schemahold.connectors.mysql.binlog.Gtid;
+import dev.schemahold.connectors.mysql.catalog.Executed;
+import dev.schemahold.connectors.mysql.catalog.Gtids;
+import dev.schemahold.connectors.mysql.catalog.LogEnd;
+import dev.schemahold.connectors.mysql.catalog.Place;
+import dev.schemahold.connectors.mysql.session.MySqlSession;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Finds a position in the log of another server than the one that it was taken on. */
+final class Failover {
+    private static final long FIRST_EVENT = 4;
+
+    private Failover() {}
+
+    /**
+     * The place before which that log has all that was delivered and nothing else. Anything that it has in between, such
+     * as a replica's own write, could not be applied in its order any more, so there is then no such place.
+     */
+    static Resume find(Resume saved, MySqlSession session, List<Place> files, Function<Place, Dump> dumps) {
+        if (saved.gtids().isEmpty()) {
+            throw Binlog.lost("the source is another server now, and the earlier one gave no GTIDs to go on from");
+        }
+        Gtids delivered = Gtids.parse(saved.gtids());
+        for (int i = files.size() - 1; i >= 0; i--) {
+            Gtids before = Executed.before(session, files.get(i).file());
+            if (delivered.containsAll(before.proof())) {
+                Place end = LogEnd.now(session);
+                Place start = new Place(files.get(i).file(), FIRST_EVENT);
+                Trail trail = new Trail(
+                        new Resume(session.server(), start, 0, before.text(), Map.of()), file -> Optional.of(before));
+                Resume found;
+                try (Dump dump = dumps.apply(start)) {
+                    found = passDelivered(dump, trail, delivered, end);
+                }
+                if (!Gtids.parse(found.gtids()).containsAll(delivered.proof())) {
+                    throw Binlog.lost("the source is another server now, and at "
+                            + found.place().text() + " its log parts from what was delivered");
+                }
+                return new Resume(found.server(), found.place(), found.born(), saved.gtids(), saved.prepared());
+            }
+        }
+        throw Binlog.lost("the source is another server now, which has purged transactions that were not delivered");
+    }
+
+    private static Resume passDelivered(Dump dump, Trail trail, Gtids delivered, Place end) {
+        while (trail.place().isBefore(end) || !trail.isInAFile()) {
+            Event event = dump.next();
+            if (event.type() == Event.Type.GTID || event.type() == Event.Type.MARIADB_GTID) {
+                Gtid gtid = Gtid.of(event);
+                if (gtid == null || !delivered.containsAll(Gtids.parse(gtid.text()))) {
+                    break;
+                }
+            }
+            trail.pass(event);
+        }
+        return trail.resume(Map.of());
+    }
+}

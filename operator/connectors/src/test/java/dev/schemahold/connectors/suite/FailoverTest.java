@@ -1,0 +1,126 @@
+package dev.schemahold.connectors.suite;
+
+import static dev.schemahold.connectors.suite.Ends.assertSame;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.engine.Flow;
+import dev.schemahold.engine.report.FlowReport;
+import dev.schemahold.engine.report.HoldReport;
+import dev.schemahold.testkit.sandbox.MySqlServer;
+import dev.schemahold.testkit.suite.MySqlEnd;
+import dev.schemahold.testkit.suite.Rig;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@Execution(ExecutionMode.CONCURRENT)
+class FailoverTest {
+    private final Ends ends = new Ends();
+    private MySqlServer primary;
+    private MySqlServer replica;
+    private MySqlEnd source;
+
+    @AfterEach
+    void close() {
+        ends.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource(MySqlServer.Flavour.class)
+    void aReplicaThatHasAllThatWasDeliveredTakesOverAndAnyOtherIsHeld(MySqlServer.Flavour flavour) {
+        boolean mariaDb = flavour == MySqlServer.Flavour.MARIADB;
+        startServers(flavour);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, n int); CREATE TABLE bag (n int);"
+                + " INSERT INTO t VALUES (1, 1); INSERT INTO bag VALUES (1)");
+        Rig log = rig("cdc");
+        log.spec().stream("t", "").stream("bag", "");
+        Rig cursor = rig("incremental");
+        Rig overtaken = rig("cdc");
+        sync(log, cursor, overtaken);
+        // Reading the source again would undo this.
+        log.destination().execute("UPDATE t SET n = -1");
+
+        catchUp();
+        replica.administer("STOP REPLICA; FLUSH BINARY LOGS");
+        source.execute((mariaDb ? "SET gtid_domain_id = 7" : "SET gtid_next = 'AUTOMATIC:tagged'")
+                + "; INSERT INTO t VALUES (2, 2); INSERT INTO bag VALUES (2)");
+        sync(log, cursor);
+        moveToReplica(log, cursor);
+        assertHeld(log, Change.Kind.SERVER_CHANGED);
+        assertHeld(cursor, Change.Kind.SERVER_CHANGED);
+
+        source.execute("INSERT INTO bag VALUES (3); ALTER TABLE t RENAME COLUMN n TO m; INSERT INTO t VALUES (3, 3)");
+        replica.administer("START REPLICA");
+        catchUp();
+        replica.administer("INSERT INTO " + source.schema() + ".t VALUES (4, 4)");
+        assertThat(log.engine().plan(log.settings()).pipelineHolds()).isEmpty();
+        sync(log, cursor);
+        assertThat(log.destination()
+                        .query("SELECT id || '=' || m FROM t ORDER BY id")
+                        .toString())
+                .isEqualTo("[[1=-1], [2=2], [3=3], [4=4]]");
+        assertSame(log, "bag");
+        assertThat(cursor.destination().query("SELECT id FROM t")).hasSize(4);
+
+        // The replica's own write now lies before one that this flow has had.
+        source.execute("INSERT INTO t VALUES (5, 5)");
+        sync(overtaken);
+        catchUp();
+        moveToReplica(overtaken);
+        assertHeld(overtaken, Change.Kind.LOG_LOST);
+    }
+
+    private void startServers(MySqlServer.Flavour flavour) {
+        assumeTrue(flavour.available(), "mariadbd is not on PATH");
+        primary = ends.keep(MySqlServer.start(flavour, List.of()));
+        replica = ends.keep(MySqlServer.start(flavour, List.of("--log-slave-updates")));
+        replica.replicate(primary);
+        source = ends.keep(MySqlEnd.source(primary));
+    }
+
+    private Rig rig(String mode) {
+        Rig rig = ends.rig(source, ends.database(), Flow.Role.ON_DEMAND);
+        rig.spec().set("mode=" + mode);
+        return rig;
+    }
+
+    private static void sync(Rig... rigs) {
+        for (Rig rig : rigs) {
+            FlowReport report = rig.sync();
+            assertThat(report.openHolds()).isEmpty();
+            assertThat(report.allProblems()).isEmpty();
+            rig.stop();
+        }
+    }
+
+    private static void assertHeld(Rig rig, Change.Kind kind) {
+        assertThat(rig.sync().openHolds())
+                .flatExtracting(HoldReport::changes)
+                .extracting(Change::kind)
+                .containsExactly(kind);
+        rig.stop();
+    }
+
+    private void catchUp() {
+        boolean mariaDb = primary.flavour() == MySqlServer.Flavour.MARIADB;
+        String gtids = primary.administer(mariaDb ? "SELECT @@gtid_binlog_pos" : "SELECT @@GLOBAL.gtid_executed")
+                .get(0)
+                .get(0);
+        assertThat(replica.administer("SELECT " + (mariaDb ? "MASTER_GTID_WAIT" : "WAIT_FOR_EXECUTED_GTID_SET") + "('"
+                        + gtids + "', 60)"))
+                .containsExactly(List.of("0"));
+    }
+
+    private void moveToReplica(Rig... rigs) {
+        String url = source.endpoint().url().replace(":" + primary.port() + "/", ":" + replica.port() + "/");
+        for (Rig rig : rigs) {
+            rig.reach(() -> new Endpoint("mysql", url, null, null), rig.destination()::endpoint);
+        }
+    }
+}
