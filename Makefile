@@ -3,9 +3,10 @@ PACKAGE := $(MVN) -q -Dquick -Dmaven.test.skip=true -am package
 JAVA := "$${JAVA_HOME:+$$JAVA_HOME/bin/}java"
 
 IMAGE ?= schemahold:0.1.0
+MINUTES ?= 30
 
 .DEFAULT_GOAL := help
-.PHONY: help demo sandbox test test-argocd format dist image crds clean need-java need-maven need-conda
+.PHONY: help demo sandbox test soak test-argocd format dist image crds clean need-java need-maven need-conda
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -19,6 +20,10 @@ sandbox: ## Start the same servers and the operator, and leave them running unti
 
 test: need-maven need-conda ## Run the linters and every test, on real servers
 	$(MVN) verify
+
+soak: need-maven need-conda ## Play random histories under faults for MINUTES, from SEED or a random one
+	$(MVN) -Dquick -Dtest='Soak*Test,DirectionsTest' -Dsurefire.failIfNoSpecifiedTests=false -Dcases.everyMode \
+	  -Dsoak.minutes=$(MINUTES) $(if $(SEED),-Dsoak.seed=$(SEED)) -pl operator/connectors,operator/e2e -am verify
 
 test-argocd: need-maven need-conda ## Run the story through a real Argo CD (Linux, with unshare and ip)
 	$(MVN) -Dquick -Dtest=ArgoCdCheck -Dsurefire.failIfNoSpecifiedTests=false -pl operator/e2e -am verify

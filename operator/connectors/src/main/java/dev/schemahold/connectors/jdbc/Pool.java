@@ -104,6 +104,8 @@ public final class Pool implements AutoCloseable {
             config.setIdleTimeout(Duration.ofMinutes(2).toMillis());
             config.setConnectionTimeout(250);
             config.setInitializationFailTimeout(-1);
+            // Otherwise the pool asks its first connection, and can never make another if that one is lost just then.
+            config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
             // One that was never started serves as a DataSource whose other methods do nothing.
             config.setDataSource(new HikariDataSource() {
                 @Override

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.DynamicTest;
  * not how they interleave with the flow, so a failure may need several tries.
  */
 public final class Model {
-    private static final Limits TINY = new Limits(2, 1, 1 << 20);
+
     private static final String BATCHED = "# in large batches";
 
     private final Vocabulary sql;
@@ -58,9 +58,13 @@ public final class Model {
     }
 
     private void invent(long seed) {
-        // Random's first values are alike for seeds that are close.
-        Random random = new Random(new SplittableRandom(seed).nextLong());
+        Random random = random(seed);
         run(seed, random.nextBoolean(), (rig, stage) -> new Story(random, rig, sql, stage).tell());
+    }
+
+    /** Random's first values are alike for seeds that are close. */
+    static Random random(long seed) {
+        return new Random(new SplittableRandom(seed).nextLong());
     }
 
     private void replay(long seed, List<String> lines) {
@@ -78,15 +82,15 @@ public final class Model {
     private void run(long seed, boolean batched, BiConsumer<Rig, Stagehand> steps) {
         try (End destination = destinations.apply(seed);
                 End source = sources.apply(seed);
-                Rig rig = new Rig(source, destination, batched ? Limits.DEFAULT : TINY, Flow.Role.ON_DEMAND)) {
-            Stagehand stage = new Stagehand(rig, sql, destinationSql);
+                Rig rig = new Rig(source, destination, batched ? Limits.DEFAULT : Rig.TINY, Flow.Role.ON_DEMAND)) {
+            Stagehand stage = new Stagehand(rig, sql, destinationSql, null);
+            if (batched) {
+                stage.play(BATCHED);
+            }
             try {
                 steps.accept(rig, stage);
             } catch (AssertionError | RuntimeException e) {
-                throw new AssertionError(
-                        "Seed " + seed + " failed: " + e.getMessage() + "\nIts steps:\n"
-                                + (batched ? "  " + BATCHED + "\n" : "") + stage.script() + "  # end",
-                        e);
+                throw stage.failure(seed, e);
             }
         }
     }

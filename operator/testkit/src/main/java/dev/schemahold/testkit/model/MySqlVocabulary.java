@@ -77,10 +77,9 @@ public final class MySqlVocabulary implements Vocabulary {
         return "ALTER TABLE " + table + " DROP PRIMARY KEY, ADD PRIMARY KEY (" + String.join(", ", columns) + ")";
     }
 
-    /** With no log and no column ids, a cursor cannot notice a swap that keeps the table's shape. */
     @Override
-    public List<String> modes() {
-        return List.of("cdc", "cdc", "cdc", "cdc", "full");
+    public boolean hasColumnIds() {
+        return false;
     }
 
     @Override

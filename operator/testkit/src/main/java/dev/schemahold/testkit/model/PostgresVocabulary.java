@@ -68,8 +68,8 @@ public final class PostgresVocabulary implements Vocabulary {
     }
 
     @Override
-    public List<String> modes() {
-        return List.of("cdc", "cdc", "cdc", "incremental", "full");
+    public boolean hasColumnIds() {
+        return true;
     }
 
     @Override

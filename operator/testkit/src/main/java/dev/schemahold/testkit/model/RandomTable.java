@@ -26,10 +26,12 @@ final class RandomTable {
     private final boolean revises;
     private final Map<String, Kind> columns = new LinkedHashMap<>();
     private final Set<String> refilled = new HashSet<>();
+    private final Set<String> usedNames = new HashSet<>();
     private String name;
     private boolean compositeKey;
     private boolean wideKey;
     private int serial = 10;
+    private int unseenChanges;
 
     /** With {@code revises}, every write moves the column {@code rev}. */
     RandomTable(Random random, Vocabulary sql, String stem, boolean keyed, boolean revises) {
@@ -60,6 +62,7 @@ final class RandomTable {
         columns.put(stem + 1, Kind.INT);
         columns.put(stem + 2, Kind.TEXT);
         columns.put(stem + 3, pick(List.of(Kind.values())));
+        usedNames.addAll(columns.keySet());
         compositeKey = false;
         wideKey = false;
         String create = "CREATE TABLE " + name + " (id int" + (keyed ? " PRIMARY KEY" : "") + ", org int NOT NULL"
@@ -102,8 +105,16 @@ final class RandomTable {
         return "TRUNCATE TABLE " + name;
     }
 
-    /** One change of shape. */
+    /** One change of shape. With no log and no column ids, only the cursor can show a change that keeps names and types. */
     String alter() {
+        int seen = unseenChanges;
+        String statement = reshape();
+        return revises && !sql.hasColumnIds() && seen != unseenChanges
+                ? statement + "; " + update("org = org", "TRUE")
+                : statement;
+    }
+
+    private String reshape() {
         int choice = random.nextInt(40);
         if (columns.isEmpty() || (choice < 9 && columns.size() < NAMES - 1)) {
             return add();
@@ -118,7 +129,7 @@ final class RandomTable {
         if (choice < 19) {
             String to = freeName();
             columns.put(to, columns.remove(column));
-            if (refilled.contains(column)) {
+            if (refilled.contains(column) || (revises && !sql.hasColumnIds())) {
                 refilled.add(to);
             }
             return alter("RENAME COLUMN " + column + " TO " + to);
@@ -130,6 +141,7 @@ final class RandomTable {
             Kind to = random.nextInt(3) == 0 ? kind(column) : pick(List.of(Kind.values()));
             columns.put(column, to);
             refilled.add(column);
+            unseenChanges++;
             return sql.rewrite(name, column, to, serial++);
         }
         return choice < 36
@@ -228,10 +240,12 @@ final class RandomTable {
     }
 
     private String freeName() {
-        return pick(IntStream.rangeClosed(1, NAMES)
+        String chosen = pick(IntStream.rangeClosed(1, NAMES)
                 .mapToObj(i -> stem + i)
                 .filter(free -> !columns.containsKey(free))
                 .toList());
+        unseenChanges += usedNames.add(chosen) ? 0 : 1;
+        return chosen;
     }
 
     private <T> T pick(List<T> choices) {

@@ -1,5 +1,6 @@
 package dev.schemahold.testkit.model;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -14,6 +15,7 @@ import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.engine.report.Verification;
+import dev.schemahold.testkit.fault.Faults;
 import dev.schemahold.testkit.suite.Player;
 import dev.schemahold.testkit.suite.Rig;
 import dev.schemahold.testkit.suite.Script;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plays the steps of a case, and a few that only the model has. It keeps them as a script that plays again.
@@ -32,6 +35,7 @@ import java.util.regex.Pattern;
  * <ul>
  *   <li>{@code start}: begins a sync, and goes on without waiting for it.
  *   <li>{@code disconnect source|destination}: ends the flow's connections there, and lets it recover.
+ *   <li>{@code fault NAME MOMENT} and {@code heal}: begin and end one of a soak's {@link Faults}.
  *   <li>{@code decide STREAM CHANGE COLUMN ACTION}: asks for an action on that hold, if it is open.
  *   <li>{@code audit TABLE key=A,B keeps=true excused=C,D}: each value is delivered, or parked under an open hold.
  *   <li>{@code agreed TABLE …}: the same, with nothing held and each column under its own name.
@@ -43,17 +47,23 @@ final class Stagehand {
     private final Vocabulary source;
     private final Vocabulary destination;
     private final Player player;
+    private final @Nullable Faults faults;
     private final List<String> played = new ArrayList<>();
 
-    Stagehand(Rig rig, Vocabulary source, Vocabulary destination) {
+    Stagehand(Rig rig, Vocabulary source, Vocabulary destination, @Nullable Faults faults) {
+        this.faults = faults;
         this.rig = rig;
         this.source = source;
         this.destination = destination;
         player = new Player(rig, false);
     }
 
-    String script() {
-        return played.stream().map(line -> "  " + line + "\n").collect(joining());
+    /** Gives a failure its seed, and the steps that led to it. */
+    AssertionError failure(long seed, Throwable cause) {
+        return new AssertionError(
+                "Seed " + seed + " failed: " + cause.getMessage() + "\nIts steps:\n"
+                        + played.stream().map(line -> "  " + line + "\n").collect(joining()) + "  # end",
+                cause);
     }
 
     void play(String text) {
@@ -65,6 +75,9 @@ final class Stagehand {
                 CompletableFuture<FlowReport> unused = rig.flow().sync();
             }
             case "disconnect" -> disconnect(line.argument().equals("source"));
+            case "#" -> {}
+            case "fault" -> requireNonNull(faults).begin(line.argument());
+            case "heal" -> requireNonNull(faults).heal();
             case "decide" -> decide(line.argument().split(" ", -1));
             case "audit", "agreed" -> audit(line.argument(), line.verb().equals("agreed"));
             default -> player.play(new Script("model", List.of(), List.of(line)));

@@ -10,6 +10,7 @@ import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.engine.report.HoldReport;
+import dev.schemahold.testkit.fault.Faults;
 import dev.schemahold.testkit.suite.Rig;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 /** Makes up one history and plays it as it goes, since its decisions depend on the holds that open. */
 final class Story {
     private static final int CHAPTERS = 7;
+    private static final int FAULTS_IN_A_CHAPTER = 3;
     private static final int MOST_RELEASE_ROUNDS = 15;
 
     private final Random random;
@@ -39,19 +41,60 @@ final class Story {
 
     private boolean ignoring;
 
+    /** Whether the flow may be stopped for a decision, so that the next fault finds the release still to do. */
+    private boolean decidesAtRest;
+
     Story(Random random, Rig rig, Vocabulary sql, Stagehand stage) {
         this.random = random;
         this.rig = rig;
         this.sql = sql;
         this.stage = stage;
-        mode = pick(sql.modes().toArray(String[]::new));
+        mode = pick("cdc", "cdc", "cdc", "incremental", "full");
         calm = List.of(3, 6, 12).get(random.nextInt(3));
     }
 
     void tell() {
-        begin();
-        for (int chapter = 0; chapter < CHAPTERS; chapter++) {
-            disturb();
+        begin(somePolicy());
+        tell(CHAPTERS, this::disturb);
+    }
+
+    /** With faults in each chapter. The first comes while the last chapter's decisions are being carried out. */
+    void tell(String policy, int chapters, Faults faults) {
+        decidesAtRest = true;
+        stage.play("set lockTimeout=1s");
+        begin(policy);
+        stage.play("sync stepwise");
+        tell(chapters, () -> {
+            for (int left = FAULTS_IN_A_CHAPTER; left > 0; left--) {
+                suffer(faults);
+            }
+            if (chance(10)) {
+                choosePolicy(somePolicy());
+            }
+        });
+    }
+
+    private void suffer(Faults faults) {
+        boolean racing = chance(2);
+        if (!racing) {
+            change();
+        }
+        stage.play("fault " + faults.choose(random));
+        if (racing) {
+            stage.play("start");
+        }
+        change();
+        stage.play("heal");
+    }
+
+    private void change() {
+        RandomTable table = someTable();
+        stage.play("source " + several(1 + random.nextInt(6), () -> chance(calm) ? table.alter() : table.write()));
+    }
+
+    private void tell(int chapters, Runnable disturbance) {
+        for (int chapter = 0; chapter < chapters; chapter++) {
+            disturbance.run();
             stage.play("sync stepwise");
             audit("audit");
             decide();
@@ -60,14 +103,14 @@ final class Story {
         audit("agreed");
     }
 
-    private void begin() {
+    private void begin(String policy) {
         boolean incremental = mode.equals("incremental");
         boolean keyless = !incremental && chance(3);
         stage.play("set mode=" + mode + " versioning=" + pick("counter", "timestamp", "type", "typeRenameFirst")
                 + " droppedColumns=" + pick("keep", "hold", "drop dropAfter=0s") + " truncates="
                 + pick("apply", "apply", "hold")
                 + (!keyless && !incremental && chance(4) ? " deletes=soft" : ""));
-        choosePolicy();
+        choosePolicy(policy);
         stage.play("stream * cursor=rev"
                 + (keyless
                         ? ""
@@ -93,9 +136,11 @@ final class Story {
         }
     }
 
-    private void choosePolicy() {
-        String policy =
-                pick("accept", "accept", "accept", "version", "version", "quarantine", "quarantine", "block", "ignore");
+    private String somePolicy() {
+        return pick("accept", "accept", "accept", "version", "version", "quarantine", "quarantine", "block", "ignore");
+    }
+
+    private void choosePolicy(String policy) {
         ignoring = policy.equals("ignore");
         stage.play("set schemaPolicy=" + policy + " typeChanges=" + pick("refuse", "allow"));
     }
@@ -103,7 +148,7 @@ final class Story {
     /** Changes the source, while the flow is stopped, idle or hard at work. */
     private void disturb() {
         if (chance(10)) {
-            choosePolicy();
+            choosePolicy(somePolicy());
         }
         if (chance(3)) {
             stage.play("stop");
@@ -113,8 +158,7 @@ final class Story {
             stage.play("start");
         }
         for (int left = 1 + random.nextInt(5); left > 0; left--) {
-            RandomTable table = someTable();
-            stage.play("source " + several(1 + random.nextInt(6), () -> chance(calm) ? table.alter() : table.write()));
+            change();
             if (racing && chance(8)) {
                 stage.play("stop");
                 stage.play("start");
@@ -156,6 +200,10 @@ final class Story {
 
     /** Asks for any action on some holds. The next chapter's changes may well overtake the request. */
     private void decide() {
+        boolean atRest = decidesAtRest && chance(2);
+        if (atRest) {
+            stage.play("stop");
+        }
         for (HoldReport hold : rig.report().openHolds()) {
             // A table that someone has turned down stays out, and there would be nothing to compare.
             boolean newTable = hold.changes().get(0).kind() == Change.Kind.TABLE_ADDED;
@@ -167,7 +215,7 @@ final class Story {
                 ask(hold, chance(3) ? offered.get(random.nextInt(offered.size())) : offered.get(0));
             }
         }
-        if (chance(2)) {
+        if (!atRest && chance(2)) {
             stage.play("sync stepwise");
         }
     }

@@ -33,8 +33,8 @@ public interface Vocabulary {
 
     String replaceKey(String table, List<String> columns);
 
-    /** The modes to choose from; one that comes twice is chosen more often. */
-    List<String> modes();
+    /** Whether its catalog tells a column from an earlier one of the same name. */
+    boolean hasColumnIds();
 
     /** Ends the product's connections to a database of this kind. */
     void disconnect(End end);

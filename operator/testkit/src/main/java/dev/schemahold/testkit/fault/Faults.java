@@ -1,0 +1,173 @@
+package dev.schemahold.testkit.fault;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.testkit.suite.End;
+import dev.schemahold.testkit.suite.Rig;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The faults that can strike one flow, one at a time. */
+public final class Faults {
+    private static final List<String> RECORDS =
+            List.of("held_values", "spool", "history", "tables", "sources", "flows", "columns", "intents", "statuses");
+
+    /** The longest that the flow is left to struggle with a fault. */
+    private static final Duration STRUGGLE = Duration.ofMillis(1500);
+
+    /** A pool trusts a connection that was used within half a second, so a dead one is found out only after that. */
+    private static final Duration POOL_TRUST = Duration.ofMillis(600);
+
+    private final Deployment deployment;
+    private final Rig rig;
+    private final Map<String, Fault> known = new TreeMap<>();
+    private final Map<String, Integer> tally;
+    private String name = "";
+    private int number;
+    private @Nullable Tripwire pending;
+    private volatile Runnable mend = () -> {};
+
+    /** Each fault that strikes is counted in the tally, by name. */
+    public Faults(Site source, Site destination, Deployment deployment, Map<String, Integer> tally) {
+        this.deployment = deployment;
+        this.tally = tally;
+        rig = deployment.rig();
+        atEitherEnd("source", source);
+        atEitherEnd("destination", destination);
+        known.put("read-only-destination", new Fault(null, 8, () -> {
+            destination.readOnly(true);
+            return () -> destination.readOnly(false);
+        }));
+        known.put("full-destination", new Fault(null, 12, () -> {
+            String table = "_schemahold." + RECORDS.get(number % RECORDS.size());
+            destination.full(table, true);
+            return () -> destination.full(table, false);
+        }));
+        known.put("reader-with-a-lock", new Fault(null, 8, () -> readEverything(destination.end())));
+        known.put("second-writer", new Fault(null, 6, deployment::rival));
+        known.put("frozen-writer-is-replaced", new Fault(destination, 1, () -> freeze(destination)));
+        known.putAll(deployment.ownFaults());
+    }
+
+    private void atEitherEnd(String role, Site site) {
+        Relay relay = site.relay();
+        int weight = role.equals("source") ? 1 : 3;
+        known.put("cut-" + role, Fault.brief(site, 8 * weight, relay::cut));
+        known.put("half-open-" + role, new Fault(site, 3 * weight, relay::abandon));
+        known.put("stalled-" + role, new Fault(site, 3 * weight, () -> {
+            relay.stall(true);
+            return () -> relay.stall(false);
+        }));
+        known.put("restart-" + role, Fault.brief(null, 2, () -> site.restart(false)));
+        known.put("crash-" + role, Fault.brief(role.equals("source") ? null : site, 3, () -> site.restart(true)));
+        known.put("new-password-" + role, new Fault(null, 3, () -> {
+            site.changePassword();
+            relay.cut();
+            return () -> {};
+        }));
+    }
+
+    private static Runnable readEverything(End end) {
+        return end.begin(
+                end
+                        .query("SELECT table_name FROM information_schema.tables WHERE table_schema = '" + end.schema()
+                                + "'")
+                        .stream()
+                        .map(table -> "; SELECT count(*) FROM " + end.quote(String.valueOf(table.get(0))))
+                        .collect(joining("", "SELECT 1", "")));
+    }
+
+    /** The writer wakes in the middle of its work, after another has taken over and gone on. */
+    private Runnable freeze(Site destination) {
+        destination.relay().stall(true);
+        return () -> {
+            Runnable dismiss = deployment.rival();
+            try {
+                deployment.awaitRival();
+            } finally {
+                destination.relay().stall(false);
+                struggle();
+                dismiss.run();
+            }
+        };
+    }
+
+    /** A fault and its moment, as {@link #begin} takes them. */
+    public String choose(Random random) {
+        List<String> names = known.entrySet().stream()
+                .flatMap(fault -> Collections.nCopies(fault.getValue().weight(), fault.getKey()).stream())
+                .toList();
+        String chosen = names.get(random.nextInt(names.size()));
+        boolean steps = !chosen.endsWith("source") && random.nextInt(3) > 0;
+        return String.join(
+                " ",
+                chosen,
+                List.of(Tripwire.Timing.values()).get(random.nextInt(3)).name(),
+                (steps ? Tripwire.Messages.STEP : Tripwire.Messages.ANY).name(),
+                Integer.toString(
+                        1 + random.nextInt(requireNonNull(known.get(chosen)).at() == null ? 9 : steps ? 5 : 40)));
+    }
+
+    /** Begins a fault, or sets it to begin at a message: {@code cut-destination AFTER STEP 3}. */
+    public void begin(String description) {
+        String[] words = description.split(" ", -1);
+        name = words[0];
+        number = Integer.parseInt(words[3]);
+        Fault fault = requireNonNull(known.get(name), name);
+        Tripwire wire = new Tripwire(
+                Tripwire.Messages.valueOf(words[2]),
+                number,
+                Tripwire.Timing.valueOf(words[1]),
+                () -> mend = fault.strike().get());
+        pending = wire;
+        if (fault.at() == null) {
+            wire.fire();
+        } else {
+            fault.at().relay().watch(wire);
+        }
+    }
+
+    /** Has the flow work under the fault, ends the fault, and waits until the flow has caught up with no problem left. */
+    public void heal() {
+        Tripwire wire = requireNonNull(pending);
+        struggle();
+        // A flow may finish its work in fewer messages than the wire waits for.
+        wire.fire();
+        tally.merge(name, 1, Integer::sum);
+        endFault();
+        await().pollInSameThread()
+                .pollDelay(POOL_TRUST)
+                .atMost(Duration.ofMinutes(2))
+                .ignoreExceptionsInstanceOf(Failure.class)
+                .untilAsserted(() -> assertThat(rig.sync().allProblems()).isEmpty());
+        deployment.requireCurrent();
+    }
+
+    /** Leaves the servers fit for the next test. */
+    public void endFault() {
+        if (pending != null) {
+            pending.disarm();
+        }
+        Runnable last = mend;
+        mend = () -> {};
+        last.run();
+    }
+
+    private void struggle() {
+        rig.started()
+                .sync()
+                .handle((report, failure) -> true)
+                .completeOnTimeout(false, STRUGGLE.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.schemahold.testkit.fault;
+
+import dev.schemahold.testkit.sandbox.MySqlServer;
+import dev.schemahold.testkit.sandbox.PostgresServer;
+import dev.schemahold.testkit.suite.MySqlEnd;
+import dev.schemahold.testkit.suite.PostgresEnd;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Servers for one test at a time, which it may stop. Each is started when it is first needed. */
+public final class Grounds implements AutoCloseable {
+    private final Map<String, PostgresServer> postgres = new HashMap<>();
+    private final Map<String, MySqlServer> mySql = new HashMap<>();
+
+    public Grounds() {}
+
+    public Site source(Product product) {
+        return product == Product.POSTGRESQL
+                ? new PostgresSite(postgres("source", PostgresServer.NEWEST))
+                : new MySqlSite(MySqlEnd.source(mySql("source", product)));
+    }
+
+    public Site destination(Product product) {
+        return product == Product.POSTGRESQL
+                ? new PostgresSite(postgres("destination", PostgresServer.OLDEST))
+                : new MySqlSite(MySqlEnd.destination(mySql("destination", product)));
+    }
+
+    private PostgresEnd postgres(String role, int version) {
+        return PostgresEnd.on(postgres.computeIfAbsent(role, absent -> PostgresServer.start(version)));
+    }
+
+    /** Its commits reach the operating system, so they outlast a kill of the server. */
+    private MySqlServer mySql(String role, Product product) {
+        return mySql.computeIfAbsent(
+                role + product,
+                absent -> MySqlServer.start(
+                        MySqlServer.Flavour.valueOf(product.name()), List.of("--innodb-flush-log-at-trx-commit=2")));
+    }
+
+    @Override
+    public void close() {
+        postgres.values().forEach(PostgresServer::close);
+        mySql.values().forEach(MySqlServer::close);
+    }
+}

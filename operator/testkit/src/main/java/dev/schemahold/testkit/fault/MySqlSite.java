@@ -1,0 +1,66 @@
+package dev.schemahold.testkit.fault;
+
+import dev.schemahold.testkit.sandbox.MySqlServer;
+import dev.schemahold.testkit.suite.MySqlEnd;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A database on a MySQL or MariaDB server of its own. */
+final class MySqlSite extends Site {
+    private static final int INFO = 5;
+
+    private final MySqlEnd database;
+    private final MySqlServer server;
+
+    MySqlSite(MySqlEnd end) {
+        super(end, end.server().port());
+        database = end;
+        server = end.server();
+    }
+
+    @Override
+    String withoutTls() {
+        return "ssl-mode=DISABLED&allowPublicKeyRetrieval=true";
+    }
+
+    @Override
+    void restart(boolean crash) {
+        if (crash) {
+            server.crash();
+        }
+        server.stop();
+        server.start();
+    }
+
+    @Override
+    void changePassword() {
+        database.changePassword();
+    }
+
+    @Override
+    void readOnly(boolean on) {
+        server.administer("SET GLOBAL read_only = " + on);
+    }
+
+    @Override
+    void full(String table, boolean on) {
+        for (String event : List.of("INSERT", "UPDATE")) {
+            server.administer("SET sql_log_bin = 0; "
+                    + (on
+                            ? "CREATE TRIGGER _schemahold.no_space_" + event + " BEFORE " + event + " ON " + table
+                                    + " FOR EACH ROW SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = 1114, MESSAGE_TEXT = 'The table is full'"
+                            : "DROP TRIGGER _schemahold.no_space_" + event));
+        }
+    }
+
+    @Override
+    Supplier<List<String>> watchDdl() {
+        server.administer("FLUSH BINARY LOGS");
+        int earlier = server.administer("SHOW BINARY LOGS").size() - 1;
+        return () -> server.administer("SHOW BINARY LOGS").stream()
+                .skip(earlier)
+                .flatMap(file -> server.administer("SHOW BINLOG EVENTS IN '" + file.get(0) + "'").stream())
+                .map(event -> String.valueOf(event.get(INFO)).replaceFirst("^use `\\w+`; ", ""))
+                .toList();
+    }
+}
