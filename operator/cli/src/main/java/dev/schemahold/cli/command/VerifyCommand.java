@@ -93,7 +93,7 @@ public final class VerifyCommand implements Callable<Integer> {
         terminal.print(subject + Words.count(table.rows(), "row") + ", "
                 + (table.unexplained() + table.explained() == 0
                         ? "all equal"
-                        : table.unexplained() + " different, " + table.explained() + " under a hold"));
+                        : table.unexplained() + " different, " + table.explained() + " under a hold or a setting"));
         for (Verification.Difference row : table.differences()) {
             String what = switch (row.kind()) {
                 case MISSING -> "is missing from the destination";

@@ -75,7 +75,7 @@ final class Additions {
         slot.stale = true;
         draft.carried.add(change(slot));
         if (slot.placed()) {
-            slot.stale = backfills(draft);
+            fill(draft, slot, true);
         } else {
             place(draft, slot);
         }
@@ -150,12 +150,13 @@ final class Additions {
             Placing.add(draft, slot, "");
         }
         boolean prefilled = foreign.isPresent() || slot.seen.column().defaultValue() != null;
-        slot.stale = (slot.stale || prefilled) && backfills(draft);
+        fill(draft, slot, slot.stale || prefilled);
     }
 
-    /** A row with no key is found by all its values, so the log cannot do without any of them. */
-    static boolean backfills(Draft draft) {
-        return draft.destination().backfill() || draft.keyless();
+    /** Has the column read, if backfills are on. A row with no key is found by all its values, so it needs them anyway. */
+    static void fill(Draft draft, Slot slot, boolean lacksValues) {
+        slot.stale = lacksValues && (draft.destination().backfill() || draft.keyless());
+        slot.unfilled = lacksValues && !slot.stale;
     }
 
     private static boolean fits(ObservedColumn column, Slot slot) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param versions the columns where its values went before
  * @param missingSince when a column that is {@link Status#DROPPING} was first missed
  * @param stale whether it must be read again once its hold ends
+ * @param unfilled whether its column was made with no backfill, so that older rows have no value there
  */
 public record Binding(
         int id,
@@ -30,7 +31,7 @@ public record Binding(
         List<Placement> versions,
         Status status,
         @Nullable Instant missingSince,
-        boolean stale) {
+        boolean stale, boolean unfilled) {
 
     public enum Status {
         LIVE,

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * @param gap whether changes may have been missed, so that only reading the table again can tell
  * @param moved whether a person has agreed that the source is another server now, where ids mean nothing
  * @param gone whether the table no longer exists
+ * @param uncertain the names of columns whose next values may be another's, and that the source can no longer settle
  */
 public record News(
         Set<Integer> rewritten,
@@ -21,10 +22,8 @@ public record News(
         List<String> parts,
         Removal removal,
         boolean gap,
-        boolean moved,
-        boolean gone) {
-
-    public static final News NONE = of(Removal.NONE, false, false, false);
+        boolean moved, boolean gone, Set<String> uncertain) {
+ public static final News NONE = of(Removal.NONE, false, false, false);
     public static final News GAP = of(Removal.NONE, true, false, false);
     public static final News MOVED = of(Removal.NONE, true, true, false);
     public static final News GONE = of(Removal.NONE, false, false, true);
@@ -35,6 +34,14 @@ public record News(
         NONE,
         SOME,
         ALL
+    }
+
+    public News(Set<Integer> rewritten, Set<Integer> empty, List<String> parts, Removal removal, boolean gap, boolean moved, boolean gone) {
+        this(rewritten, empty, parts, removal, gap, moved, gone, Set.of());
+    }
+
+    public static News ofUncertain(Set<String> columns) {
+        return new News(Set.of(), Set.of(), List.of(), Removal.NONE, false, false, false, columns);
     }
 
     private static News of(Removal removal, boolean gap, boolean moved, boolean gone) {
@@ -50,7 +57,7 @@ public record News(
                 removal.compareTo(later.removal) > 0 ? removal : later.removal,
                 gap || later.gap,
                 moved || later.moved,
-                later.gone);
+                later.gone, union(uncertain, later.uncertain));
     }
 
     /** What is still true once a plan has dealt with it. */
@@ -58,8 +65,8 @@ public record News(
         return gone ? GONE : NONE;
     }
 
-    private static Set<Integer> union(Set<Integer> some, Set<Integer> others) {
-        Set<Integer> all = new TreeSet<>(some);
+    private static <T extends Comparable<T>> Set<T> union(Set<T> some, Set<T> others) {
+ Set<T> all = new TreeSet<>(some);
         all.addAll(others);
         return all;
     }

@@ -29,6 +29,7 @@ final class Slot {
     Instant missingSince;
 
     boolean stale;
+    boolean unfilled;
 
     /** Whether the source has the column now. */
     boolean present;
@@ -47,6 +48,7 @@ final class Slot {
         status = binding.status();
         missingSince = binding.missingSince();
         stale = binding.stale();
+ unfilled = binding.unfilled();
     }
 
     /** A column that the source has and that has no place yet. */
@@ -61,15 +63,14 @@ final class Slot {
                 null,
                 List.of(),
                 Binding.Status.LIVE,
-                null,
-                false));
+                null, false, false));
         slot.present = true;
         return slot;
     }
 
     Binding binding() {
         return new Binding(
-                id, sourceId, seen, name, type, wanted, place, List.copyOf(versions), status, missingSince, stale);
+                id, sourceId, seen, name, type, wanted, place, List.copyOf(versions), status, missingSince, stale, unfilled);
     }
 
     boolean live() {

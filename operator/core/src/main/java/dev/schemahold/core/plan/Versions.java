@@ -47,7 +47,7 @@ final class Versions {
         } else {
             Placing.add(draft, slot, byType(style) ? suffix(want) : "");
         }
-        slot.stale = Additions.backfills(draft);
+        Additions.fill(draft, slot, true);
     }
 
     /** The views in the way of a new version, where that leaves no column with the present one's name. */

@@ -20,9 +20,10 @@ public sealed interface LogEvent {
      * The table has this shape from here on.
      *
      * @param doubtful the ids of columns that the log could not tell apart for certain; they are read again
+     * @param guessed the ids of such columns that the source no longer has, so that no read can settle it
      * @param keyEarly whether the key may have changed later than this, so that the table must be read again
      */
-    record Shape(SourceTable table, Set<Integer> doubtful, boolean keyEarly) implements LogEvent {}
+    record Shape(SourceTable table, Set<Integer> doubtful, Set<Integer> guessed, boolean keyEarly) implements LogEvent {}
 
     record Gone(String table) implements LogEvent {}
 

@@ -120,7 +120,7 @@ final class Intake {
         } else if (event instanceof LogEvent.Truncate truncate) {
             lane(truncate.table()).ifPresent(lane -> lane.truncate(stamp));
         } else if (event instanceof LogEvent.Shape shape) {
-            lane(shape.table().id()).ifPresent(lane -> lane.shape(shape, source));
+            lane(shape.table().id()).ifPresent(lane -> lane.shape(shape, source, stamp));
         } else if (event instanceof LogEvent.Gone gone) {
             lane(gone.table()).ifPresent(Lane::gone);
         } else if (event instanceof LogEvent.Checked check) {

@@ -1,5 +1,8 @@
 package dev.schemahold.engine.flow;
 
+import dev.schemahold.core.schema.SourceColumn;
+
+import static java.util.stream.Collectors.toSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.desired.Desired;
@@ -107,13 +110,24 @@ final class Lane {
         }
     }
 
-    void shape(LogEvent.Shape event, Source source) {
+    void shape(LogEvent.Shape event, Source source, String stamp) {
+        if (!event.guessed().isEmpty()) {
+            Set<String> names = event.table().columns().stream()
+                    .filter(column -> event.guessed().contains(column.id()))
+                    .map(SourceColumn::name)
+                    .collect(toSet());
+            tell(News.ofUncertain(names), stamp);
+        }
         Tracked before = tracked;
         Unlogged unlogged = source.compare(before.shape(), event.table());
         stream = before.streamAs(event.table().name(), context.settings().source())
                 .orElse(stream);
         Set<Integer> doubtful = new TreeSet<>(before.doubtful());
         doubtful.addAll(event.doubtful());
+        if (Treatment.of(stream, before.shape(), before.pins()).stream().anyMatch(Treatment::hides)) {
+            // They may be a hidden column's values, which must not even be queued.
+            doubtful.addAll(event.guessed());
+        }
         tracked = before.seeing(event.table(), stream).doubting(doubtful);
         screen = null;
         recheck |= !doubtful.isEmpty()

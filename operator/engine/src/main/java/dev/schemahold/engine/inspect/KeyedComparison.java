@@ -1,5 +1,7 @@
 package dev.schemahold.engine.inspect;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
@@ -126,11 +128,15 @@ final class KeyedComparison {
                         .forEach(row -> delivered.put(keys.comparable(row), row));
             }
             Map<Row, Verification.Difference> found = new LinkedHashMap<>();
+ Map<Row, Set<String>> unfilled = new HashMap<>();
             for (Row row : batch) {
                 Row place = keys.fitted(row);
                 Row there = place == null ? null : delivered.get(keys.comparable(place));
                 List<String> columns = there == null ? List.of() : differing(row, there);
-                if (there == null || !columns.isEmpty()) {
+                if (there != null && !columns.isEmpty()) {
+ unfilled.put(row, unfilled(there));
+ }
+ if (there == null || !columns.isEmpty()) {
                     found.put(
                             row,
                             new Verification.Difference(
@@ -143,9 +149,19 @@ final class KeyedComparison {
             Map<String, ParkedRow> parked = subject.ledger(tx)
                     .find(found.keySet().stream().map(keys::id).toList());
             return found.entrySet().stream()
-                    .map(entry -> explain(entry.getValue(), entry.getKey(), parked.get(keys.id(entry.getKey()))))
+                    .map(entry -> explain(entry.getValue(), entry.getKey(), parked.get(keys.id(entry.getKey())), unfilled.getOrDefault(entry.getKey(), Set.of())))
                     .toList();
         });
+    }
+
+    /** The columns in which a delivered row is as a column with no backfill began. */
+    private Set<String> unfilled(Row there) {
+        return IntStream.range(0, compared.length)
+                .filter(there::isNull)
+                .mapToObj(i -> routes.routes().get(compared[i]))
+                .filter(subject::leftUnfilled)
+                .map(Route::name)
+                .collect(toSet());
     }
 
     private boolean live(Row row) {
@@ -169,7 +185,7 @@ final class KeyedComparison {
     }
 
     /** A hold explains a cell whose source value it has parked, and any cell of a column that is read again when it ends. */
-    private Verification.Difference explain(Verification.Difference difference, Row row, @Nullable ParkedRow parked) {
+    private Verification.Difference explain(Verification.Difference difference, Row row, @Nullable ParkedRow parked, Set<String> unfilled) {
         Map<Integer, Cell> cells = parked == null ? Map.of() : parked.cells();
         Optional<String> cause = cells.entrySet().stream()
                 .filter(cell -> cell.getValue().role() == Cell.Role.CAUSE)
@@ -192,10 +208,10 @@ final class KeyedComparison {
                     && subject.table().state().contract().bindings().stream()
                             .anyMatch(binding -> binding.id() == route.id() && binding.stale());
             Optional<String> reason = has ? cause : awaited ? subject.holdOn(route.id()) : Optional.empty();
-            if (reason.isEmpty()) {
+            if (reason.isEmpty() && !unfilled.contains(route.name())) {
                 return difference;
             }
-            hold = reason.get();
+            hold = reason.orElse(requireNonNullElse(hold, "backfill: false"));
         }
         return new Verification.Difference(difference.key(), difference.kind(), difference.columns(), hold);
     }

@@ -98,6 +98,12 @@ record Subject(Desk desk, Source source, Stored.Table table, StreamSettings stre
                 : Canonical.of(route.column().type().values(), value);
     }
 
+    /** Whether the column's older rows are left without their values on purpose. */
+    boolean leftUnfilled(Route route) {
+        return !desk.settings().destination().backfill()
+                && table.state().contract().bindings().stream().anyMatch(binding -> binding.id() == route.id() && binding.unfilled());
+    }
+
     /** The open hold on a column, if there is one. */
     Optional<String> holdOn(int column) {
         return table.state().holds().stream()

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows how many the source has
  * @param unexplained how many rows differ for no known reason
- * @param explained how many differ because of an open hold
+ * @param explained how many differ because of an open hold, or of a setting
  * @param differences the first of each kind. Their keys are row values: for a terminal, never for a log or a cluster.
  * @param skipped why it was not compared
  */
@@ -22,7 +22,7 @@ public record Verification(
     /**
      * A row that differs.
      *
-     * @param hold the open hold that explains it
+     * @param hold the open hold that explains it, or else the setting
      */
     public record Difference(
             List<String> key,

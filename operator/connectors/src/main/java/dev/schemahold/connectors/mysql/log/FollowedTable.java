@@ -157,7 +157,7 @@ final class FollowedTable {
             shape = next;
             memory = Memory.of(next);
             types = next.columns().stream().map(SourceColumn::type).toList();
-            out.accept(new LogEvent.Shape(next, Set.of(), reload));
+            out.accept(new LogEvent.Shape(next, Set.of(), Set.of(), reload));
         }
     }
 }

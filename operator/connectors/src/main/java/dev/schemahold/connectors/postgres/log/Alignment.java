@@ -25,8 +25,11 @@ import org.jspecify.annotations.Nullable;
  * last, so the message has the known columns and some of the newer ones, less some that the catalog shows as dropped. When
  * only one such sequence has the message's length, it is the answer whatever the names are. Otherwise names choose
  * among them, and every attnum that the choice affects is in doubt.
+ *
+ * @param guessed those that were chosen though in doubt, have been dropped since, and are not borne out by the order of the
+ *     transactions that dropped columns
  */
-record Alignment(List<Integer> ids, Set<Integer> doubtful) {
+record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed) {
     private static final int IMPOSSIBLE = Integer.MIN_VALUE / 2;
 
     /**
@@ -50,22 +53,44 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful) {
                 slots.add(new Slot(id, before == null && id <= last, id > last, before, live.name(), 0));
             } else if (live == null && (before != null || id > last)) {
                 slots.add(new Slot(
-                        id, true, id > last, before, null, dropper == null ? 0 : dropper - transaction > 0 ? 2 : -2));
+                        id, true, id > last, before, null, dropper == null ? 0 : Integer.signum(dropper - transaction)));
             }
         }
         Alignment found = solve(names, slots);
         if (found != null && now != null) {
-            return found;
-        }
+            return new Alignment(found.ids(), found.doubtful(), guesses(names, slots, found));
+ }
         // The table is gone, or an earlier choice was wrong. Nothing is certain, and there may be columns that nobody
         // knows.
         List<Slot> loose = new ArrayList<>();
         slots.forEach(slot -> loose.add(new Slot(slot.id(), true, true, slot.before(), slot.after(), 0)));
         int unknown = now == null ? names.size() : Math.max(0, names.size() - slots.size());
         IntStream.rangeClosed(1, unknown).forEach(i -> loose.add(new Slot(highest + i, true, true, null, null, 0)));
-        return new Alignment(
-                requireNonNull(solve(names, loose)).ids(),
-                loose.stream().map(Slot::id).collect(toSet()));
+        List<Integer> ids = requireNonNull(solve(names, loose)).ids();
+        Set<Integer> renamed = loose.stream()
+                .filter(slot -> slot.after() == null && slot.before() != null && ids.contains(slot.id()))
+                .filter(slot -> !names.get(ids.indexOf(slot.id())).equals(slot.before()))
+                .map(Slot::id)
+                .collect(toSet());
+        return new Alignment(ids, loose.stream().map(Slot::id).collect(toSet()), renamed);
+    }
+
+    /** Transaction ids are in the order of first writes, so they may differ from the log's, and only ever confirm a choice. */
+    private static Set<Integer> guesses(List<String> names, List<Slot> slots, Alignment found) {
+        Alignment inOrder = solve(
+                names,
+                slots.stream()
+                        .filter(slot -> slot.leaning() >= 0)
+                        .map(slot -> slot.leaning() == 0 ? slot : new Slot(slot.id(), false, slot.newer(), slot.before(), slot.after(), 1))
+                        .toList());
+        return slots.stream()
+                .filter(slot -> slot.after() == null)
+                .map(Slot::id)
+                .filter(id -> found.ids().contains(id) && found.doubtful().contains(id))
+                .filter(id -> inOrder == null
+                        || inOrder.doubtful().contains(id)
+                        || inOrder.ids().indexOf(id) != found.ids().indexOf(id))
+                .collect(toSet());
     }
 
     private static @Nullable Alignment solve(List<String> names, List<Slot> slots) {
@@ -84,7 +109,7 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful) {
                 ids.add(slots.get(at).id());
             }
         }
-        return new Alignment(ids, disputed(names.size(), slots, best));
+        return new Alignment(ids, disputed(names.size(), slots, best), Set.of());
     }
 
     /** For each slot and each place in the message, the best score of putting the rest of one into the rest of the other. */
@@ -136,7 +161,7 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful) {
      *
      * @param optional whether it may be absent though a later one is there
      * @param newer whether it may not have been added yet
-     * @param leaning whether its drop seems, by transaction ids, to come after the message or before
+     * @param leaning by transaction ids: 1 if its drop comes after the message, -1 if before, and else 0
      */
     private record Slot(
             int id,
@@ -150,7 +175,7 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful) {
         }
 
         int score(String name) {
-            return leaning + (name.equals(before) || name.equals(after) ? 8 : isNameless() ? 4 : 0);
+            return (after != null ? 0 : leaning > 0 ? 2 : -2) + (name.equals(before) || name.equals(after) ? 8 : isNameless() ? 4 : 0);
         }
     }
 }

@@ -103,7 +103,10 @@ final class Tracked {
         Set<Integer> doubtful = alignment.doubtful().stream()
                 .filter(id -> now != null && now.shape().column(id).isPresent())
                 .collect(toSet());
-        return become(relation.name(), List.copyOf(columns.values()), key, last, doubtful, keyEarly);
+        LogEvent.Shape next = become(relation.name(), List.copyOf(columns.values()), key, last, doubtful, keyEarly);
+        return alignment.guessed().isEmpty()
+                ? next
+                : new LogEvent.Shape(shape, next == null ? Set.of() : next.doubtful(), alignment.guessed(), keyEarly);
     }
 
     /** Takes in a look whose marker has been passed. Null when nothing changed. */
@@ -169,6 +172,6 @@ final class Tracked {
         Set<Integer> present = doubtful.stream().filter(ids::contains).collect(toSet());
         boolean same = next.equals(shape) && present.isEmpty();
         shape = next;
-        return same ? null : new LogEvent.Shape(next, present, keyEarly);
+        return same ? null : new LogEvent.Shape(next, present, Set.of(), keyEarly);
     }
 }

@@ -55,7 +55,7 @@ class AlignmentTest {
         history.last = 3;
 
         assertThat(Alignment.of(List.of("a", "c"), history.catalog().shape(), history.catalog(), 0))
-                .isEqualTo(new Alignment(List.of(1, 3), Set.of(1, 2, 3)));
+                .isEqualTo(new Alignment(List.of(1, 3), Set.of(1, 2, 3), Set.of()));
     }
 
     /** A table under random DDL, with few names so that they are often used again. */
