@@ -1,8 +1,8 @@
 package dev.schemahold.e2e;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static dev.schemahold.e2e.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.MySqlEnd;
@@ -42,8 +42,18 @@ class MySqlTest extends InCluster {
         try (var source = MySqlEnd.source(mariaDb);
                 var lake = MySqlEnd.destination(mariaDb)) {
             source.execute("CREATE TABLE orders (id int PRIMARY KEY, amount int); INSERT INTO orders VALUES (1, 100)");
-            here.apply(Checkout.schemahold("init", source.endpoint().url(), "--to", lake.endpoint().url(), "--name", "shop", "--schema", lake.schema())
-                    .run().orThrow().stdout());
+            here.apply(Checkout.schemahold(
+                            "init",
+                            source.endpoint().url(),
+                            "--to",
+                            lake.endpoint().url(),
+                            "--name",
+                            "shop",
+                            "--schema",
+                            lake.schema())
+                    .run()
+                    .orThrow()
+                    .stdout());
             here.awaitReady("pipeline/shop", "Flowing");
             source.execute("ALTER TABLE orders MODIFY amount bigint; UPDATE orders SET amount = 2147483648");
 

@@ -1,18 +1,19 @@
 package dev.schemahold.connectors.suite;
 
-import org.junit.jupiter.api.AutoClose;
-import dev.schemahold.engine.Flow;
-import dev.schemahold.engine.Limits;
-import dev.schemahold.testkit.suite.MySqlEnd;
-import dev.schemahold.testkit.sandbox.MySqlServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.schemahold.testkit.suite.PostgresEnd;
-import dev.schemahold.testkit.suite.Rig;
-
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.schemahold.connectors.suite.Ends.assertSame;
 import static dev.schemahold.connectors.suite.Ends.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.schemahold.engine.Flow;
+import dev.schemahold.engine.Limits;
+import dev.schemahold.testkit.sandbox.MySqlServer;
+import dev.schemahold.testkit.suite.MySqlEnd;
+import dev.schemahold.testkit.suite.PostgresEnd;
+import dev.schemahold.testkit.suite.Rig;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 /** MySQL's rows change while their first load stands still after its first row. */
 class HandoffTest {
     @AutoClose

@@ -71,7 +71,9 @@ public record Change(
             case TYPE_WIDENED, TYPE_NARROWED, TYPE_CHANGED -> column + " changed from " + from + " to " + to;
             case VALUE_DOES_NOT_FIT -> "values of " + column + " (" + from + ") do not fit " + to;
             case VALUES_REWRITTEN -> column + " got values that the log did not carry";
-            case VALUES_UNCERTAIN -> "the log does not show which column its values for " + column + " belong to, and they can no longer be read again";
+            case VALUES_UNCERTAIN ->
+                "the log does not show which column its values for " + column
+                        + " belong to, and they can no longer be read again";
             case LOG_LOST -> "the source's log no longer reaches back to the saved position";
             case SERVER_CHANGED -> "the source is a different server or database than before";
         };

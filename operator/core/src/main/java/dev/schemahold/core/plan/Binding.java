@@ -31,7 +31,8 @@ public record Binding(
         List<Placement> versions,
         Status status,
         @Nullable Instant missingSince,
-        boolean stale, boolean unfilled) {
+        boolean stale,
+        boolean unfilled) {
 
     public enum Status {
         LIVE,

@@ -22,8 +22,10 @@ public record News(
         List<String> parts,
         Removal removal,
         boolean gap,
-        boolean moved, boolean gone, Set<String> uncertain) {
- public static final News NONE = of(Removal.NONE, false, false, false);
+        boolean moved,
+        boolean gone,
+        Set<String> uncertain) {
+    public static final News NONE = of(Removal.NONE, false, false, false);
     public static final News GAP = of(Removal.NONE, true, false, false);
     public static final News MOVED = of(Removal.NONE, true, true, false);
     public static final News GONE = of(Removal.NONE, false, false, true);
@@ -36,7 +38,14 @@ public record News(
         ALL
     }
 
-    public News(Set<Integer> rewritten, Set<Integer> empty, List<String> parts, Removal removal, boolean gap, boolean moved, boolean gone) {
+    public News(
+            Set<Integer> rewritten,
+            Set<Integer> empty,
+            List<String> parts,
+            Removal removal,
+            boolean gap,
+            boolean moved,
+            boolean gone) {
         this(rewritten, empty, parts, removal, gap, moved, gone, Set.of());
     }
 
@@ -57,7 +66,8 @@ public record News(
                 removal.compareTo(later.removal) > 0 ? removal : later.removal,
                 gap || later.gap,
                 moved || later.moved,
-                later.gone, union(uncertain, later.uncertain));
+                later.gone,
+                union(uncertain, later.uncertain));
     }
 
     /** What is still true once a plan has dealt with it. */
@@ -66,7 +76,7 @@ public record News(
     }
 
     private static <T extends Comparable<T>> Set<T> union(Set<T> some, Set<T> others) {
- Set<T> all = new TreeSet<>(some);
+        Set<T> all = new TreeSet<>(some);
         all.addAll(others);
         return all;
     }

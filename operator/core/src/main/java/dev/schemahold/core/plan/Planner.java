@@ -125,8 +125,10 @@ public final class Planner {
                     Change.ofTable(Change.Kind.TABLE_REPLACED, in.contract().sourceName(), null), "");
             draft.load = Followup.Load.RELOAD;
         }
-        new TreeSet<>(in.news().uncertain()).forEach(column -> draft.holdTable(
-                Change.ofColumn(Change.Kind.VALUES_UNCERTAIN, column, null, null), "apply goes by the names in the log"));
+        new TreeSet<>(in.news().uncertain())
+                .forEach(column -> draft.holdTable(
+                        Change.ofColumn(Change.Kind.VALUES_UNCERTAIN, column, null, null),
+                        "apply goes by the names in the log"));
         removal(draft, decision);
         boolean keyLast = Constraints.planKey(draft);
         Drops.plan(draft);

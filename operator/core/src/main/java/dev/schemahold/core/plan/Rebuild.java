@@ -151,6 +151,6 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
         slot.place = slot.place().typed(want);
         slot.acceptType();
         slot.stale = false;
- slot.unfilled = false;
+        slot.unfilled = false;
     }
 }

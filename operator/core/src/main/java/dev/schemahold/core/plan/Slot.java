@@ -48,7 +48,7 @@ final class Slot {
         status = binding.status();
         missingSince = binding.missingSince();
         stale = binding.stale();
- unfilled = binding.unfilled();
+        unfilled = binding.unfilled();
     }
 
     /** A column that the source has and that has no place yet. */
@@ -63,14 +63,27 @@ final class Slot {
                 null,
                 List.of(),
                 Binding.Status.LIVE,
-                null, false, false));
+                null,
+                false,
+                false));
         slot.present = true;
         return slot;
     }
 
     Binding binding() {
         return new Binding(
-                id, sourceId, seen, name, type, wanted, place, List.copyOf(versions), status, missingSince, stale, unfilled);
+                id,
+                sourceId,
+                seen,
+                name,
+                type,
+                wanted,
+                place,
+                List.copyOf(versions),
+                status,
+                missingSince,
+                stale,
+                unfilled);
     }
 
     boolean live() {

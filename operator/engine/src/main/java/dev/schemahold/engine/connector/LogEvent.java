@@ -23,7 +23,8 @@ public sealed interface LogEvent {
      * @param guessed the ids of such columns that the source no longer has, so that no read can settle it
      * @param keyEarly whether the key may have changed later than this, so that the table must be read again
      */
-    record Shape(SourceTable table, Set<Integer> doubtful, Set<Integer> guessed, boolean keyEarly) implements LogEvent {}
+    record Shape(SourceTable table, Set<Integer> doubtful, Set<Integer> guessed, boolean keyEarly)
+            implements LogEvent {}
 
     record Gone(String table) implements LogEvent {}
 

@@ -1,13 +1,12 @@
 package dev.schemahold.engine.flow;
 
-import dev.schemahold.core.schema.SourceColumn;
-
-import static java.util.stream.Collectors.toSet;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.Treatment;
 import dev.schemahold.core.plan.News;
+import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.connector.LogEvent;

@@ -1,18 +1,18 @@
 package dev.schemahold.engine.inspect;
 
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.SourceSettings;
+import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.records.Capture;
+import dev.schemahold.engine.records.Stored;
+import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.track.Catalog;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.schemahold.engine.connector.Source;
-import dev.schemahold.core.settings.SourceSettings;
-import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.records.Stored;
-import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.records.Tracked;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a source's catalog as a sync will understand it, once its log has said what was renamed and what was dropped. */
 final class Foresight {
@@ -21,18 +21,23 @@ final class Foresight {
     /** The log is read only if some table that it follows has changed. */
     static Catalog read(Source source, SourceSettings settings, Stored stored, Set<TableName> own) {
         Capture capture = stored.flow().capture();
-        List<Tracked> known = stored.tables().stream().map(Stored.Table::tracked).toList();
+        List<Tracked> known =
+                stored.tables().stream().map(Stored.Table::tracked).toList();
         Catalog catalog = Catalog.read(source, settings, capture, known, own);
         Map<String, SourceTable> listed = byId(catalog.tables());
-        List<SourceTable> followed = known.stream().filter(Foresight::isFollowed).map(Tracked::shape).toList();
+        List<SourceTable> followed =
+                known.stream().filter(Foresight::isFollowed).map(Tracked::shape).toList();
         if (capture.name() == null
                 || capture.position() == null
-                || followed.stream().allMatch(shape -> listed.containsKey(shape.id()) && shape.sameShape(listed.get(shape.id())))) {
+                || followed.stream()
+                        .allMatch(shape -> listed.containsKey(shape.id()) && shape.sameShape(listed.get(shape.id())))) {
             return catalog;
         }
         Map<String, SourceTable> ahead = byId(source.log(capture.name()).foresee(capture.position(), followed));
         List<Tracked> later = known.stream()
-                .map(tracked -> isFollowed(tracked) ? moved(tracked, ahead.get(tracked.shape().id()), settings) : tracked)
+                .map(tracked -> isFollowed(tracked)
+                        ? moved(tracked, ahead.get(tracked.shape().id()), settings)
+                        : tracked)
                 .toList();
         return later.equals(known) ? catalog : Catalog.read(source, settings, capture, later, own);
     }
@@ -44,7 +49,9 @@ final class Foresight {
     private static Tracked moved(Tracked tracked, @Nullable SourceTable shape, SourceSettings settings) {
         return shape == null
                 ? tracked.standing(true, false)
-                : tracked.streamIn(settings).map(stream -> tracked.seeing(shape, stream)).orElse(tracked);
+                : tracked.streamIn(settings)
+                        .map(stream -> tracked.seeing(shape, stream))
+                        .orElse(tracked);
     }
 
     private static Map<String, SourceTable> byId(List<SourceTable> tables) {

@@ -2,6 +2,7 @@ package dev.schemahold.engine.inspect;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
+
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
@@ -128,15 +129,15 @@ final class KeyedComparison {
                         .forEach(row -> delivered.put(keys.comparable(row), row));
             }
             Map<Row, Verification.Difference> found = new LinkedHashMap<>();
- Map<Row, Set<String>> unfilled = new HashMap<>();
+            Map<Row, Set<String>> unfilled = new HashMap<>();
             for (Row row : batch) {
                 Row place = keys.fitted(row);
                 Row there = place == null ? null : delivered.get(keys.comparable(place));
                 List<String> columns = there == null ? List.of() : differing(row, there);
                 if (there != null && !columns.isEmpty()) {
- unfilled.put(row, unfilled(there));
- }
- if (there == null || !columns.isEmpty()) {
+                    unfilled.put(row, unfilled(there));
+                }
+                if (there == null || !columns.isEmpty()) {
                     found.put(
                             row,
                             new Verification.Difference(
@@ -149,7 +150,11 @@ final class KeyedComparison {
             Map<String, ParkedRow> parked = subject.ledger(tx)
                     .find(found.keySet().stream().map(keys::id).toList());
             return found.entrySet().stream()
-                    .map(entry -> explain(entry.getValue(), entry.getKey(), parked.get(keys.id(entry.getKey())), unfilled.getOrDefault(entry.getKey(), Set.of())))
+                    .map(entry -> explain(
+                            entry.getValue(),
+                            entry.getKey(),
+                            parked.get(keys.id(entry.getKey())),
+                            unfilled.getOrDefault(entry.getKey(), Set.of())))
                     .toList();
         });
     }
@@ -185,7 +190,8 @@ final class KeyedComparison {
     }
 
     /** A hold explains a cell whose source value it has parked, and any cell of a column that is read again when it ends. */
-    private Verification.Difference explain(Verification.Difference difference, Row row, @Nullable ParkedRow parked, Set<String> unfilled) {
+    private Verification.Difference explain(
+            Verification.Difference difference, Row row, @Nullable ParkedRow parked, Set<String> unfilled) {
         Map<Integer, Cell> cells = parked == null ? Map.of() : parked.cells();
         Optional<String> cause = cells.entrySet().stream()
                 .filter(cell -> cell.getValue().role() == Cell.Role.CAUSE)

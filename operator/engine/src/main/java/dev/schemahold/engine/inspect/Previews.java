@@ -2,7 +2,6 @@ package dev.schemahold.engine.inspect;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
-
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Scope;
@@ -14,7 +13,6 @@ import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.flow.Desk;
-import dev.schemahold.engine.records.Capture;
 import dev.schemahold.engine.records.Owners;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.records.Tracked;
@@ -39,7 +37,6 @@ public final class Previews {
         FlowSettings settings = desk.settings();
         Stored stored = desk.read(desk.records()::load, Stored.NOTHING);
         boolean recorded = desk.read(tx -> true, false);
-        
 
         Optional<PlanReport.PlannedHold> stop =
                 stopped(stored, source != null && stored.isStranger(source.source(), source.identity()));
@@ -52,8 +49,8 @@ public final class Previews {
         Catalog catalog;
         try {
             catalog = source == null
-                ? Catalog.declared(settings.source(), known, Connectors.dialect(settings))
-                : Foresight.read(source.source(), settings.source(), stored, same ? stored.delivered() : Set.of());
+                    ? Catalog.declared(settings.source(), known, Connectors.dialect(settings))
+                    : Foresight.read(source.source(), settings.source(), stored, same ? stored.delivered() : Set.of());
         } catch (Failure failure) {
             if (failure.reason() != Reason.LOG_LOST) {
                 throw failure;

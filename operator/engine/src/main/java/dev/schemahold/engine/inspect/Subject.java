@@ -101,7 +101,8 @@ record Subject(Desk desk, Source source, Stored.Table table, StreamSettings stre
     /** Whether the column's older rows are left without their values on purpose. */
     boolean leftUnfilled(Route route) {
         return !desk.settings().destination().backfill()
-                && table.state().contract().bindings().stream().anyMatch(binding -> binding.id() == route.id() && binding.unfilled());
+                && table.state().contract().bindings().stream()
+                        .anyMatch(binding -> binding.id() == route.id() && binding.unfilled());
     }
 
     /** The open hold on a column, if there is one. */

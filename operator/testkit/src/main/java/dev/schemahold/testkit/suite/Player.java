@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.hold.Action;
-import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.engine.Resync;
@@ -101,9 +100,8 @@ public final class Player {
         List<HistoryEntry> since = history().stream()
                 .filter(entry -> !earlier.contains(entry.id()))
                 .toList();
-        
+
         if (unexpected.isEmpty()
-                
                 && since.stream().noneMatch(entry -> entry.kind() == HistoryEntry.Kind.RELEASE_STARTED)) {
             assertThat(since.stream().flatMap(entry -> entry.sql().stream()))
                     .as("what the plan printed")

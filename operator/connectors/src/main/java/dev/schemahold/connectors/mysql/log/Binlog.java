@@ -1,9 +1,5 @@
 package dev.schemahold.connectors.mysql.log;
 
-import java.util.LinkedHashMap;
-import dev.schemahold.engine.connector.LogEvent;
-import java.util.UUID;
-
 import dev.schemahold.connectors.mysql.binlog.Charsets;
 import dev.schemahold.connectors.mysql.binlog.Dump;
 import dev.schemahold.connectors.mysql.binlog.Event;
@@ -26,12 +22,15 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.ChangeLog;
+import dev.schemahold.engine.connector.LogEvent;
 import dev.schemahold.engine.connector.LogReader;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 
 /** A flow's view of a server's binary log. The server keeps nothing for it, so there is nothing to make or to remove. */

@@ -53,13 +53,18 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
                 slots.add(new Slot(id, before == null && id <= last, id > last, before, live.name(), 0));
             } else if (live == null && (before != null || id > last)) {
                 slots.add(new Slot(
-                        id, true, id > last, before, null, dropper == null ? 0 : Integer.signum(dropper - transaction)));
+                        id,
+                        true,
+                        id > last,
+                        before,
+                        null,
+                        dropper == null ? 0 : Integer.signum(dropper - transaction)));
             }
         }
         Alignment found = solve(names, slots);
         if (found != null && now != null) {
             return new Alignment(found.ids(), found.doubtful(), guesses(names, slots, found));
- }
+        }
         // The table is gone, or an earlier choice was wrong. Nothing is certain, and there may be columns that nobody
         // knows.
         List<Slot> loose = new ArrayList<>();
@@ -81,7 +86,9 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
                 names,
                 slots.stream()
                         .filter(slot -> slot.leaning() >= 0)
-                        .map(slot -> slot.leaning() == 0 ? slot : new Slot(slot.id(), false, slot.newer(), slot.before(), slot.after(), 1))
+                        .map(slot -> slot.leaning() == 0
+                                ? slot
+                                : new Slot(slot.id(), false, slot.newer(), slot.before(), slot.after(), 1))
                         .toList());
         return slots.stream()
                 .filter(slot -> slot.after() == null)
@@ -175,7 +182,8 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
         }
 
         int score(String name) {
-            return (after != null ? 0 : leaning > 0 ? 2 : -2) + (name.equals(before) || name.equals(after) ? 8 : isNameless() ? 4 : 0);
+            return (after != null ? 0 : leaning > 0 ? 2 : -2)
+                    + (name.equals(before) || name.equals(after) ? 8 : isNameless() ? 4 : 0);
         }
     }
 }
