@@ -121,7 +121,8 @@ spec:
                       type: string
                     schema:
                       description: "The schema that the tables go in. Default: each\
-                        \ table's schema at the source."
+                        \ table's schema at the source, or in mode singer the Pipeline's\
+                        \ id with underscores for dashes and dots."
                       maxLength: 256
                       minLength: 1
                       type: string
@@ -272,7 +273,7 @@ spec:
                         stream:
                           description: "The source table, or a pattern."
                           maxLength: 512
-                          pattern: "^([^.\"]|\"[^\"]*\")+[.]([^.\"]|\"[^\"]*\")+$"
+                          pattern: "^([^.\"]|\"[^\"]*\")+([.]([^.\"]|\"[^\"]*\")+)?$"
                           type: string
                         to:
                           description: "The type, name or key after, spelled as a\
@@ -445,7 +446,8 @@ spec:
                 properties:
                   connectionRef:
                     description: "The database to read. Without it, in mode schemaOnly,\
-                      \ the streams' columns and keys declare the tables."
+                      \ the streams' columns and keys declare the tables. Mode singer\
+                      \ has none."
                     properties:
                       name:
                         description: The name of a Connection in the same namespace.
@@ -485,13 +487,14 @@ spec:
                     type: string
                   mode:
                     description: "cdc follows the source's log, incremental follows\
-                      \ a cursor, full reloads each table, and schemaOnly moves no\
-                      \ rows."
+                      \ a cursor, full reloads each table, schemaOnly moves no rows,\
+                      \ and singer takes what a tap pipes into schemahold singer."
                     enum:
                     - cdc
                     - full
                     - incremental
                     - schemaOnly
+                    - singer
                     type: string
                   parallelism:
                     description: "How many copies may read at once, for each destination.\
@@ -716,14 +719,16 @@ spec:
                           - full
                           - incremental
                           - schemaOnly
+                          - singer
                           type: string
                         name:
                           description: "The table as schema.table, or a pattern such\
-                            \ as sales.*, which also takes tables made later. Names\
-                            \ are case-sensitive; put double quotes around one that\
-                            \ contains a dot."
+                            \ as sales.*, which also takes tables made later. In mode\
+                            \ singer, the tap's name for the stream, or a pattern\
+                            \ such as *. Names are case-sensitive; put double quotes\
+                            \ around one that contains a dot."
                           maxLength: 512
-                          pattern: "^([^.\"]|\"[^\"]*\")+[.]([^.\"]|\"[^\"]*\")+$"
+                          pattern: "^([^.\"]|\"[^\"]*\")+([.]([^.\"]|\"[^\"]*\")+)?$"
                           type: string
                         quarantine:
                           description: "Whether a value that does not fit holds its\
@@ -806,14 +811,19 @@ spec:
                 - rule: '!has(self.timeZone) || has(self.schedule)'
                   message: timeZone needs schedule; set that or remove timeZone
                   fieldPath: .timeZone
-                - rule: '!has(self.excludeStreams) || has(self.connectionRef)'
+                - rule: '!has(self.excludeStreams) || has(self.connectionRef) || self.mode
+                    == ''singer'''
                   message: excludeStreams needs connectionRef; set that or remove
                     excludeStreams
                   fieldPath: .excludeStreams
+                - rule: "self.streams.all(s, self.mode == 'singer' || s.name.contains('.'))"
+                  message: "a stream's name needs its schema, as in sales.orders or\
+                    \ sales.*"
+                  fieldPath: .streams
                 - rule: "has(self.connectionRef) || !self.streams.exists(s, (has(s.mode)\
                     \ ? s.mode : self.mode) in ['cdc', 'incremental', 'full'])"
                   message: "connectionRef is required, unless every stream is in mode\
-                    \ schemaOnly"
+                    \ schemaOnly or singer"
                   fieldPath: .connectionRef
                 - rule: "!has(self.interval) || self.streams.exists(s, (has(s.mode)\
                     \ ? s.mode : self.mode) in ['incremental', 'full'])"
@@ -856,6 +866,14 @@ spec:
                   message: "with no connectionRef, each stream declares its columns,\
                     \ each with a type"
                   fieldPath: .streams
+                - rule: self.mode != 'singer' || !has(self.connectionRef)
+                  message: mode singer takes its rows from a tap; remove connectionRef
+                  fieldPath: .connectionRef
+                - rule: "self.streams.all(s, !has(s.mode) || (s.mode == 'singer')\
+                    \ == (self.mode == 'singer'))"
+                  message: "mode singer is for a whole source; remove the stream's\
+                    \ mode, or give it a Pipeline of its own"
+                  fieldPath: .streams
               suspend:
                 description: Stops delivering. Releases stay Pending.
                 type: boolean
@@ -864,6 +882,26 @@ spec:
             - source
             type: object
             description: What you ask for.
+            x-kubernetes-validations:
+            - rule: self.source.mode != 'singer' || !has(self.runner)
+              message: in mode singer the process that a tap is piped into does the
+                work; remove runner
+              fieldPath: .runner
+            - rule: "self.source.mode != 'singer' || self.destinations.all(d, !has(d.backfill)\
+                \ || d.backfill != true)"
+              message: "backfill: true is not for mode singer, where a tap cannot\
+                \ be asked for rows; remove it"
+              fieldPath: .destinations
+            - rule: "self.source.mode != 'singer' || self.destinations.all(d, !has(d.existingTables)\
+                \ || d.existingTables != 'replace')"
+              message: "existingTables: replace is not for mode singer, where a tap\
+                \ cannot be asked for rows; remove it"
+              fieldPath: .destinations
+            - rule: "self.source.mode != 'singer' || self.destinations.all(d, !has(d.truncates)\
+                \ || d.truncates != 'hold')"
+              message: "truncates: hold is not for mode singer, where a new version's\
+                \ rows replace the old or leave them; remove it"
+              fieldPath: .destinations
           status:
             properties:
               captures:

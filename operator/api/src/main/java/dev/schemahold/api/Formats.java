@@ -11,7 +11,7 @@ public final class Formats {
     public static final String POSITIVE_DURATION = "^[1-9][0-9]{0,4}(ms|s|m|h|d)([0-9]{1,5}(ms|s|m|h|d)){0,4}$";
     public static final String SIZE = "^[1-9][0-9]{0,5}([.][0-9]{1,3})?(k|M|G|T|Ki|Mi|Gi|Ti)$";
     public static final String CRON = "^[-0-9A-Za-z*?/,#]+( +[-0-9A-Za-z*?/,#]+){4}$";
-    public static final String STREAM = "^([^.\"]|\"[^\"]*\")+[.]([^.\"]|\"[^\"]*\")+$";
+    public static final String STREAM = "^([^.\"]|\"[^\"]*\")+([.]([^.\"]|\"[^\"]*\")+)?$";
     public static final String TIME =
             "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(Z|[-+][0-9]{2}:[0-9]{2})$";
     public static final String LABEL = "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$";

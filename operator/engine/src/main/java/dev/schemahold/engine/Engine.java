@@ -7,6 +7,8 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.core.settings.Mode;
+import dev.schemahold.engine.connector.Protocol;
 import dev.schemahold.engine.connector.ServerReport;
 import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.flow.Desk;
@@ -82,7 +84,9 @@ public final class Engine implements AutoCloseable {
         if (source == null) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "the Pipeline's tables are declared, so there is no source to compare them with. Use schemahold plan");
+                    settings.source().pushed()
+                            ? "the Pipeline's rows are pushed in, so there is no source to compare them with"
+                            : "the Pipeline's tables are declared, so there is no source to compare them with. Use schemahold plan");
         }
         try (Databases.Use destination =
                 resources.databases().use(settings.destination().endpoint())) {
@@ -116,6 +120,11 @@ public final class Engine implements AutoCloseable {
     /** What is wrong with the settings' types, stand-ins and schedules. It asks no server. */
     public static List<Problem> check(FlowSettings settings) {
         return SettingsCheck.of(settings);
+    }
+
+    /** The format in which rows of this mode are pushed in. */
+    public static Protocol protocol(Mode mode) {
+        return Connectors.protocol(mode);
     }
 
     public static String writeSnapshot(List<SourceTable> tables) {

@@ -4,10 +4,12 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.engine.connector.Feed;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.Progress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -58,6 +60,18 @@ public interface Flow extends AutoCloseable {
 
     /** Reads a table again, and then acts as {@link #sync()}. A whole table is rebuilt in the source's shape. */
     CompletableFuture<FlowReport> resync(Resync resync);
+
+    /**
+     * Has a flow whose rows are pushed in take them from this feed, whenever this process can have the lease. It does not
+     * wait: the feed hears what was delivered, and the report says what stands in the way.
+     */
+    void take(Feed feed);
+
+    /** Whether this process has the lease. */
+    boolean writes();
+
+    /** How far the source had been delivered when the records were last read, in the source's own terms. */
+    Optional<String> position();
 
     /** Stops, leaving only what was committed, and frees the lease. */
     @Override

@@ -16,7 +16,7 @@ public final class AdmissionRules {
     private static final String CHECK = ".spec.schemaCheck";
     private static final String MODE = "(has(s.mode) ? s.mode : self.mode)";
 
-    public static final List<Rule> ALL = Stream.of(otherKinds(), pipeline(), source(), streams())
+    public static final List<Rule> ALL = Stream.of(otherKinds(), pipeline(), source(), singer(), streams())
             .flatMap(List::stream)
             .toList();
 
@@ -86,11 +86,25 @@ public final class AdmissionRules {
         return List.of(
                 notBoth(SOURCE, "interval", "schedule"),
                 needs(SOURCE, "timeZone", "schedule"),
-                needs(SOURCE, "excludeStreams", "connectionRef"),
+                rule(
+                        SOURCE,
+                        "excludeStreams",
+                        "excludeStreams needs connectionRef; set that or remove excludeStreams",
+                        "!has(self.excludeStreams) || has(self.connectionRef) || self.mode == 'singer'",
+                        self -> self.has("excludeStreams")
+                                && !self.has("connectionRef")
+                                && !is(self, "mode", "singer")),
+                eachStream(
+                        "a stream's name needs its schema, as in sales.orders or sales.*",
+                        "self.mode == 'singer' || s.name.contains('.')",
+                        (self, stream) -> when(
+                                !is(self, "mode", "singer")
+                                        && !stream.path("name").asText(".").contains("."),
+                                "name")),
                 rule(
                         SOURCE,
                         "connectionRef",
-                        "connectionRef is required, unless every stream is in mode schemaOnly",
+                        "connectionRef is required, unless every stream is in mode schemaOnly or singer",
                         "has(self.connectionRef) || !" + anyStream("cdc", "incremental", "full"),
                         self -> !self.has("connectionRef") && uses(self, "cdc", "incremental", "full")),
                 forModes("interval", "incremental", "full"),
@@ -118,6 +132,46 @@ public final class AdmissionRules {
                                         : Stream.concat(
                                                 when(stream.path("columns").isEmpty(), "columns"),
                                                 each(stream, "columns", column -> when(!column.has("type"), "type")))));
+    }
+
+    private static List<Rule> singer() {
+        return List.of(
+                rule(
+                        SOURCE,
+                        "connectionRef",
+                        "mode singer takes its rows from a tap; remove connectionRef",
+                        "self.mode != 'singer' || !has(self.connectionRef)",
+                        self -> is(self, "mode", "singer") && self.has("connectionRef")),
+                eachStream(
+                        "mode singer is for a whole source; remove the stream's mode, or give it a Pipeline of its own",
+                        "!has(s.mode) || (s.mode == 'singer') == (self.mode == 'singer')",
+                        (self, stream) ->
+                                when(mode(self, stream).equals("singer") != is(self, "mode", "singer"), "mode")),
+                rule(
+                        ".spec",
+                        "runner",
+                        "in mode singer the process that a tap is piped into does the work; remove runner",
+                        "self.source.mode != 'singer' || !has(self.runner)",
+                        self -> is(self.path("source"), "mode", "singer") && self.has("runner")),
+                notForSinger("backfill", "true", "a tap cannot be asked for rows"),
+                notForSinger("existingTables", "'replace'", "a tap cannot be asked for rows"),
+                notForSinger("truncates", "'hold'", "a new version's rows replace the old or leave them"));
+    }
+
+    private static Rule notForSinger(String field, String literal, String why) {
+        String value = literal.replace("'", "");
+        return new Rule(
+                "Pipeline",
+                ".spec",
+                "destinations",
+                field + ": " + value + " is not for mode singer, where " + why + "; remove it",
+                "self.source.mode != 'singer' || self.destinations.all(d, !has(d." + field + ") || d." + field + " != "
+                        + literal + ")",
+                self -> each(
+                        self,
+                        "destinations",
+                        destination -> when(
+                                is(self.path("source"), "mode", "singer") && is(destination, field, value), field)));
     }
 
     private static List<Rule> streams() {

@@ -31,7 +31,8 @@ public record DestinationSpec(
         ConnectionRef connectionRef,
 
         @Size(min = 1, max = 256)
-        @JsonPropertyDescription("The schema that the tables go in. Default: each table's schema at the source.")
+        @JsonPropertyDescription(
+                "The schema that the tables go in. Default: each table's schema at the source, or in mode singer the Pipeline's id with underscores for dashes and dots.")
         @Nullable
         String schema,
 

@@ -108,8 +108,8 @@ public record ReleaseEntry(
 
         private boolean names(String held) {
             try {
-                TableName table = TablePattern.parse(held).exact();
-                return table != null && TablePattern.parse(stream).matches(table);
+                TableName table = TablePattern.parseAny(held).exact();
+                return table != null && TablePattern.parseAny(stream).matches(table);
             } catch (Failure notAName) {
                 return false;
             }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.schemahold.api.Formats;
 import dev.schemahold.api.Lists;
+import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.Mode;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -18,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record SourceSpec(
         @JsonPropertyDescription(
-                "The database to read. Without it, in mode schemaOnly, the streams' columns and keys declare the tables.")
+                "The database to read. Without it, in mode schemaOnly, the streams' columns and keys declare the tables. Mode singer has none.")
         @Nullable
         ConnectionRef connectionRef,
 
         @Required
         @JsonPropertyDescription(
-                "cdc follows the source's log, incremental follows a cursor, full reloads each table, and schemaOnly moves no rows.")
+                "cdc follows the source's log, incremental follows a cursor, full reloads each table, schemaOnly moves no rows, and singer takes what a tap pipes into schemahold singer.")
         Mode mode,
 
         @Pattern(Formats.POSITIVE_DURATION)
@@ -68,6 +69,11 @@ public record SourceSpec(
 
     public SourceSpec {
         excludeStreams = Lists.orEmpty(excludeStreams);
+    }
+
+    /** Reads the name or pattern of one of its streams, or throws a {@link Failure}. */
+    public TablePattern pattern(String text) {
+        return mode.pushed() ? TablePattern.parseBare(text) : TablePattern.parse(text);
     }
 
     /** Whether existing rows are copied. */

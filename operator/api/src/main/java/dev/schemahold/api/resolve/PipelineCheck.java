@@ -98,7 +98,7 @@ public final class PipelineCheck {
 
     private @Nullable TablePattern pattern(String path, String text) {
         try {
-            return TablePattern.parse(text);
+            return spec.source().pattern(text);
         } catch (Failure e) {
             refuse(path, e.problem().message());
             return null;
@@ -108,7 +108,7 @@ public final class PipelineCheck {
     private void stream(String path, StreamSpec stream) {
         TablePattern name = pattern(path + ".name", stream.name());
         boolean many = name != null && name.exact() == null;
-        if (many && spec.source().connectionRef() == null) {
+        if (many && declares()) {
             refuse(path + ".name", "a declared table needs an exact name, not a pattern");
         }
         String oneTable = "a pattern's tables cannot share one name; list the table as a stream of its own";
@@ -127,13 +127,17 @@ public final class PipelineCheck {
         groups(path, stream);
     }
 
+    private boolean declares() {
+        return spec.source().connectionRef() == null && !spec.source().mode().pushed();
+    }
+
     private void key(String path, StreamSpec stream) {
         List<String> declared = stream.columns().stream().map(ColumnSpec::name).toList();
         for (int i = 0; i < stream.key().size(); i++) {
             String column = stream.key().get(i);
             if (leavesOut(stream, column)) {
                 refuse(path + ".key[" + i + "]", column + " is left out, but rows are found by it; deliver it");
-            } else if (spec.source().connectionRef() == null && !declared.contains(column)) {
+            } else if (declares() && !declared.contains(column)) {
                 refuse(
                         path + ".key[" + i + "]",
                         column + " is not among the declared columns; " + Typos.advice(column, declared));

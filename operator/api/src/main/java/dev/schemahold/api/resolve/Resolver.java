@@ -10,7 +10,6 @@ import dev.schemahold.api.pipeline.PipelineSpec;
 import dev.schemahold.api.pipeline.SchemaCheckSpec;
 import dev.schemahold.api.pipeline.SourceSpec;
 import dev.schemahold.api.pipeline.StreamSpec;
-import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.DestinationSettings.Deletes;
@@ -59,7 +58,7 @@ public final class Resolver {
                 duration(check.cooldown(), "0s"),
                 Formats.bytes(requireNonNullElse(spec.maxHeldSize(), "10Gi")),
                 resolver.source(),
-                resolver.destination());
+                resolver.destination(pipeline.recordId()));
     }
 
     private SourceSettings source() {
@@ -70,17 +69,19 @@ public final class Resolver {
                         : credentials.endpoint(source.connectionRef().name()),
                 schedule(requireNonNullElse(source.interval(), "1m"), source.schedule(), source.timeZone()),
                 source.streams().stream().map(this::stream).toList(),
-                source.excludeStreams().stream().map(TablePattern::parse).toList(),
+                source.excludeStreams().stream().map(source::pattern).toList(),
                 source.initialLoad() != SourceSpec.InitialLoad.NONE,
                 requireNonNullElse(source.parallelism(), 2),
                 source.maxRetainedLog() == null ? null : Formats.bytes(source.maxRetainedLog()));
     }
 
-    private DestinationSettings destination() {
+    private DestinationSettings destination(String id) {
         return new DestinationSettings(
                 destination.name(),
                 credentials.endpoint(destination.connectionRef().name()),
-                destination.schema(),
+                destination.schema() == null && spec.source().mode().pushed()
+                        ? id.replaceAll("[-.]", "_")
+                        : destination.schema(),
                 requireNonNullElse(destination.existingTables(), ExistingTables.HOLD),
                 requireNonNullElse(destination.versioning(), Versioning.COUNTER),
                 requireNonNullElse(destination.droppedColumns(), DroppedColumns.KEEP),
@@ -101,7 +102,7 @@ public final class Resolver {
                 .or(() -> Optional.ofNullable(stream.typeChanges()))
                 .orElse(requireNonNullElse(destination.typeChanges(), TypeChanges.REFUSE));
         return new StreamSettings(
-                TablePattern.parse(stream.name()),
+                spec.source().pattern(stream.name()),
                 requireNonNullElse(stream.mode(), spec.source().mode()),
                 requireNonNullElse(stream.schemaPolicy(), requireNonNullElse(spec.schemaPolicy(), SchemaPolicy.ACCEPT)),
                 typeChanges,

@@ -18,6 +18,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Files and the real API server must accept and refuse the same manifests, in the same words. */
 class AdmissionTest {
     private static final String KEY = "keyFrom: {secretKeyRef: {name: s, key: k}}";
+    private static final String SINGER = "mode: singer, streams: [{name: '*', key: [id]}, {name: '\"a.b\"'}]";
+
     private static Cluster cluster;
 
     @BeforeAll
@@ -62,6 +64,7 @@ class AdmissionTest {
                 source("mode: cdc, maxRetainedLog: 1.5Gi, initialLoad: none, parallelism: 4, excludeStreams: ['a.x*']"),
                 source("mode: full, schedule: '0 3 * * MON-FRI', timeZone: Europe/Paris"),
                 source("mode: schemaOnly, interval: null"),
+                pipeline("", SINGER + ", excludeStreams: [logs]", "backfill: false, "),
                 stream("cdc", "mode: incremental, cursor: at, lookback: 1h30m"),
                 stream(
                         "cdc",
@@ -91,6 +94,13 @@ class AdmissionTest {
                 source("mode: full, initialLoad: none"),
                 source("mode: schemaOnly, parallelism: 2"),
                 source("mode: incremental"),
+                source("mode: cdc").replace("a.b", "orders"),
+                source("mode: singer"),
+                stream("cdc", "mode: singer"),
+                pipeline("runner: {}, ", SINGER, ""),
+                pipeline("", SINGER, "backfill: true, "),
+                pipeline("", SINGER, "existingTables: replace, "),
+                pipeline("", SINGER, "truncates: hold, "),
                 pipeline("", "mode: cdc, streams: [{name: a.b}]", ""),
                 pipeline("", "mode: schemaOnly, streams: [{name: a.b}]", ""),
                 pipeline(
@@ -112,8 +122,8 @@ class AdmissionTest {
         return Stream.of(
                 manifest("Connection", "c", "type: oracle, url: 'oracle://db/shop'"),
                 manifest("Connection", "C", "type: postgres, url: 'postgres://db/shop'"),
-                source("mode: singer"),
-                source("mode: cdc").replace("a.b", "orders"),
+                source("mode: debezium"),
+                source("mode: cdc").replace("a.b", "a.b.c"),
                 source("mode: full, interval: 0s"),
                 source("mode: full, interval: 60"),
                 source("mode: cdc, parallelism: 0"),

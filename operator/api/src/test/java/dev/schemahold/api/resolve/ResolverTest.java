@@ -131,7 +131,7 @@ class ResolverTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            name: orders | name: "orders" is not a name such as sales.orders
+            name: orders | name: a stream's name needs its schema
             name: a.*, table: t | table: a pattern's tables cannot share
             name: a.b, destinations: [{name: frist}] | destinations[0].name: frist is not a destination of this Pipeline; did you mean first?
             name: a.b, key: [id], excludeColumns: [id] | key[0]: id is left out

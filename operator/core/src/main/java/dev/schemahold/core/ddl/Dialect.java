@@ -31,6 +31,11 @@ public interface Dialect {
     /** A type that holds every value of the source's type, though perhaps only as text or bytes. */
     DataType exact(DataType source);
 
+    /** Whether text with no limit is so much worse to have that text of unknown length is best given one. */
+    default boolean prefersBoundedText() {
+        return false;
+    }
+
     /** Whether a table or column can have this name. */
     boolean takesName(String name);
 

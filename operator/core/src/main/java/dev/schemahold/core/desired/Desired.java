@@ -17,6 +17,7 @@ import java.util.Set;
  *
  * @param cursor zero when there is none
  * @param settings what the stream says about single columns
+ * @param variants see {@link #isVariant}
  */
 public record Desired(
         SourceTable source,
@@ -26,6 +27,7 @@ public record Desired(
         int cursor,
         List<Set<Integer>> groups,
         Map<Integer, ColumnSettings> settings,
+        Set<Integer> variants,
         List<String> warnings) {
 
     /** Applies a stream's settings to a shape, or throws a {@link Failure} when they cannot be. */
@@ -50,6 +52,19 @@ public record Desired(
                 .filter(column -> column.sourceId() == sourceId)
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** The first column of this one's name. */
+    public DesiredColumn originOf(DesiredColumn column) {
+        return columns.stream()
+                .filter(other -> other.name().equals(column.name()))
+                .findFirst()
+                .orElse(column);
+    }
+
+    /** Whether it has those values of an earlier column of its name that are of another type. */
+    public boolean isVariant(DesiredColumn column) {
+        return variants.contains(column.sourceId());
     }
 
     public ColumnSettings settingsOf(DesiredColumn column) {

@@ -10,6 +10,7 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Mode;
+import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Decimals;
@@ -43,10 +44,13 @@ final class Resolution {
         stream.key().forEach(name -> require(name, "key"));
         List<Integer> key = Desired.keyOf(source, pins, stream);
         int cursor = cursor();
+        boolean renamesFirst = stream.schemaPolicy() == SchemaPolicy.VERSION
+                && destination.versioning() == DestinationSettings.Versioning.TYPE_RENAME_FIRST;
         Map<Integer, ColumnSettings> settings = settings();
         List<Treatment> treatments = Treatment.of(stream, source, pins);
         List<DataType> keyTypes = dialect.mapKey(
                 key.stream().map(id -> source.column(id).orElseThrow().type()).toList());
+        Variants variants = new Variants(source);
         List<DesiredColumn> columns = new ArrayList<>();
         for (int i = 0; i < treatments.size(); i++) {
             SourceColumn column = source.columns().get(i);
@@ -70,8 +74,9 @@ final class Resolution {
                 mapped = dialect.map(DOUBLE);
                 warnings.add(column.name() + " is rounded to " + mapped + ", because wideDecimals is double");
             }
+            String as = settings.getOrDefault(variants.originOf(column), own).as();
             Column wanted = new Column(
-                    own.as() == null ? column.name() : own.as(),
+                    (as == null ? column.name() : as) + variants.suffix(column, renamesFirst),
                     own.type() == null ? mapped : dialect.parse(own.type()),
                     !inKey && !Boolean.FALSE.equals(own.nullable()),
                     own.defaultValue());
@@ -93,7 +98,8 @@ final class Resolution {
         TableName table = new TableName(
                 destination.schema() == null ? source.name().schema() : destination.schema(),
                 stream.table() == null ? source.name().name() : stream.table());
-        return new Desired(source, Names.fit(table, dialect), columns, key, cursor, groups(), settings, warnings);
+        return new Desired(
+                source, Names.fit(table, dialect), columns, key, cursor, groups(), settings, variants.ids(), warnings);
     }
 
     private int cursor() {
@@ -127,6 +133,8 @@ final class Resolution {
         return stream.groups().stream()
                 .map(group -> group.stream()
                         .flatMap(name -> find(name, "groups").stream())
+                        .flatMap(found -> source.columns().stream()
+                                .filter(column -> column.name().equals(found.name())))
                         .map(SourceColumn::id)
                         .collect(Collectors.toSet()))
                 .toList();

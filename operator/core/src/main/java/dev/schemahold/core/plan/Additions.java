@@ -1,5 +1,6 @@
 package dev.schemahold.core.plan;
 
+import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.DesiredColumn;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
@@ -24,7 +25,9 @@ final class Additions {
             }
             if (column.excluded()) {
                 draft.add(column).status = Binding.Status.EXCLUDED;
-            } else if (draft.respond(Difference.COLUMN_ADDED) != Response.KEEP || wantedByName(draft, column)) {
+            } else if (draft.respond(Difference.COLUMN_ADDED) != Response.KEEP
+                    || hasOrigin(draft, column)
+                    || wantedByName(draft, column)) {
                 draft.add(column).stale = !draft.in.news().empty().contains(column.sourceId())
                         || draft.in.news().rewritten().contains(column.sourceId());
             }
@@ -38,6 +41,8 @@ final class Additions {
             }
             if (slot.status == Binding.Status.EXCLUDED) {
                 include(draft, slot);
+            } else if (slot.place == null && draft.in.desired().isVariant(slot.seen)) {
+                variant(draft, slot);
             } else if (slot.place == null) {
                 added(draft, slot);
             } else if (slot.missing) {
@@ -110,6 +115,41 @@ final class Additions {
         } else if (ask(draft, slot, change, change.describe() + ", and " + reason, actions)) {
             place(draft, slot);
         }
+    }
+
+    private static boolean hasOrigin(Draft draft, DesiredColumn column) {
+        Desired desired = draft.in.desired();
+        return desired.isVariant(column)
+                && draft.slotOf(desired.originOf(column).sourceId()).isPresent();
+    }
+
+    /** Values of another type than their column's are a change of type, by which only they are held. */
+    private static void variant(Draft draft, Slot slot) {
+        DesiredColumn origin = draft.in.desired().originOf(slot.seen);
+        Change change = Change.ofColumn(Change.Kind.TYPE_CHANGED, origin.name(), origin.type(), slot.seen.type());
+        Response response = draft.respond(Difference.TYPE_CHANGED);
+        boolean room = !draft.table.isFull();
+        if (room && response == Response.HOLD_TABLE) {
+            draft.holdTable(change, draft.policyReason());
+        } else if (room && response == Response.VERSION) {
+            draft.carried.add(change);
+        } else {
+            Finding finding = new Finding(
+                    slot.values(),
+                    Routes.holdsRow(draft.in, slot.binding(), false, null) ? Scope.ROW : Scope.CELL,
+                    List.of(change),
+                    origin.name() + " is " + origin.type() + ", and its values of type " + slot.seen.type()
+                            + " need a column of their own" + (room ? "" : ", for which the table has no room"),
+                    slot.id,
+                    true,
+                    room ? ACTIONS : List.of(Action.DISCARD),
+                    room ? "schemaPolicy: version" : "");
+            if (!Draft.carries(draft.raise(finding))) {
+                draft.blocked.add(slot.id);
+                return;
+            }
+        }
+        place(draft, slot);
     }
 
     private static void missing(Draft draft, Slot slot) {

@@ -228,7 +228,7 @@ final class Draft {
                 && (keyless() ? reshaped || !reread.isEmpty() : !Collections.disjoint(reread, key))) {
             load = Followup.Load.RELOAD;
         }
-        boolean reads = in.rules().movesRows() && !in.news().gone();
+        boolean reads = in.rules().reads() && !in.news().gone();
         Followup followup = new Followup(
                 reads ? load : Followup.Load.NONE,
                 reads ? reread : Set.of(),

@@ -71,7 +71,7 @@ final class Founding {
         if (occupied
                 && decision == null
                 && existing == DestinationSettings.ExistingTables.REPLACE
-                && in.rules().movesRows()) {
+                && in.rules().reads()) {
             Followup rebuild =
                     new Followup(Followup.Load.REBUILD, Set.of(), List.of(), Set.of(), Set.of(), false, false);
             return Plan.still(in, Plan.State.HELD, List.of(), rebuild, null);
@@ -110,6 +110,10 @@ final class Founding {
         draft.slots.clear();
         draft.deletedAt = null;
         for (DesiredColumn column : draft.in.desired().columns()) {
+            if (draft.in.desired().isVariant(column)) {
+                // The next plan finds it, and asks the policy.
+                continue;
+            }
             Slot slot = draft.add(column);
             if (column.excluded()) {
                 slot.status = Binding.Status.EXCLUDED;
@@ -130,7 +134,9 @@ final class Founding {
             if (slot.seen.excluded()) {
                 slot.status = Binding.Status.EXCLUDED;
             } else if (!slot.placed()) {
-                Placing.add(draft, slot, "");
+                if (!desired.isVariant(slot.seen)) {
+                    Placing.add(draft, slot, "");
+                }
             } else if (slot.seen.type().values() instanceof Values.Decimal
                     && slot.place().type().values() instanceof Values.Floating
                     && desired.settingsOf(slot.seen).type() == null) {

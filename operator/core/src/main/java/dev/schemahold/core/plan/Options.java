@@ -34,7 +34,7 @@ public final class Options {
         List<Option> options = new ArrayList<>();
         for (Action action : finding.actions()) {
             if (action == Action.RESYNC) {
-                if (latest != null && in.rules().movesRows()) {
+                if (latest != null && in.rules().reads()) {
                     options.add(resync(finding, latest));
                 }
             } else if (action == Action.RESTORE) {
@@ -56,6 +56,12 @@ public final class Options {
                             new Hazard(
                                     Hazard.Code.REMOVES_DATA,
                                     "Replaces every row, and so removes the rows and empties the columns that the source does not have"));
+                }
+                if (review.followup().forget()
+                        && !in.rules().reads()
+                        && !in.facts().parked().isEmpty()) {
+                    hazards.add(new Hazard(
+                            Hazard.Code.REMOVES_DATA, "Drops the values that are held for the table's rows"));
                 }
                 if (action == Action.DISCARD
                         && finding.column() != 0

@@ -67,7 +67,8 @@ public final class Planner {
                             Change.Kind.TABLE_MISSING, null, in.contract().table()),
                     "");
             Founding.create(draft);
-            draft.onlyResync = in.rules().movesRows() ? "its rows must be read again" : null;
+            draft.onlyResync = in.rules().reads() ? "its rows must be read again" : null;
+            draft.forget = in.rules().stream().mode().pushed();
         } else {
             compare(draft, decision);
         }
@@ -196,6 +197,11 @@ public final class Planner {
                 && (in.rules().stream().mode() == Mode.INCREMENTAL || in.rules().deletesSoftly());
         if (unusable) {
             draft.tableReasons.add("the stream needs a key: name one in its key field");
+        }
+        if (draft.onlyResync != null && in.rules().stream().mode().pushed()) {
+            draft.tableReasons.add(
+                    draft.onlyResync
+                            + ": set the stream's key or excludeColumns so that the table can stay as it is, or drop or rename it in the destination and have the rows sent again");
         }
         List<Action> actions = new ArrayList<>();
         if (draft.onlyResync == null && !unusable) {

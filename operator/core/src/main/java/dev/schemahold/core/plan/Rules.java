@@ -11,6 +11,11 @@ public record Rules(StreamSettings stream, DestinationSettings destination, Dial
         return stream.mode() != Mode.SCHEMA_ONLY;
     }
 
+    /** Whether what is missing can be read from the source. */
+    public boolean reads() {
+        return stream.mode().reads();
+    }
+
     public boolean deletesSoftly() {
         return movesRows() && destination.deletes() == DestinationSettings.Deletes.SOFT;
     }

@@ -1,10 +1,10 @@
 package dev.schemahold.core.plan;
 
 import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.desired.Variants;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.core.type.Values;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -28,7 +28,7 @@ final class Versions {
             retire(draft, slot, base, STAMP.format(draft.in.now()));
         } else if (style == DestinationSettings.Versioning.TYPE_RENAME_FIRST
                 && slot.place().suffix().isEmpty()) {
-            retire(draft, slot, base, suffix(slot.place().type()));
+            retire(draft, slot, base, Variants.suffix(slot.place().type()));
         }
         Optional<Placement> earlier = slot.versions.stream()
                 .filter(version ->
@@ -45,7 +45,7 @@ final class Versions {
             }
             Placing.add(draft, slot, "__v" + number);
         } else {
-            Placing.add(draft, slot, byType(style) ? suffix(want) : "");
+            Placing.add(draft, slot, byType(style) ? Variants.suffix(want) : "");
         }
         Additions.fill(draft, slot, true);
     }
@@ -55,8 +55,8 @@ final class Versions {
         Placement place = slot.place();
         return draft.destination().versioning() == DestinationSettings.Versioning.TYPE_RENAME_FIRST
                         && place.suffix().isEmpty()
-                ? draft.table.viewsBlocking(
-                        new Step.RenameColumn(place.name(), draft.table.free(slot.wanted.name(), suffix(place.type()))))
+                ? draft.table.viewsBlocking(new Step.RenameColumn(
+                        place.name(), draft.table.free(slot.wanted.name(), Variants.suffix(place.type()))))
                 : List.of();
     }
 
@@ -69,19 +69,5 @@ final class Versions {
         Placing.move(draft, slot, draft.table.free(base, suffix));
         Placement place = slot.place();
         slot.place = new Placement(place.id(), place.name(), place.type(), suffix);
-    }
-
-    private static String suffix(DataType type) {
-        Values values = type.values();
-        if (values instanceof Values.Whole) {
-            return "__bi";
-        } else if (values instanceof Values.Floating) {
-            return "__do";
-        } else if (values instanceof Values.Decimal) {
-            return "__nu";
-        } else if (values instanceof Values.Bool) {
-            return "__bo";
-        }
-        return values instanceof Values.Moment ? "__ti" : "__st";
     }
 }

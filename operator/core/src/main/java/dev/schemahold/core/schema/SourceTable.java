@@ -7,6 +7,7 @@ import java.util.Optional;
  * The shape of a table at the source, at one moment.
  *
  * @param id survives a rename; a table that is dropped and made again has another
+ * @param columns where a source types each value, later columns of one name have its values of other types
  * @param key the ids of the columns that identify a row; empty when the source declares none
  * @param storage whatever the source needs to notice, later, that values changed with no row event
  */

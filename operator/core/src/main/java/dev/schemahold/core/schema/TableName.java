@@ -1,11 +1,11 @@
 package dev.schemahold.core.schema;
 
-/** A table's schema (in some databases, its database) and name, unquoted and case-sensitive. */
+/** A table's schema (in some databases, its database) and name, unquoted and case-sensitive. A pushed stream's schema is empty. */
 public record TableName(String schema, String name) {
     /** As a Pipeline spells it: {@code schema.name}, with double quotes around a part that needs them. */
     @Override
     public String toString() {
-        return spell(schema) + "." + spell(name);
+        return schema.isEmpty() ? spell(name) : spell(schema) + "." + spell(name);
     }
 
     private static String spell(String part) {

@@ -16,6 +16,36 @@ import org.jspecify.annotations.Nullable;
 public record TablePattern(List<String> schema, List<String> table) {
     /** Reads a stream's name, or throws a {@link Failure} that says what is wrong with it. */
     public static TablePattern parse(String text) {
+        List<List<String>> parts = parts(text);
+        if (parts.size() != 2) {
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    "'" + text + "' is not a stream name. Write schema.table or a pattern such as sales.*, "
+                            + "with double quotes around a name that contains a dot");
+        }
+        return new TablePattern(parts.get(0), parts.get(1));
+    }
+
+    /** Reads the name of a pushed stream, which has no schema. */
+    public static TablePattern parseBare(String text) {
+        List<List<String>> parts = parts(text);
+        if (parts.size() != 1) {
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    "'" + text
+                            + "' is not the name of a tap's stream. Write it as the tap does, with no schema, or a pattern such as *, "
+                            + "with double quotes around a name that contains a dot");
+        }
+        return new TablePattern(List.of(""), parts.get(0));
+    }
+
+    /** Reads a name of either kind. */
+    public static TablePattern parseAny(String text) {
+        return parts(text).size() == 1 ? parseBare(text) : parse(text);
+    }
+
+    /** The parts between the dots; none when one is empty or a quote is left open. */
+    private static List<List<String>> parts(String text) {
         List<List<String>> parts = new ArrayList<>();
         List<String> pieces = new ArrayList<>();
         StringBuilder piece = new StringBuilder();
@@ -40,13 +70,7 @@ public record TablePattern(List<String> schema, List<String> table) {
                 }
             }
         }
-        if (quoted || parts.size() != 2 || parts.contains(List.of(""))) {
-            throw new Failure(
-                    Reason.INVALID_STREAM,
-                    "'" + text + "' is not a stream name. Write schema.table or a pattern such as sales.*, "
-                            + "with double quotes around a name that contains a dot");
-        }
-        return new TablePattern(parts.get(0), parts.get(1));
+        return quoted || parts.contains(List.of("")) ? List.of() : parts;
     }
 
     public static TablePattern of(TableName name) {
@@ -83,6 +107,9 @@ public record TablePattern(List<String> schema, List<String> table) {
     @Override
     public String toString() {
         TableName exact = exact();
-        return exact != null ? exact.toString() : String.join("*", schema) + "." + String.join("*", table);
+        if (exact != null) {
+            return exact.toString();
+        }
+        return (schema.equals(List.of("")) ? "" : String.join("*", schema) + ".") + String.join("*", table);
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where rows and shapes come from.
  *
- * @param endpoint null when the tables are declared by their streams' columns and keys
+ * @param endpoint null when the tables are declared by their streams' columns and keys, or pushed in
  * @param schedule when incremental and full streams are read
  * @param streams an exact name beats a pattern, and an earlier pattern a later one
  * @param excludeStreams what patterns leave out
@@ -34,5 +34,10 @@ public record SourceSettings(
             return exact;
         }
         return streams.stream().filter(stream -> stream.name().matches(table)).findFirst();
+    }
+
+    /** Whether its rows are pushed in, as they are for all of its streams or for none. */
+    public boolean pushed() {
+        return streams.stream().anyMatch(stream -> stream.mode().pushed());
     }
 }

@@ -9,6 +9,7 @@ import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.rows.Roll;
 import dev.schemahold.engine.rows.Spool;
 import dev.schemahold.engine.rows.SpoolEntry;
 import dev.schemahold.engine.table.Commit;
@@ -35,7 +36,12 @@ final class Books {
     }
 
     private void add(Tracked tracked, TableState state) {
-        tables.put(tracked.id(), new Table(context.settings().source(), tracked, state));
+        add(new Table(context.settings().source(), tracked, state));
+    }
+
+    /** Takes a table whose records have been committed. */
+    void add(Table table) {
+        tables.put(table.tracked().id(), table);
     }
 
     FlowState flow() {
@@ -130,8 +136,14 @@ final class Books {
                         && table.state().parked().entries() == 0)
                 .toList();
         try (Commit commit = new Commit(context)) {
-            spent.forEach(table ->
-                    context.records().remove(commit.writing(), table.tracked().id()));
+            for (Table table : spent) {
+                context.records().remove(commit.writing(), table.tracked().id());
+                new Roll(
+                                commit::writing,
+                                context.records().layout(),
+                                table.tracked().id())
+                        .clear();
+            }
             commit.finish();
         }
         spent.forEach(table -> tables.remove(table.tracked().id()));

@@ -8,6 +8,7 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.connector.ChangeLog;
 import dev.schemahold.engine.connector.Destination;
+import dev.schemahold.engine.connector.Feed;
 import dev.schemahold.engine.records.Order;
 import dev.schemahold.engine.records.Records;
 import dev.schemahold.engine.records.Tokens;
@@ -43,6 +44,8 @@ final class Driver {
     private Databases.@Nullable Use source;
     private Destination.@Nullable Lease lease;
     private volatile @Nullable Session session;
+    private volatile @Nullable Feed feed;
+    private Rest rest = Rest.NONE;
 
     Driver(Resources resources, Flow.Role role, Board board, AtomicLong rows, Runnable wake) {
         this.resources = resources;
@@ -56,6 +59,11 @@ final class Driver {
         waiting.add(waiter);
         backoff.hasten();
         watching.hasten();
+    }
+
+    /** Any thread. */
+    void take(Feed pushed) {
+        feed = pushed;
     }
 
     boolean writes() {
@@ -112,6 +120,7 @@ final class Driver {
         if (before != null) {
             before.close();
         }
+        rest = Rest.NONE;
         settings = now;
         backoff.hasten();
     }
@@ -121,7 +130,7 @@ final class Driver {
             throw new Failure(Reason.LEASE_LOST, "the connection that kept the flow's lease was lost");
         }
         boolean looks = (session == null || !ordered.isEmpty()) && watching.take();
-        if (session == null && looks && role != Flow.Role.OBSERVE && !now.suspend()) {
+        if (session == null && looks && role != Flow.Role.OBSERVE && !now.suspend() && hasWork()) {
             begin(Desk.of(now, destination), destination);
         }
         Session writer = session;
@@ -129,7 +138,13 @@ final class Driver {
         if (writer != null) {
             waiting.forEach(writer::add);
             waiting.clear();
-            more = writer.step();
+            more = writer.step(feed);
+            if (!more && feed == null && now.source().pushed()) {
+                writer.rest().ifPresent(next -> {
+                    resign();
+                    rest = next;
+                });
+            }
         }
         if (looks && (writer == null || !ordered.isEmpty())) {
             watch(Desk.of(now, destination));
@@ -143,11 +158,19 @@ final class Driver {
         return more;
     }
 
+    private boolean hasWork() {
+        return feed != null
+                || !waiting.isEmpty()
+                || !ordered.isEmpty()
+                || rest.isOver(resources.clock().instant(), board.requests());
+    }
+
     private void begin(Desk desk, Databases.Use destination) {
         lease = desk.destination().lease(desk.records().flow());
         if (lease == null) {
             return;
         }
+        rest = Rest.NONE;
         FlowSettings now = desk.settings();
         Session.Means means = new Session.Means(
                 resources, source == null ? null : source.store(), destination.store(), destination.copies(), wake);

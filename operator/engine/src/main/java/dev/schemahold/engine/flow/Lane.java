@@ -117,8 +117,11 @@ final class Lane {
                     .collect(toSet());
             tell(News.ofUncertain(names), stamp);
         }
+        shape(event, source.compare(tracked.shape(), event.table()));
+    }
+
+    void shape(LogEvent.Shape event, Unlogged unlogged) {
         Tracked before = tracked;
-        Unlogged unlogged = source.compare(before.shape(), event.table());
         stream = before.streamAs(event.table().name(), context.settings().source())
                 .orElse(stream);
         Set<Integer> doubtful = new TreeSet<>(before.doubtful());
@@ -162,9 +165,14 @@ final class Lane {
     }
 
     private void tell(News news, String stamp) {
+        defer(new SpoolEntry.Told(tracked.notice(news), stamp));
+    }
+
+    /** Queues an entry, and all that follows it. */
+    void defer(SpoolEntry entry) {
         flush();
         direct = false;
-        queue(new SpoolEntry.Told(tracked.notice(news), stamp));
+        queue(entry);
     }
 
     void flush() {

@@ -11,12 +11,14 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.connector.ChangeLog;
+import dev.schemahold.engine.connector.Feed;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.Progress;
 import dev.schemahold.engine.shared.Databases;
 import dev.schemahold.engine.shared.Resources;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -196,6 +198,23 @@ public final class RunningFlow implements Flow {
     @Override
     public CompletableFuture<FlowReport> resync(Resync resync) {
         return enter(new Waiter(resync));
+    }
+
+    @Override
+    public void take(Feed feed) {
+        feed.onNews(this::wake);
+        driver.take(feed);
+        wake();
+    }
+
+    @Override
+    public boolean writes() {
+        return driver.writes();
+    }
+
+    @Override
+    public Optional<String> position() {
+        return Optional.ofNullable(board.position());
     }
 
     private synchronized CompletableFuture<FlowReport> enter(Waiter waiter) {

@@ -5,6 +5,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Schedule;
+import dev.schemahold.engine.connector.Feed;
 import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.records.Stored;
@@ -38,12 +39,14 @@ final class Session implements AutoCloseable {
     private final Tending tending;
     private final Copies copies;
     private final Waiters waiters;
+    private final Feeding feeding;
     private final Pace polls = new Pace(POLL);
     private final Pace publishing = new Pace(PUBLISH);
     private Map<String, List<Request>> requests = Map.of();
     private Status status;
     private Instant nextCheck = Instant.MAX;
     private Instant nextRead;
+    private boolean caughtUp;
 
     /** The databases and threads that a session works with. */
     record Means(Resources resources, @Nullable Store source, Store destination, Executor copies, Runnable wake) {}
@@ -66,6 +69,7 @@ final class Session implements AutoCloseable {
                 means.resources().limits().roundRows(),
                 means.wake());
         waiters = new Waiters(books);
+        feeding = new Feeding(books);
         Schedule schedule = context.settings().source().schedule();
         Instant now = context.clock().instant();
         nextRead = schedule instanceof Schedule.Every ? now : Schedules.next(schedule, now);
@@ -88,7 +92,7 @@ final class Session implements AutoCloseable {
     }
 
     /** Does one round of everything that is due, and says whether another should follow at once. */
-    boolean step() {
+    boolean step(@Nullable Feed feed) {
         context.requireAlive();
         copies.collect();
         poll();
@@ -99,7 +103,7 @@ final class Session implements AutoCloseable {
         if (checker.readable()) {
             copies.start(parkedFull());
         }
-        more |= readLog();
+        more |= feed == null ? readLog() : feeding.step(feed, full());
         if (checker.readable() && !books.checks.wanted() && capturing.outOfStep()) {
             books.checks.need();
         }
@@ -110,13 +114,24 @@ final class Session implements AutoCloseable {
         boolean idle = !(books.checks.urgent() && checker.backoff().ready())
                 && books.tables().stream().noneMatch(table -> busy(table, reading, parkedFull));
         boolean checked = !books.checks.urgent() && books.checks.answered(books.checks.asked());
-        if (holds.step(requests, idle && checked && problems().isEmpty())) {
+        caughtUp = idle && checked;
+        if (holds.step(requests, caughtUp && problems().isEmpty())) {
             more = true;
         } else if (idle) {
             waiters.idle(stopper());
         }
         publish();
         return more || (!idle && books.tables().stream().anyMatch(table -> tending.busy(table, requests, reading)));
+    }
+
+    /** When the last step left nothing to do, publishes the status and says how long nothing will be. */
+    Optional<Rest> rest() {
+        if (!caughtUp || !waiters.isEmpty()) {
+            return Optional.empty();
+        }
+        publishing.hasten();
+        publish();
+        return Optional.of(new Rest(nextCheck, requests));
     }
 
     /** Whether a sync must still wait for the table. It does not wait for the log's later changes, or for timed reads. */

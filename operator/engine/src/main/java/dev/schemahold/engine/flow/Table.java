@@ -185,7 +185,8 @@ final class Table {
     boolean readable() {
         return active()
                 && !tracked.gone()
-                && !is(Mode.SCHEMA_ONLY)
+                && stream != null
+                && stream.mode().reads()
                 && (!is(Mode.CDC) || (linked() && unfollowed == null));
     }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param server the identity of the database that it has been reading
  * @param moved whether a person has accepted another one, and tables are yet to be matched by name
  * @param name of its capture of the log. It is recorded before the capture is made, so that none is ever left behind.
- * @param position the last that was delivered; null until the capture is made
+ * @param position the last that was delivered; null until the capture is made. A feed has one, and no name.
  * @param patterns the streams that have been looked at, so that a table which appears later can be told
  */
 public record Capture(

@@ -321,6 +321,31 @@ final class KeyedWriter extends Writer {
     }
 
     @Override
+    public Replacement keepOnly() {
+        Stage kept = tx.stage(key);
+        Stage stillParked = ledger.isEmpty() ? null : ledger.stage();
+        return new Replacement() {
+            @Override
+            public void add(List<Row> rows) {
+                kept.add(fittedKeys(rows));
+                if (stillParked != null) {
+                    stillParked.add(rows.stream()
+                            .map(row -> ledger.staged(keys.id(row)))
+                            .toList());
+                }
+            }
+
+            @Override
+            public void finish() {
+                changed += kept.sweep(null, tombstone);
+                if (stillParked != null) {
+                    sweepLedger(stillParked);
+                }
+            }
+        };
+    }
+
+    @Override
     public void truncate() {
         if (tombstone == null || ledger.isEmpty()) {
             ledger.clear();

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.row.Row;
 import dev.schemahold.engine.connector.LogEvent;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One piece of a table's queue, and its stored bytes. */
@@ -27,6 +29,13 @@ public sealed interface SpoolEntry {
 
     /** Row changes in the shape of the last notice, each with the stamp of its transaction. */
     record Changes(List<String> stamps, List<RowChange> changes) implements SpoolEntry {}
+
+    /**
+     * Keys of rows that stay. The last of a run of these, which are committed together, removes every other row.
+     *
+     * @param columns the source's ids of the keys' columns
+     */
+    record Kept(List<Integer> columns, List<Row> keys, boolean last) implements SpoolEntry {}
 
     default byte[] encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -46,6 +55,13 @@ public sealed interface SpoolEntry {
                     write(out, change.before());
                     write(out, change.after());
                 }
+            } else if (this instanceof Kept kept) {
+                out.writeByte('K');
+                out.writeBoolean(kept.last());
+                write(out, Row.of(kept.columns().stream().map(String::valueOf).toList()));
+                for (Row key : kept.keys()) {
+                    write(out, key);
+                }
             } else {
                 out.writeByte('N');
                 out.write(Json.write(this).getBytes(UTF_8));
@@ -62,6 +78,9 @@ public sealed interface SpoolEntry {
         }
         Changes rows = new Changes(new ArrayList<>(), new ArrayList<>());
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes, 1, bytes.length - 1))) {
+            if (bytes[0] == 'K') {
+                return readKept(in, bytes);
+            }
             String stamp = "";
             while (in.available() > 0) {
                 String next = in.readUTF();
@@ -78,6 +97,21 @@ public sealed interface SpoolEntry {
             throw new UncheckedIOException(e);
         }
         return rows;
+    }
+
+    private static Kept readKept(DataInputStream in, byte[] bytes) throws IOException {
+        boolean last = in.readBoolean();
+        Row ids = requireNonNull(read(in, bytes));
+        List<Row> keys = new ArrayList<>();
+        while (in.available() > 0) {
+            keys.add(requireNonNull(read(in, bytes)));
+        }
+        return new Kept(
+                IntStream.range(0, ids.size())
+                        .mapToObj(i -> Integer.valueOf(ids.required(i)))
+                        .toList(),
+                keys,
+                last);
     }
 
     private static void write(DataOutputStream out, @Nullable Row row) throws IOException {

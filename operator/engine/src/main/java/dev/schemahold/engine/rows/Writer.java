@@ -85,6 +85,11 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
 
     public abstract void truncate();
 
+    /** Begins a list of keys, whose end removes every other row. Its rows have only the key's cells. */
+    public Replacement keepOnly() {
+        throw new IllegalStateException("The table has no key");
+    }
+
     /** Begins a replacement whose end runs a migration, so the table need not be ready before. */
     public final Replacement refill(Migration migration) {
         Target target = sent();

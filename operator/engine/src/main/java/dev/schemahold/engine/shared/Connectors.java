@@ -6,7 +6,9 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.connector.Connector;
+import dev.schemahold.engine.connector.Protocol;
 import java.util.List;
 import java.util.ServiceLoader;
 
@@ -31,5 +33,13 @@ public final class Connectors {
 
     public static Dialect dialect(FlowSettings settings) {
         return of(settings.destination().endpoint().type()).dialect();
+    }
+
+    public static Protocol protocol(Mode mode) {
+        return ServiceLoader.load(Protocol.class, Protocol.class.getClassLoader()).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(protocol -> protocol.mode() == mode)
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -63,13 +63,18 @@ final class Drainer {
 
     private void rows(Offset from) {
         long batch = -1;
-        for (Spool.Item item = peek(); item != null && item.entry() instanceof SpoolEntry.Changes rows; item = peek()) {
+        Sweeper sweeper = new Sweeper(work);
+        for (Spool.Item item = peek(); item != null && !(item.entry() instanceof SpoolEntry.Told); item = peek()) {
             if (batch >= 0 && item.batch() != batch && work.drained.minus(from).bytes() >= BUDGET) {
                 return;
             }
             work.context.requireAlive();
             batch = item.batch();
-            deliverer.deliver(rows);
+            if (item.entry() instanceof SpoolEntry.Changes rows) {
+                deliverer.deliver(rows);
+            } else {
+                sweeper.take((SpoolEntry.Kept) item.entry());
+            }
             take();
         }
     }

@@ -21,6 +21,9 @@ final class Resyncs {
         if (work.stream().mode() == Mode.SCHEMA_ONLY) {
             throw refused("it is schemaOnly, so it has no rows to read");
         }
+        if (work.stream().mode().pushed()) {
+            throw refused("its rows are pushed in. Run the tap with no state, and it sends them all");
+        }
         if (work.tracked.gone()) {
             throw refused("it no longer exists at the source");
         }

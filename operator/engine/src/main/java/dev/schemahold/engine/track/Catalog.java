@@ -60,7 +60,16 @@ public record Catalog(List<SourceTable> tables, Map<TableName, Problem> problems
                 Map.of());
     }
 
+    /** Where there is no source to ask. Tables that are pushed in are as they were last described. */
     public static Catalog declared(SourceSettings settings, List<Tracked> known, Dialect dialect) {
+        if (settings.pushed()) {
+            return new Catalog(
+                    known.stream()
+                            .map(Tracked::shape)
+                            .filter(shape -> shape.name().schema().isEmpty())
+                            .toList(),
+                    Map.of());
+        }
         Map<String, SourceTable> before = new HashMap<>();
         known.forEach(tracked -> before.put(tracked.shape().id(), tracked.shape()));
         List<SourceTable> tables = new ArrayList<>();

@@ -157,7 +157,8 @@ public final class Survey {
             StreamSettings stream = streamOf(tracked);
             Set<String> unknown = Pins.sensitiveIn(stream);
             unknown.removeAll(seen.getOrDefault(stream.name(), Set.of()));
-            if (!unknown.isEmpty() && !tracked.gone()) {
+            // A feed checks the names itself, as it learns of columns and tables one at a time.
+            if (!unknown.isEmpty() && !tracked.gone() && !stream.mode().pushed()) {
                 stalls.put(
                         tracked.id(),
                         new Problem(
@@ -174,7 +175,7 @@ public final class Survey {
         return stalls;
     }
 
-    /** The streams that take no table. */
+    /** The streams that take no table, apart from those whose tables may yet be pushed in. */
     public List<StreamSettings> unmatched() {
         Set<TablePattern> matched = updates.stream()
                 .map(Update::tracked)
@@ -182,7 +183,8 @@ public final class Survey {
                 .map(tracked -> streamOf(tracked).name())
                 .collect(toSet());
         return settings.streams().stream()
-                .filter(stream -> !matched.contains(stream.name()))
+                .filter(stream ->
+                        !matched.contains(stream.name()) && !stream.mode().pushed())
                 .toList();
     }
 

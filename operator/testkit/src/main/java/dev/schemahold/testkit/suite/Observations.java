@@ -85,6 +85,7 @@ public final class Observations {
                                 rig.engine().verify(rig.settings(), List.of()).stream()
                                         .map(Observations::summary),
                                 "; "));
+            case "state" -> is(line, Tap.state(rig));
             case "absent" ->
                 assertThat(rig.destination().contains(line.argument()))
                         .as("found in the destination")

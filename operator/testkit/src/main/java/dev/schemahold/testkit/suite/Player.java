@@ -10,6 +10,7 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
@@ -73,6 +74,7 @@ public final class Player {
             case "stop" -> rig.stop();
             case "renames" -> {}
             case "sync" -> sync(line);
+            case "tap" -> tap(line);
             case "resync" -> run(line, () -> rig.finish(rig.flow().resync(order(line))));
             case "ask" -> ask(line);
             case "release" -> release(line);
@@ -106,6 +108,16 @@ public final class Player {
             assertThat(since.stream().flatMap(entry -> entry.sql().stream()))
                     .as("what the plan printed")
                     .containsExactlyInAnyOrderElementsOf(planned);
+        }
+    }
+
+    /** Every run of a tap is a process of its own. */
+    private void tap(Script.Line line) {
+        rig.stop();
+        try {
+            run(line, () -> Tap.run(rig, Tap.messages(line.argument())));
+        } finally {
+            rig.stop();
         }
     }
 
@@ -150,8 +162,10 @@ public final class Player {
         Fields fields = new Fields().set(line.rest());
         List<String> range = fields.list("range");
         return new Resync(
-                requireNonNull(
-                        Spec.pattern(rig.source().schema(), line.subject()).exact()),
+                requireNonNull((rig.settings().source().pushed()
+                                ? TablePattern.parseBare(line.subject())
+                                : Spec.pattern(rig.source().schema(), line.subject()))
+                        .exact()),
                 fields.list("columns"),
                 range.isEmpty() ? null : new Resync.Range(range.get(0), range.get(1), range.get(2)));
     }

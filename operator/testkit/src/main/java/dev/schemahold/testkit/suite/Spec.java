@@ -63,7 +63,7 @@ public final class Spec {
     public FlowSettings settings(Endpoint source, Endpoint destination, String schema, String destinationSchema) {
         Map<String, Fields> named = streams.isEmpty() ? Map.of("t", new Fields()) : streams;
         String id = pipeline.text("id").orElse("shop");
-        Endpoint from = pipeline.flag("declared").orElse(false) ? null : source;
+        Endpoint from = pipeline.flag("declared").orElse(false) || pushed() ? null : source;
         Schedule reads = pipeline.text("schedule")
                 .<Schedule>map(cron -> new Schedule.Cron(cron, ZoneOffset.UTC))
                 .orElse(new Schedule.Every(pipeline.duration("interval").orElse(Duration.ofMinutes(1))));
@@ -81,7 +81,7 @@ public final class Spec {
                                 .map(stream -> resolve(schema, stream.getKey(), stream.getValue()))
                                 .toList(),
                         pipeline.list("excludeStreams").stream()
-                                .map(name -> pattern(schema, name))
+                                .map(name -> pushed() ? TablePattern.parseBare(name) : pattern(schema, name))
                                 .toList(),
                         !pipeline.text("initialLoad").orElse("snapshot").equals("none"),
                         2,
@@ -110,6 +110,10 @@ public final class Spec {
         return settings;
     }
 
+    private boolean pushed() {
+        return pipeline.choice("mode", Mode.class).filter(Mode::pushed).isPresent();
+    }
+
     static TablePattern pattern(String schema, String name) {
         return TablePattern.parse(name.contains(".") ? name : schema + "." + name);
     }
@@ -118,7 +122,7 @@ public final class Spec {
         Mode mode = inherited(own, "mode", Mode.CDC);
         String cursor = own.text("cursor").orElse("id");
         StreamSettings stream = new StreamSettings(
-                pattern(schema, name),
+                pushed() ? TablePattern.parseBare(name) : pattern(schema, name),
                 mode,
                 inherited(own, "schemaPolicy", SchemaPolicy.ACCEPT),
                 inherited(own, "typeChanges", TypeChanges.REFUSE),

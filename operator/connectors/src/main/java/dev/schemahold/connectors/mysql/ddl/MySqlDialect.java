@@ -87,6 +87,12 @@ public final class MySqlDialect implements Dialect {
         return MOST_COLUMNS;
     }
 
+    /** A longtext lies outside its row, and cannot be indexed whole. */
+    @Override
+    public boolean prefersBoundedText() {
+        return true;
+    }
+
     @Override
     public boolean undoesDdl() {
         return false;

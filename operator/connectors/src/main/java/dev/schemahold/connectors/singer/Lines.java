@@ -1,0 +1,93 @@
+package dev.schemahold.connectors.singer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
+import org.jspecify.annotations.Nullable;
+
+/** Splits input into numbered lines of UTF-8, and holds no more than one of them. */
+final class Lines {
+    static final int MOST_BYTES = 20 << 20;
+
+    private final InputStream in;
+    private final CharsetDecoder decoder = UTF_8.newDecoder();
+    private final byte[] buffer = new byte[1 << 16];
+    private int at;
+    private int end;
+    private long number;
+
+    /** Begins after the line of this number. */
+    Lines(InputStream in, long number) {
+        this.in = in;
+        this.number = number;
+    }
+
+    /** The number of the line that was read last. */
+    long number() {
+        return number;
+    }
+
+    static Failure broken(long line, String why) {
+        return new Failure(Reason.INVALID_STREAM, "line " + line + ": " + why);
+    }
+
+    /** The next line, without its ending or a byte-order mark; null after the last. */
+    @Nullable
+    String next() throws IOException {
+        if (at == end && !fill()) {
+            return null;
+        }
+        number++;
+        int stop = lineEnd();
+        if (stop < end) {
+            int start = at;
+            at = stop + 1;
+            return decode(buffer, start, stop - start);
+        }
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        do {
+            stop = lineEnd();
+            if (line.size() + stop - at > MOST_BYTES) {
+                throw broken(
+                        number,
+                        "it is longer than 20 MiB. Deselect the tap's largest fields, and check that it ends each message with a newline");
+            }
+            line.write(buffer, at, stop - at);
+            at = Math.min(end, stop + 1);
+        } while (stop == end && fill());
+        return decode(line.toByteArray(), 0, line.size());
+    }
+
+    private int lineEnd() {
+        int stop = at;
+        while (stop < end && buffer[stop] != '\n') {
+            stop++;
+        }
+        return stop;
+    }
+
+    private boolean fill() throws IOException {
+        at = 0;
+        end = Math.max(0, in.read(buffer));
+        return end > 0;
+    }
+
+    private String decode(byte[] bytes, int start, int length) {
+        String line;
+        try {
+            line = decoder.decode(ByteBuffer.wrap(bytes, start, length)).toString();
+        } catch (CharacterCodingException e) {
+            throw broken(
+                    number,
+                    "it is not UTF-8, or is cut off within a character. Have the tap write UTF-8, as PYTHONUTF8=1 does");
+        }
+        return line.startsWith("\uFEFF") ? line.substring(1) : line;
+    }
+}

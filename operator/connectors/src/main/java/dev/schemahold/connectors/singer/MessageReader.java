@@ -1,0 +1,249 @@
+package dev.schemahold.connectors.singer;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.schemahold.core.Failure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads lines as messages. What it throws names the line, and quotes no value. */
+final class MessageReader {
+    static final int MOST_DEPTH = 100;
+    static final int MOST_STREAMS = 10_000;
+    static final int MOST_PROPERTIES = 1600;
+    private static final int LONGEST_NAME = 1000;
+
+    private static final JsonFactory RECORDS = factory(Lines.MOST_BYTES);
+    private static final ObjectMapper TREES = new ObjectMapper(factory(StreamReadConstraints.DEFAULT_MAX_NUM_LEN))
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+    private final Map<String, Message.Schema> schemas;
+
+    /** Goes on from these schemas. */
+    MessageReader(Map<String, Message.Schema> schemas) {
+        this.schemas = new HashMap<>(schemas);
+    }
+
+    private static JsonFactory factory(int longestNumber) {
+        return JsonFactory.builder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(MOST_DEPTH)
+                        .maxNumberLength(longestNumber)
+                        .maxStringLength(Lines.MOST_BYTES)
+                        .maxNameLength(Lines.MOST_BYTES)
+                        .build())
+                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+                .build();
+    }
+
+    /** The latest schema of each stream. */
+    Map<String, Message.Schema> schemas() {
+        return Map.copyOf(schemas);
+    }
+
+    /** Gives null for a blank line, and for a type of message that carries nothing for a target. */
+    @Nullable
+    Message read(String text, long line) {
+        if (text.isBlank()) {
+            return null;
+        }
+        try (JsonParser parser = RECORDS.createParser(text)) {
+            return new Envelope(parser, text, line).message();
+        } catch (StreamConstraintsException e) {
+            throw Lines.broken(
+                    line,
+                    "it is nested more than " + MOST_DEPTH
+                            + " deep, or its schema has a number of over 1,000 digits. Deselect that field in the tap's catalog");
+        } catch (JsonProcessingException e) {
+            String where = e.getLocation() == null
+                    ? ""
+                    : " at column " + e.getLocation().getColumnNr();
+            throw Lines.broken(line, explain(String.valueOf(e.getOriginalMessage()), where));
+        } catch (NumberFormatException e) {
+            throw Lines.broken(line, "it has a number that is out of all range. Mend the tap");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The parser's own words may quote a value. */
+    private static String explain(String complaint, String where) {
+        if (complaint.startsWith("Duplicate field")) {
+            return "an object has one name twice" + where + ", so a value would be lost. Mend the tap";
+        }
+        if (complaint.startsWith("Broken surrogate pair") || complaint.startsWith("Unexpected low surrogate")) {
+            return "a name has half a surrogate pair" + where + ". Rename or deselect it in the tap";
+        }
+        return "it is broken or cut off" + where
+                + ". Check that the tap ran to its end, and writes only messages to standard output, one a line";
+    }
+
+    /** The members of one message, which may come in any order. */
+    private final class Envelope {
+        private final long line;
+        private final Map<String, String> strings = new HashMap<>();
+        private final Map<String, String> json = new HashMap<>();
+        private @Nullable Map<String, @Nullable Value> values;
+
+        Envelope(JsonParser parser, String text, long line) throws IOException {
+            this.line = line;
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                throw broken(
+                        "it is not a JSON object. Check that the tap writes only messages to standard output, one a line");
+            }
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                JsonToken token = parser.nextToken();
+                if (name.equals("record") && token == JsonToken.START_OBJECT) {
+                    values = record(parser);
+                    continue;
+                }
+                int start = (int) parser.currentTokenLocation().getCharOffset();
+                if (token == JsonToken.VALUE_STRING) {
+                    strings.put(name, parser.getText());
+                }
+                parser.skipChildren();
+                json.put(name, text.substring(start, (int)
+                        parser.currentLocation().getCharOffset()));
+            }
+            if (parser.nextToken() != null) {
+                throw broken("more follows its message. Have the tap end each message with a newline");
+            }
+        }
+
+        private Map<String, @Nullable Value> record(JsonParser parser) throws IOException {
+            Map<String, @Nullable Value> members = new LinkedHashMap<>();
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                parser.nextToken();
+                members.put(named(name), Value.read(parser));
+                requireFew(members.size());
+            }
+            return members;
+        }
+
+        @Nullable
+        Message message() throws IOException {
+            return switch (string("type").toUpperCase(Locale.ROOT)) {
+                case "RECORD" -> data();
+                case "SCHEMA" -> schema();
+                case "STATE" ->
+                    new Message.State(
+                            line, Optional.ofNullable(json.get("value")).orElseThrow(() -> lacks("value", "any JSON")));
+                case "ACTIVATE_VERSION" ->
+                    new Message.Activation(
+                            stream(),
+                            Optional.ofNullable(version()).orElseThrow(() -> lacks("version", "a whole number")));
+                case "BATCH" ->
+                    throw broken(
+                            "BATCH messages keep their records in files, which are not read. Remove batch_config from the tap's settings");
+                default -> null;
+            };
+        }
+
+        private Message data() {
+            String stream = stream();
+            Message.Schema schema = schemas.get(stream);
+            if (schema == null) {
+                throw broken("a record of " + stream
+                        + " comes before its schema. Have the tap send a SCHEMA first, which may be empty");
+            }
+            if (values == null) {
+                throw lacks("record", "an object");
+            }
+            return new Message.Data(line, schema, values, version());
+        }
+
+        private Message schema() throws IOException {
+            String stream = stream();
+            JsonNode body = tree("schema");
+            if (!body.isObject()) {
+                throw lacks("schema", "an object");
+            }
+            Map<String, Field> properties = JsonSchema.properties(body);
+            requireFew(properties.size());
+            properties.keySet().forEach(this::named);
+            JsonNode names = tree("key_properties");
+            List<JsonNode> key = names.isArray()
+                    ? names.valueStream().toList()
+                    : names.isMissingNode() || names.isNull() ? List.of() : List.of(names);
+            if (!key.stream().allMatch(JsonNode::isTextual)) {
+                throw lacks("key_properties", "a list of names");
+            }
+            Message.Schema schema = new Message.Schema(
+                    line,
+                    stream,
+                    properties,
+                    key.stream().map(JsonNode::asText).distinct().toList());
+            schemas.put(stream, schema);
+            if (schemas.size() > MOST_STREAMS) {
+                throw broken("the tap has more than " + MOST_STREAMS + " streams. Select fewer for each Pipeline");
+            }
+            return schema;
+        }
+
+        private JsonNode tree(String member) throws IOException {
+            String text = json.get(member);
+            return text == null ? MissingNode.getInstance() : TREES.readTree(text);
+        }
+
+        private @Nullable Long version() {
+            String text = strings.getOrDefault("version", json.getOrDefault("version", "null"));
+            try {
+                return text.equals("null") ? null : Long.valueOf(text);
+            } catch (NumberFormatException e) {
+                throw lacks("version", "a whole number");
+            }
+        }
+
+        private String stream() {
+            return named(string("stream"));
+        }
+
+        private String string(String member) {
+            return Optional.ofNullable(strings.get(member))
+                    .filter(text -> !text.isEmpty())
+                    .orElseThrow(() -> lacks(member, "a string"));
+        }
+
+        private String named(String name) {
+            if (name.length() > LONGEST_NAME || !Value.isStorable(name)) {
+                throw broken("a name is over " + LONGEST_NAME
+                        + " characters long, or has a NUL or half a surrogate pair. Rename or deselect it in the tap");
+            }
+            return name;
+        }
+
+        private void requireFew(int properties) {
+            if (properties > MOST_PROPERTIES) {
+                throw broken("it has more than " + MOST_PROPERTIES + " properties. Select fewer in the tap's catalog");
+            }
+        }
+
+        private Failure lacks(String member, String what) {
+            return broken("the message needs a \"" + member + "\" that is " + what
+                    + ". Check that the input is a Singer tap's");
+        }
+
+        private Failure broken(String why) {
+            return Lines.broken(line, why);
+        }
+    }
+}

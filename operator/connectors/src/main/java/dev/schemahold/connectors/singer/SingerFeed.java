@@ -1,0 +1,167 @@
+package dev.schemahold.connectors.singer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TablePattern;
+import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.engine.connector.Feed;
+import dev.schemahold.engine.records.Json;
+import dev.schemahold.engine.records.Tokens;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One flow's place in a tap's output. */
+final class SingerFeed implements Feed {
+    private final SingerInput input;
+    private final FlowSettings flow;
+    private final Consumer<String> warnings;
+    private final String run = Tokens.random(16);
+    private final long began;
+    private final Map<String, Sightings> sightings = new LinkedHashMap<>();
+    /** What the last batch would make of them, once it is committed. */
+    private final Map<String, Sightings> offered = new LinkedHashMap<>();
+
+    private volatile Runnable wake = () -> {};
+    private volatile long done;
+    private @Nullable Position position;
+    private @Nullable String stored;
+
+    SingerFeed(SingerInput input, FlowSettings flow, long began, Consumer<String> warnings) {
+        this.input = input;
+        this.flow = flow;
+        this.began = began;
+        this.warnings = warnings;
+    }
+
+    /** How many parcels it has acknowledged. */
+    long done() {
+        return done;
+    }
+
+    void wake() {
+        wake.run();
+    }
+
+    @Override
+    public void onNews(Runnable now) {
+        wake = now;
+    }
+
+    @Override
+    public void acknowledge(@Nullable String now) {
+        if (position != null && Objects.equals(now, stored)) {
+            return;
+        }
+        Position next = Position.of(now);
+        boolean ours = next.run().equals(run);
+        if (position != null && !ours) {
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    "another run of the tap wrote while this one had lost its connection. Run it again, from what schemahold state prints");
+        }
+        sightings.putAll(offered);
+        position = next;
+        stored = now;
+        done = ours ? next.parcels() : 0;
+        input.release();
+    }
+
+    @Override
+    public boolean hasMore() {
+        return !input.after(done).isEmpty();
+    }
+
+    @Override
+    public String read(List<SourceTable> shapes, Sink sink) {
+        Position at = requireNonNull(position);
+        offered.clear();
+        Batch batch = new Batch(shapes, new Translator.Outlet(sink, at.ended(), warnings));
+        long count = done;
+        for (Parcel parcel : input.after(done)) {
+            batch.take(parcel);
+            Message.State state = parcel.state();
+            count++;
+            at = state == null
+                    ? new Position(run, count, at.state(), at.stateRun(), at.stateLine(), at.ended() || parcel.last())
+                    : new Position(run, count, state.value(), began, state.line(), at.ended() || parcel.last());
+        }
+        batch.translators.values().forEach(Translator::flush);
+        return Json.write(at);
+    }
+
+    /** The streams of one commit. Each begins from its stored shape, so a commit that fails leaves no trace. */
+    private final class Batch {
+        private final Map<String, SourceTable> shapes = new HashMap<>();
+        private final Map<String, Translator> translators = new LinkedHashMap<>();
+        private final Translator.Outlet outlet;
+
+        Batch(List<SourceTable> known, Translator.Outlet outlet) {
+            this.outlet = outlet;
+            known.forEach(shape -> shapes.put(shape.name().name(), shape));
+        }
+
+        void take(Parcel parcel) {
+            try {
+                parcel.read(message -> {
+                    if (message instanceof Message.Data data) {
+                        of(data.schema().stream()).data(data, parcel.activations());
+                    } else if (message instanceof Message.Schema schema) {
+                        of(schema.stream()).schema(schema);
+                    } else if (message instanceof Message.Activation activation) {
+                        of(activation.stream()).activate(activation.version());
+                    }
+                });
+            } catch (IOException e) {
+                throw Parcel.failure(e);
+            }
+            if (parcel.last()) {
+                end();
+            }
+        }
+
+        private void end() {
+            Map<TablePattern, List<String>> unknown = new LinkedHashMap<>();
+            Set<String> streams = new LinkedHashSet<>(sightings.keySet());
+            streams.addAll(offered.keySet());
+            for (String stream : streams) {
+                of(stream).end(flow.destination().droppedColumns() != DestinationSettings.DroppedColumns.KEEP);
+                unknown.merge(
+                        flow.source()
+                                .streamFor(Cuts.table(stream))
+                                .orElseThrow()
+                                .name(),
+                        of(stream).unknownNames(),
+                        (some, others) -> some.stream().filter(others::contains).toList());
+            }
+            unknown.forEach((pattern, names) -> names.forEach(name -> warnings.accept(
+                    pattern + " includes, excludes or masks " + name + ", which no record has had. Check the name")));
+        }
+
+        private Translator of(String stream) {
+            return translators.computeIfAbsent(
+                    stream,
+                    absent -> new Translator(
+                            Cuts.table(stream),
+                            flow,
+                            shapes.get(stream),
+                            offered.computeIfAbsent(
+                                    stream,
+                                    first -> sightings
+                                            .getOrDefault(stream, new Sightings())
+                                            .copy()),
+                            outlet));
+        }
+    }
+}
