@@ -1,5 +1,6 @@
-# In the manner of Stitch: each value goes to the column for its type, such as age and age__do,
-# a longer string widens its column, and new columns are null in old rows.
+# In the manner of Stitch: a Singer tap is the source, and the data decides the shape. Each value goes to the column
+# for its type, such as age and age__do, a longer string widens its column, and new columns are null in old rows.
+#   schemahold singer stitch < examples/singer/customers.jsonl
 apiVersion: schemahold.dev/v1alpha1
 kind: Pipeline
 metadata:
@@ -7,16 +8,12 @@ metadata:
 spec:
   schemaPolicy: version
   source:
-    connectionRef: {name: shop}
-    mode: incremental
-    schedule: "*/30 * * * *"
+    mode: singer
     streams:
-      - name: sales.customers
-        cursor: updated_at
+      - name: "*"
   destinations:
     - name: warehouse
       connectionRef: {name: warehouse}
       schema: stitch
       versioning: type
       typeChanges: allow
-      backfill: false

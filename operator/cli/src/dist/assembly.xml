@@ -14,6 +14,11 @@
       <destName>kubectl-schemahold</destName>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>src/dist/bin/target-schemahold</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -13,6 +13,8 @@ import dev.schemahold.cli.command.PlanCommand;
 import dev.schemahold.cli.command.ReleaseCommand;
 import dev.schemahold.cli.command.ResyncCommand;
 import dev.schemahold.cli.command.Service;
+import dev.schemahold.cli.command.SingerCommand;
+import dev.schemahold.cli.command.StateCommand;
 import dev.schemahold.cli.command.StatusCommand;
 import dev.schemahold.cli.command.SyncCommand;
 import dev.schemahold.cli.command.ValidateCommand;
@@ -79,6 +81,8 @@ public final class Main {
                         new ValidateCommand(terminal),
                         new PlanCommand(terminal),
                         new SyncCommand(terminal),
+                        new SingerCommand(terminal),
+                        new StateCommand(terminal),
                         new StatusCommand(terminal),
                         new HoldsCommand(terminal),
                         new ReleaseCommand(terminal),

@@ -24,6 +24,14 @@ class ExamplesTest extends InCluster {
         here.kubectl("get", "pipelines", "-o", "name")
                 .lines()
                 .forEach(pipeline -> here.awaitReady(pipeline, "Flowing"));
+        assertThat(here.program("singer", "stitch")
+                        .run(Files.readString(Checkout.file("examples/singer/customers.jsonl")))
+                        .orThrow()
+                        .stdout()
+                        .lines())
+                .hasSize(2);
+        assertThat(shop.warehouse.queryOne("SELECT age__do || has_magic__st FROM stitch.customers WHERE age IS NULL"))
+                .isEqualTo("16yes");
         eventually(() -> {
             assertThat(shop.warehouse.queryOne("SELECT sum(gross) FROM sqlflow.bills"))
                     .isEqualTo("269.90");

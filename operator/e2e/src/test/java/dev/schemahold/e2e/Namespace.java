@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.schemahold.testkit.sandbox.Cluster;
+import dev.schemahold.testkit.sandbox.Command;
 import dev.schemahold.testkit.sandbox.Result;
 import java.util.List;
 import java.util.UUID;
@@ -30,10 +31,12 @@ record Namespace(Cluster cluster, String name) implements AutoCloseable {
         return attempt("", arguments).orThrow().stdout();
     }
 
+    Command program(String... arguments) {
+        return cluster.connect(Checkout.schemahold(arguments)).with("--namespace=" + name);
+    }
+
     Result schemahold(String... arguments) {
-        return cluster.connect(Checkout.schemahold(arguments))
-                .with("--namespace=" + name)
-                .run();
+        return program(arguments).run();
     }
 
     void apply(String manifests) {

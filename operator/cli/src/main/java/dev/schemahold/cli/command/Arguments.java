@@ -66,6 +66,18 @@ final class Arguments {
         }
     }
 
+    /** Also takes the name of a tap's stream, which has no schema. */
+    static final class ToStream implements ITypeConverter<TablePattern> {
+        @Override
+        public TablePattern convert(String text) {
+            try {
+                return TablePattern.parseAny(text);
+            } catch (Failure e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        }
+    }
+
     static final class ToAddress implements ITypeConverter<InetSocketAddress> {
         private static final Pattern ADDRESS = Pattern.compile("\\[?(.*?)]?:([0-9]{1,5})");
 
@@ -84,7 +96,7 @@ final class Arguments {
     static boolean selects(List<TablePattern> patterns, @Nullable String stream) {
         TableName table = patterns.isEmpty() || stream == null
                 ? null
-                : TablePattern.parse(stream).exact();
+                : TablePattern.parseAny(stream).exact();
         return patterns.isEmpty() || (table != null && patterns.stream().anyMatch(pattern -> pattern.matches(table)));
     }
 

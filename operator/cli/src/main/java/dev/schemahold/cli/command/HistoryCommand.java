@@ -83,7 +83,7 @@ public final class HistoryCommand implements Callable<Integer> {
     @Option(
             names = "--stream",
             paramLabel = "PATTERN",
-            converter = Arguments.ToPattern.class,
+            converter = Arguments.ToStream.class,
             description = "Only these source tables. Repeatable.")
     List<TablePattern> streams = new ArrayList<>();
 

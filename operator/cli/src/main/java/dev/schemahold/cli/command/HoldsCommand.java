@@ -59,7 +59,7 @@ public final class HoldsCommand implements Callable<Integer> {
     @Option(
             names = "--stream",
             paramLabel = "PATTERN",
-            converter = Arguments.ToPattern.class,
+            converter = Arguments.ToStream.class,
             description = "Only holds on these source tables. Repeatable.")
     List<TablePattern> streams = new ArrayList<>();
 

@@ -88,6 +88,9 @@ public final class InitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (mode == Mode.SINGER) {
+            throw Stop.usage("Mode singer has no database to start from; copy examples/stitch.yaml");
+        }
         Endpoint source = Arguments.endpoint(url, terminal);
         Endpoint destination = to == null ? null : Arguments.endpoint(to, terminal);
         if (destination != null && schema == null && Addresses.digest(source).equals(Addresses.digest(destination))) {

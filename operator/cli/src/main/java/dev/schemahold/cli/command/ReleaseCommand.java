@@ -51,7 +51,7 @@ public final class ReleaseCommand implements Callable<Integer> {
     @Option(
             names = "--stream",
             paramLabel = "PATTERN",
-            converter = Arguments.ToPattern.class,
+            converter = Arguments.ToStream.class,
             description = "With --all, only holds on these source tables. Repeatable.")
     List<TablePattern> streams = new ArrayList<>();
 

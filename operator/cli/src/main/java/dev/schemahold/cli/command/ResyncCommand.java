@@ -79,7 +79,8 @@ public final class ResyncCommand implements Callable<Integer> {
                             .isPresent())
                     .toList();
             if (targets.isEmpty()) {
-                throw Stop.usage("No Pipeline reads " + stream + "; schemahold status lists the streams");
+                throw Stop.usage(
+                        "No Pipeline reads " + stream + "; name it as schema.table, as schemahold status does");
             }
             if (targets.stream().map(Target::pipeline).distinct().count() > 1) {
                 throw Stop.usage("Several Pipelines read " + stream + "; choose one with --pipeline");
@@ -91,7 +92,7 @@ public final class ResyncCommand implements Callable<Integer> {
 
     private TableName table() {
         try {
-            return Optional.ofNullable(TablePattern.parse(stream).exact())
+            return Optional.ofNullable(TablePattern.parseAny(stream).exact())
                     .orElseThrow(() -> Stop.usage(stream + " is a pattern; name one table"));
         } catch (Failure e) {
             throw Stop.usage(e.problem().message());

@@ -88,7 +88,7 @@ record Verdicts(Workspace workspace, List<Target> targets, Terminal terminal) {
                 targets.stream().filter(each -> each.owns(hold)).findFirst().orElseThrow();
         FlowSettings settings = Resolver.resolve(target.pipeline(), target.destination(), Credentials.NONE);
         Optional<TableName> table = Optional.ofNullable(hold.getSpec().stream())
-                .map(stream -> TablePattern.parse(stream).exact());
+                .map(stream -> TablePattern.parseAny(stream).exact());
         if (settings.suspend()
                 || table.flatMap(settings.source()::streamFor)
                         .filter(StreamSettings::suspend)

@@ -26,13 +26,23 @@ public final class Terminal {
     private final BufferedReader lines;
     private final PrintWriter out;
     private final PrintWriter err;
-    private final Set<String> failures = ConcurrentHashMap.newKeySet();
+    private final Set<String> failures;
 
     public Terminal(InputStream in, OutputStream out, OutputStream err) {
+        this(in, new PrintWriter(out, true, UTF_8), new PrintWriter(err, true, UTF_8), ConcurrentHashMap.newKeySet());
+    }
+
+    private Terminal(InputStream in, PrintWriter out, PrintWriter err, Set<String> failures) {
         this.in = in;
         this.lines = new BufferedReader(new InputStreamReader(in, UTF_8));
-        this.out = new PrintWriter(out, true, UTF_8);
-        this.err = new PrintWriter(err, true, UTF_8);
+        this.out = out;
+        this.err = err;
+        this.failures = failures;
+    }
+
+    /** For a command whose input and output belong to other programs: it reads nothing, and prints to standard error. */
+    public Terminal aside() {
+        return new Terminal(InputStream.nullInputStream(), err, err, failures);
     }
 
     public InputStream in() {

@@ -145,7 +145,7 @@ public final class Databases implements AutoCloseable {
     }
 
     /** Closes every flow, so that those which are asked for from now on have this role. */
-    void become(Flow.Role next) {
+    public void become(Flow.Role next) {
         keepOnly(List.of());
         role = next;
     }

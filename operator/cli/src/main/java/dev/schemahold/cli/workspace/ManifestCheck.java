@@ -112,7 +112,7 @@ public final class ManifestCheck {
             List<ColumnSpec> columns = streams.get(i).columns();
             for (int j = 0; j < columns.size(); j++) {
                 fields.put(
-                        TablePattern.parse(streams.get(i).name()) + ", column "
+                        TablePattern.parseAny(streams.get(i).name()) + ", column "
                                 + columns.get(j).name(),
                         "spec.source.streams[" + i + "].columns[" + j + "]");
             }

@@ -6,6 +6,7 @@ import dev.schemahold.api.Typos;
 import dev.schemahold.api.pipeline.Pipeline;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
+import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.Flow;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,6 +55,32 @@ public final class WorkspaceOptions {
 
     @Mixin
     ClusterOptions cluster = new ClusterOptions();
+
+    /** Adds what a configuration file says. */
+    public void add(TargetConfig config) {
+        files.addAll(config.files());
+        pipelines.addAll(config.pipelines());
+        namespace = namespace == null ? config.namespace() : namespace;
+        secrets = secrets == null ? config.secrets() : secrets;
+    }
+
+    public boolean readsStandardInput() {
+        return files.contains("-") || files.contains("/dev/stdin");
+    }
+
+    /** The flows of the one Pipeline in mode singer among those chosen. */
+    public List<Target> singerTargets(Workspace workspace, List<String> names) {
+        List<Target> targets = targets(workspace, names).stream()
+                .filter(target -> target.pipeline().getSpec().source().mode() == Mode.SINGER)
+                .toList();
+        if (targets.isEmpty()) {
+            throw Stop.usage("No chosen Pipeline has mode singer; set that as its spec.source.mode");
+        }
+        if (targets.stream().map(Target::pipeline).distinct().count() > 1) {
+            throw Stop.usage("Several Pipelines have mode singer; choose one with --pipeline");
+        }
+        return targets;
+    }
 
     public boolean hasFiles() {
         return !files.isEmpty();
