@@ -19,7 +19,14 @@ final class Logs {
 
     /** A command that ends by itself says what went wrong in its own words, and logs only when it is verbose. */
     static void configure(@Nullable Format service, boolean verbose) {
-        var context = (LoggerContext) LoggerFactory.getILoggerFactory();
+        if (service == null && !verbose) {
+            // Logback is slow to start, and would have nothing to say.
+            System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+            System.setProperty("slf4j.internal.verbosity", "WARN");
+        }
+        if (!(LoggerFactory.getILoggerFactory() instanceof LoggerContext context)) {
+            return;
+        }
         context.reset();
         Encoder<ILoggingEvent> encoder = service == Format.JSON ? json() : text(verbose);
         encoder.setContext(context);

@@ -1,5 +1,6 @@
 package dev.schemahold.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.api.manifest.InvalidManifestException;
@@ -26,7 +27,7 @@ import dev.schemahold.cli.workspace.ClusterOptions;
 import dev.schemahold.controller.StartupException;
 import dev.schemahold.core.Failure;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.util.stream.Stream;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -68,28 +69,42 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
-        System.exit(commandLine(new Terminal(System.in, System.out, System.err)).execute(arguments));
+        // Loading these takes time, and no option has such a type.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        int code = commandLine(new Terminal(System.in, System.out, System.err), arguments)
+                .execute(arguments);
+        if (code == Exit.OK) {
+            ClassArchive.save();
+        }
+        System.exit(code);
     }
 
-    static CommandLine commandLine(Terminal terminal) {
+    /** Describing a command takes reflection, so when the arguments begin with one the others are left out. */
+    static CommandLine commandLine(Terminal terminal, String... arguments) {
         var main = new Main(terminal);
         var line = new CommandLine(main);
-        Stream.of(
-                        new OperatorCommand(),
-                        new InitCommand(terminal),
-                        new DiscoverCommand(terminal),
-                        new ValidateCommand(terminal),
-                        new PlanCommand(terminal),
-                        new SyncCommand(terminal),
-                        new SingerCommand(terminal),
-                        new StateCommand(terminal),
-                        new StatusCommand(terminal),
-                        new HoldsCommand(terminal),
-                        new ReleaseCommand(terminal),
-                        new HistoryCommand(terminal),
-                        new ResyncCommand(terminal),
-                        new VerifyCommand(terminal))
-                .forEach(line::addSubcommand);
+        List<Object> commands = List.of(
+                new OperatorCommand(),
+                new InitCommand(terminal),
+                new DiscoverCommand(terminal),
+                new ValidateCommand(terminal),
+                new PlanCommand(terminal),
+                new SyncCommand(terminal),
+                new SingerCommand(terminal),
+                new StateCommand(terminal),
+                new StatusCommand(terminal),
+                new HoldsCommand(terminal),
+                new ReleaseCommand(terminal),
+                new HistoryCommand(terminal),
+                new ResyncCommand(terminal),
+                new VerifyCommand(terminal));
+        List<Object> named = commands.stream()
+                .filter(command -> arguments.length > 0
+                        && requireNonNull(command.getClass().getAnnotation(Command.class))
+                                .name()
+                                .equals(arguments[0]))
+                .toList();
+        (named.isEmpty() ? commands : named).forEach(line::addSubcommand);
         line.getCommandSpec()
                 .version("schemahold "
                         + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)"));
@@ -106,7 +121,7 @@ public final class Main {
                 .setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExecutionStrategy(main::execute)
-                .setParameterExceptionHandler((failure, arguments) -> main.misused(failure))
+                .setParameterExceptionHandler((failure, words) -> main.misused(failure))
                 .setExecutionExceptionHandler((failure, command, parsed) -> main.failed(failure, parsed));
     }
 

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** How long a command waits for work that goes on without it. */
 public final class Patience {
     private static final Duration POLL = Duration.ofMillis(200);
+    private static final int SHARE = 50;
 
     private final long start = System.nanoTime();
     private final @Nullable Duration limit;
@@ -22,12 +23,13 @@ public final class Patience {
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
-    /** Waits a moment, or fails if the time is up. */
+    /** Waits a moment that is short beside the wait so far, or fails if the time is up. */
     public void pause(String awaited) {
         if (limit != null && elapsed().compareTo(limit) > 0) {
             throw Stop.failure("Gave up after " + Words.age(limit) + " of waiting for " + awaited
                     + "; see schemahold status, or raise --timeout");
         }
-        LockSupport.parkNanos(POLL.toNanos());
+        LockSupport.parkNanos(
+                Math.min(POLL.toNanos(), POLL.toNanos() / 10 + elapsed().toNanos() / SHARE));
     }
 }
