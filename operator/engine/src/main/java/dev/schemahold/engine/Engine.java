@@ -27,13 +27,18 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /** Runs flows, and answers questions about databases. Any thread may call it; its failures are {@link Failure}s. */
 public final class Engine implements AutoCloseable {
     private final Resources resources;
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Databases.daemons("timer"));
     private final Set<RunningFlow> flows = ConcurrentHashMap.newKeySet();
 
     public Engine(Clock clock) {
@@ -41,9 +46,10 @@ public final class Engine implements AutoCloseable {
     }
 
     public Engine(Clock clock, Limits limits) {
-        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Databases.daemons("timer"));
-        timer.setRemoveOnCancelPolicy(true);
-        resources = new Resources(clock, limits, new Databases(), timer, new AtomicLong());
+        resources = new Resources(clock, limits, new Databases(), new AtomicLong());
+        long millis = RunningFlow.TICK.toMillis();
+        ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(
+                () -> flows.forEach(RunningFlow::tick), millis, millis, TimeUnit.MILLISECONDS);
     }
 
     /**
@@ -157,6 +163,6 @@ public final class Engine implements AutoCloseable {
     public void close() {
         flows.forEach(RunningFlow::halt);
         flows.forEach(RunningFlow::close);
-        resources.timer().shutdownNow();
+        timer.shutdownNow();
     }
 }

@@ -136,17 +136,19 @@ public final class Row {
             return false;
         }
         for (int i = 0; i < size(); i++) {
-            int length = length(i);
-            if (length != row.length(i)) {
-                return false;
-            }
-            int here = offset(i);
-            int there = row.offset(i);
-            if (length > 0 && !Arrays.equals(data, here, here + length, row.data, there, there + length)) {
+            if (!sameCell(i, row)) {
                 return false;
             }
         }
         return true;
+    }
+
+    public boolean sameCell(int cell, Row other) {
+        int length = length(cell);
+        int here = offset(cell);
+        int there = other.offset(cell);
+        return length == other.length(cell)
+                && (length <= 0 || Arrays.equals(data, here, here + length, other.data, there, there + length));
     }
 
     @Override

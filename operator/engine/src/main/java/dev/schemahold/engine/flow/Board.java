@@ -43,6 +43,7 @@ final class Board {
     private @Nullable Problem problem;
     private boolean current = true;
     private boolean writing;
+    private boolean behind;
 
     Board(FlowSettings settings, Runnable onChange) {
         this.settings = settings;
@@ -59,6 +60,11 @@ final class Board {
 
     Map<String, List<Request>> requests() {
         return requests;
+    }
+
+    /** False while newer counts wait their turn. */
+    synchronized boolean isUpToDate() {
+        return !behind;
     }
 
     synchronized long heldBytes() {
@@ -213,7 +219,9 @@ final class Board {
             } else if (!current) {
                 now = now.with(false, List.of());
             }
-            if (now.equals(report) || (!exact && Reports.alike(now, report) && !counts.take())) {
+            boolean same = now.equals(report);
+            behind = !same && !exact && Reports.alike(now, report) && !counts.take();
+            if (same || behind) {
                 return;
             }
             report = now;

@@ -70,6 +70,12 @@ final class Driver {
         return session != null;
     }
 
+    /** Whether the last step found the flow at rest. */
+    boolean rests() {
+        Session writer = session;
+        return writer != null && ordered.isEmpty() && writer.rests();
+    }
+
     /** Cuts short whatever is under way. Any thread. */
     void interrupt() {
         Session now = session;
@@ -173,7 +179,12 @@ final class Driver {
         rest = Rest.NONE;
         FlowSettings now = desk.settings();
         Session.Means means = new Session.Means(
-                resources, source == null ? null : source.store(), destination.store(), destination.copies(), wake);
+                resources,
+                source == null ? null : source.store(),
+                destination.store(),
+                destination.copies(),
+                destination.mailbox(),
+                wake);
         desk.records().layout().ensure(desk.destination(), now.destination().lockTimeout());
         Context context = new Context(now, resources.clock(), desk.dialect(), desk.destination(), desk.records(), rows);
         session = new Session(context, board.begin(desk), board, role == Flow.Role.FOLLOW, means);

@@ -55,6 +55,10 @@ final class LogTail {
         return feed != null;
     }
 
+    boolean hasWork() {
+        return unstored != null || (feed != null && feed.hasNews());
+    }
+
     boolean exists() {
         return source != null && books.capture().position() != null;
     }

@@ -1,7 +1,5 @@
 package dev.schemahold.engine.flow;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.HistoryEntry;
@@ -16,6 +14,7 @@ import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.Progress;
 import dev.schemahold.engine.shared.Databases;
 import dev.schemahold.engine.shared.Resources;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,17 +22,18 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The handle on a flow. It has the flow's steps taken one after another, on its destination's threads. */
 public final class RunningFlow implements Flow {
-    private static final long TICK_MILLIS = 250;
+    /** How often {@link #tick} is to be called. */
+    public static final Duration TICK = Duration.ofMillis(250);
+
+    private static final int TICKS_AT_REST = 4;
     private static final long CLOSE_SECONDS = 10;
 
     private final Resources resources;
@@ -44,7 +44,7 @@ public final class RunningFlow implements Flow {
     private final Queue<Waiter> arriving = new ConcurrentLinkedQueue<>();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private Databases.Use destination;
-    private @Nullable ScheduledFuture<?> ticks;
+    private int idleTicks;
     private boolean stepping;
     private boolean again;
     private boolean closed;
@@ -61,10 +61,15 @@ public final class RunningFlow implements Flow {
     public static RunningFlow start(
             Resources resources, FlowSettings settings, Role role, Runnable onChange, Consumer<Flow> onClose) {
         RunningFlow flow = new RunningFlow(resources, settings, role, onChange, onClose);
-        synchronized (flow) {
-            flow.ticks = resources.timer().scheduleWithFixedDelay(flow::wake, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
-        }
+        flow.wake();
         return flow;
+    }
+
+    /** Lets the flow do what falls due with time. */
+    public synchronized void tick() {
+        if (--idleTicks <= 0) {
+            wake();
+        }
     }
 
     private synchronized void wake() {
@@ -97,6 +102,7 @@ public final class RunningFlow implements Flow {
         } finally {
             synchronized (this) {
                 stepping = false;
+                idleTicks = driver.rests() ? TICKS_AT_REST : 0;
                 if (more || again) {
                     wake();
                 }
@@ -230,7 +236,6 @@ public final class RunningFlow implements Flow {
     public void halt() {
         synchronized (this) {
             closed = true;
-            requireNonNull(ticks).cancel(false);
         }
         driver.interrupt();
         wake();

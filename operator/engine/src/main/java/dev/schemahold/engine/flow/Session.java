@@ -9,6 +9,7 @@ import dev.schemahold.engine.connector.Feed;
 import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.records.Stored;
+import dev.schemahold.engine.shared.Mailbox;
 import dev.schemahold.engine.shared.Resources;
 import dev.schemahold.engine.table.Commit;
 import dev.schemahold.engine.table.Context;
@@ -25,7 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One tenure of a flow's lease under one set of settings. Whatever it throws ends it, and the next starts from the records. */
 final class Session implements AutoCloseable {
-    private static final Duration POLL = Duration.ofMillis(900);
+    /** How long a flow has had nothing to do before it rests. */
+    private static final Duration CALM = Duration.ofSeconds(2);
+
+    /** How often a flow at rest goes through everything all the same, for what falls due with time. */
+    private static final Duration ROUNDS = Duration.ofSeconds(10);
+
     private static final Duration PUBLISH = Duration.ofMillis(250);
 
     private final Context context;
@@ -40,16 +46,25 @@ final class Session implements AutoCloseable {
     private final Copies copies;
     private final Waiters waiters;
     private final Feeding feeding;
-    private final Pace polls = new Pace(POLL);
+    private final Polls polls;
+    private final Pace rounds = new Pace(ROUNDS);
     private final Pace publishing = new Pace(PUBLISH);
     private Map<String, List<Request>> requests = Map.of();
     private Status status;
     private Instant nextCheck = Instant.MAX;
     private Instant nextRead;
     private boolean caughtUp;
+    private boolean unpublished;
+    private long activeAt = System.nanoTime();
 
     /** The databases and threads that a session works with. */
-    record Means(Resources resources, @Nullable Store source, Store destination, Executor copies, Runnable wake) {}
+    record Means(
+            Resources resources,
+            @Nullable Store source,
+            Store destination,
+            Executor copies,
+            Mailbox mailbox,
+            Runnable wake) {}
 
     Session(Context context, Stored stored, Board board, boolean byClock, Means means) {
         this.context = context;
@@ -70,6 +85,7 @@ final class Session implements AutoCloseable {
                 means.wake());
         waiters = new Waiters(books);
         feeding = new Feeding(books);
+        polls = new Polls(context, means.mailbox());
         Schedule schedule = context.settings().source().schedule();
         Instant now = context.clock().instant();
         nextRead = schedule instanceof Schedule.Every ? now : Schedules.next(schedule, now);
@@ -94,6 +110,42 @@ final class Session implements AutoCloseable {
     /** Does one round of everything that is due, and says whether another should follow at once. */
     boolean step(@Nullable Feed feed) {
         context.requireAlive();
+        if (rests() && !stirred() && !rounds.take()) {
+            return false;
+        }
+        long commits = context.commits();
+        boolean more = round();
+        if (more || commits != context.commits() || !settled()) {
+            activeAt = System.nanoTime();
+        }
+        return more;
+    }
+
+    /** Whether nothing has happened for a while, so that steps may be rare and need not look at each table. */
+    boolean rests() {
+        return System.nanoTime() - activeAt >= CALM.toNanos();
+    }
+
+    private boolean stirred() {
+        Instant now = context.clock().instant();
+        return polls.due()
+                || tail.hasWork()
+                || !now.isBefore(nextCheck)
+                || (byClock && !now.isBefore(nextRead))
+                || !board.requests().equals(requests);
+    }
+
+    private boolean settled() {
+        return waiters.isEmpty()
+                && books.checks.answered(books.checks.asked())
+                && !books.checks.wanted()
+                && problems().isEmpty()
+                && board.isUpToDate()
+                && !unpublished
+                && books.tables().stream().allMatch(Table::settled);
+    }
+
+    private boolean round() {
         copies.collect();
         poll();
         boolean more = check();
@@ -251,7 +303,9 @@ final class Session implements AutoCloseable {
 
     private void publish() {
         boolean awaited = waiters.anyFinished();
-        if (!awaited && !publishing.take()) {
+        // What has a history is a hold or a change of schema, which people wait to see.
+        unpublished = !awaited && !context.hasNewHistory() && !publishing.take();
+        if (unpublished) {
             return;
         }
         Survey survey = checker.survey();

@@ -223,6 +223,11 @@ final class Table {
         awaited = true;
     }
 
+    /** Whether no work on it is under way, or waits to be tried again. */
+    boolean settled() {
+        return !copying && Stream.of(delivering, reading, releasing).allMatch(backoff -> backoff.problem() == null);
+    }
+
     void hasten() {
         delivering.hasten();
         reading.hasten();

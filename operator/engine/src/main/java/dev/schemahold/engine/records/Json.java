@@ -5,12 +5,12 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
@@ -70,12 +70,14 @@ public final class Json {
 
     /** An object whose members are in the order given. People read it, so it is escaped only if it must be to fit. */
     public static String object(List<String> names, List<String> values, ValueFit fit) {
-        ObjectNode object = MAPPER.createObjectNode();
+        StringBuilder object = new StringBuilder("{");
         for (int i = 0; i < names.size(); i++) {
-            object.put(names.get(i), values.get(i));
+            JsonStringEncoder.getInstance().quoteAsString(names.get(i), object.append(i == 0 ? "\"" : ",\""));
+            JsonStringEncoder.getInstance().quoteAsString(values.get(i), object.append("\":\""));
+            object.append('"');
         }
-        String plain = object.toString();
-        return fit.fit(plain) == null ? write(object) : plain;
+String plain = object.append('}').toString();
+ return fit.fit(plain) == null ? write(read(plain, JsonNode.class)) : plain;
     }
 
     /** The values of what {@link #object} wrote. */

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one flow's records, within whatever transaction it is given. */
@@ -122,6 +123,13 @@ public final class Records {
                     .add(Json.read(row.required(3), Request.class));
         }
         return requests;
+    }
+
+    /** The orders and requests of every flow. */
+    public List<Row> mail(Transaction tx) {
+        return Stream.of(layout.orders, layout.requests)
+                .flatMap(target -> tx.read(target, Query.all()).stream())
+                .toList();
     }
 
     public void removeRequests(Transaction tx, String hold) {

@@ -1,5 +1,6 @@
 package dev.schemahold.engine.rows;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,8 @@ public record Cell(Role role, String type, @Nullable String value, String digest
         /** Someone discarded it, but its group or row still waits for another decision. */
         WAIVED,
         /** Only the digest is left. */
-        DISCARDED
+        DISCARDED;
+
+        final String stored = name().toLowerCase(Locale.ROOT);
     }
 }

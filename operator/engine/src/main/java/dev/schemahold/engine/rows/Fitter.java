@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,11 @@ final class Fitter {
     private final Ledger ledger;
     private final ValueFit[] fits;
     private final int[] risky;
-    private final Map<String, ValueFit> earlierFits = new HashMap<>();
+    /** For each cell, whether holding it keeps back its row. */
+    private final boolean[] holdsRow;
+
+    /** For each cell, the fits from the types that its parked values have. */
+    private final List<Map<String, ValueFit>> earlierFits = new ArrayList<>();
 
     /**
      * What becomes of a row.
@@ -59,6 +64,16 @@ final class Fitter {
         risky = IntStream.range(0, routes.size())
                 .filter(i -> fits[i] != ValueFit.ALWAYS || (i >= table.keySize() && required(routes.get(i))))
                 .toArray();
+        Set<Integer> groups = routes.stream()
+                .filter(route -> route.holdsRow() && route.group() != 0)
+                .map(Route::group)
+                .collect(Collectors.toSet());
+        holdsRow = new boolean[routes.size()];
+        for (int i = 0; i < routes.size(); i++) {
+            holdsRow[i] =
+                    routes.get(i).holdsRow() || groups.contains(routes.get(i).group());
+            earlierFits.add(new HashMap<>());
+        }
     }
 
     private ValueFit fit(Route route, DataType from) {
@@ -93,30 +108,29 @@ final class Fitter {
     Fitted fit(Row sent, @Nullable ParkedRow parked, Set<Integer> waive) {
         Map<Integer, Cell> before = parked == null ? Map.of() : parked.cells();
         int size = routes.size();
-        Map<Integer, Known> known = new TreeMap<>();
+        @Nullable Known[] known = new Known[size];
+        List<Integer> causes = new ArrayList<>();
         Set<Integer> waived = new HashSet<>();
         for (int i = 0; i < size; i++) {
             Route route = routes.get(i);
             Cell cell = before.get(route.id());
             if (!sent.isUnsent(i)) {
-                known.put(i, judge(route, fits[i], sent.text(i), route.from().toString(), true, false));
+                known[i] = judge(route, fits[i], sent.text(i), route.from().toString(), true, false);
             } else if (cell != null && cell.role() != Cell.Role.DISCARDED) {
                 if (cell.role() == Cell.Role.WAIVED || (cell.role() == Cell.Role.CAUSE && waive.contains(route.id()))) {
                     waived.add(i);
                 }
-                ValueFit fit =
-                        earlierFits.computeIfAbsent(i + ":" + cell.type(), key -> fit(route, ledger.type(cell.type())));
-                known.put(i, judge(route, fit, cell.value(), cell.type(), false, waived.contains(i)));
+                ValueFit fit = earlierFits.get(i).computeIfAbsent(cell.type(), type -> fit(route, ledger.type(type)));
+                known[i] = judge(route, fit, cell.value(), cell.type(), false, waived.contains(i));
+            }
+            if (known[i] != null && known[i].cause()) {
+                causes.add(i);
             }
         }
-        List<Integer> causes = known.entrySet().stream()
-                .filter(entry -> entry.getValue().cause())
-                .map(Map.Entry::getKey)
-                .toList();
-        boolean wholeRow = causes.stream()
-                .anyMatch(cause -> IntStream.range(0, size)
-                        .anyMatch(
-                                i -> together(cause, i, false) && routes.get(i).holdsRow()));
+        boolean wholeRow = false;
+        for (int cause : causes) {
+            wholeRow |= holdsRow[cause];
+        }
         Map<Integer, String> discarded = new HashMap<>();
         for (int cause : causes) {
             Cell cell = before.get(routes.get(cause).id());
@@ -130,19 +144,23 @@ final class Fitter {
         Map<Integer, Cell> cells = new TreeMap<>();
         RowBuilder row = new RowBuilder(size);
         for (int i = 0; i < size; i++) {
-            int at = i;
             Route route = routes.get(i);
-            Known cell = known.get(i);
-            List<Integer> blockers = causes.stream()
-                    .filter(cause -> together(cause, at, wholeRow))
-                    .toList();
+            Known cell = known[i];
+            boolean blocked = false;
+            boolean waits = false;
+            for (int cause : causes) {
+                if (together(cause, i, wholeRow)) {
+                    blocked = true;
+                    waits |= !discarded.containsKey(cause);
+                }
+            }
             if (cell == null) {
                 Optional.ofNullable(before.get(route.id())).ifPresent(mark -> cells.put(route.id(), mark));
                 row.addUnsent();
-            } else if (blockers.isEmpty()) {
+            } else if (!blocked) {
                 write(row, route, cell.fitted());
             } else {
-                boolean waits = !discarded.keySet().containsAll(blockers);
+
                 park(route, cell, waits, discarded.get(i)).ifPresent(entry -> cells.put(route.id(), entry));
                 boolean shown = cell.sent() || (parked != null && parked.whole());
                 if (shown && route.standIn().kind() != StandIn.Kind.LAST) {
@@ -189,14 +207,15 @@ final class Fitter {
     }
 
     /** NULLs are left out, so that a column which is added and stays empty does not make it another row. */
-    private String digest(Map<Integer, Known> known, int cause, boolean wholeRow) {
+    private String digest(@Nullable Known[] known, int cause, boolean wholeRow) {
         List<String> parts = new ArrayList<>();
-        known.forEach((i, cell) -> {
-            if (cell.value() != null && together(cause, i, wholeRow)) {
+        for (int i = 0; i < known.length; i++) {
+            Known cell = known[i];
+            if (cell != null && cell.value() != null && together(cause, i, wholeRow)) {
                 parts.add(Integer.toString(routes.get(i).id()));
                 parts.add(cell.value());
             }
-        });
+        }
         return Digests.of(DIGEST_LENGTH, parts);
     }
 }

@@ -18,7 +18,6 @@ import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.records.Json;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells rows apart. Rows have a cell for each route, the key's first. */
@@ -27,13 +26,17 @@ public final class Keys {
 
     private final List<Route> routes;
     private final List<ValueFit> fits = new ArrayList<>();
+    private final List<String> names;
     private final boolean unique;
-    private final Dialect dialect;
+private final ValueFit spelling;
+    private final boolean alwaysFits;
 
     public Keys(Routes table, Dialect dialect) {
-        this.dialect = dialect;
+        spelling = spelling(dialect);
         routes = table.routes().subList(0, table.keySize());
         routes.forEach(route -> fits.add(route.fit(dialect, route.from())));
+        names = routes.stream().map(route -> route.column().name()).toList();
+        alwaysFits = fits.stream().allMatch(fit -> fit == ValueFit.ALWAYS);
         unique = routes.stream()
                 .allMatch(route -> Canonical.isUnique(route.from().values()));
     }
@@ -74,7 +77,7 @@ public final class Keys {
 
     /** The key as the destination has it, or null when it does not fit there. */
     public @Nullable Row fitted(Row row) {
-        if (fits.stream().allMatch(fit -> fit == ValueFit.ALWAYS)) {
+        if (alwaysFits) {
             return row.first(routes.size());
         }
         RowBuilder key = new RowBuilder(routes.size());
@@ -98,20 +101,48 @@ public final class Keys {
     }
 
     public List<String> text(Row row) {
-        return IntStream.range(0, routes.size()).mapToObj(row::required).toList();
+        List<String> cells = new ArrayList<>(routes.size());
+        for (int i = 0; i < routes.size(); i++) {
+            cells.add(row.required(i));
+        }
+        return cells;
     }
 
-    /** What the ledger keeps the row under. */
+    /**
+     * What the ledger keeps the row under, which is part of the stored format. A short key of whole numbers is spelled
+     * out, each after its length, so that rows which lie together in the table lie together in the ledger. Any other is
+     * digested.
+     */
     public String id(Row row) {
-        return Digests.of(ID_LENGTH, text(of(row)));
+        List<String> key = text(of(row));
+        StringBuilder spelled = new StringBuilder();
+        for (String cell : key) {
+            if (!isDigits(cell) || spelled.length() + 3 + cell.length() > ID_LENGTH) {
+                return Digests.of(ID_LENGTH, key);
+            }
+            spelled.append(cell.length() < 10 ? "n0" : "n")
+                    .append(cell.length())
+                    .append(cell);
+        }
+        return spelled.toString();
+    }
+
+    private static boolean isDigits(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return true;
     }
 
     String json(Row row) {
-        return json(routes.stream().map(route -> route.column().name()).toList(), text(row), dialect);
-    }
+return Json.object(names, text(row), spelling);
+}
 
-    static String json(List<String> names, List<String> values, Dialect dialect) {
-        DataType text = DataType.of(Values.Characters.UNBOUNDED);
-        return Json.object(names, values, dialect.fit(text, dialect.map(text)));
+/** What the destination takes as the text of a key. */
+static ValueFit spelling(Dialect dialect) {
+DataType text = DataType.of(Values.Characters.UNBOUNDED);
+return dialect.fit(text, dialect.map(text));
     }
 }

@@ -1,8 +1,8 @@
 package dev.schemahold.engine.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import dev.schemahold.core.Spelling;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.type.DataType;
@@ -15,14 +15,15 @@ import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Parked;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One table's parked values, within a transaction. It keeps the tally in step with what it writes. */
@@ -30,6 +31,8 @@ public final class Ledger {
     private static final int MOST_ROWS = 5000;
     private static final long MOST_BYTES = 8 << 20;
     private static final int TALLIED_COLUMNS = 6;
+    private static final Map<String, Cell.Role> ROLES =
+            Stream.of(Cell.Role.values()).collect(Collectors.toMap(role -> role.stored, role -> role));
 
     private final Supplier<Transaction> tx;
     private final Target target;
@@ -85,12 +88,17 @@ public final class Ledger {
     }
 
     public Map<String, ParkedRow> find(Collection<String> ids) {
-        Map<String, ParkedRow> found = new HashMap<>();
         if (isEmpty() || ids.isEmpty()) {
-            return found;
+            return Map.of();
         }
         List<Row> keys = ids.stream().distinct().map(id -> Row.of(table, id)).toList();
-        for (Row entry : tx.get().read(target, Query.where(target.first(2).columns(), keys))) {
+        return gather(tx.get().read(target, Query.where(target.first(2).columns(), keys)));
+    }
+
+    /** The rows that the entries belong to, in their order. */
+    private Map<String, ParkedRow> gather(List<Row> stored) {
+        Map<String, ParkedRow> found = new LinkedHashMap<>();
+        for (Row entry : stored) {
             ParkedRow row = found.computeIfAbsent(
                     entry.required(1),
                     id -> new ParkedRow(
@@ -114,12 +122,17 @@ public final class Ledger {
             return List.of();
         }
         Query query = Layout.under(target, table).page(target.columns().subList(1, 2), List.of(after), batchSize());
-        List<String> ids = tx.get().read(target.first(2), query).stream()
-                .map(row -> row.required(1))
-                .distinct()
-                .toList();
-        Map<String, ParkedRow> found = find(ids);
-        return ids.stream().map(found::get).filter(Objects::nonNull).toList();
+        List<Row> stored = tx.get().read(target, query);
+        List<ParkedRow> rows = new ArrayList<>(gather(stored).values());
+        if (stored.size() == query.limit()) {
+            // The last row may have more entries.
+            rows.set(rows.size() - 1, requireNonNull(find(List.of(last(rows))).get(last(rows))));
+        }
+        return rows;
+    }
+
+    private static String last(List<ParkedRow> rows) {
+        return rows.get(rows.size() - 1).id();
     }
 
     /** Puts one state of a row in the place of another. A row is put once between two calls of {@link #flush}. */
@@ -263,7 +276,7 @@ public final class Ledger {
     }
 
     private static Cell.Role role(Row entry) {
-        return Cell.Role.valueOf(entry.required(3).toUpperCase(Locale.ROOT));
+        return requireNonNull(ROLES.get(entry.required(3)));
     }
 
     private Row entry(ParkedRow row, int column, Cell cell) {
@@ -271,7 +284,7 @@ public final class Ledger {
                 table,
                 row.id(),
                 Integer.toString(column),
-                Spelling.lowerCamel(cell.role()),
+                cell.role().stored,
                 Long.toString(row.copies()),
                 Long.toString(size(cell)),
                 cell.role() == Cell.Role.DISCARDED ? "discarded" : "held",

@@ -25,6 +25,7 @@ public final class Databases {
     private static final class Shared {
         final ExecutorService steps = pool("flow");
         final ExecutorService copies = pool("copy");
+        final Mailbox mailbox = new Mailbox();
 
         @Nullable
         Store store;
@@ -84,6 +85,10 @@ public final class Databases {
 
         public Executor steps() {
             return shared.steps;
+        }
+
+        public Mailbox mailbox() {
+            return shared.mailbox;
         }
 
         public Executor copies() {

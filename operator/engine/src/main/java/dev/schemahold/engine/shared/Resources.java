@@ -2,7 +2,6 @@ package dev.schemahold.engine.shared;
 
 import dev.schemahold.engine.Limits;
 import java.time.Clock;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -10,5 +9,4 @@ import java.util.concurrent.atomic.AtomicLong;
  *
  * @param buffered the bytes that all log readers have read ahead
  */
-public record Resources(
-        Clock clock, Limits limits, Databases databases, ScheduledExecutorService timer, AtomicLong buffered) {}
+public record Resources(Clock clock, Limits limits, Databases databases, AtomicLong buffered) {}

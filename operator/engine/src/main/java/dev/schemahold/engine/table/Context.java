@@ -24,6 +24,7 @@ public final class Context {
     private final Records records;
     private final long epoch;
     private final AtomicLong rows;
+    private final AtomicLong commits = new AtomicLong();
     private final AtomicBoolean newHistory = new AtomicBoolean();
     private volatile @Nullable Problem ended;
     private volatile @Nullable Instant lastChange;
@@ -94,6 +95,14 @@ public final class Context {
         return lastChange;
     }
 
+    public long commits() {
+        return commits.get();
+    }
+
+    public boolean hasNewHistory() {
+        return newHistory.get();
+    }
+
     /** Whether history has been written since this was last asked. */
     public boolean takeNewHistory() {
         return newHistory.getAndSet(false);
@@ -125,6 +134,7 @@ public final class Context {
             end(Problems.of(e));
             throw e;
         }
+        commits.incrementAndGet();
         newHistory.compareAndSet(false, history);
         if (changed) {
             lastChange = clock.instant().truncatedTo(ChronoUnit.MINUTES);

@@ -17,7 +17,8 @@ import java.util.stream.IntStream;
 
 /** Reads some of a snapshot's rows, screens them, and hands them over in batches with a cell for each route. */
 public final class Pump {
-    private static final long BATCH_BYTES = 4 << 20;
+    /** Little enough for the sockets to buffer, so that neither server waits while the other is served. */
+    private static final long BATCH_BYTES = 1 << 20;
 
     private final List<Integer> columns;
     private final int keySize;

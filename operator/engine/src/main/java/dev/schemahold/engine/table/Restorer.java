@@ -11,19 +11,19 @@ import java.util.function.Consumer;
 
 /** Goes through a table's parked rows. */
 final class Restorer {
+    private static final int PAGES_AT_ONCE = 4;
+
     private Restorer() {}
 
-    /** Fits the next page again. */
+    /** Fits the next few pages again. Other tables wait meanwhile. */
     static void next(TableWork work) {
-        String after = work.restoreAfter;
-        if (after == null || !work.flows()) {
-            return;
+        for (int left = PAGES_AT_ONCE; left > 0 && work.restoreAfter != null && work.flows(); left--) {
+            List<ParkedRow> page = work.ledger.page(work.restoreAfter);
+            if (!page.isEmpty()) {
+                work.writer(work.routes()).restore(page, Set.of());
+            }
+            work.restoreAfter = page.isEmpty() || work.ledger.isEmpty() ? null : last(page);
         }
-        List<ParkedRow> page = work.ledger.page(after);
-        if (!page.isEmpty()) {
-            work.writer(work.routes()).restore(page, Set.of());
-        }
-        work.restoreAfter = page.isEmpty() || work.ledger.isEmpty() ? null : last(page);
     }
 
     /** All at once, so that no value which comes after the decision is taken for one that it was about. */

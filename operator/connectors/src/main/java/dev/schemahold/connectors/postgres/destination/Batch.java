@@ -17,15 +17,23 @@ final class Batch {
 
     /** A subquery whose columns are {@code c0}, {@code c1} and so on. */
     static String relation(List<Column> columns) {
+        return "(SELECT " + typed(columns) + " FROM (SELECT "
+                + Sql.each(columns.size(), ", ", i -> "unnest(?::text[]) AS c" + i) + ") u)";
+    }
+
+    /** The same, with each row's {@code place} from 1. */
+    static String numbered(List<Column> columns) {
         int count = columns.size();
-        return "(SELECT "
-                + Sql.each(
-                        count,
-                        ", ",
-                        i -> "c" + i + "::"
-                                + TypeNames.withoutLength(columns.get(i).type()) + " AS c" + i)
-                + " FROM ROWS FROM (" + Sql.each(count, ", ", i -> "unnest(?::text[])") + ") u("
-                + Sql.each(count, ", ", i -> "c" + i) + "))";
+        return "(SELECT " + typed(columns) + ", place FROM ROWS FROM ("
+                + Sql.each(count, ", ", i -> "unnest(?::text[])") + ") WITH ORDINALITY u("
+                + Sql.each(count, ", ", i -> "c" + i) + ", place))";
+    }
+
+    private static String typed(List<Column> columns) {
+        return Sql.each(
+                columns.size(),
+                ", ",
+                i -> "c" + i + "::" + TypeNames.withoutLength(columns.get(i).type()) + " AS c" + i);
     }
 
     /** The parameters of a {@link #relation}. */

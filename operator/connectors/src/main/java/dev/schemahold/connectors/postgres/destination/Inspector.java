@@ -11,12 +11,15 @@ import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 
 /** Reads destination tables from the catalog. */
@@ -70,7 +73,8 @@ final class Inspector {
             return tables;
         }
         List<Long> oids = found.stream().map(Found::oid).distinct().toList();
-        Map<Long, List<ObservedColumn>> columns = columns(session, COLUMNS.formatted("ANY (?::oid[])"), oids);
+        Map<Long, List<ObservedColumn>> columns =
+                columns(session, session.query(COLUMNS.formatted("ANY (?::oid[])"), Inspector::attribute, oids));
         Map<Long, List<DependentView>> views = DependentViews.of(session, oids);
         for (Found table : found) {
             tables.put(
@@ -88,25 +92,46 @@ final class Inspector {
         return tables;
     }
 
-    /** Keeps others from altering the table, and gives its columns' types by name, in one round trip. */
-    Map<String, DataType> lock(Session session, TableName table) {
-        String sql = "LOCK TABLE " + Sql.quote(table) + " IN ROW EXCLUSIVE MODE; " + COLUMNS.formatted("?::regclass");
-        return columns(session, sql, Sql.quote(table)).values().stream()
-                .flatMap(List::stream)
-                .collect(Collectors.toMap(ObservedColumn::name, ObservedColumn::type));
+    /**
+     * A table that nobody else can alter.
+     *
+     * @param types by column name
+     * @param plain whether COPY adds rows to it just as INSERT does: it has no rules, as a view has, and no row security
+     */
+    record Locked(Map<String, DataType> types, boolean plain) {}
+
+    /** Takes one round trip. */
+    Locked lock(Session session, TableName table) {
+        String sql = "LOCK TABLE " + Sql.quote(table)
+                + " IN ROW EXCLUSIVE MODE; SELECT a.*, NOT (relhasrules OR relrowsecurity) AS plain FROM ("
+                + COLUMNS.formatted("?::regclass") + ") a JOIN pg_class c ON c.oid = attrelid";
+        List<Attribute> attributes = new ArrayList<>();
+        AtomicBoolean plain = new AtomicBoolean();
+        session.forEach(
+                sql,
+                row -> {
+                    attributes.add(attribute(row));
+                    plain.set(row.getBoolean("plain"));
+                },
+                Sql.quote(table));
+        return new Locked(
+                columns(session, attributes).values().stream()
+                        .flatMap(List::stream)
+                        .collect(Collectors.toMap(ObservedColumn::name, ObservedColumn::type)),
+                plain.get());
     }
 
-    private Map<Long, List<ObservedColumn>> columns(Session session, String sql, Object parameter) {
-        List<Attribute> attributes = session.query(
-                sql,
-                row -> new Attribute(
-                        row.getLong("attrelid"),
-                        row.getInt("attnum"),
-                        row.getString("attname"),
-                        new TypeId(row.getLong("atttypid"), row.getInt("atttypmod")),
-                        !row.getBoolean("attnotnull"),
-                        row.getBoolean("filled")),
-                parameter);
+    private static Attribute attribute(ResultSet row) throws SQLException {
+        return new Attribute(
+                row.getLong("attrelid"),
+                row.getInt("attnum"),
+                row.getString("attname"),
+                new TypeId(row.getLong("atttypid"), row.getInt("atttypmod")),
+                !row.getBoolean("attnotnull"),
+                row.getBoolean("filled"));
+    }
+
+    private Map<Long, List<ObservedColumn>> columns(Session session, List<Attribute> attributes) {
         Map<TypeId, DataType> resolved =
                 types.resolve(session, attributes.stream().map(Attribute::type).toList());
         Map<Long, List<ObservedColumn>> columns = new HashMap<>();

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,7 +42,7 @@ final class PostgresTransaction implements Transaction {
 
     private final Session session;
     private final Inspector inspector;
-    private final Map<TableName, Map<String, DataType>> locked = new HashMap<>();
+    private final Map<TableName, Inspector.Locked> locked = new HashMap<>();
     private @Nullable TableName appending;
     private @Nullable Failure failed;
     private int stages;
@@ -103,8 +104,7 @@ final class PostgresTransaction implements Transaction {
         }
         guarded(table, Wish.WRITE, () -> {
             verify(table, target.columns());
-            String columns = target.columns().isEmpty() ? "" : " (" + Sql.quoteAll(target.names()) + ")";
-            session.copyIn("COPY " + Sql.quote(table) + columns + " FROM STDIN", rows);
+            session.copyIn(KeyedBatches.copy(target), rows);
             return table;
         });
         appending = table;
@@ -112,18 +112,21 @@ final class PostgresTransaction implements Transaction {
 
     @Override
     public long merge(Target target, List<Row> rows) {
-        return write(target, target.columns(), rows, new Writes(target).merge(Batch.relation(target.columns())));
+        return write(
+                target,
+                rows,
+                run -> new KeyedBatches(session, target)
+                        .merge(run, lock(target.table()).plain()));
     }
 
     @Override
     public long patch(Target target, List<Row> rows) {
-        String sql = new Writes(target).patch(Batch.relation(target.columns()));
-        return sql == null ? 0 : write(target, target.columns(), rows, sql);
+        return write(target, rows, new KeyedBatches(session, target)::patch);
     }
 
     @Override
     public long delete(Target target, List<Row> rows) {
-        return write(target, target.columns(), rows, new Writes(target).delete(Batch.relation(target.columns())));
+        return write(target, rows, new KeyedBatches(session, target)::delete);
     }
 
     @Override
@@ -182,7 +185,7 @@ final class PostgresTransaction implements Transaction {
 
     /** Locks the table and fails unless it has these columns, of these types. */
     void verify(TableName table, List<Column> columns) {
-        Map<String, DataType> types = locked.computeIfAbsent(table, name -> inspector.lock(session, name));
+        Map<String, DataType> types = lock(table).types();
         for (Column column : columns) {
             DataType type = types.get(column.name());
             if (type == null || !type.sameAs(column.type())) {
@@ -194,17 +197,21 @@ final class PostgresTransaction implements Transaction {
         }
     }
 
+    private Inspector.Locked lock(TableName table) {
+        return locked.computeIfAbsent(table, name -> inspector.lock(session, name));
+    }
+
     private long write(Target target, List<Column> cells, List<Row> rows, String sql) {
+        return write(target, rows, run -> session.one(sql, row -> row.getLong(1), Batch.parameters(run, cells.size())));
+    }
+
+    private long write(Target target, List<Row> rows, ToLongFunction<List<Row>> statement) {
         if (rows.isEmpty()) {
             return 0;
         }
         return on(target.table(), Wish.WRITE, () -> {
             verify(target.table(), target.columns());
-            long changed = 0;
-            for (List<Row> run : Batch.split(rows)) {
-                changed += session.one(sql, row -> row.getLong(1), Batch.parameters(run, cells.size()));
-            }
-            return changed;
+            return Batch.split(rows).stream().mapToLong(statement).sum();
         });
     }
 

@@ -15,8 +15,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.postgresql.core.Oid;
+import org.postgresql.jdbc.PgResultSet;
 
 /** Queries on a destination table, {@code t}. */
 final class Reads {
@@ -29,12 +30,11 @@ final class Reads {
         if (!match.isEmpty() && query.values().isEmpty()) {
             return List.of();
         }
-        if (!match.isEmpty() && query.values().size() == 1) {
-            // Plain equality lets an index give the rows in order.
-            conditions.add(compare(match, "="));
-            IntStream.range(0, match.size())
-                    .forEach(i -> parameters.add(query.values().get(0).required(i)));
-        } else if (!match.isEmpty()) {
+        // For one row this is plain equality, which lets an index give the rows in order.
+        Narrowing narrowing = Narrowing.of(match, query.values());
+        conditions.addAll(narrowing.conditions());
+        parameters.addAll(narrowing.parameters());
+        if (!match.isEmpty() && !narrowing.exists()) {
             conditions.add("(" + Sql.list(match, Reads::cell) + ") IN " + Batch.relation(match));
             parameters.addAll(Arrays.asList(Batch.parameters(query.values(), match.size())));
         }
@@ -50,7 +50,11 @@ final class Reads {
                         : " ORDER BY " + Sql.list(query.order(), column -> cell(column) + direction))
                 + (query.limit() == 0 ? "" : " LIMIT " + query.limit())
                 + (query.lock() ? " FOR SHARE OF t" : "");
-        return session.query(sql, row -> row(row, target.columns().size()), parameters.toArray());
+        boolean many = query.values().size() > 1 || query.limit() > 1;
+        return session.query(
+                many ? narrowing.steer(sql) : sql,
+                row -> row(row, target.columns().size()),
+                parameters.toArray());
     }
 
     static Checksum checksum(Session session, Target target, List<String> after, List<String> last) {
@@ -85,9 +89,16 @@ final class Reads {
     }
 
     private static Row row(ResultSet result, int cells) throws SQLException {
+        PgResultSet columns = result.unwrap(PgResultSet.class);
         RowBuilder row = new RowBuilder(cells);
         for (int cell = 1; cell <= cells; cell++) {
-            row.add(result.getString(cell));
+            // The driver gives the server's own text as bytes, but decodes a bytea.
+            byte[] text = columns.getColumnOID(cell) == Oid.BYTEA ? null : result.getBytes(cell);
+            if (text == null) {
+                row.add(result.getString(cell));
+            } else {
+                row.add(text, 0, text.length);
+            }
         }
         return row.build();
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The statements that write a target, {@code t}, from a relation, {@code s}, whose columns are {@code c0}, {@code c1}
- * and so on. None needs MERGE or a unique index. Each gives one number: the rows that it changed.
+ * and so on. None needs MERGE or a unique index. Each write gives one number: the rows that it changed.
  */
 final class Writes {
     private final Target target;
@@ -26,15 +26,25 @@ final class Writes {
 
     String merge(String rows) {
         String insert = insert() + " FROM s WHERE NOT EXISTS (SELECT FROM " + table + " t WHERE " + sameKey(0) + ")";
-        String update = update();
+        String update = update(Narrowing.NONE);
         return update == null ? counting(rows, insert) : counting(rows, update, insert);
     }
 
     /** Null when the target has nothing but a key, so that no row could change. */
     @Nullable
-    String patch(String rows) {
-        String update = update();
+    String patch(String rows, Narrowing narrowing) {
+        String update = update(narrowing);
         return update == null ? null : counting(rows, update);
+    }
+
+    /** Gives an array of the places, from 1, of the relation's keys that the table has. The relation numbers them as {@code place}. */
+    String present(String keys, Narrowing narrowing) {
+        return "SELECT array_agg(s.place::int) FROM " + keys + " s WHERE EXISTS (SELECT FROM " + table + " t WHERE "
+                + sameKey(narrowing) + ")";
+    }
+
+    String delete(Narrowing narrowing) {
+        return counting("(SELECT)", "DELETE FROM " + table + " t" + Sql.where(narrowing.conditions()));
     }
 
     String delete(String rows) {
@@ -99,7 +109,7 @@ final class Writes {
     }
 
     /** Stored images are compared, since some types have no equality and others take 1.0 for 1.00. */
-    private @Nullable String update() {
+    private @Nullable String update(Narrowing narrowing) {
         List<Integer> changing = IntStream.range(0, width)
                 .filter(i -> i >= target.keySize()
                         || hasManySpellings(target.columns().get(i).type().values()))
@@ -109,8 +119,8 @@ final class Writes {
             return null;
         }
         return "UPDATE " + table + " t SET " + Sql.list(changing, i -> name(i) + " = s.c" + i) + " FROM s WHERE "
-                + sameKey(0)
-                + " AND record_image_ne(ROW(" + Sql.list(changing, i -> cell(i) + cast(i)) + "), ROW("
+                + sameKey(narrowing) + " AND record_image_ne(ROW(" + Sql.list(changing, i -> cell(i) + cast(i))
+                + "), ROW("
                 + Sql.list(changing, i -> "s.c" + i + cast(i)) + "))";
     }
 
@@ -142,6 +152,10 @@ final class Writes {
 
     private String givenText() {
         return "(ROW(" + Sql.each(width, ", ", i -> "s.c" + i + cast(i)) + ")::text COLLATE \"C\")";
+    }
+
+    private String sameKey(Narrowing narrowing) {
+        return sameKey(0) + (narrowing.exists() ? " AND " + String.join(" AND ", narrowing.conditions()) : "");
     }
 
     private String sameKey(int firstCell) {

@@ -151,10 +151,11 @@ public final class PostgresLog implements ChangeLog {
 
     private Wire start(Session session, Position from) {
         Capture capture = Capture.of(session, name);
-        Session replication = server.replicationSession();
+        Server.Replication connection = server.replicationSession();
+        Session replication = connection.session();
         try {
             capture.requireContinuity(from, replication);
-            Wire wire = new Wire(replication, name, capture.start().at(from.place()));
+            Wire wire = new Wire(connection, name, capture.start().at(from.place()));
             // The server starts at the slot's own position without a word if that is later. Now nobody else can move
             // it.
             Capture.of(session, name).requireContinuity(wire.start(), replication);

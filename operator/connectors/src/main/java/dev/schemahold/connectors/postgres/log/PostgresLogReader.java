@@ -1,6 +1,5 @@
 package dev.schemahold.connectors.postgres.log;
 
-import dev.schemahold.connectors.jdbc.Pause;
 import dev.schemahold.connectors.postgres.catalog.CatalogTable;
 import dev.schemahold.connectors.postgres.catalog.Storage;
 import dev.schemahold.connectors.postgres.catalog.Visibility;
@@ -23,7 +22,10 @@ import org.postgresql.replication.LogSequenceNumber;
 
 /** Turns pgoutput's messages into events, one message at a time. The server holds a transaction back until it commits. */
 final class PostgresLogReader implements LogReader {
-    private static final Duration PATIENCE = Duration.ofMillis(100);
+    private static final long LEAST_PATIENCE_NANOS = Duration.ofMillis(50).toNanos();
+    private static final long MOST_PATIENCE_NANOS = Duration.ofSeconds(1).toNanos();
+    private static final long IDLE_BYTES = 1 << 20;
+    private static final long RARE_COMMIT_NANOS = Duration.ofSeconds(60).toNanos();
     private static final long IDLE_COMMIT_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final Wire wire;
@@ -59,22 +61,35 @@ final class PostgresLogReader implements LogReader {
 
     @Override
     public @Nullable LogEvent next() {
-        Pause pause = new Pause(PATIENCE);
-        while (ready.isEmpty()) {
+        if (!ready.isEmpty()) {
+            return ready.remove();
+        }
+        long start = System.nanoTime();
+        // The longer the log has been quiet, the less likely it is that someone waits for an acknowledgement or the
+        // end.
+        long patience = Math.max(LEAST_PATIENCE_NANOS, Math.min((start - committedAt) / 2, MOST_PATIENCE_NANOS));
+        for (long left = patience; ready.isEmpty() && left > 0; left = start + patience - System.nanoTime()) {
             ByteBuffer message = wire.poll();
             if (message != null) {
                 take(message);
             }
             if (state == State.BETWEEN
                     && position.isBefore(wire.received())
-                    && System.nanoTime() - committedAt >= IDLE_COMMIT_NANOS) {
+                    && System.nanoTime() - committedAt >= idleCommitNanos()) {
                 commit(wire.received());
             }
-            if (ready.isEmpty() && (message == null ? !pause.again() : pause.isOver())) {
-                return null;
+            if (message == null && ready.isEmpty()) {
+                wire.await(Duration.ofNanos(left));
             }
         }
-        return ready.remove();
+        return ready.poll();
+    }
+
+    /** A little log that is not ours is not worth a commit at the destination. The next schema check passes it. */
+    private long idleCommitNanos() {
+        return wire.received().asLong() - position.place().asLong() >= IDLE_BYTES
+                ? IDLE_COMMIT_NANOS
+                : RARE_COMMIT_NANOS;
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.schemahold.connectors.postgres.log;
 
 import dev.schemahold.connectors.postgres.session.Errors;
+import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.connectors.postgres.session.WatchedSocket;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import java.nio.ByteBuffer;
@@ -19,17 +21,19 @@ import org.slf4j.LoggerFactory;
 /** The replication connection. It confirms only what was acknowledged: the driver's own confirming is turned off. */
 final class Wire implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Wire.class);
-    private static final long REPORT_NANOS = Duration.ofSeconds(1).toNanos();
+    private static final long REPORT_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Session session;
+    private final WatchedSocket socket;
     private final Position start;
     private final PGReplicationStream stream;
     private final AtomicLong acknowledged = new AtomicLong();
     private long reportedAt = System.nanoTime();
     private boolean closed;
 
-    Wire(Session session, String name, Position start) {
-        this.session = session;
+    Wire(Server.Replication connection, String name, Position start) {
+        session = connection.session();
+        socket = connection.socket();
         this.start = start;
         session.execute("SET wal_sender_timeout = '60s'");
         stream = session.call(driver -> driver.getReplicationAPI()
@@ -55,6 +59,13 @@ final class Wire implements AutoCloseable {
         return use(stream::readPending).orElse(null);
     }
 
+    /** Returns when the server has sent something, or the time is up. */
+    void await(Duration time) {
+        if (!socket.await(time)) {
+            throw new Failure(Reason.UNREACHABLE, "The connection to the source's log was lost. It will be made again");
+        }
+    }
+
     /** Between transactions, every commit before this place has been received. */
     LogSequenceNumber received() {
         return stream.getLastReceiveLSN();
@@ -64,13 +75,14 @@ final class Wire implements AutoCloseable {
         acknowledged.accumulateAndGet(position.place().asLong(), Math::max);
     }
 
-    /** Tells the server how far we are, when that has changed or a second has passed. */
+    /** Tells the server how far we are, when that has changed or ten seconds have passed. */
     synchronized void report() {
-        LogSequenceNumber durable = LogSequenceNumber.valueOf(acknowledged.get());
-        if (durable.equals(stream.getLastFlushedLSN()) && System.nanoTime() - reportedAt < REPORT_NANOS) {
+        long place = acknowledged.get();
+        if (place == stream.getLastFlushedLSN().asLong() && System.nanoTime() - reportedAt < REPORT_NANOS) {
             return;
         }
         reportedAt = System.nanoTime();
+        LogSequenceNumber durable = LogSequenceNumber.valueOf(place);
         stream.setFlushedLSN(durable);
         stream.setAppliedLSN(durable);
         use(() -> {

@@ -16,9 +16,10 @@ final class CopyText {
     static Row read(byte[] line, int cells) {
         int[] bounds = new int[cells * 2];
         int from = 0;
-        int to = 0;
         for (int cell = 0; cell < cells; cell++) {
-            int start = to;
+            int start = from;
+            from = special(line, from, line.length);
+            int to = from;
             boolean isNull = false;
             for (byte next = line[from++]; next != '\t' && next != '\n'; next = line[from++]) {
                 if (next == '\\') {
@@ -58,13 +59,33 @@ final class CopyText {
             put('N', copy);
         }
         byte[] data = row.data();
-        for (int at = row.offset(cell), end = at + row.length(cell); at < end; at++) {
-            byte next = data[at];
-            if (next == '\\' || next == '\t' || next == '\n' || next == '\r') {
-                put('\\', copy);
+        int at = row.offset(cell);
+        int end = at + row.length(cell);
+        while (at < end) {
+            if (used == buffer.length) {
+                flush(copy);
             }
-            put(next == '\t' ? 't' : next == '\n' ? 'n' : next == '\r' ? 'r' : next, copy);
+            int plain = special(data, at, Math.min(end, at + buffer.length - used)) - at;
+            System.arraycopy(data, at, buffer, used, plain);
+            used += plain;
+            at += plain;
+            if (plain == 0) {
+                byte next = data[at++];
+                if (next == '\\' || next == '\t' || next == '\n' || next == '\r') {
+                    put('\\', copy);
+                }
+                put(next == '\t' ? 't' : next == '\n' ? 'n' : next == '\r' ? 'r' : next, copy);
+            }
         }
+    }
+
+    /** Where the first byte is that may be a separator or take an escape; {@code end} if there is none. */
+    private static int special(byte[] bytes, int from, int end) {
+        int at = from;
+        while (at < end && (bytes[at] & 0xff) > '\r' && bytes[at] != '\\') {
+            at++;
+        }
+        return at;
     }
 
     private void put(int next, CopyIn copy) throws SQLException {

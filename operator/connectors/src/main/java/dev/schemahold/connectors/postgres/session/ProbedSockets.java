@@ -1,5 +1,7 @@
 package dev.schemahold.connectors.postgres.session;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -13,11 +15,19 @@ import org.jspecify.annotations.Nullable;
  * timeout, and the system's own keepalive would wait two hours. The driver makes this.
  */
 public final class ProbedSockets extends SocketFactory {
+    private static final ThreadLocal<WatchedSocket> LAST = new ThreadLocal<>();
+
     public ProbedSockets() {}
+
+    /** The socket of the connection that this thread has just made. The driver gives no other way to it. */
+    static WatchedSocket last() {
+        return requireNonNull(LAST.get());
+    }
 
     @Override
     public Socket createSocket() throws IOException {
-        Socket socket = new Socket();
+        WatchedSocket socket = new WatchedSocket();
+        LAST.set(socket);
         if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
             socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, 30);
             socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, 10);

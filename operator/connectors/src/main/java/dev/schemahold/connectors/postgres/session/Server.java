@@ -62,12 +62,14 @@ public final class Server implements AutoCloseable {
         return unpooled(address.properties());
     }
 
-    /** A new session that can stream the log. */
-    public Session replicationSession() {
+    /** A session that can stream the log, and the socket under it. */
+    public record Replication(Session session, WatchedSocket socket) {}
+
+    public Replication replicationSession() {
         Properties properties = address.properties();
         properties.setProperty("replication", "database");
         properties.setProperty("preferQueryMode", "simple");
-        return unpooled(properties);
+        return new Replication(unpooled(properties), ProbedSockets.last());
     }
 
     @Override

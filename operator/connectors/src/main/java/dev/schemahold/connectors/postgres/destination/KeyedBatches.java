@@ -1,0 +1,86 @@
+package dev.schemahold.connectors.postgres.destination;
+
+import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.engine.connector.Target;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** Merges, patches and deletes batches in a table that is locked and has the target's columns. */
+final class KeyedBatches {
+    /** Up to so many rows, round trips cost more than the rows do. */
+    private static final int FEW = 64;
+
+    private final Session session;
+    private final Target target;
+    private final Writes writes;
+
+    KeyedBatches(Session session, Target target) {
+        this.session = session;
+        this.target = target;
+        writes = new Writes(target);
+    }
+
+    static String copy(Target target) {
+        String columns = target.columns().isEmpty() ? "" : " (" + Sql.quoteAll(target.names()) + ")";
+        return "COPY " + Sql.quote(target.table()) + columns + " FROM STDIN";
+    }
+
+    /** COPY adds rows in half the time of an INSERT, which pays for asking which are new. It cannot write through a view. */
+    long merge(List<Row> rows, boolean copies) {
+        if (rows.size() <= FEW || !copies) {
+            return count(writes.merge(Batch.relation(target.columns())), cells(rows));
+        }
+        BitSet present = present(rows);
+        List<Row> known = new ArrayList<>();
+        List<Row> fresh = new ArrayList<>();
+        for (int i = 0; i < rows.size(); i++) {
+            (present.get(i + 1) ? known : fresh).add(rows.get(i));
+        }
+        long changed = known.isEmpty() ? 0 : patch(known);
+        if (!fresh.isEmpty()) {
+            session.copyIn(copy(target), fresh);
+            session.finishCopy();
+        }
+        return changed + fresh.size();
+    }
+
+    long patch(List<Row> rows) {
+        Narrowing narrowing = narrowing(target.key(), rows);
+        String sql = writes.patch(Batch.relation(target.columns()), narrowing);
+        return sql == null ? 0 : count(narrowing.steer(sql), narrowing.after(cells(rows)));
+    }
+
+    long delete(List<Row> rows) {
+        Narrowing narrowing = narrowing(target, rows);
+        return narrowing.exists()
+                ? count(
+                        narrowing.steer(writes.delete(narrowing)),
+                        narrowing.parameters().toArray())
+                : count(writes.delete(Batch.relation(target.columns())), cells(rows));
+    }
+
+    private BitSet present(List<Row> rows) {
+        Narrowing narrowing = narrowing(target.key(), rows);
+        BitSet places = new BitSet();
+        session.forEach(
+                narrowing.steer(writes.present(Batch.numbered(target.key().columns()), narrowing)),
+                row -> Session.integers(row, "array_agg").forEach(places::set),
+                narrowing.after(Batch.parameters(rows, target.keySize())));
+        return places;
+    }
+
+    private static Narrowing narrowing(Target by, List<Row> rows) {
+        return rows.size() <= FEW ? Narrowing.NONE : Narrowing.of(by.columns(), rows);
+    }
+
+    private Object[] cells(List<Row> rows) {
+        return Batch.parameters(rows, target.columns().size());
+    }
+
+    private long count(String sql, Object[] parameters) {
+        return session.one(sql, row -> row.getLong(1), parameters);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.schemahold.connectors.suite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.schemahold.engine.Flow;
+import dev.schemahold.testkit.sandbox.Database;
+import dev.schemahold.testkit.sandbox.MySqlServer;
+import dev.schemahold.testkit.suite.End;
+import dev.schemahold.testkit.suite.MySqlEnd;
+import dev.schemahold.testkit.suite.PostgresEnd;
+import dev.schemahold.testkit.suite.Rig;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The servers' own logs count what a schema check asks of their catalogs. */
+class CheckCostTest {
+    private final Ends ends = new Ends();
+
+    @AfterEach
+    void close() {
+        ends.close();
+    }
+
+    @Test
+    void postgresIsAskedNoMoreAboutFortyTablesThanAboutTwo() {
+        PostgresEnd source = ends.database();
+        PostgresEnd destination = ends.database();
+        Stream.of(source, destination)
+                .forEach(end -> end.administer("ALTER ROLE " + end.database().user() + " SET log_statement = 'all'"));
+        assertFixed(source, destination, () -> logged(source.database()) + logged(destination.database()));
+    }
+
+    @Test
+    void mySqlIsAskedNoMoreAboutFortyTablesThanAboutTwo() {
+        MySqlServer server = Servers.mySql(MySqlServer.Flavour.MYSQL);
+        MySqlEnd destination = ends.keep(MySqlEnd.destination(server));
+        MySqlEnd source = ends.keep(MySqlEnd.source(server));
+        server.administer("SET GLOBAL log_output = 'TABLE'; SET GLOBAL general_log = ON");
+        ends.keep(() -> server.administer("SET GLOBAL general_log = OFF"));
+        assertFixed(
+                source,
+                destination,
+                () -> server.administer(
+                                "SELECT 1 FROM mysql.general_log WHERE substring_index(user_host, '[', 1) IN ('%s', '%s') AND CAST(argument AS char) RLIKE 'information_schema|SHOW CREATE'"
+                                        .formatted(source.schema(), destination.schema()))
+                        .size());
+    }
+
+    private void assertFixed(End source, End destination, LongSupplier asked) {
+        Rig rig = ends.rig(source, destination, Flow.Role.ON_DEMAND);
+        rig.spec().stream("*", "");
+        long few = cost(rig, 0, 2, asked);
+        assertThat(few).isPositive();
+        assertThat(cost(rig, 2, 40, asked)).isEqualTo(few);
+    }
+
+    /** Adds tables, lets the flow take them up, and counts the queries of one more check. */
+    private static long cost(Rig rig, int from, int to, LongSupplier asked) {
+        IntStream.range(from, to)
+                .forEach(i -> rig.source().execute("CREATE TABLE t" + i + " (id int PRIMARY KEY, n int)"));
+        rig.sync();
+        assertThat(rig.sync().streams()).hasSize(to);
+        long before = asked.getAsLong();
+        rig.sync();
+        return asked.getAsLong() - before;
+    }
+
+    /** A statement's further lines begin with a tab. */
+    private static long logged(Database database) {
+        try {
+            return Stream.of(Files.readString(database.server().logFile(), StandardCharsets.ISO_8859_1)
+                            .split("\n(?!\t)"))
+                    .filter(entry -> entry.contains("@" + database.name() + " ")
+                            && entry.matches("(?s).*\\bpg_(class|attribute|type|publication)\\w*.*"))
+                    .count();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

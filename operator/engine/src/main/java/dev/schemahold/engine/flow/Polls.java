@@ -1,0 +1,48 @@
+package dev.schemahold.engine.flow;
+
+import dev.schemahold.core.row.Row;
+import dev.schemahold.engine.shared.Mailbox;
+import dev.schemahold.engine.table.Commit;
+import dev.schemahold.engine.table.Context;
+import java.time.Duration;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** When a flow's writer reads the orders and requests that others have left for it. */
+final class Polls {
+    private final Context context;
+    private final Mailbox mailbox;
+    private final Pace looks = new Pace(Duration.ofMillis(200));
+    private @Nullable Set<Row> seen;
+    private boolean due = true;
+
+    Polls(Context context, Mailbox mailbox) {
+        this.context = context;
+        this.mailbox = mailbox;
+    }
+
+    void hasten() {
+        due = true;
+    }
+
+    /** Whether there may be something new. Asking also shows that the destination has stopped answering. */
+    boolean due() {
+        if (looks.take()) {
+            Set<Row> mail = mailbox.of(context.records().flow(), () -> {
+                try (Commit commit = new Commit(context)) {
+                    return context.records().mail(commit.reading());
+                }
+            });
+            due |= !mail.equals(seen);
+            seen = mail;
+        }
+        return due;
+    }
+
+    /** Whether they are due, which they then no longer are. */
+    boolean take() {
+        boolean was = due();
+        due = false;
+        return was;
+    }
+}
