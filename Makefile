@@ -4,9 +4,10 @@ JAVA := "$${JAVA_HOME:+$$JAVA_HOME/bin/}java"
 
 IMAGE ?= schemahold:0.1.0
 MINUTES ?= 30
+RUNS ?= 3
 
 .DEFAULT_GOAL := help
-.PHONY: help demo sandbox test soak test-argocd format dist image crds clean need-java need-maven need-conda
+.PHONY: help demo sandbox test soak bench test-argocd format dist image crds clean need-java need-maven need-conda
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -27,6 +28,10 @@ soak: need-maven need-conda ## Play random histories under faults for MINUTES, f
 
 test-argocd: need-maven need-conda ## Run the story through a real Argo CD (Linux, with unshare and ip)
 	$(MVN) -Dquick -Dtest=ArgoCdCheck -Dsurefire.failIfNoSpecifiedTests=false -pl operator/e2e -am verify
+
+bench: need-maven need-conda ## Measure the built program beside its peers; WORK names some workloads, and RUNS how often
+	@$(PACKAGE) -pl operator/bench
+	@exec $(JAVA) -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "operator/bench/target/classes:$$(cat operator/bench/target/classpath)" dev.schemahold.bench.Bench $(RUNS) $(WORK)
 
 format: need-maven ## Format the Java sources
 	$(MVN) -q spotless:apply

@@ -18,6 +18,7 @@
     <module>operator/controller</module>
     <module>operator/cli</module>
     <module>operator/e2e</module>
+    <module>operator/bench</module>
   </modules>
 
   <properties>
@@ -183,6 +184,10 @@
           <version>3.16.0</version>
           <configuration>
             <parameters>true</parameters>
+            <!-- Linking each concatenation when it first runs would slow the start of every command. -->
+            <compilerArgs>
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -310,6 +315,7 @@
                   <compilerArgs>
                     <arg>-Xlint:all,-processing,-serial</arg>
                     <arg>-Werror</arg>
+                    <arg>-XDstringConcat=inline</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- NullAway's JSpecify mode refuses to run on JDKs that this build supports. -->

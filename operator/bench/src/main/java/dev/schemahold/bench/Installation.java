@@ -1,0 +1,59 @@
+package dev.schemahold.bench;
+
+import dev.schemahold.testkit.sandbox.Cluster;
+import dev.schemahold.testkit.sandbox.Daemon;
+import dev.schemahold.testkit.sandbox.Loopback;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/** An API server of its own, with the operator running against it. */
+final class Installation {
+    private static final Pattern WRITES = Pattern.compile(
+            "^apiserver_request_total\\{.*resource=\"(?:pipelines|connections|schemaholds|events|secrets|deployments)\".*"
+                    + "verb=\"(?:POST|PUT|PATCH|APPLY|DELETE)\".* (\\S+)$",
+            Pattern.MULTILINE);
+
+    final Cluster cluster;
+    final Daemon operator;
+    final String namespace;
+
+    Installation(Lab lab, String manifests) {
+        cluster = lab.keep(Cluster.start(), Cluster::close);
+        cluster.installCrds(Path.of("crds").toAbsolutePath());
+        namespace = cluster.createNamespace();
+        operator = lab.start(cluster.connect(
+                Program.command("operator", "--http-address", Loopback.ADDRESS + ":" + Loopback.freePort())));
+        cluster.kubectlWithInput(manifests, "create", "-n", namespace, "-f", "-")
+                .orThrow();
+    }
+
+    void awaitReady(int pipelines) {
+        Timing.await("the Pipelines to be Ready", Duration.ofSeconds(2), () -> {
+            if (!operator.isAlive()) {
+                throw new IllegalStateException("The operator ended:\n" + operator.log());
+            }
+            return pipelines
+                    == cluster.kubectl(
+                                    "get",
+                                    "pipelines",
+                                    "-n",
+                                    namespace,
+                                    "-o",
+                                    "jsonpath={range .items[*]}{.status.conditions[?(@.type=='Ready')].status}{'\\n'}{end}")
+                            .stdout()
+                            .lines()
+                            .filter("True"::equals)
+                            .count();
+        });
+    }
+
+    /** How many writes the API server has taken, of the kinds that the operator can make. */
+    double writes() {
+        return WRITES.matcher(
+                        cluster.kubectl("get", "--raw", "/metrics").orThrow().stdout())
+                .results()
+                .mapToDouble(match -> Double.parseDouble(match.group(1)))
+                .sum();
+    }
+}

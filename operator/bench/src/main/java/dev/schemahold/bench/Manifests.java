@@ -1,0 +1,46 @@
+package dev.schemahold.bench;
+
+import dev.schemahold.testkit.sandbox.Database;
+
+/** Pipelines that follow a log, from the Connection {@code source} into {@code destination}. */
+final class Manifests {
+    private Manifests() {}
+
+    /** A file with both Connections and one Pipeline. */
+    static String file(Lab lab, String sourceUrl, Database destination, String streams) {
+        return lab.file(connections(sourceUrl, destination)
+                + pipeline(destination.name().replace('_', '-'), streams, "public"));
+    }
+
+    static String connections(String sourceUrl, Database destination) {
+        return connection("source", sourceUrl) + connection("destination", destination.url());
+    }
+
+    private static String connection(String name, String url) {
+        return """
+                ---
+                apiVersion: v1
+                kind: Secret
+                metadata: {name: %1$s}
+                stringData: {uri: "%2$s"}
+                ---
+                apiVersion: schemahold.dev/v1alpha1
+                kind: Connection
+                metadata: {name: %1$s}
+                spec: {type: %3$s, urlFrom: {secretKeyRef: {name: %1$s, key: uri}}}
+                """.formatted(name, url, url.substring(0, url.indexOf(':')));
+    }
+
+    /** The streams are the items of a YAML list, on one line. */
+    static String pipeline(String name, String streams, String schema) {
+        return """
+                ---
+                apiVersion: schemahold.dev/v1alpha1
+                kind: Pipeline
+                metadata: {name: %s}
+                spec:
+                  source: {connectionRef: {name: source}, mode: cdc, streams: [%s]}
+                  destinations: [{name: copy, connectionRef: {name: destination}, schema: %s}]
+                """.formatted(name, streams, schema);
+    }
+}

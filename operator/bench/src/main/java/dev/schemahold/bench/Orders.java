@@ -1,0 +1,113 @@
+package dev.schemahold.bench;
+
+import dev.schemahold.testkit.sandbox.Command;
+import dev.schemahold.testkit.sandbox.Database;
+import dev.schemahold.testkit.sandbox.MySqlServer;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** A first load, and then catching up on a backlog, beside what PostgreSQL does by itself. */
+final class Orders {
+    private static final long ROWS = 2_000_000;
+    private static final String LOAD = "First load";
+    private static final String CATCH_UP = "Catching up";
+
+    private Orders() {}
+
+    static void fromPostgres(Lab lab, int scale) {
+        String size = scale == 1 ? "" : ", " + scale + " times the rows";
+        Workload workload = new Workload(ROWS * scale);
+        Database source = lab.source();
+        Database ours = lab.destination();
+        Database theirs = lab.destination();
+        workload.play("orders.sql", source);
+        new Workload(0).play("orders.sql", theirs);
+        String manifests = Manifests.file(lab, source.url(), ours, Workload.STREAM);
+
+        lab.settle();
+        lab.figures.note("Piped binary COPY" + size, Timing.seconds(() -> pipe(source, theirs)), "s");
+        note(lab, LOAD + size, Program.sync(lab, manifests), "Piped binary COPY" + size);
+        Sql.requireSame("orders", source, ours, theirs);
+
+        Database subscriber = subscribe(lab, source, theirs);
+        workload.play("changes.sql", source);
+        Stream.of(source, ours, theirs).forEach(database -> database.execute("VACUUM ANALYZE orders"));
+        lab.settle();
+        try (Sql sql = new Sql(subscriber)) {
+            lab.figures.note(
+                    "Native subscription" + size,
+                    Timing.seconds(() -> {
+                        sql.execute("ALTER SUBSCRIPTION peer ENABLE");
+                        Timing.await(
+                                "the subscription",
+                                Duration.ofMillis(20),
+                                () -> sql.number("SELECT count(*) FROM orders WHERE id = " + workload.lastId()) > 0);
+                    }),
+                    "s");
+            sql.execute("ALTER SUBSCRIPTION peer DISABLE");
+        }
+        note(lab, CATCH_UP + size, Program.sync(lab, manifests), "Native subscription" + size);
+        Sql.requireSame("orders", source, ours, theirs);
+    }
+
+    static void fromMySql(Lab lab) {
+        Workload workload = new Workload(ROWS);
+        MySqlServer server = lab.keep(
+                MySqlServer.start(
+                        MySqlServer.Flavour.MYSQL,
+                        List.of(
+                                "--sync-binlog=1",
+                                "--innodb-flush-log-at-trx-commit=1",
+                                "--innodb-doublewrite=1",
+                                "--innodb-flush-method=fsync")),
+                MySqlServer::close);
+        String password = UUID.randomUUID().toString();
+        server.administer("CREATE DATABASE shop; CREATE USER reader IDENTIFIED BY '" + password
+                + "'; GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO reader");
+        server.administer("USE shop; " + workload.script("orders-mysql.sql"));
+        Database ours = lab.destination();
+        String url = "mysql://reader:" + password + "@" + server.host() + ":" + server.port() + "/shop";
+        String manifests = Manifests.file(lab, url, ours, "{name: shop.orders}");
+
+        note(lab, LOAD + " from MySQL", Program.sync(lab, manifests), LOAD);
+        requireSame(server, ours);
+        server.administer("USE shop; " + workload.script("changes-mysql.sql"));
+        ours.execute("VACUUM ANALYZE orders");
+        note(lab, CATCH_UP + " from MySQL", Program.sync(lab, manifests), CATCH_UP);
+        requireSame(server, ours);
+    }
+
+    private static void note(Lab lab, String work, Program.Run run, String peer) {
+        lab.figures.time(work, run.seconds(), peer);
+        lab.figures.note(work + ", most resident", run.peakMegabytes(), "MB");
+    }
+
+    private static void pipe(Database source, Database destination) {
+        Command.of("sh", "-c", """
+                "$0" -X "$1" -c 'COPY orders TO STDOUT (FORMAT binary)' | "$0" -X "$2" -c 'COPY orders FROM STDIN (FORMAT binary)'
+                """, source.server().psql().toString(), source.url(), destination.url())
+                .run("", Duration.ofMinutes(30))
+                .orThrow();
+    }
+
+    /** The subscription has its slot from now on, and waits to be enabled. */
+    private static Database subscribe(Lab lab, Database source, Database destination) {
+        source.execute("CREATE PUBLICATION peer FOR TABLE orders");
+        Database subscriber = destination.asSuperuser();
+        subscriber.execute("CREATE SUBSCRIPTION peer CONNECTION '" + source.url()
+                + "' PUBLICATION peer WITH (copy_data = false, enabled = false)");
+        return lab.keep(subscriber, database -> database.execute("DROP SUBSCRIPTION peer"));
+    }
+
+    private static void requireSame(MySqlServer source, Database copy) {
+        String hash = "left(md5(concat_ws('|', id, customer, amount, status, note, paid, %s, ref)), 8)";
+        Sql.require(
+                source.administer("SELECT count(*), sum(CAST(conv(" + hash.formatted("unix_timestamp(created)")
+                        + ", 16, 10) AS unsigned)) FROM shop.orders"),
+                copy.query("SELECT count(*), sum(('x' || " + hash.formatted("extract(epoch FROM created)")
+                        + ")::bit(32)::bigint) FROM orders"),
+                "orders");
+    }
+}

@@ -1,0 +1,38 @@
+package dev.schemahold.bench;
+
+import dev.schemahold.testkit.sandbox.Database;
+import java.util.stream.Stream;
+
+/** Releasing a million parked values, beside the ALTER and an UPDATE that computes them in a table of the same rows. */
+final class Release {
+    private static final int ROWS = 1_000_000;
+    private static final String ALTER = "ALTER TABLE orders ALTER customer TYPE bigint";
+    private static final String UPDATE = "UPDATE orders SET customer = id + 3000000000";
+
+    private Release() {}
+
+    static void run(Lab lab) {
+        Database source = lab.source();
+        Database ours = lab.destination();
+        Database theirs = lab.destination();
+        new Workload(ROWS).play("orders.sql", source);
+        new Workload(ROWS).play("orders.sql", theirs);
+        String manifests = Manifests.file(lab, source.url(), ours, Workload.STREAM);
+        Program.sync(lab, manifests);
+        source.execute(ALTER, UPDATE);
+        lab.figures.note(
+                "Parking 1,000,000 values", Program.sync(lab, manifests).seconds(), "s");
+        Sql.require(
+                Integer.toString(ROWS),
+                String.valueOf(ours.queryOne("SELECT count(*) FROM _schemahold.held_cells")),
+                "The number of held values");
+        Stream.of(source, ours).forEach(database -> database.execute("VACUUM ANALYZE"));
+
+        lab.settle();
+        lab.figures.note("ALTER and UPDATE", Timing.seconds(() -> theirs.execute(ALTER, UPDATE)), "s");
+        Program.Run release = Program.run(
+                lab, "release", "--all", "--stream", "public.orders", "--action", "apply", "--yes", "-f", manifests);
+        lab.figures.time("Releasing 1,000,000 values", release.seconds(), "ALTER and UPDATE");
+        Sql.requireSame("orders", source, ours);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.schemahold.bench;
+
+import dev.schemahold.testkit.sandbox.Database;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** One open connection, for statements that are timed or repeated. */
+final class Sql implements AutoCloseable {
+    private final Connection connection;
+
+    Sql(Database database) {
+        try {
+            connection = database.connect();
+        } catch (SQLException e) {
+            throw new IllegalStateException("Cannot connect to " + database.name(), e);
+        }
+    }
+
+    void execute(String sql) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(sql + " failed", e);
+        }
+    }
+
+    long number(String sql) {
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            return rows.next() ? rows.getLong(1) : 0;
+        } catch (SQLException e) {
+            throw new IllegalStateException(sql + " failed", e);
+        }
+    }
+
+    /** Fails unless each copy has the rows of the source. */
+    static void requireSame(String table, Database source, Database... copies) {
+        String checksum = "SELECT count(*), sum(hashtextextended(t::text, 0)) FROM " + table + " t";
+        var expected = source.query(checksum);
+        for (Database copy : copies) {
+            require(expected, copy.query(checksum), table);
+        }
+    }
+
+    static void require(Object expected, Object found, String what) {
+        if (!expected.equals(found)) {
+            throw new IllegalStateException(what + " should be " + expected + ", but is " + found);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw new IllegalStateException("Cannot close a connection", e);
+        }
+    }
+}
