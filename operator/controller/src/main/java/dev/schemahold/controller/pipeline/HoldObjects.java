@@ -1,5 +1,8 @@
 package dev.schemahold.controller.pipeline;
 
+import java.util.Collections;
+import java.util.stream.Collectors;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.api.hold.HoldStatus;
@@ -67,7 +70,7 @@ final class HoldObjects {
     boolean submit(Map<String, Flow> flows, Gathering gathering) {
         Map<String, List<Request>> all = new TreeMap<>();
         flows.keySet().forEach(destination -> all.putAll(requests(destination)));
-        if (!gathering.isQuiet(all, now)) {
+        if (!gathering.isQuiet(all, now) && flows.keySet().stream().anyMatch(destination -> mayGrow(destination, all.keySet()))) {
             unrecorded.addAll(all.keySet());
             return false;
         }
@@ -80,7 +83,16 @@ final class HoldObjects {
         return true;
     }
 
-    private Map<String, List<Request>> requests(String destination) {
+    /** Whether a table has a hold that was asked about and an open one that was not. */
+private boolean mayGrow(String destination, Set<String> asked) {
+  Map<Boolean, Set<Optional<String>>> streams = owned(destination).stream()
+     .filter(hold -> hold.getStatus().state() != null && hold.getStatus().open())
+     .collect(Collectors.partitioningBy(hold -> asked.contains(hold.getMetadata().getName()),
+         Collectors.mapping(hold -> Optional.ofNullable(hold.getSpec().stream()), Collectors.toSet())));
+  return !Collections.disjoint(streams.getOrDefault(true, Set.of()), streams.getOrDefault(false, Set.of()));
+}
+
+private Map<String, List<Request>> requests(String destination) {
         Map<String, List<Request>> byHold = new TreeMap<>();
         for (SchemaHold hold : owned(destination)) {
             if (hold.getStatus().state() != null && hold.getStatus().open()) {
