@@ -1,7 +1,5 @@
 package dev.schemahold.api.pipeline;
 
-import dev.schemahold.testkit.model.Kind;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.schemahold.api.Formats;

@@ -1,7 +1,5 @@
 package dev.schemahold.connectors.suite;
 
-import java.util.stream.LongStream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.engine.Flow;
@@ -17,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -69,7 +68,14 @@ class CheckCostTest {
                 .forEach(i -> rig.source().execute("CREATE TABLE t" + i + " (id int PRIMARY KEY, n int)"));
         rig.sync();
         assertThat(rig.sync().streams()).hasSize(to);
-        return LongStream.generate(() -> { long before = asked.getAsLong(); rig.sync(); return asked.getAsLong() - before; }).limit(3).min().orElseThrow();
+        return LongStream.generate(() -> {
+                    long before = asked.getAsLong();
+                    rig.sync();
+                    return asked.getAsLong() - before;
+                })
+                .limit(3)
+                .min()
+                .orElseThrow();
     }
 
     /** A statement's further lines begin with a tab. */

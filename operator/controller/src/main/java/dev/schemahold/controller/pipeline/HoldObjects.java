@@ -1,8 +1,5 @@
 package dev.schemahold.controller.pipeline;
 
-import java.util.Collections;
-import java.util.stream.Collectors;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.api.hold.HoldStatus;
@@ -23,6 +20,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,7 +69,8 @@ final class HoldObjects {
     boolean submit(Map<String, Flow> flows, Gathering gathering) {
         Map<String, List<Request>> all = new TreeMap<>();
         flows.keySet().forEach(destination -> all.putAll(requests(destination)));
-        if (!gathering.isQuiet(all, now) && flows.keySet().stream().anyMatch(destination -> mayGrow(destination, all.keySet()))) {
+        if (!gathering.isQuiet(all, now)
+                && flows.keySet().stream().anyMatch(destination -> mayGrow(destination, all.keySet()))) {
             unrecorded.addAll(all.keySet());
             return false;
         }
@@ -84,15 +84,17 @@ final class HoldObjects {
     }
 
     /** Whether a table has a hold that was asked about and an open one that was not. */
-private boolean mayGrow(String destination, Set<String> asked) {
-  Map<Boolean, Set<Optional<String>>> streams = owned(destination).stream()
-     .filter(hold -> hold.getStatus().state() != null && hold.getStatus().open())
-     .collect(Collectors.partitioningBy(hold -> asked.contains(hold.getMetadata().getName()),
-         Collectors.mapping(hold -> Optional.ofNullable(hold.getSpec().stream()), Collectors.toSet())));
-  return !Collections.disjoint(streams.getOrDefault(true, Set.of()), streams.getOrDefault(false, Set.of()));
-}
+    private boolean mayGrow(String destination, Set<String> asked) {
+        Map<Boolean, Set<Optional<String>>> streams = owned(destination).stream()
+                .filter(hold ->
+                        hold.getStatus().state() != null && hold.getStatus().open())
+                .collect(Collectors.partitioningBy(
+                        hold -> asked.contains(hold.getMetadata().getName()),
+                        Collectors.mapping(hold -> Optional.ofNullable(hold.getSpec().stream()), Collectors.toSet())));
+        return !Collections.disjoint(streams.getOrDefault(true, Set.of()), streams.getOrDefault(false, Set.of()));
+    }
 
-private Map<String, List<Request>> requests(String destination) {
+    private Map<String, List<Request>> requests(String destination) {
         Map<String, List<Request>> byHold = new TreeMap<>();
         for (SchemaHold hold : owned(destination)) {
             if (hold.getStatus().state() != null && hold.getStatus().open()) {

@@ -110,11 +110,11 @@ final class Session implements AutoCloseable {
     /** Does one round of everything that is due, and says whether another should follow at once. */
     boolean step(@Nullable Feed feed) {
         context.requireAlive();
-        if (rests() && !stirred() && !rounds.take()) {
+        if (feed == null && rests() && !stirred() && !rounds.take()) {
             return false;
         }
         long commits = context.commits();
-        boolean more = round();
+        boolean more = round(feed);
         if (more || commits != context.commits() || !settled()) {
             activeAt = System.nanoTime();
         }
@@ -145,7 +145,7 @@ final class Session implements AutoCloseable {
                 && books.tables().stream().allMatch(Table::settled);
     }
 
-    private boolean round() {
+    private boolean round(@Nullable Feed feed) {
         copies.collect();
         poll();
         boolean more = check();

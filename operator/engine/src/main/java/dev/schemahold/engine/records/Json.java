@@ -3,9 +3,11 @@ package dev.schemahold.engine.records;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -16,6 +18,7 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,11 +53,14 @@ public final class Json {
         try {
             return MAPPER.readValue(text, type);
         } catch (JsonProcessingException e) {
-            throw new Failure(
-                    Reason.INTERNAL_ERROR,
-                    "a stored " + type.getSimpleName()
-                            + " cannot be read. If _schemahold was edited by hand, undo that");
+            throw unreadable(type.getSimpleName());
         }
+    }
+
+    private static Failure unreadable(String what) {
+        return new Failure(
+                Reason.INTERNAL_ERROR,
+                "a stored " + what + " cannot be read. If _schemahold was edited by hand, undo that");
     }
 
     /** Reads a record from a file, or gives nothing unless every field is there. */
@@ -76,14 +82,22 @@ public final class Json {
             JsonStringEncoder.getInstance().quoteAsString(values.get(i), object.append("\":\""));
             object.append('"');
         }
-String plain = object.append('}').toString();
- return fit.fit(plain) == null ? write(read(plain, JsonNode.class)) : plain;
+        String plain = object.append('}').toString();
+        return fit.fit(plain) == null ? write(read(plain, JsonNode.class)) : plain;
     }
 
     /** The values of what {@link #object} wrote. */
     public static List<String> values(String object) {
         List<String> values = new ArrayList<>();
-        read(object, JsonNode.class).forEach(node -> values.add(node.asText()));
+        try (JsonParser parser = MAPPER.createParser(object)) {
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (token.isScalarValue()) {
+                    values.add(parser.getText());
+                }
+            }
+        } catch (IOException e) {
+            throw unreadable("key");
+        }
         return values;
     }
 

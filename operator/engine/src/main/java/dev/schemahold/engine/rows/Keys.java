@@ -28,7 +28,7 @@ public final class Keys {
     private final List<ValueFit> fits = new ArrayList<>();
     private final List<String> names;
     private final boolean unique;
-private final ValueFit spelling;
+    private final ValueFit spelling;
     private final boolean alwaysFits;
 
     public Keys(Routes table, Dialect dialect) {
@@ -137,12 +137,12 @@ private final ValueFit spelling;
     }
 
     String json(Row row) {
-return Json.object(names, text(row), spelling);
-}
+        return Json.object(names, text(row), spelling);
+    }
 
-/** What the destination takes as the text of a key. */
-static ValueFit spelling(Dialect dialect) {
-DataType text = DataType.of(Values.Characters.UNBOUNDED);
-return dialect.fit(text, dialect.map(text));
+    /** What the destination takes as the text of a key. */
+    static ValueFit spelling(Dialect dialect) {
+        DataType text = DataType.of(Values.Characters.UNBOUNDED);
+        return dialect.fit(text, dialect.map(text));
     }
 }

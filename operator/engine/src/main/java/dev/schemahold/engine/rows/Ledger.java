@@ -174,7 +174,7 @@ public final class Ledger {
                     row,
                     new ParkedRow(
                             row.id(),
-                            Keys.json(names, Json.values(row.key()), dialect),
+                            Json.object(names, Json.values(row.key()), Keys.spelling(dialect)),
                             row.cells(),
                             row.whole(),
                             row.copies())));
