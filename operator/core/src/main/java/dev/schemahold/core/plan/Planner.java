@@ -224,9 +224,19 @@ public final class Planner {
         if (decision != null && actions.contains(decision)) {
             return draft.finish();
         }
+        // No row will come for a table that is gone, so nothing is lost by leaving it as it is.
+        boolean leavable = in.news().gone() && in.facts().parked().isEmpty() && !actions.contains(Action.DISCARD);
+        if (leavable) {
+            actions.add(Action.DISCARD);
+        }
         String message = draft.tableChanges.stream().map(Change::describe).collect(Collectors.joining("; "))
                 + (draft.tableReasons.isEmpty() ? "" : ", and " + String.join(", and ", draft.tableReasons));
         Finding finding = tableFinding(List.copyOf(draft.tableChanges), message, actions);
+        if (leavable && in.contract().dismissed().contains(finding.signature())) {
+            return Plan.still(in, Plan.State.HELD, List.of(), Followup.NONE, null);
+        } else if (leavable && decision == Action.DISCARD) {
+            return keepDropped(in, finding);
+        }
         String refusal =
                 decision == null ? null : Objects.requireNonNullElse(draft.onlyResync, "this hold does not offer it");
         return Plan.still(in, Plan.State.HELD, List.of(finding), Followup.NONE, refusal);

@@ -79,7 +79,11 @@ final class Audit {
         List<List<String>> delivered =
                 destination.rows().stream().map(this::keyOf).toList();
         Set<List<String>> known = new HashSet<>(delivered);
-        parked.stream().filter(value -> only || value.whole()).forEach(value -> known.add(keyOf(value.key())));
+        // A row that is softly deleted keeps its values, the held ones too.
+        Set<List<String>> deleted = destination.deleted().stream().map(this::keyOf).collect(toSet());
+        parked.stream()
+                .filter(value -> value.whole() || (only && !deleted.contains(keyOf(value.key()))))
+                .forEach(value -> known.add(keyOf(value.key())));
         assertThat(delivered).as("keys in %s", this).doesNotHaveDuplicates();
         assertThat(known.containsAll(wanted))
                 .as("no row is missing, in %s", this)
@@ -170,8 +174,8 @@ final class Audit {
         }
     }
 
-    /** A table's rows, without those that are softly deleted. */
-    private record Contents(List<String> columns, List<Map<String, String>> rows) {
+    /** A table's rows, and apart from them those that are softly deleted. */
+ private record Contents(List<String> columns, List<Map<String, String>> rows, List<Map<String, String>> deleted) {
         static Contents of(End end, String table) {
             List<String> columns = end
                     .query("SELECT column_name FROM information_schema.columns WHERE table_schema = '" + end.schema()
@@ -181,13 +185,14 @@ final class Audit {
                     .toList();
             assertThat(columns).as("the columns of %s", table).isNotEmpty();
             List<Map<String, String>> rows = new ArrayList<>();
+ List<Map<String, String>> deleted = new ArrayList<>();
             for (List<@Nullable String> cells : end.query("SELECT * FROM " + table
-                    + (columns.contains("_deleted_at") ? " WHERE _deleted_at IS NULL" : "") + " ORDER BY 1")) {
+                     + " ORDER BY 1")) {
                 Map<String, String> row = new LinkedHashMap<>();
                 IntStream.range(0, columns.size()).forEach(i -> row.put(columns.get(i), plain(cells.get(i))));
-                rows.add(row);
+                (row.getOrDefault("_deleted_at", NULL).equals(NULL) ? rows : deleted).add(row);
             }
-            return new Contents(columns, rows);
+            return new Contents(columns, rows, deleted);
         }
 
         @Override

@@ -106,7 +106,8 @@ public final class MySqlServer implements AutoCloseable {
                         "mariadb-install-db",
                         "--no-defaults",
                         "--datadir=" + scratch.directory().resolve("data"),
-                        "--skip-test-db",
+                        "--tmpdir=" + scratch.directory(),
+ "--skip-test-db",
                         "--skip-name-resolve",
                         "--innodb-log-file-size=16M");
         Daemon setup = scratch.start("initialize", Unprivileged.run(command.in(scratch.directory())));
