@@ -142,8 +142,7 @@ public final class Faults {
         Tripwire wire = requireNonNull(pending);
         struggle();
         // A flow may finish its work in fewer messages than the wire waits for.
-        tally.merge(wire.fired() ? name : name + " (at rest)", 1, Integer::sum);
-        wire.fire();
+        tally.merge(wire.fire() ? name + " (at rest)" : name, 1, Integer::sum);
         endFault();
         await().pollInSameThread()
                 .pollDelay(POOL_TRUST)

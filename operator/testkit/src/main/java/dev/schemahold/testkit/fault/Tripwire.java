@@ -56,12 +56,14 @@ public final class Tripwire {
         return fired;
     }
 
-    /** Does the action now, unless it has been done. */
-    public synchronized void fire() {
-        if (!fired) {
+    /** Does the action now, unless it has been done. Returns whether it did. */
+    public synchronized boolean fire() {
+        boolean due = !fired;
+        if (due) {
             action.run();
         }
         fired = true;
+        return due;
     }
 
     /** From now on it does nothing. Returns whether it has fired. */

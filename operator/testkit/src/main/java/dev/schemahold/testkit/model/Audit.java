@@ -80,7 +80,8 @@ final class Audit {
                 destination.rows().stream().map(this::keyOf).toList();
         Set<List<String>> known = new HashSet<>(delivered);
         // A row that is softly deleted keeps its values, the held ones too.
-        Set<List<String>> deleted = destination.deleted().stream().map(this::keyOf).collect(toSet());
+        Set<List<String>> deleted =
+                destination.deleted().stream().map(this::keyOf).collect(toSet());
         parked.stream()
                 .filter(value -> value.whole() || (only && !deleted.contains(keyOf(value.key()))))
                 .forEach(value -> known.add(keyOf(value.key())));
@@ -163,7 +164,7 @@ final class Audit {
                     .collect(Collectors.toMap(part -> part.group(1), part -> part.group(2)));
             String hex = cells.get(5);
             return new Parked(
-                    String.valueOf(cells.get(0)).substring(0, 8),
+                    String.valueOf(cells.get(0)),
                     key,
                     "cause".equals(cells.get(2)),
                     Set.of("t", "1").contains(cells.get(3)),
@@ -175,7 +176,7 @@ final class Audit {
     }
 
     /** A table's rows, and apart from them those that are softly deleted. */
- private record Contents(List<String> columns, List<Map<String, String>> rows, List<Map<String, String>> deleted) {
+    private record Contents(List<String> columns, List<Map<String, String>> rows, List<Map<String, String>> deleted) {
         static Contents of(End end, String table) {
             List<String> columns = end
                     .query("SELECT column_name FROM information_schema.columns WHERE table_schema = '" + end.schema()
@@ -185,9 +186,8 @@ final class Audit {
                     .toList();
             assertThat(columns).as("the columns of %s", table).isNotEmpty();
             List<Map<String, String>> rows = new ArrayList<>();
- List<Map<String, String>> deleted = new ArrayList<>();
-            for (List<@Nullable String> cells : end.query("SELECT * FROM " + table
-                     + " ORDER BY 1")) {
+            List<Map<String, String>> deleted = new ArrayList<>();
+            for (List<@Nullable String> cells : end.query("SELECT * FROM " + table + " ORDER BY 1")) {
                 Map<String, String> row = new LinkedHashMap<>();
                 IntStream.range(0, columns.size()).forEach(i -> row.put(columns.get(i), plain(cells.get(i))));
                 (row.getOrDefault("_deleted_at", NULL).equals(NULL) ? rows : deleted).add(row);

@@ -107,7 +107,7 @@ public final class MySqlServer implements AutoCloseable {
                         "--no-defaults",
                         "--datadir=" + scratch.directory().resolve("data"),
                         "--tmpdir=" + scratch.directory(),
- "--skip-test-db",
+                        "--skip-test-db",
                         "--skip-name-resolve",
                         "--innodb-log-file-size=16M");
         Daemon setup = scratch.start("initialize", Unprivileged.run(command.in(scratch.directory())));
