@@ -202,7 +202,7 @@ final class PostgresTransaction implements Transaction {
     }
 
     private long write(Target target, List<Column> cells, List<Row> rows, String sql) {
-        return write(target, rows, run -> session.one(sql, row -> row.getLong(1), Batch.parameters(run, cells.size())));
+        return write(target, rows, run -> session.one(sql, Writes::changed, Batch.parameters(run, cells.size())));
     }
 
     private long write(Target target, List<Row> rows, ToLongFunction<List<Row>> statement) {

@@ -95,6 +95,6 @@ final class StagedRows implements Stage {
     }
 
     private long count(String sql, Object... parameters) {
-        return session.one(sql, row -> row.getLong(1), parameters);
+        return session.one(sql, Writes::changed, parameters);
     }
 }

@@ -1,9 +1,13 @@
 package dev.schemahold.connectors.postgres.destination;
 
 import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.connector.Stage;
 import dev.schemahold.engine.connector.Target;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -130,15 +134,26 @@ final class Writes {
                 || values instanceof Values.Span;
     }
 
+    /** A row that someone updates meanwhile moves away from its address. The statement then gives NULL. */
     private String deleteNumbered(String rows, String join, String condition) {
-        return counting(
-                rows,
-                "DELETE FROM " + table + " d USING (SELECT t.tableoid AS part, t.ctid AS address, given.copies,"
-                        + " row_number() OVER (PARTITION BY " + storedText() + ") AS place FROM " + table + " t " + join
-                        + " (SELECT " + givenText() + " AS image, count(*) AS copies FROM s GROUP BY 1) given ON "
-                        + storedText() + " = given.image) found"
-                        + " WHERE d.tableoid = found.part AND d.ctid = found.address AND "
-                        + condition);
+        return "WITH s AS " + rows
+                + ", surplus AS (SELECT part, address FROM (SELECT t.tableoid AS part, t.ctid AS address, given.copies,"
+                + " row_number() OVER (PARTITION BY " + storedText() + ") AS place FROM " + table + " t " + join
+                + " (SELECT " + givenText() + " AS image, count(*) AS copies FROM s GROUP BY 1) given ON "
+                + storedText() + " = given.image) found WHERE " + condition + "), gone AS (DELETE FROM " + table
+                + " d USING surplus WHERE d.tableoid = surplus.part AND d.ctid = surplus.address RETURNING 1)"
+                + " SELECT CASE WHEN count(*) = (SELECT count(*) FROM surplus) THEN count(*) END FROM gone";
+    }
+
+    /** Reads what a statement gave. */
+    static long changed(ResultSet row) throws SQLException {
+        long count = row.getLong(1);
+        if (row.wasNull()) {
+            throw new Failure(
+                    Reason.DESTINATION_CHANGED,
+                    "a row that was to be deleted was changed by someone else, or kept by a trigger. It will be tried again");
+        }
+        return count;
     }
 
     private String insert() {

@@ -25,6 +25,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,6 +73,28 @@ class WritingTest extends OnEachVersion {
                 .isEqualTo(3);
 
         assertThat(bench.query("TABLE t")).containsExactly("1|~");
+    }
+
+    @Test
+    void aKeylessRowThatSomeoneUpdatesDuringItsDeleteIsNotSkipped() {
+        bench.run("CREATE TABLE t (n int, mine int)", "INSERT INTO t VALUES (1, 0)");
+        Target all = bench.target("t", 0);
+        Target target = new Target(all.table(), all.columns().subList(0, 1), 0);
+        Bench.Open other = bench.begin("UPDATE t SET mine = 1");
+        CompletableFuture<Void> commit = CompletableFuture.runAsync(() -> {
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> !bench.query(
+                                    "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
+                            .isEmpty());
+            other.run("COMMIT");
+        });
+
+        try (Transaction patient = bench.store.destination().begin(null, Duration.ofMinutes(1))) {
+            assertFails(Reason.DESTINATION_CHANGED, () -> patient.deleteOneEach(target, rows("1")), "tried again");
+        }
+
+        commit.join();
+        assertThat(bench.<Long>commit(t -> t.deleteOneEach(target, rows("1")))).isEqualTo(1);
     }
 
     @ParameterizedTest
