@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /** The tables of {@code _schemahold}, in one destination's types. */
 public final class Layout {
     public static final String SCHEMA = "_schemahold";
-    static final int FORMAT = 1;
+    public static final int FORMAT = 1;
     private static final Object CREATING = new Object();
 
     private final Dialect dialect;
