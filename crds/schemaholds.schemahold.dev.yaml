@@ -60,7 +60,8 @@ spec:
           spec:
             properties:
               changes:
-                description: What happened.
+                description: What happened. A list that is too long ends with the
+                  kind More.
                 items:
                   properties:
                     column:
@@ -136,7 +137,7 @@ spec:
                 type: string
               stream:
                 description: The source table. A hold on the whole pipeline has none.
-                maxLength: 1024
+                maxLength: 2048
                 type: string
             required:
             - destination
@@ -245,8 +246,9 @@ spec:
                         type: object
                       type: array
                     sql:
-                      description: The statements that it would run. Nothing beyond
-                        them will.
+                      description: "The statements that it would run. Nothing beyond\
+                        \ them will, unless a last comment counts those that had no\
+                        \ room."
                       items:
                         type: string
                       type: array

@@ -268,6 +268,7 @@ spec:
                           - TypeWidened
                           - ValueDoesNotFit
                           - ValuesRewritten
+                          - ValuesUncertain
                           type: string
                         stream:
                           description: "The source table, or a pattern."

@@ -15,7 +15,8 @@ public record HoldOption(
 
         @JsonPropertyDescription("What it does.") String effect,
 
-        @JsonPropertyDescription("The statements that it would run. Nothing beyond them will.")
+        @JsonPropertyDescription(
+                "The statements that it would run. Nothing beyond them will, unless a last comment counts those that had no room.")
         List<String> sql,
 
         @JsonPropertyDescription("What to know before approving.")

@@ -20,19 +20,17 @@ public record HoldSpec(
         @JsonPropertyDescription("The destination that the hold is for. Others decide for themselves.")
         String destination,
 
-        @Size(max = 1024) @JsonPropertyDescription("The source table. A hold on the whole pipeline has none.") @Nullable
+        @Size(max = 2048) @JsonPropertyDescription("The source table. A hold on the whole pipeline has none.") @Nullable
         String stream,
 
         @Required @JsonPropertyDescription("How much is held back. Everything outside it keeps flowing.")
         Scope scope,
 
-        @Size(max = MAX_CHANGES) @JsonPropertyDescription("What happened.")
+        @Size(max = 2000) @JsonPropertyDescription("What happened. A list that is too long ends with the kind More.")
         List<HoldChange> changes,
 
         @JsonPropertyDescription("Your decision. It runs once; change any field to ask again.") @Nullable
         Release release) {
-
-    public static final int MAX_CHANGES = 2000;
 
     public HoldSpec {
         changes = Lists.orEmpty(changes);

@@ -15,6 +15,7 @@ import dev.schemahold.api.resolve.Unresolved;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.controller.view.Conditions;
+import dev.schemahold.controller.view.Shown;
 import dev.schemahold.controller.watch.Statuses;
 import dev.schemahold.engine.Flow;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -46,6 +47,7 @@ final class ClusterWorkspace implements Workspace, References {
     private final boolean everyNamespace;
     private final Terminal terminal;
     private final Databases databases;
+    private final Set<String> crowded = new HashSet<>();
 
     ClusterWorkspace(KubernetesClient client, boolean everyNamespace, Terminal terminal) {
         this.client = client;
@@ -83,6 +85,12 @@ final class ClusterWorkspace implements Workspace, References {
 
     @Override
     public List<SchemaHold> holds(List<Target> targets, Consumer<String> unreadable) {
+        targets.stream()
+                .map(Target::pipeline)
+                .forEach(pipeline -> Shown.warning(pipeline.getStatus().openHolds())
+                        .filter(warning -> crowded.add(pipeline.getMetadata().getUid()))
+                        .ifPresent(warning -> terminal.note(
+                                "warning: " + pipeline.getMetadata().getName() + ": " + warning)));
         return list(SchemaHold.class).stream()
                 .filter(hold ->
                         hold.getStatus().state() != null && targets.stream().anyMatch(target -> target.owns(hold)))

@@ -43,9 +43,9 @@ final class Events {
         this.clock = clock;
     }
 
-    /** Tells of the history that is new since the status was written, and gives the last entry told. */
+    /** Tells of the history that is new since the status was written, as far as the allowance goes, and gives its last entry. */
     @Nullable
-    String announce(Pipeline pipeline, FlowView flow, List<SchemaHold> holds) {
+    String announce(Pipeline pipeline, FlowView flow, List<SchemaHold> holds, Allowance allowance) {
         String last = pipeline.getStatus()
                 .destination(flow.destination())
                 .map(PipelineStatus.DestinationStatus::lastEvent)
@@ -57,7 +57,7 @@ final class Events {
             }
             last = entry.id();
             // A Pipeline that is applied again finds the history of the one before.
-            if (entry.at().isBefore(created)) {
+            if (entry.at().isBefore(created) || !allowance.take(clock.instant())) {
                 continue;
             }
             String key = flow.destination() + "/" + entry.id();

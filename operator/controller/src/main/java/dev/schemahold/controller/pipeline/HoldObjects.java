@@ -1,18 +1,13 @@
 package dev.schemahold.controller.pipeline;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.schemahold.api.hold.HoldStatus;
 import dev.schemahold.api.hold.SchemaHold;
 import dev.schemahold.api.pipeline.Pipeline;
+import dev.schemahold.controller.view.Excerpts;
 import dev.schemahold.controller.view.FlowView;
-import dev.schemahold.controller.view.GitReleases;
-import dev.schemahold.controller.view.HoldRequests;
 import dev.schemahold.controller.view.HoldView;
+import dev.schemahold.controller.view.Shown;
 import dev.schemahold.controller.watch.Statuses;
-import dev.schemahold.core.Failure;
-import dev.schemahold.core.hold.Request;
-import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.HoldReport;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -20,7 +15,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,14 +23,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
-/** One pass over a Pipeline's SchemaHolds: their requests go to the flows, and the flows' reports go to them. */
+/** One pass over a Pipeline's SchemaHolds: the flows' reports go to them, as fast as an allowance lets them. */
 final class HoldObjects {
-    private static final Logger LOG = LoggerFactory.getLogger(HoldObjects.class);
 
     private final KubernetesClient client;
     private final Pipeline pipeline;
@@ -43,7 +35,9 @@ final class HoldObjects {
     private final Instant now;
     private final Map<String, SchemaHold> cached = new TreeMap<>();
     private final Predicate<String> isLivePipeline;
-    private final Set<String> unrecorded = new HashSet<>();
+    private final Allowance allowance;
+    private boolean deferred;
+    private boolean behind;
 
     /** The holds are those of the Pipeline's namespace, and the predicate takes a uid. */
     HoldObjects(
@@ -51,8 +45,10 @@ final class HoldObjects {
             Pipeline pipeline,
             Stream<SchemaHold> holds,
             Predicate<String> isLivePipeline,
+            Allowance allowance,
             boolean byChecked,
             Instant now) {
+        this.allowance = allowance;
         this.byChecked = byChecked;
         this.client = client;
         this.pipeline = pipeline;
@@ -62,118 +58,109 @@ final class HoldObjects {
     }
 
     /**
-     * Comes before {@link #publish}, so that a request approves the SQL that its author saw and no newer.
+     * Makes the objects show the reports, and gives the Pipeline's holds as they now are, with or without an object.
      *
-     * @return false while more requests may be on their way
+     * @param unrecorded the holds that must go on showing what a request on them approves
      */
-    boolean submit(Map<String, Flow> flows, Gathering gathering) {
-        Map<String, List<Request>> all = new TreeMap<>();
-        flows.keySet().forEach(destination -> all.putAll(requests(destination)));
-        if (!gathering.isQuiet(all, now)
-                && flows.keySet().stream().anyMatch(destination -> mayGrow(destination, all.keySet()))) {
-            unrecorded.addAll(all.keySet());
-            return false;
-        }
-        flows.forEach((destination, flow) -> {
-            Map<String, List<Request>> requests = requests(destination);
-            if (!requests.isEmpty() && !record(flow, requests)) {
-                unrecorded.addAll(requests.keySet());
-            }
-        });
-        return true;
-    }
-
-    /** Whether a table has a hold that was asked about and an open one that was not. */
-    private boolean mayGrow(String destination, Set<String> asked) {
-        Map<Boolean, Set<Optional<String>>> streams = owned(destination).stream()
-                .filter(hold ->
-                        hold.getStatus().state() != null && hold.getStatus().open())
-                .collect(Collectors.partitioningBy(
-                        hold -> asked.contains(hold.getMetadata().getName()),
-                        Collectors.mapping(hold -> Optional.ofNullable(hold.getSpec().stream()), Collectors.toSet())));
-        return !Collections.disjoint(streams.getOrDefault(true, Set.of()), streams.getOrDefault(false, Set.of()));
-    }
-
-    private Map<String, List<Request>> requests(String destination) {
-        Map<String, List<Request>> byHold = new TreeMap<>();
-        for (SchemaHold hold : owned(destination)) {
-            if (hold.getStatus().state() != null && hold.getStatus().open()) {
-                List<Request> requests =
-                        new ArrayList<>(HoldRequests.on(hold, byChecked).requests());
-                requests.addAll(GitReleases.requests(pipeline, hold, now));
-                if (!requests.isEmpty()) {
-                    byHold.put(hold.getMetadata().getName(), requests);
-                }
-            }
-        }
-        return byHold;
-    }
-
-    private static boolean record(Flow flow, Map<String, List<Request>> requests) {
-        if (!flow.report().known()) {
-            return false;
-        }
-        try {
-            flow.submit(requests);
-            return true;
-        } catch (Failure e) {
-            LOG.warn("The requests on {} are not recorded yet: {}", requests.keySet(), e.getMessage());
-            return false;
-        }
-    }
-
-    /** Whether a request has yet to reach its destination. */
-    boolean hasUnrecorded() {
-        return !unrecorded.isEmpty();
-    }
-
-    /** Makes the objects show the reports, and gives the Pipeline's holds as they now are. */
-    List<SchemaHold> publish(List<FlowView> flows) {
-        List<SchemaHold> shown = new ArrayList<>();
+    List<SchemaHold> publish(List<FlowView> flows, Set<String> unrecorded) {
+        List<SchemaHold> holds = new ArrayList<>();
+        Set<String> kept = new HashSet<>();
+        List<Reported> reports = new ArrayList<>();
         for (FlowView flow : flows) {
             if (flow.report().known()) {
-                flow.report()
-                        .holds()
-                        .forEach(report -> show(flow.destination(), report).ifPresent(shown::add));
+                flow.report().holds().forEach(report -> reports.add(new Reported(flow.destination(), report)));
             } else {
-                shown.addAll(owned(flow.destination()));
+                holds.addAll(owned(flow.destination()));
             }
         }
-        Set<String> names =
-                shown.stream().map(hold -> hold.getMetadata().getName()).collect(toSet());
-        cached.values().stream()
-                .filter(hold -> hold.hasOwnerReferenceFor(pipeline)
-                        && !names.contains(hold.getMetadata().getName()))
-                .forEach(hold -> client.resource(hold).delete());
-        return shown;
+        holds.forEach(hold -> kept.add(hold.getMetadata().getName()));
+        kept.addAll(Shown.among(reports.stream().map(Reported::hold).toList(), name -> own(name) != null));
+        // Counts can move all the time, and must not use up the allowance before the news.
+        reports.sort(Comparator.comparing(report -> !isNews(report.hold())));
+        for (Reported report : reports) {
+            String name = report.hold().name();
+            SchemaHold hold = own(name);
+            if (hold != null
+                    && unrecorded.contains(name)
+                    && report.hold().state().isOpen()) {
+                holds.add(hold);
+            } else {
+                Optional<SchemaHold> shown =
+                        kept.contains(name) ? show(report.destination(), report.hold()) : Optional.empty();
+                holds.add(shown.orElseGet(() -> unpublished(report.destination(), report.hold())));
+            }
+        }
+        cached.forEach((name, hold) -> {
+            if (own(name) != null && !kept.contains(name) && mayWrite(false)) {
+                client.resource(hold).delete();
+            }
+        });
+        holds.sort(Comparator.comparing(hold -> hold.getMetadata().getName()));
+        return holds;
     }
 
+    private record Reported(String destination, HoldReport hold) {}
+
+    /** Whether a write had to wait for the allowance. */
+    boolean hasDeferred() {
+        return deferred;
+    }
+
+    /** Whether a hold, its state or its plan is among those. */
+    boolean isBehind() {
+        return behind;
+    }
+
+    private boolean mayWrite(boolean news) {
+        boolean may = allowance.take(now);
+        deferred |= !may;
+        behind |= !may && news;
+        return may;
+    }
+
+    private boolean isNews(HoldReport report) {
+        SchemaHold hold = own(report.name());
+        return hold == null
+                || hold.getStatus().state() != report.state()
+                || !report.plan().equals(hold.getStatus().plan());
+    }
+
+    /** Gives nothing when the object cannot be written now. */
     private Optional<SchemaHold> show(String destination, HoldReport report) {
-        SchemaHold hold = cached.get(report.name());
-        if (hold != null && !hold.hasOwnerReferenceFor(pipeline)) {
-            if (hold.getMetadata().getOwnerReferences().stream()
-                    .map(OwnerReference::getUid)
-                    .anyMatch(isLivePipeline)) {
-                // The name is taken, but the hold must still count in this Pipeline's status.
-                SchemaHold unpublished = HoldView.object(pipeline, destination, report);
-                unpublished.setStatus(status(unpublished, report));
-                return Optional.of(unpublished);
-            }
-            client.resource(hold).delete();
-            hold = null;
+        SchemaHold hold = own(report.name());
+        if (hold != null) {
+            boolean current = status(hold, report).equals(hold.getStatus()) && isLabelled(hold, report);
+            return current
+                    ? Optional.of(hold)
+                    : mayWrite(isNews(report)) ? Optional.of(update(hold, report)) : Optional.empty();
         }
-        if (hold == null) {
-            return report.state().isOpen()
-                    ? Optional.of(update(create(destination, report), report))
-                    : Optional.empty();
+        SchemaHold other = cached.get(report.name());
+        boolean taken = other != null
+                && other.getMetadata().getOwnerReferences().stream()
+                        .map(OwnerReference::getUid)
+                        .anyMatch(isLivePipeline);
+        if (taken || !mayWrite(true)) {
+            return Optional.empty();
         }
-        return Optional.of(unrecorded.contains(report.name()) && report.state().isOpen() ? hold : update(hold, report));
+        if (other != null) {
+            client.resource(other).delete();
+        }
+        SchemaHold fresh = object(destination, report);
+        fresh.addOwnerReference(pipeline).setController(true);
+        return Optional.of(update(client.resource(fresh).create(), report));
     }
 
-    private SchemaHold create(String destination, HoldReport report) {
+    /** A hold as its object would be. It still counts in the Pipeline's status, and Git can still decide it. */
+    SchemaHold unpublished(String destination, HoldReport report) {
+        SchemaHold hold = object(destination, report);
+        hold.setStatus(status(hold, report));
+        return hold;
+    }
+
+    private SchemaHold object(String destination, HoldReport report) {
         SchemaHold hold = HoldView.object(pipeline, destination, report);
-        hold.addOwnerReference(pipeline).setController(true);
-        return client.resource(hold).create();
+        hold.setSpec(Excerpts.of(hold.getSpec()));
+        return hold;
     }
 
     /** An open hold's status is written against the version whose requests were read, so it goes first. */
@@ -186,19 +173,33 @@ final class HoldObjects {
     }
 
     private HoldStatus status(SchemaHold hold, HoldReport report) {
-        return HoldView.status(hold, report, action -> HoldView.kubectl(hold, report, action, byChecked), now);
+        return Excerpts.of(
+                HoldView.status(hold, report, action -> HoldView.kubectl(hold, report, action, byChecked), now));
+    }
+
+    private boolean isLabelled(SchemaHold hold, HoldReport report) {
+        return hold.getMetadata()
+                .getLabels()
+                .entrySet()
+                .containsAll(HoldView.labels(pipeline, report).entrySet());
     }
 
     private SchemaHold label(SchemaHold hold, HoldReport report) {
-        Map<String, String> labels = HoldView.labels(pipeline, report);
-        if (hold.getMetadata().getLabels().entrySet().containsAll(labels.entrySet())) {
+        if (isLabelled(hold, report)) {
             return hold;
         }
-        String patch = client.getKubernetesSerialization().asJson(Map.of("metadata", Map.of("labels", labels)));
+        String patch = client.getKubernetesSerialization()
+                .asJson(Map.of("metadata", Map.of("labels", HoldView.labels(pipeline, report))));
         return client.resource(hold).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
     }
 
-    private List<SchemaHold> owned(String destination) {
+    @Nullable
+    SchemaHold own(String name) {
+        SchemaHold hold = cached.get(name);
+        return hold != null && hold.hasOwnerReferenceFor(pipeline) ? hold : null;
+    }
+
+    List<SchemaHold> owned(String destination) {
         return cached.values().stream()
                 .filter(hold -> hold.hasOwnerReferenceFor(pipeline)
                         && hold.getSpec().destination().equals(destination))

@@ -120,8 +120,15 @@ public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<P
                 Set.copyOf(resolution.databases().values()));
 
         var objects = new HoldObjects(
-                client, pipeline, caches().holdsBeside(pipeline), caches()::isLive, settings.byChecked(), now);
-        boolean gathering = !objects.submit(run.flows(), run.gathering());
+                client,
+                pipeline,
+                caches().holdsBeside(pipeline),
+                caches()::isLive,
+                run.holdWrites(),
+                settings.byChecked(),
+                now);
+        var submission = new Submission(pipeline, objects, settings.byChecked(), now);
+        boolean gathering = !submission.submit(run.flows(), run.gathering());
         // The answer is read before the reports, so that a status which has it also has what the sync found.
         var answered = new SyncAnswer(
                 pipeline.getStatus().lastHandledSync(), pipeline.getStatus().lastSyncFailure());
@@ -140,15 +147,17 @@ public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<P
                         resolution.troubles().get(name)))
                 .toList();
 
-        List<SchemaHold> holds = objects.publish(flows);
+        List<SchemaHold> holds = objects.publish(flows, submission.unrecorded());
         List<FlowView> announced = flows.stream()
-                .map(flow -> flow.announcedUpTo(events.announce(pipeline, flow, holds)))
+                .map(flow -> flow.announcedUpTo(events.announce(pipeline, flow, holds, run.eventWrites())))
                 .toList();
         List<CaptureStatus> kept = captures.settle(pipeline, run, credentials, flows, namesakes);
-        PipelineStatus status = new PipelineView(pipeline, announced, runner, holds, now).status(sync, kept);
+        PipelineStatus status = new PipelineView(pipeline, announced, runner, holds, now)
+                .status(objects.isBehind() ? answered : sync, kept);
         Statuses.write(client, pipeline, status);
         events.announce(pipeline, status);
-        boolean waiting = objects.hasUnrecorded()
+        boolean waiting = !submission.unrecorded().isEmpty()
+                || objects.hasDeferred()
                 || runner.isPresent()
                 || kept.stream().anyMatch(capture -> capture.unusedSince() != null);
         if (gathering) {

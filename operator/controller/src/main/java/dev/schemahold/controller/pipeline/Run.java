@@ -13,6 +13,7 @@ import dev.schemahold.engine.Engine;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.FlowReport;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,6 +37,8 @@ final class Run implements AutoCloseable {
     private final Map<String, String> captures = new HashMap<>();
     private final Map<String, Endpoint> sources = new ConcurrentHashMap<>();
     private final Gathering gathering = new Gathering();
+    private final Allowance holdWrites = new Allowance(100, Duration.ofSeconds(3));
+    private final Allowance eventWrites = new Allowance(200, Duration.ofMinutes(1));
     private final ResourceID id;
     private Flow.Role role = Flow.Role.FOLLOW;
     private boolean closed;
@@ -54,6 +57,16 @@ final class Run implements AutoCloseable {
 
     Gathering gathering() {
         return gathering;
+    }
+
+    /** Counts SchemaHolds that are made, changed or deleted. */
+    Allowance holdWrites() {
+        return holdWrites;
+    }
+
+    /** Counts the entries of the history that become Events. */
+    Allowance eventWrites() {
+        return eventWrites;
     }
 
     Map<String, Flow> flows() {

@@ -36,10 +36,8 @@ public final class HoldView {
                 .withNamespace(pipeline.getMetadata().getNamespace())
                 .withLabels(labels(pipeline, report))
                 .build());
-        List<HoldChange> changes = report.changes().stream()
-                .limit(HoldSpec.MAX_CHANGES)
-                .map(HoldChange::of)
-                .toList();
+        List<HoldChange> changes = report.changes().stream().map(HoldChange::of).toList();
+
         hold.setSpec(new HoldSpec(
                 pipeline.getMetadata().getName(), destination, report.stream(), report.scope(), changes, null));
         return hold;

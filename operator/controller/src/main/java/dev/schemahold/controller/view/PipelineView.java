@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * writes nothing.
  *
  * @param runner why the Pipeline's own pod is not running
- * @param holds  its hold objects, up to date for every destination that is known
+ * @param holds  its holds, with or without an object, up to date for every destination that is known
  */
 public record PipelineView(
         Pipeline pipeline, List<FlowView> flows, Optional<Trouble> runner, List<SchemaHold> holds, Instant now) {
@@ -62,7 +62,11 @@ public record PipelineView(
                         .limit(MAX_LISTED)
                         .map(hold -> hold.getMetadata().getName())
                         .toList(),
-                flows.stream().flatMap(this::warnings).limit(MAX_LISTED).toList(),
+                Stream.concat(
+                                Shown.warning(open.size()).stream(),
+                                flows.stream().flatMap(this::warnings))
+                        .limit(MAX_LISTED)
+                        .toList(),
                 flows.stream()
                         .flatMap(this::recent)
                         .sorted(Comparator.comparing(RecentChange::at).reversed())

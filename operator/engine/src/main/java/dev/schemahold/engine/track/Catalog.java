@@ -2,6 +2,7 @@ package dev.schemahold.engine.track;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.desired.Declared;
 import dev.schemahold.core.schema.SourceTable;
@@ -27,6 +28,17 @@ import java.util.stream.Collectors;
  * @param problems why a declared table has no shape, by name; it keeps the one that it had
  */
 public record Catalog(List<SourceTable> tables, Map<TableName, Problem> problems) {
+
+    private static final int MOST_TABLES = 20_000;
+
+    public Catalog {
+        if (tables.size() > MOST_TABLES) {
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    "the streams match " + tables.size() + " tables, and a Pipeline takes at most " + MOST_TABLES
+                            + ". Share them among several Pipelines, with narrower patterns");
+        }
+    }
 
     /**
      * Reads it.
