@@ -3,30 +3,25 @@ package dev.schemahold.controller;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.api.ApiJson;
-import dev.schemahold.api.connection.Connection;
-import dev.schemahold.api.hold.SchemaHold;
-import dev.schemahold.api.pipeline.Pipeline;
 import dev.schemahold.controller.connection.ConnectionReconciler;
 import dev.schemahold.controller.pipeline.PipelineReconciler;
 import dev.schemahold.controller.watch.SecretWatches;
 import dev.schemahold.engine.Engine;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.OperatorException;
+import io.javaoperatorsdk.operator.RegisteredController;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,12 +34,14 @@ public final class SchemaholdOperator implements AutoCloseable {
     private final OperatorSettings settings;
     private final Engine engine;
     private final SecretWatches secrets;
+    private final ConnectionReconciler connections;
     private final PipelineReconciler pipelines;
     private final Metrics metrics;
     private final Operator operator;
     private final CompletableFuture<String> fatal = new CompletableFuture<>();
     private volatile boolean ready;
     private @Nullable Probes probes;
+    private @Nullable Namespaces namespaces;
 
     /** The client must use {@link ApiJson#serialization()}. */
     public SchemaholdOperator(KubernetesClient client, OperatorSettings settings, Clock clock) {
@@ -52,11 +49,10 @@ public final class SchemaholdOperator implements AutoCloseable {
         this.settings = settings;
         engine = new Engine(clock);
         secrets = new SecretWatches(client);
+        connections = new ConnectionReconciler(engine, secrets, clock);
         pipelines = new PipelineReconciler(client, engine, secrets, clock, settings);
         metrics = new Metrics(pipelines, clock);
         operator = new Operator(this::configure);
-        operator.register(new ConnectionReconciler(engine, secrets, clock), this::configureController);
-        operator.register(pipelines, this::configureController);
     }
 
     private void configure(ConfigurationServiceOverrider sdk) {
@@ -86,11 +82,11 @@ public final class SchemaholdOperator implements AutoCloseable {
     }
 
     /** The SDK's own retries end after half a minute, and an outage may last longer. */
-    private void configureController(ControllerConfigurationOverrider<?> controller) {
+    private static void configureController(ControllerConfigurationOverrider<?> controller, Set<String> watched) {
         controller.withRetry(
                 new GenericRetry().withoutMaxAttempts().setInitialInterval(500).setMaxInterval(10_000));
-        if (!settings.namespaces().isEmpty()) {
-            controller.settingNamespaces(settings.namespaces());
+        if (!watched.isEmpty()) {
+            controller.settingNamespaces(watched);
         }
     }
 
@@ -99,10 +95,11 @@ public final class SchemaholdOperator implements AutoCloseable {
         if (settings.httpAddress() != null) {
             probes = new Probes(settings.httpAddress(), () -> ready, metrics::scrape);
         }
-        // The SDK would bury a missing definition or right under its own stack traces.
-        for (String namespace : settings.namespaces().isEmpty() ? Set.of("") : settings.namespaces()) {
-            Stream.of(Connection.class, Pipeline.class, SchemaHold.class).forEach(kind -> listOne(kind, namespace));
-        }
+        namespaces = new Namespaces(client, settings.namespaces());
+        Set<String> watched = namespaces.readable();
+        List<RegisteredController<?>> controllers = List.of(
+                operator.register(connections, controller -> configureController(controller, watched)),
+                operator.register(pipelines, controller -> configureController(controller, watched)));
         try {
             operator.start();
         } catch (OperatorException e) {
@@ -111,27 +108,17 @@ public final class SchemaholdOperator implements AutoCloseable {
                             + requireNonNullElse(e.getCause(), e).getMessage(),
                     e);
         }
+        namespaces.follow(now -> controllers.forEach(controller -> controller.changeNamespaces(now)));
         if (settings.lease() == null) {
             metrics.lead();
         }
         ready = true;
-        LOG.info(
-                "Watching {}",
-                settings.namespaces().isEmpty() ? "every namespace" : new TreeSet<>(settings.namespaces()));
+        LOG.info("Watching {}", watched.isEmpty() ? "every namespace" : watched);
     }
 
     private void lead() {
         metrics.lead();
         LOG.info("This replica leads");
-    }
-
-    private void listOne(Class<? extends HasMetadata> kind, String namespace) {
-        var options = new ListOptionsBuilder().withLimit(1L).build();
-        if (namespace.isEmpty()) {
-            client.resources(kind).inAnyNamespace().list(options);
-        } else {
-            client.resources(kind).inNamespace(namespace).list(options);
-        }
     }
 
     /** Waits until the operator can no longer do its job, and says why. */
@@ -143,6 +130,9 @@ public final class SchemaholdOperator implements AutoCloseable {
     @Override
     public void close() {
         ready = false;
+        if (namespaces != null) {
+            namespaces.close();
+        }
         operator.stop();
         pipelines.close();
         secrets.close();

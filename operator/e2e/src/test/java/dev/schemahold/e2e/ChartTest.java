@@ -190,4 +190,36 @@ class ChartTest {
                 .run()
                 .orThrow();
     }
+
+    @Test
+    void aListedNamespaceGoesWithItsSlotAndTheOperatorGoesOnWithoutIt() {
+        String listed = "watchNamespaces={default," + here.name() + "}";
+        installation.upgrade(listed);
+        Daemon first = installation.start().process();
+        here.run(shop, Shop.CDC, Shop.WAREHOUSE);
+        cluster.collectGarbage();
+        here.kubectl(
+                "patch",
+                "pipeline/shop",
+                "--type=json",
+                "-p",
+                "[{\"op\": \"add\", \"path\": \"/metadata/finalizers/-\", \"value\": \"example.com/slow\"}]");
+
+        here.kubectl("delete", "namespace", here.name(), "--wait=false");
+        eventually(() -> assertThat(here.get("namespace/" + here.name())
+                        .at("/status/conditions")
+                        .toString())
+                .contains("Schemahold needs it"));
+        here.await("pipeline/shop", "/metadata/finalizers/0", "example.com/slow");
+        assertThat(shop.slots()).isEmpty();
+        here.patch("pipeline/shop", "{'metadata': {'finalizers': null}}");
+        here.kubectl("wait", "--for=delete", "namespace/" + here.name(), "--timeout=90s");
+
+        first.stop();
+        assertThat(installation.start().process().log()).contains(here.name() + " is gone");
+        cluster.kubectl("create", "namespace", here.name()).orThrow();
+        installation.upgrade(listed);
+        here.apply(shop.connections());
+        here.awaitReady("connection/shop", "Connected");
+    }
 }
