@@ -40,7 +40,7 @@ public record ConnectionSpec(
 
         /** A URL with any other scheme is left for PostgreSQL's connector to refuse. */
         public static Type ofUrl(String url) {
-            return url.matches("(?is)(jdbc:)?(mysql|mariadb):.*") ? MYSQL : POSTGRES;
+            return url.matches("(?is)(jdbc:)?(mysql|mariadb)[:+].*") ? MYSQL : POSTGRES;
         }
     }
 

@@ -15,7 +15,7 @@ public final class Addresses {
     public static String digest(Endpoint endpoint) {
         boolean mysql = endpoint.type().equals(Spelling.lowerCamel(ConnectionSpec.Type.MYSQL));
         String address = endpoint.url()
-                .replaceFirst("^[a-zA-Z:]+://", "")
+                .replaceFirst("^[\\w:+]+://", "")
                 .replaceFirst("^[^/]*@", "")
                 .replaceFirst("\\?.*", "");
         int slash = address.indexOf('/');

@@ -37,15 +37,19 @@ public record NamespaceCredentials(
                                 + "; add it, or correct connectionRef")));
     }
 
-    /** A line break that an editor or {@code echo} left at the end is no part of a URL or a password. */
+    /** A line break or byte-order mark that an editor or {@code echo} left is no part of a URL or a password. */
     public Endpoint endpoint(Connection connection) {
         ConnectionSpec spec = connection.getSpec();
-        String url = spec.urlFrom() != null ? secret(spec.urlFrom()) : requireNonNull(spec.url());
+        String url = spec.urlFrom() != null ? line(spec.urlFrom()) : requireNonNull(spec.url());
         return new Endpoint(
                 Spelling.lowerCamel(spec.type()),
                 url.strip(),
-                spec.passwordFrom() == null ? null : secret(spec.passwordFrom()).replaceFirst("\r?\n\\z", ""),
+                spec.passwordFrom() == null ? null : line(spec.passwordFrom()),
                 spec.tls() == null ? null : secret(spec.tls().caFrom()));
+    }
+
+    private String line(SecretValue value) {
+        return secret(value).replaceAll("\\A\\x{FEFF}|\r?\n\\z", "");
     }
 
     @Override

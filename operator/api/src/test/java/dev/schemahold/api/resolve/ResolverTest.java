@@ -27,7 +27,7 @@ class ResolverTest {
             apiVersion: v1
             kind: Secret
             metadata: {name: db}
-            stringData: {uri: "postgres://app@db/shop\\n", password: " pass word\\n", salt: pepper}
+            stringData: {uri: "\uFEFFpostgres://app@db/shop\\n", password: " pass word\\n", salt: pepper}
             ---
             apiVersion: schemahold.dev/v1alpha1
             kind: Connection

@@ -9,6 +9,7 @@ import dev.schemahold.core.settings.Endpoint;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,7 +20,7 @@ import java.util.regex.Pattern;
  */
 public final class DatabaseUrl {
     private static final Pattern URL = Pattern.compile(
-            "(?<scheme>[a-z:]+)://((?<login>[^/?]*)@)?(?<hosts>[^/?@]*)(/(?<database>[^?@]*))?(\\?(?<parameters>.*))?");
+            "(?<scheme>[a-z:]+)(\\+[a-z0-9_]+)?://((?<login>[^/?]*)@)?(?<hosts>[^/?@]*)(/(?<database>[^?@]*))?(\\?(?<parameters>.*))?");
     private static final Pattern HOST = Pattern.compile("(?<name>[\\w.-]+|\\[[0-9a-fA-F:.]+])(:(?<port>[0-9]{1,5}))?");
 
     private final Endpoint endpoint;
@@ -36,11 +37,14 @@ public final class DatabaseUrl {
         }
     }
 
-    /** Reads a URL with one of these schemes. The first is the one that messages suggest. */
+    /** Reads a URL with one of these schemes, which may name a driver as SQLAlchemy's do. The first is the one that messages suggest. */
     public DatabaseUrl(Endpoint endpoint, List<String> schemes, int defaultPort) {
         this.endpoint = endpoint;
         form = schemes.get(0) + "://USER:PASSWORD@HOST:" + defaultPort + "/DATABASE";
         parts = URL.matcher(endpoint.url().strip());
+        if (!parts.matches() && endpoint.url().strip().matches("(?s)(export +)?(\\w+=|[\"']).*://.*")) {
+            throw invalid("The URL comes with quotes or a variable's name. Give the URL alone, as " + form);
+        }
         // A question mark in a password would make the rest of it look like parameters, and refusals name those.
         if (!parts.matches()
                 || !schemes.contains(parts.group("scheme"))
@@ -53,7 +57,9 @@ public final class DatabaseUrl {
         for (String text : parts.group("hosts").split(",", -1)) {
             Matcher host = HOST.matcher(text);
             if (!host.matches()) {
-                throw malformed();
+                throw text.matches("[0-9a-fA-F]*(:[0-9a-fA-F]*){2,}")
+                        ? invalid("The URL's IPv6 address needs brackets, as in [::1]:" + defaultPort)
+                        : malformed();
             }
             int port = host.group("port") == null ? defaultPort : Integer.parseInt(host.group("port"));
             if (port == 0 || port > 65_535) {
@@ -118,7 +124,9 @@ public final class DatabaseUrl {
         } catch (IllegalArgumentException e) {
             throw malformed();
         }
-        if (decoded.indexOf('\0') >= 0) {
+        // A percent sign that stood for itself seldom decodes to UTF-8.
+        if (decoded.indexOf('\0') >= 0
+                || (decoded.contains("\uFFFD") && !text.toUpperCase(Locale.ROOT).contains("%EF%BF%BD"))) {
             throw malformed();
         }
         return decoded;

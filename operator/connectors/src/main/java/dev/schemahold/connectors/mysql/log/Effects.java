@@ -131,14 +131,16 @@ final class Effects {
     private static List<Effect> renames(List<Words> pairs) {
         Map<TableName, TableName> origins = new LinkedHashMap<>();
         Set<TableName> original = new LinkedHashSet<>();
+        List<Effect> effects = new ArrayList<>();
         for (Words pair : pairs) {
             TableName from = pair.table();
             TableName origin = requireNonNullElse(origins.remove(from), from);
             original.add(origin);
-            pair.seek("TO");
-            origins.put(pair.table(), origin);
+            TableName lost = pair.seek("TO") ? origins.put(pair.table(), origin) : origin;
+            if (lost != null) {
+                effects.add(new Effect.Spoiled(lost));
+            }
         }
-        List<Effect> effects = new ArrayList<>();
         origins.forEach((name, origin) -> {
             if (origins.containsKey(origin)) {
                 effects.add(new Effect.Spoiled(origin));

@@ -41,7 +41,7 @@ public final class MySqlTypes {
             "(?<name>[a-z][a-z0-9]*(?: precision| varying)?) ?(?:\\( ?(?<first>[0-9]{1,5}) ?(?:, ?(?<second>[0-9]{1,2}) ?)?\\))?(?: signed)?(?<unsigned> unsigned)?(?<zerofill> zerofill)?");
     private static final Pattern LIST = Pattern.compile("(?is)(enum|set) *\\((.*)\\)");
     private static final Pattern LABEL = Pattern.compile("(?s)\\G\\s*'((?:[^'\\\\]++|''|\\\\.)*+)'\\s*(,|\\z)");
-    private static final Pattern CHARSET = Pattern.compile("(?is)(.*?)\\s+(?:character set|charset) ([a-z0-9]+)");
+    private static final Pattern CHARSET = Pattern.compile("(?is)(.*?)\\s+(?:character\\s+set|charset)\\s+([a-z0-9]+)");
     private static final Map<String, Integer> INTEGER_BITS =
             Map.of("tinyint", 8, "smallint", 16, "mediumint", 24, "int", 32, "bigint", 64);
     private static final Map<String, Long> PREFIX_BYTES = Map.of("tiny", 255L, "", 65_535L, "medium", 16_777_215L);
