@@ -1,0 +1,213 @@
+# Generated from operator/api by `make crds`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: connections.schemahold.dev
+spec:
+  group: schemahold.dev
+  names:
+    kind: Connection
+    categories:
+    - schemahold-all
+    plural: connections
+    shortNames:
+    - shconn
+    singular: connection
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.type
+      name: Type
+      priority: 0
+      type: string
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+      name: Ready
+      priority: 0
+      type: string
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: Reason
+      priority: 0
+      type: string
+    - jsonPath: .status.server
+      name: Server
+      priority: 0
+      type: string
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              passwordFrom:
+                description: The password from a Secret. It replaces one in the URL.
+                properties:
+                  secretKeyRef:
+                    description: One key of a Secret in the same namespace. A change
+                      to it is picked up.
+                    properties:
+                      key:
+                        description: The key in the Secret's data.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      name:
+                        description: The Secret's name.
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                required:
+                - secretKeyRef
+                type: object
+              tls:
+                description: How the server's certificate is checked. The URL's sslmode
+                  says whether it is.
+                properties:
+                  caFrom:
+                    description: "The certificates of the authorities to trust, in\
+                      \ PEM form."
+                    properties:
+                      secretKeyRef:
+                        description: One key of a Secret in the same namespace. A
+                          change to it is picked up.
+                        properties:
+                          key:
+                            description: The key in the Secret's data.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: The Secret's name.
+                            maxLength: 253
+                            pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                    required:
+                    - secretKeyRef
+                    type: object
+                required:
+                - caFrom
+                type: object
+              type:
+                description: The kind of database. mysql is also for MariaDB.
+                enum:
+                - mysql
+                - postgres
+                type: string
+              url:
+                description: "The database's URL, such as postgres://app@db:5432/shop?sslmode=verify-full\
+                  \ or mysql://app@db:3306/shop. Keep the password out of it: use\
+                  \ passwordFrom."
+                maxLength: 2048
+                minLength: 1
+                type: string
+              urlFrom:
+                description: "The URL from a Secret, instead of url. It may include\
+                  \ the password."
+                properties:
+                  secretKeyRef:
+                    description: One key of a Secret in the same namespace. A change
+                      to it is picked up.
+                    properties:
+                      key:
+                        description: The key in the Secret's data.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      name:
+                        description: The Secret's name.
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                required:
+                - secretKeyRef
+                type: object
+            required:
+            - type
+            type: object
+            description: What you ask for.
+            x-kubernetes-validations:
+            - rule: has(self.url) != has(self.urlFrom)
+              message: set exactly one of url and urlFrom
+          status:
+            properties:
+              conditions:
+                description: "Ready, Reconciling and Stalled."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      type: string
+                    message:
+                      description: "Why, for a person, with the next step if there\
+                        \ is one."
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that the condition describes.
+                      type: integer
+                    reason:
+                      description: "Why, in one word that programs can match."
+                      type: string
+                    status:
+                      description: "True, False or Unknown."
+                      type: string
+                    type:
+                      description: What the condition is about.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+              observedGeneration:
+                default: -1
+                description: The generation of the spec that this status describes.
+                type: integer
+              server:
+                description: The server's product and version.
+                type: string
+              warnings:
+                description: "What would stop mode cdc on this database, each with\
+                  \ its fix."
+                items:
+                  type: string
+                type: array
+            type: object
+            description: What the operator has seen.
+            default:
+              observedGeneration: -1
+          metadata:
+            type: object
+        type: object
+        description: "How to reach one database, which Pipelines in the same namespace\
+          \ read from or write to."
+        required:
+        - spec
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,1074 @@
+# Generated from operator/api by `make crds`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: pipelines.schemahold.dev
+spec:
+  group: schemahold.dev
+  names:
+    kind: Pipeline
+    categories:
+    - schemahold-all
+    plural: pipelines
+    shortNames:
+    - shpipe
+    singular: pipeline
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.source.mode
+      name: Mode
+      priority: 0
+      type: string
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+      name: Ready
+      priority: 0
+      type: string
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].reason"
+      name: Reason
+      priority: 0
+      type: string
+    - jsonPath: .status.openHolds
+      name: Holds
+      priority: 0
+      type: integer
+    - jsonPath: .status.lastSync
+      name: Last sync
+      priority: 0
+      type: date
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              deletionPolicy:
+                description: "Whether the replication slots and publications go with\
+                  \ the Pipeline, or with a destination that is removed from it. Tables\
+                  \ and _schemahold always stay. Default: Delete."
+                enum:
+                - Delete
+                - Retain
+                type: string
+              destinations:
+                description: "Where to write. Each destination has its own position\
+                  \ and holds, so one that is down stalls no other."
+                items:
+                  properties:
+                    backfill:
+                      description: "Whether a column that is new, newly included or\
+                        \ newly versioned is filled from the source. Default: true."
+                      type: boolean
+                    connectionRef:
+                      description: "The database to write to. It also keeps the pipeline's\
+                        \ records, in the schema _schemahold."
+                      properties:
+                        name:
+                          description: The name of a Connection in the same namespace.
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    deletes:
+                      description: "hard removes a deleted row, and soft sets its\
+                        \ _deleted_at. Default: hard."
+                      enum:
+                      - hard
+                      - soft
+                      type: string
+                    dropAfter:
+                      description: "How long a drop waits. It is called off if the\
+                        \ column returns. Default: 4h."
+                      pattern: "^([0-9]{1,5}(ms|s|m|h|d)){1,5}$"
+                      type: string
+                    droppedColumns:
+                      description: "What becomes of a column that the source drops.\
+                        \ Default: keep."
+                      enum:
+                      - drop
+                      - hold
+                      - keep
+                      type: string
+                    existingTables:
+                      description: "What to do with a table that has rows which this\
+                        \ pipeline did not load. Default: hold."
+                      enum:
+                      - hold
+                      - merge
+                      - replace
+                      type: string
+                    lockTimeout:
+                      description: "How long DDL waits for its lock before it names\
+                        \ the blocker and tries again later. Default: 3s."
+                      pattern: "^[1-9][0-9]{0,4}(ms|s|m|h|d)([0-9]{1,5}(ms|s|m|h|d)){0,4}$"
+                      type: string
+                    name:
+                      description: "What holds, status and streams call this destination.\
+                        \ Its records are kept under this name, so a new name starts\
+                        \ afresh."
+                      maxLength: 63
+                      pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
+                      type: string
+                    schema:
+                      description: "The schema that the tables go in. Default: each\
+                        \ table's schema at the source, or in mode singer the Pipeline's\
+                        \ id with underscores for dashes and dots."
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    truncates:
+                      description: "What a TRUNCATE at the source does here. Default:\
+                        \ apply."
+                      enum:
+                      - apply
+                      - hold
+                      - ignore
+                      type: string
+                    typeChanges:
+                      description: "Whether an existing column's type may be widened\
+                        \ without a person. Default: refuse."
+                      enum:
+                      - allow
+                      - refuse
+                      type: string
+                    versionLegacyFloatColumns:
+                      description: "Whether a float column that an existing table\
+                        \ has for a decimal gets a new, exact version. If not, its\
+                        \ values are rounded, with a warning. Default: false."
+                      type: boolean
+                    versioning:
+                      description: "How a column's new version is named. counter:\
+                        \ new values go to amount__v2. timestamp: the old column gets\
+                        \ a UTC timestamp and the new one takes its name. type: each\
+                        \ value goes to the column for its type, age__do. typeRenameFirst:\
+                        \ the same, and the first column becomes age__bi. Default:\
+                        \ counter."
+                      enum:
+                      - counter
+                      - timestamp
+                      - type
+                      - typeRenameFirst
+                      type: string
+                    wideDecimals:
+                      description: "What a decimal becomes that has no precision,\
+                        \ or more than this database's decimals have: text keeps it\
+                        \ exact, and double rounds it. Default: text."
+                      enum:
+                      - DOUBLE
+                      - TEXT
+                      type: string
+                  required:
+                  - connectionRef
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - rule: '!has(self.dropAfter) || (has(self.droppedColumns) && self.droppedColumns
+                      == ''drop'')'
+                    message: "dropAfter applies to droppedColumns: drop; set that\
+                      \ or remove dropAfter"
+                    fieldPath: .dropAfter
+                maxItems: 16
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - name
+              id:
+                description: "What the destinations keep this pipeline's records under.\
+                  \ It defaults to the name and cannot change. To rename a Pipeline,\
+                  \ give the new one the old one's id."
+                maxLength: 63
+                pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                type: string
+              maxHeldSize:
+                description: "Parked values and queued changes, for each destination,\
+                  \ at which reading stops. Nothing is dropped, and releases still\
+                  \ run. Default: 10Gi."
+                pattern: "^[1-9][0-9]{0,5}([.][0-9]{1,3})?(k|M|G|T|Ki|Mi|Gi|Ti)$"
+                type: string
+              releases:
+                description: "Decisions made in Git. Each runs once for each hold\
+                  \ that it names or matches, and may be removed afterwards."
+                items:
+                  properties:
+                    action:
+                      description: What to do.
+                      enum:
+                      - apply
+                      - discard
+                      - newVersion
+                      - restore
+                      - resync
+                      type: string
+                    by:
+                      description: "Who decided, for the history."
+                      maxLength: 256
+                      type: string
+                    expires:
+                      description: "When the entry stops deciding, such as 2027-01-31T00:00:00Z.\
+                        \ Required with match."
+                      pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(Z|[-+][0-9]{2}:[0-9]{2})$"
+                      type: string
+                    hold:
+                      description: "The hold that it decides. A hold's name is never\
+                        \ used again, so the entry approves no later change."
+                      maxLength: 253
+                      pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                      type: string
+                    match:
+                      description: "The changes that it decides, ahead of them or\
+                        \ in several environments. Every change of a hold must match."
+                      properties:
+                        column:
+                          description: "The source column. Default: any."
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                        destination:
+                          description: "The destination. Default: any."
+                          pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
+                          type: string
+                        from:
+                          description: "The type, name or key before, spelled as a\
+                            \ hold spells it. Default: any."
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                        kind:
+                          description: "The kind of change. Default: any."
+                          enum:
+                          - ColumnAdded
+                          - ColumnAltered
+                          - ColumnDropped
+                          - ColumnExcluded
+                          - ColumnMissing
+                          - ColumnRenamed
+                          - KeyChanged
+                          - LogLost
+                          - ServerChanged
+                          - TableAdded
+                          - TableDropped
+                          - TableExists
+                          - TableMissing
+                          - TableRenamed
+                          - TableReplaced
+                          - TableTruncated
+                          - TypeChanged
+                          - TypeNarrowed
+                          - TypeWidened
+                          - ValueDoesNotFit
+                          - ValuesRewritten
+                          - ValuesUncertain
+                          type: string
+                        stream:
+                          description: "The source table, or a pattern."
+                          maxLength: 512
+                          pattern: "^([^.\"]|\"[^\"]*\")+([.]([^.\"]|\"[^\"]*\")+)?$"
+                          type: string
+                        to:
+                          description: "The type, name or key after, spelled as a\
+                            \ hold spells it. Default: any."
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                      required:
+                      - stream
+                      type: object
+                    name:
+                      description: What status and history call this decision.
+                      maxLength: 63
+                      pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
+                      type: string
+                    plan:
+                      description: The hold's status.plan that you reviewed. The request
+                        is refused if the plan has changed since.
+                      maxLength: 64
+                      type: string
+                    reason:
+                      description: "Why, for the history."
+                      maxLength: 1024
+                      type: string
+                    request:
+                      description: Any token. A new one asks again after a refusal.
+                      maxLength: 256
+                      type: string
+                  required:
+                  - action
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - rule: has(self.hold) != has(self.match)
+                    message: set exactly one of hold and match
+                  - rule: '!has(self.match) || has(self.expires)'
+                    message: match needs expires; set that or remove match
+                    fieldPath: .match
+                maxItems: 200
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - name
+              runner:
+                description: "Runs the flows in a Deployment of their own, with no\
+                  \ API token. {} takes the defaults. The operator still shows and\
+                  \ releases the holds."
+                properties:
+                  nodeSelector:
+                    additionalProperties:
+                      type: string
+                    description: Labels that the pod's node must have.
+                    type: object
+                  priorityClassName:
+                    description: The pod's PriorityClass.
+                    maxLength: 253
+                    pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                    type: string
+                  resources:
+                    description: The container's resources. Its heap is 60% of the
+                      memory limit.
+                    properties:
+                      limits:
+                        description: What it may not exceed.
+                        properties:
+                          cpu:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: "Cores, such as 2 or 500m."
+                            x-kubernetes-int-or-string: true
+                          memory:
+                            description: "Memory, such as 2Gi."
+                            pattern: "^[1-9][0-9]{0,5}([.][0-9]{1,3})?(k|M|G|T|Ki|Mi|Gi|Ti)$"
+                            type: string
+                        type: object
+                      requests:
+                        description: What the pod is sure to get.
+                        properties:
+                          cpu:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: "Cores, such as 2 or 500m."
+                            x-kubernetes-int-or-string: true
+                          memory:
+                            description: "Memory, such as 2Gi."
+                            pattern: "^[1-9][0-9]{0,5}([.][0-9]{1,3})?(k|M|G|T|Ki|Mi|Gi|Ti)$"
+                            type: string
+                        type: object
+                    type: object
+                  tolerations:
+                    description: Taints that the pod tolerates.
+                    items:
+                      properties:
+                        effect:
+                          description: "The taint's effect. Default: any."
+                          enum:
+                          - NoExecute
+                          - NoSchedule
+                          - PreferNoSchedule
+                          type: string
+                        key:
+                          description: "The taint's key. Default: any."
+                          maxLength: 317
+                          type: string
+                        operator:
+                          description: "Whether the taint must have the value. Default:\
+                            \ Equal."
+                          enum:
+                          - Equal
+                          - Exists
+                          type: string
+                        tolerationSeconds:
+                          description: "With NoExecute, how long the pod may stay.\
+                            \ Default: for good."
+                          type: integer
+                        value:
+                          description: The taint's value.
+                          maxLength: 63
+                          type: string
+                      type: object
+                    maxItems: 32
+                    type: array
+                type: object
+              schemaCheck:
+                description: When catalogs are compared though no row has arrived.
+                  A changed spec asks for a check too.
+                properties:
+                  cooldown:
+                    description: "The least time between two checks. Default: 0s."
+                    pattern: "^([0-9]{1,5}(ms|s|m|h|d)){1,5}$"
+                    type: string
+                  interval:
+                    description: "The time between checks. Default: 30s."
+                    pattern: "^[1-9][0-9]{0,4}(ms|s|m|h|d)([0-9]{1,5}(ms|s|m|h|d)){0,4}$"
+                    type: string
+                  schedule:
+                    description: "A cron schedule of five fields, instead of interval."
+                    pattern: "^[-0-9A-Za-z*?/,#]+( +[-0-9A-Za-z*?/,#]+){4}$"
+                    type: string
+                  timeZone:
+                    description: "The schedule's time zone, such as Europe/Paris.\
+                      \ Default: UTC."
+                    maxLength: 64
+                    minLength: 1
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - rule: '!has(self.interval) || !has(self.schedule)'
+                  message: "set interval or schedule, not both"
+                  fieldPath: .schedule
+                - rule: '!has(self.timeZone) || has(self.schedule)'
+                  message: timeZone needs schedule; set that or remove timeZone
+                  fieldPath: .timeZone
+              schemaPolicy:
+                description: "What a stream's schema may do without a person. accept\
+                  \ follows the source, version adds a column for a new type, quarantine\
+                  \ holds the column, block holds the table, and ignore leaves changes\
+                  \ out. Default: accept."
+                enum:
+                - accept
+                - block
+                - ignore
+                - quarantine
+                - version
+                type: string
+              source:
+                description: "What to read, and how."
+                properties:
+                  connectionRef:
+                    description: "The database to read. Without it, in mode schemaOnly,\
+                      \ the streams' columns and keys declare the tables. Mode singer\
+                      \ has none."
+                    properties:
+                      name:
+                        description: The name of a Connection in the same namespace.
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  excludeStreams:
+                    description: Names or patterns that the streams' patterns leave
+                      out.
+                    items:
+                      type: string
+                      minLength: 1
+                      maxLength: 512
+                    maxItems: 500
+                    type: array
+                    x-kubernetes-list-type: set
+                  initialLoad:
+                    description: "Whether the rows that a table already has are copied.\
+                      \ Default: snapshot."
+                    enum:
+                    - none
+                    - snapshot
+                    type: string
+                  interval:
+                    description: "The time between syncs in the modes incremental\
+                      \ and full. Default: 1m."
+                    pattern: "^[1-9][0-9]{0,4}(ms|s|m|h|d)([0-9]{1,5}(ms|s|m|h|d)){0,4}$"
+                    type: string
+                  maxRetainedLog:
+                    description: "In mode cdc, the log pinned at the source past which\
+                      \ the slot is given up and the Pipeline held for a resync. Default:\
+                      \ no limit but the server's."
+                    pattern: "^[1-9][0-9]{0,5}([.][0-9]{1,3})?(k|M|G|T|Ki|Mi|Gi|Ti)$"
+                    type: string
+                  mode:
+                    description: "cdc follows the source's log, incremental follows\
+                      \ a cursor, full reloads each table, schemaOnly moves no rows,\
+                      \ and singer takes what a tap pipes into schemahold singer."
+                    enum:
+                    - cdc
+                    - full
+                    - incremental
+                    - schemaOnly
+                    - singer
+                    type: string
+                  parallelism:
+                    description: "How many copies may read at once, for each destination.\
+                      \ Default: 2."
+                    maximum: 64.0
+                    minimum: 1.0
+                    type: integer
+                  schedule:
+                    description: "A cron schedule of five fields, instead of interval."
+                    pattern: "^[-0-9A-Za-z*?/,#]+( +[-0-9A-Za-z*?/,#]+){4}$"
+                    type: string
+                  streams:
+                    description: "The tables to read. An exact name beats a pattern,\
+                      \ and an earlier pattern a later one."
+                    items:
+                      properties:
+                        columns:
+                          description: "Settings for single columns. Columns that\
+                            \ are not listed are delivered as they are. With no source\
+                            \ connection, these are the table's columns."
+                          items:
+                            properties:
+                              as:
+                                description: Its name in the destinations.
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                              default:
+                                description: "Its default in the destination: a value\
+                                  \ as text, never an expression."
+                                maxLength: 1024
+                                type: string
+                              held:
+                                description: Overrides the stream's held.
+                                enum:
+                                - last
+                                - setNull
+                                - value
+                                type: string
+                              heldValue:
+                                description: "With held: value, the stand-in as exact\
+                                  \ text."
+                                maxLength: 1024
+                                type: string
+                              mask:
+                                description: Hides its values before anything is written
+                                  or parked. A key or cursor cannot be masked.
+                                properties:
+                                  keyFrom:
+                                    description: The key of the hash.
+                                    properties:
+                                      secretKeyRef:
+                                        description: One key of a Secret in the same
+                                          namespace. A change to it is picked up.
+                                        properties:
+                                          key:
+                                            description: The key in the Secret's data.
+                                            maxLength: 253
+                                            minLength: 1
+                                            type: string
+                                          name:
+                                            description: The Secret's name.
+                                            maxLength: 253
+                                            pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                                            type: string
+                                        required:
+                                        - key
+                                        - name
+                                        type: object
+                                    required:
+                                    - secretKeyRef
+                                    type: object
+                                  type:
+                                    description: "redact writes [redacted], and hash\
+                                      \ the hex digits of an HMAC-SHA256. NULL stays\
+                                      \ NULL."
+                                    enum:
+                                    - hash
+                                    - redact
+                                    type: string
+                                required:
+                                - type
+                                type: object
+                                x-kubernetes-validations:
+                                - rule: has(self.keyFrom) == (self.type == 'hash')
+                                  message: "a mask of type hash needs keyFrom, and\
+                                    \ one of type redact takes none"
+                                  fieldPath: .keyFrom
+                              name:
+                                description: The column's name at the source.
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                              nullable:
+                                description: "Whether it may be NULL in the destination.\
+                                  \ Default: true, apart from keys."
+                                type: boolean
+                              previousName:
+                                description: "Its former name, where a rename cannot\
+                                  \ be seen at the source."
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                              type:
+                                description: "Its type, in the destination's SQL.\
+                                  \ Default: the type that holds every value of the\
+                                  \ source's."
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                            required:
+                            - name
+                            type: object
+                            x-kubernetes-validations:
+                            - rule: has(self.heldValue) == (has(self.held) && self.held
+                                == 'value')
+                              message: "held: value and heldValue go together; set\
+                                \ both or neither"
+                              fieldPath: .heldValue
+                          maxItems: 400
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - name
+                        cursor:
+                          description: "In mode incremental, a column that grows whenever\
+                            \ a row changes, such as updated_at."
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                        destinations:
+                          description: Settings that apply to one destination only.
+                          items:
+                            properties:
+                              name:
+                                description: One of the Pipeline's destinations.
+                                maxLength: 63
+                                pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
+                                type: string
+                              table:
+                                description: The table's name in that destination.
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                              typeChanges:
+                                description: Overrides typeChanges for this stream
+                                  in that destination.
+                                enum:
+                                - allow
+                                - refuse
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - name
+                        excludeColumns:
+                          description: Columns that never leave the source. An exclusion
+                            follows its column through a rename.
+                          items:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                          maxItems: 1600
+                          type: array
+                          x-kubernetes-list-type: set
+                        groups:
+                          description: "Lists of columns that are held and released\
+                            \ together, such as [[amount, currency]]."
+                          items:
+                            items:
+                              type: string
+                            type: array
+                            minItems: 1
+                            maxItems: 64
+                          maxItems: 64
+                          type: array
+                        held:
+                          description: "What stands in for a held cell: NULL, heldValue,\
+                            \ or what the row has now. Default: setNull."
+                          enum:
+                          - last
+                          - setNull
+                          - value
+                          type: string
+                        heldValue:
+                          description: "With held: value, the stand-in as exact text."
+                          maxLength: 1024
+                          type: string
+                        includeColumns:
+                          description: The only columns to deliver.
+                          items:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                          maxItems: 1600
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                        key:
+                          description: "The columns that identify a row. Default:\
+                            \ the source's primary key."
+                          items:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: set
+                        lookback:
+                          description: "How far behind a date or time cursor each\
+                            \ sync reads again, for late commits. Default: 0s."
+                          pattern: "^([0-9]{1,5}(ms|s|m|h|d)){1,5}$"
+                          type: string
+                        mode:
+                          description: Overrides the source's mode.
+                          enum:
+                          - cdc
+                          - full
+                          - incremental
+                          - schemaOnly
+                          - singer
+                          type: string
+                        name:
+                          description: "The table as schema.table, or a pattern such\
+                            \ as sales.*, which also takes tables made later. In mode\
+                            \ singer, the tap's name for the stream, or a pattern\
+                            \ such as *. Names are case-sensitive; put double quotes\
+                            \ around one that contains a dot."
+                          maxLength: 512
+                          pattern: "^([^.\"]|\"[^\"]*\")+([.]([^.\"]|\"[^\"]*\")+)?$"
+                          type: string
+                        quarantine:
+                          description: "Whether a value that does not fit holds its\
+                            \ cell or its whole row. Default: cell where there is\
+                            \ a key, otherwise row."
+                          enum:
+                          - cell
+                          - row
+                          type: string
+                        schemaPolicy:
+                          description: Overrides the Pipeline's schemaPolicy.
+                          enum:
+                          - accept
+                          - block
+                          - ignore
+                          - quarantine
+                          - version
+                          type: string
+                        suspend:
+                          description: Stops delivering this stream. Its releases
+                            stay Pending.
+                          type: boolean
+                        table:
+                          description: "The table's name in the destinations. Default:\
+                            \ its name at the source."
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                        typeChanges:
+                          description: Overrides the destinations' typeChanges.
+                          enum:
+                          - allow
+                          - refuse
+                          type: string
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - rule: '!has(self.lookback) || has(self.cursor)'
+                        message: lookback needs cursor; set that or remove lookback
+                        fieldPath: .lookback
+                      - rule: '!has(self.includeColumns) || !has(self.excludeColumns)'
+                        message: "set includeColumns or excludeColumns, not both"
+                        fieldPath: .excludeColumns
+                      - rule: has(self.heldValue) == (has(self.held) && self.held
+                          == 'value')
+                        message: "held: value and heldValue go together; set both\
+                          \ or neither"
+                        fieldPath: .heldValue
+                      - rule: "!has(self.key) || !has(self.columns) || self.columns.all(c,\
+                          \ !has(c.mask) || !(c.name in self.key))"
+                        message: "a key column cannot be masked, as rows are found\
+                          \ by it; remove the mask"
+                        fieldPath: .columns
+                      - rule: "!has(self.cursor) || !has(self.columns) || self.columns.all(c,\
+                          \ !has(c.mask) || !(c.name in [self.cursor]))"
+                        message: "the cursor cannot be masked, as its value is saved;\
+                          \ remove the mask"
+                        fieldPath: .columns
+                    maxItems: 500
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - name
+                  timeZone:
+                    description: "The schedule's time zone, such as Europe/Paris.\
+                      \ Default: UTC."
+                    maxLength: 64
+                    minLength: 1
+                    type: string
+                required:
+                - mode
+                - streams
+                type: object
+                x-kubernetes-validations:
+                - rule: '!has(self.interval) || !has(self.schedule)'
+                  message: "set interval or schedule, not both"
+                  fieldPath: .schedule
+                - rule: '!has(self.timeZone) || has(self.schedule)'
+                  message: timeZone needs schedule; set that or remove timeZone
+                  fieldPath: .timeZone
+                - rule: '!has(self.excludeStreams) || has(self.connectionRef) || self.mode
+                    == ''singer'''
+                  message: excludeStreams needs connectionRef; set that or remove
+                    excludeStreams
+                  fieldPath: .excludeStreams
+                - rule: "self.streams.all(s, self.mode == 'singer' || s.name.contains('.'))"
+                  message: "a stream's name needs its schema, as in sales.orders or\
+                    \ sales.*"
+                  fieldPath: .streams
+                - rule: "has(self.connectionRef) || !self.streams.exists(s, (has(s.mode)\
+                    \ ? s.mode : self.mode) in ['cdc', 'incremental', 'full'])"
+                  message: "connectionRef is required, unless every stream is in mode\
+                    \ schemaOnly or singer"
+                  fieldPath: .connectionRef
+                - rule: "!has(self.interval) || self.streams.exists(s, (has(s.mode)\
+                    \ ? s.mode : self.mode) in ['incremental', 'full'])"
+                  message: "interval is for streams in mode incremental or full, and\
+                    \ there is none; remove it"
+                  fieldPath: .interval
+                - rule: "!has(self.schedule) || self.streams.exists(s, (has(s.mode)\
+                    \ ? s.mode : self.mode) in ['incremental', 'full'])"
+                  message: "schedule is for streams in mode incremental or full, and\
+                    \ there is none; remove it"
+                  fieldPath: .schedule
+                - rule: "!has(self.maxRetainedLog) || self.streams.exists(s, (has(s.mode)\
+                    \ ? s.mode : self.mode) in ['cdc'])"
+                  message: "maxRetainedLog is for streams in mode cdc, and there is\
+                    \ none; remove it"
+                  fieldPath: .maxRetainedLog
+                - rule: "!has(self.initialLoad) || self.streams.exists(s, (has(s.mode)\
+                    \ ? s.mode : self.mode) in ['cdc', 'incremental'])"
+                  message: "initialLoad is for streams in mode cdc or incremental,\
+                    \ and there is none; remove it"
+                  fieldPath: .initialLoad
+                - rule: "!has(self.parallelism) || self.streams.exists(s, (has(s.mode)\
+                    \ ? s.mode : self.mode) in ['cdc', 'incremental', 'full'])"
+                  message: "parallelism is for streams in mode cdc or incremental\
+                    \ or full, and there is none; remove it"
+                  fieldPath: .parallelism
+                - rule: "self.streams.all(s, has(s.cursor) || (has(s.mode) ? s.mode\
+                    \ : self.mode) != 'incremental')"
+                  message: "each stream in mode incremental needs a cursor, such as\
+                    \ updated_at"
+                  fieldPath: .streams
+                - rule: "self.streams.all(s, !has(s.cursor) || (has(s.mode) ? s.mode\
+                    \ : self.mode) == 'incremental')"
+                  message: cursor is for mode incremental; remove it or change the
+                    mode
+                  fieldPath: .streams
+                - rule: "self.streams.all(s, has(self.connectionRef) || (has(s.mode)\
+                    \ ? s.mode : self.mode) != 'schemaOnly' || (has(s.columns) &&\
+                    \ size(s.columns) > 0 && s.columns.all(c, has(c.type))))"
+                  message: "with no connectionRef, each stream declares its columns,\
+                    \ each with a type"
+                  fieldPath: .streams
+                - rule: self.mode != 'singer' || !has(self.connectionRef)
+                  message: mode singer takes its rows from a tap; remove connectionRef
+                  fieldPath: .connectionRef
+                - rule: "self.streams.all(s, !has(s.mode) || (s.mode == 'singer')\
+                    \ == (self.mode == 'singer'))"
+                  message: "mode singer is for a whole source; remove the stream's\
+                    \ mode, or give it a Pipeline of its own"
+                  fieldPath: .streams
+              suspend:
+                description: Stops delivering. Releases stay Pending.
+                type: boolean
+            required:
+            - destinations
+            - source
+            type: object
+            description: What you ask for.
+            x-kubernetes-validations:
+            - rule: self.source.mode != 'singer' || !has(self.runner)
+              message: in mode singer the process that a tap is piped into does the
+                work; remove runner
+              fieldPath: .runner
+            - rule: "self.source.mode != 'singer' || self.destinations.all(d, !has(d.backfill)\
+                \ || d.backfill != true)"
+              message: "backfill: true is not for mode singer, where a tap cannot\
+                \ be asked for rows; remove it"
+              fieldPath: .destinations
+            - rule: "self.source.mode != 'singer' || self.destinations.all(d, !has(d.existingTables)\
+                \ || d.existingTables != 'replace')"
+              message: "existingTables: replace is not for mode singer, where a tap\
+                \ cannot be asked for rows; remove it"
+              fieldPath: .destinations
+            - rule: "self.source.mode != 'singer' || self.destinations.all(d, !has(d.truncates)\
+                \ || d.truncates != 'hold')"
+              message: "truncates: hold is not for mode singer, where a new version's\
+                \ rows replace the old or leave them; remove it"
+              fieldPath: .destinations
+          status:
+            properties:
+              captures:
+                description: The replication slots that the operator must clean up.
+                items:
+                  properties:
+                    connection:
+                      description: The Connection of the source.
+                      type: string
+                    destination:
+                      description: The destination that reads it.
+                      type: string
+                    name:
+                      description: The name of the slot and of the publication.
+                      type: string
+                    type:
+                      description: The kind of database.
+                      type: string
+                    unusedSince:
+                      description: When it stopped being needed. Removing it is tried
+                        for a bounded time from then.
+                      type: string
+                  type: object
+                type: array
+              conditions:
+                description: "Ready, Reconciling, Stalled and Held."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      type: string
+                    message:
+                      description: "Why, for a person, with the next step if there\
+                        \ is one."
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that the condition describes.
+                      type: integer
+                    reason:
+                      description: "Why, in one word that programs can match."
+                      type: string
+                    status:
+                      description: "True, False or Unknown."
+                      type: string
+                    type:
+                      description: What the condition is about.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+              destinations:
+                description: Each destination's share.
+                items:
+                  properties:
+                    database:
+                      description: A digest of the database's address. Another Pipeline
+                        with the same id may not write there.
+                      type: string
+                    lastEvent:
+                      description: The last entry of its history that became an Event.
+                      type: string
+                    name:
+                      description: The destination's name.
+                      type: string
+                    streams:
+                      description: How many tables it has.
+                      type: integer
+                  type: object
+                type: array
+              holds:
+                description: "The names of the open holds, up to 50."
+                items:
+                  type: string
+                type: array
+              lastHandledSync:
+                description: The last value of the annotation schemahold.dev/sync
+                  whose sync has ended.
+                type: string
+              lastSync:
+                description: "When a sync last changed a row or a table, to the minute."
+                type: string
+              lastSyncFailure:
+                description: "Why that sync did not reach every table, if it did not."
+                type: string
+              observedGeneration:
+                default: -1
+                description: The generation of the spec that this status describes.
+                type: integer
+              openHolds:
+                description: How many holds are open.
+                type: integer
+              recentChanges:
+                description: "The latest schema changes and decisions, newest first."
+                items:
+                  properties:
+                    at:
+                      description: When it happened.
+                      type: string
+                    destination:
+                      description: Where.
+                      type: string
+                    kind:
+                      description: "What kind of thing happened, such as SchemaChanged."
+                      type: string
+                    message:
+                      description: What happened.
+                      type: string
+                    stream:
+                      description: The source table.
+                      type: string
+                  type: object
+                type: array
+              releases:
+                description: What became of each entry in spec.releases.
+                items:
+                  properties:
+                    holds:
+                      description: "The holds that it named or matched, up to 20."
+                      items:
+                        type: string
+                      type: array
+                    message:
+                      description: The same for a person.
+                      type: string
+                    name:
+                      description: The entry's name.
+                      type: string
+                    state:
+                      description: "Unmatched, Expired, or the state of its hold.\
+                        \ With several holds, that of the one which most needs attention."
+                      type: string
+                  type: object
+                type: array
+              warnings:
+                description: What works but deserves a look.
+                items:
+                  type: string
+                type: array
+            type: object
+            description: What the operator has seen.
+            default:
+              observedGeneration: -1
+          metadata:
+            type: object
+        type: object
+        description: "Keeps destination tables in step with a source, schema and rows.\
+          \ Whatever it cannot carry exactly becomes a SchemaHold."
+        required:
+        - spec
+        x-kubernetes-validations:
+        - rule: size(self.metadata.name) <= 63
+          message: "a Pipeline's name may have at most 63 characters, as it labels\
+            \ the holds"
+        - rule: "(has(self.spec.id) ? self.spec.id : self.metadata.name) == (has(oldSelf.spec.id)\
+            \ ? oldSelf.spec.id : self.metadata.name)"
+          message: "id cannot change, as the destinations keep their records under\
+            \ it; it defaults to the name"
+          fieldPath: .spec.id
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,334 @@
+# Generated from operator/api by `make crds`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: schemaholds.schemahold.dev
+spec:
+  group: schemahold.dev
+  names:
+    kind: SchemaHold
+    categories:
+    - schemahold-all
+    plural: schemaholds
+    shortNames:
+    - hold
+    - holds
+    singular: schemahold
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.pipeline
+      name: Pipeline
+      priority: 0
+      type: string
+    - jsonPath: .spec.destination
+      name: Destination
+      priority: 0
+      type: string
+    - jsonPath: .spec.stream
+      name: Stream
+      priority: 0
+      type: string
+    - jsonPath: ".spec.changes[0].column"
+      name: Column
+      priority: 0
+      type: string
+    - jsonPath: ".spec.changes[0].kind"
+      name: Change
+      priority: 0
+      type: string
+    - jsonPath: .status.state
+      name: State
+      priority: 0
+      type: string
+    - jsonPath: .status.heldValues
+      name: Held
+      priority: 0
+      type: integer
+    - jsonPath: .status.message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      priority: 0
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              changes:
+                description: What happened. A list that is too long ends with the
+                  kind More.
+                items:
+                  properties:
+                    column:
+                      description: "The source column, if the change is to one."
+                      type: string
+                    from:
+                      description: "The type, name or key before."
+                      type: string
+                    kind:
+                      description: "The kind of change, such as TypeWidened."
+                      type: string
+                    to:
+                      description: "The type, name or key after."
+                      type: string
+                  required:
+                  - kind
+                  type: object
+                maxItems: 2000
+                type: array
+              destination:
+                description: The destination that the hold is for. Others decide for
+                  themselves.
+                maxLength: 63
+                type: string
+              pipeline:
+                description: The Pipeline that holds.
+                maxLength: 253
+                type: string
+              release:
+                description: Your decision. It runs once; change any field to ask
+                  again.
+                properties:
+                  action:
+                    description: One of the actions in status.options. apply runs
+                      the SQL shown and restores the held values; restore runs no
+                      DDL; newVersion sends the values to a new column; resync rebuilds
+                      the table from the source; discard drops what is parked.
+                    enum:
+                    - apply
+                    - discard
+                    - newVersion
+                    - restore
+                    - resync
+                    type: string
+                  by:
+                    description: "Who decided, for the history."
+                    maxLength: 256
+                    type: string
+                  plan:
+                    description: The status.plan that you reviewed. The request is
+                      refused if the plan has changed since.
+                    maxLength: 64
+                    type: string
+                  reason:
+                    description: "Why, for the history."
+                    maxLength: 1024
+                    type: string
+                  request:
+                    description: Any token. A new one asks again after a refusal.
+                    maxLength: 256
+                    type: string
+                required:
+                - action
+                type: object
+              scope:
+                description: How much is held back. Everything outside it keeps flowing.
+                enum:
+                - Cell
+                - Column
+                - Pipeline
+                - Row
+                - Table
+                type: string
+              stream:
+                description: The source table. A hold on the whole pipeline has none.
+                maxLength: 2048
+                type: string
+            required:
+            - destination
+            - pipeline
+            - scope
+            type: object
+            description: "What is held, and the decision on it."
+            x-kubernetes-validations:
+            - rule: "self.pipeline == oldSelf.pipeline && self.destination == oldSelf.destination\
+                \ && self.scope == oldSelf.scope && (has(self.stream) ? has(oldSelf.stream)\
+                \ && self.stream == oldSelf.stream : !has(oldSelf.stream)) && (has(self.changes)\
+                \ ? has(oldSelf.changes) && self.changes == oldSelf.changes : !has(oldSelf.changes))"
+              message: "a hold's spec cannot change, apart from release"
+          status:
+            properties:
+              answered:
+                description: Fingerprints of the requests that were carried out or
+                  refused.
+                items:
+                  type: string
+                type: array
+              closedAt:
+                description: When it closed. The object is removed a day later.
+                type: string
+              conditions:
+                description: Held and Released.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      type: string
+                    message:
+                      description: "Why, for a person, with the next step if there\
+                        \ is one."
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that the condition describes.
+                      type: integer
+                    reason:
+                      description: "Why, in one word that programs can match."
+                      type: string
+                    status:
+                      description: "True, False or Unknown."
+                      type: string
+                    type:
+                      description: What the condition is about.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+              heldValues:
+                description: "How many values are parked, or for a table how many\
+                  \ changes are queued."
+                type: integer
+              message:
+                description: "What happened, and why it is held."
+                type: string
+              observedGeneration:
+                default: -1
+                description: The generation of the spec that this status describes.
+                type: integer
+              openedAt:
+                description: When the hold opened.
+                type: string
+              options:
+                description: "The actions that can work for this hold, the recommended\
+                  \ one first."
+                items:
+                  properties:
+                    action:
+                      description: What to ask for.
+                      enum:
+                      - apply
+                      - discard
+                      - newVersion
+                      - restore
+                      - resync
+                      type: string
+                    command:
+                      description: "Asks for it. Ready to paste, also after a refusal."
+                      type: string
+                    effect:
+                      description: What it does.
+                      type: string
+                    hazards:
+                      description: What to know before approving.
+                      items:
+                        properties:
+                          code:
+                            description: "The kind of hazard, such as RewritesTable."
+                            type: string
+                          message:
+                            description: The evidence.
+                            type: string
+                        required:
+                        - code
+                        - message
+                        type: object
+                      type: array
+                    sql:
+                      description: "The statements that it would run. Nothing beyond\
+                        \ them will, unless a last comment counts those that had no\
+                        \ room."
+                      items:
+                        type: string
+                      type: array
+                  required:
+                  - action
+                  type: object
+                type: array
+              outcome:
+                description: "Why the last request was refused, why it waits, or how\
+                  \ the hold ended."
+                type: string
+              plan:
+                description: A digest of the options' SQL. Name it in a request to
+                  approve exactly this SQL.
+                type: string
+              request:
+                description: The latest request.
+                properties:
+                  action:
+                    description: One of the actions in status.options. apply runs
+                      the SQL shown and restores the held values; restore runs no
+                      DDL; newVersion sends the values to a new column; resync rebuilds
+                      the table from the source; discard drops what is parked.
+                    enum:
+                    - apply
+                    - discard
+                    - newVersion
+                    - restore
+                    - resync
+                    type: string
+                  by:
+                    description: "Who decided, for the history."
+                    maxLength: 256
+                    type: string
+                  plan:
+                    description: The status.plan that you reviewed. The request is
+                      refused if the plan has changed since.
+                    maxLength: 64
+                    type: string
+                  reason:
+                    description: "Why, for the history."
+                    maxLength: 1024
+                    type: string
+                  request:
+                    description: Any token. A new one asks again after a refusal.
+                    maxLength: 256
+                    type: string
+                required:
+                - action
+                type: object
+              route:
+                description: "How the latest request came: annotation, patch, command\
+                  \ or git:NAME."
+                type: string
+              state:
+                description: "Held waits for a decision, Pending and Releasing have\
+                  \ one, and Refused needs another. The rest are closed."
+                enum:
+                - Discarded
+                - Held
+                - Pending
+                - Refused
+                - Released
+                - Releasing
+                - Superseded
+                type: string
+            type: object
+            description: What the operator has seen.
+            default:
+              observedGeneration: -1
+          metadata:
+            type: object
+        type: object
+        description: "Something that a Pipeline could not carry exactly, waiting for\
+          \ a person to decide. The operator makes it as a view of the destination's\
+          \ record, so deleting it loses nothing. Decide with the annotation schemahold.dev/release\
+          \ or with spec.release."
+        required:
+        - spec
+    served: true
+    storage: true
+    subresources:
+      status: {}
