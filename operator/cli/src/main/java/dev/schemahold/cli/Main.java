@@ -18,6 +18,7 @@ import dev.schemahold.cli.command.SingerCommand;
 import dev.schemahold.cli.command.StateCommand;
 import dev.schemahold.cli.command.StatusCommand;
 import dev.schemahold.cli.command.SyncCommand;
+import dev.schemahold.cli.command.TeardownCommand;
 import dev.schemahold.cli.command.ValidateCommand;
 import dev.schemahold.cli.command.VerifyCommand;
 import dev.schemahold.cli.text.Exit;
@@ -97,7 +98,8 @@ public final class Main {
                 new ReleaseCommand(terminal),
                 new HistoryCommand(terminal),
                 new ResyncCommand(terminal),
-                new VerifyCommand(terminal));
+                new VerifyCommand(terminal),
+                new TeardownCommand(terminal));
         List<Object> named = commands.stream()
                 .filter(command -> arguments.length > 0
                         && requireNonNull(command.getClass().getAnnotation(Command.class))

@@ -45,7 +45,7 @@ class GeneratedFilesTest {
             With `-f`, there is no cluster. The files are read as `kubectl apply` would take them: several documents, a `List`,
             JSON, anchors, a byte-order mark and Windows line ends are all fine. The command does the work itself unless another
             process is running the flow, in which case that process does it. `spec.runner` and `spec.deletionPolicy` are for the
-            operator alone, so a replication slot made with `-f` stays until you drop it.
+            operator alone, so a replication slot made with `-f` stays until `teardown` drops it.
 
             The commands marked "takes the workspace options" share these:
             """;

@@ -183,4 +183,26 @@ class FileCommandsTest {
         run("sync", "--fail-on-hold").orThrow();
         assertThat(shop.amount()).isEqualTo("2147483648");
     }
+
+    @Test
+    void aPlanSaysWhatTheLogLacksAndTeardownDropsTheSlot() {
+        write(Shop.CDC, Shop.WAREHOUSE);
+        shop.source.execute("ALTER TABLE orders REPLICA IDENTITY NOTHING");
+        shop.source.asSuperuser().execute("ALTER ROLE " + shop.source.user() + " NOREPLICATION");
+        Result plan = run("plan");
+        assertThat(plan.exitCode()).isOne();
+        assertThat(plan.stdout()).contains("CREATE TABLE", "may not read the log");
+        shop.source.asSuperuser().execute("ALTER ROLE " + shop.source.user() + " REPLICATION");
+        assertThat(run("plan").stdout()).contains("CREATE TABLE", "REPLICA IDENTITY DEFAULT");
+        shop.source.execute("ALTER TABLE orders REPLICA IDENTITY DEFAULT");
+        run("sync").orThrow();
+        assertThat(shop.slots()).hasSize(1);
+
+        run("teardown", "--yes").orThrow();
+
+        assertThat(shop.slots()).isEmpty();
+        assertThat(shop.source.query("SELECT FROM pg_publication")).isEmpty();
+        assertThat(run("sync").orThrow().stdout()).contains("LogLost");
+        assertThat(shop.amount()).isEqualTo("100");
+    }
 }

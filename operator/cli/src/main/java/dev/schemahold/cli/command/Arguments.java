@@ -8,7 +8,6 @@ import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Spelling;
 import dev.schemahold.core.hold.Action;
-import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.Mode;
@@ -16,10 +15,8 @@ import dev.schemahold.engine.Engine;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -90,14 +87,6 @@ final class Arguments {
             int port = Integer.parseInt(parts.group(2));
             return parts.group(1).isEmpty() ? new InetSocketAddress(port) : new InetSocketAddress(parts.group(1), port);
         }
-    }
-
-    /** Whether a stream, as reports spell it, is among those chosen. With no pattern, every one is. */
-    static boolean selects(List<TablePattern> patterns, @Nullable String stream) {
-        TableName table = patterns.isEmpty() || stream == null
-                ? null
-                : TablePattern.parseAny(stream).exact();
-        return patterns.isEmpty() || (table != null && patterns.stream().anyMatch(pattern -> pattern.matches(table)));
     }
 
     /** A database named on the command line, where {@code -} keeps the password out of the list of processes. */

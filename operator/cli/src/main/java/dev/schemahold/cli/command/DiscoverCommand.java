@@ -12,7 +12,6 @@ import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.engine.Engine;
 import dev.schemahold.engine.Flow;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -42,12 +41,8 @@ public final class DiscoverCommand implements Callable<Integer> {
     @Nullable
     String connection;
 
-    @Option(
-            names = "--stream",
-            paramLabel = "PATTERN",
-            converter = Arguments.ToPattern.class,
-            description = "Only these tables. Repeatable. Default: every one.")
-    List<TablePattern> streams = new ArrayList<>();
+    @Mixin
+    Options.Tables only = new Options.Tables();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -66,7 +61,8 @@ public final class DiscoverCommand implements Callable<Integer> {
         Endpoint endpoint = url != null ? Arguments.endpoint(url, terminal) : referenced();
         try (var engine = new Engine(Clock.systemUTC())) {
             terminal.out()
-                    .println(Engine.writeSnapshot(engine.discover(endpoint, streams.isEmpty() ? EVERYTHING : streams))
+                    .println(Engine.writeSnapshot(
+                                    engine.discover(endpoint, only.patterns.isEmpty() ? EVERYTHING : only.patterns))
                             .stripTrailing());
         }
         return Exit.OK;

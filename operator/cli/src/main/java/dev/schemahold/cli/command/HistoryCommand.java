@@ -15,7 +15,6 @@ import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Request;
-import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.engine.Flow;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -80,21 +79,14 @@ public final class HistoryCommand implements Callable<Integer> {
     @Parameters(paramLabel = "PIPELINE", description = "Default: every one.")
     List<String> pipelines = new ArrayList<>();
 
-    @Option(
-            names = "--stream",
-            paramLabel = "PATTERN",
-            converter = Arguments.ToStream.class,
-            description = "Only these source tables. Repeatable.")
-    List<TablePattern> streams = new ArrayList<>();
+    @Mixin
+    Options.Streams streams = new Options.Streams();
 
     @Option(names = "--limit", paramLabel = "N", description = "How many entries to show. Default: 50.")
     int limit = 50;
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FORMAT",
-            description = "text (default) or json.")
-    Format output = Format.TEXT;
+    @Mixin
+    Options.Output output = new Options.Output();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -115,15 +107,19 @@ public final class HistoryCommand implements Callable<Integer> {
             Databases databases = workspace.databases();
             databases.each(
                     where.targets(workspace, pipelines),
-                    target -> databases.flow(target).history(streams.isEmpty() ? limit : Integer.MAX_VALUE).stream()
-                            .filter(entry -> Arguments.selects(streams, entry.stream()))
-                            .forEach(entry -> found.add(new Found(target, entry))));
+                    target ->
+                            databases
+                                    .flow(target)
+                                    .history(streams.patterns.isEmpty() ? limit : Integer.MAX_VALUE)
+                                    .stream()
+                                    .filter(entry -> streams.select(entry.stream()))
+                                    .forEach(entry -> found.add(new Found(target, entry))));
         }
         List<Found> newest = found.stream()
                 .sorted(Comparator.comparing((Found each) -> each.entry().at()).reversed())
                 .limit(limit)
                 .toList();
-        if (output == Format.JSON) {
+        if (output.format == Format.JSON) {
             terminal.json(Map.of("entries", newest.stream().map(Found::row).toList()));
         } else if (newest.isEmpty() && !terminal.hasFailed()) {
             terminal.print("Nothing has happened yet");

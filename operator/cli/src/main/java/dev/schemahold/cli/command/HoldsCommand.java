@@ -9,10 +9,8 @@ import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.core.Spelling;
 import dev.schemahold.core.hold.Action;
-import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.engine.Flow;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -56,12 +54,8 @@ public final class HoldsCommand implements Callable<Integer> {
     @Nullable
     Action action;
 
-    @Option(
-            names = "--stream",
-            paramLabel = "PATTERN",
-            converter = Arguments.ToStream.class,
-            description = "Only holds on these source tables. Repeatable.")
-    List<TablePattern> streams = new ArrayList<>();
+    @Mixin
+    Options.Streams streams = new Options.Streams();
 
     @Option(names = "--closed", description = "Also list those that closed within a day.")
     boolean closed;
@@ -86,8 +80,8 @@ public final class HoldsCommand implements Callable<Integer> {
             List<SchemaHold> holds = name != null
                     ? List.of(Choices.named(name, all))
                     : all.stream()
-                            .filter(hold -> (closed || hold.getStatus().open())
-                                    && Arguments.selects(streams, hold.getSpec().stream()))
+                            .filter(hold ->
+                                    (closed || hold.getStatus().open()) && streams.select(hold.getSpec().stream()))
                             .toList();
             Object document = name != null ? holds.get(0) : new HoldList("v1", "List", holds);
             switch (output) {

@@ -20,12 +20,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -62,12 +62,8 @@ public final class InitCommand implements Callable<Integer> {
     @Nullable
     Mode mode;
 
-    @Option(
-            names = "--stream",
-            paramLabel = "PATTERN",
-            converter = Arguments.ToPattern.class,
-            description = "Only these tables. Repeatable. Default: every one.")
-    List<TablePattern> streams = new ArrayList<>();
+    @Mixin
+    Options.Tables only = new Options.Tables();
 
     @Option(names = "--schema", paramLabel = "NAME", description = "The destination schema. Default: each table's own.")
     @Nullable
@@ -99,10 +95,12 @@ public final class InitCommand implements Callable<Integer> {
         }
         Starter starter;
         try (var engine = new Engine(Clock.systemUTC())) {
-            List<SourceTable> tables = engine.discover(source, streams.isEmpty() ? tablesOf(source) : streams);
+            List<SourceTable> tables =
+                    engine.discover(source, only.patterns.isEmpty() ? tablesOf(source) : only.patterns);
             if (tables.isEmpty()) {
-                throw Stop.failure("The database has no table" + (streams.isEmpty() ? "" : " that matches --stream")
-                        + "; check the URL, and the user's rights");
+                throw Stop.failure(
+                        "The database has no table" + (only.patterns.isEmpty() ? "" : " that matches --stream")
+                                + "; check the URL, and the user's rights");
             }
             List<Problem> logProblems = engine.probe(source).logProblems();
             if (mode == null || mode == Mode.CDC) {

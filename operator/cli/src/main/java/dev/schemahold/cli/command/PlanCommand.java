@@ -108,7 +108,8 @@ public final class PlanCommand implements Callable<Integer> {
                         target.destination().name(),
                         plan.tables(),
                         plan.pipelineHolds(),
-                        plan.warnings()));
+                        plan.warnings(),
+                        plan.problems()));
             });
         }
         if (flows.isEmpty()) {
@@ -120,7 +121,7 @@ public final class PlanCommand implements Callable<Integer> {
             case MARKDOWN -> terminal.print(plans.markdown());
             case JSON -> terminal.json(plans);
         }
-        if (flows.stream().flatMap(flow -> flow.tables().stream()).anyMatch(table -> table.problem() != null)) {
+        if (flows.stream().anyMatch(Plans.FlowPlan::stalls)) {
             return Exit.FAILURE;
         }
         return plans.newHolds() > 0 ? Exit.FOUND : Exit.OK;

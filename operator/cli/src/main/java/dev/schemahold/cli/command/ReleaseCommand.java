@@ -8,14 +8,11 @@ import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.text.Words;
 import dev.schemahold.cli.workspace.Decision;
-import dev.schemahold.cli.workspace.Patience;
 import dev.schemahold.cli.workspace.Target;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.core.hold.Action;
-import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.engine.Flow;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -45,15 +42,13 @@ public final class ReleaseCommand implements Callable<Integer> {
     @Nullable
     Action action;
 
-    @Option(names = "--all", description = "Decide every open hold, instead of naming them.")
+    @Option(
+            names = "--all",
+            description = "Decide every open hold, or those that --stream selects, instead of naming them.")
     boolean all;
 
-    @Option(
-            names = "--stream",
-            paramLabel = "PATTERN",
-            converter = Arguments.ToStream.class,
-            description = "With --all, only holds on these source tables. Repeatable.")
-    List<TablePattern> streams = new ArrayList<>();
+    @Mixin
+    Options.Streams streams = new Options.Streams();
 
     @Option(names = "--plan", paramLabel = "DIGEST", description = "Refuse unless the hold's plan is still this one.")
     @Nullable
@@ -70,18 +65,11 @@ public final class ReleaseCommand implements Callable<Integer> {
     @Nullable
     String by;
 
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Do not ask.")
-    boolean yes;
+    @Mixin
+    Options.Consent consent = new Options.Consent();
 
-    @Option(
-            names = "--timeout",
-            paramLabel = "DURATION",
-            converter = Arguments.ToDuration.class,
-            description = "Give up waiting after this long. The request stands. Default: never.")
-    @Nullable
-    Duration timeout;
+    @Mixin
+    Options.Timeout timeout = new Options.Timeout();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -101,8 +89,7 @@ public final class ReleaseCommand implements Callable<Integer> {
                     workspace.holds(targets, all ? terminal::fail : unread -> terminal.note("warning: " + unread));
             List<SchemaHold> holds = all
                     ? known.stream()
-                            .filter(hold ->
-                                    hold.getStatus().open() && Arguments.selects(streams, hold.getSpec().stream()))
+                            .filter(hold -> hold.getStatus().open() && streams.select(hold.getSpec().stream()))
                             .toList()
                     : names.stream()
                             .map(name -> Choices.named(name, known))
@@ -119,12 +106,12 @@ public final class ReleaseCommand implements Callable<Integer> {
                 terminal.print(
                         HoldText.summary(hold) + "\n" + HoldText.option(Choices.option(hold, action), false) + "\n");
             }
-            confirm(holds.size());
+            consent.require(Words.count(holds.size(), "hold"), terminal);
             List<Target> concerned = targets.stream()
                     .filter(target -> holds.stream().anyMatch(target::owns))
                     .toList();
             workspace.request(concerned, decisions);
-            new Verdicts(workspace, concerned, terminal).await(decisions, new Patience(timeout));
+            new Verdicts(workspace, concerned, terminal).await(decisions, timeout.patience());
             return Exit.OK;
         }
     }
@@ -133,7 +120,7 @@ public final class ReleaseCommand implements Callable<Integer> {
         if (all == !names.isEmpty()) {
             throw Stop.usage("Name the holds to decide or pass --all, one or the other; schemahold holds lists them");
         }
-        if (!all && !streams.isEmpty()) {
+        if (!all && !streams.patterns.isEmpty()) {
             throw Stop.usage("--stream goes with --all; add that, or leave it out");
         }
         if (plan != null && names.size() != 1) {
@@ -153,16 +140,5 @@ public final class ReleaseCommand implements Callable<Integer> {
                     + "; review it with schemahold holds NAME");
         }
         return new Decision(hold, new Release(chosen, current, UUID.randomUUID().toString(), reason, who));
-    }
-
-    private void confirm(int holds) {
-        if (yes) {
-            return;
-        }
-        String answer = terminal.ask("Go ahead with " + Words.count(holds, "hold") + "? [y/N] ")
-                .orElseThrow(() -> Stop.usage("There is no one to ask, so nothing was requested; pass --yes"));
-        if (!answer.matches("(?i)y(es)?")) {
-            throw Stop.failure("Nothing was requested");
-        }
     }
 }

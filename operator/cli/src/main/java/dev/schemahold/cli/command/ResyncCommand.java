@@ -6,7 +6,6 @@ import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.workspace.Databases;
-import dev.schemahold.cli.workspace.Patience;
 import dev.schemahold.cli.workspace.Target;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
@@ -15,7 +14,6 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Resync;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,13 +48,8 @@ public final class ResyncCommand implements Callable<Integer> {
     @Nullable
     String range;
 
-    @Option(
-            names = "--timeout",
-            paramLabel = "DURATION",
-            converter = Arguments.ToDuration.class,
-            description = "Give up waiting after this long. Default: never.")
-    @Nullable
-    Duration timeout;
+    @Mixin
+    Options.Timeout timeout = new Options.Timeout();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -85,7 +78,7 @@ public final class ResyncCommand implements Callable<Integer> {
             if (targets.stream().map(Target::pipeline).distinct().count() > 1) {
                 throw Stop.usage("Several Pipelines read " + stream + "; choose one with --pipeline");
             }
-            databases.run(targets, (target, flow) -> flow.resync(resync), new Patience(timeout));
+            databases.run(targets, (target, flow) -> flow.resync(resync), timeout.patience());
             return Exit.OK;
         }
     }

@@ -34,7 +34,6 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -54,11 +53,8 @@ public final class StatusCommand implements Callable<Integer> {
     @Parameters(paramLabel = "PIPELINE", description = "Default: every one.")
     List<String> pipelines = new ArrayList<>();
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FORMAT",
-            description = "text (default) or json.")
-    Format output = Format.TEXT;
+    @Mixin
+    Options.Output output = new Options.Output();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -82,7 +78,7 @@ public final class StatusCommand implements Callable<Integer> {
                     .toList();
             List<FlowStatus> flows =
                     readings.stream().map(CompletableFuture::join).toList();
-            if (output == Format.JSON) {
+            if (output.format == Format.JSON) {
                 terminal.json(Map.of("flows", flows));
             } else {
                 terminal.print(flows.stream()

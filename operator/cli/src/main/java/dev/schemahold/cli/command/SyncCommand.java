@@ -10,12 +10,10 @@ import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.text.Words;
 import dev.schemahold.cli.workspace.FileWorkspace;
-import dev.schemahold.cli.workspace.Patience;
 import dev.schemahold.cli.workspace.Target;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.engine.Flow;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,13 +45,8 @@ public final class SyncCommand implements Callable<Integer>, Service {
     @Option(names = "--fail-on-hold", description = "Exit 3 when a hold is open.")
     boolean failOnHold;
 
-    @Option(
-            names = "--timeout",
-            paramLabel = "DURATION",
-            converter = Arguments.ToDuration.class,
-            description = "Give up waiting after this long. Default: never.")
-    @Nullable
-    Duration timeout;
+    @Mixin
+    Options.Timeout timeout = new Options.Timeout();
 
     @Option(names = "--log-format", paramLabel = "FORMAT", description = "With --follow: text (default) or json.")
     @Nullable
@@ -81,7 +74,7 @@ public final class SyncCommand implements Callable<Integer>, Service {
                             ? "--follow needs -f; in a cluster the operator follows"
                             : "--destination needs -f here; the operator syncs a Pipeline as a whole");
         }
-        if (follow ? timeout != null : logFormat != null || keepGoing) {
+        if (follow ? timeout.limit != null : logFormat != null || keepGoing) {
             throw Stop.usage(
                     follow
                             ? "--follow does not end, so leave out --timeout"
@@ -109,7 +102,7 @@ public final class SyncCommand implements Callable<Integer>, Service {
                     targets.stream()
                             .filter(target -> !target.pipeline().getSpec().suspended())
                             .toList(),
-                    new Patience(timeout));
+                    timeout.patience());
             List<SchemaHold> open = workspace.holds(targets, terminal::fail).stream()
                     .filter(hold -> hold.getStatus().open())
                     .toList();

@@ -9,7 +9,6 @@ import dev.schemahold.cli.workspace.Databases;
 import dev.schemahold.cli.workspace.Target;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
-import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.Verification;
 import java.util.ArrayList;
@@ -18,7 +17,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -33,18 +31,11 @@ public final class VerifyCommand implements Callable<Integer> {
     @Parameters(paramLabel = "PIPELINE", description = "Default: every one.")
     List<String> pipelines = new ArrayList<>();
 
-    @Option(
-            names = "--stream",
-            paramLabel = "PATTERN",
-            converter = Arguments.ToPattern.class,
-            description = "Only these source tables. Repeatable.")
-    List<TablePattern> streams = new ArrayList<>();
+    @Mixin
+    Options.Tables only = new Options.Tables();
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FORMAT",
-            description = "text (default) or json.")
-    Format output = Format.TEXT;
+    @Mixin
+    Options.Output output = new Options.Output();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -65,15 +56,15 @@ public final class VerifyCommand implements Callable<Integer> {
                     terminal.note(target + ": not compared, as its tables are declared and have no source");
                     return;
                 }
-                List<Verification> tables = databases.engine().verify(databases.settings(target), streams);
+                List<Verification> tables = databases.engine().verify(databases.settings(target), only.patterns);
                 flows.add(
                         new Compared(target.pipelineName(), target.destination().name(), tables));
-                if (output == Format.TEXT) {
+                if (output.format == Format.TEXT) {
                     tables.forEach(table -> print(target, table));
                 }
             });
         }
-        if (output == Format.JSON) {
+        if (output.format == Format.JSON) {
             terminal.json(Map.of("flows", flows));
         }
         List<Verification> tables =

@@ -79,9 +79,11 @@ public final class HoldText {
 
     public static String option(HoldOption option, boolean recommended) {
         List<String> lines = new ArrayList<>();
-        lines.add("  " + option.action().label() + (recommended ? " (recommended): " : ": ") + option.effect());
+        lines.add(Words.prefixed(
+                "  ", option.action().label() + (recommended ? " (recommended): " : ": ") + option.effect()));
         option.sql().forEach(sql -> lines.add(Words.prefixed("    ", sql + ";")));
-        option.hazards().forEach(hazard -> lines.add("    ! " + hazard.code() + ": " + hazard.message()));
+        option.hazards()
+                .forEach(hazard -> lines.add(Words.prefixed("    ! ", hazard.code() + ": " + hazard.message())));
         return String.join("\n", lines);
     }
 

@@ -3,6 +3,7 @@ package dev.schemahold.cli.text;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Option;
@@ -20,7 +21,13 @@ public record Plans(List<FlowPlan> flows) {
             String destination,
             List<PlanReport.TablePlan> tables,
             List<PlanReport.PlannedHold> holds,
-            List<String> warnings) {
+            List<String> warnings,
+            List<Problem> problems) {
+        /** Whether the flow or one of its streams would stall. */
+        public boolean stalls() {
+            return !problems.isEmpty() || tables.stream().anyMatch(table -> table.problem() != null);
+        }
+
         Stream<PlanReport.PlannedHold> allHolds() {
             return Stream.concat(holds.stream(), tables.stream().flatMap(table -> table.holds().stream()));
         }
@@ -73,6 +80,7 @@ public record Plans(List<FlowPlan> flows) {
 
     private static String diff(FlowPlan flow) {
         List<String> lines = new ArrayList<>();
+        flow.problems().forEach(problem -> lines.add(Words.prefixed("! ", "Stalls: " + problem.message())));
         flow.holds().forEach(hold -> hold(hold, lines));
         for (PlanReport.TablePlan table : flow.tables()) {
             lines.add(Words.prefixed(

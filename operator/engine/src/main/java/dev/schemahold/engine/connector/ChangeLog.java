@@ -23,6 +23,9 @@ public interface ChangeLog {
      */
     Following follow(List<Followed> tables);
 
+    /** Those that {@link #follow} would refuse, and why. It changes nothing, and the capture need not exist. */
+    Map<String, Problem> refusals(List<Followed> tables);
+
     /**
      * The shape to keep for a table that is followed from now on, before any of its rows is read. A log that has every table
      * anyway notes in it where this one's changes begin.

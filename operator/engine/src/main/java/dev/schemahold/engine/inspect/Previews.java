@@ -89,7 +89,7 @@ public final class Previews {
                 return desk.destination().dialect(general);
             }
         };
-        return new Preview(
+        PlanReport plan = new Preview(
                         settings,
                         now,
                         stored,
@@ -97,6 +97,7 @@ public final class Previews {
                         source == null ? Previews::nothing : source.source()::compare,
                         site)
                 .report(stored.flow().holds());
+        return source == null ? plan : LogPreview.add(plan, settings.source(), source, stored, catalog);
     }
 
     /** The hold under which a sync would read nothing. */

@@ -8,8 +8,17 @@ import dev.schemahold.core.hold.Scope;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a sync would do now. Tables where it would change no shape and open no hold are left out. */
-public record PlanReport(List<TablePlan> tables, List<PlannedHold> pipelineHolds, List<String> warnings) {
+/**
+ * What a sync would do now. Tables where it would change no shape and open no hold are left out.
+ *
+ * @param problems why it would not get to run at all
+ */
+public record PlanReport(
+        List<TablePlan> tables, List<PlannedHold> pipelineHolds, List<String> warnings, List<Problem> problems) {
+    public PlanReport(List<TablePlan> tables, List<PlannedHold> pipelineHolds, List<String> warnings) {
+        this(tables, pipelineHolds, warnings, List.of());
+    }
+
     /**
      * What would happen to one table.
      *

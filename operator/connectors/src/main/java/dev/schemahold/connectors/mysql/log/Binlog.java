@@ -166,6 +166,11 @@ public final class Binlog implements ChangeLog {
     }
 
     @Override
+    public Map<String, Problem> refusals(List<Followed> tables) {
+        return follow(tables).refused();
+    }
+
+    @Override
     public Predicate<String> visibleIn(String mark) {
         Predicate<Point> seen = Point.parse(mark).past();
         return stamp -> seen.test(Point.parse(stamp));

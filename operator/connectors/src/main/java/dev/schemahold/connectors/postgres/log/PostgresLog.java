@@ -17,6 +17,7 @@ import dev.schemahold.engine.connector.ChangeLog;
 import dev.schemahold.engine.connector.LogReader;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -80,6 +81,17 @@ public final class PostgresLog implements ChangeLog {
             return new Publication(
                             session, name, Capture.of(session, name).start().publication())
                     .follow(tables);
+        }
+    }
+
+    @Override
+    public Map<String, Problem> refusals(List<Followed> tables) {
+        try (Session session = server.session()) {
+            long publication = session.one(
+                    "SELECT coalesce(max(oid::bigint), 0) FROM pg_publication WHERE pubname = ?",
+                    row -> row.getLong(1),
+                    name);
+            return new Publication(session, name, publication).refusals(tables);
         }
     }
 

@@ -38,10 +38,18 @@ final class Publication {
         this.oid = oid;
     }
 
-    ChangeLog.Following follow(List<ChangeLog.Followed> tables) {
-        Map<String, ChangeLog.Followed> wanted = new LinkedHashMap<>();
-        tables.forEach(table -> wanted.put(table.table().id(), table));
-        Map<String, Candidate> candidates = Candidate.read(session, oid, wanted.keySet(), true);
+    Map<String, Problem> refusals(List<ChangeLog.Followed> tables) {
+        Map<String, ChangeLog.Followed> wanted = byId(tables);
+        return refusals(wanted, Candidate.read(session, oid, wanted.keySet(), true));
+    }
+
+    private static Map<String, ChangeLog.Followed> byId(List<ChangeLog.Followed> tables) {
+        Map<String, ChangeLog.Followed> byId = new LinkedHashMap<>();
+        tables.forEach(table -> byId.put(table.table().id(), table));
+        return byId;
+    }
+
+    private Map<String, Problem> refusals(Map<String, ChangeLog.Followed> wanted, Map<String, Candidate> candidates) {
         Map<String, Problem> refused = new HashMap<>();
         wanted.forEach((id, table) -> {
             Problem problem = problem(candidates.get(id), table, wanted.keySet());
@@ -49,6 +57,13 @@ final class Publication {
                 refused.put(id, problem);
             }
         });
+        return refused;
+    }
+
+    ChangeLog.Following follow(List<ChangeLog.Followed> tables) {
+        Map<String, ChangeLog.Followed> wanted = byId(tables);
+        Map<String, Candidate> candidates = Candidate.read(session, oid, wanted.keySet(), true);
+        Map<String, Problem> refused = refusals(wanted, candidates);
         candidates.forEach((id, candidate) -> {
             if (candidate.published() && (candidate.filtered() || refused.containsKey(id) || !wanted.containsKey(id))) {
                 Problem stuck = attempt(candidate.name(), Blockers.Wish.PUBLISH, () -> alter("DROP", candidate.name()));

@@ -1,0 +1,83 @@
+package dev.schemahold.engine.inspect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.desired.Pins;
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.settings.Mode;
+import dev.schemahold.core.settings.SourceSettings;
+import dev.schemahold.engine.connector.ChangeLog;
+import dev.schemahold.engine.connector.Store;
+import dev.schemahold.engine.records.Capture;
+import dev.schemahold.engine.records.Stored;
+import dev.schemahold.engine.report.PlanReport;
+import dev.schemahold.engine.track.Catalog;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Adds to a plan what would keep a sync from following the source's log. */
+final class LogPreview {
+    private LogPreview() {}
+
+    static PlanReport add(PlanReport plan, SourceSettings settings, Store source, Stored stored, Catalog catalog) {
+        if (settings.streams().stream().noneMatch(stream -> stream.mode() == Mode.CDC)) {
+            return plan;
+        }
+        Capture capture = stored.flow().capture();
+        // A capture that exists may have the server's last free slot.
+        List<Problem> problems = capture.position() == null ? source.describe().logProblems() : List.of();
+        Map<String, PlanReport.TablePlan> tables = new TreeMap<>();
+        plan.tables().forEach(table -> tables.putIfAbsent(table.stream(), table));
+        List<ChangeLog.Followed> followed = followed(settings, stored, catalog, tables);
+        Map<String, Problem> refused = problems.isEmpty()
+                ? source.source()
+                        .log(requireNonNullElse(capture.name(), "schemahold_plan"))
+                        .refusals(followed)
+                : Map.of();
+        List<PlanReport.TablePlan> all = new ArrayList<>(plan.tables());
+        for (ChangeLog.Followed table : followed) {
+            Problem problem = refused.get(table.table().id());
+            if (problem != null) {
+                String stream = table.table().name().toString();
+                PlanReport.TablePlan was = tables.getOrDefault(
+                        stream,
+                        new PlanReport.TablePlan(stream, null, List.of(), List.of(), List.of(), List.of(), null));
+                all.remove(was);
+                all.add(new PlanReport.TablePlan(
+                        stream, was.table(), was.changes(), was.sql(), was.hazards(), was.holds(), problem));
+            }
+        }
+        all.sort(Comparator.comparing(PlanReport.TablePlan::stream));
+        return new PlanReport(all, plan.pipelineHolds(), plan.warnings(), problems);
+    }
+
+    /** A sync asks for the log of a table once it has been accepted, and unless it is stalled. */
+    private static List<ChangeLog.Followed> followed(
+            SourceSettings settings, Stored stored, Catalog catalog, Map<String, PlanReport.TablePlan> plans) {
+        Map<String, Stored.Table> known = new HashMap<>();
+        stored.tables().forEach(table -> known.put(table.tracked().shape().id(), table));
+        List<ChangeLog.Followed> followed = new ArrayList<>();
+        for (SourceTable table : catalog.tables()) {
+            Stored.Table had = known.get(table.id());
+            PlanReport.TablePlan plan = plans.get(table.name().toString());
+            boolean accepted = had != null && had.state().contract().established();
+            if (plan == null ? accepted : plan.problem() == null) {
+                settings.streamFor(table.name())
+                        .filter(stream -> stream.mode() == Mode.CDC && !stream.suspend())
+                        .ifPresent(stream -> followed.add(new ChangeLog.Followed(
+                                table,
+                                Desired.keyOf(
+                                        table,
+                                        had == null ? Pins.NONE : had.tracked().pins(),
+                                        stream))));
+            }
+        }
+        return followed;
+    }
+}
