@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
 
-/** An API server of its own, with the operator running against it. */
+/** An API server of its own, with the operator running against it. Its heap has the default size. */
 final class Installation {
     private static final Pattern WRITES = Pattern.compile(
             "^apiserver_request_total\\{.*resource=\"(?:pipelines|connections|schemaholds|events|secrets|deployments)\".*"
@@ -23,7 +23,8 @@ final class Installation {
         cluster.installCrds(Path.of("crds").toAbsolutePath());
         namespace = cluster.createNamespace();
         operator = lab.start(cluster.connect(
-                Program.command("operator", "--http-address", Loopback.ADDRESS + ":" + Loopback.freePort())));
+                Program.command("operator", "--http-address", Loopback.ADDRESS + ":" + Loopback.freePort())
+                        .withEnvironment("SCHEMAHOLD_JAVA_OPTS", "")));
         cluster.kubectlWithInput(manifests, "create", "-n", namespace, "-f", "-")
                 .orThrow();
     }
