@@ -13,7 +13,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -22,6 +24,8 @@ import org.junit.jupiter.api.Test;
 
 /** The servers' own logs count what a schema check asks of their catalogs. */
 class CheckCostTest {
+    private static final String CATALOG = "pg_(class|attribute|type|publication)";
+
     private final Ends ends = new Ends();
 
     @AfterEach
@@ -33,9 +37,9 @@ class CheckCostTest {
     void postgresIsAskedNoMoreAboutFortyTablesThanAboutTwo() {
         PostgresEnd source = ends.database();
         PostgresEnd destination = ends.database();
-        Stream.of(source, destination)
-                .forEach(end -> end.administer("ALTER ROLE " + end.database().user() + " SET log_statement = 'all'"));
-        assertFixed(source, destination, () -> logged(source.database()) + logged(destination.database()));
+        logAll(source);
+        logAll(destination);
+        assertFixed(source, destination, () -> logged(source, CATALOG) + logged(destination, CATALOG));
     }
 
     @Test
@@ -52,6 +56,36 @@ class CheckCostTest {
                                 "SELECT 1 FROM mysql.general_log WHERE substring_index(user_host, '[', 1) IN ('%s', '%s') AND CAST(argument AS char) RLIKE 'information_schema|SHOW CREATE'"
                                         .formatted(source.schema(), destination.schema()))
                         .size());
+    }
+
+    @Test
+    void timedChecksWriteToTheSourcesLogOnlyWhenSomethingChanged() {
+        PostgresEnd source = ends.database();
+        PostgresEnd destination = ends.database();
+        logAll(source);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, n int)");
+        Rig rig = ends.rig(source, destination, Flow.Role.FOLLOW);
+        rig.sync();
+        rig.sync();
+        long markers = logged(source, "pg_logical_emit_message");
+        for (int i = 0; i < 3; i++) {
+            long checks = logged(source, "pg_control_system");
+            rig.clock().advance(Duration.ofSeconds(30));
+            Ends.soon().until(() -> logged(source, "pg_control_system") > checks);
+        }
+        assertThat(logged(source, "pg_logical_emit_message")).isEqualTo(markers);
+
+        destination.execute("ALTER TABLE t DROP n");
+        source.execute("ALTER TABLE t ADD c int");
+        Ends.soon().until(() -> {
+            rig.clock().advance(Duration.ofSeconds(30));
+            return !rig.flow().report().openHolds().isEmpty()
+                    && destination.columns("t").toString().contains("c ");
+        });
+    }
+
+    private static void logAll(PostgresEnd end) {
+        end.administer("ALTER ROLE " + end.database().user() + " SET log_statement = 'all'");
     }
 
     private void assertFixed(End source, End destination, LongSupplier asked) {
@@ -79,12 +113,13 @@ class CheckCostTest {
     }
 
     /** A statement's further lines begin with a tab. */
-    private static long logged(Database database) {
+    private static long logged(PostgresEnd end, String words) {
+        Database database = end.database();
         try {
             return Stream.of(Files.readString(database.server().logFile(), StandardCharsets.ISO_8859_1)
                             .split("\n(?!\t)"))
                     .filter(entry -> entry.contains("@" + database.name() + " ")
-                            && entry.matches("(?s).*\\bpg_(class|attribute|type|publication)\\w*.*"))
+                            && Pattern.compile(words).matcher(entry).find())
                     .count();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -16,8 +16,11 @@ public final class Names {
     /** The name and the suffix. Where the destination cannot take that, the name's end gives way to a digest of all of it. */
     public static String fit(String name, String suffix, Dialect dialect) {
 
+        if (!name.isEmpty() && dialect.takesName(name + suffix)) {
+            return name + suffix;
+        }
         String ending = "_" + Digests.of(6, List.of(name)) + suffix;
-        String fitted = name.isEmpty() ? ending : name + suffix;
+        String fitted = name + ending;
         int end = name.length();
         while (!dialect.takesName(fitted) && end > 0) {
             end = name.offsetByCodePoints(end, -1);

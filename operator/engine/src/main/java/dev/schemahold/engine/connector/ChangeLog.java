@@ -82,4 +82,9 @@ public interface ChangeLog {
      * @param limited whether the server has a limit of its own
      */
     record Retention(long retainedBytes, long lagBytes, boolean limited) {}
+
+    /** Whether a reader's check finds nothing while the catalog's tables equal the log's. Routine ones are then left out. */
+    default boolean checksOnlyShapes() {
+        return false;
+    }
 }

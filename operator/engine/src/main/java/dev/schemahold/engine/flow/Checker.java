@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A schema check: looks at both catalogs, and has every table reviewed. */
@@ -58,9 +59,13 @@ final class Checker {
         return reachable && !holds.stopsReading();
     }
 
-    /** Returns whether it got as far as the catalog. */
-    boolean run() {
-        inspect();
+    /**
+     * Returns whether it got as far as the catalog.
+     *
+     * @param routine whether only the clock asked for it, so that a table which is as it was needs no review
+     */
+    boolean run(boolean routine) {
+        inspect(routine);
         try {
             reachable = false;
             String identity = source == null ? null : SourceFailure.guard(source::identity);
@@ -87,7 +92,7 @@ final class Checker {
                 books.stored(Status.NONE).isStranger(requireNonNull(source).source(), identity));
     }
 
-    private void inspect() {
+    private void inspect(boolean routine) {
         Map<Table, TableName> names = new HashMap<>();
         for (Table table : books.tables()) {
             Delivery.Sighting seen = table.delivery().sighting();
@@ -99,7 +104,8 @@ final class Checker {
         }
         Map<TableName, ObservedTable> found =
                 names.isEmpty() ? Map.of() : destination.destination().inspect(Set.copyOf(names.values()));
-        names.forEach((table, name) -> table.review(new Delivery.Sighting(name, found.get(name))));
+        BiConsumer<Table, Delivery.Sighting> review = routine ? Table::recheck : Table::review;
+        names.forEach((table, name) -> review.accept(table, new Delivery.Sighting(name, found.get(name))));
     }
 
     private Survey survey(@Nullable String identity) {

@@ -34,6 +34,11 @@ final class Checks {
         return ++asked;
     }
 
+    /** Notes that a check has found nothing that the log must be asked about. It takes no number. */
+    void pass() {
+        wanted = false;
+    }
+
     long asked() {
         return asked;
     }

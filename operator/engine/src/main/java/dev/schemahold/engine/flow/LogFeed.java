@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a log on a thread of its own, a bounded number of bytes ahead of the flow. */
 final class LogFeed implements AutoCloseable {
-    private static final long MOST_BYTES = 16 << 20;
+    private static final long MOST_BYTES = 6 << 20;
     private static final long CHUNK_BYTES = 256 << 10;
     private static final long EVENT_BYTES = 64;
     private static final long PAUSE_MILLIS = 100;

@@ -8,6 +8,7 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.engine.connector.ChangeLog;
 import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.shared.Resources;
+import dev.schemahold.engine.track.Survey;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -57,6 +58,17 @@ final class LogTail {
 
     boolean hasWork() {
         return unstored != null || (feed != null && feed.hasNews());
+    }
+
+    /** Whether the catalog is as the log left it, and no table waits for the log to pass a check. */
+    boolean hasNothingToConfirm(Survey survey) {
+        return feed != null
+                && books.checks.answered(books.checks.asked())
+                && log().checksOnlyShapes()
+                && books.tables().stream()
+                        .allMatch(table -> !table.awaitsCheck(books.checks)
+                                && (!table.linked()
+                                        || table.tracked().shape().equals(survey.current(table.tracked()))));
     }
 
     boolean exists() {

@@ -1,5 +1,7 @@
 package dev.schemahold.engine.flow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Request;
@@ -218,6 +220,7 @@ final class Session implements AutoCloseable {
     private boolean check() {
         FlowSettings settings = context.settings();
         Instant now = context.clock().instant();
+        boolean routine = !books.checks.wanted();
         if (!now.isBefore(nextCheck)) {
             books.checks.want();
         }
@@ -229,13 +232,20 @@ final class Session implements AutoCloseable {
             return false;
         }
         boolean urgent = books.checks.urgent();
-        if (checker.run()) {
-            long token = books.checks.made();
-            if (urgent) {
-                waiters.await(token);
-            }
-            if (!tail.exists() || holds.stopsReading()) {
-                books.checks.answer(token);
+        if (checker.run(routine)) {
+            if (routine
+                    && !urgent
+                    && checker.readable()
+                    && tail.hasNothingToConfirm(requireNonNull(checker.survey()))) {
+                books.checks.pass();
+            } else {
+                long token = books.checks.made();
+                if (urgent) {
+                    waiters.await(token);
+                }
+                if (!tail.exists() || holds.stopsReading()) {
+                    books.checks.answer(token);
+                }
             }
             if (capturing.takeUnlinked()) {
                 books.checks.need();

@@ -65,6 +65,9 @@ final class Table {
     private @Nullable StreamSettings stream;
     private Delivery delivery;
     private @Nullable Plan lastPlan;
+    /** Whether it is as the last routine check found it. */
+    private boolean rechecked;
+
     private boolean outdated;
 
     Table(SourceSettings settings, Tracked tracked, TableState state) {
@@ -111,9 +114,11 @@ final class Table {
     }
 
     void track(Tracked now) {
+        rechecked &= now.equals(tracked);
         if (!now.shape().sameShape(tracked.shape())
                 || now.gone() != tracked.gone()
                 || now.detached() != tracked.detached()
+                || !now.pins().equals(tracked.pins())
                 || !now.stream().equals(tracked.stream())) {
             stream = streamOf(settings, now);
             surprises = 0;
@@ -124,6 +129,7 @@ final class Table {
     }
 
     void take(Delivery now) {
+        rechecked &= now.state().equals(state());
         boolean wasHeld = state().tableHold().isPresent();
         delivery = outdated ? now.unreviewed(null) : now;
         outdated = false;
@@ -226,6 +232,25 @@ final class Table {
     /** Whether no work on it is under way, or waits to be tried again. */
     boolean settled() {
         return !copying && Stream.of(delivering, reading, releasing).allMatch(backoff -> backoff.problem() == null);
+    }
+
+    boolean awaitsCheck(Checks checks) {
+        return !checks.answered(readAfter)
+                || withdrawnAt != 0
+                || copying
+                || state().reads().mark() != null
+                || !tracked.doubtful().isEmpty();
+    }
+
+    /** Has it reviewed again, unless the last check's review had just this to go by and nothing falls due with time. */
+    void recheck(Delivery.Sighting sighting) {
+        boolean same = rechecked && reviewed() && sighting.equals(delivery.sighting());
+        rechecked = true;
+        if (!same
+                || !state().holds().isEmpty()
+                || state().contract().bindings().stream().anyMatch(binding -> binding.missingSince() != null)) {
+            review(sighting);
+        }
     }
 
     void hasten() {

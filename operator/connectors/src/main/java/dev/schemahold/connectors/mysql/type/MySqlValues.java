@@ -15,12 +15,11 @@ import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Between MySQL's values and the text in which they travel. */
 public final class MySqlValues {
-    private static final Pattern FRACTION = Pattern.compile("\\.?0*$");
+
     private static final String UTC = "+00";
 
     private MySqlValues() {}
@@ -75,8 +74,12 @@ public final class MySqlValues {
 
     /** A date or time as the server prints it in UTC, with any number of digits after the point. */
     public static String moment(String printed, Values.Moment.Form form) {
-        String bare =
-                printed.indexOf('.') < 0 ? printed : FRACTION.matcher(printed).replaceFirst("");
+        int point = printed.indexOf('.');
+        int end = printed.length();
+        while (point >= 0 && end > point && (end == point + 1 || printed.charAt(end - 1) == '0')) {
+            end--;
+        }
+        String bare = printed.substring(0, end);
         return form == Values.Moment.Form.INSTANT ? bare + UTC : bare;
     }
 

@@ -15,10 +15,10 @@ final class Batch {
 
     private Batch() {}
 
-    /** A subquery whose columns are {@code c0}, {@code c1} and so on. */
+    /** A subquery whose columns are {@code c0}, {@code c1} and so on. Its OFFSET keeps a cell from being parsed at each use. */
     static String relation(List<Column> columns) {
         return "(SELECT " + typed(columns) + " FROM (SELECT "
-                + Sql.each(columns.size(), ", ", i -> "unnest(?::text[]) AS c" + i) + ") u)";
+                + Sql.each(columns.size(), ", ", i -> "unnest(?::text[]) AS c" + i) + ") u OFFSET 0)";
     }
 
     /** The same, with each row's {@code place} from 1. */

@@ -33,8 +33,9 @@ record Narrowing(List<String> conditions, List<Object> parameters) {
                 return NONE;
             } else {
                 oneVaries = true;
-                conditions.add(
-                        Reads.cell(column) + " = ANY (?::text[]::" + TypeNames.withoutLength(column.type()) + "[])");
+                // As a constant, each element would cost the planner an estimate.
+                String array = TypeNames.withoutLength(column.type()) + "[]";
+                conditions.add(Reads.cell(column) + " = ANY ((SELECT ?::text[]::" + array + ")::" + array + ")");
                 parameters.add(new TextArray(rows, cell));
             }
         }

@@ -111,6 +111,12 @@ public final class PostgresLog implements ChangeLog {
         return stamp -> visibility.sees(Long.parseLong(stamp));
     }
 
+    /** A check writes to the log, which wakes every other reader of the server. */
+    @Override
+    public boolean checksOnlyShapes() {
+        return true;
+    }
+
     @Override
     public Retention retention() {
         try (Session session = server.session()) {

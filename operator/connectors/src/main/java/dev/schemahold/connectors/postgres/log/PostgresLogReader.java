@@ -85,7 +85,7 @@ final class PostgresLogReader implements LogReader {
         return ready.poll();
     }
 
-    /** A little log that is not ours is not worth a commit at the destination. The next schema check passes it. */
+    /** A little log that is not ours is not worth a commit at the destination.  */
     private long idleCommitNanos() {
         return wire.received().asLong() - position.place().asLong() >= IDLE_BYTES
                 ? IDLE_COMMIT_NANOS

@@ -8,17 +8,19 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.ChangeLog;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings a publication in line with the tables that a flow follows. Each changes alone, so that one that is locked stops no other. */
+/** Brings a publication in line with the tables that a flow follows. One that is locked stops no other. */
 final class Publication {
     private static final Logger LOG = LoggerFactory.getLogger(Publication.class);
 
@@ -27,6 +29,9 @@ final class Publication {
      * later changes. There the table is published between its writers.
      */
     private static final Map<Integer, Integer> FIRST_SOUND_RELEASE = Map.of(14, 18, 15, 13, 16, 9, 17, 5);
+
+    /** Every reader of the database's log must take in each change of a publication, so tables are first tried in groups. */
+    private static final int AT_ONCE = 50;
 
     private final Session session;
     private final String name;
@@ -73,39 +78,58 @@ final class Publication {
                 }
             }
         });
-        Set<String> added = new HashSet<>();
+        List<Addition> missing = new ArrayList<>();
         wanted.forEach((id, table) -> {
             Candidate candidate = candidates.get(id);
             if (candidate != null && !refused.containsKey(id) && (!candidate.published() || candidate.filtered())) {
-                Problem problem = add(candidate.name(), table, wanted.keySet());
-                if (problem == null) {
-                    added.add(id);
-                } else {
-                    refused.put(id, problem);
-                }
+                missing.add(new Addition(id, candidate.name(), table));
             }
         });
-        return new ChangeLog.Following(Set.copyOf(added), Map.copyOf(refused));
+        for (int from = 0; from < missing.size(); from += AT_ONCE) {
+            List<Addition> some = missing.subList(from, Math.min(missing.size(), from + AT_ONCE));
+            if (some.size() == 1 || !isSound() || add(some, wanted.keySet()) != null) {
+                some.forEach(one -> Optional.ofNullable(add(List.of(one), wanted.keySet()))
+                        .ifPresent(problem -> refused.put(one.id(), problem)));
+            }
+        }
+        return new ChangeLog.Following(
+                missing.stream()
+                        .map(Addition::id)
+                        .filter(id -> !refused.containsKey(id))
+                        .collect(Collectors.toSet()),
+                Map.copyOf(refused));
     }
 
-    private @Nullable Problem add(TableName table, ChangeLog.Followed followed, Set<String> all) {
-        boolean sound = session.minorVersion() >= FIRST_SOUND_RELEASE.getOrDefault(session.majorVersion(), 0);
-        return attempt(table, sound ? Blockers.Wish.PUBLISH : Blockers.Wish.ALTER, () -> {
-            if (!sound) {
-                session.execute("SET LOCAL lock_timeout = '500ms'; LOCK TABLE " + Sql.quote(table) + " IN SHARE MODE");
+    private record Addition(String id, TableName name, ChangeLog.Followed followed) {}
+
+    private boolean isSound() {
+        return session.minorVersion() >= FIRST_SOUND_RELEASE.getOrDefault(session.majorVersion(), 0);
+    }
+
+    /** Adds all or none. Only a single table's problem is sure to name the right one. */
+    private @Nullable Problem add(List<Addition> tables, Set<String> all) {
+        return attempt(tables.get(0).name(), isSound() ? Blockers.Wish.PUBLISH : Blockers.Wish.ALTER, () -> {
+            for (Addition table : tables) {
+                if (!isSound()) {
+                    session.execute("SET LOCAL lock_timeout = '500ms'; LOCK TABLE " + Sql.quote(table.name())
+                            + " IN SHARE MODE");
+                }
+                alter("ADD", table.name());
             }
-            alter("ADD", table);
-            // Only now is the table locked against a change of its name or its key.
-            String id = followed.table().id();
-            Candidate locked = Candidate.read(session, oid, List.of(id), false).get(id);
-            Problem problem = problem(locked, followed, all);
-            if (problem != null) {
-                throw new Failure(problem);
-            }
-            if (locked == null || !locked.published()) {
-                throw new Failure(
-                        Reason.LOCK_TIMEOUT,
-                        table + " was renamed while it was being published. It will be tried again");
+            // Only now are they locked against a change of name or key.
+            Map<String, Candidate> now = Candidate.read(
+                    session, oid, tables.stream().map(Addition::id).toList(), false);
+            for (Addition table : tables) {
+                Candidate locked = now.get(table.id());
+                Problem problem = problem(locked, table.followed(), all);
+                if (problem != null) {
+                    throw new Failure(problem);
+                }
+                if (locked == null || !locked.published()) {
+                    throw new Failure(
+                            Reason.LOCK_TIMEOUT,
+                            table.name() + " was renamed while it was being published. It will be tried again");
+                }
             }
         });
     }

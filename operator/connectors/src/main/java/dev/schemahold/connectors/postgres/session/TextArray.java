@@ -13,19 +13,21 @@ public final class TextArray extends PGobject implements PGBinaryObject {
 
     private final transient List<Row> rows;
     private final int cell;
+    private final int length;
 
     public TextArray(List<Row> rows, int cell) {
         this.rows = rows;
         this.cell = cell;
         type = "_text";
+        int sum = HEADER_BYTES;
+        for (Row row : rows) {
+            sum = Math.addExact(sum, Integer.BYTES + Math.max(0, row.length(cell)));
+        }
+        length = sum;
     }
 
     @Override
     public int lengthInBytes() {
-        int length = HEADER_BYTES;
-        for (Row row : rows) {
-            length = Math.addExact(length, Integer.BYTES + Math.max(0, row.length(cell)));
-        }
         return length;
     }
 
