@@ -34,6 +34,9 @@ final class Audit {
     private static final String NULL = "null";
     private static final int SHOWN = 14;
 
+    /** The columns that every table has. In the others, a history seldom uses a value twice. */
+    private static final Set<String> FIXED = Set.of("id", "org", "rev");
+
     private final String table;
     private final List<String> key;
     private final Contents source;
@@ -103,6 +106,23 @@ final class Audit {
             assertThat(excused.test(column) || places.anyMatch(place -> accounts(column, place)))
                     .as("every value of %s is delivered or parked, in %s", column, this)
                     .isTrue();
+        }
+    }
+
+    /** No value is still parked though a later one has been delivered in its place, so that a release would bring it back. */
+    void requireNoneOvertaken() {
+        for (Map<String, String> row : key.isEmpty() ? List.<Map<String, String>>of() : source.rows()) {
+            Map<String, String> present = new LinkedHashMap<>(row);
+            present.keySet().removeAll(FIXED);
+            present.values().removeIf(NULL::equals);
+            destination.rows().stream()
+                    .filter(copy -> keyOf(copy).equals(keyOf(row)))
+                    .forEach(copy -> assertThat(parked)
+                            .as("parked values that a later one has overtaken, in %s", this)
+                            .noneMatch(cell -> keyOf(cell.key()).equals(keyOf(row))
+                                    && !row.containsValue(cell.value())
+                                    && !FIXED.contains(cell.column())
+                                    && present.containsValue(copy.get(cell.column()))));
         }
     }
 

@@ -122,6 +122,7 @@ final class Stagehand {
                 .isTrue();
         audit.requireHolds(holds.stream().map(HoldReport::name).collect(toSet()));
         audit.requireRows(!keeps);
+        audit.requireNoneOvertaken();
         audit.requireValues(excused::contains, agreed);
         for (Verification result : rig.engine()
                 .verify(

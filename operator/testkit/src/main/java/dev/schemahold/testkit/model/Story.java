@@ -184,10 +184,10 @@ final class Story {
                             hold.scope() == Scope.PIPELINE || (hold.scope() == Scope.TABLE && concerns(hold, table)));
             String excused = holds.stream()
                     .filter(hold -> hold.scope() == Scope.COLUMN && concerns(hold, table))
-                    .flatMap(hold -> hold.changes().stream())
-                    .filter(change ->
-                            change.kind() != Change.Kind.COLUMN_DROPPED && change.kind() != Change.Kind.COLUMN_RENAMED)
-                    .map(change -> String.valueOf(change.column()))
+                    .filter(hold -> !Set.of(Change.Kind.COLUMN_DROPPED, Change.Kind.COLUMN_RENAMED)
+                            .contains(hold.changes().get(0).kind()))
+                    // A hold's changes keep a column's name as it was, and its message begins with the present one.
+                    .map(hold -> hold.message().split(" ", 2)[0])
                     .filter(table::refilled)
                     .collect(joining(","));
             if (!queued && !waived.contains(table) && !ignoring) {
