@@ -71,7 +71,8 @@ public final class Databases implements AutoCloseable {
 
     /** The records as they are now. Throws a {@link Failure} if they cannot be read. */
     public FlowReport read(Target target) {
-        FlowReport report = flow(target).refresh();
+        Flow flow = flow(target);
+FlowReport report = flow.writes() && flow.report().known() ? flow.report() : flow.refresh();
         if (!report.known() && !report.problems().isEmpty()) {
             throw new Failure(report.problems().get(0));
         }

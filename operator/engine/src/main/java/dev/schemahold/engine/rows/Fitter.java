@@ -33,7 +33,8 @@ final class Fitter {
     private final Dialect dialect;
     private final Ledger ledger;
     private final ValueFit[] fits;
-    private final int[] risky;
+    private final List<String> types;
+private final int[] risky;
     /** For each cell, whether holding it keeps back its row. */
     private final boolean[] holdsRow;
 
@@ -61,7 +62,8 @@ final class Fitter {
         this.dialect = dialect;
         this.ledger = ledger;
         fits = routes.stream().map(route -> fit(route, route.from())).toArray(ValueFit[]::new);
-        risky = IntStream.range(0, routes.size())
+        types = routes.stream().map(route -> route.from().toString()).toList();
+risky = IntStream.range(0, routes.size())
                 .filter(i -> fits[i] != ValueFit.ALWAYS || (i >= table.keySize() && required(routes.get(i))))
                 .toArray();
         Set<Integer> groups = routes.stream()
@@ -115,7 +117,7 @@ final class Fitter {
             Route route = routes.get(i);
             Cell cell = before.get(route.id());
             if (!sent.isUnsent(i)) {
-                known[i] = judge(route, fits[i], sent.text(i), route.from().toString(), true, false);
+                known[i] = judge(route, fits[i], sent.text(i), types.get(i), true, false);
             } else if (cell != null && cell.role() != Cell.Role.DISCARDED) {
                 if (cell.role() == Cell.Role.WAIVED || (cell.role() == Cell.Role.CAUSE && waive.contains(route.id()))) {
                     waived.add(i);
