@@ -33,7 +33,8 @@ final class Checkout {
     static Command schemahold(String... arguments) {
         return Command.of(file("target/dist/bin/schemahold"), arguments)
                 .withEnvironment("KUBECONFIG", file("target/no-kubeconfig").toString())
-                .withEnvironment("XDG_CACHE_HOME", file("target/cache").toString()).withEnvironment("SCHEMAHOLD_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m");
+                .withEnvironment("XDG_CACHE_HOME", file("target/cache").toString())
+                .withEnvironment("SCHEMAHOLD_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m");
     }
 
     /** A search path with the program, kubectl and psql. */

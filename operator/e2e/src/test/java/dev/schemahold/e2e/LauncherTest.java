@@ -1,31 +1,35 @@
 package dev.schemahold.e2e;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LauncherTest {
     @TempDir
     private Path cache;
 
     private String version(String options) {
-        var result = Checkout.schemahold("--version").withEnvironment("XDG_CACHE_HOME", cache.toString())
-            .withEnvironment("SCHEMAHOLD_JAVA_OPTS", options).run().orThrow();
+        var result = Checkout.schemahold("--version")
+                .withEnvironment("XDG_CACHE_HOME", cache.toString())
+                .withEnvironment("SCHEMAHOLD_JAVA_OPTS", options)
+                .run()
+                .orThrow();
         assertThat(result.stderr()).isEmpty();
         return result.stdout();
     }
 
     private List<Path> saved() throws IOException {
-        try (Stream<Path> files = Files.walk(cache)) { return files.filter(Files::isRegularFile).toList(); }
+        try (Stream<Path> files = Files.walk(cache)) {
+            return files.filter(Files::isRegularFile).toList();
+        }
     }
 
     @Test

@@ -72,7 +72,7 @@ public final class Databases implements AutoCloseable {
     /** The records as they are now. Throws a {@link Failure} if they cannot be read. */
     public FlowReport read(Target target) {
         Flow flow = flow(target);
-FlowReport report = flow.writes() && flow.report().known() ? flow.report() : flow.refresh();
+        FlowReport report = flow.writes() && flow.report().known() ? flow.report() : flow.refresh();
         if (!report.known() && !report.problems().isEmpty()) {
             throw new Failure(report.problems().get(0));
         }

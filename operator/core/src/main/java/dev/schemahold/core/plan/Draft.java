@@ -155,6 +155,9 @@ final class Draft {
 
     /** Whether someone discarded this change. That is remembered for as long as plans keep finding it. */
     boolean dismissed(String subject, Change change) {
+        if (in.contract().dismissed().isEmpty()) {
+            return false;
+        }
         String signature = Finding.signature(subject, List.of(change));
         boolean known = in.contract().dismissed().contains(signature);
         if (known) {

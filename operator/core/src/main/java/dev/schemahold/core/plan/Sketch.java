@@ -9,7 +9,9 @@ import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,9 @@ final class Sketch {
     private final Dialect dialect;
     private final List<Step> steps = new ArrayList<>();
     private final List<ObservedColumn> columns = new ArrayList<>();
+    /** Emptied by every change of a column. Each option of each hold plans the table again, so a search must be quick. */
+    private final Map<String, ObservedColumn> byFoldedName = new HashMap<>();
+
     private TableName name;
     private List<String> key = List.of();
     private int slots;
@@ -63,10 +68,10 @@ final class Sketch {
 
     /** The column that stands in the way of another of this name. */
     Optional<ObservedColumn> find(String columnName) {
-        String folded = dialect.foldName(columnName);
-        return columns.stream()
-                .filter(column -> dialect.foldName(column.name()).equals(folded))
-                .findFirst();
+        if (byFoldedName.isEmpty()) {
+            columns.forEach(column -> byFoldedName.putIfAbsent(dialect.foldName(column.name()), column));
+        }
+        return Optional.ofNullable(byFoldedName.get(dialect.foldName(columnName)));
     }
 
     ObservedColumn column(Placement place) {
@@ -120,10 +125,12 @@ final class Sketch {
         steps.add(step);
         if (step instanceof Step.AddColumn add) {
             Column column = add.column();
+            byFoldedName.clear();
             columns.add(new ObservedColumn(
                     "", column.name(), column.type(), column.nullable(), column.defaultValue() != null));
             slots++;
         } else if (step instanceof Step.DropColumn drop) {
+            byFoldedName.clear();
             columns.removeIf(column -> column.name().equals(drop.column()));
             key = key.contains(drop.column()) ? List.of() : key;
         } else if (step instanceof Step.RenameColumn rename) {
@@ -176,6 +183,7 @@ final class Sketch {
     }
 
     private void edit(String columnName, UnaryOperator<ObservedColumn> change) {
+        byFoldedName.clear();
         columns.replaceAll(column -> column.name().equals(columnName) ? change.apply(column) : column);
     }
 }

@@ -34,7 +34,7 @@ final class Fitter {
     private final Ledger ledger;
     private final ValueFit[] fits;
     private final List<String> types;
-private final int[] risky;
+    private final int[] risky;
     /** For each cell, whether holding it keeps back its row. */
     private final boolean[] holdsRow;
 
@@ -63,7 +63,7 @@ private final int[] risky;
         this.ledger = ledger;
         fits = routes.stream().map(route -> fit(route, route.from())).toArray(ValueFit[]::new);
         types = routes.stream().map(route -> route.from().toString()).toList();
-risky = IntStream.range(0, routes.size())
+        risky = IntStream.range(0, routes.size())
                 .filter(i -> fits[i] != ValueFit.ALWAYS || (i >= table.keySize() && required(routes.get(i))))
                 .toArray();
         Set<Integer> groups = routes.stream()
