@@ -36,7 +36,7 @@ final class BesideHold {
                 "0",
                 String.valueOf(held.queryOne("SELECT count(*) FROM audits")),
                 "The number of rows in the held table");
-        Program.run(lab, "release", "--all", "--stream", "public.audits", "--action", "apply", "--yes", "-f", holding);
+        Program.release(lab, "public.audits", holding);
         Program.sync(lab, holding);
         Sql.requireSame("audits", source, free, held);
     }

@@ -23,7 +23,7 @@ final class Installation {
         cluster.installCrds(Path.of("crds").toAbsolutePath());
         namespace = cluster.createNamespace();
         operator = lab.start(cluster.connect(
-                Program.command("operator", "--http-address", Loopback.ADDRESS + ":" + Loopback.freePort())
+                Program.command(lab, "operator", "--http-address", Loopback.ADDRESS + ":" + Loopback.freePort())
                         .withEnvironment("SCHEMAHOLD_JAVA_OPTS", "")));
         cluster.kubectlWithInput(manifests, "create", "-n", namespace, "-f", "-")
                 .orThrow();

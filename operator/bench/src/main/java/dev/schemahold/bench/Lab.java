@@ -1,5 +1,7 @@
 package dev.schemahold.bench;
 
+import java.nio.file.Path;
+
 import dev.schemahold.testkit.sandbox.Command;
 import dev.schemahold.testkit.sandbox.Daemon;
 import dev.schemahold.testkit.sandbox.Database;
@@ -14,7 +16,8 @@ import java.util.function.Consumer;
 final class Lab implements AutoCloseable {
     final Figures figures;
     final Scratch scratch = Scratch.create("bench");
-    private final Deque<Runnable> made = new ArrayDeque<>();
+    final Path cache = scratch.directory().resolve("cache");
+private final Deque<Runnable> made = new ArrayDeque<>();
     private final PostgresServer source = PostgresServer.start(
             PostgresServer.NEWEST, Map.of("fsync", "on", "max_replication_slots", "250", "max_wal_senders", "250"));
     private final PostgresServer destination =

@@ -14,22 +14,26 @@ final class Program {
     /** A process from its start to its end. */
     record Run(double seconds, double peakMegabytes) {}
 
-    static Command command(String... arguments) {
+    static Command command(Lab lab, String... arguments) {
         return Command.of(Path.of("target/dist/bin/schemahold"), arguments)
                 .withEnvironment(
                         "KUBECONFIG",
                         Path.of("target/no-kubeconfig").toAbsolutePath().toString())
-                .withEnvironment("SCHEMAHOLD_JAVA_OPTS", "-Xmx256m");
+                .withEnvironment("XDG_CACHE_HOME", lab.cache.toString()).withEnvironment("SCHEMAHOLD_JAVA_OPTS", "-Xmx256m");
     }
 
     static Run sync(Lab lab, String manifests) {
         return run(lab, "sync", "-f", manifests);
     }
 
-    static Run run(Lab lab, String... arguments) {
+    static Run release(Lab lab, String stream, String manifests) {
+ return run(lab, "release", "--all", "--stream", stream, "--action", "apply", "--yes", "-f", manifests);
+}
+
+static Run run(Lab lab, String... arguments) {
         lab.settle();
         long start = System.nanoTime();
-        Daemon process = lab.start(command(arguments));
+        Daemon process = lab.start(command(lab, arguments));
         double peak = 0;
         while (process.isAlive()) {
             peak = Math.max(peak, megabytes(process, "VmHWM"));

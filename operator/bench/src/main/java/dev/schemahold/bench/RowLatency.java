@@ -23,7 +23,7 @@ final class RowLatency {
         source.execute("CREATE TABLE events (id bigint PRIMARY KEY, note text, at timestamptz DEFAULT now())");
         String manifests = Manifests.file(lab, source.url(), copy, "{name: public.events}");
         Program.sync(lab, manifests);
-        lab.start(Program.command("sync", "--follow", "-f", manifests));
+        lab.start(Program.command(lab, "sync", "--follow", "-f", manifests));
         source.execute("INSERT INTO events VALUES (-1)");
 
         long[] seen = new long[COMMITS];

@@ -41,11 +41,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Opens what each format's release left in each destination. See docs/stored-format.md. */
 @Execution(ExecutionMode.CONCURRENT)
 class StoredFormatTest {
-    private static final Path FORMATS = Path.of("src/test/formats");
-    private static final Path CURRENT = FORMATS.resolve(Integer.toString(Layout.FORMAT));
 
-    @AutoClose
-    private final Ends ends = new Ends();
+@AutoClose
+ private final Ends ends = new Ends();
+
+ private final FormatScenes scenes = new FormatScenes(ends);
 
     static Stream<Arguments> fixtures() {
         return IntStream.rangeClosed(1, Layout.FORMAT)
@@ -56,27 +56,27 @@ class StoredFormatTest {
     @ParameterizedTest
     @MethodSource("fixtures")
     void itsHoldsOfEveryScopeAreReleased(int format, Product product) throws IOException {
-        Path directory = FORMATS.resolve(Integer.toString(format));
-        String dump = Files.readString(fixture(directory, product));
-        End destination = destination(product);
+        Path directory = FormatScenes.FORMATS.resolve(Integer.toString(format));
+        String dump = Files.readString(FormatScenes.fixture(directory, product));
+        End destination = scenes.destination(product);
         Dumps.load(dump, destination);
-        Rig rig = play(directory, destination, "the pipeline", "another source");
+        Rig rig = scenes.play(directory, destination, "the pipeline", "another source");
 
         assertThat(rig.sync().openHolds())
                 .allMatch(hold -> dump.contains(hold.name()), "has the name that it had")
                 .extracting(HoldReport::scope)
                 .contains(Scope.values());
-        new Player(rig, false).play(script(directory, "the releases"));
+        new Player(rig, false).play(FormatScenes.script(directory, "the releases"));
     }
 
     @ParameterizedTest
     @EnumSource(Product.class)
     void aNewerFormatIsRefusedUntouched(Product product) throws IOException {
-        End destination = destination(product);
-        Dumps.load(Files.readString(fixture(CURRENT, product)), destination);
+        End destination = scenes.destination(product);
+        Dumps.load(Files.readString(FormatScenes.fixture(FormatScenes.CURRENT, product)), destination);
         destination.execute("UPDATE _schemahold.format SET version = version + 1");
         String before = Dumps.of(destination);
-        Rig rig = play(CURRENT, destination, "the pipeline", "another source");
+        Rig rig = scenes.play(FormatScenes.CURRENT, destination, "the pipeline", "another source");
 
         List<ThrowingCallable> uses = List.of(
                 rig::sync,
@@ -100,44 +100,4 @@ class StoredFormatTest {
         assertThat(rig.source().query("SELECT FROM pg_publication")).isEmpty();
     }
 
-    /** It never replaces a fixture: one that a release has written stays as it is. */
-    @ParameterizedTest
-    @EnumSource(Product.class)
-    @EnabledIfSystemProperty(
-            named = "format.write",
-            matches = "true",
-            disabledReason = "It makes the fixtures of a new format")
-    void writeFixture(Product product) throws IOException {
-        End destination = destination(product);
-        play(CURRENT, destination, "the pipeline", "the history").close();
-        Rig moved = play(CURRENT, destination, "the pipeline", "another source");
-        moved.sync();
-        moved.close();
-        Files.writeString(fixture(CURRENT, product), Dumps.of(destination), StandardOpenOption.CREATE_NEW);
-    }
-
-    private End destination(Product product) {
-        assumeTrue(product.available(), "mariadbd is not on PATH");
-        return product == Product.POSTGRESQL
-                ? ends.database()
-                : ends.keep(MySqlEnd.destination(Servers.mySql(MySqlServer.Flavour.valueOf(product.name()))));
-    }
-
-    private static Path fixture(Path directory, Product product) {
-        return directory.resolve(product.name().toLowerCase(Locale.ROOT) + ".sql");
-    }
-
-    /** Plays some of a format's scripts, with a new source. */
-    private Rig play(Path directory, End destination, String... names) {
-        Rig rig = ends.rig(ends.database(), destination, Flow.Role.ON_DEMAND);
-        Stream.of(names).forEach(name -> new Player(rig, false).play(script(directory, name)));
-        return rig;
-    }
-
-    private static Script script(Path directory, String name) {
-        return Script.read(directory.resolve("scene.cases")).stream()
-                .filter(script -> script.name().equals(name))
-                .findFirst()
-                .orElseThrow();
-    }
 }
