@@ -39,7 +39,9 @@ public final class Bench {
             System.exit(2);
         }
         Figures figures = new Figures();
-        try (Lab lab = new Lab(figures)) { Start.first(lab); lab.tidy();
+        try (Lab lab = new Lab(figures)) {
+            Start.first(lab);
+            lab.tidy();
             for (String name : named.isEmpty() ? workloads.keySet() : named) {
                 for (int run = 1; run <= Integer.parseInt(arguments[0]); run++) {
                     System.err.println(name + ", run " + run);

@@ -1,12 +1,11 @@
 package dev.schemahold.bench;
 
-import java.nio.file.Path;
-
 import dev.schemahold.testkit.sandbox.Command;
 import dev.schemahold.testkit.sandbox.Daemon;
 import dev.schemahold.testkit.sandbox.Database;
 import dev.schemahold.testkit.sandbox.PostgresServer;
 import dev.schemahold.testkit.sandbox.Scratch;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -17,7 +16,7 @@ final class Lab implements AutoCloseable {
     final Figures figures;
     final Scratch scratch = Scratch.create("bench");
     final Path cache = scratch.directory().resolve("cache");
-private final Deque<Runnable> made = new ArrayDeque<>();
+    private final Deque<Runnable> made = new ArrayDeque<>();
     private final PostgresServer source = PostgresServer.start(
             PostgresServer.NEWEST, Map.of("fsync", "on", "max_replication_slots", "250", "max_wal_senders", "250"));
     private final PostgresServer destination =

@@ -19,7 +19,8 @@ final class Program {
                 .withEnvironment(
                         "KUBECONFIG",
                         Path.of("target/no-kubeconfig").toAbsolutePath().toString())
-                .withEnvironment("XDG_CACHE_HOME", lab.cache.toString()).withEnvironment("SCHEMAHOLD_JAVA_OPTS", "-Xmx256m");
+                .withEnvironment("XDG_CACHE_HOME", lab.cache.toString())
+                .withEnvironment("SCHEMAHOLD_JAVA_OPTS", "-Xmx256m");
     }
 
     static Run sync(Lab lab, String manifests) {
@@ -27,10 +28,10 @@ final class Program {
     }
 
     static Run release(Lab lab, String stream, String manifests) {
- return run(lab, "release", "--all", "--stream", stream, "--action", "apply", "--yes", "-f", manifests);
-}
+        return run(lab, "release", "--all", "--stream", stream, "--action", "apply", "--yes", "-f", manifests);
+    }
 
-static Run run(Lab lab, String... arguments) {
+    static Run run(Lab lab, String... arguments) {
         lab.settle();
         long start = System.nanoTime();
         Daemon process = lab.start(command(lab, arguments));

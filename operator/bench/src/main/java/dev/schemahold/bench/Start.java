@@ -4,30 +4,32 @@ import dev.schemahold.testkit.sandbox.Database;
 
 /** The start of commands. Each one's first success saves its classes, which takes time once and saves it from then on. */
 final class Start {
-  private static final String[] VALIDATE = {"validate", "-f", "examples/connections.yaml", "-f", "examples/openetl.yaml"};
+    private static final String[] VALIDATE = {
+        "validate", "-f", "examples/connections.yaml", "-f", "examples/openetl.yaml"
+    };
 
-  private Start() {}
+    private Start() {}
 
-  /** Runs each command that is timed for the first time. */
-  static void first(Lab lab) {
-    lab.figures.note("--help, the first time", Program.run(lab, "--help").seconds(), "s");
-    lab.figures.note("validate, the first time", Program.run(lab, VALIDATE).seconds(), "s");
-    Database source = lab.source();
-    new Workload(200).play("orders.sql", source);
-    String manifests = Manifests.file(lab, source.url(), lab.destination(), Workload.STREAM);
-    Program.sync(lab, manifests);
-    source.execute("ALTER TABLE orders ALTER customer TYPE bigint", "UPDATE orders SET customer = 3000000000");
-    Program.sync(lab, manifests);
-    Program.release(lab, "public.orders", manifests);
-  }
+    /** Runs each command that is timed for the first time. */
+    static void first(Lab lab) {
+        lab.figures.note("--help, the first time", Program.run(lab, "--help").seconds(), "s");
+        lab.figures.note("validate, the first time", Program.run(lab, VALIDATE).seconds(), "s");
+        Database source = lab.source();
+        new Workload(200).play("orders.sql", source);
+        String manifests = Manifests.file(lab, source.url(), lab.destination(), Workload.STREAM);
+        Program.sync(lab, manifests);
+        source.execute("ALTER TABLE orders ALTER customer TYPE bigint", "UPDATE orders SET customer = 3000000000");
+        Program.sync(lab, manifests);
+        Program.release(lab, "public.orders", manifests);
+    }
 
-  static void run(Lab lab) {
-    lab.figures.note("--help", Program.run(lab, "--help").seconds(), "s");
-    lab.figures.note("validate", Program.run(lab, VALIDATE).seconds(), "s");
-    Database source = lab.source();
-    new Workload(200).play("orders.sql", source);
-    String manifests = Manifests.file(lab, source.url(), lab.destination(), Workload.STREAM);
-    Program.sync(lab, manifests);
-    lab.figures.note("sync with nothing to do", Program.sync(lab, manifests).seconds(), "s");
-  }
+    static void run(Lab lab) {
+        lab.figures.note("--help", Program.run(lab, "--help").seconds(), "s");
+        lab.figures.note("validate", Program.run(lab, VALIDATE).seconds(), "s");
+        Database source = lab.source();
+        new Workload(200).play("orders.sql", source);
+        String manifests = Manifests.file(lab, source.url(), lab.destination(), Workload.STREAM);
+        Program.sync(lab, manifests);
+        lab.figures.note("sync with nothing to do", Program.sync(lab, manifests).seconds(), "s");
+    }
 }

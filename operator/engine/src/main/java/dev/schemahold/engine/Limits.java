@@ -9,5 +9,5 @@ package dev.schemahold.engine;
  */
 public record Limits(int roundRows, long commitBytes, long bufferedBytes) {
     public static final Limits DEFAULT =
-            new Limits(200_000, 16 << 20, Runtime.getRuntime().maxMemory() / 8);
+            new Limits(500_000, 16 << 20, Runtime.getRuntime().maxMemory() / 8);
 }

@@ -1,16 +1,9 @@
 package dev.schemahold.connectors.suite;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import dev.schemahold.core.Failure;
-import dev.schemahold.core.Reason;
-import dev.schemahold.core.hold.Action;
-import dev.schemahold.core.hold.Request;
-import dev.schemahold.core.hold.Scope;
+
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.records.Layout;
-import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.testkit.fault.Product;
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.End;
@@ -18,24 +11,10 @@ import dev.schemahold.testkit.suite.MySqlEnd;
 import dev.schemahold.testkit.suite.Player;
 import dev.schemahold.testkit.suite.Rig;
 import dev.schemahold.testkit.suite.Script;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.MethodSource;
+
 /** The fixtures of each stored format, and the scripts that go with them. */
 record FormatScenes(Ends ends) {
     static final Path FORMATS = Path.of("src/test/formats");

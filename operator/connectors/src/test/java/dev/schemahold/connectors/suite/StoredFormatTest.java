@@ -2,35 +2,27 @@ package dev.schemahold.connectors.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
-import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.testkit.fault.Product;
-import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.End;
-import dev.schemahold.testkit.suite.MySqlEnd;
 import dev.schemahold.testkit.suite.Player;
 import dev.schemahold.testkit.suite.Rig;
-import dev.schemahold.testkit.suite.Script;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,10 +34,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Execution(ExecutionMode.CONCURRENT)
 class StoredFormatTest {
 
-@AutoClose
- private final Ends ends = new Ends();
+    @AutoClose
+    private final Ends ends = new Ends();
 
- private final FormatScenes scenes = new FormatScenes(ends);
+    private final FormatScenes scenes = new FormatScenes(ends);
 
     static Stream<Arguments> fixtures() {
         return IntStream.rangeClosed(1, Layout.FORMAT)
@@ -99,5 +91,4 @@ class StoredFormatTest {
         assertThat(Dumps.of(destination)).isEqualTo(before);
         assertThat(rig.source().query("SELECT FROM pg_publication")).isEmpty();
     }
-
 }

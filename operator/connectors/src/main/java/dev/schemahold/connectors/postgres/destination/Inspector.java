@@ -11,6 +11,7 @@ import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.engine.connector.Target;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -95,10 +96,16 @@ final class Inspector {
     /**
      * A table that nobody else can alter.
      *
-     * @param types by column name
+     * @param types by column name, as {@code oids} are
      * @param plain whether COPY adds rows to it just as INSERT does: it has no rules, as a view has, and no row security
      */
-    record Locked(Map<String, DataType> types, boolean plain) {}
+    record Locked(Map<String, DataType> types, Map<String, Long> oids, boolean plain) {
+        List<Long> oids(Target target) {
+            return target.names().stream()
+                    .map(name -> oids.getOrDefault(name, 0L))
+                    .toList();
+        }
+    }
 
     /** Takes one round trip. */
     Locked lock(Session session, TableName table) {
@@ -118,6 +125,9 @@ final class Inspector {
                 columns(session, attributes).values().stream()
                         .flatMap(List::stream)
                         .collect(Collectors.toMap(ObservedColumn::name, ObservedColumn::type)),
+                attributes.stream()
+                        .collect(Collectors.toMap(
+                                Attribute::name, attribute -> attribute.type().oid())),
                 plain.get());
     }
 

@@ -29,8 +29,8 @@ final class KeyedBatches {
     }
 
     /** COPY adds rows in half the time of an INSERT, which pays for asking which are new. It cannot write through a view. */
-    long merge(List<Row> rows, boolean copies) {
-        if (rows.size() <= FEW || !copies) {
+    long merge(List<Row> rows, Inspector.Locked table) {
+        if (rows.size() <= FEW || !table.plain()) {
             return count(writes.merge(Batch.relation(target.columns())), cells(rows));
         }
         BitSet present = present(rows);
@@ -41,7 +41,7 @@ final class KeyedBatches {
         }
         long changed = known.isEmpty() ? 0 : patch(known);
         if (!fresh.isEmpty()) {
-            session.copyIn(copy(target), fresh);
+            session.copyIn(copy(target), table.oids(target), fresh);
             session.finishCopy();
         }
         return changed + fresh.size();

@@ -104,7 +104,7 @@ final class PostgresTransaction implements Transaction {
         }
         guarded(table, Wish.WRITE, () -> {
             verify(table, target.columns());
-            session.copyIn(KeyedBatches.copy(target), rows);
+            session.copyIn(KeyedBatches.copy(target), lock(table).oids(target), rows);
             return table;
         });
         appending = table;
@@ -112,11 +112,7 @@ final class PostgresTransaction implements Transaction {
 
     @Override
     public long merge(Target target, List<Row> rows) {
-        return write(
-                target,
-                rows,
-                run -> new KeyedBatches(session, target)
-                        .merge(run, lock(target.table()).plain()));
+        return write(target, rows, run -> new KeyedBatches(session, target).merge(run, lock(target.table())));
     }
 
     @Override

@@ -30,6 +30,9 @@ import org.slf4j.LoggerFactory;
 public final class Session implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
+    private static final String BINARY = " (FORMAT binary)";
+    private static final int WORTH_BINARY = 16;
+
     private final BaseConnection connection;
     private final Address address;
     private final Release release;
@@ -97,16 +100,32 @@ public final class Session implements AutoCloseable {
 
     /** Sends rows to a COPY, which stays open for more until the session is used for anything else. */
     public void copyIn(String sql, List<Row> rows) {
+        copyIn(sql, List.of(), rows);
+    }
+
+    /** The same, in binary as far as the columns' types, given by OID, and the values allow. */
+    public void copyIn(String sql, List<Long> types, List<Row> rows) {
         try {
-            if (copyIn == null || !sql.equals(copyInSql)) {
-                finishCopy();
-                copyIn = connection.getCopyAPI().copyIn(sql);
-                copyInSql = sql;
+            CopyBinary binary = rows.size() < WORTH_BINARY ? null : CopyBinary.of(types);
+            int sent = binary == null ? 0 : binary.write(rows, openCopy(sql + BINARY));
+            if (sent < rows.size()) {
+                encoder.write(rows.subList(sent, rows.size()), openCopy(sql));
             }
-            encoder.write(rows, copyIn);
         } catch (SQLException e) {
             throw Errors.translate(e, address);
         }
+    }
+
+    private CopyIn openCopy(String sql) throws SQLException {
+        if (copyIn == null || !sql.equals(copyInSql)) {
+            finishCopy();
+            copyIn = connection.getCopyAPI().copyIn(sql);
+            copyInSql = sql;
+            if (sql.endsWith(BINARY)) {
+                CopyBinary.begin(copyIn);
+            }
+        }
+        return copyIn;
     }
 
     /** Streams the rows of a query. If the sink throws, the connection is dropped rather than read to the end. */
@@ -141,6 +160,9 @@ public final class Session implements AutoCloseable {
         copyIn = null;
         try {
             if (open != null) {
+                if (copyInSql.endsWith(BINARY)) {
+                    CopyBinary.end(open);
+                }
                 open.endCopy();
             }
         } catch (SQLException e) {
