@@ -21,6 +21,9 @@ public interface LogReader extends AutoCloseable {
      */
     void check(long token);
 
+    /** Has a call of {@link #next} that waits for long return soon. Any thread; it neither waits nor fails. */
+    default void hurry() {}
+
     @Override
     void close();
 }

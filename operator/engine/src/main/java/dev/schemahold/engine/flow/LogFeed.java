@@ -151,6 +151,7 @@ final class LogFeed implements AutoCloseable {
             chunks.clear();
             count(-bytes);
         }
+        reader.hurry();
         try {
             thread.join(Duration.ofSeconds(2).toMillis());
         } catch (InterruptedException e) {

@@ -43,6 +43,7 @@ final class PostgresLogReader implements LogReader {
     private long transaction;
 
     private State state = State.BETWEEN;
+    private volatile boolean hurried;
 
     PostgresLogReader(
             Wire wire,
@@ -79,6 +80,10 @@ final class PostgresLogReader implements LogReader {
                 commit(wire.received());
             }
             if (message == null && ready.isEmpty()) {
+                if (hurried) {
+                    hurried = false;
+                    return null;
+                }
                 wire.await(Duration.ofNanos(left));
             }
         }
@@ -95,6 +100,12 @@ final class PostgresLogReader implements LogReader {
     @Override
     public void keepAlive() {
         wire.report();
+    }
+
+    @Override
+    public void hurry() {
+        hurried = true;
+        wire.prompt();
     }
 
     @Override

@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 import org.postgresql.replication.PGReplicationStream;
@@ -28,7 +30,8 @@ final class Wire implements AutoCloseable {
     private final Position start;
     private final PGReplicationStream stream;
     private final AtomicLong acknowledged = new AtomicLong();
-    private long reportedAt = System.nanoTime();
+    private final Lock talking = new ReentrantLock();
+    private volatile long reportedAt = System.nanoTime();
     private boolean closed;
 
     Wire(Server.Replication connection, String name, Position start) {
@@ -54,7 +57,8 @@ final class Wire implements AutoCloseable {
     }
 
     /** The next message, if one has come. */
-    synchronized @Nullable ByteBuffer poll() {
+    @Nullable
+    ByteBuffer poll() {
         report();
         return use(stream::readPending).orElse(null);
     }
@@ -76,41 +80,61 @@ final class Wire implements AutoCloseable {
     }
 
     /** Tells the server how far we are, when that has changed or ten seconds have passed. */
-    synchronized void report() {
-        long place = acknowledged.get();
-        if (place == stream.getLastFlushedLSN().asLong() && System.nanoTime() - reportedAt < REPORT_NANOS) {
-            return;
+    void report() {
+        if (acknowledged.get() != stream.getLastFlushedLSN().asLong()
+                || System.nanoTime() - reportedAt >= REPORT_NANOS) {
+            use(this::sendStatus);
         }
+    }
+
+    /** Ends an {@link #await}, as the server answers each report. A reader that is busy is left alone. */
+    void prompt() {
+        if (talking.tryLock()) {
+            try {
+                use(this::sendStatus);
+            } catch (Failure e) {
+                LOG.debug("Could not prompt the source: {}", e.getMessage());
+            } finally {
+                talking.unlock();
+            }
+        }
+    }
+
+    private @Nullable ByteBuffer sendStatus() throws SQLException {
         reportedAt = System.nanoTime();
-        LogSequenceNumber durable = LogSequenceNumber.valueOf(place);
+        LogSequenceNumber durable = LogSequenceNumber.valueOf(acknowledged.get());
         stream.setFlushedLSN(durable);
         stream.setAppliedLSN(durable);
-        use(() -> {
-            stream.forceUpdateStatus();
-            return null;
-        });
+        stream.forceUpdateStatus();
+        return null;
     }
 
     /** The stream is not ended in the protocol's way, which would first read the rest of a transaction into memory. */
     @Override
-    public synchronized void close() {
+    public void close() {
+        talking.lock();
         try {
             report();
         } catch (Failure e) {
             LOG.debug("Could not confirm the last position: {}", e.getMessage());
+        } finally {
+            closed = true;
+            session.close();
+            talking.unlock();
         }
-        closed = true;
-        session.close();
     }
 
     private Optional<ByteBuffer> use(Use use) {
-        if (closed) {
-            throw new Failure(Reason.UNREACHABLE, "The reader of the source's log has been closed");
-        }
+        talking.lock();
         try {
+            if (closed) {
+                throw new Failure(Reason.UNREACHABLE, "The reader of the source's log has been closed");
+            }
             return session.call(driver -> Optional.ofNullable(use.run()));
         } catch (Failure e) {
             throw Errors.is(e, Errors.UNDEFINED_OBJECT) ? Capture.lost("the publication was dropped") : e;
+        } finally {
+            talking.unlock();
         }
     }
 
