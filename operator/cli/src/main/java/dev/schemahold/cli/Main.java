@@ -70,6 +70,7 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        HeadStart.begin(List.of(arguments));
         // Loading these takes time, and no option has such a type.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         int code = commandLine(new Terminal(System.in, System.out, System.err), arguments)

@@ -3,6 +3,7 @@ package dev.schemahold.engine;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.Endpoint;
@@ -17,6 +18,11 @@ import dev.schemahold.engine.inspect.Previews;
 import dev.schemahold.engine.inspect.SchemaSnapshot;
 import dev.schemahold.engine.inspect.SettingsCheck;
 import dev.schemahold.engine.inspect.Verifier;
+import dev.schemahold.engine.records.FlowState;
+import dev.schemahold.engine.records.Json;
+import dev.schemahold.engine.records.Status;
+import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.report.PlanReport;
 import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.shared.Connectors;
@@ -61,6 +67,12 @@ public final class Engine implements AutoCloseable {
         RunningFlow flow = RunningFlow.start(resources, settings, role, onChange, flows::remove);
         flows.add(flow);
         return flow;
+    }
+
+    /** Does ahead of time what makes a first flow slow to start. It logs nothing, and asks no server. */
+    public static void prepare() {
+        List.of(Status.class, FlowState.class, TableState.class, Tracked.class, HistoryEntry.class)
+                .forEach(Json::prepare);
     }
 
     public ServerReport probe(Endpoint endpoint) {

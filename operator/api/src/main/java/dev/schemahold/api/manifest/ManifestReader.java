@@ -33,6 +33,12 @@ public final class ManifestReader {
 
     private ManifestReader() {}
 
+    /** Does ahead of time what makes a first read slow. It logs nothing. */
+    public static void prepare() {
+        List.of("Connection", "Pipeline").forEach(Definitions::schema);
+        List.of(ConnectionSpec.class, PipelineSpec.class).forEach(JSON::readerFor);
+    }
+
     /** Each argument is a file, a directory, or {@code -} for standard input. */
     public static Manifests read(List<String> arguments, InputStream standardInput) {
         var reader = new ManifestReader();

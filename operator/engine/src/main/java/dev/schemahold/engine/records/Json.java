@@ -40,6 +40,12 @@ public final class Json {
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
     private interface Tagged {}
 
+    /** Works out now how the type is read and written. */
+    public static void prepare(Class<?> type) {
+        MAPPER.readerFor(type);
+        MAPPER.writerFor(type);
+    }
+
     public static String write(Object value) {
         try {
             return MAPPER.writeValueAsString(value);
@@ -89,6 +95,11 @@ public final class Json {
     /** The values of what {@link #object} wrote. */
     public static List<String> values(String object) {
         List<String> values = new ArrayList<>();
+        int start = object.indexOf("\":\"") + 3;
+        if (start > 2 && object.indexOf('"', start) == object.length() - 2 && object.indexOf('\\') < 0) {
+            // One value with no escape, as most keys are, is not worth a parser.
+            return List.of(object.substring(start, object.length() - 2));
+        }
         try (JsonParser parser = MAPPER.createParser(object)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token.isScalarValue()) {
