@@ -11,18 +11,22 @@ import java.util.function.Consumer;
 
 /** Goes through a table's parked rows. */
 final class Restorer {
-    private static final int PAGES_AT_ONCE = 4;
+    private static final int PAGES_AT_ONCE = 8;
 
     private Restorer() {}
 
     /** Fits the next few pages again. Other tables wait meanwhile. */
     static void next(TableWork work) {
-        for (int left = PAGES_AT_ONCE; left > 0 && work.restoreAfter != null && work.flows(); left--) {
-            List<ParkedRow> page = work.ledger.page(work.restoreAfter);
+        if (work.restoreAfter == null || !work.flows()) {
+            return;
+        }
+        ParkedPages pages = new ParkedPages(work, work.restoreAfter, PAGES_AT_ONCE);
+        while (work.restoreAfter != null && pages.hasNext()) {
+            List<ParkedRow> page = pages.next();
             if (!page.isEmpty()) {
                 work.writer(work.routes()).restore(page, Set.of());
             }
-            work.restoreAfter = page.isEmpty() || work.ledger.isEmpty() ? null : last(page);
+            work.restoreAfter = page.isEmpty() || work.ledger.isEmpty() ? null : pages.reached();
         }
     }
 
@@ -43,13 +47,10 @@ final class Restorer {
     }
 
     private static void pages(TableWork work, Consumer<List<ParkedRow>> action) {
-        for (List<ParkedRow> page = work.ledger.page(""); !page.isEmpty(); page = work.ledger.page(last(page))) {
+        ParkedPages pages = new ParkedPages(work, "", Integer.MAX_VALUE);
+        for (List<ParkedRow> page = pages.next(); !page.isEmpty(); page = pages.next()) {
             work.context.requireAlive();
             action.accept(page);
         }
-    }
-
-    private static String last(List<ParkedRow> page) {
-        return page.get(page.size() - 1).id();
     }
 }

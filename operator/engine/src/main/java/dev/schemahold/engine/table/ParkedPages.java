@@ -1,0 +1,82 @@
+package dev.schemahold.engine.table;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.engine.records.Parked;
+import dev.schemahold.engine.rows.Ledger;
+import dev.schemahold.engine.rows.ParkedRow;
+import dev.schemahold.engine.shared.Databases;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's parked rows, a page at a time and in order, for a job that changes none but those which it has been given.
+ * While it writes one page, the next is read in another transaction.
+ */
+final class ParkedPages {
+    private static final ExecutorService READERS = Executors.newCachedThreadPool(Databases.daemons("ledger"));
+
+    private final TableWork work;
+    /** Another transaction would not see what this one has written. */
+    private final boolean readsAhead;
+
+    private final Parked tally;
+    private String after;
+    private int left;
+    private @Nullable Future<List<ParkedRow>> ahead;
+
+    /** Gives at most so many pages of the rows after this id. An empty id comes before the first. */
+    ParkedPages(TableWork work, String after, int most) {
+        this.work = work;
+        this.after = after;
+        left = most;
+        tally = work.ledger.tally();
+        readsAhead = work.commit.isEmpty() && tally.entries() > work.ledger.batchSize();
+    }
+
+    boolean hasNext() {
+        return left > 0;
+    }
+
+    /** An empty page is the ledger's end. */
+    List<ParkedRow> next() {
+        List<ParkedRow> page = ahead == null ? work.ledger.page(after) : await(ahead);
+        ahead = null;
+        left = page.isEmpty() ? 0 : left - 1;
+        if (!page.isEmpty()) {
+            after = page.get(page.size() - 1).id();
+        }
+        if (readsAhead && hasNext()) {
+            String from = after;
+            ahead = READERS.submit(() -> readApart(from));
+        }
+        return page;
+    }
+
+    /** The id of the last row that was given. */
+    String reached() {
+        return after;
+    }
+
+    private List<ParkedRow> readApart(String from) {
+        try (Commit apart = new Commit(work.context)) {
+            return new Ledger(apart::reading, work.context.records().layout(), work.tracked.id(), tally).page(from);
+        }
+    }
+
+    /** Reading ahead is only for speed. It fails where the server has no connection to spare, for one. */
+    private List<ParkedRow> await(Future<List<ParkedRow>> page) {
+        try {
+            return page.get();
+        } catch (ExecutionException e) {
+            return work.ledger.page(after);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure(Reason.LEASE_LOST, "the flow was interrupted", e);
+        }
+    }
+}
