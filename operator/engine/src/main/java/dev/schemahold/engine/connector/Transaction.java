@@ -70,6 +70,9 @@ public interface Transaction extends AutoCloseable {
     /** The checksum of the rows whose keys come after {@code after} and not after {@code last}. Empty leaves it open. */
     Checksum checksum(Target target, List<String> after, List<String> last);
 
+    /** Fails now for any row so far that the destination would refuse later, so that a commit fails for no row's sake. */
+    default void settle() {}
+
     void commit();
 
     @Override

@@ -2,7 +2,6 @@ package dev.schemahold.engine.flow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.schemahold.core.Failure;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.row.Row;
@@ -22,17 +21,15 @@ import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.rows.Roll;
 import dev.schemahold.engine.rows.RowChange;
 import dev.schemahold.engine.table.Commit;
-import dev.schemahold.engine.table.Problems;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One commit's worth of a feed: its new tables, its rows written or queued, and the position after them. */
 final class FeedBatch implements Feed.Sink {
-    private static final long BUFFERED_BYTES = 4 << 20;
 
     private final Books books;
     private final Commit commit;
@@ -41,9 +38,10 @@ final class FeedBatch implements Feed.Sink {
     private final Map<String, SourceTable> shapes = new HashMap<>();
     private final Map<String, Key> keys = new HashMap<>();
     private final List<Table> added = new ArrayList<>();
-    private final Map<String, Lane> lanes = new LinkedHashMap<>();
+    private final Lanes lanes;
     private final Map<String, Roll> rolls = new HashMap<>();
-    private long buffered;
+
+    private @Nullable String position;
     private long rows;
 
     /** The ids of a key's columns, and where their cells are. */
@@ -54,6 +52,7 @@ final class FeedBatch implements Feed.Sink {
         this.books = books;
         this.seenBefore = seenBefore;
         commit = new Commit(books.context);
+        lanes = new Lanes(books, commit, mark -> stamp -> false);
         for (Table table : books.tables()) {
             if (table.stream() != null) {
                 tables.put(table.tracked().shape().id(), table);
@@ -66,18 +65,7 @@ final class FeedBatch implements Feed.Sink {
     void run(Feed feed) {
         Records records = books.context.records();
         try (commit) {
-            String position;
-            try {
-                position = feed.read(List.copyOf(shapes.values()), this);
-                rolls.values().forEach(Roll::flush);
-                lanes.values().forEach(Lane::save);
-            } catch (Failure failure) {
-                List<Lane> written =
-                        lanes.values().stream().filter(Lane::wroteDirectly).toList();
-                if (written.isEmpty() || Problems.isOutage(failure.problem())) {
-                    throw failure;
-                }
-                written.forEach(Lane::divert);
+            if (!lanes.fill(() -> read(feed))) {
                 return;
             }
             Map<String, Tracked> changed = new HashMap<>();
@@ -85,13 +73,18 @@ final class FeedBatch implements Feed.Sink {
                 records.save(commit.writing(), table.tracked().id(), table.state());
                 changed.put(table.tracked().id(), table.tracked());
             }
-            lanes.values().forEach(lane -> lane.changed().ifPresent(tracked -> changed.put(tracked.id(), tracked)));
+            lanes.changed().forEach(tracked -> changed.put(tracked.id(), tracked));
             records.save(commit.writing(), List.copyOf(changed.values()));
             books.commit(commit, books.flow().with(books.capture().at(position)));
         }
         added.forEach(books::add);
-        lanes.values().forEach(lane -> lane.committed(books.checks));
+        lanes.committed();
         books.context.countRows(rows);
+    }
+
+    private void read(Feed feed) {
+        position = feed.read(List.copyOf(shapes.values()), this);
+        rolls.values().forEach(Roll::flush);
     }
 
     @Override
@@ -124,12 +117,8 @@ final class FeedBatch implements Feed.Sink {
     private void change(String table, RowChange change) {
         rows++;
         lane(table).row("", change);
-        buffered += change.weight();
-        if (buffered >= BUFFERED_BYTES) {
-            books.context.requireAlive();
-            lanes.values().forEach(Lane::flush);
+        if (lanes.took(change.weight())) {
             rolls.values().forEach(Roll::flush);
-            buffered = 0;
         }
     }
 
@@ -172,7 +161,7 @@ final class FeedBatch implements Feed.Sink {
     }
 
     private Lane lane(String id) {
-        return lanes.computeIfAbsent(id, absent -> new Lane(commit, books.context, table(id), mark -> stamp -> false));
+        return lanes.of(id, table(id));
     }
 
     private Roll roll(String id) {

@@ -1,14 +1,11 @@
 package dev.schemahold.engine.flow;
 
-import dev.schemahold.core.Failure;
 import dev.schemahold.engine.connector.LogEvent;
 import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.rows.RowChange;
 import dev.schemahold.engine.table.Commit;
-import dev.schemahold.engine.table.Problems;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,28 +15,28 @@ import org.jspecify.annotations.Nullable;
 
 /** One commit's worth of a log: whole source transactions, their rows written or queued, and the position after them. */
 final class Intake {
-    private static final long BUFFERED_BYTES = 4 << 20;
 
     private final Books books;
     private final Source source;
-    private final Function<String, Predicate<String>> visibleIn;
+
     private final Map<String, Table> linked = new HashMap<>();
-    private final Map<String, Lane> lanes = new LinkedHashMap<>();
+    private final Lanes lanes;
     private final Commit commit;
     private @Nullable String position;
     private String stamp = "";
     private boolean inTransaction;
     private long checked;
-    private long buffered;
+
     private long rows;
 
     /** Goes on from a position that has not been stored, if there is one. */
     Intake(Books books, Source source, Function<String, Predicate<String>> visibleIn, @Nullable String position) {
         this.books = books;
         this.source = source;
-        this.visibleIn = visibleIn;
+
         this.position = position;
         commit = new Commit(books.context);
+        lanes = new Lanes(books, commit, visibleIn);
         books.tables().stream()
                 .filter(Table::linked)
                 .forEach(table -> linked.put(table.tracked().shape().id(), table));
@@ -59,21 +56,10 @@ final class Intake {
     /** Returns false when a table could not be written, so that the log must be read again with that table queued. */
     boolean run(LogFeed feed, long budget, boolean storePosition) {
         try (commit) {
-            try {
-                read(feed, budget);
-                lanes.values().forEach(Lane::save);
-            } catch (Failure failure) {
-                List<Lane> written =
-                        lanes.values().stream().filter(Lane::wroteDirectly).toList();
-                if (written.isEmpty() || Problems.isOutage(failure.problem())) {
-                    throw failure;
-                }
-                written.forEach(Lane::divert);
+            if (!lanes.fill(() -> read(feed, budget))) {
                 return false;
             }
-            List<Tracked> changed = lanes.values().stream()
-                    .flatMap(lane -> lane.changed().stream())
-                    .toList();
+            List<Tracked> changed = lanes.changed();
             if (!changed.isEmpty()) {
                 books.context.records().save(commit.writing(), changed);
             }
@@ -81,7 +67,7 @@ final class Intake {
                 books.commit(commit, books.flow().with(books.capture().at(position)));
             }
         }
-        lanes.values().forEach(lane -> lane.committed(books.checks));
+        lanes.committed();
         books.context.countRows(rows);
         return true;
     }
@@ -97,11 +83,7 @@ final class Intake {
             if (chunk != null) {
                 chunk.events().forEach(this::take);
                 bytes += chunk.bytes();
-                buffered += chunk.bytes();
-            }
-            if (buffered >= BUFFERED_BYTES) {
-                lanes.values().forEach(Lane::flush);
-                buffered = 0;
+                lanes.took(chunk.bytes());
             }
         }
     }
@@ -126,7 +108,7 @@ final class Intake {
         } else if (event instanceof LogEvent.Checked check) {
             checked = check.token();
             linked.forEach((id, table) -> {
-                if (lanes.containsKey(id) || !table.tracked().doubtful().isEmpty()) {
+                if (lanes.has(id) || !table.tracked().doubtful().isEmpty()) {
                     lane(id).ifPresent(Lane::endDoubt);
                 }
             });
@@ -134,7 +116,6 @@ final class Intake {
     }
 
     private Optional<Lane> lane(String id) {
-        return Optional.ofNullable(linked.get(id))
-                .map(table -> lanes.computeIfAbsent(id, absent -> new Lane(commit, books.context, table, visibleIn)));
+        return Optional.ofNullable(linked.get(id)).map(table -> lanes.of(id, table));
     }
 }

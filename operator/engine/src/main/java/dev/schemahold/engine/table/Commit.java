@@ -48,6 +48,13 @@ public final class Commit implements AutoCloseable {
         return !written;
     }
 
+    /** Has the destination judge the rows that were written so far. */
+    public void settle() {
+        if (written) {
+            reading().settle();
+        }
+    }
+
     public void finish() {
         if (written) {
             context.commit(reading(), history, changed);

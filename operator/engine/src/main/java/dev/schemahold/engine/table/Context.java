@@ -124,6 +124,7 @@ public final class Context {
 
     /** A commit that fails may have happened, so it ends the tenure and the records are read again. */
     void commit(Transaction tx, boolean history, boolean changed) {
+        tx.settle();
         if (records.epoch(tx) != epoch) {
             end(new Problem(Reason.LEASE_LOST, "another process has taken over " + records.flow()));
         }

@@ -1,11 +1,12 @@
 package dev.schemahold.connectors.postgres.destination;
 
+import dev.schemahold.connectors.postgres.session.CellArray;
 import dev.schemahold.connectors.postgres.session.Sql;
-import dev.schemahold.connectors.postgres.session.TextArray;
 import dev.schemahold.connectors.postgres.type.TypeNames;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -18,14 +19,14 @@ final class Batch {
     /** A subquery whose columns are {@code c0}, {@code c1} and so on. Its OFFSET keeps a cell from being parsed at each use. */
     static String relation(List<Column> columns) {
         return "(SELECT " + typed(columns) + " FROM (SELECT "
-                + Sql.each(columns.size(), ", ", i -> "unnest(?::text[]) AS c" + i) + ") u OFFSET 0)";
+                + Sql.each(columns.size(), ", ", i -> "unnest(?) AS c" + i) + ") u OFFSET 0)";
     }
 
     /** The same, with each row's {@code place} from 1. */
     static String numbered(List<Column> columns) {
         int count = columns.size();
         return "(SELECT " + typed(columns) + ", place FROM ROWS FROM ("
-                + Sql.each(count, ", ", i -> "unnest(?::text[])") + ") WITH ORDINALITY u("
+                + Sql.each(count, ", ", i -> "unnest(?)") + ") WITH ORDINALITY u("
                 + Sql.each(count, ", ", i -> "c" + i) + ", place))";
     }
 
@@ -38,8 +39,13 @@ final class Batch {
 
     /** The parameters of a {@link #relation}. */
     static Object[] parameters(List<Row> rows, int columns) {
-        return IntStream.range(0, columns)
-                .mapToObj(cell -> new TextArray(rows, cell))
+        return parameters(rows, Collections.nCopies(columns, 0L));
+    }
+
+    /** The same, for columns whose types are known by OID, which spares the server from parsing text. */
+    static Object[] parameters(List<Row> rows, List<Long> types) {
+        return IntStream.range(0, types.size())
+                .mapToObj(cell -> CellArray.of(rows, cell, types.get(cell)))
                 .toArray();
     }
 

@@ -1,9 +1,13 @@
 package dev.schemahold.connectors.postgres.destination;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.engine.connector.Target;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -15,9 +19,13 @@ final class KeyedBatches {
 
     private final Session session;
     private final Target target;
+    private final Inspector.Locked table;
+    private final List<Long> types;
     private final Writes writes;
 
-    KeyedBatches(Session session, Target target) {
+    KeyedBatches(Session session, Target target, Inspector.Locked table) {
+        this.table = table;
+        types = table.oids(target);
         this.session = session;
         this.target = target;
         writes = new Writes(target);
@@ -28,8 +36,8 @@ final class KeyedBatches {
         return "COPY " + Sql.quote(target.table()) + columns + " FROM STDIN";
     }
 
-    /** COPY adds rows in half the time of an INSERT, which pays for asking which are new. It cannot write through a view. */
-    long merge(List<Row> rows, Inspector.Locked table) {
+    /** COPY adds rows in half the time of an INSERT, which pays for asking which are new. It cannot write through a view, and is left open. */
+    long merge(List<Row> rows) {
         if (rows.size() <= FEW || !table.plain()) {
             return count(writes.merge(Batch.relation(target.columns())), cells(rows));
         }
@@ -41,43 +49,51 @@ final class KeyedBatches {
         }
         long changed = known.isEmpty() ? 0 : patch(known);
         if (!fresh.isEmpty()) {
-            session.copyIn(copy(target), table.oids(target), fresh);
-            session.finishCopy();
+            session.copyIn(copy(target), types, fresh);
         }
         return changed + fresh.size();
     }
 
     long patch(List<Row> rows) {
-        Narrowing narrowing = narrowing(target.key(), rows);
+        Object[] cells = cells(rows);
+        Narrowing narrowing = narrowing(target.key(), rows, cells);
         String sql = writes.patch(Batch.relation(target.columns()), narrowing);
-        return sql == null ? 0 : count(narrowing.steer(sql), narrowing.after(cells(rows)));
+        return sql == null ? 0 : count(narrowing.steer(sql), narrowing.after(cells));
     }
 
     long delete(List<Row> rows) {
-        Narrowing narrowing = narrowing(target, rows);
+        Object[] cells = cells(rows);
+        Narrowing narrowing = narrowing(target, rows, cells);
         return narrowing.exists()
                 ? count(
                         narrowing.steer(writes.delete(narrowing)),
                         narrowing.parameters().toArray())
-                : count(writes.delete(Batch.relation(target.columns())), cells(rows));
+                : count(writes.delete(Batch.relation(target.columns())), cells);
     }
 
     private BitSet present(List<Row> rows) {
-        Narrowing narrowing = narrowing(target.key(), rows);
+        Object[] keys = Batch.parameters(rows, types.subList(0, target.keySize()));
+        Narrowing narrowing = narrowing(target.key(), rows, keys);
         BitSet places = new BitSet();
         session.forEach(
                 narrowing.steer(writes.present(Batch.numbered(target.key().columns()), narrowing)),
-                row -> Session.integers(row, "array_agg").forEach(places::set),
-                narrowing.after(Batch.parameters(rows, target.keySize())));
+                row -> {
+                    IntBuffer found = ByteBuffer.wrap(requireNonNullElse(row.getBytes(1), new byte[0]))
+                            .asIntBuffer();
+                    while (found.hasRemaining()) {
+                        places.set(found.get());
+                    }
+                },
+                narrowing.after(keys));
         return places;
     }
 
-    private static Narrowing narrowing(Target by, List<Row> rows) {
-        return rows.size() <= FEW ? Narrowing.NONE : Narrowing.of(by.columns(), rows);
+    private static Narrowing narrowing(Target by, List<Row> rows, Object[] cells) {
+        return rows.size() <= FEW ? Narrowing.NONE : Narrowing.of(by.columns(), rows, cells);
     }
 
     private Object[] cells(List<Row> rows) {
-        return Batch.parameters(rows, target.columns().size());
+        return Batch.parameters(rows, types);
     }
 
     private long count(String sql, Object[] parameters) {

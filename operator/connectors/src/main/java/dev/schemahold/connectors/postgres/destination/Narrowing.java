@@ -1,6 +1,5 @@
 package dev.schemahold.connectors.postgres.destination;
 
-import dev.schemahold.connectors.postgres.session.TextArray;
 import dev.schemahold.connectors.postgres.type.TypeNames;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
@@ -21,6 +20,11 @@ record Narrowing(List<String> conditions, List<Object> parameters) {
 
     /** For rows that begin with these columns. There is none when several of them vary. */
     static Narrowing of(List<Column> columns, List<Row> rows) {
+        return of(columns, rows, Batch.parameters(rows, columns.size()));
+    }
+
+    /** The same, where the rows have been made {@link Batch#parameters} already. */
+    static Narrowing of(List<Column> columns, List<Row> rows, Object[] cells) {
         List<String> conditions = new ArrayList<>();
         List<Object> parameters = new ArrayList<>();
         boolean oneVaries = false;
@@ -35,8 +39,8 @@ record Narrowing(List<String> conditions, List<Object> parameters) {
                 oneVaries = true;
                 // As a constant, each element would cost the planner an estimate.
                 String array = TypeNames.withoutLength(column.type()) + "[]";
-                conditions.add(Reads.cell(column) + " = ANY ((SELECT ?::text[]::" + array + ")::" + array + ")");
-                parameters.add(new TextArray(rows, cell));
+                conditions.add(Reads.cell(column) + " = ANY ((SELECT ?::" + array + ")::" + array + ")");
+                parameters.add(cells[cell]);
             }
         }
         return new Narrowing(conditions, parameters);

@@ -20,6 +20,7 @@ import dev.schemahold.engine.connector.Query;
 import dev.schemahold.engine.connector.Stage;
 import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.engine.records.Layout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,11 @@ final class PostgresTransaction implements Transaction {
     private final Session session;
     private final Inspector inspector;
     private final Map<TableName, Inspector.Locked> locked = new HashMap<>();
+    /** The table whose COPY may still be open, so that the server works while the caller does. */
     private @Nullable TableName appending;
+    /** The last of the user's tables to be written. Any of them may have a deferred constraint. */
+    private @Nullable TableName unsettled;
+
     private @Nullable Failure failed;
     private int stages;
 
@@ -112,17 +117,21 @@ final class PostgresTransaction implements Transaction {
 
     @Override
     public long merge(Target target, List<Row> rows) {
-        return write(target, rows, run -> new KeyedBatches(session, target).merge(run, lock(target.table())));
+        long count = write(target, rows, run -> batches(target).merge(run));
+        if (count > 0) {
+            appending = target.table();
+        }
+        return count;
     }
 
     @Override
     public long patch(Target target, List<Row> rows) {
-        return write(target, rows, new KeyedBatches(session, target)::patch);
+        return write(target, rows, run -> batches(target).patch(run));
     }
 
     @Override
     public long delete(Target target, List<Row> rows) {
-        return write(target, rows, new KeyedBatches(session, target)::delete);
+        return write(target, rows, run -> batches(target).delete(run));
     }
 
     @Override
@@ -155,6 +164,16 @@ final class PostgresTransaction implements Transaction {
     }
 
     @Override
+    public void settle() {
+        finishAppend();
+        TableName table = unsettled;
+        unsettled = null;
+        if (table != null) {
+            run(table, Wish.WRITE, () -> session.execute("SET CONSTRAINTS ALL IMMEDIATE"));
+        }
+    }
+
+    @Override
     public void commit() {
         finishAppend();
         requireSound();
@@ -181,6 +200,9 @@ final class PostgresTransaction implements Transaction {
 
     /** Locks the table and fails unless it has these columns, of these types. */
     void verify(TableName table, List<Column> columns) {
+        if (!table.schema().equals(Layout.SCHEMA)) {
+            unsettled = table;
+        }
         Map<String, DataType> types = lock(table).types();
         for (Column column : columns) {
             DataType type = types.get(column.name());
@@ -191,6 +213,10 @@ final class PostgresTransaction implements Transaction {
                         null);
             }
         }
+    }
+
+    private KeyedBatches batches(Target target) {
+        return new KeyedBatches(session, target, lock(target.table()));
     }
 
     private Inspector.Locked lock(TableName table) {

@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * and so on. None needs MERGE or a unique index. Each write gives one number: the rows that it changed.
  */
 final class Writes {
+    private static final int MOST_PLAIN_COMPARISONS = 32;
+
     private final Target target;
     private final String table;
     private final int width;
@@ -41,10 +44,10 @@ final class Writes {
         return update == null ? null : counting(rows, update);
     }
 
-    /** Gives an array of the places, from 1, of the relation's keys that the table has. The relation numbers them as {@code place}. */
+    /** Gives, in four bytes each, the places from 1 of the relation's keys that the table has. The relation numbers them as {@code place}. */
     String present(String keys, Narrowing narrowing) {
-        return "SELECT array_agg(s.place::int) FROM " + keys + " s WHERE EXISTS (SELECT FROM " + table + " t WHERE "
-                + sameKey(narrowing) + ")";
+        return "SELECT string_agg(int4send(s.place::int), '') FROM " + keys + " s WHERE EXISTS (SELECT FROM " + table
+                + " t WHERE " + sameKey(narrowing) + ")";
     }
 
     String delete(Narrowing narrowing) {
@@ -123,9 +126,23 @@ final class Writes {
             return null;
         }
         return "UPDATE " + table + " t SET " + Sql.list(changing, i -> name(i) + " = s.c" + i) + " FROM s WHERE "
-                + sameKey(narrowing) + " AND record_image_ne(ROW(" + Sql.list(changing, i -> cell(i) + cast(i))
-                + "), ROW("
-                + Sql.list(changing, i -> "s.c" + i + cast(i)) + "))";
+                + sameKey(narrowing) + " AND (" + plainlyDiffers(changing) + "record_image_ne(ROW("
+                + Sql.list(changing, i -> cell(i) + cast(i))
+                + "), ROW(" + Sql.list(changing, i -> "s.c" + i + cast(i)) + ")))";
+    }
+
+    /** Most rows that have changed show it in a number or a time, which is far cheaper to see. */
+    private String plainlyDiffers(List<Integer> columns) {
+        return columns.stream()
+                .filter(i -> {
+                    Values values = target.columns().get(i).type().values();
+                    return values instanceof Values.Whole
+                            || values instanceof Values.Decimal
+                            || values instanceof Values.Moment;
+                })
+                .limit(MOST_PLAIN_COMPARISONS)
+                .map(i -> cell(i) + " <> s.c" + i + " OR ")
+                .collect(Collectors.joining());
     }
 
     private static boolean hasManySpellings(Values values) {

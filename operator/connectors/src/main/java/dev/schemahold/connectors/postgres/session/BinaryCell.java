@@ -2,6 +2,7 @@ package dev.schemahold.connectors.postgres.session;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.schemahold.core.row.Row;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -56,7 +57,18 @@ enum BinaryCell {
         };
     }
 
-    /** Returns false for a spelling that it does not take, and may then have written anything. */
+    /** Writes the cell after its length. Returns false for a spelling that it does not take, and may then have written anything. */
+    boolean write(Row row, int cell, ByteBuffer out) {
+        int start = out.putInt(-1).position();
+        if (row.isNull(cell)) {
+            return true;
+        }
+        int from = row.offset(cell);
+        boolean taken = !row.isUnsent(cell) && write(row.data(), from, from + row.length(cell), out);
+        out.putInt(start - Integer.BYTES, out.position() - start);
+        return taken;
+    }
+
     boolean write(byte[] text, int from, int to, ByteBuffer out) {
         return switch (this) {
             case SMALLINT -> whole(text, from, to, Short.BYTES, out);

@@ -62,13 +62,8 @@ final class CopyBinary {
     private boolean write(Row row) {
         buffer.putShort((short) cells.length);
         for (int cell = 0; cell < cells.length; cell++) {
-            int start = buffer.putInt(-1).position();
-            if (!row.isNull(cell)) {
-                int from = row.offset(cell);
-                if (row.isUnsent(cell) || !cells[cell].write(row.data(), from, from + row.length(cell), buffer)) {
-                    return false;
-                }
-                buffer.putInt(start - Integer.BYTES, buffer.position() - start);
+            if (!cells[cell].write(row, cell, buffer)) {
+                return false;
             }
         }
         return true;

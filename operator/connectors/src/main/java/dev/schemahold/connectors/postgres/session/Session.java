@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 /**
  * One connection, for one thread at a time. Transactions are begun and committed in SQL, and closing rolls back.
  *
- * <p>A parameter is a string, whose type the server infers, a collection, which goes as an array, or a {@link TextArray}.
+ * <p>A parameter is a string, whose type the server infers, a collection, which goes as an array, or a {@link CellArray}.
  */
 public final class Session implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
@@ -220,7 +220,7 @@ public final class Session implements AutoCloseable {
 
     private static void bind(PreparedStatement statement, Object[] parameters) throws SQLException {
         for (int i = 0; i < parameters.length; i++) {
-            if (parameters[i] instanceof TextArray array) {
+            if (parameters[i] instanceof CellArray array) {
                 statement.setObject(i + 1, array);
             } else if (parameters[i] instanceof Collection<?> items) {
                 statement.setObject(i + 1, arrayText(items), Types.OTHER);
@@ -247,7 +247,12 @@ public final class Session implements AutoCloseable {
     }
 
     public static List<Integer> integers(ResultSet row, String column) throws SQLException {
-        return strings(row, column).stream().map(Integer::valueOf).toList();
+        java.sql.Array array = row.getArray(column);
+        return array == null
+                ? List.of()
+                : Arrays.stream((Number[]) array.getArray())
+                        .map(Number::intValue)
+                        .toList();
     }
 
     @FunctionalInterface

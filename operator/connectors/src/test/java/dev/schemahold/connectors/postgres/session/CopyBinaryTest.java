@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -65,10 +66,17 @@ class CopyBinaryTest {
                         .flatMap(List::stream)
                         .toList());
         copy(oid, rows);
+        try (Session session = server.session()) {
+            session.update(
+                    "INSERT INTO public.t SELECT given, stored::" + type
+                            + " FROM (SELECT unnest(?) AS given, unnest(?) AS stored) s",
+                    CellArray.of(rows, 0, Oid.TEXT),
+                    CellArray.of(rows, 1, oid));
+        }
 
         assertThat(end.query("SELECT given FROM t WHERE stored::text IS DISTINCT FROM given::" + type + "::text"))
                 .isEmpty();
-        assertThat(end.query("SELECT FROM t")).hasSize(20 * plain.size() + rows.size());
+        assertThat(end.query("SELECT FROM t")).hasSize(20 * plain.size() + 2 * rows.size());
     }
 
     @Test
@@ -86,6 +94,19 @@ class CopyBinaryTest {
                 .isEqualTo(rows.stream()
                         .map(row -> Arrays.asList(row.text(0), row.text(1)))
                         .toList());
+    }
+
+    @Test
+    void anArrayIsTextWhenOneCellHasAnotherSpelling() {
+        try (Session session = server.session()) {
+            Function<String, List<String>> sent = last -> session.query(
+                    "SELECT concat(pg_typeof(cell), ' ', cell) FROM unnest(?) cell",
+                    row -> row.getString(1),
+                    CellArray.of(List.of(Row.of("2001-01-01"), Row.of((String) null), Row.of(last)), 0, Oid.DATE));
+
+            assertThat(sent.apply("2002-02-02")).containsExactly("date 2001-01-01", "date ", "date 2002-02-02");
+            assertThat(sent.apply("infinity")).containsExactly("text 2001-01-01", "text ", "text infinity");
+        }
     }
 
     private void copy(long oid, List<Row> rows) {
