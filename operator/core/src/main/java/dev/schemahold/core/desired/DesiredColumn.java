@@ -19,6 +19,11 @@ public record DesiredColumn(
         Column column,
         String treatment,
         @Nullable String suspectOf) {
+    public DesiredColumn {
+        name = name.intern();
+        type = type.shared();
+    }
+
     public boolean excluded() {
         return treatment.equals(Treatment.EXCLUDED);
     }

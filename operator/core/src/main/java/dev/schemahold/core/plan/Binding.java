@@ -33,6 +33,10 @@ public record Binding(
         @Nullable Instant missingSince,
         boolean stale,
         boolean unfilled) {
+    public Binding {
+        name = name.intern();
+        type = type.shared();
+    }
 
     public enum Status {
         LIVE,

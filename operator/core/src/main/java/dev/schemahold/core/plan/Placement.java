@@ -12,6 +12,11 @@ import dev.schemahold.core.type.Values;
  * @param legacy whether it was found as a float, in a table that existed already, where the source has a decimal
  */
 public record Placement(String id, String name, DataType type, String suffix, boolean legacy) {
+    public Placement {
+        name = name.intern();
+        type = type.shared();
+    }
+
     Placement(String id, String name, DataType type, String suffix) {
         this(id, name, type, suffix, false);
     }

@@ -13,6 +13,11 @@ public record Column(
         DataType type,
         boolean nullable,
         @Nullable String defaultValue) {
+    public Column {
+        name = name.intern();
+        type = type.shared();
+    }
+
     public static Column optional(String name, DataType type) {
         return new Column(name, type, true, null);
     }

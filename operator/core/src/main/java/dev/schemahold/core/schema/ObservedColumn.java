@@ -12,6 +12,11 @@ import java.util.List;
  */
 public record ObservedColumn(
         String id, String name, DataType type, boolean nullable, boolean hasDefault, List<String> clauses) {
+    public ObservedColumn {
+        name = name.intern();
+        type = type.shared();
+    }
+
     public ObservedColumn(String id, String name, DataType type, boolean nullable, boolean hasDefault) {
         this(id, name, type, nullable, hasDefault, List.of());
     }

@@ -11,6 +11,12 @@ import java.util.List;
  * @param formerly the ids of columns that vanished as this one appeared, where the source cannot rule out a rename
  */
 public record SourceColumn(int id, String name, DataType type, boolean logged, List<Integer> formerly) {
+    public SourceColumn {
+        name = name.intern();
+        type = type.shared();
+        formerly = List.copyOf(formerly);
+    }
+
     public SourceColumn(int id, String name, DataType type, boolean logged) {
         this(id, name, type, logged, List.of());
     }

@@ -1,5 +1,6 @@
 package dev.schemahold.core.schema;
 
+import dev.schemahold.core.Shared;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,6 +13,13 @@ import java.util.Optional;
  * @param storage whatever the source needs to notice, later, that values changed with no row event
  */
 public record SourceTable(String id, TableName name, List<SourceColumn> columns, List<Integer> key, String storage) {
+    private static final Shared<List<SourceColumn>> COLUMNS = new Shared<>();
+
+    public SourceTable {
+        columns = COLUMNS.of(List.copyOf(columns));
+        storage = storage.intern();
+    }
+
     public Optional<SourceColumn> column(int columnId) {
         return columns.stream().filter(column -> column.id() == columnId).findFirst();
     }

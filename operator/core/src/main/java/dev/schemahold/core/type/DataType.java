@@ -1,5 +1,7 @@
 package dev.schemahold.core.type;
 
+import dev.schemahold.core.Shared;
+
 /**
  * A column's type.
  *
@@ -9,6 +11,8 @@ package dev.schemahold.core.type;
  * @param limit names whatever makes it take only some of those, such as a character set; empty for nothing
  */
 public record DataType(String dialect, String sql, Values values, String limit) {
+    private static final Shared<DataType> SHARED = new Shared<>();
+
     public DataType(String dialect, String sql, Values values) {
         this(dialect, sql, values, "");
     }
@@ -16,6 +20,11 @@ public record DataType(String dialect, String sql, Values values, String limit) 
     /** A type for a dialect to map: the destination chooses the nearest that holds all these values. */
     public static DataType of(Values values) {
         return new DataType("", "", values);
+    }
+
+    /** An equal type that others keep too. */
+    public DataType shared() {
+        return SHARED.of(this);
     }
 
     public boolean sameAs(DataType other) {

@@ -85,6 +85,7 @@ final class Address {
         properties.setProperty("logServerErrorDetail", "false");
         // Unnamed statements keep results in text, and are planned for the table and the batch as they are now.
         properties.setProperty("prepareThreshold", "0");
+        properties.setProperty("preparedStatementCacheQueries", "32");
         properties.setProperty("binaryTransferEnable", CellArray.NOT_BINARY_BY_DEFAULT);
     }
 
