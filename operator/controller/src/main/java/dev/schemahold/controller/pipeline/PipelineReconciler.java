@@ -49,7 +49,10 @@ import org.jspecify.annotations.Nullable;
 public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<Pipeline>, AutoCloseable {
     private static final Duration AFTER_RACE = Duration.ofMillis(200);
     private static final Duration WHILE_WAITING = Duration.ofSeconds(3);
-    private static final Duration AT_REST = Duration.ofMinutes(1);
+    /** Holds, and what Git says of them, expire with time. */
+    private static final Duration WITH_HOLDS = Duration.ofMinutes(1);
+
+    private static final Duration AT_REST = Duration.ofMinutes(5);
 
     private final KubernetesClient client;
     private final Engine engine;
@@ -163,7 +166,10 @@ public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<P
         if (gathering) {
             return Gathering.QUIET;
         }
-        return waiting ? WHILE_WAITING : AT_REST;
+        if (waiting) {
+            return WHILE_WAITING;
+        }
+        return holds.isEmpty() && pipeline.getSpec().releases().isEmpty() ? AT_REST : WITH_HOLDS;
     }
 
     /** Runs the flows here, or in the Pipeline's own pod. Their leases keep the two from writing at once during a move. */

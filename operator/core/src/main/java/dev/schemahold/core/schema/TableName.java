@@ -9,7 +9,7 @@ public record TableName(String schema, String name) {
     }
 
     private static String spell(String part) {
-        boolean plain = !part.isEmpty() && part.chars().noneMatch(c -> c == '.' || c == '"' || c == '*');
+        boolean plain = !part.isEmpty() && part.indexOf('.') < 0 && part.indexOf('"') < 0 && part.indexOf('*') < 0;
         return plain ? part : '"' + part.replace("\"", "\"\"") + '"';
     }
 }

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads committed changes in commit order. One thread calls {@link #next} and {@link #keepAlive}. */
 public interface LogReader extends AutoCloseable {
-    /** The next event, or null when none came within a moment, which is a second at most. It never holds a whole transaction. */
+    /** The next event, or null when none came within five seconds, or sooner. It never holds a whole transaction. */
     @Nullable
     LogEvent next();
 

@@ -130,7 +130,8 @@ final class Session implements AutoCloseable {
 
     private boolean stirred() {
         Instant now = context.clock().instant();
-        return polls.due()
+        return unpublished
+                || polls.due()
                 || tail.hasWork()
                 || !now.isBefore(nextCheck)
                 || (byClock && !now.isBefore(nextRead))
@@ -143,7 +144,6 @@ final class Session implements AutoCloseable {
                 && !books.checks.wanted()
                 && problems().isEmpty()
                 && board.isUpToDate()
-                && !unpublished
                 && books.tables().stream().allMatch(Table::settled);
     }
 
@@ -253,7 +253,8 @@ final class Session implements AutoCloseable {
             nextCheck = Collections.max(
                     List.of(Schedules.next(settings.schemaCheck(), now), now.plus(settings.checkCooldown())));
         }
-        return true;
+        // One that only the clock asked for is no reason to leave off resting.
+        return !routine;
     }
 
     private boolean readLog() {

@@ -38,6 +38,7 @@ public final class Survey {
     private final Map<TableName, SourceTable> byName = new HashMap<>();
     private final Set<String> taken = new HashSet<>();
     private final List<Update> updates = new ArrayList<>();
+    private final List<StreamSettings> unmatched;
 
     /** A table that the log describes takes its shapes from there, unless the capture has no position. */
     public Survey(
@@ -65,6 +66,7 @@ public final class Survey {
                         updates.add(new Update(unlinked(Tracked.of(table, stream, later), stream), null));
                     });
         }
+        unmatched = findUnmatched();
     }
 
     /** One for each table that was known, in that order, and then one for each new one. */
@@ -177,6 +179,10 @@ public final class Survey {
 
     /** The streams that take no table, apart from those whose tables may yet be pushed in. */
     public List<StreamSettings> unmatched() {
+        return unmatched;
+    }
+
+    private List<StreamSettings> findUnmatched() {
         Set<TablePattern> matched = updates.stream()
                 .map(Update::tracked)
                 .filter(tracked -> !tracked.detached())

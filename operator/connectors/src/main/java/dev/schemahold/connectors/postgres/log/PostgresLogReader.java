@@ -23,7 +23,7 @@ import org.postgresql.replication.LogSequenceNumber;
 /** Turns pgoutput's messages into events, one message at a time. The server holds a transaction back until it commits. */
 final class PostgresLogReader implements LogReader {
     private static final long LEAST_PATIENCE_NANOS = Duration.ofMillis(50).toNanos();
-    private static final long MOST_PATIENCE_NANOS = Duration.ofSeconds(1).toNanos();
+    private static final long MOST_PATIENCE_NANOS = Duration.ofSeconds(5).toNanos();
     private static final long IDLE_BYTES = 1 << 20;
     private static final long RARE_COMMIT_NANOS = Duration.ofSeconds(60).toNanos();
     private static final long IDLE_COMMIT_NANOS = Duration.ofSeconds(1).toNanos();

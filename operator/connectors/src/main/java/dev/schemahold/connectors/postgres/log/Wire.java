@@ -47,7 +47,8 @@ final class Wire implements AutoCloseable {
                 .withSlotOption("proto_version", 1)
                 .withSlotOption("publication_names", name)
                 .withSlotOption("messages", true)
-                .withStatusInterval(0, TimeUnit.SECONDS)
+                // Zero would have it answer every keepalive, and one comes for each commit anywhere on the server.
+                .withStatusInterval(1, TimeUnit.DAYS)
                 .withAutomaticFlush(false)
                 .start());
     }
