@@ -17,6 +17,10 @@ class CrowdTest extends InCluster {
                 "source: {connectionRef: {name: shop}, mode: schemaOnly, streams: [{name: public.t*}]}",
                 "schemaCheck: {interval: 1h}",
                 Shop.WAREHOUSE);
+        eventually(() -> assertThat(here.events("TableCreated"))
+                .singleElement()
+                .asString()
+                .contains("after 16 or more other tables"));
         shop.source.execute(each("ALTER TABLE t%d " + each("ALTER c%d TYPE bigint", 30, ", "), 17, "; "));
 
         here.kubectl("annotate", "pipeline/shop", "schemahold.dev/sync=1");

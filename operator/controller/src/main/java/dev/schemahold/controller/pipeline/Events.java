@@ -32,6 +32,7 @@ import org.slf4j.LoggerFactory;
 final class Events {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
     private static final int FORBIDDEN = 403;
+    private static final int MOST_NEW_TABLES = 5;
     private static final Set<HistoryEntry.Kind> WARNINGS =
             Set.of(HistoryEntry.Kind.HOLD_OPENED, HistoryEntry.Kind.RELEASE_REFUSED);
 
@@ -46,19 +47,21 @@ final class Events {
     /** Tells of the history that is new since the status was written, as far as the allowance goes, and gives its last entry. */
     @Nullable
     String announce(Pipeline pipeline, FlowView flow, List<SchemaHold> holds, Allowance allowance) {
-        String last = pipeline.getStatus()
+        String told = pipeline.getStatus()
                 .destination(flow.destination())
                 .map(PipelineStatus.DestinationStatus::lastEvent)
                 .orElse(null);
         Instant created = Instant.parse(pipeline.getMetadata().getCreationTimestamp());
-        for (HistoryEntry entry : flow.report().history()) {
-            if (last != null && entry.id().compareTo(last) <= 0) {
-                continue;
-            }
-            last = entry.id();
-            // A Pipeline that is applied again finds the history of the one before.
-            if (entry.at().isBefore(created) || !allowance.take(clock.instant())) {
-                continue;
+
+        List<HistoryEntry> news = flow.report().history().stream()
+                .filter(entry -> told == null || entry.id().compareTo(told) > 0)
+                .toList();
+        // A Pipeline that is applied again finds the history of the one before.
+        List<HistoryEntry> own =
+                news.stream().filter(entry -> !entry.at().isBefore(created)).toList();
+        for (HistoryEntry entry : summarize(own)) {
+            if (!allowance.take(clock.instant())) {
+                break;
             }
             String key = flow.destination() + "/" + entry.id();
             boolean warning = WARNINGS.contains(entry.kind());
@@ -71,7 +74,34 @@ final class Events {
                             && hold.getMetadata().getUid() != null)
                     .forEach(hold -> create(hold, key, warning, entry.kind().label(), entry.message()));
         }
-        return last;
+        return news.isEmpty() ? told : news.get(news.size() - 1).id();
+    }
+
+    /** Lets the last of many new tables speak for the others. */
+    private static List<HistoryEntry> summarize(List<HistoryEntry> entries) {
+        List<HistoryEntry> tables = entries.stream()
+                .filter(entry -> entry.kind() == HistoryEntry.Kind.TABLE_CREATED)
+                .toList();
+        if (tables.size() <= MOST_NEW_TABLES) {
+            return entries;
+        }
+        HistoryEntry last = tables.get(tables.size() - 1);
+        return entries.stream()
+                .filter(entry -> entry.kind() != HistoryEntry.Kind.TABLE_CREATED || entry.equals(last))
+                .map(entry -> entry.equals(last)
+                        ? new HistoryEntry(
+                                last.id(),
+                                last.at(),
+                                last.kind(),
+                                last.stream(),
+                                null,
+                                last.message() + ", after " + (tables.size() - 1)
+                                        + " or more other tables. schemahold history lists them",
+                                List.of(),
+                                List.of(),
+                                null)
+                        : entry)
+                .toList();
     }
 
     /** Tells of a Ready condition whose reason has changed. The steps of an ordinary start are no news. */

@@ -20,6 +20,9 @@ public interface Transaction extends AutoCloseable {
     @Nullable
     ObservedTable inspect(TableName table, boolean lock);
 
+    /** Whether {@link #inspect} would find it. */
+    boolean has(TableName table);
+
     /** Runs exactly the migration's statements. Where a destination cannot undo them, this comes before any write, and they stand. */
     void migrate(Migration migration);
 

@@ -2,8 +2,10 @@ package dev.schemahold.engine.flow;
 
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.engine.table.Commit;
 import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.table.Problems;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -37,14 +39,28 @@ final class Tending {
                 release(table, requests, reads(table, reading));
                 worked = true;
             }
-            if (table.state().reads().mark() != null
-                    && table.reviewed()
-                    && !table.hasBacklog()
-                    && books.checks.answered(table.markPassedAt)) {
-                attempt(table, table.delivering, () -> books.jobs(table).unmark());
-            }
         }
+        unmark();
         return worked;
+    }
+
+    /** Forgets the marks that the log has passed. One check frees many, so they share a commit. */
+    private void unmark() {
+        List<Table> passed = books.tables().stream()
+                .filter(table -> table.state().reads().mark() != null
+                        && table.reviewed()
+                        && !table.hasBacklog()
+                        && books.checks.answered(table.markPassedAt))
+                .toList();
+        if (passed.isEmpty()) {
+            return;
+        }
+        Map<Table, Delivery> unmarked = new HashMap<>();
+        try (Commit commit = new Commit(books.context)) {
+            passed.forEach(table -> unmarked.put(table, books.jobs(table).unmark(commit)));
+            commit.finish();
+        }
+        unmarked.forEach(Table::take);
     }
 
     /** Whether the table has work that has not failed since someone began to wait. */

@@ -118,7 +118,7 @@ public final class Layout {
 
     /** Whether the records exist. It fails when a later release wrote them. */
     public boolean exists(Transaction tx) {
-        if (tx.inspect(format.table(), false) == null) {
+        if (!tx.has(format.table())) {
             return false;
         }
         int version = tx.read(format, Query.all()).stream()
@@ -175,7 +175,7 @@ public final class Layout {
                 orders,
                 history,
                 format)) {
-            if (tx.inspect(target.table(), false) == null) {
+            if (!tx.has(target.table())) {
                 Step step = new Step.CreateTable(target.columns(), target.key().names());
                 tx.migrate(dialect.migration(target.table(), null, List.of(step)));
             }

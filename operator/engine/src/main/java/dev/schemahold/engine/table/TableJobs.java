@@ -111,9 +111,11 @@ public record TableJobs(Context context, Tracked tracked, Delivery delivery) {
         });
     }
 
-    /** Forgets the load's mark, once the log has passed all that its snapshot saw. */
-    public Delivery unmark() {
-        return run(work -> work.reads = work.reads.marked(null));
+    /** Forgets the load's mark, once the log has passed all that its snapshot saw, in the caller's commit. */
+    public Delivery unmark(Commit commit) {
+        TableWork work = new TableWork(commit, tracked, delivery);
+        work.reads = work.reads.marked(null);
+        return work.save();
     }
 
     /** Passes a request from the hold on the whole pipeline to this table's part of it, in the caller's commit. */

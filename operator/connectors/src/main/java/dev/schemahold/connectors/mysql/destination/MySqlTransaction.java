@@ -59,6 +59,11 @@ final class MySqlTransaction implements Transaction {
     }
 
     @Override
+    public boolean has(TableName table) {
+        return MySqlInspector.inspect(session, List.of(table)).containsKey(table);
+    }
+
+    @Override
     public void migrate(Migration migration) {
         if (written) {
             throw new IllegalStateException("DDL would commit what has been written");

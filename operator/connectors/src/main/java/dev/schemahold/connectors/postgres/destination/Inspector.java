@@ -12,6 +12,7 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.engine.connector.Target;
+import dev.schemahold.engine.records.Layout;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 
@@ -51,9 +53,22 @@ final class Inspector {
             """;
 
     private final TypeCatalog types;
+    /** The tables of {@code _schemahold} have one shape in each format, and nearly every commit writes some. */
+    private final Map<TableName, Locked> records = new ConcurrentHashMap<>();
 
     Inspector(TypeCatalog types) {
         this.types = types;
+    }
+
+    /** Costs the server a small part of what an inspection does. */
+    static boolean has(Session session, TableName table) {
+        return !session.query(
+                        "SELECT FROM pg_class WHERE relname = ?::text AND relkind IN ('r', 'p', 'v', 'f')"
+                                + " AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = ?::text)",
+                        row -> true,
+                        table.name(),
+                        table.schema())
+                .isEmpty();
     }
 
     Map<TableName, ObservedTable> inspect(Session session, Collection<TableName> names) {
@@ -107,8 +122,19 @@ final class Inspector {
         }
     }
 
-    /** Takes one round trip. */
+    /** Takes one round trip, or none for one of our own tables that has been seen before. */
     Locked lock(Session session, TableName table) {
+        Locked known = records.get(table);
+        if (known == null) {
+            known = lockAndRead(session, table);
+            if (table.schema().equals(Layout.SCHEMA)) {
+                records.put(table, known);
+            }
+        }
+        return known;
+    }
+
+    private Locked lockAndRead(Session session, TableName table) {
         String sql = "LOCK TABLE " + Sql.quote(table)
                 + " IN ROW EXCLUSIVE MODE; SELECT a.*, NOT (relhasrules OR relrowsecurity) AS plain FROM ("
                 + COLUMNS.formatted("?::regclass") + ") a JOIN pg_class c ON c.oid = attrelid";

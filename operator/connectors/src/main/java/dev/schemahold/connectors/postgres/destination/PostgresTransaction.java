@@ -5,7 +5,6 @@ import dev.schemahold.connectors.postgres.session.Blockers;
 import dev.schemahold.connectors.postgres.session.Blockers.Wish;
 import dev.schemahold.connectors.postgres.session.Errors;
 import dev.schemahold.connectors.postgres.session.Session;
-import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
@@ -60,16 +59,20 @@ final class PostgresTransaction implements Transaction {
     @Override
     public @Nullable ObservedTable inspect(TableName table, boolean lock) {
         return on(table, Wish.WRITE, () -> {
+                    if (!locked.containsKey(table) && !Inspector.has(session, table)) {
+                        return Map.<TableName, ObservedTable>of();
+                    }
                     if (lock && !locked.containsKey(table)) {
-                        if (!session.one(
-                                "SELECT to_regclass(?) IS NOT NULL", row -> row.getBoolean(1), Sql.quote(table))) {
-                            return Map.<TableName, ObservedTable>of();
-                        }
                         locked.put(table, inspector.lock(session, table));
                     }
                     return inspector.inspect(session, List.of(table));
                 })
                 .get(table);
+    }
+
+    @Override
+    public boolean has(TableName table) {
+        return on(table, Wish.READ, () -> Inspector.has(session, table));
     }
 
     @Override

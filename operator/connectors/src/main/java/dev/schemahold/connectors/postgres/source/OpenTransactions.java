@@ -45,6 +45,14 @@ final class OpenTransactions {
 
     /** Waits for those that are writing the table now. Their locks go only after their rows become visible. */
     static void awaitWriters(Session session, SourceTable table) {
+        // Saying who they are costs far more than seeing that there are none.
+        if (session.query(
+                        "SELECT 1 FROM pg_locks l WHERE l.granted AND " + WRITES_TABLE,
+                        row -> row.getInt(1),
+                        table.id())
+                .isEmpty()) {
+            return;
+        }
         Map<String, String> writers = writers(session, table);
         Set<String> waiting = writers.keySet();
         Pause pause = new Pause(PATIENCE);
