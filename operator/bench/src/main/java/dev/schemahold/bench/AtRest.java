@@ -24,8 +24,9 @@ final class AtRest {
                 sql.execute("CREATE SCHEMA " + schema + ";"
                         + IntStream.range(0, TABLES_EACH)
                                 .mapToObj(table -> """
-                                CREATE TABLE %s.t%d (id bigint PRIMARY KEY, customer int NOT NULL, amount numeric(12, 2),
-                                  status varchar(16), note varchar(200), paid boolean, created timestamptz, ref uuid);
+                                CREATE TABLE %s.t%d (id bigint PRIMARY KEY, customer int NOT NULL, %1$s_%2$d_amount numeric(12, 2),
+                                  %1$s_%2$d_status varchar(16), %1$s_%2$d_note varchar(200), %1$s_%2$d_paid boolean,
+                                  created timestamptz, ref uuid);
                                 INSERT INTO %1$s.t%2$d VALUES (1, 1);
                                 """.formatted(schema, table))
                                 .collect(Collectors.joining()));
@@ -35,7 +36,8 @@ final class AtRest {
         Installation installation = new Installation(lab, manifests.toString());
         lab.figures.note(
                 "200 Pipelines, until all are Ready", Timing.seconds(() -> installation.awaitReady(PIPELINES)), "s");
-        Timing.pause(WATCHED.dividedBy(2));
+        // Each flow has a check left that ends its load.
+        Timing.pause(WATCHED);
 
         double writes = installation.writes();
         double cpu = Program.cpuSeconds(installation.operator);

@@ -30,7 +30,7 @@ final class Installation {
     }
 
     void awaitReady(int pipelines) {
-        Timing.await("the Pipelines to be Ready", Duration.ofSeconds(2), () -> {
+        Timing.await("the Pipelines to be Ready", Duration.ofSeconds(pipelines > 1 ? 10 : 1), () -> {
             if (!operator.isAlive()) {
                 throw new IllegalStateException("The operator ended:\n" + operator.log());
             }

@@ -28,12 +28,13 @@ final class Orders {
 
         lab.settle();
         lab.figures.note("Piped binary COPY" + size, Timing.seconds(() -> pipe(source, theirs)), "s");
+        tidy(theirs);
         note(lab, LOAD + size, Program.sync(lab, manifests), "Piped binary COPY" + size);
         Sql.requireSame("orders", source, ours, theirs);
 
         Database subscriber = subscribe(lab, source, theirs);
         workload.play("changes.sql", source);
-        Stream.of(source, ours, theirs).forEach(database -> database.execute("VACUUM ANALYZE orders"));
+        Stream.of(source, ours, theirs).forEach(Orders::tidy);
         lab.settle();
         try (Sql sql = new Sql(subscriber)) {
             lab.figures.note(
@@ -48,6 +49,7 @@ final class Orders {
                     "s");
             sql.execute("ALTER SUBSCRIPTION peer DISABLE");
         }
+        tidy(theirs);
         note(lab, CATCH_UP + size, Program.sync(lab, manifests), "Native subscription" + size);
         Sql.requireSame("orders", source, ours, theirs);
     }
@@ -74,9 +76,14 @@ final class Orders {
         note(lab, LOAD + " from MySQL", Program.sync(lab, manifests), LOAD);
         requireSame(server, ours);
         server.administer("USE shop; " + workload.script("changes-mysql.sql"));
-        ours.execute("VACUUM ANALYZE orders");
+        tidy(ours);
         note(lab, CATCH_UP + " from MySQL", Program.sync(lab, manifests), CATCH_UP);
         requireSame(server, ours);
+    }
+
+    /** Leaves autovacuum nothing to do during what is timed next. */
+    private static void tidy(Database database) {
+        database.execute("VACUUM ANALYZE orders");
     }
 
     private static void note(Lab lab, String work, Program.Run run, String peer) {

@@ -30,6 +30,7 @@ final class Release {
 
         lab.settle();
         lab.figures.note("ALTER and UPDATE", Timing.seconds(() -> theirs.execute(ALTER, UPDATE)), "s");
+        theirs.execute("VACUUM ANALYZE");
         Program.Run release = Program.release(lab, "public.orders", manifests);
         lab.figures.time("Releasing 1,000,000 values", release.seconds(), "ALTER and UPDATE");
         Sql.requireSame("orders", source, ours);
