@@ -95,7 +95,7 @@ public final class CellArray extends PGobject implements PGBinaryObject {
     public void toBytes(byte[] bytes, int offset) {
         ByteBuffer out = ByteBuffer.wrap(bytes, offset, bytes.length - offset);
         if (typed != null) {
-            out.put(typed.array(), 0, length);
+            out.put(typed.slice(0, length));
             return;
         }
         header(out, Oid.TEXT, rows.size());
