@@ -20,7 +20,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class DirectionsTest {
     private static final Path CASES = Path.of("src/test/cases");
-    private static final Supplier<End> POSTGRES = () -> PostgresEnd.on(Servers.postgres(PostgresServer.NEWEST));
+    private static final Supplier<End> POSTGRES = () -> PostgresEnd.quick(Servers.postgres(PostgresServer.NEWEST));
 
     private static Supplier<End> into(MySqlServer.Flavour flavour) {
         return () -> MySqlEnd.destination(Servers.mySql(flavour));

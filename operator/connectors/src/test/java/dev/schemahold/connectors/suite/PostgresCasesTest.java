@@ -32,6 +32,6 @@ class PostgresCasesTest {
     }
 
     private static End on(int version) {
-        return PostgresEnd.on(Servers.postgres(version));
+        return PostgresEnd.quick(Servers.postgres(version));
     }
 }

@@ -10,13 +10,17 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The suite's own servers. Its tests run side by side, and would disturb those of a connector, which watch a whole server's log. */
 final class Servers {
+    /** Their databases last a second, and each backend pays for the shared memory that it touches. */
+    private static final Map<String, String> LEAN =
+            Map.of("autovacuum", "off", "full_page_writes", "off", "shared_buffers", "64MB", "max_connections", "100");
+
     private static final Map<Integer, PostgresServer> POSTGRES = new ConcurrentHashMap<>();
     private static final Map<MySqlServer.Flavour, MySqlServer> MYSQL = new ConcurrentHashMap<>();
 
     private Servers() {}
 
     static PostgresServer postgres(int version) {
-        return POSTGRES.computeIfAbsent(version, absent -> PostgresServer.start(version));
+        return POSTGRES.computeIfAbsent(version, absent -> PostgresServer.start(version, LEAN));
     }
 
     /** Skips the test when that is MariaDB and the machine has none. */

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class SingerCasesTest {
     private static final Path CASES = Path.of("src/test/cases");
-    private static final Supplier<End> POSTGRES = () -> PostgresEnd.on(Servers.postgres(PostgresServer.NEWEST));
+    private static final Supplier<End> POSTGRES = () -> PostgresEnd.quick(Servers.postgres(PostgresServer.NEWEST));
 
     @TestFactory
     Stream<DynamicTest> intoPostgres() {

@@ -12,7 +12,10 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
 
 /** One database of a {@link PostgresServer}, as one role. Each call uses a connection of its own. */
 public final class Database implements AutoCloseable {
@@ -20,6 +23,7 @@ public final class Database implements AutoCloseable {
     private final String name;
     private final String user;
     private volatile String password;
+    private volatile @Nullable SpareConnections spare;
 
     Database(PostgresServer server, String name, String user, String password) {
         this.server = server;
@@ -69,14 +73,20 @@ public final class Database implements AutoCloseable {
                 server, name, server.maintenance().user(), server.maintenance().password());
     }
 
+    /** Has {@link #execute} and {@link #query} keep their sessions, for a test that neither counts sessions nor changes their defaults. */
+    public Database keepingSessions() {
+        spare = new SpareConnections();
+        return this;
+    }
+
     public Connection connect() throws SQLException {
         return DriverManager.getConnection("jdbc:postgresql://" + location(), user, password);
     }
 
     /** Runs the statements in order in one session, committing each unless they open a transaction. */
     public void execute(String... statements) {
-        try (Connection connection = connect();
-                Statement statement = verbatim(connection)) {
+        try (Loan loan = borrow();
+                Statement statement = verbatim(loan.connection())) {
             for (String sql : statements) {
                 try {
                     statement.execute(sql);
@@ -91,8 +101,8 @@ public final class Database implements AutoCloseable {
 
     /** Every row, as PostgreSQL's own text in UTC, with null for NULL. */
     public List<List<@Nullable String>> query(String sql) {
-        try (Connection connection = connect();
-                Statement statement = verbatim(connection);
+        try (Loan loan = borrow();
+                Statement statement = verbatim(loan.connection());
                 ResultSet results = statement.executeQuery(sql)) {
             int width = results.getMetaData().getColumnCount();
             List<List<@Nullable String>> rows = new ArrayList<>();
@@ -121,7 +131,8 @@ public final class Database implements AutoCloseable {
     /** Drops the database with its sessions, prepared transactions, replication slots and owner. */
     @Override
     public void close() {
-        Database maintenance = server.maintenance();
+        Optional.ofNullable(spare).ifPresent(SpareConnections::clear);
+        Database maintenance = server.housekeeping();
         String literal = "'" + name.replace("'", "''") + "'";
         if (maintenance
                 .query("SELECT FROM pg_database WHERE datname = " + literal)
@@ -142,6 +153,25 @@ public final class Database implements AutoCloseable {
                 .atMost(Duration.ofSeconds(60))
                 .until(() -> maintenance.query(terminate).isEmpty());
         maintenance.execute("DROP DATABASE " + quote(name) + " WITH (FORCE)", "DROP ROLE IF EXISTS " + quote(name));
+    }
+
+    private Loan borrow() throws SQLException {
+        SpareConnections kept = spare;
+        Connection used = kept == null ? null : kept.take();
+        return new Loan(used == null ? connect() : used, kept);
+    }
+
+    private record Loan(Connection connection, @Nullable SpareConnections owner) implements AutoCloseable {
+        @Override
+        public void close() throws SQLException {
+            if (owner != null
+                    && !connection.isClosed()
+                    && connection.unwrap(BaseConnection.class).getTransactionState() == TransactionState.IDLE) {
+                owner.keep(connection);
+            } else {
+                connection.close();
+            }
+        }
     }
 
     static String quote(String identifier) {

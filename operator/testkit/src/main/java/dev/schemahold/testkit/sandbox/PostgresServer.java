@@ -31,14 +31,20 @@ public final class PostgresServer implements AutoCloseable {
 
     private final Programs programs;
     private final Map<String, String> settings = new HashMap<>(DEFAULTS);
+    /** Later versions would write each new database to the log, which every reader of it must then decode. */
+    private final String copying;
+
     private final Scratch scratch;
     private final int port = Loopback.freePort();
     private final Database maintenance = new Database(this, "postgres", "postgres", newPassword());
+    private final Database housekeeping =
+            new Database(this, "postgres", "postgres", maintenance.password()).keepingSessions();
     private final AtomicInteger databases = new AtomicInteger();
     private @Nullable Daemon postmaster;
 
     private PostgresServer(int major, Map<String, String> extraSettings) {
         programs = Programs.postgresql(major);
+        copying = major > OLDEST ? " STRATEGY FILE_COPY" : "";
         settings.putAll(extraSettings);
         scratch = Scratch.create("postgres");
     }
@@ -123,15 +129,20 @@ public final class PostgresServer implements AutoCloseable {
     public Database createDatabase(String name, String options) {
         String password = newPassword();
         String quoted = Database.quote(name);
-        maintenance.execute(
+        housekeeping.execute(
                 "CREATE ROLE " + quoted + " LOGIN REPLICATION PASSWORD '" + Scram.cheapVerifier(password) + "'",
-                "CREATE DATABASE " + quoted + " OWNER " + quoted + " " + options);
+                "CREATE DATABASE " + quoted + " OWNER " + quoted + " " + options + copying);
         return new Database(this, name, name, password);
     }
 
     /** The database {@code postgres}, as the superuser. */
     public Database maintenance() {
         return maintenance;
+    }
+
+    /** The same, for making and dropping databases. */
+    Database housekeeping() {
+        return housekeeping;
     }
 
     public String host() {

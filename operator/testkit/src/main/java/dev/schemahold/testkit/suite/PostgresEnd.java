@@ -20,6 +20,11 @@ public record PostgresEnd(Database database) implements End {
         return new PostgresEnd(server.createDatabase());
     }
 
+    /** For a test that neither counts sessions nor changes their defaults. */
+    public static PostgresEnd quick(PostgresServer server) {
+        return new PostgresEnd(server.createDatabase().keepingSessions());
+    }
+
     @Override
     public Endpoint endpoint() {
         return new Endpoint("postgres", database.url(), null, null);
