@@ -9,7 +9,7 @@ final class HeadStart {
     private HeadStart() {}
 
     static void begin(List<String> arguments) {
-        if (!arguments.contains("-f")) {
+        if (arguments.stream().noneMatch(word -> word.startsWith("-f") || word.startsWith("--file"))) {
             return;
         }
         Thread thread = new Thread(
@@ -20,6 +20,8 @@ final class HeadStart {
                     }
                 },
                 "schemahold-head-start");
+        // The command meets the same failure itself, and reports it.
+        thread.setUncaughtExceptionHandler((failed, failure) -> {});
         thread.setDaemon(true);
         thread.start();
     }

@@ -40,7 +40,6 @@ final class FeedBatch implements Feed.Sink {
     private final List<Table> added = new ArrayList<>();
     private final Lanes lanes;
     private final Map<String, Roll> rolls = new HashMap<>();
-
     private @Nullable String position;
     private long rows;
 

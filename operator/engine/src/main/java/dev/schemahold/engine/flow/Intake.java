@@ -18,7 +18,6 @@ final class Intake {
 
     private final Books books;
     private final Source source;
-
     private final Map<String, Table> linked = new HashMap<>();
     private final Lanes lanes;
     private final Commit commit;
@@ -26,14 +25,12 @@ final class Intake {
     private String stamp = "";
     private boolean inTransaction;
     private long checked;
-
     private long rows;
 
     /** Goes on from a position that has not been stored, if there is one. */
     Intake(Books books, Source source, Function<String, Predicate<String>> visibleIn, @Nullable String position) {
         this.books = books;
         this.source = source;
-
         this.position = position;
         commit = new Commit(books.context);
         lanes = new Lanes(books, commit, visibleIn);

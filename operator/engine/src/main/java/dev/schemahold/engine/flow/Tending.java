@@ -1,5 +1,8 @@
 package dev.schemahold.engine.flow;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.engine.table.Commit;
@@ -40,27 +43,38 @@ final class Tending {
                 worked = true;
             }
         }
-        unmark();
+        forgetMarks();
         return worked;
     }
 
     /** Forgets the marks that the log has passed. One check frees many, so they share a commit. */
-    private void unmark() {
+    private void forgetMarks() {
         List<Table> passed = books.tables().stream()
                 .filter(table -> table.state().reads().mark() != null
                         && table.reviewed()
                         && !table.hasBacklog()
                         && books.checks.answered(table.markPassedAt))
                 .toList();
-        if (passed.isEmpty()) {
-            return;
+        try {
+            unmark(passed).forEach(Table::take);
+        } catch (Failure failure) {
+            if (Problems.isOutage(failure.problem())) {
+                throw failure;
+            }
+            passed.forEach(table -> attempt(
+                    table,
+                    table.delivering,
+                    () -> requireNonNull(unmark(List.of(table)).get(table))));
         }
+    }
+
+    private Map<Table, Delivery> unmark(List<Table> tables) {
         Map<Table, Delivery> unmarked = new HashMap<>();
         try (Commit commit = new Commit(books.context)) {
-            passed.forEach(table -> unmarked.put(table, books.jobs(table).unmark(commit)));
+            tables.forEach(table -> unmarked.put(table, books.jobs(table).unmark(commit)));
             commit.finish();
         }
-        unmarked.forEach(Table::take);
+        return unmarked;
     }
 
     /** Whether the table has work that has not failed since someone began to wait. */

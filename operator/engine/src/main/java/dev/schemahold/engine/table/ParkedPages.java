@@ -11,6 +11,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +22,11 @@ import org.jspecify.annotations.Nullable;
 final class ParkedPages {
     private static final ExecutorService READERS = Executors.newCachedThreadPool(Databases.daemons("ledger"));
 
+    private static final long PATIENCE_MILLIS = 1000;
+
     private final TableWork work;
     /** Another transaction would not see what this one has written. */
-    private final boolean readsAhead;
+    private boolean readsAhead;
 
     private final Parked tally;
     private String after;
@@ -68,11 +72,12 @@ final class ParkedPages {
         }
     }
 
-    /** Reading ahead is only for speed. It fails where the server has no connection to spare, for one. */
+    /** Reading ahead is only for speed. The server may have no connection to spare, or keep it behind someone who waits for us. */
     private List<ParkedRow> await(Future<List<ParkedRow>> page) {
         try {
-            return page.get();
-        } catch (ExecutionException e) {
+            return page.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            readsAhead = false;
             return work.ledger.page(after);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -134,6 +134,11 @@ final class Inspector {
         return known;
     }
 
+    /** Has the table read again at its next use. */
+    void forget(TableName table) {
+        records.remove(table);
+    }
+
     private Locked lockAndRead(Session session, TableName table) {
         String sql = "LOCK TABLE " + Sql.quote(table)
                 + " IN ROW EXCLUSIVE MODE; SELECT a.*, NOT (relhasrules OR relrowsecurity) AS plain FROM ("

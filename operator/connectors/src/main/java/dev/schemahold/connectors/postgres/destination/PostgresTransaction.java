@@ -78,6 +78,7 @@ final class PostgresTransaction implements Transaction {
     @Override
     public void migrate(Migration migration) {
         locked.clear();
+        inspector.forget(migration.table());
         Map<String, String> schemas = new HashMap<>();
         schemas.put(
                 PostgresDialect.createSchema(migration.table().schema()),
@@ -292,6 +293,7 @@ final class PostgresTransaction implements Transaction {
         try {
             return work.get();
         } catch (Failure e) {
+            inspector.forget(table);
             Failure explained = explain(e, table, wish);
             failed = explained;
             throw explained;
