@@ -196,8 +196,9 @@
           <configuration>
             <trimStackTrace>false</trimStackTrace>
             <!-- Tests end before the optimizing compiler would pay for itself. -->
-            <argLine>-XX:TieredStopAtLevel=1</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
+              <sandbox.inMemory>true</sandbox.inMemory>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             </systemPropertyVariables>

@@ -35,7 +35,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     public static Cluster start() {
-        Scratch scratch = Scratch.create("cluster");
+        Scratch scratch = Scratch.forData("cluster");
         try {
             Cluster cluster = new Cluster(scratch);
             cluster.startEtcd();
@@ -77,6 +77,7 @@ public final class Cluster implements AutoCloseable {
 
     public Result kubectlWithInput(String input, String... arguments) {
         return connect(Command.of(Programs.KUBERNETES.path("kubectl"), arguments))
+                .withEnvironment("GOGC", "off")
                 .run(input);
     }
 
@@ -152,6 +153,8 @@ public final class Cluster implements AutoCloseable {
     }
 
     private Command program(String name) {
-        return Command.of(Programs.KUBERNETES.path(name)).in(scratch.directory());
+        return Command.of(Programs.KUBERNETES.path(name))
+                .withEnvironment("GOGC", "400")
+                .in(scratch.directory());
     }
 }

@@ -27,6 +27,8 @@ public final class MySqlServer implements AutoCloseable {
             "--innodb-doublewrite=0",
             "--innodb-flush-method=nosync",
             "--innodb-use-native-aio=0",
+            "--innodb-spin-wait-delay=0",
+            "--innodb-sync-spin-loops=0",
             "--skip-name-resolve",
             "--max-connections=400",
             "--default-time-zone=+00:00",
@@ -52,7 +54,7 @@ public final class MySqlServer implements AutoCloseable {
     private MySqlServer(Flavour flavour, List<String> options) {
         this.flavour = flavour;
         this.options = options;
-        scratch = Scratch.create(flavour.name().toLowerCase(Locale.ROOT));
+        scratch = Scratch.forData(flavour.name().toLowerCase(Locale.ROOT));
     }
 
     /** This JVM's one server of that flavour. Leave it running: a test that stops a server starts its own. */
@@ -127,6 +129,7 @@ public final class MySqlServer implements AutoCloseable {
                         flavour == Flavour.MYSQL
                                 ? List.of(
                                         "--mysqlx=OFF",
+                                        "--innodb-log-writer-threads=OFF",
                                         "--performance-schema=OFF",
                                         "--gtid-mode=ON",
                                         "--enforce-gtid-consistency=ON")

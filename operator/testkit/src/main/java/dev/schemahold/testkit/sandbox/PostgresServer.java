@@ -46,7 +46,7 @@ public final class PostgresServer implements AutoCloseable {
         programs = Programs.postgresql(major);
         copying = major > OLDEST ? " STRATEGY FILE_COPY" : "";
         settings.putAll(extraSettings);
-        scratch = Scratch.create("postgres");
+        scratch = Scratch.forData("postgres");
     }
 
     public static PostgresServer shared() {

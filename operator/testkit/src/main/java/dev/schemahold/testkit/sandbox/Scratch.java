@@ -11,6 +11,9 @@ import java.util.Map;
 
 /** A private temporary directory and the daemons that work in it. All go on close, or when the JVM ends. */
 public final class Scratch implements AutoCloseable {
+    private static final Path MEMORY = Path.of("/dev/shm");
+    private static final long ROOM_BYTES = 6L << 30;
+
     private final Path directory;
     private final Process sweeper;
     private final Deque<Daemon> daemons = new ArrayDeque<>();
@@ -23,9 +26,19 @@ public final class Scratch implements AutoCloseable {
     }
 
     public static Scratch create(String name) {
+        return in(Path.of(System.getProperty("java.io.tmpdir")), name);
+    }
+
+    /** For a server's data. With the system property {@code sandbox.inMemory}, it is kept in memory where there is room. */
+    static Scratch forData(String name) {
+        boolean fits = Files.isWritable(MEMORY) && MEMORY.toFile().getUsableSpace() > ROOM_BYTES;
+        return Boolean.getBoolean("sandbox.inMemory") && fits ? in(MEMORY, name) : create(name);
+    }
+
+    private static Scratch in(Path parent, String name) {
         try {
-            Scratch scratch = new Scratch(
-                    Files.createTempDirectory("schemahold-" + name + "-").toAbsolutePath());
+            Scratch scratch = new Scratch(Files.createTempDirectory(parent, "schemahold-" + name + "-")
+                    .toAbsolutePath());
             scratch.exitHook.register();
             return scratch;
         } catch (IOException e) {
