@@ -118,7 +118,10 @@ public record TableJobs(Context context, Tracked tracked, Delivery delivery) {
         return work.save();
     }
 
-    /** Passes a request from the hold on the whole pipeline to this table's part of it, in the caller's commit. */
+    /**
+     * Passes a request from the hold on the whole pipeline to this table's part of it, in the caller's commit. The request
+     * has been found to approve the SQL of every table, and this one keeps only its own.
+     */
     public Delivery grant(Commit commit, Hold member, Request request) {
         TableWork work = new TableWork(commit, tracked, delivery);
         work.replace(member.granting(new Request(
@@ -128,7 +131,7 @@ public record TableJobs(Context context, Tracked tracked, Delivery delivery) {
                 request.token(),
                 request.reason(),
                 request.by(),
-                request.shown(),
+                member.option(request.action()).orElseThrow().sql(),
                 request.byChecked())));
         return work.save();
     }
