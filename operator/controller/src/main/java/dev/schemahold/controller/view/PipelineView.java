@@ -2,6 +2,7 @@ package dev.schemahold.controller.view;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.api.Condition;
 import dev.schemahold.api.hold.HoldSpec;
@@ -15,11 +16,13 @@ import dev.schemahold.api.resolve.PipelineCheck;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.settings.Mode;
+import dev.schemahold.engine.report.StreamReport;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,8 +91,9 @@ public record PipelineView(
                     .filter(condition -> !condition.type().equals(Condition.HELD))
                     .toList();
         }
+        Set<String> schemaOnly = schemaOnlyStreams();
         open.stream()
-                .filter(this::stopsDelivery)
+                .filter(hold -> stopsDelivery(hold.getSpec(), schemaOnly))
                 .forEach(hold ->
                         troubles.add(new Trouble(hold.getSpec().scope().label() + "Held", describe(hold), true)));
         for (FlowView flow : flows) {
@@ -118,13 +122,18 @@ public record PipelineView(
     }
 
     /** In mode schemaOnly the rows travel by other means, which any hold may stop. */
-    private boolean stopsDelivery(SchemaHold hold) {
-        HoldSpec spec = hold.getSpec();
+    private static boolean stopsDelivery(HoldSpec spec, Set<String> schemaOnly) {
         return spec.scope() == Scope.TABLE
                 || spec.scope() == Scope.PIPELINE
-                || flows.stream()
-                        .flatMap(flow -> flow.report().streams().stream())
-                        .anyMatch(stream -> stream.name().equals(spec.stream()) && stream.mode() == Mode.SCHEMA_ONLY);
+                || (spec.stream() != null && schemaOnly.contains(spec.stream()));
+    }
+
+    private Set<String> schemaOnlyStreams() {
+        return flows.stream()
+                .flatMap(flow -> flow.report().streams().stream())
+                .filter(stream -> stream.mode() == Mode.SCHEMA_ONLY)
+                .map(StreamReport::name)
+                .collect(toSet());
     }
 
     private static String describe(SchemaHold hold) {

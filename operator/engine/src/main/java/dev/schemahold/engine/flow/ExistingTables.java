@@ -15,9 +15,11 @@ import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.track.Existing;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the tables that already have rows as one hold. Each has a hidden hold of its own, to which a request is passed. */
@@ -90,9 +92,9 @@ final class ExistingTables {
     }
 
     private void finish(FlowEdit edit, Hold hold) {
+        Set<Change> changes = new HashSet<>(hold.finding().changes());
         List<Hold> listed = members.values().stream()
-                .filter(member ->
-                        hold.finding().changes().containsAll(member.finding().changes()))
+                .filter(member -> changes.containsAll(member.finding().changes()))
                 .toList();
         if (listed.stream().anyMatch(member -> member.granted() != null || member.state() == HoldState.RELEASING)) {
             return;

@@ -1,5 +1,6 @@
 package dev.schemahold.engine.flow;
 
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Option;
@@ -16,9 +17,9 @@ import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.engine.report.StreamReport;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,19 +30,20 @@ final class Reports {
 
     static FlowReport of(
             FlowSettings settings, Stored stored, Map<String, List<Request>> requests, List<HistoryEntry> history) {
+        Status status = stored.status();
+        Map<String, Problem> stalls = stalls(status);
         List<HoldReport> holds = new ArrayList<>();
         String suspended = settings.suspend() ? "It waits while the Pipeline is suspended" : null;
         stored.flow().holds().forEach(hold -> holds.add(report(hold, null, 0, requests, suspended)));
         for (Stored.Table table : stored.tables()) {
             for (Hold hold : table.state().holds()) {
                 if (hold.finding().scope() != Scope.PIPELINE) {
-                    String waits = suspended == null ? waits(settings, stored.status(), table, hold) : suspended;
+                    String waits = suspended == null ? waits(settings, stalls, table, hold) : suspended;
                     holds.add(report(hold, table.tracked().stream().toString(), count(table, hold), requests, waits));
                 }
             }
         }
         holds.sort(Comparator.comparing(HoldReport::openedAt).thenComparing(HoldReport::name));
-        Status status = stored.status();
         List<StreamReport> streams = !settings.suspend()
                 ? status.streams()
                 : status.streams().stream()
@@ -60,6 +62,17 @@ final class Reports {
                 history);
     }
 
+    /** The first problem under each stream's name. */
+    private static Map<String, Problem> stalls(Status status) {
+        Map<String, Problem> stalls = new HashMap<>();
+        for (StreamReport stream : status.streams()) {
+            if (stream.problem() != null) {
+                stalls.putIfAbsent(stream.name(), stream.problem());
+            }
+        }
+        return stalls;
+    }
+
     private static long count(Stored.Table table, Hold hold) {
         if (!hold.state().isOpen()) {
             return 0;
@@ -70,7 +83,8 @@ final class Reports {
     }
 
     /** Why a request on the hold would have to wait. */
-    private static @Nullable String waits(FlowSettings settings, Status status, Stored.Table table, Hold hold) {
+    private static @Nullable String waits(
+            FlowSettings settings, Map<String, Problem> stalls, Stored.Table table, Hold hold) {
         if (!hold.undecided() || table.tracked().detached()) {
             return null;
         }
@@ -85,14 +99,8 @@ final class Reports {
         if (above.isPresent()) {
             return "It waits while the table is held by " + above.get().name();
         }
-        String name = table.tracked().stream().toString();
-        return status.streams().stream()
-                .filter(stream -> stream.name().equals(name))
-                .map(StreamReport::problem)
-                .filter(Objects::nonNull)
-                .map(problem -> "It waits while the stream is stalled: " + problem.message())
-                .findFirst()
-                .orElse(null);
+        Problem stall = stalls.get(table.tracked().stream().toString());
+        return stall == null ? null : "It waits while the stream is stalled: " + stall.message();
     }
 
     private static HoldReport report(

@@ -258,11 +258,7 @@ final class Session implements AutoCloseable {
     }
 
     private boolean readLog() {
-        // A read frees what its table has queued, and may need the log to tell it the table's shape first.
-        boolean paused = full()
-                && books.tables().stream()
-                        .noneMatch(table ->
-                                !books.checks.answered(table.readAfter) && copies.pending(table, parkedFull()));
+        boolean paused = full() && !readAwaitsLog();
         if (!tail.exists() || holds.stopsReading() || paused || books.checks.asked() == 0) {
             tail.close();
             tail.backoff().succeed();
@@ -278,6 +274,13 @@ final class Session implements AutoCloseable {
             books.checks.answer(books.checks.asked());
             return true;
         }
+    }
+
+    /** A read frees what its table has queued, and may need the log to tell it the table's shape first. */
+    private boolean readAwaitsLog() {
+        boolean parkedFull = parkedFull();
+        return books.tables().stream()
+                .anyMatch(table -> !books.checks.answered(table.readAfter) && copies.pending(table, parkedFull));
     }
 
     /** Whether parked values alone have reached the limit. Queued changes do not stop a copy, whose end frees them. */

@@ -15,10 +15,13 @@ import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.report.PlanReport;
 import dev.schemahold.engine.track.Catalog;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Adds to a plan what would keep a sync from following the source's log. */
@@ -40,6 +43,7 @@ final class LogPreview {
                         .log(requireNonNullElse(capture.name(), "schemahold_plan"))
                         .refusals(followed)
                 : Map.of();
+        Set<PlanReport.TablePlan> replaced = Collections.newSetFromMap(new IdentityHashMap<>());
         List<PlanReport.TablePlan> all = new ArrayList<>(plan.tables());
         for (ChangeLog.Followed table : followed) {
             Problem problem = refused.get(table.table().id());
@@ -48,11 +52,12 @@ final class LogPreview {
                 PlanReport.TablePlan was = tables.getOrDefault(
                         stream,
                         new PlanReport.TablePlan(stream, null, List.of(), List.of(), List.of(), List.of(), null));
-                all.remove(was);
+                replaced.add(was);
                 all.add(new PlanReport.TablePlan(
                         stream, was.table(), was.changes(), was.sql(), was.hazards(), was.holds(), problem));
             }
         }
+        all.removeIf(replaced::contains);
         all.sort(Comparator.comparing(PlanReport.TablePlan::stream));
         return new PlanReport(all, plan.pipelineHolds(), plan.warnings(), problems);
     }

@@ -7,6 +7,7 @@ import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.plan.Finding;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -138,7 +139,7 @@ public record Hold(
                 return "The request approves plan " + asked.plan() + ", and the plan is now " + plan
                         + ". Review it and ask again";
             }
-            if (!asked.shown().containsAll(option.get().sql())) {
+            if (!new HashSet<>(asked.shown()).containsAll(option.get().sql())) {
                 return "The SQL to run now goes beyond what the hold showed. Review plan " + plan + " and ask again";
             }
         }

@@ -63,11 +63,12 @@ public record Catalog(List<SourceTable> tables, Map<TableName, Problem> problems
         Source.Known earlier = capture.moved()
                 ? Source.Known.NOTHING
                 : new Source.Known(byGone.getOrDefault(false, List.of()), byGone.getOrDefault(true, List.of()));
+        Set<TablePattern> named = new HashSet<>(patterns);
         return new Catalog(
                 source.catalog(patterns, ids, earlier).stream()
                         .filter(table -> !own.contains(table.name())
                                 || ids.contains(table.id())
-                                || patterns.contains(TablePattern.of(table.name())))
+                                || named.contains(TablePattern.of(table.name())))
                         .toList(),
                 Map.of());
     }
