@@ -2,6 +2,7 @@ package dev.schemahold.engine.flow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Capture;
 import dev.schemahold.engine.records.FlowState;
 import dev.schemahold.engine.records.Offset;
@@ -21,6 +22,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** A flow's records as its writer has them in memory. They change only after the commit that changed them. */
 final class Books {
@@ -86,6 +88,14 @@ final class Books {
         }
         commit.finish();
         flow = now;
+    }
+
+    /** Commits a change to records that are not kept here. */
+    void write(Consumer<Transaction> change) {
+        try (Commit commit = new Commit(context)) {
+            change.accept(commit.writing());
+            commit.finish();
+        }
     }
 
     /** Stores what is now known of the source. */

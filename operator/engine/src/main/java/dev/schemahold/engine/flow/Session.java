@@ -9,13 +9,10 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Schedule;
 import dev.schemahold.engine.connector.Feed;
 import dev.schemahold.engine.connector.Store;
-import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.shared.Mailbox;
 import dev.schemahold.engine.shared.Resources;
-import dev.schemahold.engine.table.Commit;
 import dev.schemahold.engine.table.Context;
-import dev.schemahold.engine.track.Survey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,8 +31,6 @@ final class Session implements AutoCloseable {
     /** How often a flow at rest goes through everything all the same, for what falls due with time. */
     private static final Duration ROUNDS = Duration.ofSeconds(10);
 
-    private static final Duration PUBLISH = Duration.ofMillis(250);
-
     private final Context context;
     private final Books books;
     private final Board board;
@@ -49,14 +44,12 @@ final class Session implements AutoCloseable {
     private final Waiters waiters;
     private final Feeding feeding;
     private final Polls polls;
+    private final Publisher publisher;
     private final Pace rounds = new Pace(ROUNDS);
-    private final Pace publishing = new Pace(PUBLISH);
     private Map<String, List<Request>> requests = Map.of();
-    private Status status;
     private Instant nextCheck = Instant.MAX;
     private Instant nextRead;
     private boolean caughtUp;
-    private boolean unpublished;
     private long activeAt = System.nanoTime();
 
     /** The databases and threads that a session works with. */
@@ -72,7 +65,6 @@ final class Session implements AutoCloseable {
         this.context = context;
         this.board = board;
         this.byClock = byClock;
-        status = stored.status();
         books = new Books(context, stored);
         holds = new PipelineHolds(books);
         tail = new LogTail(books, means.source(), means.resources(), means.wake());
@@ -88,6 +80,7 @@ final class Session implements AutoCloseable {
         waiters = new Waiters(books);
         feeding = new Feeding(books);
         polls = new Polls(context, means.mailbox());
+        publisher = new Publisher(books, board, checker, holds, tail, stored.status());
         Schedule schedule = context.settings().source().schedule();
         Instant now = context.clock().instant();
         nextRead = schedule instanceof Schedule.Every ? now : Schedules.next(schedule, now);
@@ -130,7 +123,7 @@ final class Session implements AutoCloseable {
 
     private boolean stirred() {
         Instant now = context.clock().instant();
-        return unpublished
+        return publisher.isBehind()
                 || polls.due()
                 || tail.hasWork()
                 || !now.isBefore(nextCheck)
@@ -183,7 +176,7 @@ final class Session implements AutoCloseable {
         if (!caughtUp || !waiters.isEmpty()) {
             return Optional.empty();
         }
-        publishing.hasten();
+        publisher.hasten();
         publish();
         return Optional.of(new Rest(nextCheck, requests));
     }
@@ -316,26 +309,9 @@ final class Session implements AutoCloseable {
     }
 
     private void publish() {
-        boolean awaited = waiters.anyFinished();
-        // What has a history is a hold or a change of schema, which people wait to see.
-        unpublished = !awaited && !context.hasNewHistory() && !publishing.take();
-        if (unpublished) {
-            return;
+        if (publisher.publish(waiters.anyFinished(), this::problems)) {
+            waiters.answer(board.report());
         }
-        Survey survey = checker.survey();
-        Instant lastChange = context.lastChange() == null ? status.lastChange() : context.lastChange();
-        Status now = survey == null
-                ? new Status(holds.stopsReading(), problems(), status.warnings(), status.streams(), lastChange)
-                : Statuses.of(books, survey, problems(), tail.unlimited(), lastChange);
-        if (!now.equals(status)) {
-            try (Commit commit = new Commit(context)) {
-                context.records().save(commit.writing(), now);
-                commit.finish();
-            }
-            status = now;
-        }
-        board.show(context, books.stored(status), awaited);
-        waiters.answer(board.report());
     }
 
     @Override

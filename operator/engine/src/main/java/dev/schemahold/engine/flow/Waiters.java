@@ -4,17 +4,14 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.engine.Resync;
-import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Order;
 import dev.schemahold.engine.report.FlowReport;
-import dev.schemahold.engine.table.Commit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +47,7 @@ final class Waiters {
         List<Waiter> found = new ArrayList<>();
         for (Order order : stored) {
             if (order.at().plus(ORDERS_KEPT).isBefore(books.context.clock().instant()) && order.done()) {
-                write(tx -> books.context.records().remove(tx, order));
+                books.write(tx -> books.context.records().remove(tx, order));
             } else if (!order.done() && orders.putIfAbsent(order.id(), order) == null) {
                 Waiter waiter = new Waiter(order.resync());
                 waiter.order = order.id();
@@ -112,7 +109,7 @@ final class Waiters {
         waiter.resync = null;
         Order order = waiter.order == null ? null : orders.get(waiter.order);
         if (order != null) {
-            write(tx -> books.context.records().save(tx, new Order(order.id(), order.at(), null, false, null)));
+            books.write(tx -> books.context.records().save(tx, new Order(order.id(), order.at(), null, false, null)));
         }
         return true;
     }
@@ -151,7 +148,7 @@ final class Waiters {
             Waiter waiter = finished.get(0);
             Order order = waiter.order == null ? null : orders.remove(waiter.order);
             if (order != null) {
-                write(tx -> books.context.records().save(tx, order.ended(waiter.problem)));
+                books.write(tx -> books.context.records().save(tx, order.ended(waiter.problem)));
             }
             finished.remove(0).answer(report);
         }
@@ -162,12 +159,5 @@ final class Waiters {
         return Stream.concat(finished.stream(), waiting.stream())
                 .filter(waiter -> waiter.order == null)
                 .toList();
-    }
-
-    private void write(Consumer<Transaction> change) {
-        try (Commit commit = new Commit(books.context)) {
-            change.accept(commit.writing());
-            commit.finish();
-        }
     }
 }

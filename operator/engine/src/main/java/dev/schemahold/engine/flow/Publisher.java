@@ -8,26 +8,81 @@ import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.report.StreamReport;
+import dev.schemahold.engine.table.Context;
 import dev.schemahold.engine.track.Survey;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Says how a flow and its streams stand. */
-final class Statuses {
+/** Says how a flow and its streams stand: in the destination for those who watch, and on the board. */
+final class Publisher {
+    private static final Duration INTERVAL = Duration.ofMillis(250);
     private static final int MOST_WARNINGS = 50;
 
-    private Statuses() {}
+    private final Books books;
+    private final Board board;
+    private final Checker checker;
+    private final PipelineHolds holds;
+    private final LogTail tail;
+    private final Pace pace = new Pace(INTERVAL);
+    private Status status;
+    private boolean behind;
 
-    static Status of(
-            Books books, Survey survey, List<Problem> problems, boolean unlimitedLog, @Nullable Instant lastChange) {
+    /** Takes the status that is stored. */
+    Publisher(Books books, Board board, Checker checker, PipelineHolds holds, LogTail tail, Status status) {
+        this.books = books;
+        this.board = board;
+        this.checker = checker;
+        this.holds = holds;
+        this.tail = tail;
+        this.status = status;
+    }
+
+    /** Whether the last call of {@link #publish} came too soon to do anything. */
+    boolean isBehind() {
+        return behind;
+    }
+
+    void hasten() {
+        pace.hasten();
+    }
+
+    /**
+     * Returns false when it is not time yet.
+     *
+     * @param awaited whether someone is about to read the report
+     * @param problems gives what stops the whole flow
+     */
+    boolean publish(boolean awaited, Supplier<List<Problem>> problems) {
+        Context context = books.context;
+        // What has a history is a hold or a change of schema, which people wait to see.
+        behind = !awaited && !context.hasNewHistory() && !pace.take();
+        if (behind) {
+            return false;
+        }
+        Survey survey = checker.survey();
+        Instant lastChange = context.lastChange() == null ? status.lastChange() : context.lastChange();
+        Status now = survey == null
+                ? new Status(holds.stopsReading(), problems.get(), status.warnings(), status.streams(), lastChange)
+                : surveyed(survey, problems.get(), lastChange);
+        if (!now.equals(status)) {
+            books.write(tx -> context.records().save(tx, now));
+            status = now;
+        }
+        board.show(context, books.stored(status), awaited);
+        return true;
+    }
+
+    private Status surveyed(Survey survey, List<Problem> problems, @Nullable Instant lastChange) {
         List<StreamReport> streams = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         boolean settled = true;
-        if (unlimitedLog
+        if (tail.unlimited()
                 && books.capture().name() != null
                 && books.context.settings().source().maxRetainedLogBytes() == null) {
             warnings.add(
