@@ -1,5 +1,7 @@
 package dev.schemahold.controller;
 
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
+
 import dev.schemahold.api.connection.Connection;
 import dev.schemahold.api.hold.SchemaHold;
 import dev.schemahold.api.pipeline.Pipeline;
@@ -26,7 +28,6 @@ import org.slf4j.LoggerFactory;
 /** The listed namespaces that the operator may read. One that was deleted, with its Role, must not stop the others. */
 final class Namespaces implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Namespaces.class);
-    private static final int FORBIDDEN = 403;
     private static final int RETRY_SECONDS = 10;
 
     private final KubernetesClient client;
@@ -81,7 +82,7 @@ final class Namespaces implements AutoCloseable {
             readable.add(namespace);
             return true;
         } catch (KubernetesClientException e) {
-            if (e.getCode() != FORBIDDEN) {
+            if (e.getCode() != HTTP_FORBIDDEN) {
                 throw e;
             }
             refused.put(namespace, e);

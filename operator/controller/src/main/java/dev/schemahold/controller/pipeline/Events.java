@@ -1,5 +1,6 @@
 package dev.schemahold.controller.pipeline;
 
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.api.Condition;
@@ -31,7 +32,6 @@ import org.slf4j.LoggerFactory;
 /** Kubernetes Events. Each is named after what it tells, so telling it twice makes no second one. */
 final class Events {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
-    private static final int FORBIDDEN = 403;
     private static final int MOST_NEW_TABLES = 5;
     private static final Set<HistoryEntry.Kind> WARNINGS =
             Set.of(HistoryEntry.Kind.HOLD_OPENED, HistoryEntry.Kind.RELEASE_REFUSED);
@@ -164,10 +164,10 @@ final class Events {
             client.resource(event).create();
             return true;
         } catch (KubernetesClientException e) {
-            if (e.getCode() != FORBIDDEN && !Statuses.isRace(e)) {
+            if (e.getCode() != HTTP_FORBIDDEN && !Statuses.isRace(e)) {
                 throw e;
             }
-            return e.getCode() == FORBIDDEN;
+            return e.getCode() == HTTP_FORBIDDEN;
         }
     }
 }

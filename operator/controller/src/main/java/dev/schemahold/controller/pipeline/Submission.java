@@ -111,11 +111,7 @@ final class Submission {
         if (report == null || !report.plan().equals(hold.getStatus().plan())) {
             return request;
         }
-        List<String> sql = report.options().stream()
-                .filter(option -> option.action() == request.action())
-                .flatMap(option -> option.sql().stream())
-                .toList();
-        return Release.of(request).toRequest(request.route(), sql, request.byChecked());
+        return Release.of(request).toRequest(request.route(), report.sql(request.action()), request.byChecked());
     }
 
     private static boolean record(Flow flow, Map<String, List<Request>> requests) {

@@ -1,5 +1,7 @@
 package dev.schemahold.controller.watch;
 
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
+
 import dev.schemahold.api.resolve.Unresolved;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -18,7 +20,6 @@ import java.util.concurrent.TimeUnit;
 
 /** Watches each Secret that is in use by its name, so that no other is ever read or cached. */
 public final class SecretWatches implements AutoCloseable {
-    private static final int FORBIDDEN = 403;
 
     private record Key(String namespace, String name) {}
 
@@ -82,7 +83,7 @@ public final class SecretWatches implements AutoCloseable {
                 watch.started.join();
             } catch (CompletionException e) {
                 abandon(key, watch);
-                if (e.getCause() instanceof KubernetesClientException refusal && refusal.getCode() == FORBIDDEN) {
+                if (e.getCause() instanceof KubernetesClientException refusal && refusal.getCode() == HTTP_FORBIDDEN) {
                     throw new Unresolved(
                             "SecretForbidden",
                             "The operator may not read Secret " + name + "; let its service account list and watch it");

@@ -93,17 +93,7 @@ final class Founding {
     private static Plan dismiss(Situation in, Finding finding) {
         Contract contract = new Contract(
                 null, "", "", List.of(), List.of(), in.contract().lastId(), Set.of(finding.signature()), null);
-        return new Plan(
-                Plan.State.IDLE,
-                contract,
-                List.of(),
-                in.observed(),
-                List.of(),
-                List.of(),
-                Set.of(),
-                Followup.NONE,
-                List.of(),
-                null);
+        return Plan.dismissing(in, Plan.State.IDLE, contract);
     }
 
     static void create(Draft draft) {

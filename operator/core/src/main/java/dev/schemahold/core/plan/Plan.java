@@ -35,6 +35,21 @@ public record Plan(
         IDLE
     }
 
+    /** A plan that changes nothing but the contract, which now records a finding as discarded. */
+    static Plan dismissing(Situation in, State state, Contract contract) {
+        return new Plan(
+                state,
+                contract,
+                List.of(),
+                in.observed(),
+                List.of(),
+                List.of(),
+                Set.of(),
+                Followup.NONE,
+                List.of(),
+                null);
+    }
+
     /** A plan that leaves everything as it is. */
     static Plan still(Situation in, State state, List<Finding> findings, Followup followup, @Nullable String refusal) {
         return new Plan(

@@ -89,23 +89,13 @@ public final class Planner {
                 was.lastId(),
                 dismissed,
                 was.deletedAt());
-        return new Plan(
-                Plan.State.HELD,
-                now,
-                List.of(),
-                in.observed(),
-                List.of(),
-                List.of(),
-                Set.of(),
-                Followup.NONE,
-                List.of(),
-                null);
+        return Plan.dismissing(in, Plan.State.HELD, now);
     }
 
     /** Fails when the stream cannot work without a key, and the table has none. */
     public static void requireKey(Rules rules, Desired desired) {
         boolean incremental = rules.stream().mode() == Mode.INCREMENTAL;
-        if (desired.key().isEmpty() && (incremental || rules.deletesSoftly())) {
+        if (desired.key().isEmpty() && rules.needsKey()) {
             throw new Failure(
                     Reason.INVALID_STREAM,
                     "the table has no key, which " + (incremental ? "mode incremental needs" : "soft deletes need")
@@ -193,8 +183,7 @@ public final class Planner {
     private static Plan gate(Draft draft, @Nullable Action decision) {
         Situation in = draft.in;
         Set<Change.Kind> kinds = draft.tableChanges.stream().map(Change::kind).collect(Collectors.toSet());
-        boolean unusable = in.desired().key().isEmpty()
-                && (in.rules().stream().mode() == Mode.INCREMENTAL || in.rules().deletesSoftly());
+        boolean unusable = in.desired().key().isEmpty() && in.rules().needsKey();
         if (unusable) {
             draft.tableReasons.add("the stream needs a key: name one in its key field");
         }

@@ -85,6 +85,11 @@ public record Routes(
                 in.rules().deletesSoftly() ? deletedAt.orElse(null) : null);
     }
 
+    /** The routes of the key's columns. */
+    public List<Route> key() {
+        return routes.subList(0, keySize);
+    }
+
     private static Optional<ObservedColumn> locate(ObservedTable table, Placement place) {
         return table.column(place.name())
                 .filter(column -> place.id().isEmpty() || place.id().equals(column.id()));

@@ -16,6 +16,11 @@ public record Rules(StreamSettings stream, DestinationSettings destination, Dial
         return stream.mode().reads();
     }
 
+    /** Whether the stream cannot work on a table that has no key. */
+    boolean needsKey() {
+        return stream.mode() == Mode.INCREMENTAL || deletesSoftly();
+    }
+
     public boolean deletesSoftly() {
         return movesRows() && destination.deletes() == DestinationSettings.Deletes.SOFT;
     }

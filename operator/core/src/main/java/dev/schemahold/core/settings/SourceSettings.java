@@ -1,9 +1,12 @@
 package dev.schemahold.core.settings;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,16 @@ public record SourceSettings(
             return exact;
         }
         return streams.stream().filter(stream -> stream.name().matches(table)).findFirst();
+    }
+
+    /** The streams' names and patterns, as a Pipeline spells them. */
+    public Set<String> streamNames() {
+        return streams.stream().map(stream -> stream.name().toString()).collect(toSet());
+    }
+
+    /** Whether any of its streams needs the source's log. */
+    public boolean followsLog() {
+        return streams.stream().anyMatch(stream -> stream.mode() == Mode.CDC);
     }
 
     /** Whether its rows are pushed in, as they are for all of its streams or for none. */

@@ -92,14 +92,7 @@ final class Board {
     /** Reads everything. While this process writes, what it has in memory is never older, and stays on show. */
     FlowReport load(Desk desk) {
         synchronized (turn) {
-            Stored now = desk.read(
-                    tx -> {
-                        Stored read = desk.records().load(tx);
-                        requests = desk.records().requests(tx);
-                        readHistory(tx, desk.records());
-                        return read;
-                    },
-                    Stored.NOTHING);
+            Stored now = desk.read(tx -> readAll(tx, desk.records()), Stored.NOTHING);
             if (!writing) {
                 change(true, () -> {
                     stored = now;
@@ -114,9 +107,7 @@ final class Board {
     Stored begin(Desk desk) {
         synchronized (turn) {
             try (Transaction tx = desk.begin()) {
-                Stored now = desk.records().load(tx);
-                requests = desk.records().requests(tx);
-                readHistory(tx, desk.records());
+                Stored now = readAll(tx, desk.records());
                 writing = true;
                 return now;
             }
@@ -157,6 +148,13 @@ final class Board {
             stored = now;
             current = context.settings().equals(settings);
         });
+    }
+
+    private Stored readAll(Transaction tx, Records records) {
+        Stored read = records.load(tx);
+        requests = records.requests(tx);
+        readHistory(tx, records);
+        return read;
     }
 
     private void readHistory(Transaction tx, Records records) {

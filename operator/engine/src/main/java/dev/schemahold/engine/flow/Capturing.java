@@ -6,7 +6,6 @@ import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.plan.News;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.FlowSettings;
-import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.connector.ChangeLog;
 import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.records.Tokens;
@@ -66,7 +65,7 @@ final class Capturing {
             return;
         }
         FlowSettings settings = books.context.settings();
-        if (settings.source().streams().stream().noneMatch(stream -> stream.mode() == Mode.CDC)) {
+        if (!settings.source().followsLog()) {
             drop(store);
             return;
         }

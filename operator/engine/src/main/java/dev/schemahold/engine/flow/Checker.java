@@ -1,7 +1,6 @@
 package dev.schemahold.engine.flow;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
@@ -133,10 +132,9 @@ final class Checker {
                         known,
                         Catalog.read(store.source(), settings, capture, known, own),
                         store.source()::compare));
-        Set<String> patterns = settings.streams().stream()
-                .map(stream -> stream.name().toString())
-                .collect(toSet());
-        books.write(now.updates(), new Capture(identity, false, capture.name(), capture.position(), patterns));
+        books.write(
+                now.updates(),
+                new Capture(identity, false, capture.name(), capture.position(), settings.streamNames()));
         Map<String, Problem> stalls = now.stalls();
         books.tables().forEach(table -> table.stall = stalls.get(table.tracked().id()));
         survey = now;

@@ -28,6 +28,10 @@ public record Desk(FlowSettings settings, Destination destination, Records recor
         return destination.begin(null, settings.destination().lockTimeout());
     }
 
+    public boolean hasRecords() {
+        return read(tx -> true, false);
+    }
+
     /** Gives {@code otherwise} when the destination has no records at all. */
     public <T> T read(Function<Transaction, T> query, T otherwise) {
         try (Transaction tx = begin()) {

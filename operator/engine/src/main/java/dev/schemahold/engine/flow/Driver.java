@@ -193,7 +193,7 @@ final class Driver {
     /** Passes syncs to the writer as orders, and brings back their answers. */
     private void watch(Desk desk) {
         Records records = desk.records();
-        if (!waiting.isEmpty() && desk.read(tx -> true, false)) {
+        if (!waiting.isEmpty() && desk.hasRecords()) {
             for (Waiter waiter : List.copyOf(waiting)) {
                 Order order = new Order(Tokens.random(16), resources.clock().instant(), waiter.resync, false, null);
                 desk.write(tx -> records.save(tx, order));

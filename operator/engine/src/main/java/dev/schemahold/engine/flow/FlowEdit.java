@@ -60,7 +60,7 @@ final class FlowEdit {
     /** Answers the requests that wait on a hold, and gives the one that is now to be carried out, if any. */
     @Nullable
     Request approve(Hold hold, Map<String, List<Request>> requests) {
-        List<Request> waiting = hold.waiting(requests.getOrDefault(hold.name(), List.of()));
+        List<Request> waiting = hold.waiting(requests);
         if (waiting.isEmpty()) {
             return null;
         }

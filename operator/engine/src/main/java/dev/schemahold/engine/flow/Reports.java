@@ -109,7 +109,7 @@ final class Reports {
             long count,
             Map<String, List<Request>> requests,
             @Nullable String waits) {
-        List<Request> waiting = hold.waiting(requests.getOrDefault(hold.name(), List.of()));
+        List<Request> waiting = hold.waiting(requests);
         boolean pending = !waiting.isEmpty();
         String outcome = hold.state() == HoldState.RELEASING || (pending && hold.state() == HoldState.REFUSED)
                 ? null

@@ -21,8 +21,7 @@ final class Foresight {
     /** The log is read only if some table that it follows has changed. */
     static Catalog read(Source source, SourceSettings settings, Stored stored, Set<TableName> own) {
         Capture capture = stored.flow().capture();
-        List<Tracked> known =
-                stored.tables().stream().map(Stored.Table::tracked).toList();
+        List<Tracked> known = stored.tracked();
         Catalog catalog = Catalog.read(source, settings, capture, known, own);
         Map<String, SourceTable> listed = byId(catalog.tables());
         List<SourceTable> followed =

@@ -29,7 +29,7 @@ final class LogPreview {
     private LogPreview() {}
 
     static PlanReport add(PlanReport plan, SourceSettings settings, Store source, Stored stored, Catalog catalog) {
-        if (settings.streams().stream().noneMatch(stream -> stream.mode() == Mode.CDC)) {
+        if (!settings.followsLog()) {
             return plan;
         }
         Capture capture = stored.flow().capture();

@@ -1,7 +1,6 @@
 package dev.schemahold.engine.inspect;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
@@ -58,7 +57,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a sync would do, worked out by the planner that a sync uses. */
-public final class Preview {
+final class Preview {
     private final FlowSettings settings;
     private final Dialect dialect;
     private final Instant now;
@@ -100,12 +99,8 @@ public final class Preview {
         dialect = site.dialect(Connectors.dialect(settings));
         Map<String, Stored.Table> known = new HashMap<>();
         stored.tables().forEach(table -> known.put(table.tracked().id(), table));
-        Survey survey = new Survey(
-                settings.source(),
-                stored.flow().capture().at(null),
-                stored.tables().stream().map(Stored.Table::tracked).toList(),
-                catalog,
-                compare);
+        Survey survey =
+                new Survey(settings.source(), stored.flow().capture().at(null), stored.tracked(), catalog, compare);
         Map<String, Problem> stalls = survey.stalls();
         for (Update update : survey.updates()) {
             Tracked tracked = update.tracked();
@@ -262,9 +257,7 @@ public final class Preview {
 
     /** The records as they would be afterwards. */
     Stored stored() {
-        Set<String> patterns = settings.source().streams().stream()
-                .map(stream -> stream.name().toString())
-                .collect(toSet());
+        Set<String> patterns = settings.source().streamNames();
         return new Stored(FlowState.NEW.with(new Capture(null, false, null, null, patterns)), Status.NONE, after);
     }
 

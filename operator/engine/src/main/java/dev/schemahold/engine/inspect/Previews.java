@@ -36,7 +36,7 @@ public final class Previews {
     public static PlanReport live(Desk desk, Store destination, @Nullable Store source, Instant now) {
         FlowSettings settings = desk.settings();
         Stored stored = desk.read(desk.records()::load, Stored.NOTHING);
-        boolean recorded = desk.read(tx -> true, false);
+        boolean recorded = desk.hasRecords();
 
         Optional<PlanReport.PlannedHold> stop =
                 stopped(stored, source != null && stored.isStranger(source.source(), source.identity()));
@@ -44,12 +44,10 @@ public final class Previews {
             return new PlanReport(List.of(), List.of(stop.get()), List.of());
         }
         boolean same = source != null && destination.instance().equals(source.instance());
-        List<Tracked> known =
-                stored.tables().stream().map(Stored.Table::tracked).toList();
         Catalog catalog;
         try {
             catalog = source == null
-                    ? Catalog.declared(settings.source(), known, Connectors.dialect(settings))
+                    ? Catalog.declared(settings.source(), stored.tracked(), Connectors.dialect(settings))
                     : Foresight.read(source.source(), settings.source(), stored, same ? stored.delivered() : Set.of());
         } catch (Failure failure) {
             if (failure.reason() != Reason.LOG_LOST) {
@@ -57,38 +55,7 @@ public final class Previews {
             }
             return new PlanReport(List.of(), List.of(gap(Change.Kind.LOG_LOST)), List.of());
         }
-        Preview.Site site = new Preview.Site() {
-            @Override
-            public @Nullable ObservedTable table(TableName name) {
-                return desk.destination().inspect(List.of(name)).get(name);
-            }
-
-            @Override
-            public boolean hasRows(ObservedTable table) {
-                try (Transaction tx = desk.begin()) {
-                    return Situations.hasRows(tx, table);
-                }
-            }
-
-            @Override
-            public void requireFree(Tracked tracked, TableName name) {
-                if (recorded) {
-                    try (Transaction tx = desk.begin()) {
-                        Owners.check(tx, desk.records(), tracked.id(), name);
-                    }
-                }
-            }
-
-            @Override
-            public boolean isSource() {
-                return same;
-            }
-
-            @Override
-            public Dialect dialect(Dialect general) {
-                return desk.destination().dialect(general);
-            }
-        };
+        Preview.Site site = new Live(desk, recorded, same);
         PlanReport plan = new Preview(
                         settings,
                         now,
@@ -144,15 +111,45 @@ public final class Previews {
 
     private static Catalog catalog(FlowSettings settings, Stored stored, List<SourceTable> tables) {
         return settings.source().endpoint() == null
-                ? Catalog.declared(
-                        settings.source(),
-                        stored.tables().stream().map(Stored.Table::tracked).toList(),
-                        Connectors.dialect(settings))
+                ? Catalog.declared(settings.source(), stored.tracked(), Connectors.dialect(settings))
                 : new Catalog(tables, Map.of());
     }
 
     private static Unlogged nothing(SourceTable before, SourceTable after) {
         return Unlogged.NOTHING;
+    }
+
+    /**
+     * The destination itself.
+     *
+     * @param recorded whether it has records, and with them owners of tables
+     */
+    private record Live(Desk desk, boolean recorded, boolean isSource) implements Preview.Site {
+        @Override
+        public @Nullable ObservedTable table(TableName name) {
+            return desk.destination().inspect(List.of(name)).get(name);
+        }
+
+        @Override
+        public boolean hasRows(ObservedTable table) {
+            try (Transaction tx = desk.begin()) {
+                return Situations.hasRows(tx, table);
+            }
+        }
+
+        @Override
+        public void requireFree(Tracked tracked, TableName name) {
+            if (recorded) {
+                try (Transaction tx = desk.begin()) {
+                    Owners.check(tx, desk.records(), tracked.id(), name);
+                }
+            }
+        }
+
+        @Override
+        public Dialect dialect(Dialect general) {
+            return desk.destination().dialect(general);
+        }
     }
 
     private record Imagined(Map<TableName, ObservedTable> tables) implements Preview.Site {

@@ -93,14 +93,14 @@ public record Hold(
         return state == HoldState.HELD || state == HoldState.REFUSED;
     }
 
-    /** Those of the recorded requests that have had no answer. */
-    public List<Request> waiting(List<Request> recorded) {
+    /** Those of its requests that have had no answer. It takes all that are recorded, by hold. */
+    public List<Request> waiting(Map<String, List<Request>> recorded) {
         if (!undecided()) {
             return List.of();
         }
         return granted != null
                 ? List.of(granted)
-                : recorded.stream()
+                : recorded.getOrDefault(name, List.of()).stream()
                         .filter(asked -> !asked.fingerprint().equals(answered.get(asked.route())))
                         .toList();
     }

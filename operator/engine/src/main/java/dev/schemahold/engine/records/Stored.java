@@ -37,6 +37,10 @@ public record Stored(FlowState flow, Status status, List<Table> tables) {
         }
     }
 
+    public List<Tracked> tracked() {
+        return tables.stream().map(Table::tracked).toList();
+    }
+
     /** The destination tables that the flow has made or adopted. */
     public Set<TableName> delivered() {
         return tables.stream()

@@ -53,12 +53,7 @@ final class KeyedWriter extends Writer {
         super(tx, routes, dialect, ledger);
         keys = new Keys(routes, dialect);
         key = new Target(
-                routes.table(),
-                routes.routes().stream()
-                        .limit(routes.keySize())
-                        .map(Route::column)
-                        .toList(),
-                routes.keySize());
+                routes.table(), routes.key().stream().map(Route::column).toList(), routes.keySize());
         tombstone = routes.deletedAt() == null ? null : new Stage.Tombstone(routes.deletedAt(), INSTANT.format(now));
     }
 

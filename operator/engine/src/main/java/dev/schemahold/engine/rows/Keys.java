@@ -33,7 +33,7 @@ public final class Keys {
 
     public Keys(Routes table, Dialect dialect) {
         spelling = spelling(dialect);
-        routes = table.routes().subList(0, table.keySize());
+        routes = table.key();
         routes.forEach(route -> fits.add(route.fit(dialect, route.from())));
         names = routes.stream().map(route -> route.column().name()).toList();
         alwaysFits = fits.stream().allMatch(fit -> fit == ValueFit.ALWAYS);

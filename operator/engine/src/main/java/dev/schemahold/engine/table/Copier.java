@@ -106,13 +106,8 @@ final class Copier {
 
     private Selection.Rows rows() {
         if (read.kind() == Read.Kind.KEYS) {
-            Routes routes = work.routes();
             return new Selection.Keys(
-                    routes.routes().stream()
-                            .limit(routes.keySize())
-                            .map(Route::sourceId)
-                            .toList(),
-                    read.keys());
+                    work.routes().key().stream().map(Route::sourceId).toList(), read.keys());
         }
         if (read.part() != null) {
             return new Selection.Part(read.part());
@@ -158,9 +153,7 @@ final class Copier {
                 writer.patch(batch);
             } else if (kind == Read.Kind.FIRST
                     && ownKey
-                    && routes.routes().stream()
-                            .limit(routes.keySize())
-                            .noneMatch(route -> route.digits() == Route.Digits.NEAREST)) {
+                    && routes.key().stream().noneMatch(route -> route.digits() == Route.Digits.NEAREST)) {
                 writer.append(batch);
             } else {
                 writer.merge(batch);

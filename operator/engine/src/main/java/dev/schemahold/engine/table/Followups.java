@@ -15,9 +15,8 @@ final class Followups {
     private Followups() {}
 
     static void apply(TableWork work, Situation after, Followup followup, Contract before) {
-        if (followup.forget() && !work.ledger.isEmpty()) {
-            work.commit.writing();
-            work.ledger.clear();
+        if (followup.forget()) {
+            work.clearLedger();
         }
         if (followup.truncate() && after.observed() != null) {
             work.writer(Routes.of(after, Set.of())).truncate();

@@ -43,7 +43,7 @@ final class Releaser {
     static List<Hold> ready(TableState state, Map<String, List<Request>> requests, boolean reading) {
         return state.tableHold().map(List::of).orElse(state.holds()).stream()
                 .filter(hold -> {
-                    List<Request> waiting = hold.waiting(requests.getOrDefault(hold.name(), List.of()));
+                    List<Request> waiting = hold.waiting(requests);
                     boolean discards = hold.finding().column() != 0
                             && waiting.stream().allMatch(asked -> asked.action() == Action.DISCARD);
                     return !waiting.isEmpty()
@@ -100,7 +100,10 @@ final class Releaser {
         Map<String, Action> decisions = new HashMap<>();
         approved.forEach(hold -> decisions.put(hold.finding().subject(), action(hold)));
         Review review = Reviewer.run(
-                work, in, decisions, approved.stream().collect(Collectors.toMap(Hold::name, this::waiting)));
+                work,
+                in,
+                decisions,
+                approved.stream().collect(Collectors.toMap(Hold::name, hold -> hold.waiting(requests))));
         if (review.refusal() != null) {
             throw new Failure(Reason.STATEMENT_FAILED, review.refusal());
         }
@@ -124,7 +127,7 @@ final class Releaser {
     }
 
     private @Nullable String objection(Hold hold, Situation in) {
-        String objection = hold.objection(waiting(hold));
+        String objection = hold.objection(hold.waiting(requests));
         Action action = action(hold);
         if (objection != null || action == Action.RESYNC || givesUpQueue(hold)) {
             return objection;
@@ -157,7 +160,7 @@ final class Releaser {
     }
 
     private void start(Hold hold, List<String> sql) {
-        List<Request> waiting = waiting(hold);
+        List<Request> waiting = hold.waiting(requests);
         Hold started = hold.answering(waiting)
                 .in(HoldState.RELEASING, "Released by " + action(hold).label(), work.now());
         work.replace(started);
@@ -174,11 +177,14 @@ final class Releaser {
         String dropped =
                 count == 0 ? "The" : "Dropped " + count + (count == 1 ? " held value" : " held values") + ". The";
         Holds.close(
-                work, hold.answering(waiting(hold)), HoldState.DISCARDED, dropped + " destination was left as it is");
+                work,
+                hold.answering(hold.waiting(requests)),
+                HoldState.DISCARDED,
+                dropped + " destination was left as it is");
     }
 
     void refuse(Hold hold, String why) {
-        Hold refused = hold.answering(waiting(hold)).in(HoldState.REFUSED, why, work.now());
+        Hold refused = hold.answering(hold.waiting(requests)).in(HoldState.REFUSED, why, work.now());
         work.replace(refused);
         Holds.tell(work, HistoryEntry.Kind.RELEASE_REFUSED, refused, why, List.of());
     }
@@ -186,7 +192,7 @@ final class Releaser {
     /** Answers the requests on the holds of a stream that was removed, where nothing but a discard is on offer. */
     void runRetired() {
         for (Hold hold : ready(work.state(), requests, false)) {
-            String objection = hold.objection(waiting(hold));
+            String objection = hold.objection(hold.waiting(requests));
             if (objection == null) {
                 discard(hold);
                 work.commit.writing();
@@ -197,11 +203,7 @@ final class Releaser {
         }
     }
 
-    private List<Request> waiting(Hold hold) {
-        return hold.waiting(requests.getOrDefault(hold.name(), List.of()));
-    }
-
     private Action action(Hold hold) {
-        return waiting(hold).get(0).action();
+        return hold.waiting(requests).get(0).action();
     }
 }

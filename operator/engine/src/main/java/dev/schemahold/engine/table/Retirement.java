@@ -46,10 +46,7 @@ final class Retirement {
         }
         if (work.holds.stream().noneMatch(hold -> hold.state().isOpen())
                 && work.ledger.tally().held().isEmpty()) {
-            if (!work.ledger.isEmpty()) {
-                work.commit.writing();
-                work.ledger.clear();
-            }
+            work.clearLedger();
             work.restoreAfter = null;
             work.skipSpool(Drainer.news(work));
         }

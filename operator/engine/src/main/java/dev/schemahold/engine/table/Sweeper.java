@@ -18,12 +18,8 @@ final class Sweeper {
     }
 
     void take(SpoolEntry.Kept entry) {
-        List<Integer> key = work.flows()
-                ? work.routes().routes().stream()
-                        .limit(work.routes().keySize())
-                        .map(Route::sourceId)
-                        .toList()
-                : List.of();
+        List<Integer> key =
+                work.flows() ? work.routes().key().stream().map(Route::sourceId).toList() : List.of();
         unsure |= key.isEmpty() || (!entry.keys().isEmpty() && !Set.copyOf(key).equals(Set.copyOf(entry.columns())));
         if (!unsure) {
             Writer.Replacement list = kept == null ? work.writer(work.routes()).keepOnly() : kept;

@@ -131,6 +131,13 @@ public final class TableWork {
         holds.replaceAll(other -> other.name().equals(hold.name()) ? hold : other);
     }
 
+    void clearLedger() {
+        if (!ledger.isEmpty()) {
+            commit.writing();
+            ledger.clear();
+        }
+    }
+
     /** Has every parked row fitted again. */
     void restoreAll() {
         restoreAfter = ledger.isEmpty() ? null : "";
