@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.api.Condition;
 import dev.schemahold.api.pipeline.Pipeline;
+import dev.schemahold.controller.pipeline.NamedFlow;
 import dev.schemahold.controller.pipeline.PipelineReconciler;
-import dev.schemahold.controller.pipeline.RunningFlow;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.engine.report.Progress;
@@ -58,7 +58,7 @@ final class Metrics implements AutoCloseable {
         private CompletableFuture<Void> asking = CompletableFuture.completedFuture(null);
         private Instant asked = Instant.MIN;
 
-        Sample(RunningFlow flow) {
+        Sample(NamedFlow flow) {
             counter = FunctionCounter.builder("schemahold.rows", rows, AtomicLong::get)
                     .description("Rows read from the source")
                     .tags(tags(flow))
@@ -96,7 +96,7 @@ final class Metrics implements AutoCloseable {
     }
 
     synchronized String scrape() {
-        List<RunningFlow> flows = pipelines.flows();
+        List<NamedFlow> flows = pipelines.flows();
         sample(flows);
         List<Pipeline> all = pipelines.pipelines();
         gauge(
@@ -117,7 +117,7 @@ final class Metrics implements AutoCloseable {
                 flows,
                 Metrics::tags,
                 flow -> flow.flow().report().allProblems().size());
-        List<RunningFlow> known =
+        List<NamedFlow> known =
                 flows.stream().filter(flow -> flow.flow().report().known()).toList();
         gauge(
                 "open.holds",
@@ -147,8 +147,8 @@ final class Metrics implements AutoCloseable {
         return registry.scrape();
     }
 
-    private void sample(List<RunningFlow> flows) {
-        Set<Flow> running = flows.stream().map(RunningFlow::flow).collect(toSet());
+    private void sample(List<NamedFlow> flows) {
+        Set<Flow> running = flows.stream().map(NamedFlow::flow).collect(toSet());
         Map.copyOf(samples).forEach((flow, sample) -> {
             if (!running.contains(flow)) {
                 samples.remove(flow);
@@ -165,7 +165,7 @@ final class Metrics implements AutoCloseable {
     }
 
     private void progress(
-            String name, String description, List<RunningFlow> flows, Function<Progress, @Nullable Long> figure) {
+            String name, String description, List<NamedFlow> flows, Function<Progress, @Nullable Long> figure) {
         gauge(
                 name,
                 description,
@@ -198,7 +198,7 @@ final class Metrics implements AutoCloseable {
                 .register(rows, true);
     }
 
-    private static Stream<HoldReport> open(RunningFlow flow) {
+    private static Stream<HoldReport> open(NamedFlow flow) {
         return flow.flow().report().openHolds().stream();
     }
 
@@ -219,7 +219,7 @@ final class Metrics implements AutoCloseable {
                 pipeline.getMetadata().getName());
     }
 
-    private static Tags tags(RunningFlow flow) {
+    private static Tags tags(NamedFlow flow) {
         return Tags.of(
                 "pipeline_namespace", flow.namespace(), "pipeline", flow.pipeline(), "destination", flow.destination());
     }

@@ -20,12 +20,12 @@ record Document(String file, JsonNode tree, Map<String, Integer> lines, String p
     }
 
     /** Places a violation at its field or, when the field is missing, at the closest parent that is there. */
-    Finding locate(Violation violation) {
+    ManifestProblem locate(Violation violation) {
         String path = child(prefix, violation.field());
         while (!path.isEmpty() && !lines.containsKey(path)) {
             path = path.substring(0, Math.max(0, Math.max(path.lastIndexOf('.'), path.lastIndexOf('['))));
         }
-        return new Finding(file, lines.getOrDefault(path, 0), violation.field(), violation.message());
+        return new ManifestProblem(file, lines.getOrDefault(path, 0), violation.field(), violation.message());
     }
 
     @Override

@@ -7,18 +7,18 @@ import java.util.stream.Collectors;
 public final class InvalidManifestException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final transient List<Finding> problems;
+    private final transient List<ManifestProblem> problems;
 
-    public InvalidManifestException(List<Finding> problems) {
-        super(problems.stream().map(Finding::toString).collect(Collectors.joining("\n")));
+    public InvalidManifestException(List<ManifestProblem> problems) {
+        super(problems.stream().map(ManifestProblem::toString).collect(Collectors.joining("\n")));
         this.problems = List.copyOf(problems);
     }
 
     InvalidManifestException(String file, int line, String message) {
-        this(List.of(new Finding(file, line, "", message)));
+        this(List.of(new ManifestProblem(file, line, "", message)));
     }
 
-    public List<Finding> problems() {
+    public List<ManifestProblem> problems() {
         return problems;
     }
 }

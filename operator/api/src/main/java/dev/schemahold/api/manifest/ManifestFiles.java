@@ -17,16 +17,17 @@ import java.util.stream.Stream;
 /** Turns {@code -f} arguments into texts, as kubectl does: files, the files in a directory, and {@code -}. */
 final class ManifestFiles {
     private final InputStream standardInput;
-    private final Consumer<Finding> problems;
+    private final Consumer<ManifestProblem> problems;
     private final Set<Path> seen = new HashSet<>();
     private final List<ManifestText> texts = new ArrayList<>();
 
-    private ManifestFiles(InputStream standardInput, Consumer<Finding> problems) {
+    private ManifestFiles(InputStream standardInput, Consumer<ManifestProblem> problems) {
         this.standardInput = standardInput;
         this.problems = problems;
     }
 
-    static List<ManifestText> read(List<String> arguments, InputStream standardInput, Consumer<Finding> problems) {
+    static List<ManifestText> read(
+            List<String> arguments, InputStream standardInput, Consumer<ManifestProblem> problems) {
         var files = new ManifestFiles(standardInput, problems);
         arguments.forEach(files::add);
         return files.texts;
@@ -45,11 +46,11 @@ final class ManifestFiles {
                 }
             }
         } catch (NoSuchFileException e) {
-            problems.accept(new Finding(name, 0, "", "there is no such file or directory; check the path"));
+            problems.accept(new ManifestProblem(name, 0, "", "there is no such file or directory; check the path"));
         } catch (AccessDeniedException e) {
-            problems.accept(new Finding(name, 0, "", "you may not read it; check its permissions"));
+            problems.accept(new ManifestProblem(name, 0, "", "you may not read it; check its permissions"));
         } catch (IOException e) {
-            problems.accept(new Finding(name, 0, "", "cannot be read: " + e.getMessage()));
+            problems.accept(new ManifestProblem(name, 0, "", "cannot be read: " + e.getMessage()));
         } catch (InvalidManifestException e) {
             e.problems().forEach(problems);
         }

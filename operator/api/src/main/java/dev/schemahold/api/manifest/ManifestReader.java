@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 public final class ManifestReader {
     private static final ObjectMapper JSON = ApiJson.mapper();
 
-    private final List<Finding> problems = new ArrayList<>();
+    private final List<ManifestProblem> problems = new ArrayList<>();
     private final Map<String, Document> declared = new HashMap<>();
     private final List<Manifests.Entry> entries = new ArrayList<>();
 
@@ -53,7 +53,7 @@ public final class ManifestReader {
         if (Files.isDirectory(Path.of(file))) {
             throw new InvalidManifestException(file, 0, "is a directory; name a file");
         }
-        List<Finding> problems = new ArrayList<>();
+        List<ManifestProblem> problems = new ArrayList<>();
         List<ManifestText> texts = ManifestFiles.read(List.of(file), standardInput, problems::add);
         if (!problems.isEmpty()) {
             throw new InvalidManifestException(problems);
@@ -98,7 +98,7 @@ public final class ManifestReader {
             violations.add(new Violation("apiVersion", apiVersion + " is not served; use " + Names.API_VERSION));
         }
         violations.addAll(MetadataCheck.check(document.tree().path("metadata")));
-        violations.addAll(SchemaCheck.check(document.tree(), Definitions.schema(kind)));
+        violations.addAll(OpenApiCheck.check(document.tree(), Definitions.schema(kind)));
         violations.forEach(violation -> problems.add(document.locate(violation)));
         if (!violations.isEmpty()) {
             return;

@@ -18,14 +18,14 @@ public final class Manifests implements References {
     record Entry(HasMetadata resource, Document document) {}
 
     private final List<Entry> entries;
-    private final List<Finding> problems;
+    private final List<ManifestProblem> problems;
 
-    Manifests(List<Entry> entries, List<Finding> problems) {
+    Manifests(List<Entry> entries, List<ManifestProblem> problems) {
         this.entries = List.copyOf(entries);
         this.problems = List.copyOf(problems);
     }
 
-    public List<Finding> problems() {
+    public List<ManifestProblem> problems() {
         return problems;
     }
 
@@ -38,8 +38,8 @@ public final class Manifests implements References {
     }
 
     /** The problems that admission would find too. */
-    public List<Finding> refusals() {
-        List<Finding> refusals = new ArrayList<>(problems);
+    public List<ManifestProblem> refusals() {
+        List<ManifestProblem> refusals = new ArrayList<>(problems);
         all(Pipeline.class)
                 .forEach(pipeline -> PipelineCheck.check(pipeline.getSpec())
                         .forEach(violation -> refusals.remove(locate(pipeline, violation))));
@@ -47,7 +47,7 @@ public final class Manifests implements References {
     }
 
     /** Adds the file and line to a violation that a later check found in one of these resources. */
-    public Finding locate(HasMetadata resource, Violation violation) {
+    public ManifestProblem locate(HasMetadata resource, Violation violation) {
         return entries.stream()
                 .filter(entry -> entry.resource().equals(resource))
                 .findFirst()

@@ -17,7 +17,7 @@ import org.yaml.snakeyaml.reader.ReaderException;
 final class YamlDocuments {
     private YamlDocuments() {}
 
-    static List<Document> parse(ManifestText source, Consumer<Finding> problems) {
+    static List<Document> parse(ManifestText source, Consumer<ManifestProblem> problems) {
         var options = new LoaderOptions();
         options.setCodePointLimit(ManifestText.MAX_BYTES);
         options.setNestingDepthLimit(YamlTree.MAX_DEPTH);
@@ -36,14 +36,14 @@ final class YamlDocuments {
                 }
             }
         } catch (MarkedYAMLException e) {
-            problems.accept(new Finding(source.name(), line(e.getProblemMark()), "", describe(e, text)));
+            problems.accept(new ManifestProblem(source.name(), line(e.getProblemMark()), "", describe(e, text)));
         } catch (ReaderException e) {
             int line = ManifestText.lineAt(text, text.indexOf(e.getCodePoint()));
             String message = "has the control character U+%04X; remove it".formatted(e.getCodePoint());
-            problems.accept(new Finding(source.name(), line, "", message));
+            problems.accept(new ManifestProblem(source.name(), line, "", message));
         } catch (YAMLException e) {
             boolean deep = String.valueOf(e.getMessage()).startsWith("Nesting Depth");
-            problems.accept(new Finding(source.name(), 0, "", deep ? YamlTree.TOO_DEEP : "is not valid YAML"));
+            problems.accept(new ManifestProblem(source.name(), 0, "", deep ? YamlTree.TOO_DEEP : "is not valid YAML"));
         } catch (InvalidManifestException e) {
             e.problems().forEach(problems);
         }

@@ -25,11 +25,11 @@ final class YamlTree {
     private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
     private final String file;
-    private final Consumer<Finding> problems;
+    private final Consumer<ManifestProblem> problems;
     private Map<String, Integer> lines = new HashMap<>();
     private int nodes;
 
-    YamlTree(String file, Consumer<Finding> problems) {
+    YamlTree(String file, Consumer<ManifestProblem> problems) {
         this.file = file;
         this.problems = problems;
     }
@@ -83,7 +83,7 @@ final class YamlTree {
             }
             String field = Document.child(path, key.getValue());
             if (!written.add(key.getValue())) {
-                problems.accept(new Finding(
+                problems.accept(new ManifestProblem(
                         file, line(key), field, "is written twice; remove one, or put --- between two resources"));
             }
             lines.put(field, line(key));

@@ -140,7 +140,7 @@ class AdmissionTest {
 
     private static List<String> offline(String manifest) {
         return ManifestReader.read(List.of("-"), new ByteArrayInputStream(manifest.getBytes(UTF_8))).problems().stream()
-                .map(Finding::message)
+                .map(ManifestProblem::message)
                 .toList();
     }
 

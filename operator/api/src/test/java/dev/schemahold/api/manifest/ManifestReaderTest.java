@@ -57,7 +57,7 @@ class ManifestReaderTest {
     }
 
     private static List<String> problems(String text) {
-        return read(text).problems().stream().map(Finding::toString).toList();
+        return read(text).problems().stream().map(ManifestProblem::toString).toList();
     }
 
     private static void assertSameAsClean(Manifests manifests) {
@@ -101,7 +101,7 @@ class ManifestReaderTest {
     @Test
     void anotherEncodingIsRefusedAtItsLine() {
         assertThat(read(CLEAN.getBytes(StandardCharsets.ISO_8859_1)).problems())
-                .containsExactly(new Finding("<stdin>", 17, "", "is not UTF-8 text; save the file as UTF-8"));
+                .containsExactly(new ManifestProblem("<stdin>", 17, "", "is not UTF-8 text; save the file as UTF-8"));
     }
 
     @Test

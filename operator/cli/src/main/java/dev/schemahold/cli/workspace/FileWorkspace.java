@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 import dev.schemahold.api.References;
 import dev.schemahold.api.connection.Connection;
 import dev.schemahold.api.hold.SchemaHold;
-import dev.schemahold.api.manifest.Finding;
 import dev.schemahold.api.manifest.InvalidManifestException;
+import dev.schemahold.api.manifest.ManifestProblem;
 import dev.schemahold.api.manifest.ManifestReader;
 import dev.schemahold.api.manifest.Manifests;
 import dev.schemahold.api.pipeline.Pipeline;
@@ -59,7 +59,7 @@ public final class FileWorkspace implements Workspace, References {
     /** To keep going is to take what a cluster would admit, and leave the rest of the checks to stall what they must. */
     private static Manifests read(List<String> files, boolean keepGoing, Terminal terminal) {
         Manifests manifests = ManifestReader.read(files, terminal.in());
-        List<Finding> problems = keepGoing ? manifests.refusals() : ManifestCheck.problems(manifests);
+        List<ManifestProblem> problems = keepGoing ? manifests.refusals() : ManifestCheck.problems(manifests);
         if (!problems.isEmpty()) {
             throw new InvalidManifestException(problems);
         }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.schemahold.api.Violation;
 import dev.schemahold.api.connection.Connection;
 import dev.schemahold.api.connection.ConnectionSpec;
-import dev.schemahold.api.manifest.Finding;
+import dev.schemahold.api.manifest.ManifestProblem;
 import dev.schemahold.api.manifest.Manifests;
 import dev.schemahold.api.pipeline.ColumnSpec;
 import dev.schemahold.api.pipeline.DestinationSpec;
@@ -38,14 +38,14 @@ import java.util.stream.Stream;
 /** What is wrong with a set of files beyond admission's rules, found with no database. */
 public final class ManifestCheck {
     private final Manifests manifests;
-    private final Set<Finding> problems = new LinkedHashSet<>();
+    private final Set<ManifestProblem> problems = new LinkedHashSet<>();
     private final Map<List<String>, String> writers = new HashMap<>();
 
     private ManifestCheck(Manifests manifests) {
         this.manifests = manifests;
     }
 
-    public static List<Finding> problems(Manifests manifests) {
+    public static List<ManifestProblem> problems(Manifests manifests) {
         var check = new ManifestCheck(manifests);
         check.problems.addAll(manifests.problems());
         manifests.all(Connection.class).forEach(check::connection);

@@ -114,13 +114,12 @@ public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<P
         Credentials credentials = NamespaceCredentials.of(pipeline, references);
         Instant now = clock.instant();
         List<Pipeline> namesakes = caches().namesakes(pipeline);
-        Resolution resolution =
-                Resolution.of(pipeline, credentials, database -> claims.take(pipeline, database, namesakes));
+        ResolvedDestinations resolved =
+                ResolvedDestinations.of(pipeline, credentials, database -> claims.take(pipeline, database, namesakes));
         Run run = run(pipeline);
-        Optional<Trouble> runner = place(pipeline, run, resolution, references);
+        Optional<Trouble> runner = place(pipeline, run, resolved, references);
         claims.keepOnly(
-                pipeline.getMetadata().getUid(),
-                Set.copyOf(resolution.databases().values()));
+                pipeline.getMetadata().getUid(), Set.copyOf(resolved.databases().values()));
 
         var objects = new HoldObjects(
                 client,
@@ -140,14 +139,14 @@ public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<P
                 : run.sync(
                         pipeline.getMetadata().getAnnotations().get(Names.SYNC),
                         answered,
-                        resolution.troubles().values(),
+                        resolved.troubles().values(),
                         runner);
         List<FlowView> flows = pipeline.getSpec().destinations().stream()
                 .map(DestinationSpec::name)
                 .map(name -> run.view(
                         name,
-                        resolution.databases().get(name),
-                        resolution.troubles().get(name)))
+                        resolved.databases().get(name),
+                        resolved.troubles().get(name)))
                 .toList();
 
         List<SchemaHold> holds = objects.publish(flows, submission.unrecorded());
@@ -173,17 +172,17 @@ public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<P
     }
 
     /** Runs the flows here, or in the Pipeline's own pod. Their leases keep the two from writing at once during a move. */
-    private Optional<Trouble> place(Pipeline pipeline, Run run, Resolution resolution, References references) {
+    private Optional<Trouble> place(Pipeline pipeline, Run run, ResolvedDestinations resolved, References references) {
         if (pipeline.getSpec().runner() == null) {
             if (pipeline.getStatus().observedGeneration()
                     != pipeline.getMetadata().getGeneration()) {
                 runners.remove(pipeline);
             }
-            run.keep(resolution.settings(), Flow.Role.FOLLOW);
+            run.keep(resolved.settings(), Flow.Role.FOLLOW);
             return Optional.empty();
         }
-        run.keep(resolution.settings(), Flow.Role.OBSERVE);
-        return runners.run(pipeline, resolution.settings().keySet(), references);
+        run.keep(resolved.settings(), Flow.Role.OBSERVE);
+        return runners.run(pipeline, resolved.settings().keySet(), references);
     }
 
     @Override
@@ -211,10 +210,10 @@ public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<P
         return DeleteControl.defaultDelete();
     }
 
-    public List<RunningFlow> flows() {
+    public List<NamedFlow> flows() {
         return runs.values().stream()
                 .flatMap(run -> run.flows().entrySet().stream()
-                        .map(flow -> new RunningFlow(
+                        .map(flow -> new NamedFlow(
                                 run.id().getNamespace().orElse(""),
                                 run.id().getName(),
                                 flow.getKey(),

@@ -99,7 +99,15 @@ final class Resolution {
                 destination.schema() == null ? source.name().schema() : destination.schema(),
                 stream.table() == null ? source.name().name() : stream.table());
         return new Desired(
-                source, Names.fit(table, dialect), columns, key, cursor, groups(), settings, variants.ids(), warnings);
+                source,
+                Identifiers.fit(table, dialect),
+                columns,
+                key,
+                cursor,
+                groups(),
+                settings,
+                variants.ids(),
+                warnings);
     }
 
     private int cursor() {

@@ -2,7 +2,7 @@ package dev.schemahold.core.plan;
 
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Step;
-import dev.schemahold.core.desired.Names;
+import dev.schemahold.core.desired.Identifiers;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedColumn;
@@ -80,8 +80,8 @@ final class Sketch {
 
     /** The name that a column would have if no other had it. */
     String natural(String base, String suffix) {
-        String fitted = Names.fit(base, suffix, dialect);
-        return dialect.isReserved(fitted) ? Names.fit(base, suffix + "_", dialect) : fitted;
+        String fitted = Identifiers.fit(base, suffix, dialect);
+        return dialect.isReserved(fitted) ? Identifiers.fit(base, suffix + "_", dialect) : fitted;
     }
 
     /** The natural name, or that with the first number that makes it free. */

@@ -45,7 +45,7 @@ final class Driver {
     private Destination.@Nullable Lease lease;
     private volatile @Nullable Session session;
     private volatile @Nullable Feed feed;
-    private Rest rest = Rest.NONE;
+    private Recess recess = Recess.NONE;
 
     Driver(Resources resources, Flow.Role role, Board board, AtomicLong rows, Runnable wake) {
         this.resources = resources;
@@ -126,7 +126,7 @@ final class Driver {
         if (before != null) {
             before.close();
         }
-        rest = Rest.NONE;
+        recess = Recess.NONE;
         settings = now;
         backoff.hasten();
     }
@@ -146,9 +146,9 @@ final class Driver {
             waiting.clear();
             more = writer.step(feed);
             if (!more && feed == null && now.source().pushed()) {
-                writer.rest().ifPresent(next -> {
+                writer.recess().ifPresent(next -> {
                     resign();
-                    rest = next;
+                    recess = next;
                 });
             }
         }
@@ -168,7 +168,7 @@ final class Driver {
         return feed != null
                 || !waiting.isEmpty()
                 || !ordered.isEmpty()
-                || rest.isOver(resources.clock().instant(), board.requests());
+                || recess.isOver(resources.clock().instant(), board.requests());
     }
 
     private void begin(Desk desk, Databases.Use destination) {
@@ -176,7 +176,7 @@ final class Driver {
         if (lease == null) {
             return;
         }
-        rest = Rest.NONE;
+        recess = Recess.NONE;
         FlowSettings now = desk.settings();
         Session.Means means = new Session.Means(
                 resources,

@@ -33,7 +33,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One table's part of an {@link Intake}. Its rows are written directly until something has to be queued. */
+/** One table's part of a {@link LogBatch} or a {@link FeedBatch}. Its rows are written directly until something has to be queued. */
 final class Lane {
     private static final long ENTRY_BYTES = 1 << 20;
 

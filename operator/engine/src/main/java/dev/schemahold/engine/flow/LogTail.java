@@ -26,7 +26,7 @@ final class LogTail {
     private final Runnable wake;
     private final Backoff backoff = new Backoff();
     private final Pace idlePositions = new Pace(IDLE_POSITIONS);
-    private @Nullable LogFeed feed;
+    private @Nullable ReadAhead ahead;
     private @Nullable String unstored;
     private long checked;
     private boolean caughtUpOnce;
@@ -53,16 +53,16 @@ final class LogTail {
     }
 
     boolean isOpen() {
-        return feed != null;
+        return ahead != null;
     }
 
     boolean hasWork() {
-        return unstored != null || (feed != null && feed.hasNews());
+        return unstored != null || (ahead != null && ahead.hasNews());
     }
 
     /** Whether the catalog is as the log left it, and no table waits for the log to pass a check. */
     boolean hasNothingToConfirm(Survey survey) {
-        return feed != null
+        return ahead != null
                 && books.checks.answered(books.checks.asked())
                 && log().checksOnlyShapes()
                 && books.tables().stream()
@@ -96,7 +96,7 @@ final class LogTail {
             return false;
         }
         try {
-            LogFeed open = feed == null ? open() : feed;
+            ReadAhead open = ahead == null ? open() : ahead;
             if (checked != books.checks.asked()) {
                 checked = books.checks.asked();
                 SourceFailure.guard(() -> {
@@ -116,40 +116,40 @@ final class LogTail {
         }
     }
 
-    private LogFeed open() {
+    private ReadAhead open() {
         ChangeLog log = log();
         List<SourceTable> shapes = books.tables().stream()
                 .filter(Table::linked)
                 .map(table -> table.tracked().shape())
                 .toList();
         unlimited = !SourceFailure.guard(log::retention).limited();
-        feed = LogFeed.start(
+        ahead = ReadAhead.start(
                 SourceFailure.guard(
                         () -> log.read(requireNonNull(books.capture().position()), shapes)),
                 resources,
                 wake);
-        return feed;
+        return ahead;
     }
 
-    private boolean takeIn(LogFeed open) {
+    private boolean takeIn(ReadAhead open) {
         boolean positionDue = unstored != null && idlePositions.take();
         if (!open.hasNews() && !positionDue) {
             return false;
         }
-        Intake intake = new Intake(books, requireNonNull(source).source(), this::visibleIn, unstored);
-        if (!intake.run(open, resources.limits().commitBytes(), positionDue)) {
+        LogBatch batch = new LogBatch(books, requireNonNull(source).source(), this::visibleIn, unstored);
+        if (!batch.run(open, resources.limits().commitBytes(), positionDue)) {
             close();
             return true;
         }
-        String position = intake.position();
+        String position = batch.position();
         boolean stored = Objects.equals(position, books.capture().position());
         unstored = stored ? null : position;
         if (position != null && stored) {
             open.reader().acknowledge(position);
             backoff.succeed();
         }
-        if (intake.checked() > 0) {
-            books.checks.answer(intake.checked());
+        if (batch.checked() > 0) {
+            books.checks.answer(batch.checked());
             caughtUpOnce = true;
         }
         return open.hasNews();
@@ -157,10 +157,10 @@ final class LogTail {
 
     /** The next step reads again from the stored position. */
     void close() {
-        if (feed != null) {
-            feed.close();
+        if (ahead != null) {
+            ahead.close();
         }
-        feed = null;
+        ahead = null;
         unstored = null;
         checked = 0;
     }

@@ -108,7 +108,7 @@ final class PipelineHolds {
      */
     boolean step(Map<String, List<Request>> requests, boolean caughtUp) {
         FlowState before = books.flow();
-        ExistingTables existing = new ExistingTables(books);
+        ExistingTablesHold existing = new ExistingTablesHold(books);
         edit(edit -> {
             edit.expire();
             open(SOURCE).ifPresent(hold -> {
@@ -126,7 +126,7 @@ final class PipelineHolds {
                     books.checks.need();
                 }
             });
-            existing.step(edit, open(ExistingTables.SUBJECT).orElse(null), requests);
+            existing.step(edit, open(ExistingTablesHold.SUBJECT).orElse(null), requests);
         });
         existing.committed();
         return !before.equals(books.flow());

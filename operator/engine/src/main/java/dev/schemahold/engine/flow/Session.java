@@ -172,13 +172,13 @@ final class Session implements AutoCloseable {
     }
 
     /** When the last step left nothing to do, publishes the status and says how long nothing will be. */
-    Optional<Rest> rest() {
+    Optional<Recess> recess() {
         if (!caughtUp || !waiters.isEmpty()) {
             return Optional.empty();
         }
         publisher.hasten();
         publish();
-        return Optional.of(new Rest(nextCheck, requests));
+        return Optional.of(new Recess(nextCheck, requests));
     }
 
     /** Whether a sync must still wait for the table. It does not wait for the log's later changes, or for timed reads. */

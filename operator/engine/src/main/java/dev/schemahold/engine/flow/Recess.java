@@ -9,8 +9,8 @@ import java.util.Map;
  * The time between tenures of a flow whose rows are pushed in. Any process may come with rows, so one that has none
  * takes the lease only when there is a decision to carry out or a schema check is due.
  */
-record Rest(Instant until, Map<String, List<Request>> requests) {
-    static final Rest NONE = new Rest(Instant.MIN, Map.of());
+record Recess(Instant until, Map<String, List<Request>> requests) {
+    static final Recess NONE = new Recess(Instant.MIN, Map.of());
 
     boolean isOver(Instant now, Map<String, List<Request>> recorded) {
         return !now.isBefore(until) || !recorded.equals(requests);

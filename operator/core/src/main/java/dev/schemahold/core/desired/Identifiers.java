@@ -6,8 +6,8 @@ import dev.schemahold.core.schema.TableName;
 import java.util.List;
 
 /** Makes names short enough for a destination, keeping different names different. */
-public final class Names {
-    private Names() {}
+public final class Identifiers {
+    private Identifiers() {}
 
     public static TableName fit(TableName table, Dialect dialect) {
         return new TableName(fit(table.schema(), "", dialect), fit(table.name(), "", dialect));

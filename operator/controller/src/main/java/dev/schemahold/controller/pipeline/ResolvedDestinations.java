@@ -21,9 +21,11 @@ import java.util.function.Function;
  *
  * @param databases the digests of the databases that the Pipeline has claimed
  */
-record Resolution(Map<String, FlowSettings> settings, Map<String, Trouble> troubles, Map<String, String> databases) {
-    static Resolution of(Pipeline pipeline, Credentials credentials, Function<String, Optional<Trouble>> claim) {
-        var result = new Resolution(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+record ResolvedDestinations(
+        Map<String, FlowSettings> settings, Map<String, Trouble> troubles, Map<String, String> databases) {
+    static ResolvedDestinations of(
+            Pipeline pipeline, Credentials credentials, Function<String, Optional<Trouble>> claim) {
+        var result = new ResolvedDestinations(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
         Optional<Violation> invalid = PipelineCheck.blocker(pipeline.getSpec());
         for (DestinationSpec destination : pipeline.getSpec().destinations()) {
             String name = destination.name();

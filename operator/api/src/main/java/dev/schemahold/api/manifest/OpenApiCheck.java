@@ -12,15 +12,15 @@ import java.util.Map;
 import java.util.Set;
 
 /** Checks a tree against a definition's OpenAPI schema as the API server does, and goes on after each violation. */
-final class SchemaCheck {
+final class OpenApiCheck {
     private final List<Violation> violations = new ArrayList<>();
 
-    private SchemaCheck() {}
+    private OpenApiCheck() {}
 
     /** Also removes fields that are null, as the API server does before it checks. */
     static List<Violation> check(JsonNode value, JsonNode schema) {
         removeNulls(value);
-        var check = new SchemaCheck();
+        var check = new OpenApiCheck();
         check.value(value, schema, "");
         return check.violations;
     }
@@ -29,7 +29,7 @@ final class SchemaCheck {
         if (value instanceof ObjectNode object) {
             object.removeNulls();
         }
-        value.forEach(SchemaCheck::removeNulls);
+        value.forEach(OpenApiCheck::removeNulls);
     }
 
     private void value(JsonNode value, JsonNode schema, String path) {

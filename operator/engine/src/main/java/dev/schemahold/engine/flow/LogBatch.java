@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One commit's worth of a log: whole source transactions, their rows written or queued, and the position after them. */
-final class Intake {
+final class LogBatch {
 
     private final Books books;
     private final Source source;
@@ -28,7 +28,7 @@ final class Intake {
     private long rows;
 
     /** Goes on from a position that has not been stored, if there is one. */
-    Intake(Books books, Source source, Function<String, Predicate<String>> visibleIn, @Nullable String position) {
+    LogBatch(Books books, Source source, Function<String, Predicate<String>> visibleIn, @Nullable String position) {
         this.books = books;
         this.source = source;
         this.position = position;
@@ -51,9 +51,9 @@ final class Intake {
     }
 
     /** Returns false when a table could not be written, so that the log must be read again with that table queued. */
-    boolean run(LogFeed feed, long budget, boolean storePosition) {
+    boolean run(ReadAhead ahead, long budget, boolean storePosition) {
         try (commit) {
-            if (!lanes.fill(() -> read(feed, budget))) {
+            if (!lanes.fill(() -> read(ahead, budget))) {
                 return false;
             }
             List<Tracked> changed = lanes.changed();
@@ -69,11 +69,11 @@ final class Intake {
         return true;
     }
 
-    private void read(LogFeed feed, long budget) {
+    private void read(ReadAhead ahead, long budget) {
         long bytes = 0;
         while (inTransaction || (bytes < budget && checked == 0)) {
             books.context.requireAlive();
-            LogFeed.Chunk chunk = feed.poll(inTransaction);
+            ReadAhead.Chunk chunk = ahead.poll(inTransaction);
             if (chunk == null && !inTransaction) {
                 return;
             }

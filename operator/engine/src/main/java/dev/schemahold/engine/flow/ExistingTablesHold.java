@@ -23,14 +23,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the tables that already have rows as one hold. Each has a hidden hold of its own, to which a request is passed. */
-final class ExistingTables {
+final class ExistingTablesHold {
     static final String SUBJECT = "existing";
 
     private final Books books;
     private final Map<Table, Hold> members = new LinkedHashMap<>();
     private final Map<Table, Delivery> granted = new HashMap<>();
 
-    ExistingTables(Books books) {
+    ExistingTablesHold(Books books) {
         this.books = books;
         books.tables().stream()
                 .filter(table -> !table.state().holds().isEmpty())

@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a log on a thread of its own, a bounded number of bytes ahead of the flow. */
-final class LogFeed implements AutoCloseable {
+final class ReadAhead implements AutoCloseable {
     private static final long MOST_BYTES = 6 << 20;
     private static final long CHUNK_BYTES = 256 << 10;
     private static final long EVENT_BYTES = 64;
@@ -36,17 +36,17 @@ final class LogFeed implements AutoCloseable {
     /** Events in order. A commit is always a chunk's last. */
     record Chunk(List<LogEvent> events, long bytes) {}
 
-    private LogFeed(LogReader reader, Resources resources, Runnable wake) {
+    private ReadAhead(LogReader reader, Resources resources, Runnable wake) {
         this.reader = reader;
         this.resources = resources;
         this.wake = wake;
         thread = Databases.daemons("log").newThread(this::run);
     }
 
-    static LogFeed start(LogReader reader, Resources resources, Runnable wake) {
-        LogFeed feed = new LogFeed(reader, resources, wake);
-        feed.thread.start();
-        return feed;
+    static ReadAhead start(LogReader reader, Resources resources, Runnable wake) {
+        ReadAhead ahead = new ReadAhead(reader, resources, wake);
+        ahead.thread.start();
+        return ahead;
     }
 
     LogReader reader() {
