@@ -153,12 +153,7 @@ public final class Engine implements AutoCloseable {
         return SchemaSnapshot.read(json);
     }
 
-    /** What a sync would do if the source went from one catalog to another. It asks no server. */
-    public static PlanReport planAgainst(FlowSettings settings, List<SourceTable> before, List<SourceTable> after) {
-        return planAgainst(settings, settings, before, after);
-    }
-
-    /** The same, where the settings change too. */
+    /** What a sync would do if the settings and the source's catalog went from the old to the new. It asks no server. */
     public static PlanReport planAgainst(
             FlowSettings old, FlowSettings settings, List<SourceTable> before, List<SourceTable> after) {
         return Previews.against(old, settings, before, after);

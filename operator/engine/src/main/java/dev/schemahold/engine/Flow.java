@@ -48,10 +48,6 @@ public interface Flow extends AutoCloseable {
      */
     void submit(Map<String, List<Request>> requests);
 
-    default void submit(String hold, List<Request> requests) {
-        submit(Map.of(hold, requests));
-    }
-
     /**
      * Checks the schemas and catches up to now, backfills and waiting releases included. It fails with a
      * {@link Failure} when the whole flow cannot run; a stream that cannot is named in the report. It does not block.

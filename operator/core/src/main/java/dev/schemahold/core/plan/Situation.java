@@ -32,8 +32,4 @@ public record Situation(
     public record Facts(Set<Integer> parked, Set<String> open, boolean occupied, boolean later, boolean filling) {
         public static final Facts NONE = new Facts(Set.of(), Set.of(), false, false, false);
     }
-
-    public Situation with(Facts other) {
-        return new Situation(rules, contract, desired, observed, news, other, now);
-    }
 }

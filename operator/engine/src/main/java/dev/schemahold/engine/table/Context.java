@@ -63,10 +63,6 @@ public final class Context {
         return dialect;
     }
 
-    public Destination destination() {
-        return destination;
-    }
-
     public Records records() {
         return records;
     }

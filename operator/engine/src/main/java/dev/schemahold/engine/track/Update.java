@@ -17,8 +17,4 @@ public record Update(Tracked tracked, @Nullable News news) {
                 before.shape().sameShape(after.shape()) && before.treatments().equals(after.treatments());
         return new Update(after, same && news.equals(News.NONE) ? null : news);
     }
-
-    public Update and(Tracked now, News more) {
-        return new Update(now, news == null ? more : news.then(more));
-    }
 }
