@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -23,12 +24,10 @@ import java.util.stream.Stream;
 public final class Identities {
     private Identities() {}
 
-    /** A table that is seen for the first time, with an id that none of these has. */
-    public static SourceTable first(Definition table, List<SourceTable> others) {
+    /** A table that is seen for the first time, with an id that is none of these. */
+    public static SourceTable first(Definition table, NavigableSet<String> taken) {
         String stem = table.name() + ".";
-        int last = others.stream()
-                .map(SourceTable::id)
-                .filter(other -> other.startsWith(stem))
+        int last = taken.subSet(stem, stem + Character.MAX_VALUE).stream()
                 .mapToInt(other -> Integer.parseInt(other.substring(stem.length())))
                 .max()
                 .orElse(0);

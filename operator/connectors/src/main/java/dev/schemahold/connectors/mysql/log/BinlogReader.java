@@ -1,6 +1,6 @@
 package dev.schemahold.connectors.mysql.log;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.schemahold.connectors.jdbc.Pause;
 import dev.schemahold.connectors.mysql.binlog.Charsets;
@@ -172,7 +172,7 @@ final class BinlogReader implements LogReader {
             in.xid = xid(statement);
         } else if (words.atAny("XA COMMIT", "XA ROLLBACK")) {
             // One that was prepared before this flow began could have written anything.
-            List<TableName> written = requireNonNullElse(prepared.remove(xid(statement)), tables.names());
+            List<TableName> written = requireNonNullElseGet(prepared.remove(xid(statement)), tables::names);
             spoil(words.at("XA COMMIT") ? written : List.of(), in);
             end(in);
         } else if (words.at("ROLLBACK")) {

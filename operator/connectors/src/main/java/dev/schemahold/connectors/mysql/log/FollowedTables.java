@@ -21,15 +21,16 @@ import dev.schemahold.core.type.DataType;
 import dev.schemahold.engine.connector.LogEvent;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,12 +41,13 @@ final class FollowedTables {
     private final boolean mariaDb;
     private final boolean foldsNames;
     private final Map<TableName, FollowedTable> tables = new LinkedHashMap<>();
-    private final Map<TableName, List<Link>> children = new HashMap<>();
+    private final Map<TableName, Set<Link>> children = new HashMap<>();
     private final Map<TableName, Parsed> maps = new HashMap<>();
     private final Map<Long, TableName> mapped = new HashMap<>();
     private final Queue<LogEvent> out = new ArrayDeque<>();
 
-    private volatile List<TableName> listedNames = List.of();
+    /** Only the reader's thread changes it, so only other threads need its lock to go through it. */
+    private final Set<TableName> listedNames = new LinkedHashSet<>();
 
     private record Link(Cascade cascade, FollowedTable child) {}
 
@@ -58,8 +60,8 @@ final class FollowedTables {
         this.mariaDb = mariaDb;
         this.foldsNames = foldsNames;
         shapes.forEach(shape -> tables.put(fold(shape.name()), new FollowedTable(shape, out::add)));
+        tables.values().forEach(table -> listedNames.add(table.shape().name()));
         link();
-        listNames();
     }
 
     /** The events that the calls so far have made, for the caller to take. */
@@ -108,7 +110,7 @@ final class FollowedTables {
         }
         LogEvent.Operation operation = LogEvent.Operation.valueOf(event.type().name());
         FollowedTable table = following(name, start);
-        List<Link> links = children.getOrDefault(name, List.of()).stream()
+        List<Link> links = children.getOrDefault(name, Set.of()).stream()
                 .filter(link -> link.child().follows(start))
                 .toList();
         if (table != null) {
@@ -164,7 +166,7 @@ final class FollowedTables {
     void spoil(TableName name, Point start) {
         Stream.concat(
                         Stream.ofNullable(tables.get(name)),
-                        children.getOrDefault(name, List.of()).stream().map(Link::child))
+                        children.getOrDefault(name, Set.of()).stream().map(Link::child))
                 .filter(table -> table.follows(start))
                 .forEach(FollowedTable::spoil);
     }
@@ -212,8 +214,17 @@ final class FollowedTables {
     }
 
     private void drop(TableName name) {
-        out.add(new LogEvent.Gone(requireNonNull(tables.remove(name)).shape().id()));
-        link();
+        FollowedTable table = requireNonNull(tables.remove(name));
+        out.add(new LogEvent.Gone(table.shape().id()));
+        for (Cascade cascade : table.cascades()) {
+            children.computeIfPresent(fold(cascade.parent()), (parent, links) -> {
+                links.remove(new Link(cascade, table));
+                return links.isEmpty() ? null : links;
+            });
+        }
+        synchronized (listedNames) {
+            listedNames.remove(table.shape().name());
+        }
     }
 
     /** A table that is followed under its new name already is another stream by now. */
@@ -224,25 +235,25 @@ final class FollowedTables {
         }
         FollowedTable table = requireNonNull(tables.remove(from));
         tables.put(to, table);
+        synchronized (listedNames) {
+            listedNames.remove(table.shape().name());
+            listedNames.add(to);
+        }
         table.rename(to);
-        listNames();
-    }
-
-    private void listNames() {
-        listedNames =
-                tables.values().stream().map(table -> table.shape().name()).toList();
     }
 
     /** The tables' present names, as the catalog has them. Any thread may ask. */
     List<TableName> listedNames() {
-        return listedNames;
+        synchronized (listedNames) {
+            return List.copyOf(listedNames);
+        }
     }
 
     private void link() {
         children.clear();
         for (FollowedTable table : tables.values()) {
             table.cascades()
-                    .forEach(cascade -> children.computeIfAbsent(fold(cascade.parent()), parent -> new ArrayList<>())
+                    .forEach(cascade -> children.computeIfAbsent(fold(cascade.parent()), parent -> new LinkedHashSet<>())
                             .add(new Link(cascade, table)));
         }
     }

@@ -1,5 +1,7 @@
 package dev.schemahold.connectors.mysql.source;
 
+import static java.util.stream.Collectors.toCollection;
+
 import dev.schemahold.connectors.mysql.catalog.Executed;
 import dev.schemahold.connectors.mysql.catalog.Gtids;
 import dev.schemahold.connectors.mysql.catalog.Identities;
@@ -21,7 +23,9 @@ import dev.schemahold.engine.connector.Unlogged;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,14 +95,15 @@ public final class MySqlSource implements Source {
                     .anyMatch(table -> ids.contains(table.id())
                             && !listed.containsKey(table.name())
                             && !Memory.of(table).since().isEmpty());
-            List<SourceTable> others = Stream.concat(known.living().stream(), known.gone().stream())
-                    .toList();
+            NavigableSet<String> taken = Stream.concat(known.living().stream(), known.gone().stream())
+                    .map(SourceTable::id)
+                    .collect(toCollection(TreeSet::new));
             return listed.values().stream()
                     .map(Listing::definition)
                     .filter(table -> !unexplained || living.containsKey(table.name()))
                     .map(table -> {
                         SourceTable was = living.get(table.name());
-                        return was == null ? Identities.first(table, others) : Identities.next(was, table);
+                        return was == null ? Identities.first(table, taken) : Identities.next(was, table);
                     })
                     .toList();
         }
