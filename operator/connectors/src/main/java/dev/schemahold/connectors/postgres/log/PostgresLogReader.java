@@ -192,14 +192,16 @@ final class PostgresLogReader implements LogReader {
             return;
         }
         boolean agreed = true;
+        boolean refreshed = false;
         for (String id : followed) {
             Tracked table = tables.get(Long.valueOf(id));
             CatalogTable found = passed.look().tables().get(id);
             if (table != null && found != null) {
                 Unlogged unlogged = Storage.compare(table.shape(), found.shape());
-                if (!unlogged.parts().isEmpty() || unlogged.rowsRemoved()) {
+                if (!refreshed && (!unlogged.parts().isEmpty() || unlogged.rowsRemoved())) {
                     // Before anyone hears of it, so that reading the partition again covers what the log left out.
                     refreshPartitions.run();
+                    refreshed = true;
                 }
                 emit(table.passed(found, passed.look()));
                 agreed &= table.shape().columns().equals(found.shape().columns());
