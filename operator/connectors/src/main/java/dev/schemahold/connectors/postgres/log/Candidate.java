@@ -59,7 +59,8 @@ record Candidate(
                    c.relkind = 'p' OR c.relkind = 'r' AND c.relpersistence = 'p' AS logged, c.relreplident = 'f' AS whole,
                    r.oid IS NOT NULL AS published,
                    coalesce(to_jsonb(r) ->> 'prqual', to_jsonb(r) ->> 'prattrs') IS NOT NULL AS filtered,
-                   ARRAY(SELECT oid::text FROM above WHERE root = c.oid AND oid <> root) AS ancestors, a.*
+                   CASE WHEN c.relispartition AND c.oid = tree.root
+                        THEN ARRAY(SELECT oid::text FROM above WHERE root = c.oid AND oid <> root) END AS ancestors, a.*
             FROM tree JOIN pg_class c ON c.oid = tree.oid JOIN pg_namespace n ON n.oid = c.relnamespace
             LEFT JOIN pg_publication_rel r ON r.prpubid = ?::oid AND r.prrelid = c.oid
             LEFT JOIN pg_index k ON k.indrelid = c.oid AND k.indisprimary AND k.indimmediate
