@@ -1,5 +1,7 @@
 package dev.schemahold.cli.command;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.schemahold.api.hold.HoldStatus;
 import dev.schemahold.api.hold.SchemaHold;
 import dev.schemahold.api.resolve.Credentials;
@@ -22,9 +24,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Waits for what becomes of decisions, and says so. */
 record Verdicts(Workspace workspace, List<Target> targets, Terminal terminal) {
@@ -34,13 +40,12 @@ record Verdicts(Workspace workspace, List<Target> targets, Terminal terminal) {
         List<Decision> waiting = new ArrayList<>(decisions);
         Set<String> said = new HashSet<>();
         while (true) {
-            List<SchemaHold> holds = workspace.holds(targets, unread -> {
+            var holds = new Lookup(workspace.holds(targets, unread -> {
                 throw Stop.failure(
                         "The request is recorded, and schemahold holds will show what became of it. " + unread);
-            });
-            waiting.removeIf(decision -> holds.stream()
-                    .filter(hold -> isSame(hold, decision.hold()))
-                    .anyMatch(hold -> isSettled(decision, hold, holds, patience, said)));
+            }));
+            waiting.removeIf(decision ->
+                    holds.sameAs(decision.hold()).anyMatch(hold -> isSettled(decision, hold, holds, patience, said)));
             if (waiting.isEmpty()) {
                 return;
             }
@@ -49,7 +54,7 @@ record Verdicts(Workspace workspace, List<Target> targets, Terminal terminal) {
     }
 
     private boolean isSettled(
-            Decision decision, SchemaHold hold, List<SchemaHold> holds, Patience patience, Set<String> said) {
+            Decision decision, SchemaHold hold, Lookup holds, Patience patience, Set<String> said) {
         HoldStatus status = hold.getStatus();
         String line = hold.getMetadata().getName() + ": " + HoldText.state(hold)
                 + (status.outcome() == null ? "" : ": " + status.outcome());
@@ -83,7 +88,7 @@ record Verdicts(Workspace workspace, List<Target> targets, Terminal terminal) {
     }
 
     /** What only a person can move out of the way. */
-    private Optional<String> obstacle(SchemaHold hold, List<SchemaHold> holds) {
+    private Optional<String> obstacle(SchemaHold hold, Lookup holds) {
         Target target =
                 targets.stream().filter(each -> each.owns(hold)).findFirst().orElseThrow();
         FlowSettings settings = Resolver.resolve(target.pipeline(), target.destination(), Credentials.NONE);
@@ -95,21 +100,43 @@ record Verdicts(Workspace workspace, List<Target> targets, Terminal terminal) {
                         .isPresent()) {
             return Optional.of("suspend is removed");
         }
-        return holds.stream()
+        return holds.over(hold.getSpec().stream())
                 .filter(other -> target.owns(other)
                         && other.getSpec().scope().compareTo(Scope.TABLE) >= 0
                         && other.getSpec().scope().compareTo(hold.getSpec().scope()) > 0)
-                .filter(other -> other.getSpec().stream() == null
-                        || other.getSpec().stream().equals(hold.getSpec().stream()))
                 .filter(other -> other.getStatus().state() == HoldState.HELD
                         || other.getStatus().state() == HoldState.REFUSED)
                 .map(other -> other.getMetadata().getName() + " is decided")
                 .findFirst();
     }
 
-    private static boolean isSame(SchemaHold one, SchemaHold other) {
-        return one.getMetadata().getName().equals(other.getMetadata().getName())
-                && Objects.equals(
-                        one.getMetadata().getNamespace(), other.getMetadata().getNamespace());
+    /** The holds of one reading, found with no search: there may be one for each of many thousand tables. */
+    private static final class Lookup {
+        private final List<SchemaHold> holds;
+        private final Map<String, List<SchemaHold>> byName;
+        private final Map<Optional<String>, List<Integer>> placesByStream;
+
+        Lookup(List<SchemaHold> holds) {
+            this.holds = holds;
+            byName = holds.stream().collect(groupingBy(hold -> hold.getMetadata().getName()));
+            placesByStream = IntStream.range(0, holds.size())
+                    .boxed()
+                    .collect(groupingBy(place -> Optional.ofNullable(holds.get(place).getSpec().stream())));
+        }
+
+        Stream<SchemaHold> sameAs(SchemaHold hold) {
+            return byName.getOrDefault(hold.getMetadata().getName(), List.of()).stream()
+                    .filter(other -> Objects.equals(
+                            other.getMetadata().getNamespace(), hold.getMetadata().getNamespace()));
+        }
+
+        /** Those on this stream or on a whole Pipeline, in the order in which they were read. */
+        Stream<SchemaHold> over(@Nullable String stream) {
+            return Stream.of(Optional.ofNullable(stream), Optional.<String>empty())
+                    .distinct()
+                    .flatMap(key -> placesByStream.getOrDefault(key, List.of()).stream())
+                    .sorted()
+                    .map(holds::get);
+        }
     }
 }
