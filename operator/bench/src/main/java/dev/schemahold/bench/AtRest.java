@@ -52,7 +52,7 @@ final class AtRest {
         try (Sql sql = new Sql(copy)) {
             for (int i = 0; i < PIPELINES * TABLES_EACH; i++) {
                 String table = "s" + i / TABLES_EACH + ".t" + i % TABLES_EACH;
-                Sql.require(1L, sql.number("SELECT sum(customer) FROM " + table), table);
+                Require.equal(1L, sql.number("SELECT sum(customer) FROM " + table), table);
             }
         }
     }

@@ -31,13 +31,13 @@ final class BesideHold {
 
         lab.figures.note("Two tables with no hold", Program.sync(lab, flowing).seconds(), "s");
         lab.figures.time("Two tables with one held", Program.sync(lab, holding).seconds(), "Two tables with no hold");
-        Sql.requireSame("orders", source, free, held);
-        Sql.require(
+        Require.sameRows("orders", source, free, held);
+        Require.equal(
                 "0",
                 String.valueOf(held.queryOne("SELECT count(*) FROM audits")),
                 "The number of rows in the held table");
         Program.release(lab, "public.audits", holding);
         Program.sync(lab, holding);
-        Sql.requireSame("audits", source, free, held);
+        Require.sameRows("audits", source, free, held);
     }
 }

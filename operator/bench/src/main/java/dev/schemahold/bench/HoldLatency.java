@@ -70,7 +70,7 @@ final class HoldLatency {
                                     POLL,
                                     () -> in.apply(HoldState.RELEASED).isPresent());
                         }));
-                Sql.requireSame(table, source, copy);
+                Require.sameRows(table, source, copy);
             }
         }
         lab.figures.note(

@@ -30,7 +30,7 @@ final class Orders {
         lab.figures.note("Piped binary COPY" + size, Timing.seconds(() -> pipe(source, theirs)), "s");
         tidy(theirs);
         note(lab, LOAD + size, Program.sync(lab, manifests), "Piped binary COPY" + size);
-        Sql.requireSame("orders", source, ours, theirs);
+        Require.sameRows("orders", source, ours, theirs);
 
         Database subscriber = subscribe(lab, source, theirs);
         workload.play("changes.sql", source);
@@ -51,7 +51,7 @@ final class Orders {
         }
         tidy(theirs);
         note(lab, CATCH_UP + size, Program.sync(lab, manifests), "Native subscription" + size);
-        Sql.requireSame("orders", source, ours, theirs);
+        Require.sameRows("orders", source, ours, theirs);
     }
 
     static void fromMySql(Lab lab) {
@@ -110,7 +110,7 @@ final class Orders {
 
     private static void requireSame(MySqlServer source, Database copy) {
         String hash = "left(md5(concat_ws('|', id, customer, amount, status, note, paid, %s, ref)), 8)";
-        Sql.require(
+        Require.equal(
                 source.administer("SELECT count(*), sum(CAST(conv(" + hash.formatted("unix_timestamp(created)")
                         + ", 16, 10) AS unsigned)) FROM shop.orders"),
                 copy.query("SELECT count(*), sum(('x' || " + hash.formatted("extract(epoch FROM created)")

@@ -22,7 +22,7 @@ final class Release {
         source.execute(ALTER, UPDATE);
         lab.figures.note(
                 "Parking 1,000,000 values", Program.sync(lab, manifests).seconds(), "s");
-        Sql.require(
+        Require.equal(
                 Integer.toString(ROWS),
                 String.valueOf(ours.queryOne("SELECT count(*) FROM _schemahold.held_cells")),
                 "The number of held values");
@@ -33,6 +33,6 @@ final class Release {
         theirs.execute("VACUUM ANALYZE");
         Program.Run release = Program.release(lab, "public.orders", manifests);
         lab.figures.time("Releasing 1,000,000 values", release.seconds(), "ALTER and UPDATE");
-        Sql.requireSame("orders", source, ours);
+        Require.sameRows("orders", source, ours);
     }
 }

@@ -40,7 +40,7 @@ final class RowLatency {
             });
             sent = writer.join();
         }
-        Sql.requireSame("events", source, copy);
+        Require.sameRows("events", source, copy);
         List<Double> millis = IntStream.range(WARM_UP, COMMITS)
                 .mapToObj(i -> (seen[i] - sent[i]) / 1e6)
                 .toList();

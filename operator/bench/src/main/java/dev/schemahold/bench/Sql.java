@@ -35,21 +35,6 @@ final class Sql implements AutoCloseable {
         }
     }
 
-    /** Fails unless each copy has the rows of the source. */
-    static void requireSame(String table, Database source, Database... copies) {
-        String checksum = "SELECT count(*), sum(hashtextextended(t::text, 0)) FROM " + table + " t";
-        var expected = source.query(checksum);
-        for (Database copy : copies) {
-            require(expected, copy.query(checksum), table);
-        }
-    }
-
-    static void require(Object expected, Object found, String what) {
-        if (!expected.equals(found)) {
-            throw new IllegalStateException(what + " should be " + expected + ", but is " + found);
-        }
-    }
-
     @Override
     public void close() {
         try {

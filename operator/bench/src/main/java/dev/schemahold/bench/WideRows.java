@@ -21,8 +21,8 @@ final class WideRows {
         double loading = Program.sync(lab, manifests).peakMegabytes();
         source.execute("UPDATE large SET body = body || 'x'; UPDATE broad SET c1 = -c1");
         double changing = Program.sync(lab, manifests).peakMegabytes();
-        Sql.requireSame("large", source, copy);
-        Sql.requireSame("broad", source, copy);
+        Require.sameRows("large", source, copy);
+        Require.sameRows("broad", source, copy);
         lab.figures.note("Wide rows, most resident", Math.max(loading, changing), "MB");
     }
 

@@ -6,15 +6,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.mysql.session.MySqlErrors;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
-import dev.schemahold.connectors.mysql.type.MySqlValues;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
-import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.core.type.DataType;
 import dev.schemahold.engine.connector.Checksum;
 import dev.schemahold.engine.connector.Query;
 import dev.schemahold.engine.connector.Refill;
@@ -72,7 +69,7 @@ final class MySqlTransaction implements Transaction {
         try {
             Migrations.run(session, migration, table -> {});
         } catch (Failure failure) {
-            throw named(failure, migration.table());
+            throw TableFailures.withBlockers(session, failure, migration.table());
         }
     }
 
@@ -188,7 +185,7 @@ final class MySqlTransaction implements Transaction {
                     Migrations.run(own, migration, staging::insertAll);
                     own.execute("COMMIT");
                 } catch (Failure failure) {
-                    throw named(failure, migration.table());
+                    throw TableFailures.withBlockers(session, failure, migration.table());
                 }
             }
         };
@@ -196,26 +193,11 @@ final class MySqlTransaction implements Transaction {
 
     @Override
     public List<Row> read(Target target, Query query) {
-        List<DataType> types = target.columns().stream().map(Column::type).toList();
-        String select =
-                "SELECT " + target.columns().stream().map(Rows::selected).collect(joining(", ")) + " FROM "
-                        + quote(target.table()) + " WHERE ";
-        String rest = (query.after().isEmpty() ? "" : " AND " + Rows.after(query.order(), query.after()))
-                + (query.order().isEmpty()
-                        ? ""
-                        : query.order().stream()
-                                .map(column -> quote(column.name()) + (query.descending() ? " DESC" : ""))
-                                .collect(joining(", ", " ORDER BY ", "")))
-                + (query.limit() == 0 ? "" : " LIMIT " + query.limit())
-                + (query.lock() ? " LOCK IN SHARE MODE" : "");
-        List<Row> rows = new ArrayList<>();
+        List<Row> rows;
         try {
-            for (String condition :
-                    query.match().isEmpty() ? List.of("TRUE") : Rows.matching(query.match(), query.values())) {
-                rows.addAll(session.query(select + condition + rest, row -> MySqlValues.row(row, types)));
-            }
+            rows = Selects.rows(session, target, query);
         } catch (Failure failure) {
-            throw explained(failure, target.table());
+            throw TableFailures.explained(session, failure, target.table());
         }
         if (!written && !isRecord(target)) {
             // The read's metadata lock would stand in the way of a swap, and nothing else is lost with it.
@@ -226,12 +208,7 @@ final class MySqlTransaction implements Transaction {
 
     @Override
     public Checksum checksum(Target target, List<String> after, List<String> last) {
-        List<Column> key = target.key().columns();
-        return Rows.checksum(
-                session,
-                target.columns(),
-                quote(target.table()) + " WHERE TRUE" + (after.isEmpty() ? "" : " AND " + Rows.after(key, after))
-                        + (last.isEmpty() ? "" : " AND NOT (" + Rows.after(key, last) + ")"));
+        return Selects.checksum(session, target, after, last);
     }
 
     @Override
@@ -287,7 +264,7 @@ final class MySqlTransaction implements Transaction {
             }
             return statements.getAsLong();
         } catch (Failure failure) {
-            throw explained(failure, target.table());
+            throw TableFailures.explained(session, failure, target.table());
         }
     }
 
@@ -311,7 +288,7 @@ final class MySqlTransaction implements Transaction {
                                 .column(column.name())
                                 .filter(there -> there.type().sameAs(column.type()))
                                 .isPresent())) {
-            throw changed(name);
+            throw TableFailures.changed(name);
         }
         if (!found.engine().equals("InnoDB")) {
             throw new Failure(
@@ -320,42 +297,5 @@ final class MySqlTransaction implements Transaction {
                             + ", so its rows cannot commit with the records. Run ALTER TABLE " + quote(name)
                             + " ENGINE = InnoDB");
         }
-    }
-
-    private static Failure changed(TableName table) {
-        return new Failure(
-                Reason.DESTINATION_CHANGED, table + " is not as it was last seen. It will be inspected again");
-    }
-
-    private Failure explained(Failure failure, TableName table) {
-        return MySqlErrors.is(
-                        failure, MySqlErrors.UNKNOWN_TABLE, MySqlErrors.UNKNOWN_COLUMN, MySqlErrors.UNKNOWN_DATABASE)
-                ? changed(table)
-                : named(failure, table);
-    }
-
-    /** Adds who may be in the way. Only the open transactions can be seen without rights on {@code performance_schema}. */
-    private Failure named(Failure failure, TableName table) {
-        if (failure.reason() != Reason.LOCK_TIMEOUT) {
-            return failure;
-        }
-        String blockers;
-        try {
-            blockers = session
-                    .query(
-                            "SELECT CONCAT('process ', p.id, ' of ', p.user, ', open since ', t.trx_started) FROM information_schema.innodb_trx t"
-                                    + " JOIN information_schema.processlist p ON p.id = t.trx_mysql_thread_id WHERE p.id <> CONNECTION_ID() ORDER BY t.trx_started LIMIT 3",
-                            row -> row.getString(1))
-                    .stream()
-                    .collect(joining("; "));
-        } catch (Failure denied) {
-            blockers = "not known without the PROCESS right";
-        }
-        return new Failure(
-                Reason.LOCK_TIMEOUT,
-                "MySQL gave up waiting for a lock on " + table
-                        + (blockers.isEmpty() ? "" : ". The oldest open transactions: " + blockers)
-                        + ". It will be tried again",
-                failure);
     }
 }

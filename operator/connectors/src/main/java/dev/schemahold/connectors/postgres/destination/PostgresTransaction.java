@@ -1,6 +1,5 @@
 package dev.schemahold.connectors.postgres.destination;
 
-import dev.schemahold.connectors.postgres.ddl.PostgresDialect;
 import dev.schemahold.connectors.postgres.session.Blockers;
 import dev.schemahold.connectors.postgres.session.Blockers.Wish;
 import dev.schemahold.connectors.postgres.session.Errors;
@@ -8,7 +7,6 @@ import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
-import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedTable;
@@ -25,8 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +32,6 @@ final class PostgresTransaction implements Transaction {
     private static final String[] NOT_AS_OBSERVED = {
         Errors.UNDEFINED_TABLE, Errors.UNDEFINED_SCHEMA, "42703", "42P07", "42701"
     };
-
-    private static final Pattern CREATE_VIEW =
-            Pattern.compile("CREATE (?:MATERIALIZED )?VIEW ((?:\"[^\"]*\"|[^\" ])+)");
 
     private final Session session;
     private final Inspector inspector;
@@ -79,27 +72,7 @@ final class PostgresTransaction implements Transaction {
     public void migrate(Migration migration) {
         locked.clear();
         inspector.forget(migration.table());
-        Map<String, String> schemas = new HashMap<>();
-        schemas.put(
-                PostgresDialect.createSchema(migration.table().schema()),
-                migration.table().schema());
-        for (Step step : migration.steps()) {
-            if (step instanceof Step.RenameTable rename) {
-                schemas.put(
-                        PostgresDialect.createSchema(rename.to().schema()),
-                        rename.to().schema());
-            }
-        }
-        run(migration.table(), Wish.ALTER, () -> {
-            for (String sql : migration.sql()) {
-                String schema = schemas.get(sql);
-                if (schema == null) {
-                    execute(sql, migration);
-                } else {
-                    createSchema(schema, sql);
-                }
-            }
-        });
+        run(migration.table(), Wish.ALTER, () -> Migrations.run(session, migration));
     }
 
     @Override
@@ -239,45 +212,6 @@ final class PostgresTransaction implements Transaction {
             verify(target.table(), target.columns());
             return Batch.split(rows).stream().mapToLong(statement).sum();
         });
-    }
-
-    /** A view that cannot be made again is no sign that the table has changed, and trying again would not help. */
-    private void execute(String sql, Migration migration) {
-        try {
-            session.execute(sql);
-        } catch (Failure e) {
-            Matcher view = CREATE_VIEW.matcher(sql);
-            boolean rebuilding =
-                    view.lookingAt() && migration.steps().stream().noneMatch(Step.CreateView.class::isInstance);
-            if (rebuilding && e.reason() == Reason.STATEMENT_FAILED && e.getCause() != null) {
-                throw new Failure(
-                        Reason.STATEMENT_FAILED,
-                        "The view " + view.group(1) + " could not be made again after the change: "
-                                + e.getCause().getMessage() + ". Change or drop that view first");
-            }
-            if (Errors.is(e, "23514") && sql.contains(PostgresDialect.EXACTNESS_CHECK)) {
-                throw new Failure(
-                        Reason.STATEMENT_FAILED,
-                        "The conversion would round or trim a stored value. Correct such values first, or keep the column as it is");
-            }
-            throw e;
-        }
-    }
-
-    /** IF NOT EXISTS asks for the right to create even when there is nothing to do, and fails if it loses a race. */
-    private void createSchema(String schema, String sql) {
-        if (!session.query("SELECT 1 FROM pg_namespace WHERE nspname = ?", row -> row.getInt(1), schema)
-                .isEmpty()) {
-            return;
-        }
-        try {
-            session.execute("SAVEPOINT creating; " + sql + "; RELEASE creating");
-        } catch (Failure e) {
-            if (!Errors.is(e, Errors.UNIQUE_VIOLATION, "42P06")) {
-                throw e;
-            }
-            session.execute("ROLLBACK TO creating; RELEASE creating");
-        }
     }
 
     private void finishAppend() {

@@ -1,0 +1,50 @@
+package dev.schemahold.connectors.mysql.destination;
+
+import static dev.schemahold.connectors.mysql.session.MySqlText.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.schemahold.connectors.mysql.session.MySqlSession;
+import dev.schemahold.connectors.mysql.type.MySqlValues;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.type.DataType;
+import dev.schemahold.engine.connector.Checksum;
+import dev.schemahold.engine.connector.Query;
+import dev.schemahold.engine.connector.Target;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Queries on a destination table. */
+final class Selects {
+    private Selects() {}
+
+    static List<Row> rows(MySqlSession session, Target target, Query query) {
+        List<DataType> types = target.columns().stream().map(Column::type).toList();
+        String select =
+                "SELECT " + target.columns().stream().map(Rows::selected).collect(joining(", ")) + " FROM "
+                        + quote(target.table()) + " WHERE ";
+        String rest = (query.after().isEmpty() ? "" : " AND " + Rows.after(query.order(), query.after()))
+                + (query.order().isEmpty()
+                        ? ""
+                        : query.order().stream()
+                                .map(column -> quote(column.name()) + (query.descending() ? " DESC" : ""))
+                                .collect(joining(", ", " ORDER BY ", "")))
+                + (query.limit() == 0 ? "" : " LIMIT " + query.limit())
+                + (query.lock() ? " LOCK IN SHARE MODE" : "");
+        List<Row> rows = new ArrayList<>();
+        for (String condition :
+                query.match().isEmpty() ? List.of("TRUE") : Rows.matching(query.match(), query.values())) {
+            rows.addAll(session.query(select + condition + rest, row -> MySqlValues.row(row, types)));
+        }
+        return rows;
+    }
+
+    static Checksum checksum(MySqlSession session, Target target, List<String> after, List<String> last) {
+        List<Column> key = target.key().columns();
+        return Rows.checksum(
+                session,
+                target.columns(),
+                quote(target.table()) + " WHERE TRUE" + (after.isEmpty() ? "" : " AND " + Rows.after(key, after))
+                        + (last.isEmpty() ? "" : " AND NOT (" + Rows.after(key, last) + ")"));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.schemahold.connectors.postgres.destination;
+
+import dev.schemahold.connectors.postgres.ddl.PostgresDialect;
+import dev.schemahold.connectors.postgres.session.Errors;
+import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.Step;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Runs a migration's statements in a transaction, and explains the refusals that only a person can mend. */
+final class Migrations {
+    private static final Pattern CREATE_VIEW =
+            Pattern.compile("CREATE (?:MATERIALIZED )?VIEW ((?:\"[^\"]*\"|[^\" ])+)");
+
+    private Migrations() {}
+
+    static void run(Session session, Migration migration) {
+        Map<String, String> schemas = new HashMap<>();
+        schemas.put(
+                PostgresDialect.createSchema(migration.table().schema()),
+                migration.table().schema());
+        for (Step step : migration.steps()) {
+            if (step instanceof Step.RenameTable rename) {
+                schemas.put(
+                        PostgresDialect.createSchema(rename.to().schema()),
+                        rename.to().schema());
+            }
+        }
+        for (String sql : migration.sql()) {
+            String schema = schemas.get(sql);
+            if (schema == null) {
+                execute(session, sql, migration);
+            } else {
+                createSchema(session, schema, sql);
+            }
+        }
+    }
+
+    /** A view that cannot be made again is no sign that the table has changed, and trying again would not help. */
+    private static void execute(Session session, String sql, Migration migration) {
+        try {
+            session.execute(sql);
+        } catch (Failure e) {
+            Matcher view = CREATE_VIEW.matcher(sql);
+            boolean rebuilding =
+                    view.lookingAt() && migration.steps().stream().noneMatch(Step.CreateView.class::isInstance);
+            if (rebuilding && e.reason() == Reason.STATEMENT_FAILED && e.getCause() != null) {
+                throw new Failure(
+                        Reason.STATEMENT_FAILED,
+                        "The view " + view.group(1) + " could not be made again after the change: "
+                                + e.getCause().getMessage() + ". Change or drop that view first");
+            }
+            if (Errors.is(e, "23514") && sql.contains(PostgresDialect.EXACTNESS_CHECK)) {
+                throw new Failure(
+                        Reason.STATEMENT_FAILED,
+                        "The conversion would round or trim a stored value. Correct such values first, or keep the column as it is");
+            }
+            throw e;
+        }
+    }
+
+    /** IF NOT EXISTS asks for the right to create even when there is nothing to do, and fails if it loses a race. */
+    private static void createSchema(Session session, String schema, String sql) {
+        if (!session.query("SELECT 1 FROM pg_namespace WHERE nspname = ?", row -> row.getInt(1), schema)
+                .isEmpty()) {
+            return;
+        }
+        try {
+            session.execute("SAVEPOINT creating; " + sql + "; RELEASE creating");
+        } catch (Failure e) {
+            if (!Errors.is(e, Errors.UNIQUE_VIOLATION, "42P06")) {
+                throw e;
+            }
+            session.execute("ROLLBACK TO creating; RELEASE creating");
+        }
+    }
+}
