@@ -15,9 +15,7 @@ final class Start {
         lab.figures.note("--help, the first time", Program.run(lab, "--help").seconds(), "s");
         lab.figures.note("validate, the first time", Program.run(lab, VALIDATE).seconds(), "s");
         Database source = lab.source();
-        new Workload(200).play("orders.sql", source);
-        String manifests = Manifests.file(lab, source.url(), lab.destination(), Workload.STREAM);
-        Program.sync(lab, manifests);
+        String manifests = loadFewRows(lab, source);
         source.execute("ALTER TABLE orders ALTER customer TYPE bigint", "UPDATE orders SET customer = 3000000000");
         Program.sync(lab, manifests);
         Program.release(lab, "public.orders", manifests);
@@ -26,10 +24,15 @@ final class Start {
     static void run(Lab lab) {
         lab.figures.note("--help", Program.run(lab, "--help").seconds(), "s");
         lab.figures.note("validate", Program.run(lab, VALIDATE).seconds(), "s");
-        Database source = lab.source();
+        String manifests = loadFewRows(lab, lab.source());
+        lab.figures.note("sync with nothing to do", Program.sync(lab, manifests).seconds(), "s");
+    }
+
+    /** Gives the file of the Pipeline that has copied them. */
+    private static String loadFewRows(Lab lab, Database source) {
         new Workload(200).play("orders.sql", source);
         String manifests = Manifests.file(lab, source.url(), lab.destination(), Workload.STREAM);
         Program.sync(lab, manifests);
-        lab.figures.note("sync with nothing to do", Program.sync(lab, manifests).seconds(), "s");
+        return manifests;
     }
 }

@@ -15,6 +15,7 @@ import dev.schemahold.engine.Engine;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
@@ -55,11 +56,7 @@ final class Arguments {
     static final class ToPattern implements ITypeConverter<TablePattern> {
         @Override
         public TablePattern convert(String text) {
-            try {
-                return TablePattern.parse(text);
-            } catch (Failure e) {
-                throw new TypeConversionException(e.getMessage());
-            }
+            return pattern(text, TablePattern::parse);
         }
     }
 
@@ -67,11 +64,7 @@ final class Arguments {
     static final class ToStream implements ITypeConverter<TablePattern> {
         @Override
         public TablePattern convert(String text) {
-            try {
-                return TablePattern.parseAny(text);
-            } catch (Failure e) {
-                throw new TypeConversionException(e.getMessage());
-            }
+            return pattern(text, TablePattern::parseAny);
         }
     }
 
@@ -102,6 +95,14 @@ final class Arguments {
             throw Stop.usage(e.problem().message());
         }
         return endpoint;
+    }
+
+    private static TablePattern pattern(String text, Function<String, TablePattern> parser) {
+        try {
+            return parser.apply(text);
+        } catch (Failure e) {
+            throw new TypeConversionException(e.getMessage());
+        }
     }
 
     private static String matching(String text, String format) {

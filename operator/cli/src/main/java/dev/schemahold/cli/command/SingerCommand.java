@@ -1,6 +1,7 @@
 package dev.schemahold.cli.command;
 
 import dev.schemahold.cli.text.Exit;
+import dev.schemahold.cli.text.HoldText;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.text.Words;
@@ -85,7 +86,7 @@ public final class SingerCommand implements Callable<Integer> {
                     .toList();
             open.forEach(hold -> aside.note("held: " + hold.name() + ": " + hold.message()));
             if (!open.isEmpty()) {
-                aside.note(Words.count(open.size(), "open hold") + "; schemahold holds NAME shows the ways out");
+                aside.note(HoldText.reminder(open.size()));
             }
             return failOnHold && !open.isEmpty() ? Exit.FOUND : Exit.OK;
         }

@@ -8,7 +8,6 @@ import dev.schemahold.cli.text.Format;
 import dev.schemahold.cli.text.HoldText;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
-import dev.schemahold.cli.text.Words;
 import dev.schemahold.cli.workspace.FileWorkspace;
 import dev.schemahold.cli.workspace.Target;
 import dev.schemahold.cli.workspace.Workspace;
@@ -109,7 +108,7 @@ public final class SyncCommand implements Callable<Integer>, Service {
             if (!open.isEmpty()) {
                 terminal.print("\n" + HoldText.table(open, where.spansNamespaces(), Instant.now()));
                 terminal.print(
-                        "\n" + Words.count(open.size(), "open hold") + "; schemahold holds NAME shows the ways out");
+                        "\n" + HoldText.reminder(open.size()));
             }
             return failOnHold && !open.isEmpty() ? Exit.FOUND : Exit.OK;
         }

@@ -43,6 +43,11 @@ public final class HoldText {
         return table.toString();
     }
 
+    /** How many are open, and where to go from there. */
+    public static String reminder(int open) {
+        return Words.count(open, "open hold") + "; schemahold holds NAME shows the ways out";
+    }
+
     public static String state(SchemaHold hold) {
         return requireNonNullElse(hold.getStatus().state(), HoldState.HELD).label();
     }

@@ -21,16 +21,7 @@ record Stored(
         List<String> labels,
         int geometry) {
     private static final List<String> SIZES = List.of("tiny", "", "medium", "long");
-    private static final List<String> GEOMETRIES = List.of(
-            "geometry",
-            "point",
-            "linestring",
-            "polygon",
-            "multipoint",
-            "multilinestring",
-            "multipolygon",
-            "geometrycollection");
-
+    
     boolean isBinary() {
         return encoding.equals(Charsets.Encoding.BINARY);
     }
@@ -52,7 +43,7 @@ record Stored(
             case VARCHAR -> (isBinary() ? "varbinary" : "varchar") + length;
             case STRING -> (isBinary() ? "binary" : "char") + length;
             case BLOB -> SIZES.get(size - 1) + (isBinary() ? "blob" : "text");
-            case GEOMETRY -> GEOMETRIES.get(geometry);
+            case GEOMETRY -> MySqlTypes.SPATIAL.get(geometry);
             default -> wire.name();
         };
         return requireNonNull(

@@ -1,6 +1,5 @@
 package dev.schemahold.connectors.mysql.catalog;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.connectors.mysql.session.MySqlSession;
@@ -10,8 +9,6 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
-import dev.schemahold.core.type.DataType;
-import dev.schemahold.core.type.Values;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -192,9 +189,7 @@ public final class InformationSchema {
         Definition.Field field() {
             return new Definition.Field(
                     name,
-                    requireNonNullElse(
-                            MySqlTypes.read(type, charset),
-                            new DataType(MySqlTypes.DIALECT, type, new Values.Named(type))));
+                    MySqlTypes.ofColumn(type, charset));
         }
     }
 }

@@ -126,9 +126,7 @@ final class MySqlInspector {
         String charset = row.getString(4);
         String collation = row.getString(5);
         String extra = requireNonNullElse(row.getString(8), "");
-        DataType type = requireNonNullElse(
-                MySqlTypes.read(columnType, charset),
-                new DataType(MySqlTypes.DIALECT, columnType, new Values.Named(columnType)));
+        DataType type = MySqlTypes.ofColumn(columnType, charset);
         List<String> clauses = new ArrayList<>();
         if (charset != null) {
             clauses.add("CHARACTER SET " + charset + " COLLATE " + collation);

@@ -24,6 +24,7 @@ final class Views {
 
     private Views() {}
 
+    /** Its SQL is in lower case. */
     private record View(TableName name, String sql) {}
 
     /** Each of the tables, with those of its views that the user may be shown. */
@@ -35,7 +36,7 @@ final class Views {
                         "SELECT table_schema, table_name, view_definition FROM information_schema.views"
                                 + " WHERE table_schema NOT IN ('sys', 'mysql', '_schemahold') ORDER BY 1, 2",
                         row -> new View(
-                                new TableName(row.getString(1), row.getString(2)), String.valueOf(row.getString(3))));
+                                new TableName(row.getString(1), row.getString(2)), String.valueOf(row.getString(3)).toLowerCase(Locale.ROOT)));
         return tables.entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, found -> with(found.getValue().table(), views)));
@@ -45,9 +46,8 @@ final class Views {
         String name = quote(table.name()).toLowerCase(Locale.ROOT);
         List<DependentView> dependent = new ArrayList<>();
         for (View view : views) {
-            String sql = view.sql().toLowerCase(Locale.ROOT);
-            if (sql.contains(name)) {
-                dependent.add(new DependentView(view.name(), columns(table, name, sql), Set.of(), "", List.of()));
+            if (view.sql().contains(name)) {
+                dependent.add(new DependentView(view.name(), columns(table, name, view.sql()), Set.of(), "", List.of()));
             }
         }
         return new ObservedTable(

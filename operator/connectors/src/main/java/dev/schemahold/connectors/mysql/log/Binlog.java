@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.mysql.log;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.mysql.binlog.Charsets;
 import dev.schemahold.connectors.mysql.binlog.Dump;
 import dev.schemahold.connectors.mysql.binlog.Event;
@@ -43,12 +44,6 @@ public final class Binlog implements ChangeLog {
     public Binlog(MySqlHost host, String name) {
         this.host = host;
         replicaId = 0x4000_0000 + Integer.parseInt(Digests.of(7, List.of(name)), 16);
-    }
-
-    static Failure lost(String cause) {
-        return new Failure(
-                Reason.LOG_LOST,
-                "Changes may be missing from the source's log: " + cause + ". Resync to load the tables again");
     }
 
     @Override
@@ -122,7 +117,7 @@ public final class Binlog implements ChangeLog {
             Place place = from.place();
             if (files(session).stream().noneMatch(end -> end.file().equals(place.file()) && !end.isBefore(place))
                     || place.offset() > LAST_OFFSET) {
-                throw lost("the server no longer has " + place.text() + " (see binlog_expire_logs_seconds)");
+                throw Losses.log("the server no longer has " + place.text() + " (see binlog_expire_logs_seconds)");
             }
             mariaDb = session.isMariaDb();
             foldsNames = session.one("SELECT @@lower_case_table_names", row -> row.getInt(1) != 0);
@@ -131,7 +126,7 @@ public final class Binlog implements ChangeLog {
         Dump dump = dump(from.server(), from.place());
         try {
             if (born(dump) != from.born()) {
-                throw lost("the log was reset, and " + from.place().file() + " is another file now");
+                throw Losses.log("the log was reset, and " + from.place().file() + " is another file now");
             }
             FollowedTables tables = new FollowedTables(host, shapes, charsets, mariaDb, foldsNames);
             return new BinlogReader(
@@ -221,7 +216,7 @@ public final class Binlog implements ChangeLog {
         try {
             return session.query("SHOW BINARY LOGS", row -> new Place(row.getString(1), row.getLong(2)));
         } catch (Failure e) {
-            throw MySqlErrors.is(e, 1381) ? lost("the server writes no binary log any more") : e;
+            throw MySqlErrors.is(e, 1381) ? Losses.log("the server writes no binary log any more") : e;
         }
     }
 

@@ -2,6 +2,7 @@ package dev.schemahold.connectors.mysql.log;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.jdbc.Pause;
 import dev.schemahold.connectors.mysql.binlog.Charsets;
 import dev.schemahold.connectors.mysql.binlog.Dump;
@@ -142,11 +143,11 @@ final class BinlogReader implements LogReader {
             case COMMIT -> end(open(start));
             case XA_PREPARE -> prepare(open(start), event.body().get() != 0);
             case INCIDENT ->
-                throw Binlog.lost("the server says that it failed to log some changes, at "
+                throw Losses.log("the server says that it failed to log some changes, at "
                         + start.place().text());
             default -> {
                 if (event.type() == Event.Type.UNKNOWN && !event.ignorable()) {
-                    throw Binlog.lost("the event at " + start.place().text() + " is of the type " + event.number()
+                    throw Losses.log("the event at " + start.place().text() + " is of the type " + event.number()
                             + ", which this release cannot read");
                 }
             }

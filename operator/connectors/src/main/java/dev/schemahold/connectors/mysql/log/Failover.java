@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.mysql.log;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.mysql.binlog.Dump;
 import dev.schemahold.connectors.mysql.binlog.Event;
 import dev.schemahold.connectors.mysql.binlog.Gtid;
@@ -25,7 +26,7 @@ final class Failover {
      */
     static Resume find(Resume saved, MySqlSession session, List<Place> files, Function<Place, Dump> dumps) {
         if (saved.gtids().isEmpty()) {
-            throw Binlog.lost("the source is another server now, and the earlier one gave no GTIDs to go on from");
+            throw Losses.log("the source is another server now, and the earlier one gave no GTIDs to go on from");
         }
         Gtids delivered = Gtids.parse(saved.gtids());
         for (int i = files.size() - 1; i >= 0; i--) {
@@ -40,13 +41,13 @@ final class Failover {
                     found = passDelivered(dump, trail, delivered, end);
                 }
                 if (!Gtids.parse(found.gtids()).containsAll(delivered.proof())) {
-                    throw Binlog.lost("the source is another server now, and at "
+                    throw Losses.log("the source is another server now, and at "
                             + found.place().text() + " its log parts from what was delivered");
                 }
                 return new Resume(found.server(), found.place(), found.born(), saved.gtids(), saved.prepared());
             }
         }
-        throw Binlog.lost("the source is another server now, which has purged transactions that were not delivered");
+        throw Losses.log("the source is another server now, which has purged transactions that were not delivered");
     }
 
     private static Resume passDelivered(Dump dump, Trail trail, Gtids delivered, Place end) {

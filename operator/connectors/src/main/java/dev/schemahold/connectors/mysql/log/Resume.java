@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.mysql.log;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.mysql.catalog.Place;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.records.Json;
@@ -17,7 +18,7 @@ import java.util.Map;
 record Resume(String server, Place place, long born, String gtids, Map<String, List<TableName>> prepared) {
     static Resume parse(String text) {
         if (!text.startsWith("{")) {
-            throw Binlog.lost("the saved position is not one of MySQL's");
+            throw Losses.log("the saved position is not one of MySQL's");
         }
         return Json.read(text, Resume.class);
     }

@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.mysql.source;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.mysql.catalog.LogEnd;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
@@ -7,7 +8,6 @@ import dev.schemahold.connectors.mysql.type.MySqlTypes;
 import dev.schemahold.connectors.mysql.type.MySqlValues;
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.Failure;
-import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
@@ -43,9 +43,7 @@ final class Bookmarks {
     static String next(MySqlHost host, SourceTable known, int id, @Nullable String previous) {
         try (MySqlSnapshot snapshot = MySqlSnapshot.open(host, known, false)) {
             if (snapshot == null) {
-                throw new Failure(
-                        Reason.TABLE_MISSING,
-                        known.name() + " is no longer at the source. Restore it, or remove its stream");
+                throw new Failure(Losses.table(known.name()));
             }
             Conditions table = new Conditions(snapshot.shape());
             SourceColumn cursor = table.column(id);

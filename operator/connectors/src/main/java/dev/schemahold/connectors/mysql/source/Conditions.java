@@ -2,6 +2,7 @@ package dev.schemahold.connectors.mysql.source;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.mysql.session.MySqlText;
 import dev.schemahold.connectors.mysql.type.MySqlValues;
 import dev.schemahold.core.Failure;
@@ -21,9 +22,7 @@ import java.util.stream.IntStream;
 record Conditions(SourceTable table) {
     SourceColumn column(int id) {
         return table.column(id)
-                .orElseThrow(() -> new Failure(
-                        Reason.LOCK_TIMEOUT,
-                        table.name() + " lost a column just before it was read. It will be tried again"));
+                .orElseThrow(() -> Losses.column(table.name()));
     }
 
     String cell(int id) {

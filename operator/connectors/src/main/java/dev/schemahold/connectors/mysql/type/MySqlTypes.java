@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +22,8 @@ public final class MySqlTypes {
     public static final String DIALECT = "mysql";
     public static final String UNICODE = "utf8mb4";
 
-    /** Their values are the server's own bytes: the SRID, then the well-known binary. */
-    public static final Set<String> SPATIAL = Set.of(
+    /** By their numbers in the log. Their values are the server's own bytes: the SRID, then the well-known binary. */
+    public static final List<String> SPATIAL = List.of(
             "geometry",
             "point",
             "linestring",
@@ -98,6 +97,12 @@ public final class MySqlTypes {
         boolean unsigned = type.group("unsigned") != null || type.group("zerofill") != null;
         DataType number = number(name, first, second, unsigned);
         return number != null || unsigned || second != null ? number : other(name, first, charset);
+    }
+
+    /** The same, where a type that is not known stands for itself by name. */
+    public static DataType ofColumn(String columnType, @Nullable String characterSet) {
+        DataType type = read(columnType, characterSet);
+        return type != null ? type : new DataType(DIALECT, columnType, new Values.Named(columnType));
     }
 
     private static @Nullable DataType number(

@@ -2,13 +2,16 @@ package dev.schemahold.connectors.postgres.catalog;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.schemahold.connectors.postgres.session.Session;
 import java.util.Arrays;
 import java.util.Set;
 
 /** Which transactions a snapshot sees. Transaction ids have all their 64 bits. */
 public record Visibility(long horizon, Set<Long> running) {
-    /** The expression whose text {@link #parse} reads. */
-    public static final String CURRENT = "pg_current_snapshot()::text";
+    /** The session's snapshot, as the text that {@link #parse} reads. */
+    public static String mark(Session session) {
+        return session.one("SELECT pg_current_snapshot()::text", row -> row.getString(1));
+    }
 
     public static Visibility parse(String snapshot) {
         String[] parts = snapshot.split(":", -1);

@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.log;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
@@ -32,26 +33,20 @@ record Capture(Position start, LogSequenceNumber end) {
         return session.one(STATE, row -> read(row, name), name, name);
     }
 
-    static Failure lost(String cause) {
-        return new Failure(
-                Reason.LOG_LOST,
-                "Changes may be missing from the source's log: " + cause + ". Resync to load the tables again");
-    }
-
     /** Fails unless everything after the position can be read. The session must be one for replication. */
     void requireContinuity(Position position, Session replication) {
         if (!position.system().equals(start.system())) {
-            throw lost("this is another server than the one that was being followed");
+            throw Losses.log("this is another server than the one that was being followed");
         }
         if (position.publication() != start.publication()) {
-            throw lost("the publication was dropped and made again");
+            throw Losses.log("the publication was dropped and made again");
         }
         if (position.isBefore(start.place())) {
-            throw lost("the slot starts at " + start.place().asString() + ", after the last delivered position "
+            throw Losses.log("the slot starts at " + start.place().asString() + ", after the last delivered position "
                     + position.place().asString());
         }
         if (sharedUntil(position.timeline(), replication).compareTo(position.place()) < 0) {
-            throw lost("the server was restored or promoted, and lacks changes that were already delivered");
+            throw Losses.log("the server was restored or promoted, and lacks changes that were already delivered");
         }
     }
 
@@ -75,14 +70,14 @@ record Capture(Position start, LogSequenceNumber end) {
             throw new Failure(Preflight.STANDBY);
         }
         if (row.getBoolean("invalid")) {
-            throw lost("the server invalidated the replication slot " + name + " (see max_slot_wal_keep_size)");
+            throw Losses.log("the server invalidated the replication slot " + name + " (see max_slot_wal_keep_size)");
         }
         String confirmed = row.getString("confirmed_flush_lsn");
         if (confirmed == null) {
-            throw lost("the replication slot " + name + " does not exist");
+            throw Losses.log("the replication slot " + name + " does not exist");
         }
         if (!row.getBoolean("complete")) {
-            throw lost("the publication " + name
+            throw Losses.log("the publication " + name
                     + (row.getString("publication") == null ? " does not exist" : " was altered to leave changes out"));
         }
         return new Capture(

@@ -118,7 +118,7 @@ final class Lookouts {
         try (Session session = server.session()) {
             Catalog.begin(session);
             Visibility visibility =
-                    Visibility.parse(session.one("SELECT " + Visibility.CURRENT, row -> row.getString(1)));
+                    Visibility.parse(Visibility.mark(session));
             return new Look(++looks, visibility, catalog.read(session, tables));
         }
     }

@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.log;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.replication.LogSequenceNumber;
@@ -15,7 +16,7 @@ record Position(String system, int timeline, long publication, LogSequenceNumber
     static Position parse(String text) {
         Matcher parts = TEXT.matcher(text);
         if (!parts.matches()) {
-            throw Capture.lost("the saved position is not one of PostgreSQL's");
+            throw Losses.log("the saved position is not one of PostgreSQL's");
         }
         return new Position(
                 parts.group(1),

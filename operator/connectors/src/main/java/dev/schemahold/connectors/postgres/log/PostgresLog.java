@@ -99,7 +99,7 @@ public final class PostgresLog implements ChangeLog {
     public LogReader read(String position, List<SourceTable> shapes) {
         Position from = Position.parse(position);
         try (Session session = server.session()) {
-            Visibility now = Visibility.parse(session.one("SELECT " + Visibility.CURRENT, row -> row.getString(1)));
+            Visibility now = Visibility.parse(Visibility.mark(session));
             Wire wire = alone(session, () -> start(session, from));
             return new PostgresLogReader(wire, new Lookouts(server, catalog), this::refresh, shapes, now.horizon());
         }

@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.log;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.postgres.session.Blockers;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
@@ -136,9 +137,7 @@ final class Publication {
 
     private @Nullable Problem problem(@Nullable Candidate candidate, ChangeLog.Followed followed, Set<String> all) {
         return candidate == null
-                ? new Problem(
-                        Reason.TABLE_MISSING,
-                        followed.table().name() + " is no longer at the source. Restore it, or remove its stream")
+                ? Losses.table(followed.table().name())
                 : new Eligibility(candidate, followed, session.majorVersion()).problem(all);
     }
 

@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.log;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.postgres.session.Errors;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
@@ -133,7 +134,7 @@ final class Wire implements AutoCloseable {
             }
             return session.call(driver -> Optional.ofNullable(use.run()));
         } catch (Failure e) {
-            throw Errors.is(e, Errors.UNDEFINED_OBJECT) ? Capture.lost("the publication was dropped") : e;
+            throw Errors.is(e, Errors.UNDEFINED_OBJECT) ? Losses.log("the publication was dropped") : e;
         } finally {
             talking.unlock();
         }

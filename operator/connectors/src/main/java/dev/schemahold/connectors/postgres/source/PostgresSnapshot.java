@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.source;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.postgres.catalog.Catalog;
 import dev.schemahold.connectors.postgres.catalog.CatalogTable;
 import dev.schemahold.connectors.postgres.catalog.Storage;
@@ -37,7 +38,7 @@ final class PostgresSnapshot implements Snapshot {
     private PostgresSnapshot(Session session, CatalogTable table) {
         this.session = session;
         this.table = table;
-        mark = session.one("SELECT " + Visibility.CURRENT, row -> row.getString(1));
+        mark = Visibility.mark(session);
     }
 
     /** Takes over the session, unless the table is gone. A lock goes by name, so it is checked to be on the right table. */
@@ -122,9 +123,7 @@ final class PostgresSnapshot implements Snapshot {
 
     SourceColumn column(int id) {
         return shape().column(id)
-                .orElseThrow(() -> new Failure(
-                        Reason.LOCK_TIMEOUT,
-                        shape().name() + " lost a column just before it was read. It will be tried again"));
+                .orElseThrow(() -> Losses.column(shape().name()));
     }
 
     @Override

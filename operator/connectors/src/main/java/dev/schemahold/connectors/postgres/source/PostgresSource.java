@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.source;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.jdbc.Pause;
 import dev.schemahold.connectors.postgres.catalog.Catalog;
 import dev.schemahold.connectors.postgres.catalog.CatalogTable;
@@ -9,7 +10,6 @@ import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.type.TypeCatalog;
 import dev.schemahold.core.Failure;
-import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.engine.connector.ChangeLog;
@@ -63,9 +63,7 @@ public final class PostgresSource implements Source {
         String highest;
         try (PostgresSnapshot snapshot = open(table, false)) {
             if (snapshot == null) {
-                throw new Failure(
-                        Reason.TABLE_MISSING,
-                        table.name() + " is no longer at the source. Restore it, or remove its stream");
+                throw new Failure(Losses.table(table.name()));
             }
             bookmark = Bookmark.parse(previous, snapshot.column(cursor));
             highest = snapshot.highest(cursor);
