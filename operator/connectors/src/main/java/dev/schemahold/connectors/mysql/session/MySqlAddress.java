@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A checked URL. It names a server: its database only has to exist. */
-public final class MySqlAddress {
+final class MySqlAddress {
     private static final String SUPPORTED = "user, password, ssl-mode, connectTimeout and allowPublicKeyRetrieval";
 
     private final DatabaseUrl.Host host;
@@ -27,7 +27,7 @@ public final class MySqlAddress {
     private boolean fetchesKey;
 
     /** How far TLS is asked for. */
-    public enum Tls {
+    enum Tls {
         DISABLED,
         PREFERRED,
         REQUIRED,
@@ -87,28 +87,11 @@ public final class MySqlAddress {
         }
     }
 
-    public DatabaseUrl.Host host() {
-        return host;
-    }
-
-    public String user() {
+    String user() {
         return user;
     }
 
-    public String password() {
-        return password;
-    }
-
-    /** PEM text; null to trust the JVM's authorities. */
-    public @Nullable String authority() {
-        return authority;
-    }
-
-    public int connectMillis() {
-        return connectMillis;
-    }
-
-    public Tls tls() {
+    Tls tls() {
         if (authority == null) {
             return requireNonNullElse(tls, Tls.PREFERRED);
         }

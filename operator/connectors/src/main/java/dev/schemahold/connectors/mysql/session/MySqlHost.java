@@ -45,10 +45,6 @@ public final class MySqlHost implements AutoCloseable {
         pool = new Pool("MySQL at " + address, this::connect);
     }
 
-    public MySqlAddress address() {
-        return address;
-    }
-
     /** The query for what tells one server from another. MariaDB has nothing but its server id that lasts as its data does. */
     public static String identity(boolean mariaDb) {
         return mariaDb ? "SELECT CONCAT('mariadb:', @@server_id)" : "SELECT CONCAT('mysql:', @@server_uuid)";
