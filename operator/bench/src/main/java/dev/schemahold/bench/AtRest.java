@@ -17,8 +17,8 @@ final class AtRest {
     static void run(Lab lab) {
         Database source = lab.source();
         Database copy = lab.destination();
-        StringBuilder manifests = new StringBuilder(Manifests.connections(source.url(), copy));
-        try (Sql sql = new Sql(source)) {
+        StringBuilder manifests = new StringBuilder(PipelineFiles.connections(source.url(), copy));
+        try (SqlClient sql = new SqlClient(source)) {
             for (int i = 0; i < PIPELINES; i++) {
                 String schema = "s" + i;
                 sql.execute("CREATE SCHEMA " + schema + ";"
@@ -30,7 +30,7 @@ final class AtRest {
                                 INSERT INTO %1$s.t%2$d VALUES (1, 1);
                                 """.formatted(schema, table))
                                 .collect(Collectors.joining()));
-                manifests.append(Manifests.pipeline(schema, "{name: " + schema + ".*}", schema));
+                manifests.append(PipelineFiles.pipeline(schema, "{name: " + schema + ".*}", schema));
             }
         }
         Installation installation = new Installation(lab, manifests.toString());
@@ -49,7 +49,7 @@ final class AtRest {
         lab.figures.note("200 Pipelines at rest, resident", Program.megabytes(installation.operator, "VmRSS"), "MB");
         lab.figures.note("200 Pipelines at rest, API writes", installation.writes() - writes, "a minute");
         installation.operator.stop();
-        try (Sql sql = new Sql(copy)) {
+        try (SqlClient sql = new SqlClient(copy)) {
             for (int i = 0; i < PIPELINES * TABLES_EACH; i++) {
                 String table = "s" + i / TABLES_EACH + ".t" + i % TABLES_EACH;
                 Require.equal(1L, sql.number("SELECT sum(customer) FROM " + table), table);

@@ -17,7 +17,7 @@ public final class Bench {
         all.put("start", Start::run);
         all.put("postgres", lab -> Orders.fromPostgres(lab, 1));
         all.put("mysql", Orders::fromMySql);
-        all.put("release", Release::run);
+        all.put("release", ParkedValues::run);
         all.put("latency", RowLatency::run);
         all.put("holds", HoldLatency::run);
         all.put("beside", BesideHold::run);

@@ -14,8 +14,8 @@ final class BesideHold {
         Database held = lab.destination();
         workload.play("orders.sql", source);
         source.execute("CREATE TABLE audits (id bigint PRIMARY KEY, note text)");
-        String flowing = Manifests.file(lab, source.url(), free, Workload.STREAM + ", {name: public.audits}");
-        String holding = Manifests.file(
+        String flowing = PipelineFiles.file(lab, source.url(), free, Workload.STREAM + ", {name: public.audits}");
+        String holding = PipelineFiles.file(
                 lab, source.url(), held, Workload.STREAM + ", {name: public.audits, schemaPolicy: block}");
         Program.sync(lab, flowing);
         Program.sync(lab, holding);

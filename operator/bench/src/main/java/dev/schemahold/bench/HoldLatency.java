@@ -33,7 +33,7 @@ final class HoldLatency {
                 .toArray(String[]::new));
         Installation installation = new Installation(
                 lab,
-                Manifests.connections(source.url(), copy) + Manifests.pipeline("holds", "{name: public.*}", "public"));
+                PipelineFiles.connections(source.url(), copy) + PipelineFiles.pipeline("holds", "{name: public.*}", "public"));
         installation.awaitReady(1);
 
         List<Double> opening = new ArrayList<>();
@@ -43,7 +43,7 @@ final class HoldLatency {
                         .withConfig(Config.fromKubeconfig(
                                 installation.cluster.kubeconfig().toFile()))
                         .build();
-                Sql writer = new Sql(source)) {
+                SqlClient writer = new SqlClient(source)) {
             var holds = client.resources(SchemaHold.class).inNamespace(installation.namespace);
             var watched = holds.inform().getStore();
             for (int i = 0; i < HOLDS; i++) {

@@ -24,7 +24,7 @@ final class Orders {
         Database theirs = lab.destination();
         workload.play("orders.sql", source);
         new Workload(0).play("orders.sql", theirs);
-        String manifests = Manifests.file(lab, source.url(), ours, Workload.STREAM);
+        String manifests = PipelineFiles.file(lab, source.url(), ours, Workload.STREAM);
 
         lab.settle();
         lab.figures.note("Piped binary COPY" + size, Timing.seconds(() -> pipe(source, theirs)), "s");
@@ -36,7 +36,7 @@ final class Orders {
         workload.play("changes.sql", source);
         Stream.of(source, ours, theirs).forEach(Orders::tidy);
         lab.settle();
-        try (Sql sql = new Sql(subscriber)) {
+        try (SqlClient sql = new SqlClient(subscriber)) {
             lab.figures.note(
                     "Native subscription" + size,
                     Timing.seconds(() -> {
@@ -71,7 +71,7 @@ final class Orders {
         server.administer("USE shop; " + workload.script("orders-mysql.sql"));
         Database ours = lab.destination();
         String url = "mysql://reader:" + password + "@" + server.host() + ":" + server.port() + "/shop";
-        String manifests = Manifests.file(lab, url, ours, "{name: shop.orders}");
+        String manifests = PipelineFiles.file(lab, url, ours, "{name: shop.orders}");
 
         note(lab, LOAD + " from MySQL", Program.sync(lab, manifests), LOAD);
         requireSame(server, ours);

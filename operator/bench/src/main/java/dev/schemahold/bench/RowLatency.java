@@ -21,14 +21,14 @@ final class RowLatency {
         Database source = lab.source();
         Database copy = lab.destination();
         source.execute("CREATE TABLE events (id bigint PRIMARY KEY, note text, at timestamptz DEFAULT now())");
-        String manifests = Manifests.file(lab, source.url(), copy, "{name: public.events}");
+        String manifests = PipelineFiles.file(lab, source.url(), copy, "{name: public.events}");
         Program.sync(lab, manifests);
         lab.start(Program.command(lab, "sync", "--follow", "-f", manifests));
         source.execute("INSERT INTO events VALUES (-1)");
 
         long[] seen = new long[COMMITS];
         long[] sent;
-        try (Sql reader = new Sql(copy)) {
+        try (SqlClient reader = new SqlClient(copy)) {
             Timing.await(
                     "the first row", Duration.ofMillis(20), () -> reader.number("SELECT count(*) FROM events") > 0);
             CompletableFuture<long[]> writer = CompletableFuture.supplyAsync(() -> write(source));
@@ -51,7 +51,7 @@ final class RowLatency {
     /** Gives the times at which the commits were due, so that a writer which falls behind hides no delay. */
     private static long[] write(Database source) {
         long[] due = new long[COMMITS];
-        try (Sql writer = new Sql(source)) {
+        try (SqlClient writer = new SqlClient(source)) {
             long start = System.nanoTime();
             for (int i = 0; i < COMMITS; i++) {
                 due[i] = start + i * Duration.ofSeconds(1).toNanos() / PER_SECOND;

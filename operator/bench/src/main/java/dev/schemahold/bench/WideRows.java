@@ -17,7 +17,7 @@ final class WideRows {
                 "INSERT INTO large SELECT g, repeat(md5(g::text), 32768) FROM generate_series(1, 400) g",
                 "CREATE TABLE broad (id int PRIMARY KEY, " + each(i -> "c" + i + " int") + ")",
                 "INSERT INTO broad SELECT g, " + each(i -> "g * " + i) + " FROM generate_series(1, 20000) g");
-        String manifests = Manifests.file(lab, source.url(), copy, "{name: public.*}");
+        String manifests = PipelineFiles.file(lab, source.url(), copy, "{name: public.*}");
         double loading = Program.sync(lab, manifests).peakMegabytes();
         source.execute("UPDATE large SET body = body || 'x'; UPDATE broad SET c1 = -c1");
         double changing = Program.sync(lab, manifests).peakMegabytes();

@@ -4,7 +4,7 @@ import dev.schemahold.api.resolve.NamespaceCredentials;
 import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.core.schema.TablePattern;
@@ -42,7 +42,7 @@ public final class DiscoverCommand implements Callable<Integer> {
     String connection;
 
     @Mixin
-    Options.Tables only = new Options.Tables();
+    SharedOptions.Tables only = new SharedOptions.Tables();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -74,7 +74,7 @@ public final class DiscoverCommand implements Callable<Integer> {
                 return new NamespaceCredentials(workspace.references(), workspace.namespace()).endpoint(connection);
             }
             List<Endpoint> sources = where.targets(workspace).stream()
-                    .map(Target::pipeline)
+                    .map(FlowTarget::pipeline)
                     .flatMap(pipeline -> Stream.ofNullable(
                                     pipeline.getSpec().source().connectionRef())
                             .map(source -> NamespaceCredentials.of(pipeline, workspace.references())

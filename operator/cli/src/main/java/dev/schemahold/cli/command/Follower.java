@@ -9,7 +9,7 @@ import dev.schemahold.cli.text.History;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.workspace.FileWorkspace;
 import dev.schemahold.cli.workspace.Patience;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.engine.Flow;
@@ -31,14 +31,14 @@ final class Follower implements AutoCloseable {
     private static final Duration RELOAD_EVERY = Duration.ofSeconds(2);
 
     private final FileWorkspace workspace;
-    private final Supplier<List<Target>> selection;
+    private final Supplier<List<FlowTarget>> selection;
     private final Instant start = Instant.now();
     private final Map<String, String> lastEntries = new HashMap<>();
-    private List<Target> targets = List.of();
+    private List<FlowTarget> targets = List.of();
     private Set<String> complaints = Set.of();
     private boolean closed;
 
-    Follower(FileWorkspace workspace, Supplier<List<Target>> selection) {
+    Follower(FileWorkspace workspace, Supplier<List<FlowTarget>> selection) {
         this.workspace = workspace;
         this.selection = selection;
     }
@@ -69,7 +69,7 @@ final class Follower implements AutoCloseable {
         }
         workspace.databases().keepOnly(targets);
         boolean held = false;
-        for (Target target : targets) {
+        for (FlowTarget target : targets) {
             try {
                 held |= !follow(target, now).openHolds().isEmpty();
             } catch (Failure | Unresolved e) {
@@ -83,7 +83,7 @@ final class Follower implements AutoCloseable {
         return held;
     }
 
-    private FlowReport follow(Target target, Set<String> now) {
+    private FlowReport follow(FlowTarget target, Set<String> now) {
         Flow flow = workspace.databases().flow(target);
         flow.update(workspace.databases().settings(target));
         workspace.submitReleases(target);

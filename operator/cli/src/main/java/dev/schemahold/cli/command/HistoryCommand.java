@@ -6,8 +6,8 @@ import dev.schemahold.cli.text.History;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.text.Words;
-import dev.schemahold.cli.workspace.Databases;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.DatabaseAccess;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.controller.view.Conditions;
@@ -51,7 +51,7 @@ public final class HistoryCommand implements Callable<Integer> {
             @Nullable String by,
             boolean byChecked) {}
 
-    private record Found(Target target, HistoryEntry entry) {
+    private record Found(FlowTarget target, HistoryEntry entry) {
         Row row() {
             Request request = entry.request();
             return new Row(
@@ -80,13 +80,13 @@ public final class HistoryCommand implements Callable<Integer> {
     List<String> pipelines = new ArrayList<>();
 
     @Mixin
-    Options.Streams streams = new Options.Streams();
+    SharedOptions.Streams streams = new SharedOptions.Streams();
 
     @Option(names = "--limit", paramLabel = "N", description = "How many entries to show. Default: 50.")
     int limit = 50;
 
     @Mixin
-    Options.Output output = new Options.Output();
+    SharedOptions.Output output = new SharedOptions.Output();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -104,7 +104,7 @@ public final class HistoryCommand implements Callable<Integer> {
         }
         List<Found> found = new ArrayList<>();
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
-            Databases databases = workspace.databases();
+            DatabaseAccess databases = workspace.databases();
             databases.each(
                     where.targets(workspace, pipelines),
                     target ->

@@ -55,7 +55,7 @@ public final class HoldsCommand implements Callable<Integer> {
     Action action;
 
     @Mixin
-    Options.Streams streams = new Options.Streams();
+    SharedOptions.Streams streams = new SharedOptions.Streams();
 
     @Option(names = "--closed", description = "Also list those that closed within a day.")
     boolean closed;

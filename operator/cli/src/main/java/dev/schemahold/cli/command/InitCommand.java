@@ -63,7 +63,7 @@ public final class InitCommand implements Callable<Integer> {
     Mode mode;
 
     @Mixin
-    Options.Tables only = new Options.Tables();
+    SharedOptions.Tables only = new SharedOptions.Tables();
 
     @Option(names = "--schema", paramLabel = "NAME", description = "The destination schema. Default: each table's own.")
     @Nullable

@@ -10,9 +10,9 @@ import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.Plans;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
-import dev.schemahold.cli.workspace.Databases;
+import dev.schemahold.cli.workspace.DatabaseAccess;
 import dev.schemahold.cli.workspace.FileWorkspace;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.core.Failure;
@@ -97,8 +97,8 @@ public final class PlanCommand implements Callable<Integer> {
         }
         List<Plans.FlowPlan> flows = new ArrayList<>();
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
-            Databases databases = workspace.databases();
-            Function<Target, PlanReport> planner = against == null && baselineManifests.isEmpty()
+            DatabaseAccess databases = workspace.databases();
+            Function<FlowTarget, PlanReport> planner = against == null && baselineManifests.isEmpty()
                     ? target -> databases.engine().plan(databases.settings(target))
                     : offline(workspace.references());
             databases.each(where.targets(workspace, pipelines), target -> {
@@ -127,7 +127,7 @@ public final class PlanCommand implements Callable<Integer> {
         return plans.newHolds() > 0 ? Exit.FOUND : Exit.OK;
     }
 
-    private Function<Target, PlanReport> offline(References references) {
+    private Function<FlowTarget, PlanReport> offline(References references) {
         List<SourceTable> after = against == null ? List.of() : snapshot(against);
         List<SourceTable> before = baseline == null ? after : snapshot(baseline);
         List<Pipeline> old = baselineManifests.isEmpty()
@@ -143,7 +143,7 @@ public final class PlanCommand implements Callable<Integer> {
                     ? Optional.of(settings).filter(same -> baseline != null)
                     : old.stream()
                             .flatMap(pipeline -> pipeline.getSpec().destinations().stream()
-                                    .map(destination -> new Target(pipeline, destination)))
+                                    .map(destination -> new FlowTarget(pipeline, destination)))
                             .filter(each -> each.key().equals(target.key()))
                             .findFirst()
                             .map(each -> withoutCredentials(each, references));
@@ -152,7 +152,7 @@ public final class PlanCommand implements Callable<Integer> {
         };
     }
 
-    private FlowSettings withoutCredentials(Target target, References references) {
+    private FlowSettings withoutCredentials(FlowTarget target, References references) {
         return Resolver.resolve(
                 target.pipeline(),
                 target.destination(),

@@ -8,7 +8,7 @@ import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.text.Words;
 import dev.schemahold.cli.workspace.Decision;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.core.hold.Action;
@@ -48,7 +48,7 @@ public final class ReleaseCommand implements Callable<Integer> {
     boolean all;
 
     @Mixin
-    Options.Streams streams = new Options.Streams();
+    SharedOptions.Streams streams = new SharedOptions.Streams();
 
     @Option(names = "--plan", paramLabel = "DIGEST", description = "Refuse unless the hold's plan is still this one.")
     @Nullable
@@ -66,10 +66,10 @@ public final class ReleaseCommand implements Callable<Integer> {
     String by;
 
     @Mixin
-    Options.Consent consent = new Options.Consent();
+    SharedOptions.Consent consent = new SharedOptions.Consent();
 
     @Mixin
-    Options.Timeout timeout = new Options.Timeout();
+    SharedOptions.Timeout timeout = new SharedOptions.Timeout();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -84,7 +84,7 @@ public final class ReleaseCommand implements Callable<Integer> {
     public Integer call() {
         checkUsage();
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
-            List<Target> targets = where.targets(workspace);
+            List<FlowTarget> targets = where.targets(workspace);
             List<SchemaHold> known =
                     workspace.holds(targets, all ? terminal::fail : unread -> terminal.note("warning: " + unread));
             List<SchemaHold> holds = all
@@ -107,7 +107,7 @@ public final class ReleaseCommand implements Callable<Integer> {
                         HoldText.summary(hold) + "\n" + HoldText.option(Choices.option(hold, action), false) + "\n");
             }
             consent.require(Words.count(holds.size(), "hold"), terminal);
-            List<Target> concerned = targets.stream()
+            List<FlowTarget> concerned = targets.stream()
                     .filter(target -> holds.stream().anyMatch(target::owns))
                     .toList();
             workspace.request(concerned, decisions);

@@ -5,8 +5,8 @@ import dev.schemahold.api.resolve.Resolver;
 import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
-import dev.schemahold.cli.workspace.Databases;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.DatabaseAccess;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.core.Failure;
@@ -49,7 +49,7 @@ public final class ResyncCommand implements Callable<Integer> {
     String range;
 
     @Mixin
-    Options.Timeout timeout = new Options.Timeout();
+    SharedOptions.Timeout timeout = new SharedOptions.Timeout();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -64,8 +64,8 @@ public final class ResyncCommand implements Callable<Integer> {
     public Integer call() {
         var resync = new Resync(table(), columns, range());
         try (Workspace workspace = where.open(Flow.Role.ON_DEMAND, terminal)) {
-            Databases databases = workspace.databases();
-            List<Target> targets = where.targets(workspace).stream()
+            DatabaseAccess databases = workspace.databases();
+            List<FlowTarget> targets = where.targets(workspace).stream()
                     .filter(target -> Resolver.resolve(target.pipeline(), target.destination(), Credentials.NONE)
                             .source()
                             .streamFor(resync.stream())
@@ -75,7 +75,7 @@ public final class ResyncCommand implements Callable<Integer> {
                 throw Stop.usage(
                         "No Pipeline reads " + stream + "; name it as schema.table, as schemahold status does");
             }
-            if (targets.stream().map(Target::pipeline).distinct().count() > 1) {
+            if (targets.stream().map(FlowTarget::pipeline).distinct().count() > 1) {
                 throw Stop.usage("Several Pipelines read " + stream + "; choose one with --pipeline");
             }
             databases.run(targets, (target, flow) -> flow.resync(resync), timeout.patience());

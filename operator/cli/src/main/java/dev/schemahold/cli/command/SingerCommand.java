@@ -5,9 +5,9 @@ import dev.schemahold.cli.text.HoldText;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.text.Words;
-import dev.schemahold.cli.workspace.Databases;
-import dev.schemahold.cli.workspace.Target;
-import dev.schemahold.cli.workspace.TargetConfig;
+import dev.schemahold.cli.workspace.DatabaseAccess;
+import dev.schemahold.cli.workspace.FlowTarget;
+import dev.schemahold.cli.workspace.SingerConfig;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.core.settings.Mode;
@@ -68,13 +68,13 @@ public final class SingerCommand implements Callable<Integer> {
     public Integer call() {
         Terminal aside = terminal.aside();
         if (config != null) {
-            where.add(TargetConfig.read(config, aside));
+            where.add(SingerConfig.read(config, aside));
         }
         if (where.readsStandardInput()) {
             throw Stop.usage("Standard input is the tap's; give -f a file");
         }
         try (Workspace workspace = where.open(Flow.Role.ON_DEMAND, aside)) {
-            List<Target> targets = where.singerTargets(workspace, pipelines);
+            List<FlowTarget> targets = where.singerTargets(workspace, pipelines);
             if (targets.get(0).pipeline().getSpec().suspended()) {
                 throw Stop.failure(
                         targets.get(0).pipelineName() + " is suspended, so nothing was read; remove spec.suspend");
@@ -92,8 +92,8 @@ public final class SingerCommand implements Callable<Integer> {
         }
     }
 
-    private void load(Workspace workspace, List<Target> targets, Terminal aside) {
-        Databases databases = workspace.databases();
+    private void load(Workspace workspace, List<FlowTarget> targets, Terminal aside) {
+        DatabaseAccess databases = workspace.databases();
         SingerRun run = new SingerRun(workspace, targets, aside, timeout);
         try (Protocol.Input input = Engine.protocol(Mode.SINGER)
                 .open(

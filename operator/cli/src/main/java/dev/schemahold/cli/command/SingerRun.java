@@ -7,7 +7,7 @@ import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.workspace.FileWorkspace;
 import dev.schemahold.cli.workspace.Patience;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
@@ -35,7 +35,7 @@ final class SingerRun {
     private static final Duration HINT_AFTER = Duration.ofSeconds(5);
 
     private final Workspace workspace;
-    private final List<Target> targets;
+    private final List<FlowTarget> targets;
     private final Terminal terminal;
     private final Duration timeout;
     private final Instant start = Instant.now().truncatedTo(ChronoUnit.MILLIS);
@@ -43,7 +43,7 @@ final class SingerRun {
     private final Map<String, Patience> stuck = new HashMap<>();
     private final Set<String> said = new HashSet<>();
 
-    SingerRun(Workspace workspace, List<Target> targets, Terminal terminal, Duration timeout) {
+    SingerRun(Workspace workspace, List<FlowTarget> targets, Terminal terminal, Duration timeout) {
         this.workspace = workspace;
         this.targets = targets;
         this.terminal = terminal;
@@ -79,7 +79,7 @@ final class SingerRun {
         }
     }
 
-    private void watch(Target target) {
+    private void watch(FlowTarget target) {
         tell(target);
         Flow flow = workspace.databases().flow(target);
         FlowReport report = flow.report();
@@ -109,7 +109,7 @@ final class SingerRun {
         }
     }
 
-    private void submitReleases(Target target) {
+    private void submitReleases(FlowTarget target) {
         try {
             if (workspace instanceof FileWorkspace files) {
                 files.submitReleases(target);
@@ -119,7 +119,7 @@ final class SingerRun {
         }
     }
 
-    private void tell(Target target) {
+    private void tell(FlowTarget target) {
         for (HistoryEntry entry : workspace.databases().flow(target).report().history()) {
             if (!entry.at().isBefore(start) && entry.id().compareTo(lastEntries.getOrDefault(target.key(), "")) > 0) {
                 lastEntries.put(target.key(), entry.id());
@@ -128,7 +128,7 @@ final class SingerRun {
         }
     }
 
-    private void once(Target target, String warning) {
+    private void once(FlowTarget target, String warning) {
         if (said.add(target.key() + warning)) {
             terminal.note("warning: " + target + ": " + warning);
         }

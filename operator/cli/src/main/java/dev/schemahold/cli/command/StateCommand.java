@@ -2,7 +2,7 @@ package dev.schemahold.cli.command;
 
 import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.Terminal;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.core.settings.Mode;
@@ -39,7 +39,7 @@ public final class StateCommand implements Callable<Integer> {
     public Integer call() {
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
             List<Optional<String>> positions = new ArrayList<>();
-            for (Target target : where.singerTargets(workspace, pipelines)) {
+            for (FlowTarget target : where.singerTargets(workspace, pipelines)) {
                 boolean log = workspace.databases().read(target).capture() != null;
                 positions.add(
                         log

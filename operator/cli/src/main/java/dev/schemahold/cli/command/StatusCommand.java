@@ -11,8 +11,8 @@ import dev.schemahold.cli.text.FlowStatus;
 import dev.schemahold.cli.text.Format;
 import dev.schemahold.cli.text.HoldText;
 import dev.schemahold.cli.text.Terminal;
-import dev.schemahold.cli.workspace.Databases;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.DatabaseAccess;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.controller.view.Conditions;
@@ -54,7 +54,7 @@ public final class StatusCommand implements Callable<Integer> {
     List<String> pipelines = new ArrayList<>();
 
     @Mixin
-    Options.Output output = new Options.Output();
+    SharedOptions.Output output = new SharedOptions.Output();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -69,7 +69,7 @@ public final class StatusCommand implements Callable<Integer> {
     public Integer call() {
         ExecutorService readers = Executors.newFixedThreadPool(8);
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
-            List<Target> targets = where.targets(workspace, pipelines);
+            List<FlowTarget> targets = where.targets(workspace, pipelines);
             List<SchemaHold> open = workspace.holds(targets, terminal::fail).stream()
                     .filter(hold -> hold.getStatus().open())
                     .toList();
@@ -94,7 +94,7 @@ public final class StatusCommand implements Callable<Integer> {
         }
     }
 
-    private CompletableFuture<Reading> read(Workspace workspace, Target target, Executor readers) {
+    private CompletableFuture<Reading> read(Workspace workspace, FlowTarget target, Executor readers) {
         CompletableFuture<Reading> reading =
                 CompletableFuture.supplyAsync(() -> read(workspace.databases(), target), readers);
         return where.hasFiles()
@@ -105,7 +105,7 @@ public final class StatusCommand implements Callable<Integer> {
                         TimeUnit.MILLISECONDS);
     }
 
-    private static Reading read(Databases databases, Target target) {
+    private static Reading read(DatabaseAccess databases, FlowTarget target) {
         FlowReport report = FlowReport.UNKNOWN;
         try {
             report = databases.read(target);
@@ -115,7 +115,7 @@ public final class StatusCommand implements Callable<Integer> {
         }
     }
 
-    private static FlowStatus status(Target target, Reading reading, List<SchemaHold> open) {
+    private static FlowStatus status(FlowTarget target, Reading reading, List<SchemaHold> open) {
         PipelineStatus published = target.pipeline().getStatus();
         FlowReport report = reading.report();
         Progress progress = reading.progress();

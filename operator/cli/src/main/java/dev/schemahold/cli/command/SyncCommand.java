@@ -9,7 +9,7 @@ import dev.schemahold.cli.text.HoldText;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.workspace.FileWorkspace;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.engine.Flow;
@@ -45,7 +45,7 @@ public final class SyncCommand implements Callable<Integer>, Service {
     boolean failOnHold;
 
     @Mixin
-    Options.Timeout timeout = new Options.Timeout();
+    SharedOptions.Timeout timeout = new SharedOptions.Timeout();
 
     @Option(names = "--log-format", paramLabel = "FORMAT", description = "With --follow: text (default) or json.")
     @Nullable
@@ -91,10 +91,10 @@ public final class SyncCommand implements Callable<Integer>, Service {
 
     private int once() {
         try (Workspace workspace = where.open(Flow.Role.ON_DEMAND, terminal)) {
-            List<Target> targets = where.targets(workspace, pipelines);
+            List<FlowTarget> targets = where.targets(workspace, pipelines);
             targets.stream()
                     .filter(target -> target.pipeline().getSpec().suspended())
-                    .map(Target::pipelineName)
+                    .map(FlowTarget::pipelineName)
                     .distinct()
                     .forEach(name -> terminal.print(name + ": not synced, as it is suspended"));
             workspace.sync(

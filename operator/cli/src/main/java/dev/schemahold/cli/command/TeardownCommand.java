@@ -6,8 +6,8 @@ import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.text.Words;
-import dev.schemahold.cli.workspace.Databases;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.DatabaseAccess;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.core.settings.Endpoint;
@@ -33,7 +33,7 @@ public final class TeardownCommand implements Callable<Integer> {
     List<String> pipelines = new ArrayList<>();
 
     @Mixin
-    Options.Consent consent = new Options.Consent();
+    SharedOptions.Consent consent = new SharedOptions.Consent();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -50,8 +50,8 @@ public final class TeardownCommand implements Callable<Integer> {
             throw Stop.usage("teardown needs -f; in a cluster, delete the Pipeline and the operator drops its slots");
         }
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
-            Databases databases = workspace.databases();
-            Map<Target, Runnable> drops = new LinkedHashMap<>();
+            DatabaseAccess databases = workspace.databases();
+            Map<FlowTarget, Runnable> drops = new LinkedHashMap<>();
             databases.each(where.targets(workspace, pipelines), target -> {
                 Endpoint source = databases.settings(target).source().endpoint();
                 String capture = databases.read(target).capture();

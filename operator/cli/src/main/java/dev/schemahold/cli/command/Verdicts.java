@@ -11,7 +11,7 @@ import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.workspace.Decision;
 import dev.schemahold.cli.workspace.Patience;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.HoldState;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for what becomes of decisions, and says so. */
-record Verdicts(Workspace workspace, List<Target> targets, Terminal terminal) {
+record Verdicts(Workspace workspace, List<FlowTarget> targets, Terminal terminal) {
     private static final Duration UNTIL_RECORDED = Duration.ofMinutes(1);
 
     void await(List<Decision> decisions, Patience patience) {
@@ -89,7 +89,7 @@ record Verdicts(Workspace workspace, List<Target> targets, Terminal terminal) {
 
     /** What only a person can move out of the way. */
     private Optional<String> obstacle(SchemaHold hold, Lookup holds) {
-        Target target =
+        FlowTarget target =
                 targets.stream().filter(each -> each.owns(hold)).findFirst().orElseThrow();
         FlowSettings settings = Resolver.resolve(target.pipeline(), target.destination(), Credentials.NONE);
         Optional<TableName> table = Optional.ofNullable(hold.getSpec().stream())

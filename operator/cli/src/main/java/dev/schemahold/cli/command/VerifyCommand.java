@@ -5,8 +5,8 @@ import dev.schemahold.cli.text.Format;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.text.Words;
-import dev.schemahold.cli.workspace.Databases;
-import dev.schemahold.cli.workspace.Target;
+import dev.schemahold.cli.workspace.DatabaseAccess;
+import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.engine.Flow;
@@ -32,10 +32,10 @@ public final class VerifyCommand implements Callable<Integer> {
     List<String> pipelines = new ArrayList<>();
 
     @Mixin
-    Options.Tables only = new Options.Tables();
+    SharedOptions.Tables only = new SharedOptions.Tables();
 
     @Mixin
-    Options.Output output = new Options.Output();
+    SharedOptions.Output output = new SharedOptions.Output();
 
     @Mixin
     WorkspaceOptions where = new WorkspaceOptions();
@@ -50,7 +50,7 @@ public final class VerifyCommand implements Callable<Integer> {
     public Integer call() {
         List<Compared> flows = new ArrayList<>();
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
-            Databases databases = workspace.databases();
+            DatabaseAccess databases = workspace.databases();
             databases.each(where.targets(workspace, pipelines), target -> {
                 if (target.pipeline().getSpec().source().connectionRef() == null) {
                     terminal.note(target + ": not compared, as its tables are declared and have no source");
@@ -75,7 +75,7 @@ public final class VerifyCommand implements Callable<Integer> {
         return tables.stream().anyMatch(table -> table.unexplained() > 0) ? Exit.FOUND : Exit.OK;
     }
 
-    private void print(Target target, Verification table) {
+    private void print(FlowTarget target, Verification table) {
         String subject = target + ": " + table.stream() + ": ";
         if (table.skipped() != null) {
             terminal.print(subject + "not compared: " + table.skipped());

@@ -57,7 +57,7 @@ public record FlowStatus(
             lines.add("No figures from here: " + unread);
         }
         if (!streams.isEmpty()) {
-            var table = new Table("STREAM", "TABLE", "MODE", "STATE");
+            var table = new TextTable("STREAM", "TABLE", "MODE", "STATE");
             streams.forEach(stream ->
                     table.add(stream.name(), stream.table(), Spelling.lowerCamel(stream.mode()), stream.state()));
             lines.add(table.toString());

@@ -46,14 +46,14 @@ final class ClusterWorkspace implements Workspace, References {
     private final KubernetesClient client;
     private final boolean everyNamespace;
     private final Terminal terminal;
-    private final Databases databases;
+    private final DatabaseAccess databases;
     private final Set<String> crowded = new HashSet<>();
 
     ClusterWorkspace(KubernetesClient client, boolean everyNamespace, Terminal terminal) {
         this.client = client;
         this.everyNamespace = everyNamespace;
         this.terminal = terminal;
-        this.databases = new Databases(this, Flow.Role.OBSERVE, terminal);
+        this.databases = new DatabaseAccess(this, Flow.Role.OBSERVE, terminal);
     }
 
     @Override
@@ -79,14 +79,14 @@ final class ClusterWorkspace implements Workspace, References {
     }
 
     @Override
-    public Databases databases() {
+    public DatabaseAccess databases() {
         return databases;
     }
 
     @Override
-    public List<SchemaHold> holds(List<Target> targets, Consumer<String> unreadable) {
+    public List<SchemaHold> holds(List<FlowTarget> targets, Consumer<String> unreadable) {
         targets.stream()
-                .map(Target::pipeline)
+                .map(FlowTarget::pipeline)
                 .forEach(pipeline -> Shown.warning(pipeline.getStatus().openHolds())
                         .filter(warning -> crowded.add(pipeline.getMetadata().getUid()))
                         .ifPresent(warning -> terminal.note(
@@ -98,7 +98,7 @@ final class ClusterWorkspace implements Workspace, References {
     }
 
     @Override
-    public void request(List<Target> targets, List<Decision> decisions) {
+    public void request(List<FlowTarget> targets, List<Decision> decisions) {
         for (Decision decision : decisions) {
             String patch = client.getKubernetesSerialization()
                     .asJson(List.of(new Replacement("add", "/spec/release", decision.release())));
@@ -107,9 +107,9 @@ final class ClusterWorkspace implements Workspace, References {
     }
 
     @Override
-    public void sync(List<Target> targets, Patience patience) {
+    public void sync(List<FlowTarget> targets, Patience patience) {
         List<Pipeline> pipelines =
-                targets.stream().map(Target::pipeline).distinct().toList();
+                targets.stream().map(FlowTarget::pipeline).distinct().toList();
         String token = Conditions.time(Instant.now()) + "-"
                 + UUID.randomUUID().toString().substring(0, 8);
         String patch = client.getKubernetesSerialization()

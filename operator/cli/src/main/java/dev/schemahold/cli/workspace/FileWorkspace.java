@@ -39,7 +39,7 @@ public final class FileWorkspace implements Workspace, References {
     private final @Nullable Path secrets;
     private final boolean keepGoing;
     private final Terminal terminal;
-    private final Databases databases;
+    private final DatabaseAccess databases;
     private volatile Manifests manifests;
 
     FileWorkspace(List<String> files, @Nullable Path secrets, Flow.Role role, boolean keepGoing, Terminal terminal) {
@@ -48,7 +48,7 @@ public final class FileWorkspace implements Workspace, References {
         this.secrets = secrets;
         this.terminal = terminal;
         this.manifests = read(files, keepGoing, terminal);
-        this.databases = new Databases(this, role, terminal);
+        this.databases = new DatabaseAccess(this, role, terminal);
     }
 
     /** Reads files that must have no problem. */
@@ -90,18 +90,18 @@ public final class FileWorkspace implements Workspace, References {
     }
 
     @Override
-    public Databases databases() {
+    public DatabaseAccess databases() {
         return databases;
     }
 
     @Override
-    public List<SchemaHold> holds(List<Target> targets, Consumer<String> unreadable) {
+    public List<SchemaHold> holds(List<FlowTarget> targets, Consumer<String> unreadable) {
         List<SchemaHold> holds = new ArrayList<>();
         databases.each(targets, target -> holds.addAll(objects(target, databases.read(target))), unreadable);
         return holds;
     }
 
-    private List<SchemaHold> objects(Target target, FlowReport report) {
+    private List<SchemaHold> objects(FlowTarget target, FlowReport report) {
         String arguments =
                 files.stream().map(file -> " -f " + Words.shell(file)).collect(joining())
                         + (secrets == null ? "" : " --secrets-dir " + Words.shell(secrets.toString()));
@@ -121,8 +121,8 @@ public final class FileWorkspace implements Workspace, References {
     }
 
     @Override
-    public void request(List<Target> targets, List<Decision> decisions) {
-        for (Target target : targets) {
+    public void request(List<FlowTarget> targets, List<Decision> decisions) {
+        for (FlowTarget target : targets) {
             Map<String, List<Request>> requests = new TreeMap<>();
             decisions.stream()
                     .filter(decision -> target.owns(decision.hold()))
@@ -137,12 +137,12 @@ public final class FileWorkspace implements Workspace, References {
     }
 
     @Override
-    public void sync(List<Target> targets, Patience patience) {
+    public void sync(List<FlowTarget> targets, Patience patience) {
         databases.run(targets, (target, flow) -> syncWithReleases(target, flow), patience);
     }
 
     /** A sync may open a hold that {@code spec.releases} decides, and that release may uncover another. */
-    private CompletableFuture<FlowReport> syncWithReleases(Target target, Flow flow) {
+    private CompletableFuture<FlowReport> syncWithReleases(FlowTarget target, Flow flow) {
         return flow.sync()
                 .thenComposeAsync(report -> submitReleases(target)
                         ? syncWithReleases(target, flow)
@@ -150,7 +150,7 @@ public final class FileWorkspace implements Workspace, References {
     }
 
     /** Records what {@code spec.releases} asks of the open holds, and tells whether any of it was news. */
-    public boolean submitReleases(Target target) {
+    public boolean submitReleases(FlowTarget target) {
         Flow flow = databases.flow(target);
         FlowReport before = flow.report();
         Map<String, List<Request>> requests = new TreeMap<>();

@@ -17,16 +17,16 @@ public interface Workspace extends AutoCloseable {
     @Nullable
     String namespace();
 
-    Databases databases();
+    DatabaseAccess databases();
 
     /** The holds as they are now, those closed within a day included. It goes on past a destination that cannot be read. */
-    List<SchemaHold> holds(List<Target> targets, Consumer<String> unreadable);
+    List<SchemaHold> holds(List<FlowTarget> targets, Consumer<String> unreadable);
 
     /** Records the decisions and sees to it that someone carries them out, without waiting. */
-    void request(List<Target> targets, List<Decision> decisions);
+    void request(List<FlowTarget> targets, List<Decision> decisions);
 
     /** Catches up to now. What fails is told to the terminal, and stops nothing else. */
-    void sync(List<Target> targets, Patience patience);
+    void sync(List<FlowTarget> targets, Patience patience);
 
     /** Who is asking, as far as that can be known. */
     @Nullable

@@ -57,7 +57,7 @@ public final class WorkspaceOptions {
     ClusterOptions cluster = new ClusterOptions();
 
     /** Adds what a configuration file says. */
-    public void add(TargetConfig config) {
+    public void add(SingerConfig config) {
         files.addAll(config.files());
         pipelines.addAll(config.pipelines());
         namespace = namespace == null ? config.namespace() : namespace;
@@ -69,14 +69,14 @@ public final class WorkspaceOptions {
     }
 
     /** The flows of the one Pipeline in mode singer among those chosen. */
-    public List<Target> singerTargets(Workspace workspace, List<String> names) {
-        List<Target> targets = targets(workspace, names).stream()
+    public List<FlowTarget> singerTargets(Workspace workspace, List<String> names) {
+        List<FlowTarget> targets = targets(workspace, names).stream()
                 .filter(target -> target.pipeline().getSpec().source().mode() == Mode.SINGER)
                 .toList();
         if (targets.isEmpty()) {
             throw Stop.usage("No chosen Pipeline has mode singer; set that as its spec.source.mode");
         }
-        if (targets.stream().map(Target::pipeline).distinct().count() > 1) {
+        if (targets.stream().map(FlowTarget::pipeline).distinct().count() > 1) {
             throw Stop.usage("Several Pipelines have mode singer; choose one with --pipeline");
         }
         return targets;
@@ -112,12 +112,12 @@ public final class WorkspaceOptions {
         return new FileWorkspace(files, secrets, role, keepGoing, terminal);
     }
 
-    public List<Target> targets(Workspace workspace) {
+    public List<FlowTarget> targets(Workspace workspace) {
         return targets(workspace, List.of());
     }
 
     /** The chosen flows, of which there is at least one. The names add to those of {@code --pipeline}. */
-    public List<Target> targets(Workspace workspace, List<String> names) {
+    public List<FlowTarget> targets(Workspace workspace, List<String> names) {
         List<Pipeline> all = workspace.pipelines().stream()
                 .filter(pipeline -> everyNamespace
                         || namespace == null
@@ -140,10 +140,10 @@ public final class WorkspaceOptions {
                 "Pipeline",
                 name,
                 all.stream().map(pipeline -> pipeline.getMetadata().getName())));
-        List<Target> targets = all.stream()
+        List<FlowTarget> targets = all.stream()
                 .filter(pipeline -> wanted.isEmpty()
                         || wanted.contains(pipeline.getMetadata().getName()))
-                .flatMap(pipeline -> pipeline.getSpec().destinations().stream().map(each -> new Target(pipeline, each)))
+                .flatMap(pipeline -> pipeline.getSpec().destinations().stream().map(each -> new FlowTarget(pipeline, each)))
                 .toList();
         destinations.forEach(name -> require(
                 "destination",

@@ -16,10 +16,12 @@ public final class Losses {
     }
 
     public static Problem table(TableName name) {
-        return new Problem(Reason.TABLE_MISSING, name + " is no longer at the source. Restore it, or remove its stream");
+        return new Problem(
+                Reason.TABLE_MISSING, name + " is no longer at the source. Restore it, or remove its stream");
     }
 
     public static Failure column(TableName table) {
-        return new Failure(Reason.LOCK_TIMEOUT, table + " lost a column just before it was read. It will be tried again");
+        return new Failure(
+                Reason.LOCK_TIMEOUT, table + " lost a column just before it was read. It will be tried again");
     }
 }

@@ -35,7 +35,7 @@ final class SingerFeed implements Feed {
 
     private volatile Runnable wake = () -> {};
     private volatile long done;
-    private @Nullable Position position;
+    private @Nullable RunPosition position;
     private @Nullable String stored;
 
     SingerFeed(SingerInput input, FlowSettings flow, long began, Consumer<String> warnings) {
@@ -64,7 +64,7 @@ final class SingerFeed implements Feed {
         if (position != null && Objects.equals(now, stored)) {
             return;
         }
-        Position next = Position.of(now);
+        RunPosition next = RunPosition.of(now);
         boolean ours = next.run().equals(run);
         if (position != null && !ours) {
             throw new Failure(
@@ -85,7 +85,7 @@ final class SingerFeed implements Feed {
 
     @Override
     public String read(List<SourceTable> shapes, Sink sink) {
-        Position at = requireNonNull(position);
+        RunPosition at = requireNonNull(position);
         offered.clear();
         Batch batch = new Batch(shapes, new Translator.Outlet(sink, at.ended(), warnings));
         long count = done;
@@ -94,8 +94,9 @@ final class SingerFeed implements Feed {
             Message.State state = parcel.state();
             count++;
             at = state == null
-                    ? new Position(run, count, at.state(), at.stateRun(), at.stateLine(), at.ended() || parcel.last())
-                    : new Position(run, count, state.value(), began, state.line(), at.ended() || parcel.last());
+                    ? new RunPosition(
+                            run, count, at.state(), at.stateRun(), at.stateLine(), at.ended() || parcel.last())
+                    : new RunPosition(run, count, state.value(), began, state.line(), at.ended() || parcel.last());
         }
         batch.translators.values().forEach(Translator::flush);
         return Json.write(at);

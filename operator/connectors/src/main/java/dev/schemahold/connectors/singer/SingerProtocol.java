@@ -31,9 +31,9 @@ public final class SingerProtocol implements Protocol {
     @Override
     public String checkpoint(List<Optional<String>> positions) {
         return positions.stream()
-                .map(stored -> Position.of(stored.orElse(null)))
-                .min(Position.BY_STATE)
-                .map(Position::state)
+                .map(stored -> RunPosition.of(stored.orElse(null)))
+                .min(RunPosition.BY_STATE)
+                .map(RunPosition::state)
                 .orElse(NO_STATE);
     }
 }

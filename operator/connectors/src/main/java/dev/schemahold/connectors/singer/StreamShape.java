@@ -1,6 +1,6 @@
 package dev.schemahold.connectors.singer;
 
-import dev.schemahold.connectors.singer.Memory.Property;
+import dev.schemahold.connectors.singer.StreamMemory.Property;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.row.Row;
@@ -34,7 +34,7 @@ final class StreamShape {
     private int width;
     private boolean changed;
 
-    StreamShape(TableName name, StreamSettings settings, Typing typing, Memory memory) {
+    StreamShape(TableName name, StreamSettings settings, Typing typing, StreamMemory memory) {
         this.name = name;
         this.settings = settings;
         this.typing = typing;
@@ -60,7 +60,7 @@ final class StreamShape {
                 .toList();
     }
 
-    private Optional<Memory.Column> own(String property) {
+    private Optional<StreamMemory.Column> own(String property) {
         return Optional.ofNullable(properties.get(property))
                 .filter(Property::present)
                 .flatMap(found -> found.columns().stream().findFirst());
@@ -107,7 +107,7 @@ final class StreamShape {
     }
 
     private void declare(Property was, Field field) {
-        List<Memory.Column> columns = new ArrayList<>(was.columns());
+        List<StreamMemory.Column> columns = new ArrayList<>(was.columns());
         FieldType type =
                 typing.declared(field, columns.isEmpty() ? null : columns.get(0).type(), key.contains(was.name()));
         if (type != null) {
@@ -148,7 +148,7 @@ final class StreamShape {
             }
             Typing.Choice choice = typing.choose(
                     value, Objects.requireNonNullElse(property.declared(), Field.UNTYPED), property.columns(), inKey);
-            List<Memory.Column> columns = property.columns();
+            List<StreamMemory.Column> columns = property.columns();
             if (choice.index() == columns.size()
                     || !columns.get(choice.index()).type().equals(choice.type())) {
                 columns = new ArrayList<>(columns);
@@ -178,11 +178,11 @@ final class StreamShape {
                 known == null ? new Property(property, null, true, List.of(), List.of()) : known.with(known.columns()));
     }
 
-    private void set(List<Memory.Column> columns, int index, FieldType type) {
+    private void set(List<StreamMemory.Column> columns, int index, FieldType type) {
         if (index == columns.size()) {
-            columns.add(new Memory.Column(++lastId, type));
+            columns.add(new StreamMemory.Column(++lastId, type));
         } else {
-            columns.set(index, new Memory.Column(columns.get(index).id(), type));
+            columns.set(index, new StreamMemory.Column(columns.get(index).id(), type));
         }
     }
 
@@ -233,11 +233,11 @@ final class StreamShape {
 
     /** Null while no table could be made of it: until it has a column, and one for each part of its key. */
     @Nullable
-    SourceTable table(Memory.Versions versions) {
+    SourceTable table(StreamMemory.Versions versions) {
         List<SourceColumn> columns = columns();
         List<Integer> ids = key.stream()
                 .flatMap(part -> own(part).stream())
-                .map(Memory.Column::id)
+                .map(StreamMemory.Column::id)
                 .toList();
         if (columns.isEmpty() || ids.size() < key.size()) {
             return null;
@@ -247,6 +247,6 @@ final class StreamShape {
                 name,
                 columns,
                 ids,
-                Json.write(new Memory(lastId, List.copyOf(properties.values()), key, versions)));
+                Json.write(new StreamMemory(lastId, List.copyOf(properties.values()), key, versions)));
     }
 }

@@ -1,6 +1,6 @@
 package dev.schemahold.connectors.singer;
 
-import dev.schemahold.connectors.singer.Memory.Versions;
+import dev.schemahold.connectors.singer.StreamMemory.Versions;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -40,7 +40,7 @@ final class Translator {
         sink = outlet.sink();
         id = name.toString();
         told = known;
-        Memory memory = known == null ? Memory.NONE : Json.read(known.storage(), Memory.class);
+        StreamMemory memory = known == null ? StreamMemory.NONE : Json.read(known.storage(), StreamMemory.class);
         StreamSettings settings = flow.source().streamFor(name).orElseThrow();
         shape = new StreamShape(name, settings, Typing.of(settings, flow), memory);
         versions = memory.versions();

@@ -53,7 +53,7 @@ record Typing(boolean byType, int firstSize) {
     }
 
     /** A key has one column, which becomes a string when nothing less will do. */
-    Choice choose(Value value, Field field, List<Memory.Column> columns, boolean key) {
+    Choice choose(Value value, Field field, List<StreamMemory.Column> columns, boolean key) {
         Typed typed = Typed.of(value, field);
         if (columns.isEmpty()) {
             return choice(0, fresh(key && typed.kind() == Kind.JSON ? Kind.STRING : typed.kind()), typed.text());

@@ -19,17 +19,17 @@ import java.util.stream.IntStream;
 record Cells(Charsets charsets) {
     private static final int[] DIGIT_BYTES = {0, 1, 1, 2, 2, 3, 3, 4, 4};
 
-    void read(ByteBuffer in, Stored column, DataType type, RowBuilder row) {
-        switch (column.wire()) {
+    void read(ByteBuffer in, LoggedColumn column, DataType type, RowBuilder row) {
+        switch (column.form()) {
             case VARCHAR, STRING -> string(in, Bytes.little(in, column.size() > 255 ? 2 : 1), column, type, row);
             case BLOB, GEOMETRY -> string(in, Bytes.little(in, column.size()), column, type, row);
             default -> row.add(text(in, column));
         }
     }
 
-    private static String text(ByteBuffer in, Stored column) {
+    private static String text(ByteBuffer in, LoggedColumn column) {
         int size = column.size();
-        return switch (column.wire()) {
+        return switch (column.form()) {
             case TINY -> whole(in, 1, column);
             case SHORT -> whole(in, 2, column);
             case INT24 -> whole(in, 3, column);
@@ -69,7 +69,7 @@ record Cells(Charsets charsets) {
         };
     }
 
-    private static String whole(ByteBuffer in, int bytes, Stored column) {
+    private static String whole(ByteBuffer in, int bytes, LoggedColumn column) {
         long value = Bytes.little(in, bytes);
         int spare = Long.SIZE - bytes * Byte.SIZE;
         return column.unsigned() ? Long.toUnsignedString(value) : Long.toString(value << spare >> spare);
@@ -79,7 +79,7 @@ record Cells(Charsets charsets) {
         return digits / 9 * 4 + DIGIT_BYTES[digits % 9];
     }
 
-    private void string(ByteBuffer in, long length, Stored column, DataType type, RowBuilder row) {
+    private void string(ByteBuffer in, long length, LoggedColumn column, DataType type, RowBuilder row) {
         if (column.encoding().isUtf8()) {
             int from = in.arrayOffset() + in.position();
             Decoding.addUtf8(in.array(), from, from + Math.toIntExact(length), row);
@@ -89,7 +89,7 @@ record Cells(Charsets charsets) {
         } else {
             byte[] bytes = Bytes.take(in, length);
             // The log leaves out the zero bytes at the end of a fixed length.
-            row.add(binary(column.wire() == Wire.STRING ? Arrays.copyOf(bytes, column.size()) : bytes, type));
+            row.add(binary(column.form() == ColumnForm.STRING ? Arrays.copyOf(bytes, column.size()) : bytes, type));
         }
     }
 

@@ -59,7 +59,7 @@ public final class RowImages {
             } else if (nulls.get(place++)) {
                 into.add(null);
             } else {
-                Stored column = map.columns().get(i);
+                LoggedColumn column = map.columns().get(i);
                 cells.read(rows, column, i < types.size() ? types.get(i) : column.type(), into);
             }
         }

@@ -30,10 +30,10 @@ public final class TableMap {
     private static final int USUAL_LABEL_COLLATION = 10;
     private static final int LABEL_COLLATIONS = 11;
 
-    private final List<Stored> columns;
+    private final List<LoggedColumn> columns;
     private final Definition definition;
 
-    private TableMap(TableName name, List<Stored> columns, List<String> key, boolean mariaDb) {
+    private TableMap(TableName name, List<LoggedColumn> columns, List<String> key, boolean mariaDb) {
         this.columns = columns;
         // MariaDB keeps a long unique value's hash in a column that nobody can see.
         definition = new Definition(
@@ -79,40 +79,40 @@ public final class TableMap {
         PrimitiveIterator.OfInt collations = collations(field.apply(USUAL_COLLATION), field.apply(COLLATIONS));
         PrimitiveIterator.OfInt labelCollations =
                 collations(field.apply(USUAL_LABEL_COLLATION), field.apply(LABEL_COLLATIONS));
-        List<Stored> columns = new ArrayList<>();
+        List<LoggedColumn> columns = new ArrayList<>();
         int signs = 0;
         for (byte number : numbers) {
-            Wire wire = Wire.of(Byte.toUnsignedInt(number)).orElse(null);
-            if (wire == null) {
+            ColumnForm form = ColumnForm.of(Byte.toUnsignedInt(number)).orElse(null);
+            if (form == null) {
                 return Optional.empty();
             }
-            int first = wire.metadataBytes() > 0 ? Bytes.one(metadata) : 0;
-            int second = wire.metadataBytes() > 1 ? Bytes.one(metadata) : 0;
+            int first = form.metadataBytes() > 0 ? Bytes.one(metadata) : 0;
+            int second = form.metadataBytes() > 1 ? Bytes.one(metadata) : 0;
             // A string's first byte is its real form, and two of that byte's bits are the top of its length, inverted.
-            wire = wire == Wire.STRING ? Wire.of(first | 0x30).orElseThrow() : wire;
-            int size = switch (wire) {
+            form = form == ColumnForm.STRING ? ColumnForm.of(first | 0x30).orElseThrow() : form;
+            int size = switch (form) {
                 case STRING, ENUM, SET -> second | ((~first & 0x30) << 4);
                 case VARCHAR -> first | (second << Byte.SIZE);
                 case BIT -> first + second * Byte.SIZE;
                 default -> first;
             };
             boolean unsigned =
-                    wire.hasSign() && (field.apply(SIGNS).get(signs / Byte.SIZE) & (0x80 >> (signs % Byte.SIZE))) != 0;
-            signs += wire.hasSign() ? 1 : 0;
-            Charsets.Encoding encoding = wire.hasLabels()
+                    form.hasSign() && (field.apply(SIGNS).get(signs / Byte.SIZE) & (0x80 >> (signs % Byte.SIZE))) != 0;
+            signs += form.hasSign() ? 1 : 0;
+            Charsets.Encoding encoding = form.hasLabels()
                     ? charsets.of(labelCollations.nextInt())
-                    : wire.hasCollation(mariaDb) ? charsets.of(collations.nextInt()) : Charsets.Encoding.BINARY;
-            columns.add(new Stored(
+                    : form.hasCollation(mariaDb) ? charsets.of(collations.nextInt()) : Charsets.Encoding.BINARY;
+            columns.add(new LoggedColumn(
                     Bytes.text(field.apply(NAMES), Bytes.packed(field.apply(NAMES))),
-                    wire,
+                    form,
                     size,
                     second,
                     unsigned,
                     encoding,
-                    wire.hasLabels()
-                            ? labels(field.apply(wire == Wire.SET ? SET_LABELS : ENUM_LABELS), encoding, charsets)
+                    form.hasLabels()
+                            ? labels(field.apply(form == ColumnForm.SET ? SET_LABELS : ENUM_LABELS), encoding, charsets)
                             : List.of(),
-                    wire == Wire.GEOMETRY ? (int) Bytes.packed(field.apply(GEOMETRIES)) : 0));
+                    form == ColumnForm.GEOMETRY ? (int) Bytes.packed(field.apply(GEOMETRIES)) : 0));
         }
         return Optional.of(
                 new TableMap(name, columns, key(columns, field.apply(KEY), field.apply(PREFIXED_KEY)), mariaDb));
@@ -135,7 +135,7 @@ public final class TableMap {
         return sql.equals(logged.sql()) || sql.equals(logged.sql().replaceAll("[^\\x00-\\uFFFF]", "?"));
     }
 
-    List<Stored> columns() {
+    List<LoggedColumn> columns() {
         return columns;
     }
 
@@ -162,7 +162,7 @@ public final class TableMap {
         return labels;
     }
 
-    private static List<String> key(List<Stored> columns, ByteBuffer plain, ByteBuffer prefixed) {
+    private static List<String> key(List<LoggedColumn> columns, ByteBuffer plain, ByteBuffer prefixed) {
         List<String> key = new ArrayList<>();
         while (plain.hasRemaining()) {
             key.add(columns.get((int) Bytes.packed(plain)).name());

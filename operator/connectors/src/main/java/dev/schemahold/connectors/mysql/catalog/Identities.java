@@ -32,12 +32,12 @@ public final class Identities {
                 .max()
                 .orElse(0);
         String id = stem + (last + 1);
-        return next(Memory.NONE.in(new SourceTable(id, table.name(), List.of(), List.of(), "")), table);
+        return next(TableMemory.NONE.in(new SourceTable(id, table.name(), List.of(), List.of(), "")), table);
     }
 
     /** The known table as it is now described. */
     public static SourceTable next(SourceTable known, Definition now) {
-        Memory memory = Memory.of(known);
+        TableMemory memory = TableMemory.of(known);
         Hints hints = memory.hints();
         Map<String, SourceColumn> present = hints.present(known);
         Set<String> names = now.fields().stream()
@@ -80,7 +80,7 @@ public final class Identities {
                 .toList();
         // The catalog and the log need not agree on the order of a key that is not a primary key.
         boolean sameKey = Set.copyOf(key).equals(Set.copyOf(known.key()));
-        return new Memory(
+        return new TableMemory(
                         used,
                         versions,
                         empty,

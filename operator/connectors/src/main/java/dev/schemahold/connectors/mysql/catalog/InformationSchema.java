@@ -187,9 +187,7 @@ public final class InformationSchema {
             @Nullable String charset,
             boolean inKey) {
         Definition.Field field() {
-            return new Definition.Field(
-                    name,
-                    MySqlTypes.ofColumn(type, charset));
+            return new Definition.Field(name, MySqlTypes.ofColumn(type, charset));
         }
     }
 }

@@ -38,11 +38,8 @@ public final class MySqlDestination implements Destination, AutoCloseable {
         try {
             long seconds = Math.max(
                     1, Math.min(lockTimeout.toSeconds(), Duration.ofDays(365).toSeconds()));
-            session.execute(
-                    "SET autocommit = 0, lock_wait_timeout = " + seconds + ", innodb_lock_wait_timeout = " + seconds
-                            + (lease == null
-                                    ? ""
-                                    : "; " + Leases.enlist(lease)));
+            session.execute("SET autocommit = 0, lock_wait_timeout = " + seconds + ", innodb_lock_wait_timeout = "
+                    + seconds + (lease == null ? "" : "; " + Leases.enlist(lease)));
             return session;
         } catch (RuntimeException e) {
             session.close();

@@ -29,14 +29,15 @@ final class Views {
 
     /** Each of the tables, with those of its views that the user may be shown. */
     static Map<TableName, ObservedTable> added(MySqlSession session, Map<TableName, MySqlInspector.Found> tables) {
-        List<View> views = tables.keySet().stream()
-                        .allMatch(name -> name.schema().equals(Layout.SCHEMA))
-                ? List.of()
-                : session.query(
-                        "SELECT table_schema, table_name, view_definition FROM information_schema.views"
-                                + " WHERE table_schema NOT IN ('sys', 'mysql', '_schemahold') ORDER BY 1, 2",
-                        row -> new View(
-                                new TableName(row.getString(1), row.getString(2)), String.valueOf(row.getString(3)).toLowerCase(Locale.ROOT)));
+        List<View> views =
+                tables.keySet().stream().allMatch(name -> name.schema().equals(Layout.SCHEMA))
+                        ? List.of()
+                        : session.query(
+                                "SELECT table_schema, table_name, view_definition FROM information_schema.views"
+                                        + " WHERE table_schema NOT IN ('sys', 'mysql', '_schemahold') ORDER BY 1, 2",
+                                row -> new View(
+                                        new TableName(row.getString(1), row.getString(2)),
+                                        String.valueOf(row.getString(3)).toLowerCase(Locale.ROOT)));
         return tables.entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, found -> with(found.getValue().table(), views)));
@@ -47,7 +48,8 @@ final class Views {
         List<DependentView> dependent = new ArrayList<>();
         for (View view : views) {
             if (view.sql().contains(name)) {
-                dependent.add(new DependentView(view.name(), columns(table, name, view.sql()), Set.of(), "", List.of()));
+                dependent.add(
+                        new DependentView(view.name(), columns(table, name, view.sql()), Set.of(), "", List.of()));
             }
         }
         return new ObservedTable(

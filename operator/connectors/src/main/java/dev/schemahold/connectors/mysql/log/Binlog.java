@@ -10,9 +10,9 @@ import dev.schemahold.connectors.mysql.catalog.Gtids;
 import dev.schemahold.connectors.mysql.catalog.InformationSchema;
 import dev.schemahold.connectors.mysql.catalog.Listing;
 import dev.schemahold.connectors.mysql.catalog.LogEnd;
-import dev.schemahold.connectors.mysql.catalog.Memory;
 import dev.schemahold.connectors.mysql.catalog.Place;
 import dev.schemahold.connectors.mysql.catalog.Point;
+import dev.schemahold.connectors.mysql.catalog.TableMemory;
 import dev.schemahold.connectors.mysql.session.MySqlErrors;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
@@ -100,7 +100,7 @@ public final class Binlog implements ChangeLog {
         try (MySqlSession session = host.session()) {
             Point since = LogEnd.point(session);
             List<Cascade> cascades = Cascades.of(session, List.of(table.name())).getOrDefault(table.name(), List.of());
-            return Memory.of(table).following(since.text(), cascades).in(table);
+            return TableMemory.of(table).following(since.text(), cascades).in(table);
         }
     }
 

@@ -165,7 +165,7 @@ final class BinlogReader implements LogReader {
     }
 
     private void statement(LoggedStatement statement, Group in) {
-        Words words = Words.of(statement);
+        SqlWords words = SqlWords.of(statement);
         if (words.atAny("BEGIN", "XA START")) {
             in.standalone = false;
             in.tentative = words.at("XA");

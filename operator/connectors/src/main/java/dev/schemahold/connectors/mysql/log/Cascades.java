@@ -68,14 +68,14 @@ final class Cascades {
             }
             throw e;
         }
-        Words words = Words.of(new LoggedStatement(table.schema(), sql, false, true));
+        SqlWords words = SqlWords.of(new LoggedStatement(table.schema(), sql, false, true));
         words.seek("(");
         List<Cascade> cascades = new ArrayList<>();
-        for (Words part : words.list()) {
+        for (SqlWords part : words.list()) {
             if (part.seek("REFERENCES")) {
                 TableName parent = part.table();
                 part.take("(");
-                List<String> columns = part.list().stream().map(Words::name).toList();
+                List<String> columns = part.list().stream().map(SqlWords::name).toList();
                 boolean onDelete = part.contains("ON DELETE CASCADE", "ON DELETE SET");
                 boolean onUpdate = part.contains("ON UPDATE CASCADE", "ON UPDATE SET");
                 if (onDelete || onUpdate) {

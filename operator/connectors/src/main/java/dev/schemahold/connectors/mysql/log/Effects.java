@@ -86,7 +86,7 @@ final class Effects {
     private Effects() {}
 
     /** The effects in order. A database that is dropped takes those of the known tables that are in it. */
-    static List<Effect> of(Words words, Collection<TableName> known) {
+    static List<Effect> of(SqlWords words, Collection<TableName> known) {
         if (words.take("SET STATEMENT")) {
             words.seek("FOR");
         }
@@ -123,16 +123,16 @@ final class Effects {
         return words.atAny("CREATE", "DROP", "ALTER") ? List.of() : spoil(words);
     }
 
-    private static List<Effect> spoil(Words words) {
+    private static List<Effect> spoil(SqlWords words) {
         return words.mentions().stream().<Effect>map(Effect.Spoiled::new).toList();
     }
 
     /** A name that another table has by the end of the statement was swapped, as online schema changes end, and is followed. */
-    private static List<Effect> renames(List<Words> pairs) {
+    private static List<Effect> renames(List<SqlWords> pairs) {
         Map<TableName, TableName> origins = new LinkedHashMap<>();
         Set<TableName> original = new LinkedHashSet<>();
         List<Effect> effects = new ArrayList<>();
-        for (Words pair : pairs) {
+        for (SqlWords pair : pairs) {
             TableName from = pair.table();
             TableName origin = requireNonNullElse(origins.remove(from), from);
             original.add(origin);
@@ -152,7 +152,7 @@ final class Effects {
     }
 
     /** With {@code ignoring}, rows that break a new key are deleted. */
-    private static List<Effect> alter(Words words, boolean ignoring) {
+    private static List<Effect> alter(SqlWords words, boolean ignoring) {
         words.take("IF EXISTS");
         TableName table = words.table();
         if (words.take("WAIT")) {
@@ -164,7 +164,7 @@ final class Effects {
         }
         List<Effect.Edit> edits = new ArrayList<>();
         List<Effect> others = new ArrayList<>(ignoring ? List.of(new Effect.Spoiled(table)) : List.of());
-        for (Words clause : words.list()) {
+        for (SqlWords clause : words.list()) {
             if (clause.isEmpty() || clause.atAny(TABLE_OPTIONS) || edit(clause, edits)) {
                 continue;
             }
@@ -182,12 +182,12 @@ final class Effects {
     }
 
     /** Returns whether the clause was about a column, a key or a constraint. */
-    private static boolean edit(Words clause, List<Effect.Edit> edits) {
+    private static boolean edit(SqlWords clause, List<Effect.Edit> edits) {
         if (clause.take("ADD")) {
             if (!clause.atAny(NOT_COLUMNS)) {
                 clause.take("COLUMN");
                 clause.take("IF NOT EXISTS");
-                for (Words column : clause.take("(") ? clause.list() : List.of(clause)) {
+                for (SqlWords column : clause.take("(") ? clause.list() : List.of(clause)) {
                     edits.add(new Effect.Edit("", column.name(), column.contains(FILLING) && !isPlainNull(column)));
                 }
             }
@@ -210,11 +210,11 @@ final class Effects {
         return true;
     }
 
-    private static boolean isPlainNull(Words column) {
+    private static boolean isPlainNull(SqlWords column) {
         return column.contains("DEFAULT NULL") && !column.contains("NOT NULL", "AUTO_INCREMENT", "SERIAL", "KEY");
     }
 
-    private static String column(Words clause) {
+    private static String column(SqlWords clause) {
         clause.take("COLUMN");
         clause.take("IF EXISTS");
         return clause.name();

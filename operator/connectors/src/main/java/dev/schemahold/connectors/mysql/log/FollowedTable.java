@@ -5,9 +5,9 @@ import dev.schemahold.connectors.mysql.catalog.Cascade;
 import dev.schemahold.connectors.mysql.catalog.Definition;
 import dev.schemahold.connectors.mysql.catalog.Hints;
 import dev.schemahold.connectors.mysql.catalog.Identities;
-import dev.schemahold.connectors.mysql.catalog.Memory;
 import dev.schemahold.connectors.mysql.catalog.Place;
 import dev.schemahold.connectors.mysql.catalog.Point;
+import dev.schemahold.connectors.mysql.catalog.TableMemory;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -31,7 +31,7 @@ final class FollowedTable {
     private final Consumer<LogEvent> out;
     private final Predicate<Point> earlier;
     private SourceTable shape;
-    private Memory memory;
+    private TableMemory memory;
     private List<DataType> types;
     private @Nullable Place alteredAt;
     private @Nullable TableMap lastMap;
@@ -39,7 +39,7 @@ final class FollowedTable {
     FollowedTable(SourceTable shape, Consumer<LogEvent> out) {
         this.shape = shape;
         this.out = out;
-        memory = Memory.of(shape);
+        memory = TableMemory.of(shape);
         types = shape.columns().stream().map(SourceColumn::type).toList();
         earlier = Point.parse(memory.since()).past();
     }
@@ -149,13 +149,13 @@ final class FollowedTable {
         if (!next.sameShape(shape)) {
             lastMap = null;
         }
-        become(Memory.of(next).following(memory.since(), cascades).in(next), reload);
+        become(TableMemory.of(next).following(memory.since(), cascades).in(next), reload);
     }
 
     private void become(SourceTable next, boolean reload) {
         if (reload || !next.equals(shape)) {
             shape = next;
-            memory = Memory.of(next);
+            memory = TableMemory.of(next);
             types = next.columns().stream().map(SourceColumn::type).toList();
             out.accept(new LogEvent.Shape(next, Set.of(), Set.of(), reload));
         }

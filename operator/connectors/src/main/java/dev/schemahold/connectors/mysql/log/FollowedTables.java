@@ -133,7 +133,7 @@ final class FollowedTables {
         }
     }
 
-    void statement(Words words, Point start, Place end) {
+    void statement(SqlWords words, Point start, Place end) {
         boolean writesRows = words.atAny("INSERT", "UPDATE", "DELETE", "REPLACE", "LOAD", "WITH", "SELECT");
         for (Effect effect : Effects.of(words, listedNames)) {
             TableName name = fold(effect.table());
@@ -253,8 +253,9 @@ final class FollowedTables {
         children.clear();
         for (FollowedTable table : tables.values()) {
             table.cascades()
-                    .forEach(cascade -> children.computeIfAbsent(fold(cascade.parent()), parent -> new LinkedHashSet<>())
-                            .add(new Link(cascade, table)));
+                    .forEach(
+                            cascade -> children.computeIfAbsent(fold(cascade.parent()), parent -> new LinkedHashSet<>())
+                                    .add(new Link(cascade, table)));
         }
     }
 

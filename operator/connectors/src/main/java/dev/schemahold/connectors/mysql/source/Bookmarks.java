@@ -45,7 +45,7 @@ final class Bookmarks {
             if (snapshot == null) {
                 throw new Failure(Losses.table(known.name()));
             }
-            Conditions table = new Conditions(snapshot.shape());
+            SelectionSql table = new SelectionSql(snapshot.shape());
             SourceColumn cursor = table.column(id);
             String highest = highest(snapshot.session(), table, cursor);
             if (highest == null) {
@@ -69,7 +69,7 @@ final class Bookmarks {
     }
 
     /** A value in the future is passed over, since rows written before that day would sort below it. */
-    private static @Nullable String highest(MySqlSession session, Conditions table, SourceColumn cursor) {
+    private static @Nullable String highest(MySqlSession session, SelectionSql table, SourceColumn cursor) {
         // A time with no zone may be that of any place, and the earliest clocks are fourteen hours ahead of ours.
         String limit = !isCalendar(cursor)
                 ? " IS NOT NULL"

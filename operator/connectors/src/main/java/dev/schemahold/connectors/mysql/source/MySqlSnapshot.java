@@ -32,13 +32,13 @@ final class MySqlSnapshot implements Snapshot {
     private static final int DEFINITION_CHANGED = 1412;
 
     private final MySqlSession session;
-    private final Conditions table;
+    private final SelectionSql table;
     private final String mark;
     private final String reach;
 
     private MySqlSnapshot(MySqlSession session, SourceTable shape, String mark) {
         this.session = session;
-        table = new Conditions(shape);
+        table = new SelectionSql(shape);
         this.mark = mark;
         reach = Executed.atMost(session);
     }

@@ -7,7 +7,7 @@ import dev.schemahold.connectors.mysql.catalog.Gtids;
 import dev.schemahold.connectors.mysql.catalog.Identities;
 import dev.schemahold.connectors.mysql.catalog.InformationSchema;
 import dev.schemahold.connectors.mysql.catalog.Listing;
-import dev.schemahold.connectors.mysql.catalog.Memory;
+import dev.schemahold.connectors.mysql.catalog.TableMemory;
 import dev.schemahold.connectors.mysql.log.Binlog;
 import dev.schemahold.connectors.mysql.log.BinlogPreflight;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
@@ -94,7 +94,7 @@ public final class MySqlSource implements Source {
             boolean unexplained = living.values().stream()
                     .anyMatch(table -> ids.contains(table.id())
                             && !listed.containsKey(table.name())
-                            && !Memory.of(table).since().isEmpty());
+                            && !TableMemory.of(table).since().isEmpty());
             NavigableSet<String> taken = Stream.concat(known.living().stream(), known.gone().stream())
                     .map(SourceTable::id)
                     .collect(toCollection(TreeSet::new));
@@ -111,7 +111,7 @@ public final class MySqlSource implements Source {
 
     @Override
     public Unlogged compare(SourceTable before, SourceTable after) {
-        return Memory.compare(before, after);
+        return TableMemory.compare(before, after);
     }
 
     @Override

@@ -30,8 +30,8 @@ final class TableEdit {
     @Nullable
     TableName newName;
 
-    private final List<Tracked> columns = new ArrayList<>();
-    private @Nullable List<Tracked> key;
+    private final List<EditedColumn> columns = new ArrayList<>();
+    private @Nullable List<EditedColumn> key;
 
     TableEdit(List<Step> steps) {
         List<Naming> named = new ArrayList<>();
@@ -48,7 +48,7 @@ final class TableEdit {
     /** Conversions of existing columns, by their present names. */
     List<Step.AlterType> conversions() {
         List<Step.AlterType> conversions = new ArrayList<>();
-        for (Tracked column : columns) {
+        for (EditedColumn column : columns) {
             if (column.original != null && column.type != null && !column.gone) {
                 conversions.add(new Step.AlterType(column.original, column.type.from(), column.type.to()));
             }
@@ -59,7 +59,7 @@ final class TableEdit {
     /** Defaults and nullability, by the columns' final names. */
     List<Step> constraints() {
         List<Step> constraints = new ArrayList<>();
-        for (Tracked column : columns) {
+        for (EditedColumn column : columns) {
             if (!column.gone
                     && column.newDefault != null
                     && (column.newDefault.value() != null || column.original == null)) {
@@ -104,26 +104,26 @@ final class TableEdit {
 
     private void take(Step step, List<Naming> named) {
         if (step instanceof Step.AddColumn add) {
-            Tracked column = new Tracked(null, add.column().name());
+            EditedColumn column = new EditedColumn(null, add.column().name());
             columns.add(column);
             named.add(new Naming(column, step));
         } else if (step instanceof Step.RenameColumn rename) {
-            Tracked column = column(rename.from());
+            EditedColumn column = column(rename.from());
             column.name = rename.to();
             named.add(new Naming(column, step));
         } else if (step instanceof Step.AlterType alter) {
-            Tracked column = column(alter.column());
+            EditedColumn column = column(alter.column());
             column.type =
                     column.type == null ? alter : new Step.AlterType(alter.column(), column.type.from(), alter.to());
         } else if (step instanceof Step.DropColumn drop) {
-            Tracked column = column(drop.column());
+            EditedColumn column = column(drop.column());
             column.gone = true;
             if (column.original != null) {
                 dropped.add(column.original);
                 undefaulted.remove(column.original);
             }
         } else if (step instanceof Step.SetDefault set) {
-            Tracked column = column(set.column());
+            EditedColumn column = column(set.column());
             column.newDefault = set;
             if (set.value() == null && column.original != null) {
                 undefaulted.add(column.original);
@@ -139,29 +139,29 @@ final class TableEdit {
         }
     }
 
-    private Tracked column(String name) {
-        for (Tracked column : columns) {
+    private EditedColumn column(String name) {
+        for (EditedColumn column : columns) {
             if (!column.gone && column.name.equals(name)) {
                 return column;
             }
         }
-        Tracked existing = new Tracked(name, name);
+        EditedColumn existing = new EditedColumn(name, name);
         columns.add(existing);
         return existing;
     }
 
-    private static Step retyped(Step.AddColumn add, Tracked tracked) {
+    private static Step retyped(Step.AddColumn add, EditedColumn edited) {
         Column column = add.column();
-        return tracked.type == null
+        return edited.type == null
                 ? add
                 : new Step.AddColumn(
-                        new Column(column.name(), tracked.type.to(), column.nullable(), column.defaultValue()));
+                        new Column(column.name(), edited.type.to(), column.nullable(), column.defaultValue()));
     }
 
-    private record Naming(Tracked column, Step step) {}
+    private record Naming(EditedColumn column, Step step) {}
 
     /** One column through its renames. One that the steps add has no original name. */
-    private static final class Tracked {
+    private static final class EditedColumn {
         private final @Nullable String original;
         private String name;
         private boolean gone;
@@ -169,7 +169,7 @@ final class TableEdit {
         private Step.@Nullable SetDefault newDefault;
         private @Nullable Boolean nullable;
 
-        Tracked(@Nullable String original, String name) {
+        EditedColumn(@Nullable String original, String name) {
             this.original = original;
             this.name = name;
         }

@@ -31,7 +31,7 @@ record Narrowing(List<String> conditions, List<Object> parameters) {
         for (int cell = 0; cell < columns.size(); cell++) {
             Column column = columns.get(cell);
             if (!varies(rows, cell)) {
-                conditions.add(Reads.cell(column) + " = " + Reads.parameter(column));
+                conditions.add(Selects.cell(column) + " = " + Selects.parameter(column));
                 parameters.add(rows.get(0).required(cell));
             } else if (oneVaries || column.type().values() instanceof Values.ArrayOf) {
                 return NONE;
@@ -39,7 +39,7 @@ record Narrowing(List<String> conditions, List<Object> parameters) {
                 oneVaries = true;
                 // As a constant, each element would cost the planner an estimate.
                 String array = TypeNames.withoutLength(column.type()) + "[]";
-                conditions.add(Reads.cell(column) + " = ANY ((SELECT ?::" + array + ")::" + array + ")");
+                conditions.add(Selects.cell(column) + " = ANY ((SELECT ?::" + array + ")::" + array + ")");
                 parameters.add(cells[cell]);
             }
         }

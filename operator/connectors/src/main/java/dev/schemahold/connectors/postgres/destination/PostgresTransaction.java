@@ -132,12 +132,12 @@ final class PostgresTransaction implements Transaction {
 
     @Override
     public List<Row> read(Target target, Query query) {
-        return on(target.table(), query.lock() ? Wish.WRITE : Wish.READ, () -> Reads.rows(session, target, query));
+        return on(target.table(), query.lock() ? Wish.WRITE : Wish.READ, () -> Selects.rows(session, target, query));
     }
 
     @Override
     public Checksum checksum(Target target, List<String> after, List<String> last) {
-        return on(target.table(), Wish.READ, () -> Reads.checksum(session, target, after, last));
+        return on(target.table(), Wish.READ, () -> Selects.checksum(session, target, after, last));
     }
 
     @Override

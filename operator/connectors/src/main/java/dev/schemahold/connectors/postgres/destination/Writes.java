@@ -102,14 +102,14 @@ final class Writes {
         String action = "DELETE FROM " + table + " t";
         if (instead != null) {
             action = "UPDATE " + table + " t SET " + Sql.quote(instead.column().name()) + " = "
-                    + Reads.parameter(instead.column());
-            conditions.add(Reads.cell(instead.column()) + " IS NULL");
+                    + Selects.parameter(instead.column());
+            conditions.add(Selects.cell(instead.column()) + " IS NULL");
         }
         if (within != null && within.from() != null) {
-            conditions.add(Reads.cell(within.column()) + " >= " + Reads.parameter(within.column()));
+            conditions.add(Selects.cell(within.column()) + " >= " + Selects.parameter(within.column()));
         }
         if (within != null && within.to() != null) {
-            conditions.add(Reads.cell(within.column()) + " <= " + Reads.parameter(within.column()));
+            conditions.add(Selects.cell(within.column()) + " <= " + Selects.parameter(within.column()));
         }
         conditions.add("NOT EXISTS (SELECT FROM s WHERE " + sameKey(0) + ")");
         return counting(rows, action + Sql.where(conditions));

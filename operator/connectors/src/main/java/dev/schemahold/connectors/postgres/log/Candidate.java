@@ -1,6 +1,6 @@
 package dev.schemahold.connectors.postgres.log;
 
-import dev.schemahold.connectors.postgres.catalog.Catalog;
+import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.core.schema.TableName;
 import java.sql.ResultSet;
@@ -49,7 +49,8 @@ record Candidate(
             Set<String> unsent) {}
 
     private static final String FACTS = "WITH RECURSIVE wanted AS (SELECT unnest(?::oid[]) AS oid"
-            + " UNION SELECT prrelid FROM pg_publication_rel WHERE prpubid = ?::oid AND ?), " + Catalog.TREE + """
+            + " UNION SELECT prrelid FROM pg_publication_rel WHERE prpubid = ?::oid AND ?), " + SystemCatalog.TREE
+            + """
             , above(root, oid) AS (
                 SELECT oid, oid FROM wanted
                 UNION ALL
@@ -79,7 +80,7 @@ record Candidate(
     /** These tables, and if asked all others that are published, by id, in one query. */
     static Map<String, Candidate> read(Session session, long publication, Collection<String> ids, boolean others) {
         Map<String, Candidate> candidates = new HashMap<>();
-        List<String> unsent = session.majorVersion() >= Catalog.LOGS_GENERATED ? List.of("v") : List.of("s");
+        List<String> unsent = session.majorVersion() >= SystemCatalog.LOGS_GENERATED ? List.of("v") : List.of("s");
         session.forEach(
                 FACTS,
                 row -> {

@@ -2,7 +2,7 @@ package dev.schemahold.connectors.postgres.log;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.schemahold.connectors.postgres.catalog.Catalog;
+import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
@@ -31,7 +31,7 @@ final class Eligibility {
                 .map(id -> table.columns().getOrDefault(id, ""))
                 .collect(toSet());
         keyIsDeclared = followed.key().equals(followed.table().key());
-        strict = version >= Catalog.LOGS_GENERATED;
+        strict = version >= SystemCatalog.LOGS_GENERATED;
     }
 
     /** Why not, or null. */

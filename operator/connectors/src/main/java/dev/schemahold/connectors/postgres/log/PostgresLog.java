@@ -3,7 +3,7 @@ package dev.schemahold.connectors.postgres.log;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.jdbc.Pause;
-import dev.schemahold.connectors.postgres.catalog.Catalog;
+import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.catalog.Visibility;
 import dev.schemahold.connectors.postgres.session.Blockers;
 import dev.schemahold.connectors.postgres.session.Errors;
@@ -32,13 +32,13 @@ public final class PostgresLog implements ChangeLog {
             """;
 
     private final Server server;
-    private final Catalog catalog;
+    private final SystemCatalog catalog;
     private final String name;
 
     /** Slots are named across the whole server, and one in another database is somebody else's. */
     private final String slot;
 
-    public PostgresLog(Server server, Catalog catalog, String name) {
+    public PostgresLog(Server server, SystemCatalog catalog, String name) {
         if (!name.matches("[a-z0-9_]{1,60}")) {
             throw new IllegalArgumentException("Not the name of a capture: " + name);
         }
@@ -60,7 +60,7 @@ public final class PostgresLog implements ChangeLog {
             drop(session);
             // The log is decoded with the catalog of its own time, so the publication must be older than the slot.
             session.execute("CREATE PUBLICATION " + Sql.quote(name) + " WITH (publish_via_partition_root = true"
-                    + (session.majorVersion() >= Catalog.LOGS_GENERATED
+                    + (session.majorVersion() >= SystemCatalog.LOGS_GENERATED
                             ? ", publish_generated_columns = stored)"
                             : ")"));
             // This waits for every open transaction that has written, and holds up nobody meanwhile.
@@ -71,7 +71,7 @@ public final class PostgresLog implements ChangeLog {
                 throw Blockers.onWriters(
                         session, e, "open transactions to end, so that the replication slot " + name + " can be made");
             }
-            return Capture.of(session, name).start().text();
+            return CaptureState.of(session, name).start().text();
         }
     }
 
@@ -79,7 +79,9 @@ public final class PostgresLog implements ChangeLog {
     public Following follow(List<Followed> tables) {
         try (Session session = server.session()) {
             return new Publication(
-                            session, name, Capture.of(session, name).start().publication())
+                            session,
+                            name,
+                            CaptureState.of(session, name).start().publication())
                     .follow(tables);
         }
     }
@@ -100,8 +102,8 @@ public final class PostgresLog implements ChangeLog {
         Position from = Position.parse(position);
         try (Session session = server.session()) {
             Visibility now = Visibility.parse(Visibility.mark(session));
-            Wire wire = alone(session, () -> start(session, from));
-            return new PostgresLogReader(wire, new Lookouts(server, catalog), this::refresh, shapes, now.horizon());
+            ReplicationStream stream = alone(session, () -> start(session, from));
+            return new PostgresLogReader(stream, new Looks(server, catalog), this::refresh, shapes, now.horizon());
         }
     }
 
@@ -167,17 +169,18 @@ public final class PostgresLog implements ChangeLog {
         }
     }
 
-    private Wire start(Session session, Position from) {
-        Capture capture = Capture.of(session, name);
+    private ReplicationStream start(Session session, Position from) {
+        CaptureState capture = CaptureState.of(session, name);
         Server.Replication connection = server.replicationSession();
         Session replication = connection.session();
         try {
             capture.requireContinuity(from, replication);
-            Wire wire = new Wire(connection, name, capture.start().at(from.place()));
+            ReplicationStream stream =
+                    new ReplicationStream(connection, name, capture.start().at(from.place()));
             // The server starts at the slot's own position without a word if that is later. Now nobody else can move
             // it.
-            Capture.of(session, name).requireContinuity(wire.start(), replication);
-            return wire;
+            CaptureState.of(session, name).requireContinuity(stream.start(), replication);
+            return stream;
         } catch (RuntimeException e) {
             replication.close();
             throw e;

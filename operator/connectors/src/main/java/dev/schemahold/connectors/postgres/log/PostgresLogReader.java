@@ -28,11 +28,11 @@ final class PostgresLogReader implements LogReader {
     private static final long RARE_COMMIT_NANOS = Duration.ofSeconds(60).toNanos();
     private static final long IDLE_COMMIT_NANOS = Duration.ofSeconds(1).toNanos();
 
-    private final Wire wire;
-    private final Lookouts lookouts;
+    private final ReplicationStream stream;
+    private final Looks looks;
     private final Runnable refreshPartitions;
     private final List<String> followed;
-    private final Map<Long, Tracked> tables = new HashMap<>();
+    private final Map<Long, FollowedTable> tables = new HashMap<>();
     private final Map<Long, TableName> typeNames = new HashMap<>();
     private final Queue<LogEvent> ready = new ArrayDeque<>();
 
@@ -46,17 +46,17 @@ final class PostgresLogReader implements LogReader {
     private volatile boolean hurried;
 
     PostgresLogReader(
-            Wire wire,
-            Lookouts lookouts,
+            ReplicationStream stream,
+            Looks looks,
             Runnable refreshPartitions,
             List<SourceTable> shapes,
             long recentTransaction) {
-        this.wire = wire;
-        this.lookouts = lookouts;
+        this.stream = stream;
+        this.looks = looks;
         this.refreshPartitions = refreshPartitions;
         followed = shapes.stream().map(SourceTable::id).toList();
-        shapes.forEach(shape -> tables.put(Long.valueOf(shape.id()), new Tracked(shape)));
-        position = wire.start();
+        shapes.forEach(shape -> tables.put(Long.valueOf(shape.id()), new FollowedTable(shape)));
+        position = stream.start();
         transaction = recentTransaction;
     }
 
@@ -70,21 +70,21 @@ final class PostgresLogReader implements LogReader {
         // end.
         long patience = Math.max(LEAST_PATIENCE_NANOS, Math.min((start - committedAt) / 2, MOST_PATIENCE_NANOS));
         for (long left = patience; ready.isEmpty() && left > 0; left = start + patience - System.nanoTime()) {
-            ByteBuffer message = wire.poll();
+            ByteBuffer message = stream.poll();
             if (message != null) {
                 take(message);
             }
             if (state == State.BETWEEN
-                    && position.isBefore(wire.received())
+                    && position.isBefore(stream.received())
                     && System.nanoTime() - committedAt >= idleCommitNanos()) {
-                commit(wire.received());
+                commit(stream.received());
             }
             if (message == null && ready.isEmpty()) {
                 if (hurried) {
                     hurried = false;
                     return null;
                 }
-                wire.await(Duration.ofNanos(left));
+                stream.await(Duration.ofNanos(left));
             }
         }
         return ready.poll();
@@ -92,35 +92,35 @@ final class PostgresLogReader implements LogReader {
 
     /** A little log that is not ours is not worth a commit at the destination.  */
     private long idleCommitNanos() {
-        return wire.received().asLong() - position.place().asLong() >= IDLE_BYTES
+        return stream.received().asLong() - position.place().asLong() >= IDLE_BYTES
                 ? IDLE_COMMIT_NANOS
                 : RARE_COMMIT_NANOS;
     }
 
     @Override
     public void keepAlive() {
-        wire.report();
+        stream.report();
     }
 
     @Override
     public void hurry() {
         hurried = true;
-        wire.prompt();
+        stream.prompt();
     }
 
     @Override
     public void acknowledge(String durable) {
-        wire.acknowledge(Position.parse(durable));
+        stream.acknowledge(Position.parse(durable));
     }
 
     @Override
     public void check(long token) {
-        lookouts.mark(followed, token);
+        looks.mark(followed, token);
     }
 
     @Override
     public void close() {
-        wire.close();
+        stream.close();
     }
 
     private void take(ByteBuffer message) {
@@ -152,7 +152,7 @@ final class PostgresLogReader implements LogReader {
     }
 
     private void change(ByteBuffer message, LogEvent.Operation operation) {
-        Tracked table = tables.get(Pgoutput.oid(message));
+        FollowedTable table = tables.get(Pgoutput.oid(message));
         if (table != null) {
             emit(Pgoutput.change(message, operation, table.shape()));
         }
@@ -162,7 +162,7 @@ final class PostgresLogReader implements LogReader {
         int count = message.getInt();
         message.get();
         for (int i = 0; i < count; i++) {
-            Tracked table = tables.get(Pgoutput.oid(message));
+            FollowedTable table = tables.get(Pgoutput.oid(message));
             if (table != null) {
                 emit(new LogEvent.Truncate(table.shape().id()));
             }
@@ -170,31 +170,29 @@ final class PostgresLogReader implements LogReader {
     }
 
     private void relation(ByteBuffer message) {
-        Tracked table = tables.get(Pgoutput.oid(message));
+        FollowedTable table = tables.get(Pgoutput.oid(message));
         if (table == null) {
             return;
         }
         Relation relation = Pgoutput.relation(message);
-        Lookouts.Look look = lookouts.after(transaction, table.shape().id());
+        Looks.Look look = looks.after(transaction, table.shape().id());
         FieldTypes types = new FieldTypes(
-                lookouts.types(
-                        relation.fields().stream().map(Relation.Field::type).toList()),
-                typeNames);
+                looks.types(relation.fields().stream().map(Relation.Field::type).toList()), typeNames);
         emit(table.announced(relation, transaction, look, types));
-        if (table.awaitsMarker() && !lookouts.isLookingUnasked()) {
-            lookouts.mark(followed, null);
+        if (table.awaitsMarker() && !looks.isLookingUnasked()) {
+            looks.mark(followed, null);
         }
     }
 
     private void marker(ByteBuffer message) {
-        Lookouts.Pending passed = lookouts.passed(message);
+        Looks.Pending passed = looks.passed(message);
         if (passed == null) {
             return;
         }
         boolean agreed = true;
         boolean refreshed = false;
         for (String id : followed) {
-            Tracked table = tables.get(Long.valueOf(id));
+            FollowedTable table = tables.get(Long.valueOf(id));
             CatalogTable found = passed.look().tables().get(id);
             if (table != null && found != null) {
                 Unlogged unlogged = Storage.compare(table.shape(), found.shape());
@@ -215,7 +213,7 @@ final class PostgresLogReader implements LogReader {
             emit(new LogEvent.Checked(token));
         } else if (token != null) {
             // The log overtook the look, so nothing has confirmed the columns that it showed.
-            lookouts.markAgain(followed, token);
+            looks.markAgain(followed, token);
         }
     }
 

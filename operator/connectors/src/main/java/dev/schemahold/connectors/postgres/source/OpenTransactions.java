@@ -3,7 +3,7 @@ package dev.schemahold.connectors.postgres.source;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.connectors.jdbc.Pause;
-import dev.schemahold.connectors.postgres.catalog.Catalog;
+import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.session.Blockers;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
@@ -26,7 +26,7 @@ final class OpenTransactions {
             (l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
              AND l.mode IN ('RowExclusiveLock', 'AccessExclusiveLock')
              AND l.relation IN (WITH RECURSIVE wanted AS (SELECT ?::oid AS oid), %s SELECT oid FROM tree))
-            """.replace("%s", Catalog.TREE);
+            """.replace("%s", SystemCatalog.TREE);
 
     /** One that has only read so far has its {@code now()} already. Autovacuum has no user. */
     private static final String MAY_WRITE = "(" + WRITES_TABLE + """

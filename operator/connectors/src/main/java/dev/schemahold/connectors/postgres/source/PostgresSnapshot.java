@@ -1,9 +1,9 @@
 package dev.schemahold.connectors.postgres.source;
 
 import dev.schemahold.connectors.jdbc.Losses;
-import dev.schemahold.connectors.postgres.catalog.Catalog;
 import dev.schemahold.connectors.postgres.catalog.CatalogTable;
 import dev.schemahold.connectors.postgres.catalog.Storage;
+import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.catalog.Visibility;
 import dev.schemahold.connectors.postgres.session.Blockers;
 import dev.schemahold.connectors.postgres.session.Errors;
@@ -42,7 +42,7 @@ final class PostgresSnapshot implements Snapshot {
     }
 
     /** Takes over the session, unless the table is gone. A lock goes by name, so it is checked to be on the right table. */
-    static @Nullable PostgresSnapshot open(Session session, Catalog catalog, SourceTable wanted) {
+    static @Nullable PostgresSnapshot open(Session session, SystemCatalog catalog, SourceTable wanted) {
         TableName name = wanted.name();
         boolean partitioned = Storage.of(wanted).partitioned();
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -122,8 +122,7 @@ final class PostgresSnapshot implements Snapshot {
     }
 
     SourceColumn column(int id) {
-        return shape().column(id)
-                .orElseThrow(() -> Losses.column(shape().name()));
+        return shape().column(id).orElseThrow(() -> Losses.column(shape().name()));
     }
 
     @Override
@@ -132,7 +131,7 @@ final class PostgresSnapshot implements Snapshot {
     }
 
     private static boolean lock(Session session, TableName name, boolean partitioned) {
-        Catalog.begin(session);
+        SystemCatalog.begin(session);
         try {
             session.execute("LOCK TABLE " + (partitioned ? "" : "ONLY ") + Sql.quote(name) + " IN ACCESS SHARE MODE");
             return true;
@@ -141,7 +140,7 @@ final class PostgresSnapshot implements Snapshot {
                 throw Blockers.onTable(session, e, name, Blockers.Wish.READ);
             }
             session.execute("ROLLBACK");
-            Catalog.begin(session);
+            SystemCatalog.begin(session);
             return false;
         }
     }

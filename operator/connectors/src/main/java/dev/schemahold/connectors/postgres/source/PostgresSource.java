@@ -2,9 +2,9 @@ package dev.schemahold.connectors.postgres.source;
 
 import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.jdbc.Pause;
-import dev.schemahold.connectors.postgres.catalog.Catalog;
 import dev.schemahold.connectors.postgres.catalog.CatalogTable;
 import dev.schemahold.connectors.postgres.catalog.Storage;
+import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.log.PostgresLog;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
@@ -28,17 +28,17 @@ public final class PostgresSource implements Source {
     private static final Duration FIRST_BOOKMARK_PATIENCE = Duration.ofMillis(250);
 
     private final Server server;
-    private final Catalog catalog;
+    private final SystemCatalog catalog;
 
     public PostgresSource(Server server, TypeCatalog types) {
         this.server = server;
-        catalog = new Catalog(types);
+        catalog = new SystemCatalog(types);
     }
 
     @Override
     public List<SourceTable> catalog(List<TablePattern> patterns, Set<String> ids) {
         try (Session session = server.session()) {
-            Catalog.begin(session);
+            SystemCatalog.begin(session);
             Set<String> wanted = new HashSet<>(ids);
             wanted.addAll(catalog.matching(session, patterns));
             return catalog.read(session, wanted).values().stream()

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON file that a Singer runner hands to its target. Its settings stand for options. */
-public record TargetConfig(
+public record SingerConfig(
         List<String> files,
         List<String> pipelines,
         @Nullable String namespace,
@@ -23,7 +23,7 @@ public record TargetConfig(
     private static final int MOST_BYTES = 1 << 20;
 
     /** A runner may add settings of its own, so unknown ones only get a warning. */
-    public static TargetConfig read(Path file, Terminal terminal) {
+    public static SingerConfig read(Path file, Terminal terminal) {
         JsonNode config = parse(file);
         config.fieldNames().forEachRemaining(name -> {
             if (!SETTINGS.contains(name)) {
@@ -31,7 +31,7 @@ public record TargetConfig(
                         + Typos.advice(name, SETTINGS));
             }
         });
-        return new TargetConfig(
+        return new SingerConfig(
                 texts(file, config, "filename"),
                 texts(file, config, "pipeline"),
                 texts(file, config, "namespace").stream().findFirst().orElse(null),

@@ -3,8 +3,8 @@ package dev.schemahold.bench;
 import dev.schemahold.testkit.sandbox.Database;
 
 /** Pipelines that follow a log, from the Connection {@code source} into {@code destination}. */
-final class Manifests {
-    private Manifests() {}
+final class PipelineFiles {
+    private PipelineFiles() {}
 
     /** A file with both Connections and one Pipeline. */
     static String file(Lab lab, String sourceUrl, Database destination, String streams) {

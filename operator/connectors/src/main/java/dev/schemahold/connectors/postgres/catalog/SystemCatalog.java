@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Reads source tables in a fixed number of queries, and locks none of them. */
-public final class Catalog {
+public final class SystemCatalog {
     /** Defines {@code tree}: each table of {@code wanted}, and each partition below it. */
     public static final String TREE = """
             tree(root, oid, attachment) AS (
@@ -86,7 +86,7 @@ public final class Catalog {
 
     private final TypeCatalog types;
 
-    public Catalog(TypeCatalog types) {
+    public SystemCatalog(TypeCatalog types) {
         this.types = types;
     }
 

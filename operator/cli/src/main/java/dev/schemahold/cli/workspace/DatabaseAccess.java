@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** A command's direct way to the databases. Nothing connects until it is asked for. */
-public final class Databases implements AutoCloseable {
+public final class DatabaseAccess implements AutoCloseable {
     private static final Duration PROGRESS_EVERY = Duration.ofSeconds(2);
 
     private final References references;
@@ -44,7 +44,7 @@ public final class Databases implements AutoCloseable {
     private volatile Flow.Role role;
     private @Nullable Engine engine;
 
-    Databases(References references, Flow.Role role, Terminal terminal) {
+    DatabaseAccess(References references, Flow.Role role, Terminal terminal) {
         this.references = references;
         this.role = role;
         this.terminal = terminal;
@@ -57,7 +57,7 @@ public final class Databases implements AutoCloseable {
         return engine;
     }
 
-    public FlowSettings settings(Target target) {
+    public FlowSettings settings(FlowTarget target) {
         PipelineCheck.blocker(target.pipeline().getSpec()).ifPresent(violation -> {
             throw new Unresolved("InvalidSpec", violation.toString());
         });
@@ -65,12 +65,12 @@ public final class Databases implements AutoCloseable {
                 target.pipeline(), target.destination(), NamespaceCredentials.of(target.pipeline(), references));
     }
 
-    public Flow flow(Target target) {
+    public Flow flow(FlowTarget target) {
         return flows.computeIfAbsent(target.key(), key -> engine().open(settings(target), role, () -> {}));
     }
 
     /** The records as they are now. Throws a {@link Failure} if they cannot be read. */
-    public FlowReport read(Target target) {
+    public FlowReport read(FlowTarget target) {
         Flow flow = flow(target);
         FlowReport report = flow.writes() && flow.report().known() ? flow.report() : flow.refresh();
         if (!report.known() && !report.problems().isEmpty()) {
@@ -80,12 +80,12 @@ public final class Databases implements AutoCloseable {
     }
 
     /** Goes on past a database that fails, and tells the terminal of it. */
-    public void each(List<Target> targets, Consumer<Target> work) {
+    public void each(List<FlowTarget> targets, Consumer<FlowTarget> work) {
         each(targets, work, terminal::fail);
     }
 
-    void each(List<Target> targets, Consumer<Target> work, Consumer<String> failures) {
-        for (Target target : targets) {
+    void each(List<FlowTarget> targets, Consumer<FlowTarget> work, Consumer<String> failures) {
+        for (FlowTarget target : targets) {
             try {
                 work.accept(target);
             } catch (Failure e) {
@@ -96,9 +96,9 @@ public final class Databases implements AutoCloseable {
 
     /** Gives every flow an order at once, shows their progress, and says how each ended. */
     public void run(
-            List<Target> targets, BiFunction<Target, Flow, CompletableFuture<FlowReport>> order, Patience patience) {
+            List<FlowTarget> targets, BiFunction<FlowTarget, Flow, CompletableFuture<FlowReport>> order, Patience patience) {
         Instant start = Instant.now();
-        Map<Target, CompletableFuture<FlowReport>> running = new LinkedHashMap<>();
+        Map<FlowTarget, CompletableFuture<FlowReport>> running = new LinkedHashMap<>();
         each(targets, target -> running.put(target, order.apply(target, flow(target))));
         Duration shown = Duration.ZERO;
         while (!running.values().stream().allMatch(CompletableFuture::isDone)) {
@@ -113,7 +113,7 @@ public final class Databases implements AutoCloseable {
         running.forEach((target, result) -> each(List.of(target), same -> showEnd(target, result, start)));
     }
 
-    private void showProgress(Target target) {
+    private void showProgress(FlowTarget target) {
         Flow flow = flow(target);
         List<StreamReport> streams = flow.report().streams();
         long loading = streams.stream()
@@ -123,12 +123,12 @@ public final class Databases implements AutoCloseable {
             terminal.note(target + ": " + Words.count(flow.progress().rows(), "row") + " read"
                     + (loading == 0 ? "" : ", " + loading + " of " + streams.size() + " tables to load"));
         } catch (Failure e) {
-            LoggerFactory.getLogger(Databases.class)
+            LoggerFactory.getLogger(DatabaseAccess.class)
                     .debug("{} has no figures yet; a failure that lasts will end its sync", target, e);
         }
     }
 
-    private void showEnd(Target target, CompletableFuture<FlowReport> result, Instant start) {
+    private void showEnd(FlowTarget target, CompletableFuture<FlowReport> result, Instant start) {
         FlowReport report;
         try {
             report = result.join();
@@ -152,8 +152,8 @@ public final class Databases implements AutoCloseable {
     }
 
     /** Closes the flows of every other target. */
-    public void keepOnly(List<Target> targets) {
-        Set<String> kept = targets.stream().map(Target::key).collect(toSet());
+    public void keepOnly(List<FlowTarget> targets) {
+        Set<String> kept = targets.stream().map(FlowTarget::key).collect(toSet());
         Map.copyOf(flows).forEach((key, flow) -> {
             if (!kept.contains(key)) {
                 flows.remove(key);

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that several commands share. */
-final class Options {
-    private Options() {}
+final class SharedOptions {
+    private SharedOptions() {}
 
     static final class Output {
         @Option(

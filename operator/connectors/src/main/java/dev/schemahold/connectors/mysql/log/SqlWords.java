@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A statement's words, names and signs, read from left to right. Comments are dropped, and so is what strings say. */
-final class Words {
+final class SqlWords {
     private final List<Word> words;
     private final String schema;
     private int at;
@@ -19,12 +19,12 @@ final class Words {
     /** A quoted one is a name, and never a keyword. */
     private record Word(String text, boolean quoted) {}
 
-    private Words(List<Word> words, String schema) {
+    private SqlWords(List<Word> words, String schema) {
         this.words = words;
         this.schema = schema;
     }
 
-    static Words of(LoggedStatement statement) {
+    static SqlWords of(LoggedStatement statement) {
         String sql = statement.text();
         List<Word> words = new ArrayList<>();
         int at = 0;
@@ -63,7 +63,7 @@ final class Words {
             }
             at = end;
         }
-        return new Words(words, statement.schema());
+        return new SqlWords(words, statement.schema());
     }
 
     boolean isEmpty() {
@@ -103,7 +103,7 @@ final class Words {
 
     boolean contains(String... phrases) {
         return Arrays.stream(phrases)
-                .anyMatch(phrase -> new Words(words.subList(at, words.size()), schema).seek(phrase));
+                .anyMatch(phrase -> new SqlWords(words.subList(at, words.size()), schema).seek(phrase));
     }
 
     /** The next word; empty at the end. */
@@ -126,17 +126,17 @@ final class Words {
     }
 
     /** The rest in pieces, between the commas that no brackets enclose. A closing bracket that none opened ends it. */
-    List<Words> list() {
-        List<Words> pieces = new ArrayList<>();
+    List<SqlWords> list() {
+        List<SqlWords> pieces = new ArrayList<>();
         int start = at;
         for (int depth = 0; !isEmpty() && !(depth == 0 && at(")")); at++) {
             depth += at("(") ? 1 : at(")") ? -1 : 0;
             if (depth == 0 && at(",")) {
-                pieces.add(new Words(words.subList(start, at), schema));
+                pieces.add(new SqlWords(words.subList(start, at), schema));
                 start = at + 1;
             }
         }
-        pieces.add(new Words(words.subList(start, at), schema));
+        pieces.add(new SqlWords(words.subList(start, at), schema));
         return pieces;
     }
 

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param stateRun when the run of that STATE began, in milliseconds, and {@code stateLine} its line
  * @param ended whether any run has been read to its end
  */
-record Position(String run, long parcels, @Nullable String state, long stateRun, long stateLine, boolean ended) {
-    private static final Position START = new Position("", 0, null, 0, 0, false);
+record RunPosition(String run, long parcels, @Nullable String state, long stateRun, long stateLine, boolean ended) {
+    private static final RunPosition START = new RunPosition("", 0, null, 0, 0, false);
 
     /** The earlier STATE first. */
-    static final Comparator<Position> BY_STATE =
-            Comparator.comparingLong(Position::stateRun).thenComparingLong(Position::stateLine);
+    static final Comparator<RunPosition> BY_STATE =
+            Comparator.comparingLong(RunPosition::stateRun).thenComparingLong(RunPosition::stateLine);
 
-    static Position of(@Nullable String stored) {
-        return stored == null ? START : Json.read(stored, Position.class);
+    static RunPosition of(@Nullable String stored) {
+        return stored == null ? START : Json.read(stored, RunPosition.class);
     }
 }

@@ -6,7 +6,7 @@ import dev.schemahold.api.pipeline.Pipeline;
 import java.util.Objects;
 
 /** One pipeline into one destination. */
-public record Target(Pipeline pipeline, DestinationSpec destination) {
+public record FlowTarget(Pipeline pipeline, DestinationSpec destination) {
     public String pipelineName() {
         return pipeline.getMetadata().getName();
     }

@@ -18,11 +18,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Conditions on a table's rows, in the order that ORDER BY gives. */
-record Conditions(SourceTable table) {
+/** The parts of a query on a table, {@code t}. Its conditions compare in the order that ORDER BY gives. */
+record SelectionSql(SourceTable table) {
     SourceColumn column(int id) {
-        return table.column(id)
-                .orElseThrow(() -> Losses.column(table.name()));
+        return table.column(id).orElseThrow(() -> Losses.column(table.name()));
     }
 
     String cell(int id) {

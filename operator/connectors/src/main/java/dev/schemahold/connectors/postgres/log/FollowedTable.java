@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One followed table's shape, as the reader moves through the log. */
-final class Tracked {
+final class FollowedTable {
     private SourceTable shape;
 
     /**
@@ -37,7 +37,7 @@ final class Tracked {
 
     private boolean awaitsMarker;
 
-    Tracked(SourceTable shape) {
+    FollowedTable(SourceTable shape) {
         this.shape = shape;
         trusted = Storage.of(shape);
     }
@@ -52,7 +52,7 @@ final class Tracked {
     }
 
     /** Takes in a Relation message, with the catalog as it is after the message's transaction. Null when nothing changed. */
-    LogEvent.@Nullable Shape announced(Relation relation, long transaction, Lookouts.Look look, FieldTypes types) {
+    LogEvent.@Nullable Shape announced(Relation relation, long transaction, Looks.Look look, FieldTypes types) {
         CatalogTable now = look.tables().get(shape.id());
         List<Relation.Field> fields = relation.fields();
         Alignment alignment =
@@ -110,7 +110,7 @@ final class Tracked {
     }
 
     /** Takes in a look whose marker has been passed. Null when nothing changed. */
-    LogEvent.@Nullable Shape passed(CatalogTable found, Lookouts.Look look) {
+    LogEvent.@Nullable Shape passed(CatalogTable found, Looks.Look look) {
         if (look.number() > storageLook) {
             trust(found, look);
         }
@@ -148,7 +148,7 @@ final class Tracked {
         return identity == 'i' ? matching : null;
     }
 
-    private void trust(CatalogTable table, Lookouts.Look look) {
+    private void trust(CatalogTable table, Looks.Look look) {
         trusted = table.storage();
         storageLook = look.number();
     }

@@ -14,7 +14,7 @@ import org.postgresql.replication.LogSequenceNumber;
  * @param start the earliest position that can still be read
  * @param end how far the server's log goes
  */
-record Capture(Position start, LogSequenceNumber end) {
+record CaptureState(Position start, LogSequenceNumber end) {
     /** The reason for an invalidation is a column that older versions lack. */
     private static final String STATE = """
             SELECT c.system_identifier, pg_is_in_recovery() AS standby, s.confirmed_flush_lsn, p.oid AS publication,
@@ -29,7 +29,7 @@ record Capture(Position start, LogSequenceNumber end) {
             """;
 
     /** Fails with {@link Reason#LOG_LOST} when either part is gone or spoilt. */
-    static Capture of(Session session, String name) {
+    static CaptureState of(Session session, String name) {
         return session.one(STATE, row -> read(row, name), name, name);
     }
 
@@ -65,7 +65,7 @@ record Capture(Position start, LogSequenceNumber end) {
                 .orElse(LogSequenceNumber.INVALID_LSN);
     }
 
-    private static Capture read(ResultSet row, String name) throws SQLException {
+    private static CaptureState read(ResultSet row, String name) throws SQLException {
         if (row.getBoolean("standby")) {
             throw new Failure(Preflight.STANDBY);
         }
@@ -80,7 +80,7 @@ record Capture(Position start, LogSequenceNumber end) {
             throw Losses.log("the publication " + name
                     + (row.getString("publication") == null ? " does not exist" : " was altered to leave changes out"));
         }
-        return new Capture(
+        return new CaptureState(
                 new Position(
                         row.getString("system_identifier"),
                         Integer.parseInt(row.getString("timeline"), 16),

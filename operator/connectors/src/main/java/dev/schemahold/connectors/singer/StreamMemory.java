@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param lastId the highest column id ever given
  * @param properties all that it ever had, so that one which returns finds its column
  */
-record Memory(int lastId, List<Property> properties, List<String> key, Versions versions) {
-    static final Memory NONE = new Memory(0, List.of(), List.of(), Versions.NONE);
+record StreamMemory(int lastId, List<Property> properties, List<String> key, Versions versions) {
+    static final StreamMemory NONE = new StreamMemory(0, List.of(), List.of(), Versions.NONE);
 
     /**
      * One property.

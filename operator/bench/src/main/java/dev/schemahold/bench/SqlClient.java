@@ -7,10 +7,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** One open connection, for statements that are timed or repeated. */
-final class Sql implements AutoCloseable {
+final class SqlClient implements AutoCloseable {
     private final Connection connection;
 
-    Sql(Database database) {
+    SqlClient(Database database) {
         try {
             connection = database.connect();
         } catch (SQLException e) {

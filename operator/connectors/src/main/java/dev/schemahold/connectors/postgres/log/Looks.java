@@ -1,8 +1,8 @@
 package dev.schemahold.connectors.postgres.log;
 
 import dev.schemahold.connectors.jdbc.Pause;
-import dev.schemahold.connectors.postgres.catalog.Catalog;
 import dev.schemahold.connectors.postgres.catalog.CatalogTable;
+import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.catalog.Visibility;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
@@ -25,20 +25,20 @@ import org.jspecify.annotations.Nullable;
  * Looks at the catalog, which runs ahead of the log. A look at every table is followed by a marker in the log, and what it
  * found is known to have happened once the reader passes that marker.
  */
-final class Lookouts {
+final class Looks {
     private static final Duration VISIBILITY_PATIENCE = Duration.ofSeconds(10);
 
     private final Server server;
-    private final Catalog catalog;
+    private final SystemCatalog catalog;
 
     /** Every reader of the database is sent every marker. */
     private final String prefix = "schemahold-" + UUID.randomUUID();
 
     private final NavigableMap<Long, Pending> pending = new ConcurrentSkipListMap<>();
     private Map<String, CatalogTable> latest = Map.of();
-    private long looks;
+    private long taken;
 
-    Lookouts(Server server, Catalog catalog) {
+    Looks(Server server, SystemCatalog catalog) {
         this.server = server;
         this.catalog = catalog;
     }
@@ -116,10 +116,9 @@ final class Lookouts {
 
     private synchronized Look look(Collection<String> tables) {
         try (Session session = server.session()) {
-            Catalog.begin(session);
-            Visibility visibility =
-                    Visibility.parse(Visibility.mark(session));
-            return new Look(++looks, visibility, catalog.read(session, tables));
+            SystemCatalog.begin(session);
+            Visibility visibility = Visibility.parse(Visibility.mark(session));
+            return new Look(++taken, visibility, catalog.read(session, tables));
         }
     }
 }

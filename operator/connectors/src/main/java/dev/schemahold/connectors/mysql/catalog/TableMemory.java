@@ -22,7 +22,7 @@ import java.util.TreeSet;
  * @param since the log says nothing new of the table before this point; empty until a log follows it
  * @param stale whether rows have changed with no row event, so that the table is to be read again at the next check
  */
-public record Memory(
+public record TableMemory(
         Set<Integer> used,
         Map<Integer, Integer> versions,
         Set<Integer> empty,
@@ -31,16 +31,16 @@ public record Memory(
         String since,
         List<Cascade> cascades,
         boolean stale) {
-    static final Memory NONE = new Memory(Set.of(), Map.of(), Set.of(), 0, Hints.NONE, "", List.of(), false);
+    static final TableMemory NONE = new TableMemory(Set.of(), Map.of(), Set.of(), 0, Hints.NONE, "", List.of(), false);
 
-    public Memory {
+    public TableMemory {
         used = new TreeSet<>(used);
         versions = new TreeMap<>(versions);
         empty = new TreeSet<>(empty);
     }
 
-    public static Memory of(SourceTable table) {
-        return Json.read(table.storage(), Memory.class);
+    public static TableMemory of(SourceTable table) {
+        return Json.read(table.storage(), TableMemory.class);
     }
 
     /** The same table, with this memory. */
@@ -48,25 +48,25 @@ public record Memory(
         return new SourceTable(table.id(), table.name(), table.columns(), table.key(), Json.write(this));
     }
 
-    public Memory with(Hints now, Set<Integer> nowUsed) {
-        return new Memory(nowUsed, versions, empty, removals, now, since, cascades, stale);
+    public TableMemory with(Hints now, Set<Integer> nowUsed) {
+        return new TableMemory(nowUsed, versions, empty, removals, now, since, cascades, stale);
     }
 
-    public Memory following(String from, List<Cascade> now) {
-        return new Memory(used, versions, empty, removals, hints, from, now, false);
+    public TableMemory following(String from, List<Cascade> now) {
+        return new TableMemory(used, versions, empty, removals, hints, from, now, false);
     }
 
-    public Memory spoiled() {
-        return new Memory(used, versions, empty, removals, hints, since, cascades, true);
+    public TableMemory spoiled() {
+        return new TableMemory(used, versions, empty, removals, hints, since, cascades, true);
     }
 
-    public Memory withRowsRemoved() {
-        return new Memory(used, versions, empty, removals + 1, hints, since, cascades, stale);
+    public TableMemory withRowsRemoved() {
+        return new TableMemory(used, versions, empty, removals + 1, hints, since, cascades, stale);
     }
 
     public static Unlogged compare(SourceTable before, SourceTable after) {
-        Memory old = of(before);
-        Memory now = of(after);
+        TableMemory old = of(before);
+        TableMemory now = of(after);
         Set<Integer> rewritten = new HashSet<>();
         Set<Integer> empty = new HashSet<>();
         for (SourceColumn column : after.columns()) {

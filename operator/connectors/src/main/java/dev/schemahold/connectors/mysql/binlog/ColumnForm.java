@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /** The forms in which the log stores a column, by their numbers in a table map. */
-enum Wire {
+enum ColumnForm {
     TINY(1, 0),
     SHORT(2, 0),
     LONG(3, 0),
@@ -30,13 +30,13 @@ enum Wire {
     private final int number;
     private final int metadataBytes;
 
-    Wire(int number, int metadataBytes) {
+    ColumnForm(int number, int metadataBytes) {
         this.number = number;
         this.metadataBytes = metadataBytes;
     }
 
-    static Optional<Wire> of(int number) {
-        return Arrays.stream(values()).filter(wire -> wire.number == number).findFirst();
+    static Optional<ColumnForm> of(int number) {
+        return Arrays.stream(values()).filter(form -> form.number == number).findFirst();
     }
 
     int metadataBytes() {

@@ -20,8 +20,8 @@ import org.postgresql.core.Oid;
 import org.postgresql.jdbc.PgResultSet;
 
 /** Queries on a destination table, {@code t}. */
-final class Reads {
-    private Reads() {}
+final class Selects {
+    private Selects() {}
 
     static List<Row> rows(Session session, Target target, Query query) {
         List<String> conditions = new ArrayList<>();
@@ -35,7 +35,7 @@ final class Reads {
         conditions.addAll(narrowing.conditions());
         parameters.addAll(narrowing.parameters());
         if (!match.isEmpty() && !narrowing.exists()) {
-            conditions.add("(" + Sql.list(match, Reads::cell) + ") IN " + Batch.relation(match));
+            conditions.add("(" + Sql.list(match, Selects::cell) + ") IN " + Batch.relation(match));
             parameters.addAll(Arrays.asList(Batch.parameters(query.values(), match.size())));
         }
         if (!query.after().isEmpty()) {
@@ -43,7 +43,7 @@ final class Reads {
             parameters.addAll(query.after());
         }
         String direction = query.descending() ? " DESC" : "";
-        String sql = "SELECT " + Sql.list(target.columns(), Reads::cell) + " FROM " + Sql.quote(target.table()) + " t"
+        String sql = "SELECT " + Sql.list(target.columns(), Selects::cell) + " FROM " + Sql.quote(target.table()) + " t"
                 + Sql.where(conditions)
                 + (query.order().isEmpty()
                         ? ""
@@ -69,7 +69,8 @@ final class Reads {
         // OFFSET keeps the hash from being computed once for each aggregate.
         return session.one(
                 "SELECT " + RowDigest.TOTALS + " FROM (SELECT "
-                        + RowDigest.hash(Sql.list(target.columns(), Reads::cell)) + " FROM " + Sql.quote(target.table())
+                        + RowDigest.hash(Sql.list(target.columns(), Selects::cell)) + " FROM "
+                        + Sql.quote(target.table())
                         + " t" + Sql.where(conditions) + " OFFSET 0) hashed",
                 row -> new Checksum(row.getLong(1), row.getString(2), List.of()),
                 Stream.concat(after.stream(), last.stream()).toArray());
@@ -84,7 +85,7 @@ final class Reads {
     }
 
     private static String compare(List<Column> columns, String operator) {
-        return "(" + Sql.list(columns, Reads::cell) + ") " + operator + " (" + Sql.list(columns, Reads::parameter)
+        return "(" + Sql.list(columns, Selects::cell) + ") " + operator + " (" + Sql.list(columns, Selects::parameter)
                 + ")";
     }
 

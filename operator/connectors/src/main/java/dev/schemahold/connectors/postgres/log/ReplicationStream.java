@@ -22,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The replication connection. It confirms only what was acknowledged: the driver's own confirming is turned off. */
-final class Wire implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Wire.class);
+final class ReplicationStream implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ReplicationStream.class);
     private static final long REPORT_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Session session;
@@ -35,7 +35,7 @@ final class Wire implements AutoCloseable {
     private volatile long reportedAt = System.nanoTime();
     private boolean closed;
 
-    Wire(Server.Replication connection, String name, Position start) {
+    ReplicationStream(Server.Replication connection, String name, Position start) {
         session = connection.session();
         socket = connection.socket();
         this.start = start;

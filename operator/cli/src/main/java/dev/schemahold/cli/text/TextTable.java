@@ -10,10 +10,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Columns aligned as kubectl aligns them. */
-public final class Table {
+public final class TextTable {
     private final List<List<String>> rows = new ArrayList<>();
 
-    public Table(String... headings) {
+    public TextTable(String... headings) {
         rows.add(List.of(headings));
     }
 

@@ -11,9 +11,9 @@ import java.util.List;
  *
  * @param size a length in bytes or bits, the bytes of a length, or the digits of a decimal or a fraction, as its form has it
  */
-record Stored(
+record LoggedColumn(
         String name,
-        Wire wire,
+        ColumnForm form,
         int size,
         int scale,
         boolean unsigned,
@@ -21,34 +21,35 @@ record Stored(
         List<String> labels,
         int geometry) {
     private static final List<String> SIZES = List.of("tiny", "", "medium", "long");
-    
+
     boolean isBinary() {
         return encoding.equals(Charsets.Encoding.BINARY);
     }
 
     /** Its type, as far as the log tells it. */
     DataType type() {
-        if (wire.hasLabels()) {
-            return MySqlTypes.listed(wire == Wire.ENUM ? "enum" : "set", labels);
+        if (form.hasLabels()) {
+            return MySqlTypes.listed(form == ColumnForm.ENUM ? "enum" : "set", labels);
         }
         String length = "(" + size / encoding.width() + ")";
-        String sql = switch (wire) {
+        String sql = switch (form) {
             case TINY -> "tinyint";
             case SHORT -> "smallint";
             case INT24 -> "mediumint";
             case LONG -> "int";
             case LONGLONG -> "bigint";
             case DECIMAL -> "decimal(" + size + "," + scale + ")";
-            case BIT, TIMESTAMP, DATETIME, TIME -> wire.name() + "(" + size + ")";
+            case BIT, TIMESTAMP, DATETIME, TIME -> form.name() + "(" + size + ")";
             case VARCHAR -> (isBinary() ? "varbinary" : "varchar") + length;
             case STRING -> (isBinary() ? "binary" : "char") + length;
             case BLOB -> SIZES.get(size - 1) + (isBinary() ? "blob" : "text");
             case GEOMETRY -> MySqlTypes.SPATIAL.get(geometry);
-            default -> wire.name();
+            default -> form.name();
         };
         return requireNonNull(
                 MySqlTypes.read(
-                        sql + (unsigned && wire != Wire.YEAR ? " unsigned" : ""), isBinary() ? null : encoding.name()),
+                        sql + (unsigned && form != ColumnForm.YEAR ? " unsigned" : ""),
+                        isBinary() ? null : encoding.name()),
                 sql);
     }
 }

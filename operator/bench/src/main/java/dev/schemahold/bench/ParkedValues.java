@@ -4,12 +4,12 @@ import dev.schemahold.testkit.sandbox.Database;
 import java.util.stream.Stream;
 
 /** Releasing a million parked values, beside the ALTER and an UPDATE that computes them in a table of the same rows. */
-final class Release {
+final class ParkedValues {
     private static final int ROWS = 1_000_000;
     private static final String ALTER = "ALTER TABLE orders ALTER customer TYPE bigint";
     private static final String UPDATE = "UPDATE orders SET customer = id + 3000000000";
 
-    private Release() {}
+    private ParkedValues() {}
 
     static void run(Lab lab) {
         Database source = lab.source();
@@ -17,7 +17,7 @@ final class Release {
         Database theirs = lab.destination();
         new Workload(ROWS).play("orders.sql", source);
         new Workload(ROWS).play("orders.sql", theirs);
-        String manifests = Manifests.file(lab, source.url(), ours, Workload.STREAM);
+        String manifests = PipelineFiles.file(lab, source.url(), ours, Workload.STREAM);
         Program.sync(lab, manifests);
         source.execute(ALTER, UPDATE);
         lab.figures.note(
