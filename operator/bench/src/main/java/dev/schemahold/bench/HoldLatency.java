@@ -33,7 +33,8 @@ final class HoldLatency {
                 .toArray(String[]::new));
         Installation installation = new Installation(
                 lab,
-                PipelineFiles.connections(source.url(), copy) + PipelineFiles.pipeline("holds", "{name: public.*}", "public"));
+                PipelineFiles.connections(source.url(), copy)
+                        + PipelineFiles.pipeline("holds", "{name: public.*}", "public"));
         installation.awaitReady(1);
 
         List<Double> opening = new ArrayList<>();

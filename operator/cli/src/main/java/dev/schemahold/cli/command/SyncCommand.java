@@ -107,8 +107,7 @@ public final class SyncCommand implements Callable<Integer>, Service {
                     .toList();
             if (!open.isEmpty()) {
                 terminal.print("\n" + HoldText.table(open, where.spansNamespaces(), Instant.now()));
-                terminal.print(
-                        "\n" + HoldText.reminder(open.size()));
+                terminal.print("\n" + HoldText.reminder(open.size()));
             }
             return failOnHold && !open.isEmpty() ? Exit.FOUND : Exit.OK;
         }

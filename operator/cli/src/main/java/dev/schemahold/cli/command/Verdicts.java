@@ -10,8 +10,8 @@ import dev.schemahold.cli.text.HoldText;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.workspace.Decision;
-import dev.schemahold.cli.workspace.Patience;
 import dev.schemahold.cli.workspace.FlowTarget;
+import dev.schemahold.cli.workspace.Patience;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.HoldState;
@@ -53,8 +53,7 @@ record Verdicts(Workspace workspace, List<FlowTarget> targets, Terminal terminal
         }
     }
 
-    private boolean isSettled(
-            Decision decision, SchemaHold hold, Lookup holds, Patience patience, Set<String> said) {
+    private boolean isSettled(Decision decision, SchemaHold hold, Lookup holds, Patience patience, Set<String> said) {
         HoldStatus status = hold.getStatus();
         String line = hold.getMetadata().getName() + ": " + HoldText.state(hold)
                 + (status.outcome() == null ? "" : ": " + status.outcome());
@@ -118,7 +117,8 @@ record Verdicts(Workspace workspace, List<FlowTarget> targets, Terminal terminal
 
         Lookup(List<SchemaHold> holds) {
             this.holds = holds;
-            byName = holds.stream().collect(groupingBy(hold -> hold.getMetadata().getName()));
+            byName =
+                    holds.stream().collect(groupingBy(hold -> hold.getMetadata().getName()));
             placesByStream = IntStream.range(0, holds.size())
                     .boxed()
                     .collect(groupingBy(place -> Optional.ofNullable(holds.get(place).getSpec().stream())));
@@ -127,7 +127,8 @@ record Verdicts(Workspace workspace, List<FlowTarget> targets, Terminal terminal
         Stream<SchemaHold> sameAs(SchemaHold hold) {
             return byName.getOrDefault(hold.getMetadata().getName(), List.of()).stream()
                     .filter(other -> Objects.equals(
-                            other.getMetadata().getNamespace(), hold.getMetadata().getNamespace()));
+                            other.getMetadata().getNamespace(),
+                            hold.getMetadata().getNamespace()));
         }
 
         /** Those on this stream or on a whole Pipeline, in the order in which they were read. */

@@ -20,7 +20,8 @@ public final class HoldText {
     private HoldText() {}
 
     public static String table(List<SchemaHold> holds, boolean withNamespace, Instant now) {
-        var table = new TextTable("NAME", "PIPELINE", "DESTINATION", "STREAM", "COLUMN", "CHANGE", "STATE", "HELD", "AGE");
+        var table =
+                new TextTable("NAME", "PIPELINE", "DESTINATION", "STREAM", "COLUMN", "CHANGE", "STATE", "HELD", "AGE");
         for (SchemaHold hold : holds) {
             HoldSpec spec = hold.getSpec();
             HoldStatus status = hold.getStatus();

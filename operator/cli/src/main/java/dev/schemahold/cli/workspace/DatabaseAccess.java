@@ -96,7 +96,9 @@ public final class DatabaseAccess implements AutoCloseable {
 
     /** Gives every flow an order at once, shows their progress, and says how each ended. */
     public void run(
-            List<FlowTarget> targets, BiFunction<FlowTarget, Flow, CompletableFuture<FlowReport>> order, Patience patience) {
+            List<FlowTarget> targets,
+            BiFunction<FlowTarget, Flow, CompletableFuture<FlowReport>> order,
+            Patience patience) {
         Instant start = Instant.now();
         Map<FlowTarget, CompletableFuture<FlowReport>> running = new LinkedHashMap<>();
         each(targets, target -> running.put(target, order.apply(target, flow(target))));

@@ -143,7 +143,8 @@ public final class WorkspaceOptions {
         List<FlowTarget> targets = all.stream()
                 .filter(pipeline -> wanted.isEmpty()
                         || wanted.contains(pipeline.getMetadata().getName()))
-                .flatMap(pipeline -> pipeline.getSpec().destinations().stream().map(each -> new FlowTarget(pipeline, each)))
+                .flatMap(pipeline ->
+                        pipeline.getSpec().destinations().stream().map(each -> new FlowTarget(pipeline, each)))
                 .toList();
         destinations.forEach(name -> require(
                 "destination",
