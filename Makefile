@@ -7,7 +7,7 @@ MINUTES ?= 30
 RUNS ?= 3
 
 .DEFAULT_GOAL := help
-.PHONY: help demo sandbox test soak bench test-argocd format dist image crds clean need-java need-maven need-conda
+.PHONY: help demo sandbox test soak crowd bench test-argocd format dist image crds clean need-java need-maven need-conda
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -19,12 +19,15 @@ demo sandbox: need-maven need-conda
 demo: ## Show a hold and its release on a real API server and PostgreSQL, then stop them
 sandbox: ## Start the same servers and the operator, and leave them running until Ctrl-C
 
-test: need-maven need-conda ## Run the linters and every test, on real servers
-	$(MVN) verify
+test: need-maven need-conda ## Run the linters and every test, on real servers; BOTH=1 runs each PostgreSQL case both ways
+	$(MVN) --threads 2 $(if $(BOTH),-Dcases.bothWays) verify
 
 soak: need-maven need-conda ## Play random histories under faults for MINUTES, from SEED or a random one
 	$(MVN) -Dquick -Dtest='Soak*Test,DirectionsTest' -Dsurefire.failIfNoSpecifiedTests=false -Dcases.everyMode \
 	  -Dsoak.minutes=$(MINUTES) $(if $(SEED),-Dsoak.seed=$(SEED)) -pl operator/connectors,operator/e2e -am verify
+
+crowd: need-maven need-conda ## Hold and release a column in each of 10,000 tables of one Pipeline
+	$(MVN) -Dquick -Dtest=CrowdCheck -Dsurefire.failIfNoSpecifiedTests=false -pl operator/e2e -am verify
 
 test-argocd: need-maven need-conda ## Run the story through a real Argo CD (Linux, with unshare and ip)
 	$(MVN) -Dquick -Dtest=ArgoCdCheck -Dsurefire.failIfNoSpecifiedTests=false -pl operator/e2e -am verify

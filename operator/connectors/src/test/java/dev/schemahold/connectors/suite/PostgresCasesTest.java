@@ -21,14 +21,14 @@ class PostgresCasesTest {
     Stream<DynamicTest> fromTheOldestVersionToTheNewestWhileTheFlowRuns() {
         return CASES.stream()
                 .flatMap(cases ->
-                        Cases.in(cases, false, () -> on(PostgresServer.OLDEST), () -> on(PostgresServer.NEWEST)));
+                        Cases.half(cases, false, () -> on(PostgresServer.OLDEST), () -> on(PostgresServer.NEWEST)));
     }
 
     @TestFactory
     Stream<DynamicTest> fromTheNewestVersionToTheOldestWithARestartAfterEveryStep() {
         return CASES.stream()
                 .flatMap(cases ->
-                        Cases.in(cases, true, () -> on(PostgresServer.NEWEST), () -> on(PostgresServer.OLDEST)));
+                        Cases.half(cases, true, () -> on(PostgresServer.NEWEST), () -> on(PostgresServer.OLDEST)));
     }
 
     private static End on(int version) {

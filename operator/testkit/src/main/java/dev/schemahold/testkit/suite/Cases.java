@@ -24,7 +24,23 @@ public final class Cases {
     /** Each case in every mode that it names. With {@code restarts}, the flow is stopped after every step and works in the smallest pieces. */
     public static Stream<DynamicTest> in(
             Path directory, boolean restarts, Supplier<End> sources, Supplier<End> destinations) {
-        return tests(directory, Integer.MAX_VALUE, name -> restarts, sources, destinations);
+        return tests(directory, Integer.MAX_VALUE, name -> true, name -> restarts, sources, destinations);
+    }
+
+    /**
+     * About half of those: the runs that the other value of {@code restarts} leaves out. With the system property
+     * {@code cases.bothWays}, all of them.
+     */
+    public static Stream<DynamicTest> half(
+            Path directory, boolean restarts, Supplier<End> sources, Supplier<End> destinations) {
+        boolean all = Boolean.getBoolean("cases.bothWays");
+        return tests(
+                directory,
+                Integer.MAX_VALUE,
+                name -> all || isOdd(name) == restarts,
+                name -> restarts,
+                sources,
+                destinations);
     }
 
     /**
@@ -34,11 +50,20 @@ public final class Cases {
     public static Stream<DynamicTest> once(
             Path directory, boolean odd, Supplier<End> sources, Supplier<End> destinations) {
         int modes = Boolean.getBoolean("cases.everyMode") ? Integer.MAX_VALUE : 1;
-        return tests(directory, modes, name -> (name.hashCode() % 2 != 0) == odd, sources, destinations);
+        return tests(directory, modes, name -> true, name -> isOdd(name) == odd, sources, destinations);
+    }
+
+    private static boolean isOdd(String name) {
+        return name.hashCode() % 2 != 0;
     }
 
     private static Stream<DynamicTest> tests(
-            Path directory, int modes, Predicate<String> restarts, Supplier<End> sources, Supplier<End> destinations) {
+            Path directory,
+            int modes,
+            Predicate<String> runs,
+            Predicate<String> restarts,
+            Supplier<End> sources,
+            Supplier<End> destinations) {
         Pattern picked = Pattern.compile(System.getProperty("cases", ""));
         List<DynamicTest> tests = new ArrayList<>();
         for (Path file : files(directory)) {
@@ -46,7 +71,7 @@ public final class Cases {
                 script.modes().stream().limit(modes).forEach(mode -> {
                     String name = directory.getFileName() + "/" + file.getFileName() + ": " + script.name() + " ["
                             + mode + "]";
-                    if (picked.matcher(name).find()) {
+                    if (runs.test(name) && picked.matcher(name).find()) {
                         tests.add(DynamicTest.dynamicTest(
                                 name, () -> play(script, mode, restarts.test(script.name()), sources, destinations)));
                     }
