@@ -39,7 +39,7 @@ final class AtRest {
         // Each flow has a check left that ends its load.
         Timing.pause(WATCHED);
 
-        double writes = installation.writes();
+        long writes = installation.cluster.writes();
         double cpu = Program.cpuSeconds(installation.operator);
         Timing.pause(WATCHED);
         lab.figures.note(
@@ -47,7 +47,8 @@ final class AtRest {
                 (Program.cpuSeconds(installation.operator) - cpu) / WATCHED.toSeconds(),
                 "cores");
         lab.figures.note("200 Pipelines at rest, resident", Program.megabytes(installation.operator, "VmRSS"), "MB");
-        lab.figures.note("200 Pipelines at rest, API writes", installation.writes() - writes, "a minute");
+        lab.figures.note(
+                "200 Pipelines at rest, API writes", (double) (installation.cluster.writes() - writes), "a minute");
         installation.operator.stop();
         try (SqlClient sql = new SqlClient(copy)) {
             for (int i = 0; i < PIPELINES * TABLES_EACH; i++) {

@@ -5,14 +5,9 @@ import dev.schemahold.testkit.sandbox.Daemon;
 import dev.schemahold.testkit.sandbox.Loopback;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.regex.Pattern;
 
 /** An API server of its own, with the operator running against it. Its heap has the default size. */
 final class Installation {
-    private static final Pattern WRITES = Pattern.compile(
-            "^apiserver_request_total\\{.*resource=\"(?:pipelines|connections|schemaholds|events|secrets|deployments)\".*"
-                    + "verb=\"(?:POST|PUT|PATCH|APPLY|DELETE)\".* (\\S+)$",
-            Pattern.MULTILINE);
 
     final Cluster cluster;
     final Daemon operator;
@@ -47,14 +42,5 @@ final class Installation {
                             .filter("True"::equals)
                             .count();
         });
-    }
-
-    /** How many writes the API server has taken, of the kinds that the operator can make. */
-    double writes() {
-        return WRITES.matcher(
-                        cluster.kubectl("get", "--raw", "/metrics").orThrow().stdout())
-                .results()
-                .mapToDouble(match -> Double.parseDouble(match.group(1)))
-                .sum();
     }
 }

@@ -4,16 +4,22 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** How enum constants are written where people read them. */
 public final class Spelling {
+    private static final Map<Enum<?>, String> SPELLED = new ConcurrentHashMap<>();
+
     private Spelling() {}
 
     /** {@code TYPE_WIDENED} becomes {@code TypeWidened}. */
     public static String upperCamel(Enum<?> constant) {
-        return Arrays.stream(constant.name().split("_"))
-                .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
-                .collect(joining());
+        return SPELLED.computeIfAbsent(
+                constant,
+                unspelled -> Arrays.stream(unspelled.name().split("_"))
+                        .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+                        .collect(joining()));
     }
 
     /** {@code NEW_VERSION} becomes {@code newVersion}. */

@@ -84,6 +84,29 @@ class CheckCostTest {
         });
     }
 
+    @Test
+    void aTimedCheckThatFindsNothingNewStillForgetsAHoldThatClosedLongAgo() {
+        PostgresEnd source = ends.database();
+        logAll(source);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, n int)");
+        Rig rig = ends.rig(source, ends.database(), Flow.Role.FOLLOW);
+        rig.sync();
+        source.execute("ALTER TABLE t ALTER n TYPE bigint; INSERT INTO t VALUES (1, 5000000000)");
+        assertThat(rig.sync().openHolds()).hasSize(1);
+        rig.spec().set("typeChanges=allow");
+        rig.stop();
+        assertThat(rig.sync().openHolds()).isEmpty();
+        for (int i = 0; i < 3; i++) {
+            long checks = logged(source, "pg_control_system");
+            rig.clock().advance(Duration.ofSeconds(30));
+            Ends.soon().until(() -> logged(source, "pg_control_system") > checks);
+        }
+        assertThat(rig.flow().report().holds()).isNotEmpty();
+
+        rig.clock().advance(Duration.ofDays(1));
+        Ends.soon().until(() -> rig.flow().report().holds().isEmpty());
+    }
+
     private static void logAll(PostgresEnd end) {
         end.administer("ALTER ROLE " + end.database().user() + " SET log_statement = 'all'");
     }

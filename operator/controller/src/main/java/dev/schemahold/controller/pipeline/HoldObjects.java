@@ -36,6 +36,7 @@ final class HoldObjects {
     private final Map<String, SchemaHold> cached = new TreeMap<>();
     private final Predicate<String> isLivePipeline;
     private final Allowance allowance;
+    private final Unpublished unpublished;
     private boolean deferred;
     private boolean behind;
 
@@ -45,10 +46,12 @@ final class HoldObjects {
             Pipeline pipeline,
             Stream<SchemaHold> holds,
             Predicate<String> isLivePipeline,
-            Allowance allowance,
+            Run run,
             boolean byChecked,
             Instant now) {
-        this.allowance = allowance;
+        allowance = run.holdWrites();
+        unpublished = run.unpublished();
+        unpublished.nextPass();
         this.byChecked = byChecked;
         this.client = client;
         this.pipeline = pipeline;
@@ -152,9 +155,11 @@ final class HoldObjects {
 
     /** A hold as its object would be. It still counts in the Pipeline's status, and Git can still decide it. */
     SchemaHold unpublished(String destination, HoldReport report) {
-        SchemaHold hold = object(destination, report);
-        hold.setStatus(status(hold, report));
-        return hold;
+        return unpublished.of(report, () -> {
+            SchemaHold hold = object(destination, report);
+            hold.setStatus(status(hold, report));
+            return hold;
+        });
     }
 
     private SchemaHold object(String destination, HoldReport report) {

@@ -122,13 +122,7 @@ public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<P
                 pipeline.getMetadata().getUid(), Set.copyOf(resolved.databases().values()));
 
         var objects = new HoldObjects(
-                client,
-                pipeline,
-                caches().holdsBeside(pipeline),
-                caches()::isLive,
-                run.holdWrites(),
-                settings.byChecked(),
-                now);
+                client, pipeline, caches().holdsBeside(pipeline), caches()::isLive, run, settings.byChecked(), now);
         var submission = new Submission(pipeline, objects, settings.byChecked(), now);
         boolean gathering = !submission.submit(run.flows(), run.gathering());
         // The answer is read before the reports, so that a status which has it also has what the sync found.

@@ -36,6 +36,7 @@ final class Run implements AutoCloseable {
     private final Set<String> warm = new HashSet<>();
     private final Map<String, String> captures = new HashMap<>();
     private final Map<String, Endpoint> sources = new ConcurrentHashMap<>();
+    private final Unpublished unpublished = new Unpublished();
     private final Gathering gathering = new Gathering();
     private final Allowance holdWrites = new Allowance(100, Duration.ofSeconds(3));
     private final Allowance eventWrites = new Allowance(200, Duration.ofMinutes(1));
@@ -53,6 +54,10 @@ final class Run implements AutoCloseable {
 
     ResourceID id() {
         return id;
+    }
+
+    Unpublished unpublished() {
+        return unpublished;
     }
 
     Gathering gathering() {

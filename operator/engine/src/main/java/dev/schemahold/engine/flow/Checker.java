@@ -16,6 +16,7 @@ import dev.schemahold.engine.table.Context;
 import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.track.Catalog;
 import dev.schemahold.engine.track.Survey;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +104,9 @@ final class Checker {
         }
         Map<TableName, ObservedTable> found =
                 names.isEmpty() ? Map.of() : destination.destination().inspect(Set.copyOf(names.values()));
-        BiConsumer<Table, Delivery.Sighting> review = routine ? Table::recheck : Table::review;
+        Instant now = books.context.clock().instant();
+        BiConsumer<Table, Delivery.Sighting> review =
+                routine ? (table, seen) -> table.recheck(seen, now) : Table::review;
         names.forEach((table, name) -> review.accept(table, new Delivery.Sighting(name, found.get(name))));
     }
 

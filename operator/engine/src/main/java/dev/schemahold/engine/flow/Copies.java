@@ -51,6 +51,10 @@ final class Copies {
         return table.nextRead() != null && (!full || table.rebuilding());
     }
 
+    boolean underWay() {
+        return running > 0;
+    }
+
     void start(boolean full) {
         for (Table table : books.tables()) {
             if (source == null || running >= books.context.settings().source().parallelism()) {

@@ -14,6 +14,9 @@ import java.util.function.Predicate;
 final class Lanes {
     private static final long BUFFERED_BYTES = 4 << 20;
 
+    /** A commit keeps locks on each table and index that it wrote, and a stock PostgreSQL has room for about 6,400 in all. */
+    private static final int MANY = 250;
+
     private final Books books;
     private final Commit commit;
     private final Function<String, Predicate<String>> visibleIn;
@@ -33,6 +36,11 @@ final class Lanes {
             lanes.put(id, lane);
         }
         return lane;
+    }
+
+    /** Whether the commit should end as soon as it may. */
+    boolean areMany() {
+        return lanes.size() >= MANY;
     }
 
     boolean has(String id) {

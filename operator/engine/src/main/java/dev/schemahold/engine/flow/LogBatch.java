@@ -71,7 +71,7 @@ final class LogBatch {
 
     private void read(ReadAhead ahead, long budget) {
         long bytes = 0;
-        while (inTransaction || (bytes < budget && checked == 0)) {
+        while (inTransaction || (bytes < budget && checked == 0 && !lanes.areMany())) {
             books.context.requireAlive();
             ReadAhead.Chunk chunk = ahead.poll(inTransaction);
             if (chunk == null && !inTransaction) {

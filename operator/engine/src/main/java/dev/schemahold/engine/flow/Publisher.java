@@ -24,12 +24,16 @@ final class Publisher {
     private static final Duration INTERVAL = Duration.ofMillis(250);
     private static final int MOST_WARNINGS = 50;
 
+    /** A status has a line for each table, so one of thousands is worked out less often, whatever is new. */
+    private static final int TABLES_PER_INTERVAL = 1000;
+
     private final Books books;
     private final Board board;
     private final Checker checker;
     private final PipelineHolds holds;
     private final LogTail tail;
     private final Pace pace = new Pace(INTERVAL);
+    private final Pace crowded = new Pace(INTERVAL);
     private Status status;
     private boolean behind;
 
@@ -50,6 +54,7 @@ final class Publisher {
 
     void hasten() {
         pace.hasten();
+        crowded.hasten();
     }
 
     /**
@@ -61,7 +66,8 @@ final class Publisher {
     boolean publish(boolean awaited, Supplier<List<Problem>> problems) {
         Context context = books.context;
         // What has a history is a hold or a change of schema, which people wait to see.
-        behind = !awaited && !context.hasNewHistory() && !pace.take();
+        boolean due = context.hasNewHistory() || pace.take();
+        behind = !awaited && !(due && crowded.take(books.tables().size() / TABLES_PER_INTERVAL));
         if (behind) {
             return false;
         }

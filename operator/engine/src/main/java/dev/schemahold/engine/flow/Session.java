@@ -31,6 +31,9 @@ final class Session implements AutoCloseable {
     /** How often a flow at rest goes through everything all the same, for what falls due with time. */
     private static final Duration ROUNDS = Duration.ofSeconds(10);
 
+    /** A round looks at every table. Where there are thousands, copies follow one another between rounds for so long per thousand. */
+    private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(100);
+
     private final Context context;
     private final Books books;
     private final Board board;
@@ -46,6 +49,7 @@ final class Session implements AutoCloseable {
     private final Polls polls;
     private final Publisher publisher;
     private final Pace rounds = new Pace(ROUNDS);
+    private long roundEnded = System.nanoTime();
     private Map<String, List<Request>> requests = Map.of();
     private Instant nextCheck = Instant.MAX;
     private Instant nextRead;
@@ -108,12 +112,27 @@ final class Session implements AutoCloseable {
         if (feed == null && rests() && !stirred() && !rounds.take()) {
             return false;
         }
+        if (copiesGoOn()) {
+            return false;
+        }
         long commits = context.commits();
         boolean more = round(feed);
+        roundEnded = System.nanoTime();
         if (more || commits != context.commits() || !settled()) {
             activeAt = System.nanoTime();
         }
         return more;
+    }
+
+    /** Starts the next copies with no round, if it is too soon for one, and says whether any are under way. */
+    private boolean copiesGoOn() {
+        long pause = BETWEEN_ROUNDS.toNanos() * (books.tables().size() / 1000);
+        if (System.nanoTime() - roundEnded >= pause || !checker.readable() || !copies.underWay()) {
+            return false;
+        }
+        copies.collect();
+        copies.start(parkedFull());
+        return copies.underWay();
     }
 
     /** Whether nothing has happened for a while, so that steps may be rare and need not look at each table. */
@@ -151,6 +170,7 @@ final class Session implements AutoCloseable {
             copies.start(parkedFull());
         }
         more |= feed == null ? readLog() : feeding.step(feed, full());
+        tending.forgetMarks();
         if (checker.readable() && !books.checks.wanted() && capturing.outOfStep()) {
             books.checks.need();
         }

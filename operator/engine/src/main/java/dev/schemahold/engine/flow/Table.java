@@ -1,15 +1,18 @@
 package dev.schemahold.engine.flow;
 
 import dev.schemahold.core.Problem;
+import dev.schemahold.core.plan.Contract;
 import dev.schemahold.core.plan.Plan;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.records.Hold;
 import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.records.Reads;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.table.Delivery;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,8 +68,8 @@ final class Table {
     private @Nullable StreamSettings stream;
     private Delivery delivery;
     private @Nullable Plan lastPlan;
-    /** Whether it is as the last routine check found it. */
-    private boolean rechecked;
+    /** When a routine check last had it reviewed; null if it has changed since. */
+    private @Nullable Instant recheckedAt;
 
     private boolean outdated;
 
@@ -114,7 +117,7 @@ final class Table {
     }
 
     void track(Tracked now) {
-        rechecked &= now.equals(tracked);
+        recheckedAt = now.equals(tracked) ? recheckedAt : null;
         if (!now.shape().sameShape(tracked.shape())
                 || now.gone() != tracked.gone()
                 || now.detached() != tracked.detached()
@@ -129,7 +132,7 @@ final class Table {
     }
 
     void take(Delivery now) {
-        rechecked &= now.state().equals(state());
+        recheckedAt = now.state().equals(state()) ? recheckedAt : null;
         boolean wasHeld = state().tableHold().isPresent();
         delivery = outdated ? now.unreviewed(null) : now;
         outdated = false;
@@ -243,14 +246,21 @@ final class Table {
     }
 
     /** Has it reviewed again, unless the last check's review had just this to go by and nothing falls due with time. */
-    void recheck(Delivery.Sighting sighting) {
-        boolean same = rechecked && reviewed() && sighting.equals(delivery.sighting());
-        rechecked = true;
-        if (!same
-                || !state().holds().isEmpty()
-                || state().contract().bindings().stream().anyMatch(binding -> binding.missingSince() != null)) {
+    void recheck(Delivery.Sighting sighting, Instant now) {
+        if (recheckedAt == null || !reviewed() || !sighting.equals(delivery.sighting()) || ages(recheckedAt, now)) {
+            recheckedAt = now;
             review(sighting);
         }
+    }
+
+    /** Whether a review could find something that neither catalog shows. A table that is not taken over yet may have been emptied. */
+    private boolean ages(Instant since, Instant now) {
+        Contract contract = state().contract();
+        return contract.bindings().stream().anyMatch(binding -> binding.missingSince() != null)
+                || state().holds().stream()
+                        .anyMatch(hold -> !contract.established()
+                                || hold.expired(now)
+                                || since.plus(Hold.ESTIMATES_LAST).isBefore(now));
     }
 
     void hasten() {

@@ -8,6 +8,8 @@ import dev.schemahold.core.hold.Request;
 import dev.schemahold.engine.table.Commit;
 import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.table.Problems;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each table its turn: reviews, queued changes and releases. A table's failure stalls that table alone. */
 final class Tending {
+    /** After releases have taken so long in one step, the others wait for the next, so that the log is read between. */
+    private static final long RELEASING_NANOS = Duration.ofSeconds(1).toNanos();
+
     private final Books books;
     private final Function<String, Predicate<String>> visibleIn;
 
@@ -33,22 +38,29 @@ final class Tending {
      */
     boolean step(Map<String, List<Request>> requests, boolean reading) {
         boolean worked = false;
+        List<Table> released = new ArrayList<>();
+        long releasing = 0;
         for (Table table : books.tables()) {
             if (needsAdvance(table, requests) && table.delivering.ready()) {
                 advance(table, requests);
                 worked = true;
             }
-            if (needsRelease(table, requests, reading) && table.releasing.ready()) {
+            if (releasing < RELEASING_NANOS && needsRelease(table, requests, reading) && table.releasing.ready()) {
+                long start = System.nanoTime();
                 release(table, requests, reads(table, reading));
+                releasing += System.nanoTime() - start;
+                released.add(table);
                 worked = true;
             }
         }
-        forgetMarks();
+        if (releasing >= RELEASING_NANOS) {
+            released.forEach(books::toBack);
+        }
         return worked;
     }
 
     /** Forgets the marks that the log has passed. One check frees many, so they share a commit. */
-    private void forgetMarks() {
+    void forgetMarks() {
         List<Table> passed = books.tables().stream()
                 .filter(table -> table.state().reads().mark() != null
                         && table.reviewed()

@@ -37,6 +37,9 @@ public record Hold(
         @Nullable Request granted,
         @Nullable Instant closedAt) {
 
+    /** Estimates in hazards move by themselves, so they alone change a hold no more often than this. */
+    public static final Duration ESTIMATES_LAST = Duration.ofHours(1);
+
     private static final Duration SHOWN_FOR = Duration.ofDays(1);
     private static final int PREFIX_LENGTH = 56;
 

@@ -14,7 +14,6 @@ import dev.schemahold.core.plan.Review;
 import dev.schemahold.core.plan.Situation;
 import dev.schemahold.engine.records.Hold;
 import dev.schemahold.engine.records.Journal;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,8 +23,6 @@ import java.util.function.Function;
 
 /** Keeps a table's holds in step with its findings. */
 final class Holds {
-    /** Estimates in hazards move by themselves, so they alone change a hold no more often than this. */
-    private static final Duration ESTIMATES_LAST = Duration.ofHours(1);
 
     private Holds() {}
 
@@ -101,7 +98,7 @@ final class Holds {
             List<Option> now = options.apply(finding);
             boolean differs = !kept.equals(hold.finding()) || !gist(now).equals(gist(hold.options()));
             boolean aged = !now.equals(hold.options())
-                    && hold.shownAt().plus(ESTIMATES_LAST).isBefore(work.now());
+                    && hold.shownAt().plus(Hold.ESTIMATES_LAST).isBefore(work.now());
             return differs || aged ? hold.showing(kept, now, work.now()) : hold;
         });
     }

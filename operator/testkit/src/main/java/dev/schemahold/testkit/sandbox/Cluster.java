@@ -3,6 +3,7 @@ package dev.schemahold.testkit.sandbox;
 import dev.schemahold.testkit.sandbox.Daemon.Signal;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Its servers are ended by KILL: their data is thrown away, and a graceful stop waits for every open watch.
  */
 public final class Cluster implements AutoCloseable {
+    private static final Pattern WRITES = Pattern.compile(
+            "^apiserver_request_total\\{.*resource=\"(?:pipelines|connections|schemaholds|events|secrets|deployments)\".*"
+                    + "verb=\"(?:POST|PUT|PATCH|APPLY|DELETE)\".* (\\S+)$",
+            Pattern.MULTILINE);
+
     private static @Nullable Cluster shared;
 
     private final Scratch scratch;
@@ -91,6 +97,14 @@ public final class Cluster implements AutoCloseable {
             collector.kill();
             collectGarbage();
         }
+    }
+
+    /** How many writes the API server has taken since its start, of the kinds that the operator can make. */
+    public long writes() {
+        return WRITES.matcher(kubectl("get", "--raw=/metrics").orThrow().stdout())
+                .results()
+                .mapToLong(match -> (long) Double.parseDouble(match.group(1)))
+                .sum();
     }
 
     /** Makes a namespace, and returns its name. */
