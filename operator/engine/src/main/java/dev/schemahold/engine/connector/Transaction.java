@@ -38,6 +38,12 @@ public interface Transaction extends AutoCloseable {
     /** Deletes every row that equals one of these in the target's columns, which need not be a key. No cell is NULL. */
     long delete(Target target, List<Row> rows);
 
+    /**
+     * Deletes the rows that lie between two, both included, in the order of the target's columns. The two differ in the last
+     * column alone, and an index begins with these columns.
+     */
+    long deleteBetween(Target target, Row first, Row last);
+
     /** In a table with no key, deletes one row for each of these that has the same values, NULLs too. */
     long deleteOneEach(Target target, List<Row> rows);
 

@@ -252,6 +252,7 @@ final class KeyedWriter extends Writer {
             }
         }
         flush(merges, patches);
+        ledger.flush();
         parkedIds.accept(kept);
     }
 
@@ -261,10 +262,10 @@ final class KeyedWriter extends Writer {
     }
 
     @Override
-    public void restore(List<ParkedRow> rows, Set<Integer> waive) {
+    public Runnable restore(List<ParkedRow> page, Set<Integer> waive) {
         Outbox merges = new Outbox(routes, true);
         Outbox patches = new Outbox(routes, false);
-        for (ParkedRow before : rows) {
+        for (ParkedRow before : page) {
             if (before.whole() && !before.keepsRow()) {
                 continue;
             }
@@ -274,14 +275,17 @@ final class KeyedWriter extends Writer {
                 (before.keepsRow() ? merges : patches).add(fitted.row());
             }
         }
-        flush(merges, patches);
+        Runnable ledgerWrites = ledger.flushLater(page);
+        return () -> {
+            flush(merges, patches);
+            ledgerWrites.run();
+        };
     }
 
     private void flush(Outbox merges, Outbox patches) {
         changed += merges.flush(tx::merge);
         changed += patches.flush(
                 (target, rows) -> target.columns().size() > target.keySize() ? tx.patch(target, rows) : 0);
-        ledger.flush();
     }
 
     private @Nullable Row settle(Row row, @Nullable ParkedRow before) {

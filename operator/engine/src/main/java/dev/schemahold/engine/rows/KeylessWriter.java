@@ -127,9 +127,9 @@ final class KeylessWriter extends Writer {
     }
 
     @Override
-    public void restore(List<ParkedRow> rows, Set<Integer> waive) {
+    public Runnable restore(List<ParkedRow> page, Set<Integer> waive) {
         Outbox outbox = new Outbox(routes, false);
-        for (ParkedRow before : rows) {
+        for (ParkedRow before : page) {
             if (before.keepsRow()) {
                 Fitter.Fitted fitted = fitter.fit(unsent(before), before, waive);
                 Row row = fitted.row();
@@ -139,8 +139,11 @@ final class KeylessWriter extends Writer {
                 }
             }
         }
-        ledger.flush();
-        changed += outbox.flush(Outbox.Sink.appending(tx));
+        Runnable ledgerWrites = ledger.flushLater(page);
+        return () -> {
+            ledgerWrites.run();
+            changed += outbox.flush(Outbox.Sink.appending(tx));
+        };
     }
 
     @Override

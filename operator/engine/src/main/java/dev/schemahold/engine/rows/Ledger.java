@@ -3,6 +3,8 @@ package dev.schemahold.engine.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.type.DataType;
@@ -21,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -155,14 +158,39 @@ public final class Ledger {
     }
 
     void flush() {
-        if (!removed.isEmpty()) {
-            tx.get().delete(target.first(2), List.copyOf(removed));
-        }
-        if (!written.isEmpty()) {
-            tx.get().append(target, List.copyOf(written));
-        }
+        take(keys -> tx.get().delete(target.first(2), keys)).run();
+    }
+
+    /**
+     * Gives what {@link #flush} would do after rows of this {@link #page} were put, and no others. It uses nothing but the
+     * transaction, so the next page may be put meanwhile.
+     */
+    Runnable flushLater(List<ParkedRow> page) {
+        long cells = page.stream().mapToLong(row -> row.cells().size()).sum();
+        return take(keys -> {
+            if (keys.size() < page.size()) {
+                tx.get().delete(target.first(2), keys);
+            } else if (tx.get().deleteBetween(target.first(2), keys.get(0), keys.get(keys.size() - 1)) != cells) {
+                throw new Failure(
+                        Reason.DESTINATION_CHANGED,
+                        target.table() + " was changed by someone else while it was read. It will be read again");
+            }
+        });
+    }
+
+    private Runnable take(Consumer<List<Row>> delete) {
+        List<Row> old = List.copyOf(removed);
+        List<Row> fresh = List.copyOf(written);
         removed.clear();
         written.clear();
+        return () -> {
+            if (!old.isEmpty()) {
+                delete.accept(old);
+            }
+            if (!fresh.isEmpty()) {
+                tx.get().append(target, fresh);
+            }
+        };
     }
 
     /** Gives the key's columns these names, in what each row is shown by. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Delivers rows to one table and its ledger, within a transaction. Rows have a cell for each route, and each method
- * leaves nothing buffered.
+ * but {@link #restore} leaves nothing buffered.
  */
 public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
     final Transaction tx;
@@ -74,11 +74,11 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
     public abstract Replacement reload(Stage.@Nullable Bounds within);
 
     /**
-     * Fits parked rows again.
+     * Fits a page of parked rows again, and gives the writing of them. That may run on another thread while the next page is fitted.
      *
      * @param waive the bindings whose held values are discarded
      */
-    public abstract void restore(List<ParkedRow> rows, Set<Integer> waive);
+    public abstract Runnable restore(List<ParkedRow> page, Set<Integer> waive);
 
     /** The keys of rows that the log could not describe in full, and that must be read from the source. An empty one stands for any row. */
     public abstract Set<List<String>> incomplete();

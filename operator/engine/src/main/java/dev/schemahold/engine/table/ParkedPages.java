@@ -7,6 +7,8 @@ import dev.schemahold.engine.rows.Ledger;
 import dev.schemahold.engine.rows.ParkedRow;
 import dev.schemahold.engine.shared.Databases;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -17,10 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A table's parked rows, a page at a time and in order, for a job that changes none but those which it has been given.
- * While it writes one page, the next is read in another transaction.
+ * While it fits one page, the next is read in another transaction, and the one before is written on another thread. Until
+ * this is closed, the job must leave its transaction alone.
  */
-final class ParkedPages {
-    private static final ExecutorService READERS = Executors.newCachedThreadPool(Databases.daemons("ledger"));
+final class ParkedPages implements AutoCloseable {
+    private static final ExecutorService HELPERS = Executors.newCachedThreadPool(Databases.daemons("ledger"));
 
     private static final long PATIENCE_MILLIS = 1000;
 
@@ -32,6 +35,7 @@ final class ParkedPages {
     private String after;
     private int left;
     private @Nullable Future<List<ParkedRow>> ahead;
+    private @Nullable CompletableFuture<Void> behind;
 
     /** Gives at most so many pages of the rows after this id. An empty id comes before the first. */
     ParkedPages(TableWork work, String after, int most) {
@@ -48,7 +52,7 @@ final class ParkedPages {
 
     /** An empty page is the ledger's end. */
     List<ParkedRow> next() {
-        List<ParkedRow> page = ahead == null ? work.ledger.page(after) : await(ahead);
+        List<ParkedRow> page = ahead == null ? readHere() : await(ahead);
         ahead = null;
         left = page.isEmpty() ? 0 : left - 1;
         if (!page.isEmpty()) {
@@ -56,9 +60,45 @@ final class ParkedPages {
         }
         if (readsAhead && hasNext()) {
             String from = after;
-            ahead = READERS.submit(() -> readApart(from));
+            ahead = HELPERS.submit(() -> readApart(from));
         }
         return page;
+    }
+
+    /** Has a page written once the one before has been. A failure is thrown by a later call. */
+    void write(Runnable writing) {
+        finishWriting();
+        if (readsAhead) {
+            behind = CompletableFuture.runAsync(writing, HELPERS);
+        } else {
+            writing.run();
+        }
+    }
+
+    @Override
+    public void close() {
+        finishWriting();
+    }
+
+    /** No interrupt ends the wait, as a transaction is for one thread at a time. */
+    private void finishWriting() {
+        CompletableFuture<Void> writing = behind;
+        behind = null;
+        try {
+            if (writing != null) {
+                writing.join();
+            }
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    private List<ParkedRow> readHere() {
+        finishWriting();
+        return work.ledger.page(after);
     }
 
     /** The id of the last row that was given. */
@@ -78,7 +118,7 @@ final class ParkedPages {
             return page.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
         } catch (ExecutionException | TimeoutException e) {
             readsAhead = false;
-            return work.ledger.page(after);
+            return readHere();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new Failure(Reason.LEASE_LOST, "the flow was interrupted", e);

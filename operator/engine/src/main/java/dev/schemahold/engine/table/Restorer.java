@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** Goes through a table's parked rows. */
 final class Restorer {
-    private static final int PAGES_AT_ONCE = 8;
+    private static final int PAGES_AT_ONCE = 12;
 
     private Restorer() {}
 
@@ -20,13 +20,13 @@ final class Restorer {
         if (work.restoreAfter == null || !work.flows()) {
             return;
         }
-        ParkedPages pages = new ParkedPages(work, work.restoreAfter, PAGES_AT_ONCE);
-        while (work.restoreAfter != null && pages.hasNext()) {
-            List<ParkedRow> page = pages.next();
-            if (!page.isEmpty()) {
-                work.writer(work.routes()).restore(page, Set.of());
+        try (ParkedPages pages = new ParkedPages(work, work.restoreAfter, PAGES_AT_ONCE)) {
+            Writer writer = work.writer(work.routes());
+            while (work.restoreAfter != null && pages.hasNext()) {
+                List<ParkedRow> page = pages.next();
+                pages.write(writer.restore(page, Set.of()));
+                work.restoreAfter = page.isEmpty() || work.ledger.isEmpty() ? null : pages.reached();
             }
-            work.restoreAfter = page.isEmpty() || work.ledger.isEmpty() ? null : pages.reached();
         }
     }
 
@@ -34,7 +34,7 @@ final class Restorer {
     static void discard(TableWork work, Set<Integer> columns) {
         if (!Collections.disjoint(columns, work.ledger.tally().held().keySet())) {
             Writer writer = work.writer(work.routes());
-            pages(work, page -> writer.restore(page, columns));
+            pages(work, page -> writer.restore(page, columns).run());
         }
     }
 
@@ -47,10 +47,11 @@ final class Restorer {
     }
 
     private static void pages(TableWork work, Consumer<List<ParkedRow>> action) {
-        ParkedPages pages = new ParkedPages(work, "", Integer.MAX_VALUE);
-        for (List<ParkedRow> page = pages.next(); !page.isEmpty(); page = pages.next()) {
-            work.context.requireAlive();
-            action.accept(page);
+        try (ParkedPages pages = new ParkedPages(work, "", Integer.MAX_VALUE)) {
+            for (List<ParkedRow> page = pages.next(); !page.isEmpty(); page = pages.next()) {
+                work.context.requireAlive();
+                action.accept(page);
+            }
         }
     }
 }

@@ -114,6 +114,14 @@ final class MySqlTransaction implements Transaction {
     }
 
     @Override
+    public long deleteBetween(Target target, Row first, Row last) {
+        return write(
+                target,
+                () -> session.execute("DELETE FROM " + quote(target.table()) + " WHERE "
+                        + Rows.between(target.columns(), first, last)));
+    }
+
+    @Override
     public long deleteOneEach(Target target, List<Row> rows) {
         Map<Row, Long> copies = rows.stream().collect(Collectors.groupingBy(row -> row, Collectors.counting()));
         return write(

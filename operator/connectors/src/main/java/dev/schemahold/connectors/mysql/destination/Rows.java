@@ -75,6 +75,15 @@ final class Rows {
                 .collect(joining(separator));
     }
 
+    /** The condition for the rows from one to another, which differ in their last column alone. */
+    static String between(List<Column> columns, Row first, Row last) {
+        int end = columns.size() - 1;
+        return (end == 0 ? "" : pairs(columns.subList(0, end), first, 0, " AND ") + " AND ")
+                + quote(columns.get(end).name()) + " BETWEEN "
+                + literals(columns, first, 0).get(end) + " AND "
+                + literals(columns, last, 0).get(end);
+    }
+
     /** Conditions that together match the rows with these values, each short enough for the server to plan by index. */
     static List<String> matching(List<Column> columns, List<Row> values) {
         List<String> conditions = new ArrayList<>();

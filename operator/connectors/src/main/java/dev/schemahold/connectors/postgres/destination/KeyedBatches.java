@@ -71,6 +71,13 @@ final class KeyedBatches {
                 : count(writes.delete(Batch.relation(target.columns())), cells);
     }
 
+    long deleteBetween(Row first, Row last) {
+        Narrowing narrowing = Narrowing.between(target.columns(), first, last);
+        return count(
+                narrowing.steer(writes.delete(narrowing)),
+                narrowing.parameters().toArray());
+    }
+
     private BitSet present(List<Row> rows) {
         Object[] keys = Batch.parameters(rows, types.subList(0, target.keySize()));
         Narrowing narrowing = narrowing(target.key(), rows, keys);

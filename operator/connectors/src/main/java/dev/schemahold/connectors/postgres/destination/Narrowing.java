@@ -46,6 +46,22 @@ record Narrowing(List<String> conditions, List<Object> parameters) {
         return new Narrowing(conditions, parameters);
     }
 
+    /** For the rows from one to another, which differ in their last column alone. */
+    static Narrowing between(List<Column> columns, Row first, Row last) {
+        List<String> conditions = new ArrayList<>();
+        List<Object> parameters = new ArrayList<>();
+        int end = columns.size() - 1;
+        for (int cell = 0; cell <= end; cell++) {
+            conditions.add(Selects.cell(columns.get(cell))
+                    + (cell < end ? " = " : " >= ")
+                    + Selects.parameter(columns.get(cell)));
+            parameters.add(first.required(cell));
+        }
+        conditions.add(Selects.cell(columns.get(end)) + " <= " + Selects.parameter(columns.get(end)));
+        parameters.add(last.required(end));
+        return new Narrowing(conditions, parameters);
+    }
+
     boolean exists() {
         return !conditions.isEmpty();
     }

@@ -112,6 +112,11 @@ final class PostgresTransaction implements Transaction {
     }
 
     @Override
+    public long deleteBetween(Target target, Row first, Row last) {
+        return write(target, List.of(first), run -> batches(target).deleteBetween(first, last));
+    }
+
+    @Override
     public long deleteOneEach(Target target, List<Row> rows) {
         return write(target, target.columns(), rows, new Writes(target).deleteCopies(Batch.relation(target.columns())));
     }

@@ -141,7 +141,7 @@ final class Writes {
                             || values instanceof Values.Moment;
                 })
                 .limit(MOST_PLAIN_COMPARISONS)
-                .map(i -> cell(i) + " <> s.c" + i + " OR ")
+                .map(i -> cell(i) + " IS DISTINCT FROM s.c" + i + " OR ")
                 .collect(Collectors.joining());
     }
 
