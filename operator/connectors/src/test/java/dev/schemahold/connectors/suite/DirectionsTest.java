@@ -23,7 +23,7 @@ class DirectionsTest {
     private static final Supplier<End> POSTGRES = () -> PostgresEnd.quick(Servers.postgres(PostgresServer.NEWEST));
 
     private static Supplier<End> into(MySqlServer.Flavour flavour) {
-        return () -> MySqlEnd.destination(Servers.mySql(flavour));
+        return () -> MySqlEnd.destination(Servers.freeMySql(flavour));
     }
 
     private static Supplier<End> from(MySqlServer.Flavour flavour) {

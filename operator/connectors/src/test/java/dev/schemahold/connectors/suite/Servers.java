@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.sandbox.PostgresServer;
+import dev.schemahold.testkit.suite.MySqlEnd;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +18,8 @@ final class Servers {
     private static final Map<Integer, PostgresServer> POSTGRES = new ConcurrentHashMap<>();
     private static final Map<MySqlServer.Flavour, MySqlServer> MYSQL = new ConcurrentHashMap<>();
 
+    private static final Map<MySqlServer.Flavour, MySqlServer> SPARE = new ConcurrentHashMap<>();
+
     private Servers() {}
 
     static PostgresServer postgres(int version) {
@@ -27,5 +30,15 @@ final class Servers {
     static MySqlServer mySql(MySqlServer.Flavour flavour) {
         assumeTrue(flavour.available(), "mariadbd is not on PATH");
         return MYSQL.computeIfAbsent(flavour, absent -> MySqlServer.start(flavour, List.of()));
+    }
+
+    /** A server is one test's destination at a time, so there is a second for when that one is taken. */
+    static MySqlServer freeMySql(MySqlServer.Flavour flavour) {
+        MySqlServer first = mySql(flavour);
+        if (MySqlEnd.destinations(first) == 0) {
+            return first;
+        }
+        MySqlServer spare = SPARE.computeIfAbsent(flavour, absent -> MySqlServer.start(flavour, List.of()));
+        return MySqlEnd.destinations(spare) < MySqlEnd.destinations(first) ? spare : first;
     }
 }

@@ -58,6 +58,12 @@ public final class MySqlEnd implements End {
         }
     }
 
+    /** About how many have this server as their destination, or wait for it. */
+    public static int destinations(MySqlServer server) {
+        Semaphore turn = TURNS.get(server);
+        return turn == null ? 0 : 1 - turn.availablePermits() + turn.getQueueLength();
+    }
+
     public MySqlServer server() {
         return server;
     }
