@@ -23,7 +23,10 @@ public record Treatment(boolean excluded, @Nullable Mask mask) {
 
     /** One for each of the table's columns. A column that the log does not carry is excluded from a cdc stream. */
     public static List<Treatment> of(StreamSettings stream, SourceTable table, Pins pins) {
-        return table.columns().stream().map(column -> of(stream, column, pins)).toList();
+        boolean hidesNone = Pins.sensitiveIn(stream).isEmpty();
+        return table.columns().stream()
+                .map(column -> hidesNone ? new Treatment(isUnlogged(stream, column), null) : of(stream, column, pins))
+                .toList();
     }
 
     private static Treatment of(StreamSettings stream, SourceColumn column, Pins pins) {

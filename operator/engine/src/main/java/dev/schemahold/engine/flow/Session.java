@@ -29,7 +29,7 @@ final class Session implements AutoCloseable {
     private static final Duration CALM = Duration.ofSeconds(2);
 
     /** How often a flow at rest goes through everything all the same, for what falls due with time. */
-    private static final Duration ROUNDS = Duration.ofSeconds(10);
+    private static final Duration ROUNDS = Duration.ofSeconds(30);
 
     /** A round looks at every table. Where there are thousands, copies follow one another between rounds for so long per thousand. */
     private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(100);

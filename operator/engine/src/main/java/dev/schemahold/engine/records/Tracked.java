@@ -106,6 +106,9 @@ public record Tracked(
     /** The stream that would take it under this name. It stays with one that hides columns which the other would not. */
     public Optional<StreamSettings> streamAs(TableName name, SourceSettings settings) {
         Optional<StreamSettings> before = settings.streamFor(stream);
+        if (name.equals(stream)) {
+            return before;
+        }
         Set<String> hidden = before.map(Pins::sensitiveIn).orElse(Set.of());
         return settings.streamFor(name)
                 .filter(now -> Pins.sensitiveIn(now).containsAll(hidden))

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 
@@ -105,7 +106,7 @@ public record Storage(
      */
     public static Unlogged compare(SourceTable before, SourceTable after) {
         Storage old = of(before);
-        Storage now = of(after);
+        Storage now = before.storage().equals(after.storage()) ? old : of(after);
         boolean rewritten = false;
         boolean removed = !now.files.keySet().containsAll(old.files.keySet());
         List<String> parts = new ArrayList<>();
@@ -152,9 +153,11 @@ public record Storage(
 
     private static <K extends Comparable<K>, V> String joined(
             Map<K, V> map, String between, BiFunction<K, V, String> spelling) {
-        return new TreeMap<>(map)
-                .entrySet().stream()
-                        .map(entry -> spelling.apply(entry.getKey(), entry.getValue()))
-                        .collect(joining(between));
+        if (map.isEmpty()) {
+            return "";
+        }
+        StringJoiner joined = new StringJoiner(between);
+        new TreeMap<>(map).forEach((key, value) -> joined.add(spelling.apply(key, value)));
+        return joined.toString();
     }
 }
