@@ -19,7 +19,7 @@ final class Placing {
     /** Adds a column of the desired type. It stays nullable for now if rows are there that it has no value for. */
     static void add(Draft draft, Slot slot, String suffix) {
         Column wanted = slot.seen.column();
-        makeWay(draft, draft.table.natural(wanted.name(), suffix));
+        makeWay(draft, slot, draft.table.natural(wanted.name(), suffix));
         boolean unfilled = draft.in.observed() != null && draft.in.rules().movesRows() && wanted.defaultValue() == null;
         Column column = new Column(
                 draft.table.free(wanted.name(), suffix),
@@ -60,7 +60,7 @@ final class Placing {
                 move(draft, other.get(), draft.table.free(target, "__renaming"));
             }
             if (!slot.place().name().equals(target)) {
-                makeWay(draft, target);
+                makeWay(draft, slot, target);
                 move(
                         draft,
                         slot,
@@ -79,13 +79,15 @@ final class Placing {
         slot.place = slot.place().named(name);
     }
 
-    /** A column that the source no longer has gives up its name to one that it has, and keeps its values. */
-    private static void makeWay(Draft draft, String name) {
+    /** A column that the source no longer has gives up its name to another, and keeps its values. It keeps it from its own new version. */
+    private static void makeWay(Draft draft, Slot comer, String name) {
         draft.table
                 .find(name)
                 .flatMap(draft::ownerOf)
-                .filter(owner ->
-                        !owner.present && owner.placed() && owner.place().name().equals(name))
+                .filter(owner -> !owner.present
+                        && owner.id != comer.id
+                        && owner.placed()
+                        && owner.place().name().equals(name))
                 .ifPresent(owner -> move(draft, owner, draft.table.free(name, "__dropped")));
     }
 
