@@ -3,6 +3,7 @@ package dev.schemahold.core.plan;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.schema.ObservedTable;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +26,30 @@ public record Situation(
      *
      * @param parked the bindings that have held values
      * @param open the subjects of its open holds
+     * @param heldSince when each hold that waits for a decision was opened, by subject
      * @param occupied whether a table that is not ours yet has rows
      * @param later whether a pattern took it after that pattern was first looked at
      * @param filling whether some of it is still to be read from the source
      */
-    public record Facts(Set<Integer> parked, Set<String> open, boolean occupied, boolean later, boolean filling) {
-        public static final Facts NONE = new Facts(Set.of(), Set.of(), false, false, false);
+    public record Facts(
+            Set<Integer> parked,
+            Set<String> open,
+            Map<String, Instant> heldSince,
+            boolean occupied,
+            boolean later,
+            boolean filling) {
+        public static final Facts NONE = new Facts(Set.of(), Set.of(), Map.of(), false, false, false);
+    }
+
+    /** The same, with holds that were opened at these times. */
+    public Situation heldSince(Map<String, Instant> opened) {
+        return new Situation(
+                rules,
+                contract,
+                desired,
+                observed,
+                news,
+                new Facts(facts.parked(), facts.open(), opened, facts.occupied(), facts.later(), facts.filling()),
+                now);
     }
 }

@@ -5,10 +5,12 @@ import dev.schemahold.core.desired.Variants;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.type.DataType;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Sends a column's values to a new column, named in the destination's versioning style. */
@@ -25,7 +27,7 @@ final class Versions {
         Placing.loosen(draft, slot.place());
         slot.place = slot.place().typed(draft.table.column(slot.place()).type());
         if (style == DestinationSettings.Versioning.TIMESTAMP) {
-            retire(draft, slot, base, STAMP.format(draft.in.now()));
+            retire(draft, slot, base, STAMP.format(foundAt(draft, slot)));
         } else if (style == DestinationSettings.Versioning.TYPE_RENAME_FIRST
                 && slot.place().suffix().isEmpty()) {
             retire(draft, slot, base, Variants.suffix(slot.place().type()));
@@ -48,6 +50,12 @@ final class Versions {
             Placing.add(draft, slot, byType(style) ? Variants.suffix(want) : "");
         }
         Additions.fill(draft, slot, true);
+    }
+
+    /** A change that is held goes by its hold's time, so that the SQL which was shown is the SQL that runs. */
+    private static Instant foundAt(Draft draft, Slot slot) {
+        Map<String, Instant> held = draft.in.facts().heldSince();
+        return held.getOrDefault(slot.values(), held.getOrDefault(Finding.TABLE, draft.in.now()));
     }
 
     /** The views in the way of a new version, where that leaves no column with the present one's name. */

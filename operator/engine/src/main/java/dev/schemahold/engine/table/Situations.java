@@ -1,6 +1,7 @@
 package dev.schemahold.engine.table;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Failure;
@@ -27,7 +28,9 @@ import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Owners;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -79,9 +82,16 @@ public final class Situations {
         return new Situation.Facts(
                 state.parked().held().keySet(),
                 open,
+                heldSince(state.holds()),
                 occupied,
                 tracked.later(),
                 !state.reads().queue().isEmpty());
+    }
+
+    private static Map<String, Instant> heldSince(List<Hold> holds) {
+        return holds.stream()
+                .filter(Hold::undecided)
+                .collect(toMap(hold -> hold.finding().subject(), Hold::openedAt, (first, second) -> first));
     }
 
     /** The same with the source's newest shape, or null when no table could be made of that. */
@@ -114,7 +124,7 @@ public final class Situations {
 
     private static Options planned(Situation in, Tracked tracked, List<Hold> holds) {
         return new Options(
-                in,
+                in.heldSince(heldSince(holds)),
                 latest(in, tracked),
                 finding -> holds.stream()
                         .filter(hold ->
