@@ -37,7 +37,7 @@ final class KeyedWriter extends Writer {
     private final Target key;
     private final Stage.@Nullable Tombstone tombstone;
     private final Set<List<String>> incomplete = new LinkedHashSet<>();
-    private Consumer<List<String>> parkedIds = ids -> {};
+    private @Nullable Sweep reloading;
 
     /** How a row is written. */
     private enum Manner {
@@ -159,27 +159,9 @@ final class KeyedWriter extends Writer {
         changed += leaving.isEmpty() ? 0 : tx.delete(key, leaving);
     }
 
-    /** A soft delete keeps the row's values, so it keeps those that are held. A row that never arrived must not arrive later. */
-    private boolean outlivesDelete(ParkedRow parked) {
-        return tombstone != null && !parked.whole();
-    }
-
-    /** Removes what is parked of every row but those staged, as deleting each would. */
-    private void sweepLedger(Stage kept) {
-        for (List<ParkedRow> page = tombstone == null ? List.of() : ledger.page("");
-                !page.isEmpty();
-                page = ledger.page(page.get(page.size() - 1).id())) {
-            kept.add(page.stream()
-                    .filter(this::outlivesDelete)
-                    .map(parked -> ledger.staged(parked.id()))
-                    .toList());
-        }
-        ledger.sweep(kept);
-    }
-
     private void delete(List<Row> rows) {
         lookUp(rows).values().stream()
-                .filter(parked -> !outlivesDelete(parked))
+                .filter(parked -> !Sweep.outlivesDelete(parked, tombstone))
                 .forEach(parked -> ledger.put(parked, null));
         ledger.flush();
         List<Row> fitted = fittedKeys(rows);
@@ -253,7 +235,9 @@ final class KeyedWriter extends Writer {
         }
         flush(merges, patches);
         ledger.flush();
-        parkedIds.accept(kept);
+        if (reloading != null) {
+            reloading.keepParked(kept.stream());
+        }
     }
 
     /** An update that leaves a value out must not clear the column where that value is. */
@@ -296,63 +280,51 @@ final class KeyedWriter extends Writer {
 
     @Override
     public Replacement reload(Stage.@Nullable Bounds within) {
-        Stage seen = tx.stage(key);
-        Stage stillParked = within != null || ledger.isEmpty() ? null : ledger.stage();
-        if (stillParked != null) {
-            parkedIds = ids -> stillParked.add(ids.stream().map(ledger::staged).toList());
-        }
+        Sweep sweep = sweep(within);
+        reloading = sweep;
         return new Replacement() {
             @Override
             public void add(List<Row> rows) {
                 merge(rows);
-                seen.add(fittedKeys(rows));
+                sweep.keep(fittedKeys(rows));
             }
 
             @Override
             public void finish() {
-                changed += seen.sweep(within, tombstone);
-                if (stillParked != null) {
-                    sweepLedger(stillParked);
-                }
-                parkedIds = ids -> {};
+                changed += sweep.finish();
+                reloading = null;
             }
         };
     }
 
     @Override
     public Replacement keepOnly() {
-        Stage kept = tx.stage(key);
-        Stage stillParked = ledger.isEmpty() ? null : ledger.stage();
+        Sweep sweep = sweep(null);
         return new Replacement() {
             @Override
             public void add(List<Row> rows) {
-                kept.add(fittedKeys(rows));
-                if (stillParked != null) {
-                    stillParked.add(rows.stream()
-                            .map(row -> ledger.staged(keys.id(row)))
-                            .toList());
-                }
+                sweep.keep(fittedKeys(rows));
+                sweep.keepParked(rows.stream().map(keys::id));
             }
 
             @Override
             public void finish() {
-                changed += kept.sweep(null, tombstone);
-                if (stillParked != null) {
-                    sweepLedger(stillParked);
-                }
+                changed += sweep.finish();
             }
         };
     }
 
     @Override
     public void truncate() {
-        if (tombstone == null || ledger.isEmpty()) {
+        if (tombstone == null) {
             ledger.clear();
-        } else {
-            sweepLedger(ledger.stage());
         }
         incomplete.clear();
-        changed += tx.stage(key).sweep(null, tombstone);
+        changed += sweep(null).finish();
+    }
+
+    private Sweep sweep(Stage.@Nullable Bounds within) {
+        return new Sweep(tx.stage(key), ledger, within, tombstone);
     }
 
     @Override
