@@ -14,15 +14,12 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class RestartTest {
-    private static final Pattern WRITE = Pattern.compile(
-            "apiserver_request_total\\{.*resource=\"(connections|pipelines|schemaholds|events)\".*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\".*");
 
     private static Cluster cluster;
 
@@ -94,8 +91,8 @@ class RestartTest {
             here.sync();
             shop.audit(
                     "ddl_command_end WHEN TAG IN ('ALTER TABLE', 'CREATE INDEX', 'CREATE SCHEMA', 'CREATE VIEW', 'COMMENT')");
-            List<String> writes = writes();
-            assertThat(writes).isNotEmpty();
+            long writes = cluster.writes();
+            assertThat(writes).isPositive();
 
             assertThat(operator.stop()).isZero();
             assertThat(operator.log()).contains("Stopped").doesNotContain("ERROR");
@@ -103,18 +100,9 @@ class RestartTest {
             await().during(Duration.ofSeconds(8))
                     .pollInterval(Duration.ofSeconds(2))
                     .atMost(Duration.ofSeconds(20))
-                    .untilAsserted(() -> assertThat(writes()).isEqualTo(writes));
+                    .untilAsserted(() -> assertThat(cluster.writes()).isEqualTo(writes));
             assertThat(shop.audited()).isEmpty();
         }
-    }
-
-    private static List<String> writes() {
-        return cluster.kubectl("get", "--raw=/metrics")
-                .orThrow()
-                .stdout()
-                .lines()
-                .filter(WRITE.asMatchPredicate())
-                .toList();
     }
 
     @Test
