@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /** Ten thousand tables change at once, between servers with PostgreSQL's own room for locks. {@code make crowd} runs it. */
 class CrowdCheck {
-    private static final int TABLES = Integer.getInteger("crowd.tables", 10_000);
+    private static final int TABLES = 10_000;
     private static final int AT_ONCE = 500;
     private static final Map<String, String> STOCK = Map.of("max_connections", "100", "max_prepared_transactions", "0");
 
@@ -79,7 +79,7 @@ class CrowdCheck {
         assertEach(table -> 5_000_000_000L + table);
         long writes = cluster.writes() - before;
         System.out.println(writes + " writes to the API server");
-        assertThat(writes).as("fewer writes than one for each table").isLessThan(10_000);
+        assertThat(writes).as("fewer writes than one for each table").isLessThan(TABLES);
         assertThat(here.get("pipeline/shop").toString()).hasSizeLessThan(100_000);
         assertThat(operator.log()).doesNotContain("ERROR");
     }
