@@ -6,8 +6,9 @@ package dev.schemahold.core;
  * @param message holds no password and no row value
  */
 public record Problem(Reason reason, String message) {
-    /** The same problem, said of the given subject. */
+    /** The same problem, said of the given subject, unless it begins with that subject already. */
     public Problem about(String subject) {
-        return new Problem(reason, subject + ": " + message);
+        String lead = subject + ": ";
+        return message.startsWith(lead) ? this : new Problem(reason, lead + message);
     }
 }
