@@ -27,6 +27,7 @@ final class Operators implements Deployment {
     private final Scratch scratch = Scratch.create("operators");
     private final String namespace;
     private volatile Daemon operator;
+    private volatile boolean killed;
     private String applied = "";
 
     Operators(Cluster cluster, Site source, Site destination) {
@@ -78,6 +79,7 @@ final class Operators implements Deployment {
             }
         }
         if (!running) {
+            killed = false;
             operator = start(namespace);
         }
     }
@@ -87,7 +89,15 @@ final class Operators implements Deployment {
         kubectl("wait", "pipeline/shop", "--for=jsonpath={.status.observedGeneration}=" + generation, "--timeout=90s");
     }
 
+    /** Nothing restarts an operator that ends by itself, so a sync would only time out. */
+    private void requireNotEnded() {
+        if (operator != null && !killed) {
+            assertThat(operator.isAlive()).as(operator::log).isTrue();
+        }
+    }
+
     void kill() {
+        killed = true;
         if (operator != null) {
             operator.kill();
         }
@@ -145,6 +155,7 @@ final class Operators implements Deployment {
             if (operator != null) {
                 assertThat(operator.log()).doesNotContain("Unexpected failure");
             }
+            requireNotEnded();
         }
     }
 }

@@ -4,8 +4,10 @@ import dev.schemahold.testkit.fault.Embedded;
 import dev.schemahold.testkit.model.Soak;
 import dev.schemahold.testkit.sandbox.Cluster;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Random;
-import org.junit.jupiter.api.AutoClose;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** See docs/development.md. With no properties it is the short run. */
@@ -15,15 +17,20 @@ class SoakTest {
     private static final int LANES = Integer.getInteger("soak.lanes", 3);
     private static final int CHAPTERS = 6;
 
-    @AutoClose
-    private Cluster cluster;
+    /** One for each lane, as a history that restarts its API server must not strike another. */
+    private final Map<Thread, Cluster> clusters = new ConcurrentHashMap<>();
 
-    private synchronized Cluster cluster() {
-        if (cluster == null) {
-            cluster = Cluster.start();
+    private Cluster cluster() {
+        return clusters.computeIfAbsent(Thread.currentThread(), lane -> {
+            Cluster cluster = Cluster.start();
             cluster.installCrds(Checkout.file("crds"));
-        }
-        return cluster;
+            return cluster;
+        });
+    }
+
+    @AfterEach
+    void stopClusters() {
+        clusters.values().forEach(Cluster::close);
     }
 
     @Test

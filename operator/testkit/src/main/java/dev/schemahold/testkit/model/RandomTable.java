@@ -26,6 +26,7 @@ final class RandomTable {
     private final boolean revises;
     private final Map<String, Kind> columns = new LinkedHashMap<>();
     private final Set<String> refilled = new HashSet<>();
+    private final Set<String> passedOver = new HashSet<>();
     private final Set<String> usedNames = new HashSet<>();
     private String name;
     private boolean compositeKey;
@@ -55,6 +56,16 @@ final class RandomTable {
     /** Whether the column may have values that no row event gave. While it is held, those wait at the source. */
     boolean refilled(String column) {
         return refilled.contains(column);
+    }
+
+    /** Notes that the flow may have passed over the values of the columns that there are now. */
+    void passedOver() {
+        passedOver.addAll(columns.keySet());
+    }
+
+    /** Whether values of the column may have come while it was left out. Those wait at the source until it is added. */
+    boolean wasPassedOver(String column) {
+        return passedOver.contains(column);
     }
 
     String create() {
@@ -131,6 +142,9 @@ final class RandomTable {
             columns.put(to, columns.remove(column));
             if (refilled.contains(column) || (revises && !sql.hasColumnIds())) {
                 refilled.add(to);
+            }
+            if (passedOver.contains(column)) {
+                passedOver.add(to);
             }
             return alter("RENAME COLUMN " + column + " TO " + to);
         }

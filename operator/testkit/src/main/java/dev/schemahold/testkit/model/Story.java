@@ -141,6 +141,9 @@ final class Story {
     }
 
     private void choosePolicy(String policy) {
+        if (ignoring) {
+            tables.forEach(RandomTable::passedOver);
+        }
         ignoring = policy.equals("ignore");
         stage.play("set schemaPolicy=" + policy + " typeChanges=" + pick("refuse", "allow"));
     }
@@ -186,9 +189,9 @@ final class Story {
                     .filter(hold -> hold.scope() == Scope.COLUMN && concerns(hold, table))
                     .filter(hold -> !Set.of(Change.Kind.COLUMN_DROPPED, Change.Kind.COLUMN_RENAMED)
                             .contains(hold.changes().get(0).kind()))
-                    // A hold's changes keep a column's name as it was, and its message begins with the present one.
-                    .map(hold -> hold.message().split(" ", 2)[0])
-                    .filter(table::refilled)
+                    .filter(hold -> table.refilled(columnOf(hold))
+                            || (opens(hold, Change.Kind.COLUMN_ADDED) && table.wasPassedOver(columnOf(hold))))
+                    .map(Story::columnOf)
                     .collect(joining(","));
             if (!queued && !waived.contains(table) && !ignoring) {
                 stage.play(verb + " " + table.name() + " key=" + String.join(",", table.key())
@@ -198,6 +201,23 @@ final class Story {
         }
     }
 
+    /** A hold's changes keep a column's name as it was, and its message begins with the present one. */
+    private static String columnOf(HoldReport hold) {
+        return hold.message().split(" ", 2)[0];
+    }
+
+    private static boolean opens(HoldReport hold, Change.Kind kind) {
+        return hold.changes().get(0).kind() == kind;
+    }
+
+    /** A table that someone has turned down stays out, and there would be nothing to compare. */
+    private static List<Action> offered(HoldReport hold) {
+        return hold.options().stream()
+                .map(Option::action)
+                .filter(action -> !opens(hold, Change.Kind.TABLE_ADDED) || action != Action.DISCARD)
+                .toList();
+    }
+
     /** Asks for any action on some holds. The next chapter's changes may well overtake the request. */
     private void decide() {
         boolean atRest = decidesAtRest && chance(2);
@@ -205,12 +225,7 @@ final class Story {
             stage.play("stop");
         }
         for (HoldReport hold : rig.report().openHolds()) {
-            // A table that someone has turned down stays out, and there would be nothing to compare.
-            boolean newTable = hold.changes().get(0).kind() == Change.Kind.TABLE_ADDED;
-            List<Action> offered = hold.options().stream()
-                    .map(Option::action)
-                    .filter(action -> !newTable || action != Action.DISCARD)
-                    .toList();
+            List<Action> offered = offered(hold);
             if (!offered.isEmpty() && (hold.scope() == Scope.TABLE ? !chance(4) : chance(calm))) {
                 ask(hold, chance(3) ? offered.get(random.nextInt(offered.size())) : offered.get(0));
             }
@@ -243,8 +258,8 @@ final class Story {
 
     /** Reading the source again would hide what the parked values are worth, so it is the last resort. */
     private Action wayOut(HoldReport hold) {
-        List<Action> offered = hold.options().stream().map(Option::action).toList();
-        List<Action> preferred = hold.state() == HoldState.REFUSED
+        List<Action> offered = offered(hold);
+        List<Action> preferred = hold.state() == HoldState.REFUSED && !opens(hold, Change.Kind.TABLE_ADDED)
                 ? List.of(Action.NEW_VERSION, Action.RESYNC, Action.DISCARD)
                 : List.of(Action.APPLY, Action.NEW_VERSION, Action.RESYNC, Action.DISCARD);
         return preferred.stream()
