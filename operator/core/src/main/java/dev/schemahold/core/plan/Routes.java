@@ -31,13 +31,15 @@ import org.jspecify.annotations.Nullable;
  * @param routes the key's first
  * @param cleared columns that a written row leaves NULL: a value's other types, and the mark of a soft delete
  * @param deletedAt the column that a delete sets, or null when it removes the row
+ * @param hasMore whether the table has columns that the source does not fill
  */
 public record Routes(
         TableName table,
         List<Route> routes,
         int keySize,
         List<Column> cleared,
-        @Nullable Column deletedAt) {
+        @Nullable Column deletedAt,
+        boolean hasMore) {
     private static final DataType TEXT = DataType.of(Values.Characters.UNBOUNDED);
 
     /** Takes a situation whose contract is the plan's, and whose table has the plan's shape. */
@@ -82,7 +84,11 @@ public record Routes(
                 routes,
                 contract.key().size(),
                 cleared,
-                in.rules().deletesSoftly() ? deletedAt.orElse(null) : null);
+                in.rules().deletesSoftly() ? deletedAt.orElse(null) : null,
+                table.columns().size()
+                        > routes.stream()
+                                .filter(route -> route.sourceId() != 0 && route.to() != null)
+                                .count());
     }
 
     /** The routes of the key's columns. */

@@ -48,6 +48,12 @@ public interface Transaction extends AutoCloseable {
     long deleteOneEach(Target target, List<Row> rows);
 
     /**
+     * In a table with no key, each of these has old cells and then new ones. One row that has the old gets the new, and keeps its
+     * other columns. Where there is none, a row is added.
+     */
+    long updateOneEach(Target target, List<Row> rows);
+
+    /**
      * Changes keys. Each row has an old key and then a new one, and no key comes twice. Where a row has the old key, it
      * takes the place of any other that has the new one.
      */

@@ -2,14 +2,14 @@ package dev.schemahold.engine.rows;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.schemahold.core.Digests;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.engine.connector.Stage;
 import dev.schemahold.engine.connector.Transaction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,11 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to a table with no key, which is a bag of rows: each is found by all its values, and may be there twice. */
 final class KeylessWriter extends Writer {
-    private static final int ID_LENGTH = 32;
     private static final String NO_KEY = "{}";
 
     private Set<List<String>> incomplete = Set.of();
@@ -30,34 +32,80 @@ final class KeylessWriter extends Writer {
         super(tx, routes, dialect, ledger);
     }
 
+    /** An update is a delete and an insert, unless that would lose what the row has in other columns. */
     @Override
     public void apply(List<RowChange> changes) {
+        BagFold fold = BagFold.of(Remnants.fill(changes, routes, ledger));
+        if (fold.incomplete()) {
+            incomplete = Set.of(List.of());
+        }
         Map<Row, Integer> net = new LinkedHashMap<>();
-        for (RowChange change : changes) {
-            Row before = change.before();
-            Row after = change.after();
-            if (before != null) {
-                net.merge(before, -1, Integer::sum);
-            } else if (change.operation() != LogEvent.Operation.INSERT) {
-                // Nothing says which row it was.
-                incomplete = Set.of(List.of());
-                continue;
-            }
-            if (after != null) {
-                net.merge(before == null ? after : after.over(before), 1, Integer::sum);
-            }
+        fold.gone().forEach(row -> net.merge(row, -1, Integer::sum));
+        fold.added().forEach(row -> net.merge(row, 1, Integer::sum));
+        Consumer<BagFold.Move> apart = move -> {
+            net.merge(move.from(), -1, Integer::sum);
+            net.merge(move.to(), 1, Integer::sum);
+        };
+        List<Row> inPlace = new ArrayList<>();
+        if (routes.hasMore()) {
+            inBatches(fold.moves(), moves -> divide(moves, inPlace::add, apart));
+        } else {
+            fold.moves().forEach(apart);
         }
         List<Row> gone = new ArrayList<>();
         List<Row> added = new ArrayList<>();
         net.forEach((row, count) -> (count < 0 ? gone : added).addAll(Collections.nCopies(Math.abs(count), row)));
         inBatches(gone, this::delete);
+        if (!inPlace.isEmpty()) {
+            changed += tx.updateOneEach(sent(), inPlace);
+        }
         append(added);
     }
 
-    private void delete(List<Row> rows) {
-        Map<String, ParkedRow> before = ledger.isEmpty()
+    /** Tells the moves from one delivered row to another from those that the ledger has a part in. */
+    private void divide(List<BagFold.Move> moves, Consumer<Row> inPlace, Consumer<BagFold.Move> apart) {
+        int[] cells = cells(i -> isSent(routes.routes().get(i)));
+        Map<String, ParkedRow> parked =
+                parked(moves.stream().map(BagFold.Move::from).toList());
+        for (BagFold.Move move : moves) {
+            Row both = !parked.isEmpty() && parked.containsKey(id(move.from())) ? null : update(move, cells);
+            if (both == null) {
+                apart.accept(move);
+            } else {
+                inPlace.accept(both);
+            }
+        }
+    }
+
+    /** The given cells of the old row and then of the new, as they are stored. Null unless both are stored, with just those. */
+    private @Nullable Row update(BagFold.Move move, int[] cells) {
+        RowBuilder both = new RowBuilder(2 * cells.length);
+        for (Row row : List.of(move.from(), move.to())) {
+            Row stored = stored(row);
+            if (stored == null || !Arrays.equals(cells, cells(i -> !stored.isUnsent(i)))) {
+                return null;
+            }
+            both.addAll(stored.select(cells));
+        }
+        return both.build();
+    }
+
+    private int[] cells(IntPredicate wanted) {
+        return IntStream.range(0, routes.routes().size()).filter(wanted).toArray();
+    }
+
+    private @Nullable Row stored(Row row) {
+        return fitter.clean(row) ? row : fitter.fit(row, null, Set.of()).row();
+    }
+
+    private Map<String, ParkedRow> parked(List<Row> rows) {
+        return ledger.isEmpty()
                 ? Map.of()
                 : ledger.find(rows.stream().map(this::id).toList());
+    }
+
+    private void delete(List<Row> rows) {
+        Map<String, ParkedRow> before = parked(rows);
         Map<String, ParkedRow> after = new HashMap<>(before);
         Outbox outbox = new Outbox(routes, false);
         for (Row row : rows) {
@@ -65,11 +113,7 @@ final class KeylessWriter extends Writer {
             if (parked != null && parked.keepsRow() && parked.copies() > 0) {
                 after.put(parked.id(), parked.times(parked.copies() - 1));
             } else {
-                Optional.ofNullable(
-                                fitter.clean(row)
-                                        ? row
-                                        : fitter.fit(row, null, Set.of()).row())
-                        .ifPresent(outbox::add);
+                Optional.ofNullable(stored(row)).ifPresent(outbox::add);
             }
         }
         after.forEach((id, parked) -> ledger.put(before.get(id), parked.copies() == 0 ? null : parked));
@@ -93,7 +137,7 @@ final class KeylessWriter extends Writer {
     }
 
     private void park(List<Row> rows, Outbox outbox) {
-        Map<String, ParkedRow> before = ledger.find(rows.stream().map(this::id).toList());
+        Map<String, ParkedRow> before = parked(rows);
         Map<String, ParkedRow> after = new HashMap<>(before);
         for (Row row : rows) {
             String id = id(row);
@@ -158,13 +202,6 @@ final class KeylessWriter extends Writer {
     }
 
     private String id(Row row) {
-        List<String> parts = new ArrayList<>();
-        for (int i = 0; i < row.size(); i++) {
-            if (row.length(i) >= 0) {
-                parts.add(Integer.toString(routes.routes().get(i).id()));
-                parts.add(row.required(i));
-            }
-        }
-        return Digests.of(ID_LENGTH, parts);
+        return BagIds.of(routes, row);
     }
 }

@@ -134,6 +134,13 @@ public final class Ledger {
         return rows;
     }
 
+    /** Goes through every row. The action may put rows, and then flushes. */
+    void inPages(Consumer<List<ParkedRow>> action) {
+        for (List<ParkedRow> page = page(""); !page.isEmpty(); page = page(last(page))) {
+            action.accept(page);
+        }
+    }
+
     private static String last(List<ParkedRow> rows) {
         return rows.get(rows.size() - 1).id();
     }
@@ -195,9 +202,7 @@ public final class Ledger {
 
     /** Gives the key's columns these names, in what each row is shown by. */
     public void renameKey(List<String> names, Dialect dialect) {
-        for (List<ParkedRow> page = page("");
-                !page.isEmpty();
-                page = page(page.get(page.size() - 1).id())) {
+        inPages(page -> {
             page.forEach(row -> put(
                     row,
                     new ParkedRow(
@@ -207,7 +212,7 @@ public final class Ledger {
                             row.whole(),
                             row.copies())));
             flush();
-        }
+        });
     }
 
     public void clear() {

@@ -107,11 +107,16 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
         return replacement(target, stage::add, () -> changed += stage.replace());
     }
 
-    private Target sent() {
+    static boolean isSent(Route route) {
+        return route.to() != null && route.sourceId() != 0;
+    }
+
+    /** The columns that the source fills. */
+    final Target sent() {
         return new Target(
                 routes.table(),
                 routes.routes().stream()
-                        .filter(route -> route.to() != null && route.sourceId() != 0)
+                        .filter(Writer::isSent)
                         .map(Route::column)
                         .toList(),
                 routes.keySize());

@@ -7,6 +7,7 @@ import dev.schemahold.core.plan.Situation;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.records.Reads;
+import dev.schemahold.engine.rows.BagIds;
 import java.util.List;
 import java.util.Set;
 
@@ -37,6 +38,9 @@ final class Followups {
         if (!columns.isEmpty() && !work.ledger.isEmpty()) {
             work.commit.writing();
             work.ledger.purge(columns);
+            if (work.contract.key().isEmpty()) {
+                BagIds.renew(work.ledger);
+            }
             work.restoreAll();
         }
     }

@@ -28,6 +28,7 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -130,6 +131,28 @@ final class MySqlTransaction implements Transaction {
                         .mapToLong(row -> session.execute("DELETE FROM " + quote(target.table()) + " WHERE "
                                 + Rows.identical(target.columns(), row.getKey()) + " LIMIT " + row.getValue()))
                         .sum());
+    }
+
+    @Override
+    public long updateOneEach(Target target, List<Row> rows) {
+        return write(
+                target,
+                () -> rows.stream().mapToLong(row -> updateOne(target, row)).sum());
+    }
+
+    private long updateOne(Target target, Row row) {
+        int size = target.columns().size();
+        String one = " WHERE " + Rows.identical(target.columns(), row) + " LIMIT 1";
+        long count = session.execute("UPDATE " + quote(target.table()) + " SET "
+                + Rows.pairs(target.columns(), row, size, ", ") + unmoved(target) + one);
+        // The server does not count a row that the update left as it was.
+        if (count > 0
+                || !session.query("SELECT 1 FROM " + quote(target.table()) + one, found -> true)
+                        .isEmpty()) {
+            return count;
+        }
+        Row fresh = row.select(IntStream.range(size, 2 * size).toArray());
+        return Rows.insert(session, into(target), target.columns(), List.of(fresh), "");
     }
 
     @Override

@@ -122,9 +122,18 @@ final class PostgresTransaction implements Transaction {
     }
 
     @Override
+    public long updateOneEach(Target target, List<Row> rows) {
+        return write(target, twice(target), rows, new Writes(target).updateCopies(Batch.numbered(target.columns())));
+    }
+
+    private static List<Column> twice(Target target) {
+        return Stream.concat(target.columns().stream(), target.columns().stream())
+                .toList();
+    }
+
+    @Override
     public long move(Target key, List<Row> rows) {
-        List<Column> both =
-                Stream.concat(key.columns().stream(), key.columns().stream()).toList();
+        List<Column> both = twice(key);
         Writes writes = new Writes(key);
         write(key, both, rows, writes.displace(Batch.relation(both)));
         return write(key, both, rows, writes.move(Batch.relation(both)));

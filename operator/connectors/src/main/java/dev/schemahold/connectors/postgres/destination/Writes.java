@@ -65,6 +65,25 @@ final class Writes {
         return deleteNumbered(rows, "JOIN", "found.place <= found.copies");
     }
 
+    /**
+     * Changes one copy of each old row into its new one, or inserts that where there is none. The numbered relation is read twice, for
+     * the old rows and then the new. As with {@link #deleteNumbered}, the statement gives NULL if a row has moved.
+     */
+    String updateCopies(String numbered) {
+        return "WITH given AS (SELECT place, " + givenText() + " AS image, row_number() OVER (PARTITION BY "
+                + givenText()
+                + ") AS nth FROM " + numbered + " s), found AS (SELECT t.tableoid AS part, t.ctid AS address, "
+                + storedText()
+                + " AS image, row_number() OVER (PARTITION BY " + storedText() + ") AS nth FROM " + table + " t WHERE "
+                + storedText() + " IN (SELECT image FROM given)), s AS (SELECT fresh.*, part, address FROM " + numbered
+                + " fresh JOIN given USING (place) LEFT JOIN found USING (image, nth)), changed AS (UPDATE " + table
+                + " t SET "
+                + Sql.each(width, ", ", i -> name(i) + " = s.c" + i)
+                + " FROM s WHERE t.tableoid = s.part AND t.ctid = s.address RETURNING 1), added AS (" + insert()
+                + " FROM s WHERE address IS NULL RETURNING 1) SELECT CASE WHEN count(*) = (SELECT count(address) FROM s)"
+                + " THEN count(*) + (SELECT count(*) FROM added) END FROM changed";
+    }
+
     /** Deletes the copies of each row beyond those that the relation has. */
     String deleteSurplus(String rows) {
         return deleteNumbered(rows, "LEFT JOIN", "found.place > coalesce(found.copies, 0)");
@@ -168,7 +187,7 @@ final class Writes {
         if (row.wasNull()) {
             throw new Failure(
                     Reason.DESTINATION_CHANGED,
-                    "a row that was to be deleted was changed by someone else, or kept by a trigger. It will be tried again");
+                    "a row that was to be deleted or updated was changed by someone else, or kept by a trigger. It will be tried again");
         }
         return count;
     }
