@@ -10,12 +10,18 @@ import dev.schemahold.engine.connector.Query;
 import dev.schemahold.engine.connector.Selection;
 import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.report.Verification;
+import dev.schemahold.engine.rows.Cell;
+import dev.schemahold.engine.rows.ParkedRow;
 import dev.schemahold.engine.table.Pump;
+import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Compares a table with no key, as a bag of rows. Its differences have no key to be named by. */
 final class BagComparison {
@@ -25,6 +31,9 @@ final class BagComparison {
     private final int[] compared;
     private final Target target;
     private final Tally tally = new Tally();
+
+    /** The rows that are kept back, by the cells that are compared: a hold's name for each copy. */
+    private final Map<Row, Deque<String>> keptBack = new HashMap<>();
 
     BagComparison(Subject subject) {
         this.subject = subject;
@@ -51,8 +60,12 @@ final class BagComparison {
                             + " rows, and checksums cannot decide. Name a key in its stream");
         }
         Map<Row, Integer> delivered = new HashMap<>();
-        subject.atDestination(tx -> tx.read(target, Query.all()))
-                .forEach(row -> delivered.merge(actual(row), 1, Integer::sum));
+        subject.atDestination(tx -> {
+            tx.read(target, Query.all()).forEach(row -> delivered.merge(actual(row), 1, Integer::sum));
+            subject.ledger(tx)
+                    .inPages(page -> page.stream().filter(ParkedRow::keepsRow).forEach(this::note));
+            return delivered;
+        });
         subject.atSource(snapshot -> {
             pump.run(snapshot, all, batch -> batch.forEach(row -> match(row, delivered)));
             return pump;
@@ -71,6 +84,25 @@ final class BagComparison {
             cells.add(row.isNull(i) ? null : subject.actual(route(i), row.required(i)));
         }
         return cells.build();
+    }
+
+    private void note(ParkedRow parked) {
+        RowBuilder cells = new RowBuilder(compared.length);
+        for (int i = 0; i < compared.length; i++) {
+            Cell cell = parked.cells().get(route(i).id());
+            cells.add(cell == null ? null : cell.value());
+        }
+        subject.holdOn(parked)
+                .ifPresent(hold -> keptBack.computeIfAbsent(cells.build(), row -> new ArrayDeque<>())
+                        .addAll(Collections.nCopies((int) Math.min(parked.copies(), MOST_ROWS), hold)));
+    }
+
+    /** The hold that keeps back a copy of a source's row, for a column that need not be at either end. */
+    private @Nullable String holder(Row row) {
+        RowBuilder cells = new RowBuilder(compared.length);
+        Arrays.stream(compared).forEach(cell -> cells.add(row.text(cell)));
+        Deque<String> holds = keptBack.get(cells.build());
+        return holds == null ? null : holds.poll();
     }
 
     private void match(Row row, Map<Row, Integer> delivered) {
@@ -92,7 +124,7 @@ final class BagComparison {
         if (delivered.getOrDefault(wanted, 0) > 0) {
             delivered.merge(wanted, -1, Integer::sum);
         } else {
-            tally.add(new Verification.Difference(List.of(), Verification.Kind.MISSING, List.of(), null));
+            tally.add(new Verification.Difference(List.of(), Verification.Kind.MISSING, List.of(), holder(row)));
         }
     }
 

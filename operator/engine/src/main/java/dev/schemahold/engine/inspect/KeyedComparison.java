@@ -193,10 +193,7 @@ final class KeyedComparison {
     private Verification.Difference explain(
             Verification.Difference difference, Row row, @Nullable ParkedRow parked, Set<String> unfilled) {
         Map<Integer, Cell> cells = parked == null ? Map.of() : parked.cells();
-        Optional<String> cause = cells.entrySet().stream()
-                .filter(cell -> cell.getValue().role() == Cell.Role.CAUSE)
-                .flatMap(cell -> subject.holdOn(cell.getKey()).stream())
-                .findFirst();
+        Optional<String> cause = Optional.ofNullable(parked).flatMap(subject::holdOn);
         boolean keptBack = parked != null && parked.keepsRow();
         String hold = null;
         for (int cell : compared) {

@@ -17,7 +17,9 @@ import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.flow.Desk;
 import dev.schemahold.engine.records.Hold;
 import dev.schemahold.engine.records.Stored;
+import dev.schemahold.engine.rows.Cell;
 import dev.schemahold.engine.rows.Ledger;
+import dev.schemahold.engine.rows.ParkedRow;
 import dev.schemahold.engine.table.Pump;
 import java.util.Arrays;
 import java.util.List;
@@ -103,6 +105,14 @@ record Subject(Desk desk, Source source, Stored.Table table, StreamSettings stre
         return !desk.settings().destination().backfill()
                 && table.state().contract().bindings().stream()
                         .anyMatch(binding -> binding.id() == route.id() && binding.unfilled());
+    }
+
+    /** An open hold on one of the values for which a row is parked. */
+    Optional<String> holdOn(ParkedRow row) {
+        return row.cells().entrySet().stream()
+                .filter(cell -> cell.getValue().role() == Cell.Role.CAUSE)
+                .flatMap(cell -> holdOn(cell.getKey()).stream())
+                .findFirst();
     }
 
     /** The open hold on a column, if there is one. */

@@ -135,7 +135,7 @@ public final class Ledger {
     }
 
     /** Goes through every row. The action may put rows, and then flushes. */
-    void inPages(Consumer<List<ParkedRow>> action) {
+    public void inPages(Consumer<List<ParkedRow>> action) {
         for (List<ParkedRow> page = page(""); !page.isEmpty(); page = page(last(page))) {
             action.accept(page);
         }
