@@ -57,6 +57,9 @@ final class Holds {
             }
         }
         show(work, review.after(), shown);
+        if (work.stranded()) {
+            Retirement.strand(work);
+        }
         opened.forEach(hold ->
                 tell(work, HistoryEntry.Kind.HOLD_OPENED, hold, hold.finding().message(), List.of()));
     }

@@ -64,6 +64,13 @@ final class Releaser {
             // That is committed first, so that a release never has more in its commit than was asked for.
             return;
         }
+        if (work.stranded()) {
+            runDiscards();
+            if (Retirement.holdsNothing(work)) {
+                work.clearLedger();
+            }
+            return;
+        }
         Situation in = Reviewer.situation(work, false);
         List<Hold> approved = new ArrayList<>();
         for (Hold hold :
@@ -133,7 +140,7 @@ final class Releaser {
             return objection;
         }
         if (work.held() && !hold.finding().subject().equals(Finding.TABLE)) {
-            return "The table is gone at the source, and can no longer be written. Remove or exclude its stream to discard what is held";
+            return "The whole table is waiting to be read again. Ask again if this hold is still open after that";
         }
         Review review = Review.preview(in, Map.of(hold.finding().subject(), action));
         List<String> repair = hold.option(Action.APPLY).map(Option::sql).orElse(List.of());
@@ -189,8 +196,8 @@ final class Releaser {
         Holds.tell(work, HistoryEntry.Kind.RELEASE_REFUSED, refused, why, List.of());
     }
 
-    /** Answers the requests on the holds of a stream that was removed, where nothing but a discard is on offer. */
-    void runRetired() {
+    /** Answers the requests on a table that is no longer written, where nothing but a discard is on offer. */
+    void runDiscards() {
         for (Hold hold : ready(work.state(), requests, false)) {
             String objection = hold.objection(hold.waiting(requests));
             if (objection == null) {

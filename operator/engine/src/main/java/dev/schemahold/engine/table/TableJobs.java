@@ -34,7 +34,7 @@ public record TableJobs(Context context, Tracked tracked, Delivery delivery) {
     public Delivery retire(Map<String, List<Request>> requests) {
         return run(work -> {
             Retirement.tidy(work);
-            new Releaser(work, requests).runRetired();
+            new Releaser(work, requests).runDiscards();
             Retirement.tidy(work);
         });
     }

@@ -102,6 +102,13 @@ public final class TableWork {
         return standing != null && standing.plan().state() == Plan.State.HELD;
     }
 
+    /** Whether it is gone at the source, in a shape that no decision can bring the destination to. */
+    boolean stranded() {
+        return held()
+                && incoming.news().gone()
+                && requireNonNull(standing).plan().findings().isEmpty();
+    }
+
     Routes routes() {
         return requireNonNull(requireNonNull(standing).routes());
     }
