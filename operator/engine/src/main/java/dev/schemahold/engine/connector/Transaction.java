@@ -3,6 +3,7 @@ package dev.schemahold.engine.connector;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import java.util.List;
@@ -46,6 +47,9 @@ public interface Transaction extends AutoCloseable {
 
     /** In a table with no key, deletes one row for each of these that has the same values, NULLs too. */
     long deleteOneEach(Target target, List<Row> rows);
+
+    /** Like {@link #deleteOneEach}, and gives for each of these what its row had in other columns: NULLs where there was no row. */
+    List<Row> takeOneEach(Target target, List<Row> rows, List<Column> others);
 
     /**
      * In a table with no key, each of these has old cells and then new ones. One row that has the old gets the new, and keeps its

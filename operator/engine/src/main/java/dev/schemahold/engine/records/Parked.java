@@ -10,7 +10,7 @@ import java.util.Map;
  * @param held how many values wait for a decision, by binding id
  * @param entries all its entries, companions and marks of discarded values included
  * @param largest the most bytes that one row has had there
- * @param types every source type that its values have
+ * @param types every type that its values have
  */
 public record Parked(Map<Integer, Long> held, long entries, long bytes, long largest, List<DataType> types) {
     public static final Parked NONE = new Parked(Map.of(), 0, 0, 0, List.of());

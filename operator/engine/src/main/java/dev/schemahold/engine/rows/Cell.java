@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One entry of the ledger.
  *
- * @param type the SQL of the source type that the value had
+ * @param type the name of the type that the value had, which for a source's is its SQL
  * @param digest of the values that were discarded together, by which they are known if they come again
  */
 public record Cell(Role role, String type, @Nullable String value, String digest) {

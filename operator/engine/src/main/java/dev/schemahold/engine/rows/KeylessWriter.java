@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes to a table with no key, which is a bag of rows: each is found by all its values, and may be there twice. */
 final class KeylessWriter extends Writer {
     private static final String NO_KEY = "{}";
+    private static final int FIRST_WITHDRAWAL = 16;
 
     private Set<List<String>> incomplete = Set.of();
 
@@ -35,7 +37,8 @@ final class KeylessWriter extends Writer {
     /** An update is a delete and an insert, unless that would lose what the row has in other columns. */
     @Override
     public void apply(List<RowChange> changes) {
-        BagFold fold = BagFold.of(Remnants.fill(changes, routes, ledger));
+        Remnants remnants = new Remnants(routes, ledger);
+        BagFold fold = BagFold.of(remnants.fill(changes));
         if (fold.incomplete()) {
             incomplete = Set.of(List.of());
         }
@@ -48,7 +51,10 @@ final class KeylessWriter extends Writer {
         };
         List<Row> inPlace = new ArrayList<>();
         if (routes.hasMore()) {
-            inBatches(fold.moves(), moves -> divide(moves, inPlace::add, apart));
+            List<BagFold.Move> leaving = new ArrayList<>();
+            Consumer<BagFold.Move> held = remnants.keptColumns().isEmpty() ? apart : leaving::add;
+            inBatches(fold.moves(), moves -> divide(moves, inPlace::add, held, apart));
+            withdraw(leaving);
         } else {
             fold.moves().forEach(apart);
         }
@@ -59,35 +65,75 @@ final class KeylessWriter extends Writer {
         if (!inPlace.isEmpty()) {
             changed += tx.updateOneEach(sent(), inPlace);
         }
-        append(added);
+        append(added, remnants);
     }
 
-    /** Tells the moves from one delivered row to another from those that the ledger has a part in. */
-    private void divide(List<BagFold.Move> moves, Consumer<Row> inPlace, Consumer<BagFold.Move> apart) {
-        int[] cells = cells(i -> isSent(routes.routes().get(i)));
+    /** Sorts moves: from one delivered row to another, from a delivered row to one that is held, and the rest. */
+    private void divide(
+            List<BagFold.Move> moves,
+            Consumer<Row> inPlace,
+            Consumer<BagFold.Move> held,
+            Consumer<BagFold.Move> apart) {
+        int[] cells = sentCells();
         Map<String, ParkedRow> parked =
                 parked(moves.stream().map(BagFold.Move::from).toList());
         for (BagFold.Move move : moves) {
-            Row both = !parked.isEmpty() && parked.containsKey(id(move.from())) ? null : update(move, cells);
-            if (both == null) {
+            Row from = !parked.isEmpty() && parked.containsKey(id(move.from())) ? null : stored(move.from(), cells);
+            Row to = from == null ? null : stored(move.to(), cells);
+            if (from == null) {
                 apart.accept(move);
+            } else if (to == null) {
+                held.accept(move);
             } else {
-                inPlace.accept(both);
+                RowBuilder both = new RowBuilder(2 * cells.length);
+                both.addAll(from);
+                both.addAll(to);
+                inPlace.accept(both.build());
             }
         }
     }
 
-    /** The given cells of the old row and then of the new, as they are stored. Null unless both are stored, with just those. */
-    private @Nullable Row update(BagFold.Move move, int[] cells) {
-        RowBuilder both = new RowBuilder(2 * cells.length);
-        for (Row row : List.of(move.from(), move.to())) {
-            Row stored = stored(row);
-            if (stored == null || !Arrays.equals(cells, cells(i -> !stored.isUnsent(i)))) {
-                return null;
-            }
-            both.addAll(stored.select(cells));
+    /** Takes the old rows out of the table, and parks the new with what the old had in kept columns, which may be its only copy. */
+    private void withdraw(List<BagFold.Move> moves) {
+        int[] cells = sentCells();
+        int done = 0;
+        while (done < moves.size()) {
+            // Nothing tells the size of the kept values until some are parked.
+            int size = Math.min(moves.size() - done, done == 0 ? FIRST_WITHDRAWAL : ledger.batchSize());
+            List<BagFold.Move> page = moves.subList(done, done + size);
+            Remnants remnants = new Remnants(routes, ledger);
+            List<Row> old = page.stream()
+                    .map(move -> requireNonNull(stored(move.from(), cells)))
+                    .toList();
+            List<Row> taken = tx.takeOneEach(sent(), old, remnants.keptColumns());
+            append(
+                    IntStream.range(0, size)
+                            .mapToObj(i -> remnants.carry(page.get(i).to(), taken.get(i)))
+                            .toList(),
+                    remnants);
+            changed += size;
+            done += size;
         }
-        return both.build();
+    }
+
+    private void append(List<Row> rows, Remnants remnants) {
+        if (remnants.any()) {
+            Outbox outbox = new Outbox(routes, false);
+            inBatches(rows, batch -> park(batch, outbox, (row, parked) -> remnants.fit(fitter, row, parked)));
+            changed += outbox.flush(Outbox.Sink.appending(tx));
+        } else {
+            append(rows);
+        }
+    }
+
+    private int[] sentCells() {
+        return cells(i -> isSent(routes.routes().get(i)));
+    }
+
+    /** The given cells of a row, as they are stored. Null unless it is stored, with just those. */
+    private @Nullable Row stored(Row row, int[] cells) {
+        Row stored = stored(row);
+        return stored != null && Arrays.equals(cells, cells(i -> !stored.isUnsent(i))) ? stored.select(cells) : null;
     }
 
     private int[] cells(IntPredicate wanted) {
@@ -132,17 +178,17 @@ final class KeylessWriter extends Writer {
                 doubtful.add(row);
             }
         }
-        inBatches(doubtful, batch -> park(batch, outbox));
+        inBatches(doubtful, batch -> park(batch, outbox, (row, parked) -> fitter.fit(row, parked, Set.of())));
         changed += outbox.flush(sink);
     }
 
-    private void park(List<Row> rows, Outbox outbox) {
+    private void park(List<Row> rows, Outbox outbox, BiFunction<Row, @Nullable ParkedRow, Fitter.Fitted> fit) {
         Map<String, ParkedRow> before = parked(rows);
         Map<String, ParkedRow> after = new HashMap<>(before);
         for (Row row : rows) {
             String id = id(row);
             ParkedRow parked = after.get(id);
-            Fitter.Fitted fitted = fitter.fit(row, parked, Set.of());
+            Fitter.Fitted fitted = fit.apply(row, parked);
             if (fitted.row() != null) {
                 outbox.add(fitted.row());
             } else {

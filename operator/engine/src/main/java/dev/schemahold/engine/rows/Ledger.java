@@ -34,6 +34,7 @@ public final class Ledger {
     private static final int MOST_ROWS = 5000;
     private static final long MOST_BYTES = 8 << 20;
     private static final int TALLIED_COLUMNS = 6;
+    private static final String KEPT = "kept as ";
     private static final Map<String, Cell.Role> ROLES =
             Stream.of(Cell.Role.values()).collect(Collectors.toMap(role -> role.stored, role -> role));
 
@@ -77,10 +78,22 @@ public final class Ledger {
     }
 
     DataType type(String sql) {
-        return types.stream()
+        DataType found = types.stream()
                 .filter(type -> type.toString().equals(sql))
                 .findFirst()
                 .orElseThrow();
+        return sql.startsWith(KEPT) ? spelled(found, sql.substring(KEPT.length())) : found;
+    }
+
+    /** Remembers a type of the destination's, and gives a name for it that none of the source's has. */
+    String rememberKept(DataType type) {
+        String name = KEPT + type.sql();
+        remember(spelled(type, name));
+        return name;
+    }
+
+    private static DataType spelled(DataType type, String sql) {
+        return new DataType(type.dialect(), sql, type.values(), type.limit());
     }
 
     void remember(DataType type) {

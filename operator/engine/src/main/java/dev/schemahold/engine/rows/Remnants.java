@@ -4,6 +4,7 @@ import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
+import dev.schemahold.core.schema.Column;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,41 +12,103 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The parked values of columns that a table with no key has lost at the source. They are part of what their rows are known by,
- * and the log no longer sends them.
+ * The values of columns that a table with no key has lost at the source, while their rows are parked. They are part of what those
+ * rows are known by, and the log no longer sends them. One of these serves one batch of changes.
  */
 final class Remnants {
     private final Routes routes;
+    private final Ledger ledger;
 
     /** For each row as the log now shows it, the remnants of the parked rows that it may stand for. */
     private final Map<String, Deque<Row>> candidates = new HashMap<>();
 
-    private Remnants(Routes routes) {
+    /** The type of each value that was put into a row, which need not be the one that its column last had at the source. */
+    private final Map<Value, String> types = new HashMap<>();
+
+    private record Value(int binding, String text) {}
+
+    Remnants(Routes routes, Ledger ledger) {
         this.routes = routes;
+        this.ledger = ledger;
     }
 
     /** Puts them back into the changes, so that a parked row is found, and keeps them through an update. It reads the whole ledger. */
-    static List<RowChange> fill(List<RowChange> changes, Routes routes, Ledger ledger) {
+    List<RowChange> fill(List<RowChange> changes) {
         if (ledger.isEmpty() || routes.routes().stream().allMatch(Remnants::sent)) {
             return changes;
         }
-        Remnants remnants = new Remnants(routes);
         for (RowChange change : changes) {
             if (change.before() != null) {
-                remnants.candidatesFor(change.before());
+                candidatesFor(change.before());
             }
         }
-        if (remnants.candidates.isEmpty()) {
+        if (candidates.isEmpty()) {
             return changes;
         }
-        ledger.inPages(
-                page -> page.stream().filter(ParkedRow::keepsRow).forEach(row -> remnants.offer(row, changes.size())));
+        ledger.inPages(page -> page.stream().filter(ParkedRow::keepsRow).forEach(row -> offer(row, changes.size())));
         List<RowChange> filled = new ArrayList<>(changes.size());
-        changes.forEach(change -> filled.add(remnants.fill(change)));
+        changes.forEach(change -> filled.add(fill(change)));
         return filled;
+    }
+
+    /** The columns that have left the source and that the table still has. */
+    List<Column> keptColumns() {
+        return routes.routes().stream()
+                .filter(Remnants::kept)
+                .map(Route::column)
+                .toList();
+    }
+
+    /** A row with what the table had for it in the {@link #keptColumns}. */
+    Row carry(Row row, Row taken) {
+        RowBuilder remnant = new RowBuilder(row.size());
+        int cell = 0;
+        for (Route route : routes.routes()) {
+            String text = kept(route) ? taken.text(cell++) : null;
+            if (text == null) {
+                remnant.addUnsent();
+            } else {
+                remnant.add(text);
+                types.put(
+                        new Value(route.id(), text),
+                        ledger.rememberKept(route.column().type()));
+            }
+        }
+        return row.over(remnant.build());
+    }
+
+    /** Judges a row, taking each of its remnants as a value that is parked under its own type. */
+    Fitter.Fitted fit(Fitter fitter, Row row, @Nullable ParkedRow parked) {
+        Map<Integer, Cell> cells = new HashMap<>(parked == null ? Map.of() : parked.cells());
+        RowBuilder shown = new RowBuilder(row.size());
+        for (int i = 0; i < row.size(); i++) {
+            int id = routes.routes().get(i).id();
+            String type = row.length(i) < 0 ? null : types.get(new Value(id, row.required(i)));
+            if (type == null) {
+                shown.add(row, i);
+            } else {
+                shown.addUnsent();
+                String digest =
+                        Optional.ofNullable(cells.get(id)).map(Cell::digest).orElse("");
+                cells.put(id, new Cell(Cell.Role.COMPANION, type, row.required(i), digest));
+            }
+        }
+        return fitter.fit(shown.build(), new ParkedRow("", "", cells, true, 1), Set.of());
+    }
+
+    /** Whether any row has been given some. */
+    boolean any() {
+        return !types.isEmpty();
+    }
+
+    private static boolean kept(Route route) {
+        return !sent(route) && route.to() != null;
     }
 
     private static boolean sent(Route route) {
@@ -62,6 +125,12 @@ final class Remnants {
         if (rows != null && !shown.equals(parked.id())) {
             int copies = (int) Math.min(parked.copies(), most - rows.size());
             rows.addAll(Collections.nCopies(copies, cells(parked, route -> !sent(route))));
+            for (Route route : routes.routes()) {
+                Cell cell = parked.cells().get(route.id());
+                if (!sent(route) && cell != null && cell.value() != null) {
+                    types.put(new Value(route.id(), cell.value()), cell.type());
+                }
+            }
         }
     }
 

@@ -10,6 +10,7 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.Checksum;
@@ -131,6 +132,30 @@ final class MySqlTransaction implements Transaction {
                         .mapToLong(row -> session.execute("DELETE FROM " + quote(target.table()) + " WHERE "
                                 + Rows.identical(target.columns(), row.getKey()) + " LIMIT " + row.getValue()))
                         .sum());
+    }
+
+    @Override
+    public List<Row> takeOneEach(Target target, List<Row> rows, List<Column> others) {
+        List<Column> all =
+                Stream.concat(target.columns().stream(), others.stream()).toList();
+        List<Row> taken = new ArrayList<>();
+        write(new Target(target.table(), all, 0), () -> {
+            rows.forEach(row -> taken.add(takeOne(target, row, others)));
+            return taken.size();
+        });
+        return taken;
+    }
+
+    private Row takeOne(Target target, Row row, List<Column> others) {
+        String from = " FROM " + quote(target.table()) + " WHERE " + Rows.identical(target.columns(), row);
+        List<Row> found = Selects.cells(session, others, from + " LIMIT 1 FOR UPDATE");
+        if (found.isEmpty()) {
+            return Row.of().withNulls(others.size());
+        }
+        if (session.execute("DELETE" + from + " AND " + Rows.identical(others, found.get(0)) + " LIMIT 1") == 0) {
+            throw TableFailures.changed(target.table());
+        }
+        return found.get(0);
     }
 
     @Override

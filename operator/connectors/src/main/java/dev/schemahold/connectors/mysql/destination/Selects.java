@@ -19,10 +19,7 @@ final class Selects {
     private Selects() {}
 
     static List<Row> rows(MySqlSession session, Target target, Query query) {
-        List<DataType> types = target.columns().stream().map(Column::type).toList();
-        String select =
-                "SELECT " + target.columns().stream().map(Rows::selected).collect(joining(", ")) + " FROM "
-                        + quote(target.table()) + " WHERE ";
+        String from = " FROM " + quote(target.table()) + " WHERE ";
         String rest = (query.after().isEmpty() ? "" : " AND " + Rows.after(query.order(), query.after()))
                 + (query.order().isEmpty()
                         ? ""
@@ -34,9 +31,17 @@ final class Selects {
         List<Row> rows = new ArrayList<>();
         for (String condition :
                 query.match().isEmpty() ? List.of("TRUE") : Rows.matching(query.match(), query.values())) {
-            rows.addAll(session.query(select + condition + rest, row -> MySqlValues.row(row, types)));
+            rows.addAll(cells(session, target.columns(), from + condition + rest));
         }
         return rows;
+    }
+
+    /** These columns, by a query's clauses from FROM on. */
+    static List<Row> cells(MySqlSession session, List<Column> columns, String from) {
+        List<DataType> types = columns.stream().map(Column::type).toList();
+        return session.query(
+                "SELECT " + columns.stream().map(Rows::selected).collect(joining(", ")) + from,
+                row -> MySqlValues.row(row, types));
     }
 
     static Checksum checksum(MySqlSession session, Target target, List<String> after, List<String> last) {

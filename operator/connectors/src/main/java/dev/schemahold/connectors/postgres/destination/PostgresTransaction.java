@@ -122,6 +122,19 @@ final class PostgresTransaction implements Transaction {
     }
 
     @Override
+    public List<Row> takeOneEach(Target target, List<Row> rows, List<Column> others) {
+        String sql = new Writes(target).takeCopies(Batch.numbered(target.columns()), others);
+        return on(target.table(), Wish.WRITE, () -> {
+            verify(target.table(), target.columns());
+            verify(target.table(), others);
+            return Batch.split(rows).stream()
+                    .map(run -> Batch.parameters(run, target.columns().size()))
+                    .flatMap(run -> session.query(sql, row -> Writes.taken(row, others.size()), run).stream())
+                    .toList();
+        });
+    }
+
+    @Override
     public long updateOneEach(Target target, List<Row> rows) {
         return write(target, twice(target), rows, new Writes(target).updateCopies(Batch.numbered(target.columns())));
     }

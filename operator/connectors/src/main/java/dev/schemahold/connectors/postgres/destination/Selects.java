@@ -89,7 +89,7 @@ final class Selects {
                 + ")";
     }
 
-    private static Row row(ResultSet result, int cells) throws SQLException {
+    static Row row(ResultSet result, int cells) throws SQLException {
         PgResultSet columns = result.unwrap(PgResultSet.class);
         RowBuilder row = new RowBuilder(cells);
         for (int cell = 1; cell <= cells; cell++) {

@@ -3,6 +3,8 @@ package dev.schemahold.connectors.postgres.destination;
 import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.connector.Stage;
 import dev.schemahold.engine.connector.Target;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The statements that write a target, {@code t}, from a relation, {@code s}, whose columns are {@code c0}, {@code c1}
- * and so on. None needs MERGE or a unique index. Each write gives one number: the rows that it changed.
+ * and so on. None needs MERGE or a unique index. Unless it says otherwise, a write gives one number: the rows that it changed.
  */
 final class Writes {
     private static final int MOST_PLAIN_COMPARISONS = 32;
@@ -70,18 +72,33 @@ final class Writes {
      * the old rows and then the new. As with {@link #deleteNumbered}, the statement gives NULL if a row has moved.
      */
     String updateCopies(String numbered) {
-        return "WITH given AS (SELECT place, " + givenText() + " AS image, row_number() OVER (PARTITION BY "
-                + givenText()
-                + ") AS nth FROM " + numbered + " s), found AS (SELECT t.tableoid AS part, t.ctid AS address, "
-                + storedText()
-                + " AS image, row_number() OVER (PARTITION BY " + storedText() + ") AS nth FROM " + table + " t WHERE "
-                + storedText() + " IN (SELECT image FROM given)), s AS (SELECT fresh.*, part, address FROM " + numbered
-                + " fresh JOIN given USING (place) LEFT JOIN found USING (image, nth)), changed AS (UPDATE " + table
+        return pairing(numbered) + ", s AS (SELECT fresh.*, part, address FROM " + numbered
+                + " fresh JOIN paired USING (place)), changed AS (UPDATE " + table
                 + " t SET "
                 + Sql.each(width, ", ", i -> name(i) + " = s.c" + i)
                 + " FROM s WHERE t.tableoid = s.part AND t.ctid = s.address RETURNING 1), added AS (" + insert()
                 + " FROM s WHERE address IS NULL RETURNING 1) SELECT CASE WHEN count(*) = (SELECT count(address) FROM s)"
                 + " THEN count(*) + (SELECT count(*) FROM added) END FROM changed";
+    }
+
+    /** Deletes one copy of each row of a numbered relation. For each it gives the other columns, and then NULL if the row has moved. */
+    String takeCopies(String numbered, List<Column> others) {
+        return pairing(numbered) + ", gone AS (DELETE FROM " + table
+                + " t USING paired WHERE t.tableoid = paired.part AND t.ctid = paired.address RETURNING paired.place, "
+                + Sql.each(others.size(), ", ", i -> Selects.cell(others.get(i)) + " AS c" + i) + ") SELECT "
+                + Sql.each(others.size(), ", ", i -> "gone.c" + i)
+                + ", CASE WHEN (address IS NULL) = (gone.place IS NULL) THEN 0 END"
+                + " FROM paired LEFT JOIN gone ON gone.place = paired.place ORDER BY paired.place";
+    }
+
+    /** Begins a statement with {@code paired}: each place of a numbered relation, and the address of a copy of its own or NULL. */
+    private String pairing(String numbered) {
+        return "WITH given AS (SELECT place, " + givenText() + " AS image, row_number() OVER (PARTITION BY "
+                + givenText() + ") AS nth FROM " + numbered
+                + " s), found AS (SELECT t.tableoid AS part, t.ctid AS address, " + storedText()
+                + " AS image, row_number() OVER (PARTITION BY " + storedText() + ") AS nth FROM " + table + " t WHERE "
+                + storedText() + " IN (SELECT image FROM given)),"
+                + " paired AS (SELECT place, part, address FROM given LEFT JOIN found USING (image, nth))";
     }
 
     /** Deletes the copies of each row beyond those that the relation has. */
@@ -183,7 +200,17 @@ final class Writes {
 
     /** Reads what a statement gave. */
     static long changed(ResultSet row) throws SQLException {
-        long count = row.getLong(1);
+        return changed(row, 1);
+    }
+
+    /** Reads a row that {@link #takeCopies} gave. */
+    static Row taken(ResultSet row, int cells) throws SQLException {
+        changed(row, cells + 1);
+        return Selects.row(row, cells);
+    }
+
+    private static long changed(ResultSet row, int column) throws SQLException {
+        long count = row.getLong(column);
         if (row.wasNull()) {
             throw new Failure(
                     Reason.DESTINATION_CHANGED,
