@@ -109,8 +109,12 @@ final class Audit {
         }
     }
 
-    /** No value is still parked though a later one has been delivered in its place, so that a release would bring it back. */
-    void requireNoneOvertaken() {
+    /**
+     * No value is still parked though a later one has been delivered in its place, so that a release would bring it back.
+     *
+     * @param placeless the holds of columns that have yet to be added: one of that name in the destination is an older column
+     */
+    void requireNoneOvertaken(Set<String> placeless) {
         for (Map<String, String> row : key.isEmpty() ? List.<Map<String, String>>of() : source.rows()) {
             Map<String, String> present = new LinkedHashMap<>(row);
             present.keySet().removeAll(FIXED);
@@ -122,6 +126,7 @@ final class Audit {
                             .noneMatch(cell -> keyOf(cell.key()).equals(keyOf(row))
                                     && !row.containsValue(cell.value())
                                     && !FIXED.contains(cell.column())
+                                    && !placeless.contains(cell.hold())
                                     && present.containsValue(copy.get(cell.column()))));
         }
     }

@@ -122,7 +122,10 @@ final class Stagehand {
                 .isTrue();
         audit.requireHolds(holds.stream().map(HoldReport::name).collect(toSet()));
         audit.requireRows(!keeps);
-        audit.requireNoneOvertaken();
+        audit.requireNoneOvertaken(holds.stream()
+                .filter(hold -> hold.changes().stream().anyMatch(change -> change.kind() == Change.Kind.COLUMN_ADDED))
+                .map(HoldReport::name)
+                .collect(toSet()));
         audit.requireValues(excused::contains, agreed);
         for (Verification result : rig.engine()
                 .verify(
