@@ -31,7 +31,7 @@ final class Remnants {
     /** The type of each value that was put into a row, which need not be the one that its column last had at the source. */
     private final Map<Value, String> types = new HashMap<>();
 
-    private record Value(int binding, String text) {}
+    private record Value(int binding, @Nullable String text) {}
 
     Remnants(Routes routes, Ledger ledger) {
         this.routes = routes;
@@ -65,13 +65,13 @@ final class Remnants {
                 .toList();
     }
 
-    /** A row with what the table had for it in the {@link #keptColumns}. */
+    /** A row with what the table had for it in the {@link #keptColumns}. A NULL counts, or the column's default would replace it. */
     Row carry(Row row, Row taken) {
         RowBuilder remnant = new RowBuilder(row.size());
         int cell = 0;
         for (Route route : routes.routes()) {
             String text = kept(route) ? taken.text(cell++) : null;
-            if (text == null) {
+            if (!kept(route) || (text == null && !route.column().nullable())) {
                 remnant.addUnsent();
             } else {
                 remnant.add(text);
@@ -89,14 +89,14 @@ final class Remnants {
         RowBuilder shown = new RowBuilder(row.size());
         for (int i = 0; i < row.size(); i++) {
             int id = routes.routes().get(i).id();
-            String type = row.length(i) < 0 ? null : types.get(new Value(id, row.required(i)));
+            String type = row.isUnsent(i) ? null : types.get(new Value(id, row.text(i)));
             if (type == null) {
                 shown.add(row, i);
             } else {
                 shown.addUnsent();
                 String digest =
                         Optional.ofNullable(cells.get(id)).map(Cell::digest).orElse("");
-                cells.put(id, new Cell(Cell.Role.COMPANION, type, row.required(i), digest));
+                cells.put(id, new Cell(Cell.Role.COMPANION, type, row.text(i), digest));
             }
         }
         return fitter.fit(shown.build(), new ParkedRow("", "", cells, true, 1), Set.of());
@@ -120,31 +120,40 @@ final class Remnants {
     }
 
     private void offer(ParkedRow parked, int most) {
-        String shown = BagIds.of(routes, cells(parked, Remnants::sent));
-        Deque<Row> rows = candidates.get(shown);
-        if (rows != null && !shown.equals(parked.id())) {
+        Deque<Row> rows = candidates.get(BagIds.of(routes, cells(parked, Remnants::sent)));
+        if (rows == null) {
+            return;
+        }
+        boolean any = false;
+        for (Route route : routes.routes()) {
+            Cell cell = sent(route) ? null : known(parked, route);
+            if (cell != null) {
+                types.put(new Value(route.id(), cell.value()), cell.type());
+                any = true;
+            }
+        }
+        if (any) {
             int copies = (int) Math.min(parked.copies(), most - rows.size());
             rows.addAll(Collections.nCopies(copies, cells(parked, route -> !sent(route))));
-            for (Route route : routes.routes()) {
-                Cell cell = parked.cells().get(route.id());
-                if (!sent(route) && cell != null && cell.value() != null) {
-                    types.put(new Value(route.id(), cell.value()), cell.type());
-                }
-            }
         }
     }
 
     private Row cells(ParkedRow parked, Predicate<Route> wanted) {
         RowBuilder row = new RowBuilder(routes.routes().size());
         for (Route route : routes.routes()) {
-            Cell cell = wanted.test(route) ? parked.cells().get(route.id()) : null;
-            if (cell == null || cell.value() == null) {
+            Cell cell = wanted.test(route) ? known(parked, route) : null;
+            if (cell == null) {
                 row.addUnsent();
             } else {
                 row.add(cell.value());
             }
         }
         return row.build();
+    }
+
+    private static @Nullable Cell known(ParkedRow parked, Route route) {
+        Cell cell = parked.cells().get(route.id());
+        return cell == null || cell.role() == Cell.Role.DISCARDED ? null : cell;
     }
 
     private RowChange fill(RowChange change) {
