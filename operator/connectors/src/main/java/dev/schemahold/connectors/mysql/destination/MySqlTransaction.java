@@ -1,7 +1,6 @@
 package dev.schemahold.connectors.mysql.destination;
 
 import static dev.schemahold.connectors.mysql.session.MySqlText.quote;
-import static dev.schemahold.connectors.mysql.session.MySqlText.quoteAll;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.mysql.session.MySqlErrors;
@@ -28,8 +27,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +74,7 @@ final class MySqlTransaction implements Transaction {
 
     @Override
     public void append(Target target, List<Row> rows) {
-        write(target, () -> Rows.insert(session, into(target), target.columns(), rows, ""));
+        write(target, () -> Rows.insert(session, Rows.into(target), target.columns(), rows, ""));
     }
 
     @Override
@@ -93,7 +90,7 @@ final class MySqlTransaction implements Transaction {
                     .collect(joining(", "));
             return Rows.insert(
                     session,
-                    into(target),
+                    Rows.into(target),
                     target.columns(),
                     rows,
                     " ON DUPLICATE KEY UPDATE " + assignments + unmoved(target));
@@ -125,59 +122,30 @@ final class MySqlTransaction implements Transaction {
 
     @Override
     public long deleteOneEach(Target target, List<Row> rows) {
-        Map<Row, Long> copies = rows.stream().collect(Collectors.groupingBy(row -> row, Collectors.counting()));
-        return write(
-                target,
-                () -> copies.entrySet().stream()
-                        .mapToLong(row -> session.execute("DELETE FROM " + quote(target.table()) + " WHERE "
-                                + Rows.identical(target.columns(), row.getKey()) + " LIMIT " + row.getValue()))
-                        .sum());
+        return write(target, () -> new Bag(session, target).delete(rows));
     }
 
     @Override
     public List<Row> takeOneEach(Target target, List<Row> rows, List<Column> others) {
         List<Column> all =
                 Stream.concat(target.columns().stream(), others.stream()).toList();
+        Bag bag = new Bag(session, target);
         List<Row> taken = new ArrayList<>();
         write(new Target(target.table(), all, 0), () -> {
-            rows.forEach(row -> taken.add(takeOne(target, row, others)));
+            rows.forEach(row -> taken.add(bag.take(row, others)));
             return taken.size();
         });
         return taken;
     }
 
-    private Row takeOne(Target target, Row row, List<Column> others) {
-        String from = " FROM " + quote(target.table()) + " WHERE " + Rows.identical(target.columns(), row);
-        List<Row> found = Selects.cells(session, others, from + " LIMIT 1 FOR UPDATE");
-        if (found.isEmpty()) {
-            return Row.of().withNulls(others.size());
-        }
-        if (session.execute("DELETE" + from + " AND " + Rows.identical(others, found.get(0)) + " LIMIT 1") == 0) {
-            throw TableFailures.changed(target.table());
-        }
-        return found.get(0);
-    }
-
     @Override
     public long updateOneEach(Target target, List<Row> rows) {
+        Bag bag = new Bag(session, target);
         return write(
                 target,
-                () -> rows.stream().mapToLong(row -> updateOne(target, row)).sum());
-    }
-
-    private long updateOne(Target target, Row row) {
-        int size = target.columns().size();
-        String one = " WHERE " + Rows.identical(target.columns(), row) + " LIMIT 1";
-        long count = session.execute("UPDATE " + quote(target.table()) + " SET "
-                + Rows.pairs(target.columns(), row, size, ", ") + unmoved(target) + one);
-        // The server does not count a row that the update left as it was.
-        if (count > 0
-                || !session.query("SELECT 1 FROM " + quote(target.table()) + one, found -> true)
-                        .isEmpty()) {
-            return count;
-        }
-        Row fresh = row.select(IntStream.range(size, 2 * size).toArray());
-        return Rows.insert(session, into(target), target.columns(), List.of(fresh), "");
+                () -> rows.stream()
+                        .mapToLong(row -> bag.update(row, unmoved(target)))
+                        .sum());
     }
 
     @Override
@@ -296,10 +264,6 @@ final class MySqlTransaction implements Transaction {
                 .map(column -> quote(target.table()) + "." + quote(column.name()))
                 .map(column -> ", " + column + " = " + column)
                 .collect(joining());
-    }
-
-    private static String into(Target target) {
-        return "INSERT INTO " + quote(target.table()) + " (" + quoteAll(target.names()) + ")";
     }
 
     private long staged(Target target, List<Row> rows, Function<Staging, Long> statements) {

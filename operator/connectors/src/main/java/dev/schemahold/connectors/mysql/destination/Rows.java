@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.mysql.destination;
 
 import static dev.schemahold.connectors.mysql.session.MySqlText.quote;
+import static dev.schemahold.connectors.mysql.session.MySqlText.quoteAll;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.mysql.session.MySqlSession;
@@ -11,6 +12,7 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.connector.Checksum;
+import dev.schemahold.engine.connector.Target;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +25,10 @@ final class Rows {
     private static final int CONDITIONS = 500;
 
     private Rows() {}
+
+    static String into(Target target) {
+        return "INSERT INTO " + quote(target.table()) + " (" + quoteAll(target.names()) + ")";
+    }
 
     /** Runs {@code head VALUES ... tail} until every row has gone, and sums the counts. */
     static long insert(MySqlSession session, String head, List<Column> columns, List<Row> rows, String tail) {
