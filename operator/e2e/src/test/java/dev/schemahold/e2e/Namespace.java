@@ -8,12 +8,16 @@ import dev.schemahold.testkit.sandbox.Cluster;
 import dev.schemahold.testkit.sandbox.Command;
 import dev.schemahold.testkit.sandbox.Result;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /** A namespace as its user sees it: through kubectl and the program. */
 record Namespace(Cluster cluster, String name) implements AutoCloseable {
+    private static final Map<String, String> PLURALS =
+            Map.of("pipeline", "pipelines", "connection", "connections", "hold", "schemaholds");
+
     static Namespace in(Cluster cluster) {
         String name = "test-" + UUID.randomUUID().toString().substring(0, 8);
         cluster.kubectl("create", "namespace", name).orThrow();
@@ -49,8 +53,15 @@ record Namespace(Cluster cluster, String name) implements AutoCloseable {
         awaitReady("pipeline/shop", "Flowing");
     }
 
+    /** Tests poll our own kinds, so those are read without starting kubectl. */
     JsonNode get(String object) {
-        return Installation.json(kubectl("get", object, "-o", "json"));
+        String[] parts = object.split("/");
+        String plural = PLURALS.get(parts[0]);
+        return Installation.json(
+                plural == null
+                        ? kubectl("get", object, "-o", "json")
+                        : cluster.read(
+                                "/apis/schemahold.dev/v1alpha1/namespaces/" + name + "/" + plural + "/" + parts[1]));
     }
 
     void patch(String object, String json) {

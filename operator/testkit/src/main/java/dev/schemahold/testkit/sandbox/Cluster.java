@@ -87,6 +87,11 @@ public final class Cluster implements AutoCloseable {
                 .run(input);
     }
 
+    /** What the API server has at a path, as its administrator sees it. */
+    public String read(String path) {
+        return credentials.reader().get(path);
+    }
+
     /** Applies the definitions in a directory, and waits until they are served. */
     public synchronized void installCrds(Path directory) {
         String files = "--filename=" + directory;
@@ -101,7 +106,7 @@ public final class Cluster implements AutoCloseable {
 
     /** How many writes the API server has taken since its start, of the kinds that the operator can make. */
     public long writes() {
-        return WRITES.matcher(kubectl("get", "--raw=/metrics").orThrow().stdout())
+        return WRITES.matcher(read("/metrics"))
                 .results()
                 .mapToLong(match -> (long) Double.parseDouble(match.group(1)))
                 .sum();
@@ -163,7 +168,11 @@ public final class Cluster implements AutoCloseable {
     }
 
     private boolean serves(String path) {
-        return kubectl("get", "--raw=" + path, "--request-timeout=5s").succeeded();
+        try {
+            return !read(path).isEmpty();
+        } catch (SandboxException notYet) {
+            return false;
+        }
     }
 
     private Command program(String name) {

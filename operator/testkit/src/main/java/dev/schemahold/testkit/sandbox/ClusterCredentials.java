@@ -9,12 +9,15 @@ import java.util.UUID;
 
 /** The files by which an API server and its administrator know each other. */
 final class ClusterCredentials {
+    private static final String CERTIFICATE = "apiserver.crt";
+
     private final Scratch scratch;
     private final String server;
     private final Path certificates;
     private final Path signingKey;
     private final Path tokens;
     private final Path kubeconfig;
+    private final ApiReader reader;
 
     ClusterCredentials(Scratch scratch, String server) {
         this.scratch = scratch;
@@ -24,6 +27,7 @@ final class ClusterCredentials {
         signingKey = scratch.write("service-account.key", newSigningKey());
         tokens = scratch.write("tokens.csv", token + ",admin,admin,system:masters\n");
         kubeconfig = scratch.write("kubeconfig", kubeconfigText(server, certificates, token));
+        reader = new ApiReader(server, certificates.resolve(CERTIFICATE), token);
     }
 
     List<String> serverArguments() {
@@ -33,6 +37,10 @@ final class ClusterCredentials {
                 "--service-account-key-file=" + signingKey,
                 "--service-account-signing-key-file=" + signingKey,
                 "--service-account-issuer=https://kubernetes.default.svc");
+    }
+
+    ApiReader reader() {
+        return reader;
     }
 
     Path kubeconfig() {
@@ -65,7 +73,7 @@ final class ClusterCredentials {
                       user: sandbox
                       namespace: default
                 """.formatted(
-                        server, certificates.resolve("apiserver.crt").toString().replace("'", "''"), token);
+                        server, certificates.resolve(CERTIFICATE).toString().replace("'", "''"), token);
     }
 
     private static String newSigningKey() {
