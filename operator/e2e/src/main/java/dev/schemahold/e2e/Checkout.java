@@ -10,9 +10,14 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The repository, and the program that was built in it. */
 final class Checkout {
+    private static final String OPTIONS = "SCHEMAHOLD_JAVA_OPTS";
+
+    private static volatile @Nullable Path classes;
+
     private Checkout() {}
 
     /** Found from the working directory, which is the root under make and a module under Maven. */
@@ -31,10 +36,25 @@ final class Checkout {
 
     /** The program, which no environment can lead to a cluster until {@link Cluster#connect} does. */
     static Command schemahold(String... arguments) {
-        return Command.of(file("target/dist/bin/schemahold"), arguments)
+        Command program = Command.of(file("target/dist/bin/schemahold"), arguments)
                 .withEnvironment("KUBECONFIG", file("target/no-kubeconfig").toString())
                 .withEnvironment("XDG_CACHE_HOME", file("target/cache").toString())
-                .withEnvironment("SCHEMAHOLD_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m");
+                .withEnvironment(OPTIONS, "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m");
+        Path archive = classes;
+        // With no cache, the launcher saves none of its own.
+        return archive == null
+                ? program
+                : withJavaOption(program, "-XX:SharedArchiveFile=" + archive)
+                        .withEnvironment("XDG_CACHE_HOME", "/dev/null");
+    }
+
+    static Command withJavaOption(Command program, String option) {
+        return program.withEnvironment(OPTIONS, program.environment().get(OPTIONS) + " " + option);
+    }
+
+    /** From now on every command starts from these classes. The launcher would save them anew for each, and never for an operator. */
+    static void shareClasses(Path archive) {
+        classes = archive;
     }
 
     /** A search path with the program, kubectl and psql. */
