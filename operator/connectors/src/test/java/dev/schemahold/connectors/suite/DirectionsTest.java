@@ -23,11 +23,11 @@ class DirectionsTest {
     private static final Supplier<End> POSTGRES = () -> PostgresEnd.quick(Servers.postgres(PostgresServer.NEWEST));
 
     private static Supplier<End> into(MySqlServer.Flavour flavour) {
-        return () -> MySqlEnd.destination(Servers.freeMySql(flavour));
+        return () -> MySqlEnd.destination(Servers.freeMySql(flavour)).unencrypted();
     }
 
     private static Supplier<End> from(MySqlServer.Flavour flavour) {
-        return () -> MySqlEnd.source(Servers.mySql(flavour));
+        return () -> MySqlEnd.source(Servers.mySql(flavour)).unencrypted();
     }
 
     @TestFactory

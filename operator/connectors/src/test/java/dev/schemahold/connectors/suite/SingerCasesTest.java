@@ -32,6 +32,7 @@ class SingerCasesTest {
                         CASES.resolve(cases),
                         true,
                         POSTGRES,
-                        () -> MySqlEnd.destination(Servers.mySql(MySqlServer.Flavour.MYSQL))));
+                        () -> MySqlEnd.destination(Servers.mySql(MySqlServer.Flavour.MYSQL))
+                                .unencrypted()));
     }
 }

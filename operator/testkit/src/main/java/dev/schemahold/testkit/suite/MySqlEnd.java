@@ -27,6 +27,7 @@ public final class MySqlEnd implements End {
     private final String name = "test_" + COUNT.incrementAndGet();
     private volatile String password = UUID.randomUUID().toString();
     private final @Nullable Semaphore turn;
+    private volatile String parameters = "";
 
     private MySqlEnd(MySqlServer server, @Nullable Semaphore turn, String rights) {
         this.server = server;
@@ -64,6 +65,12 @@ public final class MySqlEnd implements End {
         return turn == null ? 0 : 1 - turn.availablePermits() + turn.getQueueLength();
     }
 
+    /** Has its endpoint do without TLS, for a test that connects so often that the handshakes would cost more than its work. */
+    public MySqlEnd unencrypted() {
+        parameters = "?ssl-mode=DISABLED&allowPublicKeyRetrieval=true";
+        return this;
+    }
+
     public MySqlServer server() {
         return server;
     }
@@ -81,7 +88,8 @@ public final class MySqlEnd implements End {
     public Endpoint endpoint() {
         return new Endpoint(
                 "mysql",
-                "mysql://" + name + ":" + password + "@" + server.host() + ":" + server.port() + "/" + name,
+                "mysql://" + name + ":" + password + "@" + server.host() + ":" + server.port() + "/" + name
+                        + parameters,
                 null,
                 null);
     }
