@@ -195,8 +195,11 @@
           <version>3.6.0</version>
           <configuration>
             <trimStackTrace>false</trimStackTrace>
-            <!-- Tests end before the optimizing compiler would pay for itself. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC</argLine>
+            <!-- Tests end before the optimizing compiler would pay for itself. They and their servers take large pages where Linux has them. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</argLine>
+            <environmentVariables>
+              <GLIBC_TUNABLES>glibc.malloc.hugetlb=1</GLIBC_TUNABLES>
+            </environmentVariables>
             <systemPropertyVariables>
               <sandbox.inMemory>true</sandbox.inMemory>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
