@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.schemahold.testkit.sandbox.Result;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
+@Order(3)
 class ClusterCommandsTest extends InCluster {
     @Test
     void theCommandsCarryAHoldFromPlanToHistory() {

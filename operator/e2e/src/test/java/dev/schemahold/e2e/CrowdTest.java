@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
+@Order(1)
 class CrowdTest extends InCluster {
     @Test
     void holdsPastTheLimitGetNoObjectButCountAndAreDecidedFromGit() {
@@ -25,7 +27,7 @@ class CrowdTest extends InCluster {
 
         here.kubectl("annotate", "pipeline/shop", "schemahold.dev/sync=1");
         for (int shown : List.of(100, 200, 300, 400)) {
-            eventually(() -> assertThat(here.openHolds()).hasSizeGreaterThan(shown));
+            eventually(() -> assertThat(here.holdCount()).isGreaterThan(shown));
         }
         here.await("pipeline/shop", "/status/lastHandledSync", "1");
 

@@ -11,8 +11,10 @@ import dev.schemahold.testkit.sandbox.Scratch;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
+@Order(2)
 class FileCommandsTest {
     private final Shop shop = new Shop();
     private final Scratch scratch = Scratch.create("files");

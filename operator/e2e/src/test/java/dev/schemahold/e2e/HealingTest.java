@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.testkit.sandbox.Database;
 import dev.schemahold.testkit.sandbox.PostgresServer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
+@Order(3)
 class HealingTest extends InCluster {
     @Test
     void eachMissingPieceIsNamedAndHealsByItself() {

@@ -28,6 +28,8 @@ final class Installation implements AutoCloseable {
     static final String NAME = "schemahold";
     static final Programs HELM = Programs.of("helm", "kubernetes-helm=4.2.0");
 
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     private static Installation shared;
 
     final Cluster cluster;
@@ -80,7 +82,7 @@ final class Installation implements AutoCloseable {
 
     static JsonNode json(String text) {
         try {
-            return new ObjectMapper().readTree(text);
+            return JSON.readTree(text);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

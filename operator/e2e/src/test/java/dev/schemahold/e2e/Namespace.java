@@ -57,11 +57,11 @@ record Namespace(Cluster cluster, String name) implements AutoCloseable {
     JsonNode get(String object) {
         String[] parts = object.split("/");
         String plural = PLURALS.get(parts[0]);
-        return Installation.json(
-                plural == null
-                        ? kubectl("get", object, "-o", "json")
-                        : cluster.read(
-                                "/apis/schemahold.dev/v1alpha1/namespaces/" + name + "/" + plural + "/" + parts[1]));
+        return plural == null ? Installation.json(kubectl("get", object, "-o", "json")) : own(plural + "/" + parts[1]);
+    }
+
+    private JsonNode own(String path) {
+        return Installation.json(cluster.read("/apis/schemahold.dev/v1alpha1/namespaces/" + name + "/" + path));
     }
 
     void patch(String object, String json) {
@@ -107,10 +107,18 @@ record Namespace(Cluster cluster, String name) implements AutoCloseable {
 
     /** Each as {@code hold/NAME}. */
     List<String> openHolds() {
-        return kubectl("get", "holds", "-l", "schemahold.dev/open=true", "-o", "name")
-                .lines()
-                .map(line -> line.replaceFirst(".*/", "hold/"))
+        return own("schemaholds?labelSelector=schemahold.dev/open=true")
+                .path("items")
+                .valueStream()
+                .map(hold -> "hold/" + hold.at("/metadata/name").asText())
                 .toList();
+    }
+
+    /** Open and closed ones, counted without listing them. */
+    int holdCount() {
+        JsonNode page = own("schemaholds?limit=1");
+        return page.path("items").size()
+                + page.at("/metadata/remainingItemCount").asInt();
     }
 
     /** Syncs, and gives the one hold that is then open. */
@@ -123,12 +131,8 @@ record Namespace(Cluster cluster, String name) implements AutoCloseable {
 
     /** The messages of a Pipeline's events with this reason. */
     List<String> events(String reason) {
-        return Installation.json(kubectl(
-                        "get",
-                        "events",
-                        "--field-selector=involvedObject.kind=Pipeline,reason=" + reason,
-                        "-o",
-                        "json"))
+        return Installation.json(cluster.read("/api/v1/namespaces/" + name
+                        + "/events?fieldSelector=involvedObject.kind=Pipeline,reason=" + reason))
                 .path("items")
                 .valueStream()
                 .map(event -> event.path("message").asText())

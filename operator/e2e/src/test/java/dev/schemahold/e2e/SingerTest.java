@@ -13,8 +13,10 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
+@Order(2)
 class SingerTest extends InCluster {
     private static final String SINGER = "source: {mode: singer, streams: [{name: '*'}]}";
     private static final String SCHEMA = "schema t (id) id:integer a:integer b:integer | ";

@@ -20,12 +20,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.TestFactory;
 
 /**
  * Kills the operator at each commit and each DDL statement of a release. The short run has the one moment that is hardest
  * to recover from: MySQL has run the DDL, and nothing says so.
  */
+@Order(3)
 class SoakReleaseTest {
     private static final boolean WHOLE = System.getProperty("soak.minutes") != null;
 
