@@ -66,7 +66,7 @@ final class Installation implements AutoCloseable {
         if (shared == null) {
             shared = new Installation(Cluster.shared(), "cleanupTimeout=8s", "runners.enabled=true");
             shared.cluster.collectGarbage();
-            Checkout.shareClasses(Rehearsal.savedClasses(shared.cluster, shared.scratch));
+            Rehearsal.shareClasses(shared.cluster, shared.scratch);
             shared.start();
         }
         return shared;

@@ -12,7 +12,11 @@ final class Rehearsal {
     private Rehearsal() {}
 
     /** The cluster must have the definitions, and no operator. */
-    static Path savedClasses(Cluster cluster, Scratch scratch) {
+    static void shareClasses(Cluster cluster, Scratch scratch) {
+        if (!System.getProperty("java.vm.info").contains("sharing")) {
+            // This Java has no base archive, and would refuse to start when asked to add to it.
+            return;
+        }
         Path archive = scratch.directory().resolve("classes.jsa");
         Daemon operator = scratch.start(
                 "rehearsal",
@@ -26,6 +30,6 @@ final class Rehearsal {
         }
         operator.stop();
         assertThat(archive).as(operator::log).isNotEmptyFile();
-        return archive;
+        Checkout.shareClasses(archive);
     }
 }
