@@ -13,10 +13,12 @@ import java.nio.file.Path;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
+@Order(1)
 @Execution(ExecutionMode.CONCURRENT)
 class DirectionsTest {
     private static final Path CASES = Path.of("src/test/cases");
