@@ -19,11 +19,11 @@ demo sandbox: need-maven need-conda
 demo: ## Show a hold and its release on a real API server and PostgreSQL, then stop them
 sandbox: ## Start the same servers and the operator, and leave them running until Ctrl-C
 
-test: need-maven need-conda ## Run the linters and every test, on real servers; BOTH=1 runs each PostgreSQL case both ways
+test: need-maven need-conda ## Run the linters and every test, on real servers; BOTH=1 runs every variant of the cases
 	$(MVN) --threads 2 $(if $(BOTH),-Dcases.bothWays) verify
 
 soak: need-maven need-conda ## Play random histories under faults for MINUTES, from SEED or a random one
-	$(MVN) -Dquick -Dtest='Soak*Test,DirectionsTest' -Dsurefire.failIfNoSpecifiedTests=false -Dcases.everyMode \
+	$(MVN) -Dquick -Dtest='Soak*Test,DirectionsTest' -Dsurefire.failIfNoSpecifiedTests=false -Dcases.everyMode -Dcases.bothWays \
 	  -Dsoak.minutes=$(MINUTES) $(if $(SEED),-Dsoak.seed=$(SEED)) -pl operator/connectors,operator/e2e -am verify
 
 crowd: need-maven need-conda ## Hold and release a column in each of 10,000 tables of one Pipeline

@@ -35,7 +35,7 @@ class DirectionsTest {
     @TestFactory
     Stream<DynamicTest> mySqlIntoPostgres() {
         return Stream.concat(
-                Cases.once(CASES.resolve("shared"), false, from(MYSQL), POSTGRES),
+                Cases.shareOf(MYSQL, CASES.resolve("shared"), false, from(MYSQL), POSTGRES),
                 Cases.in(CASES.resolve("mysql"), true, from(MYSQL), POSTGRES));
     }
 
@@ -46,7 +46,7 @@ class DirectionsTest {
 
     @TestFactory
     Stream<DynamicTest> mariaDbIntoMariaDb() {
-        return Cases.once(CASES.resolve("shared"), true, from(MARIADB), into(MARIADB));
+        return Cases.shareOf(MARIADB, CASES.resolve("shared"), true, from(MARIADB), into(MARIADB));
     }
 
     @TestFactory
@@ -61,8 +61,9 @@ class DirectionsTest {
 
     @TestFactory
     Stream<DynamicTest> postgresIntoMySql() {
-        return Stream.of("shared", "postgres-to-mysql")
-                .flatMap(cases -> Cases.once(CASES.resolve(cases), true, POSTGRES, into(MYSQL)));
+        return Stream.concat(
+                Cases.shareOf(MYSQL, CASES.resolve("shared"), true, POSTGRES, into(MYSQL)),
+                Cases.once(CASES.resolve("postgres-to-mysql"), true, POSTGRES, into(MYSQL)));
     }
 
     @TestFactory

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Limits;
+import dev.schemahold.testkit.sandbox.MySqlServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -49,8 +50,37 @@ public final class Cases {
      */
     public static Stream<DynamicTest> once(
             Path directory, boolean odd, Supplier<End> sources, Supplier<End> destinations) {
-        int modes = Boolean.getBoolean("cases.everyMode") ? Integer.MAX_VALUE : 1;
-        return tests(directory, modes, name -> true, name -> isOdd(name) == odd, sources, destinations);
+        return tests(directory, modes(), name -> true, name -> isOdd(name) == odd, sources, destinations);
+    }
+
+    /**
+     * Of those, the ones that fall to this flavour: each falls to exactly one. With the system property {@code cases.bothWays},
+     * all of them.
+     */
+    public static Stream<DynamicTest> shareOf(
+            MySqlServer.Flavour flavour,
+            Path directory,
+            boolean odd,
+            Supplier<End> sources,
+            Supplier<End> destinations) {
+        boolean all = Boolean.getBoolean("cases.bothWays");
+        return tests(
+                directory,
+                modes(),
+                name -> all || flavourOf(name) == flavour,
+                name -> isOdd(name) == odd,
+                sources,
+                destinations);
+    }
+
+    private static int modes() {
+        return Boolean.getBoolean("cases.everyMode") ? Integer.MAX_VALUE : 1;
+    }
+
+    /** It leaves out the bit that decides on restarts. */
+    private static MySqlServer.Flavour flavourOf(String name) {
+        MySqlServer.Flavour[] flavours = MySqlServer.Flavour.values();
+        return flavours[(name.hashCode() >>> 1) % flavours.length];
     }
 
     private static boolean isOdd(String name) {
