@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param routes the key's first
  * @param cleared columns that a written row leaves NULL: a value's other types, and the mark of a soft delete
  * @param deletedAt the column that a delete sets, or null when it removes the row
- * @param hasMore whether the table has columns that the source does not fill
+ * @param excluded the names of the columns, versions too, whose values the stream no longer lets in
  */
 public record Routes(
         TableName table,
@@ -39,7 +40,7 @@ public record Routes(
         int keySize,
         List<Column> cleared,
         @Nullable Column deletedAt,
-        boolean hasMore) {
+        List<String> excluded) {
     private static final DataType TEXT = DataType.of(Values.Characters.UNBOUNDED);
 
     /** Takes a situation whose contract is the plan's, and whose table has the plan's shape. */
@@ -61,7 +62,7 @@ public record Routes(
                     sent ? binding.sourceId() : 0,
                     binding.seen().name(),
                     binding.seen().type(),
-                    column.map(Routes::column).orElse(null),
+                    column.map(ObservedColumn::column).orElse(null),
                     held,
                     column.map(found -> standIn(in, binding, found)).orElse(StandIn.NULL),
                     holdsRow(in, binding, contract.key().contains(binding.id()), column.orElse(null)),
@@ -69,15 +70,16 @@ public record Routes(
                     column.map(found -> digits(in, binding, found.type())).orElse(Route.Digits.EXACT)));
             if (sent && Versions.byType(in.rules().destination().versioning())) {
                 binding.versions()
-                        .forEach(version ->
-                                locate(table, version).map(Routes::column).ifPresent(cleared::add));
+                        .forEach(version -> locate(table, version)
+                                .map(ObservedColumn::column)
+                                .ifPresent(cleared::add));
             }
         }
         routes.sort(Comparator.comparingInt(route -> contract.key().contains(route.id())
                 ? contract.key().indexOf(route.id())
                 : contract.key().size()));
         Optional<Column> deletedAt =
-                Optional.ofNullable(contract.deletedAt()).flatMap(table::column).map(Routes::column);
+                Optional.ofNullable(contract.deletedAt()).flatMap(table::column).map(ObservedColumn::column);
         deletedAt.ifPresent(cleared::add);
         return new Routes(
                 table.name(),
@@ -85,10 +87,13 @@ public record Routes(
                 contract.key().size(),
                 cleared,
                 in.rules().deletesSoftly() ? deletedAt.orElse(null) : null,
-                table.columns().size()
-                        > routes.stream()
-                                .filter(route -> route.sourceId() != 0 && route.to() != null)
-                                .count());
+                excluded(contract, table));
+    }
+
+    /** The same, with one more route at the end. */
+    public Routes plus(Route last) {
+        return new Routes(
+                table, Stream.concat(routes.stream(), Stream.of(last)).toList(), keySize, cleared, deletedAt, excluded);
     }
 
     /** The routes of the key's columns. */
@@ -101,8 +106,13 @@ public record Routes(
                 .filter(column -> place.id().isEmpty() || place.id().equals(column.id()));
     }
 
-    private static Column column(ObservedColumn column) {
-        return new Column(column.name(), column.type(), column.nullable(), null);
+    private static List<String> excluded(Contract contract, ObservedTable table) {
+        return contract.bindings().stream()
+                .filter(binding -> binding.status() == Binding.Status.EXCLUDED)
+                .flatMap(binding -> Stream.concat(Stream.ofNullable(binding.place()), binding.versions().stream()))
+                .flatMap(place -> locate(table, place).stream())
+                .map(ObservedColumn::name)
+                .toList();
     }
 
     private static Route.Digits digits(Situation in, Binding binding, DataType type) {

@@ -20,4 +20,9 @@ public record ObservedColumn(
     public ObservedColumn(String id, String name, DataType type, boolean nullable, boolean hasDefault) {
         this(id, name, type, nullable, hasDefault, List.of());
     }
+
+    /** The same, as it is written. */
+    public Column column() {
+        return new Column(name, type, nullable, null);
+    }
 }

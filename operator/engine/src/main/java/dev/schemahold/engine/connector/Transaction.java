@@ -4,6 +4,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import java.util.List;
@@ -23,6 +24,9 @@ public interface Transaction extends AutoCloseable {
 
     /** Whether {@link #inspect} would find it. */
     boolean has(TableName table);
+
+    /** The columns that can be given a value, which generated ones cannot. Like a write, it keeps the table from being altered. */
+    List<ObservedColumn> writable(TableName table);
 
     /** Runs exactly the migration's statements. Where a destination cannot undo them, this comes before any write, and they stand. */
     void migrate(Migration migration);

@@ -28,17 +28,20 @@ final class KeylessWriter extends Writer {
     private static final String NO_KEY = "{}";
     private static final int FIRST_WITHDRAWAL = 16;
 
+    private final Extras extras;
     private Set<List<String>> incomplete = Set.of();
 
     KeylessWriter(Transaction tx, Routes routes, Dialect dialect, Ledger ledger) {
-        super(tx, routes, dialect, ledger);
+        super(tx, Extras.addedTo(routes, dialect), dialect, ledger);
+        extras = new Extras(tx, routes, dialect, ledger);
     }
 
     /** An update is a delete and an insert, unless that would lose what the row has in other columns. */
     @Override
     public void apply(List<RowChange> changes) {
         Remnants remnants = new Remnants(routes, ledger);
-        BagFold fold = BagFold.of(remnants.fill(changes));
+        BagFold fold =
+                BagFold.of(remnants.fill(changes.stream().map(this::widened).toList()));
         if (fold.incomplete()) {
             incomplete = Set.of(List.of());
         }
@@ -50,9 +53,11 @@ final class KeylessWriter extends Writer {
             net.merge(move.to(), 1, Integer::sum);
         };
         List<Row> inPlace = new ArrayList<>();
-        if (routes.hasMore()) {
+        if (!fold.moves().isEmpty()
+                && tx.writable(routes.table()).size() > sent().columns().size()) {
             List<BagFold.Move> leaving = new ArrayList<>();
-            Consumer<BagFold.Move> held = remnants.keptColumns().isEmpty() ? apart : leaving::add;
+            Consumer<BagFold.Move> held =
+                    remnants.keptColumns().isEmpty() && extras.columns().isEmpty() ? apart : leaving::add;
             inBatches(fold.moves(), moves -> divide(moves, inPlace::add, held, apart));
             withdraw(leaving);
         } else {
@@ -66,6 +71,18 @@ final class KeylessWriter extends Writer {
             changed += tx.updateOneEach(sent(), inPlace);
         }
         append(added, remnants);
+    }
+
+    private RowChange widened(RowChange change) {
+        Row before = change.before();
+        Row after = change.after();
+        return new RowChange(
+                change.operation(), before == null ? null : widened(before), after == null ? null : widened(after));
+    }
+
+    /** A row with the cell for its {@link Extras}, which callers know nothing of. */
+    private Row widened(Row row) {
+        return row.withUnsent(routes.routes().size() - row.size());
     }
 
     /** Sorts moves: from one delivered row to another, from a delivered row to one that is held, and the rest. */
@@ -93,7 +110,7 @@ final class KeylessWriter extends Writer {
         }
     }
 
-    /** Takes the old rows out of the table, and parks the new with what the old had in kept columns, which may be its only copy. */
+    /** Takes the old rows out of the table, and parks the new with what the old had in other columns, which may be its only copy. */
     private void withdraw(List<BagFold.Move> moves) {
         int[] cells = sentCells();
         int done = 0;
@@ -105,7 +122,7 @@ final class KeylessWriter extends Writer {
             List<Row> old = page.stream()
                     .map(move -> requireNonNull(stored(move.from(), cells)))
                     .toList();
-            List<Row> taken = tx.takeOneEach(sent(), old, remnants.keptColumns());
+            List<Row> taken = extras.take(sent(), old, remnants.keptColumns());
             append(
                     IntStream.range(0, size)
                             .mapToObj(i -> remnants.carry(page.get(i).to(), taken.get(i)))
@@ -120,7 +137,7 @@ final class KeylessWriter extends Writer {
         if (remnants.any()) {
             Outbox outbox = new Outbox(routes, false);
             inBatches(rows, batch -> park(batch, outbox, (row, parked) -> remnants.fit(fitter, row, parked)));
-            changed += outbox.flush(Outbox.Sink.appending(tx));
+            changed += outbox.flush(extras.unpacking(Outbox.Sink.appending(tx)));
         } else {
             append(rows);
         }
@@ -164,14 +181,15 @@ final class KeylessWriter extends Writer {
         }
         after.forEach((id, parked) -> ledger.put(before.get(id), parked.copies() == 0 ? null : parked));
         ledger.flush();
-        changed += outbox.flush(tx::deleteOneEach);
+        changed += outbox.flush(extras.unpacking(tx::deleteOneEach));
     }
 
     @Override
     void insert(List<Row> rows, Outbox.Sink sink) {
         Outbox outbox = new Outbox(routes, false);
         List<Row> doubtful = new ArrayList<>();
-        for (Row row : rows) {
+        for (Row given : rows) {
+            Row row = widened(given);
             if (fitter.clean(row)) {
                 outbox.add(row);
             } else {
@@ -232,7 +250,7 @@ final class KeylessWriter extends Writer {
         Runnable ledgerWrites = ledger.flushLater(page);
         return () -> {
             ledgerWrites.run();
-            changed += outbox.flush(Outbox.Sink.appending(tx));
+            changed += outbox.flush(extras.unpacking(Outbox.Sink.appending(tx)));
         };
     }
 

@@ -92,6 +92,11 @@ public final class Ledger {
         return name;
     }
 
+    /** Whether a value may be parked under the name that {@link #rememberKept} gives this type. */
+    boolean knowsKept(DataType type) {
+        return types.contains(spelled(type, KEPT + type.sql()));
+    }
+
     private static DataType spelled(DataType type, String sql) {
         return new DataType(type.dialect(), sql, type.values(), type.limit());
     }

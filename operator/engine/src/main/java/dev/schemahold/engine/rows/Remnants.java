@@ -18,8 +18,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of columns that a table with no key has lost at the source, while their rows are parked. They are part of what those
- * rows are known by, and the log no longer sends them. One of these serves one batch of changes.
+ * The values of columns that a table with no key has lost at the source, and its {@link Extras}, while their rows are parked. They are
+ * part of what those rows are known by, and the log does not send them. One of these serves one batch of changes.
  */
 final class Remnants {
     private final Routes routes;
@@ -40,7 +40,7 @@ final class Remnants {
 
     /** Puts them back into the changes, so that a parked row is found, and keeps them through an update. It reads the whole ledger. */
     List<RowChange> fill(List<RowChange> changes) {
-        if (ledger.isEmpty() || routes.routes().stream().allMatch(Remnants::sent)) {
+        if (ledger.isEmpty() || routes.routes().stream().noneMatch(this::mayBeParked)) {
             return changes;
         }
         for (RowChange change : changes) {
@@ -60,12 +60,12 @@ final class Remnants {
     /** The columns that have left the source and that the table still has. */
     List<Column> keptColumns() {
         return routes.routes().stream()
-                .filter(Remnants::kept)
+                .filter(route -> kept(route) && route.id() != Extras.ID)
                 .map(Route::column)
                 .toList();
     }
 
-    /** A row with what the table had for it in the {@link #keptColumns}. A NULL counts, or the column's default would replace it. */
+    /** A row with what {@link Extras#take} gave for it. A NULL counts, or the column's default would replace it. */
     Row carry(Row row, Row taken) {
         RowBuilder remnant = new RowBuilder(row.size());
         int cell = 0;
@@ -105,6 +105,11 @@ final class Remnants {
     /** Whether any row has been given some. */
     boolean any() {
         return !types.isEmpty();
+    }
+
+    private boolean mayBeParked(Route route) {
+        return !sent(route)
+                && (route.id() != Extras.ID || ledger.knowsKept(route.column().type()));
     }
 
     private static boolean kept(Route route) {

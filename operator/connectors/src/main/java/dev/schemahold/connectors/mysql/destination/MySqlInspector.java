@@ -36,12 +36,13 @@ final class MySqlInspector {
      * A table, and what writing to it depends on.
      *
      * @param oneUniqueIndex whether a row can collide with another on its key alone
+     * @param writable the columns that are not generated
      */
-    record Found(ObservedTable table, String engine, boolean oneUniqueIndex) {}
+    record Found(ObservedTable table, String engine, boolean oneUniqueIndex, List<ObservedColumn> writable) {}
 
     private record Head(String table, String engine, long rows, long bytes, boolean foldsNames) {}
 
-    private record Field(String table, ObservedColumn column, boolean comparesExactly) {}
+    private record Field(String table, ObservedColumn column, boolean comparesExactly, boolean generated) {}
 
     private record Part(String table, String index, String column, boolean prefix) {}
 
@@ -64,7 +65,7 @@ final class MySqlInspector {
             }
             Map<String, List<Field>> fields = session
                     .query(
-                            "SELECT table_name, column_name, column_type, character_set_name, collation_name, is_nullable, column_default, extra, column_comment"
+                            "SELECT table_name, column_name, column_type, character_set_name, collation_name, is_nullable, column_default, extra, column_comment, generation_expression"
                                     + " FROM information_schema.columns" + where + " ORDER BY ordinal_position",
                             row -> field(row, session.isMariaDb()))
                     .stream()
@@ -118,7 +119,14 @@ final class MySqlInspector {
                 fields.size(),
                 head.rows(),
                 head.bytes());
-        return new Found(table, head.engine(), primary.size() == parts.size());
+        return new Found(
+                table,
+                head.engine(),
+                primary.size() == parts.size(),
+                fields.stream()
+                        .filter(field -> !field.generated())
+                        .map(Field::column)
+                        .toList());
     }
 
     private static Field field(ResultSet row, boolean mariaDb) throws SQLException {
@@ -151,7 +159,8 @@ final class MySqlInspector {
         return new Field(
                 row.getString(1),
                 column,
-                !(type.values() instanceof Values.Characters) || EXACT_COLLATIONS.contains(collation));
+                !(type.values() instanceof Values.Characters) || EXACT_COLLATIONS.contains(collation),
+                !requireNonNullElse(row.getString(10), "").isEmpty());
     }
 
     /** MariaDB gives a default as SQL. MySQL gives a value bare, and an expression with its quotes escaped. */

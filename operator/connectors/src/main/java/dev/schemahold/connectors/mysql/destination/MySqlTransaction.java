@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.mysql.destination;
 
 import static dev.schemahold.connectors.mysql.session.MySqlText.quote;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.mysql.session.MySqlErrors;
@@ -10,6 +11,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.Checksum;
@@ -57,6 +59,12 @@ final class MySqlTransaction implements Transaction {
     @Override
     public boolean has(TableName table) {
         return MySqlInspector.inspect(session, List.of(table)).containsKey(table);
+    }
+
+    @Override
+    public List<ObservedColumn> writable(TableName table) {
+        write(new Target(table, List.of(), 0), () -> 0);
+        return requireNonNull(pinned.get(table)).writable();
     }
 
     @Override

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -48,7 +49,8 @@ final class Inspector {
             """;
 
     private static final String COLUMNS = """
-            SELECT attrelid, attnum, attname, atttypid, atttypmod, attnotnull, atthasdef OR attidentity <> '' AS filled
+            SELECT attrelid, attnum, attname, atttypid, atttypmod, attnotnull, atthasdef OR attidentity <> '' AS filled,
+                   attgenerated <> '' AS generated
             FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped ORDER BY attrelid, attnum
             """;
 
@@ -112,9 +114,10 @@ final class Inspector {
      * A table that nobody else can alter.
      *
      * @param types by column name, as {@code oids} are
+     * @param writable the columns that are not generated
      * @param plain whether COPY adds rows to it just as INSERT does: it has no rules, as a view has, and no row security
      */
-    record Locked(Map<String, DataType> types, Map<String, Long> oids, boolean plain) {
+    record Locked(Map<String, DataType> types, Map<String, Long> oids, List<ObservedColumn> writable, boolean plain) {
         List<Long> oids(Target target) {
             return target.names().stream()
                     .map(name -> oids.getOrDefault(name, 0L))
@@ -152,13 +155,21 @@ final class Inspector {
                     plain.set(row.getBoolean("plain"));
                 },
                 Sql.quote(table));
+        List<ObservedColumn> columns = columns(session, attributes).values().stream()
+                .flatMap(List::stream)
+                .toList();
+        Set<String> generated = attributes.stream()
+                .filter(Attribute::generated)
+                .map(Attribute::name)
+                .collect(Collectors.toSet());
         return new Locked(
-                columns(session, attributes).values().stream()
-                        .flatMap(List::stream)
-                        .collect(Collectors.toMap(ObservedColumn::name, ObservedColumn::type)),
+                columns.stream().collect(Collectors.toMap(ObservedColumn::name, ObservedColumn::type)),
                 attributes.stream()
                         .collect(Collectors.toMap(
                                 Attribute::name, attribute -> attribute.type().oid())),
+                columns.stream()
+                        .filter(column -> !generated.contains(column.name()))
+                        .toList(),
                 plain.get());
     }
 
@@ -169,7 +180,8 @@ final class Inspector {
                 row.getString("attname"),
                 new TypeId(row.getLong("atttypid"), row.getInt("atttypmod")),
                 !row.getBoolean("attnotnull"),
-                row.getBoolean("filled"));
+                row.getBoolean("filled"),
+                row.getBoolean("generated"));
     }
 
     private Map<Long, List<ObservedColumn>> columns(Session session, List<Attribute> attributes) {
@@ -191,5 +203,6 @@ final class Inspector {
     private record Found(
             long oid, TableName name, List<String> key, String keyName, int slots, long rows, long bytes) {}
 
-    private record Attribute(long table, int number, String name, TypeId type, boolean nullable, boolean filled) {}
+    private record Attribute(
+            long table, int number, String name, TypeId type, boolean nullable, boolean filled, boolean generated) {}
 }

@@ -9,6 +9,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
@@ -66,6 +67,11 @@ final class PostgresTransaction implements Transaction {
     @Override
     public boolean has(TableName table) {
         return on(table, Wish.READ, () -> Inspector.has(session, table));
+    }
+
+    @Override
+    public List<ObservedColumn> writable(TableName table) {
+        return on(table, Wish.WRITE, () -> lock(table).writable());
     }
 
     @Override

@@ -1,0 +1,186 @@
+package dev.schemahold.engine.rows;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.plan.Route;
+import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.row.RowBuilder;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObservedColumn;
+import dev.schemahold.core.settings.StandIn;
+import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.Values;
+import dev.schemahold.engine.connector.Target;
+import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.engine.records.Json;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a row of a table with no key has in columns that no route leads to: the user's own, and earlier versions. Those columns have
+ * no binding to be parked under, so their values travel as one more cell at the end of the row, until it is written.
+ */
+final class Extras {
+    /** What the cell is parked under. No binding has it. */
+    static final int ID = -1;
+
+    /** No column can have it. */
+    private static final String NAME = "";
+
+    private final Transaction tx;
+    private final Routes routes;
+    private final Dialect dialect;
+    private final Ledger ledger;
+
+    /** The cell, which is stored as JSON. */
+    record Packed(List<Value> values) {}
+
+    /**
+     * What the row had in one column.
+     *
+     * @param id the column's {@link ObservedColumn#id}
+     * @param type the ledger's name for it
+     */
+    record Value(
+            String id, String name, String type, @Nullable String text) {}
+
+    Extras(Transaction tx, Routes routes, Dialect dialect, Ledger ledger) {
+        this.tx = tx;
+        this.routes = routes;
+        this.dialect = dialect;
+        this.ledger = ledger;
+    }
+
+    /** The routes and one for the cell, like that of a column which the source has dropped. */
+    static Routes addedTo(Routes routes, Dialect dialect) {
+        DataType text = dialect.map(DataType.of(Values.Characters.UNBOUNDED));
+        return routes.plus(new Route(
+                ID, 0, NAME, text, Column.required(NAME, text), false, StandIn.NULL, true, 0, Route.Digits.EXACT));
+    }
+
+    /** The columns that there are now, as someone may have added one since the table was last reviewed. */
+    List<ObservedColumn> columns() {
+        Set<String> known = new HashSet<>(routes.excluded());
+        routes.routes().stream()
+                .filter(route -> route.to() != null)
+                .forEach(route -> known.add(route.column().name()));
+        return tx.writable(routes.table()).stream()
+                .filter(column -> !known.contains(column.name()))
+                .toList();
+    }
+
+    /** Deletes a copy of each row, and gives what it had in the kept columns and then the cell, which is NULL if it would be empty. */
+    List<Row> take(Target sent, List<Row> rows, List<Column> kept) {
+        List<ObservedColumn> columns = columns();
+        List<String> types = columns.stream()
+                .map(column -> ledger.rememberKept(column.type()))
+                .toList();
+        List<Row> packed = new ArrayList<>();
+        for (Row taken : tx.takeOneEach(sent, rows, followed(kept, columns))) {
+            List<Value> values = IntStream.range(0, columns.size())
+                    .mapToObj(i -> new Value(
+                            columns.get(i).id(), columns.get(i).name(), types.get(i), taken.text(kept.size() + i)))
+                    .toList();
+            RowBuilder row = new RowBuilder(kept.size() + 1);
+            row.addAll(taken.first(kept.size()));
+            row.add(values.isEmpty() ? null : Json.write(new Packed(values)));
+            packed.add(row.build());
+        }
+        return packed;
+    }
+
+    /** A sink that is given each row's values in the place of its cell. */
+    Outbox.Sink unpacking(Outbox.Sink sink) {
+        return (target, rows) -> target.names().contains(NAME) ? unpack(target, rows, sink) : sink.write(target, rows);
+    }
+
+    private long unpack(Target target, List<Row> rows, Outbox.Sink sink) {
+        int cell = target.columns().size() - 1;
+        List<ObservedColumn> now = columns();
+        Map<List<ObservedColumn>, List<Row>> groups = new LinkedHashMap<>();
+        for (Row row : rows) {
+            Map<ObservedColumn, Value> places =
+                    places(Json.read(row.required(cell), Packed.class).values(), now);
+            // Whoever made a column required gave the other rows a value, and its default does so for this one.
+            places.entrySet()
+                    .removeIf(place ->
+                            place.getValue().text() == null && !place.getKey().nullable());
+            RowBuilder unpacked = new RowBuilder(cell + places.size());
+            unpacked.addAll(row.first(cell));
+            places.forEach((column, value) -> unpacked.add(fitted(value, column)));
+            groups.computeIfAbsent(List.copyOf(places.keySet()), columns -> new ArrayList<>())
+                    .add(unpacked.build());
+        }
+        List<Column> routed = target.columns().subList(0, cell);
+        return groups.entrySet().stream()
+                .mapToLong(group ->
+                        sink.write(new Target(target.table(), followed(routed, group.getKey()), 0), group.getValue()))
+                .sum();
+    }
+
+    /** Finds each value's column by its id, or else by its name. A value goes with a column that was dropped. */
+    private Map<ObservedColumn, Value> places(List<Value> values, List<ObservedColumn> now) {
+        Map<ObservedColumn, Value> places = new LinkedHashMap<>();
+        List<Value> left = new ArrayList<>(values);
+        List<ObservedColumn> free = new ArrayList<>(now);
+        for (boolean byId : new boolean[] {true, false}) {
+            left.removeIf(value -> {
+                Optional<ObservedColumn> found = free.stream()
+                        .filter(column -> byId
+                                ? !value.id().isEmpty() && value.id().equals(column.id())
+                                : value.name().equals(column.name()))
+                        .findFirst();
+                found.ifPresent(column -> places.put(column, value));
+                found.ifPresent(free::remove);
+                return found.isPresent();
+            });
+        }
+        for (Value value : left) {
+            if (value.id().isEmpty() && value.text() != null && !free.isEmpty()) {
+                throw stuck(
+                        value.name(),
+                        "is gone, and may have been renamed to "
+                                + free.stream().map(ObservedColumn::name).collect(joining(" or "))
+                                + ". Rename it back, or add it again,");
+            }
+        }
+        return places;
+    }
+
+    private @Nullable String fitted(Value value, ObservedColumn column) {
+        DataType was = ledger.type(value.type());
+        if (value.text() == null || was.sameAs(column.type())) {
+            return value.text();
+        }
+        String fitted = dialect.fit(was, column.type()).fit(value.text());
+        if (fitted == null) {
+            throw stuck(
+                    column.name(),
+                    "is now " + column.type() + " and cannot take it exactly. Make it " + was + " again");
+        }
+        return fitted;
+    }
+
+    private Failure stuck(String column, String how) {
+        return new Failure(
+                Reason.STATEMENT_FAILED,
+                "a held row has a value for the column " + column + ", which " + how + " until the row is delivered");
+    }
+
+    private static List<Column> followed(List<Column> first, List<ObservedColumn> then) {
+        return Stream.concat(first.stream(), then.stream().map(ObservedColumn::column))
+                .toList();
+    }
+}
