@@ -24,12 +24,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a row of a table with no key has in columns that no route leads to: the user's own, and earlier versions. Those columns have
+ * What a row that leaves its table while it is held has in columns that no route leads to: the user's own, and earlier versions. Those columns have
  * no binding to be parked under, so their values travel as one more cell at the end of the row, until it is written.
  */
 final class Extras {
@@ -76,25 +77,32 @@ final class Extras {
         routes.routes().stream()
                 .filter(route -> route.to() != null)
                 .forEach(route -> known.add(route.column().name()));
+        if (routes.keySize() > 0) {
+            routes.cleared().forEach(column -> known.add(column.name()));
+        }
         return tx.writable(routes.table()).stream()
                 .filter(column -> !known.contains(column.name()))
                 .toList();
     }
 
-    /** Deletes a copy of each row, and gives what it had in the kept columns and then the cell, which is NULL if it would be empty. */
-    List<Row> take(Target sent, List<Row> rows, List<Column> kept) {
+    /**
+     * Gives rows with what they have in some columns and then the cell, which is NULL if it would be empty.
+     *
+     * @param reader gives the rows with the columns that it is asked for
+     */
+    List<Row> pack(List<Column> first, Function<List<Column>, List<Row>> reader) {
         List<ObservedColumn> columns = columns();
         List<String> types = columns.stream()
                 .map(column -> ledger.rememberKept(column.type()))
                 .toList();
         List<Row> packed = new ArrayList<>();
-        for (Row taken : tx.takeOneEach(sent, rows, followed(kept, columns))) {
+        for (Row found : reader.apply(followed(first, columns))) {
             List<Value> values = IntStream.range(0, columns.size())
                     .mapToObj(i -> new Value(
-                            columns.get(i).id(), columns.get(i).name(), types.get(i), taken.text(kept.size() + i)))
+                            columns.get(i).id(), columns.get(i).name(), types.get(i), found.text(first.size() + i)))
                     .toList();
-            RowBuilder row = new RowBuilder(kept.size() + 1);
-            row.addAll(taken.first(kept.size()));
+            RowBuilder row = new RowBuilder(first.size() + 1);
+            row.addAll(found.first(first.size()));
             row.add(values.isEmpty() ? null : Json.write(new Packed(values)));
             packed.add(row.build());
         }
@@ -103,11 +111,19 @@ final class Extras {
 
     /** A sink that is given each row's values in the place of its cell. */
     Outbox.Sink unpacking(Outbox.Sink sink) {
-        return (target, rows) -> target.names().contains(NAME) ? unpack(target, rows, sink) : sink.write(target, rows);
+        return unpacking(sink, sink);
+    }
+
+    /** The same, with a sink of their own for rows that have no such cell. */
+    Outbox.Sink unpacking(Outbox.Sink sink, Outbox.Sink plain) {
+        return (target, rows) -> target.names().contains(NAME) ? unpack(target, rows, sink) : plain.write(target, rows);
     }
 
     private long unpack(Target target, List<Row> rows, Outbox.Sink sink) {
-        int cell = target.columns().size() - 1;
+        int cell = target.names().indexOf(NAME);
+        int[] others = IntStream.range(0, target.columns().size())
+                .filter(i -> i != cell)
+                .toArray();
         List<ObservedColumn> now = columns();
         Map<List<ObservedColumn>, List<Row>> groups = new LinkedHashMap<>();
         for (Row row : rows) {
@@ -117,16 +133,18 @@ final class Extras {
             places.entrySet()
                     .removeIf(place ->
                             place.getValue().text() == null && !place.getKey().nullable());
-            RowBuilder unpacked = new RowBuilder(cell + places.size());
-            unpacked.addAll(row.first(cell));
+            RowBuilder unpacked = new RowBuilder(others.length + places.size());
+            unpacked.addAll(row.select(others));
             places.forEach((column, value) -> unpacked.add(fitted(value, column)));
             groups.computeIfAbsent(List.copyOf(places.keySet()), columns -> new ArrayList<>())
                     .add(unpacked.build());
         }
-        List<Column> routed = target.columns().subList(0, cell);
+        List<Column> routed =
+                IntStream.of(others).mapToObj(target.columns()::get).toList();
         return groups.entrySet().stream()
-                .mapToLong(group ->
-                        sink.write(new Target(target.table(), followed(routed, group.getKey()), 0), group.getValue()))
+                .mapToLong(group -> sink.write(
+                        new Target(target.table(), followed(routed, group.getKey()), target.keySize()),
+                        group.getValue()))
                 .sum();
     }
 

@@ -64,6 +64,7 @@ final class Fitter {
         fits = routes.stream().map(route -> fit(route, route.from())).toArray(ValueFit[]::new);
         types = routes.stream().map(route -> route.from().toString()).toList();
         risky = IntStream.range(0, routes.size())
+                .filter(i -> routes.get(i).id() != Extras.ID)
                 .filter(i -> fits[i] != ValueFit.ALWAYS || (i >= table.keySize() && required(routes.get(i))))
                 .toArray();
         Set<Integer> groups = routes.stream()
@@ -208,12 +209,15 @@ final class Fitter {
                 || (group != 0 && group == routes.get(cell).group());
     }
 
-    /** NULLs are left out, so that a column which is added and stays empty does not make it another row. */
+    /**
+     * NULLs are left out, so that a column which is added and stays empty does not make it another row. So are values that the source
+     * will not send again.
+     */
     private String digest(@Nullable Known[] known, int cause, boolean wholeRow) {
         List<String> parts = new ArrayList<>();
         for (int i = 0; i < known.length; i++) {
             Known cell = known[i];
-            if (cell != null && cell.value() != null && together(cause, i, wholeRow)) {
+            if (cell != null && cell.value() != null && routes.get(i).sourceId() != 0 && together(cause, i, wholeRow)) {
                 parts.add(Integer.toString(routes.get(i).id()));
                 parts.add(cell.value());
             }

@@ -128,7 +128,7 @@ final class KeyedWriter extends Writer {
 
     private void move(List<Fold.Move> moves) {
         List<Row> moving = new ArrayList<>();
-        List<Row> leaving = new ArrayList<>();
+        List<Fold.Move> leaving = new ArrayList<>();
         Map<String, ParkedRow> parked = lookUp(moves.stream()
                 .flatMap(move -> Stream.of(move.from(), move.to()))
                 .toList());
@@ -141,7 +141,7 @@ final class KeyedWriter extends Writer {
                         .addAll(to)
                         .build());
             } else if (from != null) {
-                leaving.add(from);
+                leaving.add(move);
             }
             // When the log is replayed over a newer copy, the old key may belong to another row by now.
             if (lacksCells(move.to())) {
@@ -156,7 +156,7 @@ final class KeyedWriter extends Writer {
         }
         ledger.flush();
         changed += moving.isEmpty() ? 0 : tx.move(key, moving);
-        changed += leaving.isEmpty() ? 0 : tx.delete(key, leaving);
+        inWithdrawals(leaving, page -> changed += new Withdrawal(this, keys, key).of(page));
     }
 
     private void delete(List<Row> rows) {
@@ -267,13 +267,20 @@ final class KeyedWriter extends Writer {
     }
 
     private void flush(Outbox merges, Outbox patches) {
-        changed += merges.flush(tx::merge);
+        changed += merges.flush(extras.unpacking(this::bringBack, tx::merge));
         changed += patches.flush(
                 (target, rows) -> target.columns().size() > target.keySize() ? tx.patch(target, rows) : 0);
     }
 
+    /** As in any move, the row takes the place of one with its key. No update could set the user's identity column. */
+    private long bringBack(Target target, List<Row> rows) {
+        tx.delete(key, rows.stream().map(row -> row.first(key.keySize())).toList());
+        tx.append(target, rows);
+        return rows.size();
+    }
+
     private @Nullable Row settle(Row row, @Nullable ParkedRow before) {
-        Fitter.Fitted fitted = fitter.fit(row, before, Set.of());
+        Fitter.Fitted fitted = fitter.fit(widened(row), before, Set.of());
         ledger.put(before, fitted.cells().isEmpty() ? null : fitted.parked(keys.id(row), () -> keys.json(row), 1));
         return fitted.row();
     }

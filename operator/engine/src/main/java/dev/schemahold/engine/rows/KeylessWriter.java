@@ -26,14 +26,11 @@ import org.jspecify.annotations.Nullable;
 /** Writes to a table with no key, which is a bag of rows: each is found by all its values, and may be there twice. */
 final class KeylessWriter extends Writer {
     private static final String NO_KEY = "{}";
-    private static final int FIRST_WITHDRAWAL = 16;
 
-    private final Extras extras;
     private Set<List<String>> incomplete = Set.of();
 
     KeylessWriter(Transaction tx, Routes routes, Dialect dialect, Ledger ledger) {
-        super(tx, Extras.addedTo(routes, dialect), dialect, ledger);
-        extras = new Extras(tx, routes, dialect, ledger);
+        super(tx, routes, dialect, ledger);
     }
 
     /** An update is a delete and an insert, unless that would lose what the row has in other columns. */
@@ -80,11 +77,6 @@ final class KeylessWriter extends Writer {
                 change.operation(), before == null ? null : widened(before), after == null ? null : widened(after));
     }
 
-    /** A row with the cell for its {@link Extras}, which callers know nothing of. */
-    private Row widened(Row row) {
-        return row.withUnsent(routes.routes().size() - row.size());
-    }
-
     /** Sorts moves: from one delivered row to another, from a delivered row to one that is held, and the rest. */
     private void divide(
             List<BagFold.Move> moves,
@@ -113,24 +105,19 @@ final class KeylessWriter extends Writer {
     /** Takes the old rows out of the table, and parks the new with what the old had in other columns, which may be its only copy. */
     private void withdraw(List<BagFold.Move> moves) {
         int[] cells = sentCells();
-        int done = 0;
-        while (done < moves.size()) {
-            // Nothing tells the size of the kept values until some are parked.
-            int size = Math.min(moves.size() - done, done == 0 ? FIRST_WITHDRAWAL : ledger.batchSize());
-            List<BagFold.Move> page = moves.subList(done, done + size);
+        inWithdrawals(moves, page -> {
             Remnants remnants = new Remnants(routes, ledger);
             List<Row> old = page.stream()
                     .map(move -> requireNonNull(stored(move.from(), cells)))
                     .toList();
-            List<Row> taken = extras.take(sent(), old, remnants.keptColumns());
+            List<Row> taken = extras.pack(remnants.keptColumns(), others -> tx.takeOneEach(sent(), old, others));
             append(
-                    IntStream.range(0, size)
+                    IntStream.range(0, page.size())
                             .mapToObj(i -> remnants.carry(page.get(i).to(), taken.get(i)))
                             .toList(),
                     remnants);
-            changed += size;
-            done += size;
-        }
+            changed += page.size();
+        });
     }
 
     private void append(List<Row> rows, Remnants remnants) {

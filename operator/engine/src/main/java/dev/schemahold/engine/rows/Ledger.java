@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -58,7 +59,8 @@ public final class Ledger {
         yes = layout.truth(true);
         no = layout.truth(false);
         held = new TreeMap<>(start.held());
-        types = new ArrayList<>(start.types());
+        // A release reads them on the thread that writes.
+        types = new CopyOnWriteArrayList<>(start.types());
         entries = start.entries();
         bytes = start.bytes();
         largest = start.largest();

@@ -37,7 +37,7 @@ final class Outbox {
                     return false;
                 }
             }
-            return true;
+            return sent.length() <= row.size();
         }
     }
 

@@ -65,7 +65,7 @@ final class Remnants {
                 .toList();
     }
 
-    /** A row with what {@link Extras#take} gave for it. A NULL counts, or the column's default would replace it. */
+    /** A row with what {@link Extras#pack} gave for it. A NULL counts, or the column's default would replace it. */
     Row carry(Row row, Row taken) {
         RowBuilder remnant = new RowBuilder(row.size());
         int cell = 0;

@@ -23,17 +23,23 @@ import org.jspecify.annotations.Nullable;
  * but {@link #restore} leaves nothing buffered.
  */
 public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
+    private static final int FIRST_WITHDRAWAL = 16;
+
     final Transaction tx;
+    /** With one for the {@link Extras}, which callers know nothing of, so a row may lack its last cell. */
     final Routes routes;
+
     final Ledger ledger;
     final Fitter fitter;
+    final Extras extras;
     long changed;
 
     Writer(Transaction tx, Routes routes, Dialect dialect, Ledger ledger) {
         this.tx = tx;
-        this.routes = routes;
+        this.routes = Extras.addedTo(routes, dialect);
         this.ledger = ledger;
-        fitter = new Fitter(routes, dialect, ledger);
+        fitter = new Fitter(this.routes, dialect, ledger);
+        extras = new Extras(tx, routes, dialect, ledger);
     }
 
     /**
@@ -160,6 +166,11 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
         return count;
     }
 
+    /** A row with the cell for its {@link Extras}. */
+    final Row widened(Row row) {
+        return row.withUnsent(routes.routes().size() - row.size());
+    }
+
     /** A row in which nothing is sent, but for as much of its key as is not parked. */
     final Row unsent(ParkedRow parked) {
         List<String> key = Json.values(parked.key());
@@ -183,6 +194,13 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
             action.accept(items.subList(from, to));
             from = to;
         }
+    }
+
+    /** The same for rows whose values are taken from the table, where nothing tells their size until some are parked. */
+    final <T> void inWithdrawals(List<T> items, Consumer<List<T>> action) {
+        int first = Math.min(items.size(), FIRST_WITHDRAWAL);
+        inBatches(items.subList(0, first), action);
+        inBatches(items.subList(first, items.size()), action);
     }
 
     /** Whether it has changed any row of the table. */

@@ -1,0 +1,97 @@
+package dev.schemahold.engine.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.plan.Route;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.engine.connector.Query;
+import dev.schemahold.engine.connector.Target;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Takes rows out of a keyed table, because the destination cannot store their new keys. What they have there and the log did not send
+ * may be its only copy, so it is parked under the new key, where the rest of the row joins it.
+ */
+final class Withdrawal {
+    private final Writer writer;
+    private final Ledger ledger;
+    private final List<Route> routes;
+    private final Keys keys;
+    private final Target key;
+
+    Withdrawal(Writer writer, Keys keys, Target key) {
+        this.writer = writer;
+        this.keys = keys;
+        this.key = key;
+        ledger = writer.ledger;
+        routes = writer.routes.routes();
+    }
+
+    /** Takes moves from keys that fit, and gives how many rows it removed. */
+    long of(List<Fold.Move> moves) {
+        List<Row> leaving = moves.stream().map(this::oldKey).toList();
+        int[] unsent = IntStream.range(key.keySize(), routes.size() - 1)
+                .filter(i -> routes.get(i).to() != null
+                        && moves.stream().anyMatch(move -> move.to().isUnsent(i)))
+                .toArray();
+        Map<Row, Row> found = read(leaving, unsent);
+        Map<String, ParkedRow> parked =
+                ledger.find(moves.stream().map(move -> keys.id(move.to())).toList());
+        for (Fold.Move move : moves) {
+            Row old = found.get(keys.comparable(oldKey(move)));
+            Map<Integer, Cell> cells = old == null ? new TreeMap<>() : cells(old, unsent, move.to());
+            if (!cells.isEmpty()) {
+                String id = keys.id(move.to());
+                ParkedRow before = parked.get(id);
+                // Where a value is held, the table has only its stand-in.
+                cells.putAll(before == null ? Map.of() : before.cells());
+                ledger.put(before, new ParkedRow(id, keys.json(move.to()), cells, true, 1));
+            }
+        }
+        ledger.flush();
+        return writer.tx.delete(key, leaving);
+    }
+
+    private Row oldKey(Fold.Move move) {
+        return requireNonNull(keys.fitted(move.from()));
+    }
+
+    /** By key, rows of the key, the given cells and the {@link Extras}. */
+    private Map<Row, Row> read(List<Row> leaving, int[] cells) {
+        List<Column> columns = Stream.concat(
+                        key.columns().stream(),
+                        IntStream.of(cells).mapToObj(i -> routes.get(i).column()))
+                .toList();
+        Query query = Query.where(key.columns(), leaving).locked();
+        Map<Row, Row> found = new HashMap<>();
+        writer.extras
+                .pack(columns, all -> writer.tx.read(new Target(key.table(), all, key.keySize()), query))
+                .forEach(row -> found.put(keys.comparable(row), row));
+        return found;
+    }
+
+    /** A NULL counts, or the column's default would replace it. */
+    private Map<Integer, Cell> cells(Row old, int[] unsent, Row sent) {
+        Map<Integer, Cell> cells = new TreeMap<>();
+        for (int i = 0; i < unsent.length; i++) {
+            if (sent.isUnsent(unsent[i])) {
+                put(cells, routes.get(unsent[i]), old, key.keySize() + i);
+            }
+        }
+        if (!old.isNull(old.size() - 1)) {
+            put(cells, routes.get(routes.size() - 1), old, old.size() - 1);
+        }
+        return cells;
+    }
+
+    private void put(Map<Integer, Cell> cells, Route route, Row old, int cell) {
+        String type = ledger.rememberKept(route.column().type());
+        cells.put(route.id(), new Cell(Cell.Role.COMPANION, type, old.text(cell), ""));
+    }
+}
