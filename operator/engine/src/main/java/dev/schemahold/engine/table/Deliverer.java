@@ -1,17 +1,21 @@
 package dev.schemahold.engine.table;
 
 import dev.schemahold.core.desired.Treatment;
+import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.records.Read;
+import dev.schemahold.engine.rows.Keys;
 import dev.schemahold.engine.rows.RowChange;
 import dev.schemahold.engine.rows.SpoolEntry;
 import dev.schemahold.engine.rows.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -51,10 +55,17 @@ public final class Deliverer {
                 cells,
                 IntStream.range(0, work.incoming.shape().columns().size()).toArray());
         List<RowChange> changes = new ArrayList<>(rows.changes().size());
+        Keys watched = keyMayBeShared() ? new Keys(work.routes(), work.context.dialect()) : null;
+        Set<List<String>> doubtful = new LinkedHashSet<>();
         for (int i = 0; i < rows.changes().size(); i++) {
-            if (!loaded(rows.stamps().get(i))) {
-                RowChange change = rows.changes().get(i);
-                changes.add(asSent ? change : change.map(row -> row.select(cells)));
+            String stamp = rows.stamps().get(i);
+            if (!loaded(stamp)) {
+                RowChange sent = rows.changes().get(i);
+                RowChange change = asSent ? sent : sent.map(row -> row.select(cells));
+                changes.add(change);
+                if (watched != null) {
+                    work.collisions.doubtful(watched, stamp, change).ifPresent(doubtful::add);
+                }
             }
         }
         if (changes.isEmpty()) {
@@ -62,11 +73,19 @@ public final class Deliverer {
         }
         Writer writer = work.writer(work.routes());
         writer.apply(changes);
-        if (writer.incomplete().contains(List.<String>of())) {
+        doubtful.addAll(writer.incomplete());
+        if (doubtful.contains(List.<String>of())) {
             Followups.some(work, Read.of(Read.Kind.RELOAD));
-        } else if (!writer.incomplete().isEmpty()) {
-            Followups.some(work, Read.ofKeys(writer.incomplete()));
+        } else if (!doubtful.isEmpty()) {
+            Followups.some(work, Read.ofKeys(doubtful));
         }
+    }
+
+    /** Whether the stream names a key that is not unique by virtue of the source's own. */
+    private boolean keyMayBeShared() {
+        List<Integer> own = work.incoming.shape().key();
+        List<Integer> key = work.routes().key().stream().map(Route::sourceId).toList();
+        return work.stream().mode() == Mode.CDC && !key.isEmpty() && (own.isEmpty() || !key.containsAll(own));
     }
 
     public void truncate(String stamp) {

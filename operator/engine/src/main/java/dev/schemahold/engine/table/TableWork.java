@@ -23,6 +23,7 @@ import dev.schemahold.engine.records.Reads;
 import dev.schemahold.engine.records.Records;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.rows.Collisions;
 import dev.schemahold.engine.rows.Ledger;
 import dev.schemahold.engine.rows.Spool;
 import dev.schemahold.engine.rows.Writer;
@@ -41,6 +42,7 @@ public final class TableWork {
     final Ledger ledger;
     final Spool spool;
     final List<Hold> holds;
+    final Collisions collisions = new Collisions();
     Notice incoming;
     Contract contract;
     Reads reads;
