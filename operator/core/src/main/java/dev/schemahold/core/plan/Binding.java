@@ -5,6 +5,7 @@ import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.type.DataType;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,11 @@ public record Binding(
     public Binding {
         name = name.intern();
         type = type.shared();
+    }
+
+    /** Its place and its versions. */
+    public List<Placement> columns() {
+        return Stream.concat(Stream.ofNullable(place), versions.stream()).toList();
     }
 
     public enum Status {

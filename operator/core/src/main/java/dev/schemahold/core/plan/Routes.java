@@ -109,7 +109,7 @@ public record Routes(
     private static List<String> excluded(Contract contract, ObservedTable table) {
         return contract.bindings().stream()
                 .filter(binding -> binding.status() == Binding.Status.EXCLUDED)
-                .flatMap(binding -> Stream.concat(Stream.ofNullable(binding.place()), binding.versions().stream()))
+                .flatMap(binding -> binding.columns().stream())
                 .flatMap(place -> locate(table, place).stream())
                 .map(ObservedColumn::name)
                 .toList();

@@ -1,6 +1,6 @@
 package dev.schemahold.engine.rows;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
@@ -16,7 +16,7 @@ import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.connector.Transaction;
-import dev.schemahold.engine.records.Json;
+import dev.schemahold.engine.rows.Packed.Value;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -45,18 +45,6 @@ final class Extras {
     private final Dialect dialect;
     private final Ledger ledger;
 
-    /** The cell, which is stored as JSON. */
-    record Packed(List<Value> values) {}
-
-    /**
-     * What the row had in one column.
-     *
-     * @param id the column's {@link ObservedColumn#id}
-     * @param type the ledger's name for it
-     */
-    record Value(
-            String id, String name, String type, @Nullable String text) {}
-
     Extras(Transaction tx, Routes routes, Dialect dialect, Ledger ledger) {
         this.tx = tx;
         this.routes = routes;
@@ -73,6 +61,10 @@ final class Extras {
 
     /** The columns that there are now, as someone may have added one since the table was last reviewed. */
     List<ObservedColumn> columns() {
+        return unrouted(tx.writable(routes.table()));
+    }
+
+    private List<ObservedColumn> unrouted(List<ObservedColumn> columns) {
         Set<String> known = new HashSet<>(routes.excluded());
         routes.routes().stream()
                 .filter(route -> route.to() != null)
@@ -80,9 +72,7 @@ final class Extras {
         if (routes.keySize() > 0) {
             routes.cleared().forEach(column -> known.add(column.name()));
         }
-        return tx.writable(routes.table()).stream()
-                .filter(column -> !known.contains(column.name()))
-                .toList();
+        return columns.stream().filter(column -> !known.contains(column.name())).toList();
     }
 
     /**
@@ -103,7 +93,7 @@ final class Extras {
                     .toList();
             RowBuilder row = new RowBuilder(first.size() + 1);
             row.addAll(found.first(first.size()));
-            row.add(values.isEmpty() ? null : Json.write(new Packed(values)));
+            row.add(values.isEmpty() ? null : new Packed(values, null).json());
             packed.add(row.build());
         }
         return packed;
@@ -120,21 +110,30 @@ final class Extras {
     }
 
     private long unpack(Target target, List<Row> rows, Outbox.Sink sink) {
-        int cell = target.names().indexOf(NAME);
-        int[] others = IntStream.range(0, target.columns().size())
-                .filter(i -> i != cell)
-                .toArray();
-        List<ObservedColumn> now = columns();
+        List<String> names = target.names();
+        int cell = names.indexOf(NAME);
+        int[] others = IntStream.range(0, names.size()).filter(i -> i != cell).toArray();
+        List<ObservedColumn> now = tx.writable(routes.table());
+        Set<String> unrouted = unrouted(now).stream().map(ObservedColumn::name).collect(toSet());
         Map<List<ObservedColumn>, List<Row>> groups = new LinkedHashMap<>();
         for (Row row : rows) {
-            Map<ObservedColumn, Value> places =
-                    places(Json.read(row.required(cell), Packed.class).values(), now);
+            Packed packed = Packed.read(row.required(cell));
+            Map<ObservedColumn, Value> places = places(packed.values(), now, unrouted);
+            // The source may have adopted a column since, and what it sends for it comes first.
+            places.keySet().removeIf(column -> names.contains(column.name()));
             // Whoever made a column required gave the other rows a value, and its default does so for this one.
             places.entrySet()
                     .removeIf(place ->
                             place.getValue().text() == null && !place.getKey().nullable());
             RowBuilder unpacked = new RowBuilder(others.length + places.size());
-            unpacked.addAll(row.select(others));
+            Packed.Mark mark = packed.mark();
+            for (int i : others) {
+                if (mark != null && mark.column().equals(names.get(i))) {
+                    unpacked.add(mark.time());
+                } else {
+                    unpacked.add(row, i);
+                }
+            }
             places.forEach((column, value) -> unpacked.add(fitted(value, column)));
             groups.computeIfAbsent(List.copyOf(places.keySet()), columns -> new ArrayList<>())
                     .add(unpacked.build());
@@ -148,8 +147,11 @@ final class Extras {
                 .sum();
     }
 
-    /** Finds each value's column by its id, or else by its name. A value goes with a column that was dropped. */
-    private Map<ObservedColumn, Value> places(List<Value> values, List<ObservedColumn> now) {
+    /**
+     * Finds each value's column by its id, or else by its name. A value goes with a column that was dropped, and where there are ids, a
+     * column that was then made for the source is not taken for it.
+     */
+    private Map<ObservedColumn, Value> places(List<Value> values, List<ObservedColumn> now, Set<String> unrouted) {
         Map<ObservedColumn, Value> places = new LinkedHashMap<>();
         List<Value> left = new ArrayList<>(values);
         List<ObservedColumn> free = new ArrayList<>(now);
@@ -158,19 +160,23 @@ final class Extras {
                 Optional<ObservedColumn> found = free.stream()
                         .filter(column -> byId
                                 ? !value.id().isEmpty() && value.id().equals(column.id())
-                                : value.name().equals(column.name()))
+                                : value.name().equals(column.name())
+                                        && (value.id().isEmpty() || unrouted.contains(column.name())))
                         .findFirst();
                 found.ifPresent(column -> places.put(column, value));
                 found.ifPresent(free::remove);
                 return found.isPresent();
             });
         }
+        List<String> spare = free.stream()
+                .map(ObservedColumn::name)
+                .filter(unrouted::contains)
+                .toList();
         for (Value value : left) {
-            if (value.id().isEmpty() && value.text() != null && !free.isEmpty()) {
+            if (value.id().isEmpty() && value.text() != null && !spare.isEmpty()) {
                 throw stuck(
                         value.name(),
-                        "is gone, and may have been renamed to "
-                                + free.stream().map(ObservedColumn::name).collect(joining(" or "))
+                        "is gone, and may have been renamed to " + String.join(" or ", spare)
                                 + ". Rename it back, or add it again,");
             }
         }

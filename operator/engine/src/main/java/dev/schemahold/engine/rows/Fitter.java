@@ -83,6 +83,12 @@ final class Fitter {
         return route.blocked() ? ValueFit.NEVER : route.fit(dialect, from);
     }
 
+    /** A hold on a column leaves what the table has there, so a value that was taken from the table may go back. */
+    private ValueFit earlierFit(Route route, String type) {
+        DataType from = ledger.type(type);
+        return Ledger.isKept(type) && route.to() != null ? route.fit(dialect, from) : fit(route, from);
+    }
+
     private static boolean required(Route route) {
         return route.to() != null && !route.to().nullable();
     }
@@ -123,7 +129,7 @@ final class Fitter {
                 if (cell.role() == Cell.Role.WAIVED || (cell.role() == Cell.Role.CAUSE && waive.contains(route.id()))) {
                     waived.add(i);
                 }
-                ValueFit fit = earlierFits.get(i).computeIfAbsent(cell.type(), type -> fit(route, ledger.type(type)));
+                ValueFit fit = earlierFits.get(i).computeIfAbsent(cell.type(), type -> earlierFit(route, type));
                 known[i] = judge(route, fit, cell.value(), cell.type(), false, waived.contains(i));
             }
             if (known[i] != null && known[i].cause()) {
@@ -163,7 +169,6 @@ final class Fitter {
             } else if (!blocked) {
                 write(row, route, cell.fitted());
             } else {
-
                 park(route, cell, waits, discarded.get(i)).ifPresent(entry -> cells.put(route.id(), entry));
                 boolean shown = cell.sent() || (parked != null && parked.whole());
                 if (shown && route.standIn().kind() != StandIn.Kind.LAST) {

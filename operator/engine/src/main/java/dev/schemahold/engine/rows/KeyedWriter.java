@@ -147,11 +147,8 @@ final class KeyedWriter extends Writer {
             if (lacksCells(move.to())) {
                 incomplete.add(keys.text(move.to()));
             }
-            ParkedRow old = parked.isEmpty() ? null : parked.get(keys.id(move.from()));
-            if (old != null) {
-                String id = keys.id(move.to());
-                ledger.put(old, null);
-                ledger.put(parked.get(id), new ParkedRow(id, keys.json(move.to()), old.cells(), old.whole(), 1));
+            if (!parked.isEmpty()) {
+                moveParked(move.to(), parked.get(keys.id(move.from())), parked.get(keys.id(move.to())));
             }
         }
         ledger.flush();
@@ -159,16 +156,26 @@ final class KeyedWriter extends Writer {
         inWithdrawals(leaving, page -> changed += new Withdrawal(this, keys, key).of(page));
     }
 
+    /** A row that moves takes the place of one with its key, also of one that is out of the table. */
+    private void moveParked(Row to, @Nullable ParkedRow old, @Nullable ParkedRow there) {
+        if (old != null) {
+            ledger.put(old, null);
+            ledger.put(there, new ParkedRow(keys.id(to), keys.json(to), old.cells(), old.whole(), 1));
+        } else if (there != null && there.withdrawn()) {
+            ledger.put(there, null);
+        }
+    }
+
     private void delete(List<Row> rows) {
-        lookUp(rows).values().stream()
-                .filter(parked -> !Sweep.outlivesDelete(parked, tombstone))
-                .forEach(parked -> ledger.put(parked, null));
+        Stage.Tombstone mark = tombstone;
+        for (ParkedRow parked : lookUp(rows).values()) {
+            ledger.put(parked, mark != null && Sweep.outlivesDelete(parked, mark) ? Packed.marked(parked, mark) : null);
+        }
         ledger.flush();
         List<Row> fitted = fittedKeys(rows);
         if (fitted.isEmpty()) {
             return;
         }
-        Stage.Tombstone mark = tombstone;
         if (mark == null) {
             changed += tx.delete(key, fitted);
             return;
@@ -189,7 +196,7 @@ final class KeyedWriter extends Writer {
     void insert(List<Row> rows, Outbox.Sink sink) {
         Outbox outbox = new Outbox(routes, false);
         for (Row row : rows) {
-            Row fitted = fitter.clean(row) ? row : settle(row, null);
+            Row fitted = fitter.clean(row) ? row : settle(row, null, Manner.MERGE);
             if (fitted != null) {
                 outbox.add(fitted);
             }
@@ -226,7 +233,7 @@ final class KeyedWriter extends Writer {
             ParkedRow before = parked.isEmpty() ? null : parked.get(keys.id(row));
             Row fitted = row;
             if (before != null || !fitter.clean(row)) {
-                fitted = settle(row, before);
+                fitted = settle(row, before, manner);
                 kept.add(keys.id(row));
             }
             if (fitted != null) {
@@ -279,8 +286,9 @@ final class KeyedWriter extends Writer {
         return rows.size();
     }
 
-    private @Nullable Row settle(Row row, @Nullable ParkedRow before) {
-        Fitter.Fitted fitted = fitter.fit(widened(row), before, Set.of());
+    private @Nullable Row settle(Row row, @Nullable ParkedRow before, Manner manner) {
+        ParkedRow under = before == null || manner == Manner.PATCH ? before : Packed.unmarked(before);
+        Fitter.Fitted fitted = fitter.fit(widened(row), under, Set.of());
         ledger.put(before, fitted.cells().isEmpty() ? null : fitted.parked(keys.id(row), () -> keys.json(row), 1));
         return fitted.row();
     }
@@ -312,6 +320,9 @@ final class KeyedWriter extends Writer {
             public void add(List<Row> rows) {
                 sweep.keep(fittedKeys(rows));
                 sweep.keepParked(rows.stream().map(keys::id));
+                if (tombstone != null) {
+                    inBatches(rows, KeyedWriter.this::unmark);
+                }
             }
 
             @Override
@@ -319,6 +330,11 @@ final class KeyedWriter extends Writer {
                 changed += sweep.finish();
             }
         };
+    }
+
+    private void unmark(List<Row> rows) {
+        lookUp(rows).values().forEach(parked -> ledger.put(parked, Packed.unmarked(parked)));
+        ledger.flush();
     }
 
     @Override

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.plan.Placement;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.engine.connector.Query;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -84,7 +86,7 @@ public final class Ledger {
                 .filter(type -> type.toString().equals(sql))
                 .findFirst()
                 .orElseThrow();
-        return sql.startsWith(KEPT) ? spelled(found, sql.substring(KEPT.length())) : found;
+        return isKept(sql) ? spelled(found, sql.substring(KEPT.length())) : found;
     }
 
     /** Remembers a type of the destination's, and gives a name for it that none of the source's has. */
@@ -92,6 +94,15 @@ public final class Ledger {
         String name = KEPT + type.sql();
         remember(spelled(type, name));
         return name;
+    }
+
+    static boolean isKept(String type) {
+        return type.startsWith(KEPT);
+    }
+
+    /** Whether any value may have been taken from the table. */
+    boolean hasKept() {
+        return types.stream().anyMatch(type -> isKept(type.toString()));
     }
 
     /** Whether a value may be parked under the name that {@link #rememberKept} gives this type. */
@@ -222,17 +233,27 @@ public final class Ledger {
 
     /** Gives the key's columns these names, in what each row is shown by. */
     public void renameKey(List<String> names, Dialect dialect) {
+        replaceAll(row -> new ParkedRow(
+                row.id(),
+                Json.object(names, Json.values(row.key()), Keys.spelling(dialect)),
+                row.cells(),
+                row.whole(),
+                row.copies()));
+    }
+
+    /** Puts in each row's place what the function makes of it, under the same id. Null removes it. */
+    void replaceAll(Function<ParkedRow, @Nullable ParkedRow> change) {
         inPages(page -> {
-            page.forEach(row -> put(
-                    row,
-                    new ParkedRow(
-                            row.id(),
-                            Json.object(names, Json.values(row.key()), Keys.spelling(dialect)),
-                            row.cells(),
-                            row.whole(),
-                            row.copies())));
+            page.forEach(row -> put(row, change.apply(row)));
             flush();
         });
+    }
+
+    /** Removes what withdrawn rows had in these columns of the destination. */
+    public void purgeExtras(List<Placement> columns) {
+        if (!columns.isEmpty() && hasKept()) {
+            replaceAll(row -> Packed.without(row, columns));
+        }
     }
 
     public void clear() {

@@ -1,6 +1,8 @@
 package dev.schemahold.engine.rows;
 
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * All that the ledger has of one row.
@@ -14,6 +16,26 @@ public record ParkedRow(String id, String key, Map<Integer, Cell> cells, boolean
     /** Whether it has a row that the destination lacks. */
     public boolean keepsRow() {
         return whole && cells.values().stream().anyMatch(cell -> cell.role() != Cell.Role.DISCARDED);
+    }
+
+    /** Whether it was taken out of the table with its {@link Extras}. In a keyed table, every row that was taken out has that cell. */
+    boolean withdrawn() {
+        return cells.containsKey(Extras.ID);
+    }
+
+    ParkedRow with(Map<Integer, Cell> others) {
+        return new ParkedRow(id, key, others, whole, copies);
+    }
+
+    /** With only its values in these bindings, as if none had been discarded. */
+    ParkedRow undecided(Set<Integer> bindings) {
+        Map<Integer, Cell> values = new TreeMap<>();
+        cells.forEach((binding, cell) -> {
+            if (bindings.contains(binding) && cell.role() != Cell.Role.DISCARDED) {
+                values.put(binding, new Cell(Cell.Role.COMPANION, cell.type(), cell.value(), ""));
+            }
+        });
+        return with(values);
     }
 
     ParkedRow times(long count) {

@@ -21,11 +21,15 @@ final class Sweep {
         this.within = within;
         this.tombstone = tombstone;
         parked = within != null || ledger.isEmpty() ? null : ledger.stage();
+        if (parked != null && tombstone != null) {
+            // The rows that turn out to be kept lose the mark again.
+            ledger.replaceAll(row -> Packed.marked(row, tombstone));
+        }
     }
 
     /** A soft delete keeps the row's values, so it keeps those that are held. A row that never arrived must not arrive later. */
     static boolean outlivesDelete(ParkedRow row, Stage.@Nullable Tombstone tombstone) {
-        return tombstone != null && !row.whole();
+        return tombstone != null && (!row.whole() || row.withdrawn());
     }
 
     /** Takes keys as the destination has them. */

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.rows;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.row.Row;
@@ -13,12 +14,15 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes rows out of a keyed table, because the destination cannot store their new keys. What they have there and the log did not send
  * may be its only copy, so it is parked under the new key, where the rest of the row joins it.
  */
 final class Withdrawal {
+    private static final String NO_EXTRAS = new Packed(List.of(), null).json();
+
     private final Writer writer;
     private final Ledger ledger;
     private final List<Route> routes;
@@ -45,8 +49,8 @@ final class Withdrawal {
                 ledger.find(moves.stream().map(move -> keys.id(move.to())).toList());
         for (Fold.Move move : moves) {
             Row old = found.get(keys.comparable(oldKey(move)));
-            Map<Integer, Cell> cells = old == null ? new TreeMap<>() : cells(old, unsent, move.to());
-            if (!cells.isEmpty()) {
+            if (old != null) {
+                Map<Integer, Cell> cells = cells(old, unsent, move.to());
                 String id = keys.id(move.to());
                 ParkedRow before = parked.get(id);
                 // Where a value is held, the table has only its stand-in.
@@ -81,17 +85,15 @@ final class Withdrawal {
         Map<Integer, Cell> cells = new TreeMap<>();
         for (int i = 0; i < unsent.length; i++) {
             if (sent.isUnsent(unsent[i])) {
-                put(cells, routes.get(unsent[i]), old, key.keySize() + i);
+                put(cells, routes.get(unsent[i]), old.text(key.keySize() + i));
             }
         }
-        if (!old.isNull(old.size() - 1)) {
-            put(cells, routes.get(routes.size() - 1), old, old.size() - 1);
-        }
+        put(cells, routes.get(routes.size() - 1), requireNonNullElse(old.text(old.size() - 1), NO_EXTRAS));
         return cells;
     }
 
-    private void put(Map<Integer, Cell> cells, Route route, Row old, int cell) {
+    private void put(Map<Integer, Cell> cells, Route route, @Nullable String value) {
         String type = ledger.rememberKept(route.column().type());
-        cells.put(route.id(), new Cell(Cell.Role.COMPANION, type, old.text(cell), ""));
+        cells.put(route.id(), new Cell(Cell.Role.COMPANION, type, value, ""));
     }
 }

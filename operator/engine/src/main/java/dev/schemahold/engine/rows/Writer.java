@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,6 +95,32 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
     /** Begins a list of keys, whose end removes every other row. Its rows have only the key's cells. */
     public Replacement keepOnly() {
         throw new IllegalStateException("The table has no key");
+    }
+
+    /**
+     * Begins a {@link #reload} that forgets all that is parked, and what was discarded, except for the rows that are withdrawn from a keyed
+     * table. Those fare as the rows in it do, and come back at the end if they now fit.
+     */
+    public final Replacement rebuild() {
+        Set<Integer> routed = routes.routes().stream().map(Route::id).collect(Collectors.toSet());
+        if (routes.keySize() == 0 || !ledger.hasKept()) {
+            ledger.clear();
+            return reload(null);
+        }
+        ledger.replaceAll(row -> row.withdrawn() ? row.undecided(routed) : null);
+        Replacement reload = reload(null);
+        return new Replacement() {
+            @Override
+            public void add(List<Row> rows) {
+                reload.add(rows);
+            }
+
+            @Override
+            public void finish() {
+                reload.finish();
+                ledger.inPages(page -> restore(page, Set.of()).run());
+            }
+        };
     }
 
     /** Begins a replacement whose end runs a migration, so the table need not be ready before. */

@@ -1,5 +1,6 @@
 package dev.schemahold.engine.table;
 
+import dev.schemahold.core.plan.Binding;
 import dev.schemahold.core.plan.Contract;
 import dev.schemahold.core.plan.Followup;
 import dev.schemahold.core.plan.Routes;
@@ -38,6 +39,10 @@ final class Followups {
         if (!columns.isEmpty() && !work.ledger.isEmpty()) {
             work.commit.writing();
             work.ledger.purge(columns);
+            work.ledger.purgeExtras(work.contract.bindings().stream()
+                    .filter(binding -> columns.contains(binding.id()) && binding.status() == Binding.Status.EXCLUDED)
+                    .flatMap(binding -> binding.columns().stream())
+                    .toList());
             if (work.contract.key().isEmpty()) {
                 BagIds.renew(work.ledger);
             }

@@ -64,8 +64,13 @@ final class Rebuilder {
             work.migrate(migration);
         }
         Writer writer = work.writer(routes);
-        work.ledger.clear();
-        Writer.Replacement replacement = refills ? writer.refill(migration) : writer.reload(null);
+        if (rebuild.empties()) {
+            work.ledger.clear();
+        }
+        work.ledger.purgeExtras(work.contract.bindings().stream()
+                .flatMap(binding -> binding.versions().stream())
+                .toList());
+        Writer.Replacement replacement = refills ? writer.refill(migration) : writer.rebuild();
         pump.run(snapshot, Selection.of(pump.columns(), new Selection.All()), Copier.counted(work, replacement::add));
         if (refills) {
             prepare(work, read, pass);
