@@ -28,7 +28,7 @@ record Packed(List<Value> values, @Nullable Mark mark) {
     record Value(
             String id, String name, String type, @Nullable String text) {
         boolean isOf(Placement column) {
-            return id.isEmpty() || column.id().isEmpty() ? name.equals(column.name()) : id.equals(column.id());
+            return (id.isEmpty() || column.id().isEmpty()) ? name.equals(column.name()) : id.equals(column.id());
         }
     }
 
