@@ -77,14 +77,7 @@ record SelectionSql(SourceTable table) {
             Optional.ofNullable(range.to())
                     .ifPresent(to -> all.add(cell(range.column()) + " <= " + constant(range.column(), to)));
         } else if (selection.rows() instanceof Selection.Keys keys) {
-            all.add(
-                    keys.values().isEmpty()
-                            ? "FALSE"
-                            : "(" + cells(keys.columns()) + ") IN ("
-                                    + keys.values().stream()
-                                            .map(key -> "(" + String.join(", ", constants(keys.columns(), key)) + ")")
-                                            .collect(joining(", "))
-                                    + ")");
+            all.add(keys.values().isEmpty() ? "FALSE" : among(keys));
         } else if (selection.rows() instanceof Selection.Part) {
             throw new IllegalArgumentException("MySQL names no parts");
         }
@@ -94,6 +87,21 @@ record SelectionSql(SourceTable table) {
                     constants(selection.order(), selection.after())));
         }
         return String.join(" AND ", all);
+    }
+
+    /** Not {@code (a, b) IN (...)}, which finds no enum by its number in MySQL, and no text in another character set in MariaDB. */
+    private String among(Selection.Keys keys) {
+        List<Integer> ids = keys.columns();
+        if (ids.size() == 1) {
+            return keys.values().stream()
+                    .map(key -> constant(ids.get(0), key.get(0)))
+                    .collect(joining(", ", cells(ids) + " IN (", ")"));
+        }
+        return keys.values().stream()
+                .map(key -> IntStream.range(0, ids.size())
+                        .mapToObj(i -> cell(ids.get(i)) + " = " + constant(ids.get(i), key.get(i)))
+                        .collect(joining(" AND ")))
+                .collect(joining(" OR ", "(", ")"));
     }
 
     private List<String> constants(List<Integer> ids, List<String> values) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,6 +59,25 @@ class MySqlSnapshotTest extends OnEachFlavour {
                                     table.key(), new Selection.Keys(table.key(), List.of(List.of(row.required(0)))))))
                     .containsExactly(row);
         }
+        run(
+                "SET sql_mode = ''",
+                "CREATE TABLE pairs (k " + type + ", n int, PRIMARY KEY (k, n))",
+                "INSERT INTO pairs SELECT k, 1 FROM t UNION ALL SELECT k, 2 FROM t");
+        findsSeveralRowsByTheirKeys(table);
+        findsSeveralRowsByTheirKeys(tail.table("pairs"));
+    }
+
+    private void findsSeveralRowsByTheirKeys(SourceTable table) {
+        List<Row> all = tail.read(table, Selection.of(table.key(), new Selection.All()));
+        List<Row> wanted = all.subList(1, all.size());
+        List<List<String>> keys = wanted.stream()
+                .map(row ->
+                        IntStream.range(0, row.size()).mapToObj(row::required).toList())
+                .toList();
+
+        assertThat(tail.read(table, Selection.of(table.key(), new Selection.Keys(table.key(), keys))))
+                .hasSizeGreaterThan(2)
+                .containsExactlyInAnyOrderElementsOf(wanted);
     }
 
     @Test
