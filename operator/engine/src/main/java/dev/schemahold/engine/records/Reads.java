@@ -14,14 +14,16 @@ import org.jspecify.annotations.Nullable;
  * @param mark names the snapshot that the table was last loaded from; changes that it saw are not applied again
  * @param bookmark where the cursor goes on from, and {@code cursor} the column and type for which that holds
  * @param reach how far into the source's history its last snapshot saw; null before the first
+ * @param lastTaker the stamp of the last transaction that gave a row a key which rows may share; null before the first
  */
 public record Reads(
         List<Read> queue,
         @Nullable String mark,
         String cursor,
         @Nullable String bookmark,
-        @Nullable String reach) {
-    public static final Reads NONE = new Reads(List.of(), null, "", null, null);
+        @Nullable String reach,
+        @Nullable String lastTaker) {
+    public static final Reads NONE = new Reads(List.of(), null, "", null, null, null);
     /** In place of a cursor: the rows that the source has now are not wanted, so the next read only takes a bookmark. */
     public static final String FROM_NOW = "now";
 
@@ -95,18 +97,22 @@ public record Reads(
     }
 
     public Reads with(List<Read> reads) {
-        return new Reads(List.copyOf(reads), mark, cursor, bookmark, reach);
+        return new Reads(List.copyOf(reads), mark, cursor, bookmark, reach, lastTaker);
     }
 
     public Reads marked(@Nullable String now) {
-        return new Reads(queue, now, cursor, bookmark, reach);
+        return new Reads(queue, now, cursor, bookmark, reach, lastTaker);
     }
 
     public Reads bookmarked(String column, @Nullable String now) {
-        return new Reads(queue, mark, column, now, reach);
+        return new Reads(queue, mark, column, now, reach, lastTaker);
     }
 
     public Reads reaching(String now) {
-        return new Reads(queue, mark, cursor, bookmark, now);
+        return new Reads(queue, mark, cursor, bookmark, now, lastTaker);
+    }
+
+    public Reads takenBy(@Nullable String stamp) {
+        return new Reads(queue, mark, cursor, bookmark, reach, stamp);
     }
 }

@@ -73,6 +73,7 @@ public final class Deliverer {
         }
         Writer writer = work.writer(work.routes());
         writer.apply(changes);
+        work.reads = work.reads.takenBy(work.collisions.lastTaker());
         doubtful.addAll(writer.incomplete());
         if (doubtful.contains(List.<String>of())) {
             Followups.some(work, Read.of(Read.Kind.RELOAD));

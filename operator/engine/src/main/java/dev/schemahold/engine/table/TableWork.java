@@ -42,7 +42,7 @@ public final class TableWork {
     final Ledger ledger;
     final Spool spool;
     final List<Hold> holds;
-    final Collisions collisions = new Collisions();
+    final Collisions collisions;
     Notice incoming;
     Contract contract;
     Reads reads;
@@ -75,6 +75,7 @@ public final class TableWork {
         incoming = start.incoming();
         contract = start.contract();
         reads = start.reads();
+        collisions = new Collisions(reads.lastTaker());
         restoreAfter = start.restoreAfter();
         drained = start.drained();
         sighting = delivery.sighting();
