@@ -97,7 +97,7 @@ final class Releaser {
         }
     }
 
-    /** Whether it asks for the way out that no plan offers, as the table is gone and only a resync could have done. */
+    /** Whether it asks for the way out that no plan offers, as the table is gone and no other may work. */
     private boolean givesUpQueue(Hold hold) {
         return !hold.finding().actions().contains(action(hold));
     }

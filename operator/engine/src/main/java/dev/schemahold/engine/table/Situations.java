@@ -9,6 +9,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.plan.Contract;
 import dev.schemahold.core.plan.Finding;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together what the planner needs, in the same way for a sync and for a preview. */
@@ -118,8 +120,17 @@ public final class Situations {
         Options options = planned(in, tracked, holds);
         return finding -> {
             List<Option> offered = options.of(finding);
-            return offered.isEmpty() && tracked.gone() ? List.of(LAST_RESORT) : offered;
+            return tracked.gone() && mayBeStuck(finding, offered)
+                    ? Stream.concat(offered.stream(), Stream.of(LAST_RESORT)).toList()
+                    : offered;
         };
+    }
+
+    /** A rename may never run, as another table can have the name by now. */
+    private static boolean mayBeStuck(Finding finding, List<Option> offered) {
+        return offered.isEmpty()
+                || (!finding.actions().contains(Action.DISCARD)
+                        && finding.changes().stream().anyMatch(change -> change.kind() == Change.Kind.TABLE_RENAMED));
     }
 
     private static Options planned(Situation in, Tracked tracked, List<Hold> holds) {
