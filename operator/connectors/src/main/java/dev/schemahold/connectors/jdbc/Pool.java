@@ -7,6 +7,9 @@ import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -104,19 +107,35 @@ public final class Pool implements AutoCloseable {
             config.setIdleTimeout(Duration.ofMinutes(2).toMillis());
             config.setConnectionTimeout(250);
             config.setInitializationFailTimeout(-1);
-            // Otherwise the pool asks its first connection, and can never make another if that one is lost just then.
-            config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
             // One that was never started serves as a DataSource whose other methods do nothing.
             config.setDataSource(new HikariDataSource() {
                 @Override
                 public Connection getConnection() throws SQLException {
                     Connection fresh = offered.poll();
-                    return fresh != null ? fresh : opener.open();
+                    return readingCommitted(fresh != null ? fresh : opener.open());
                 }
             });
             pool = new HikariDataSource(config);
         }
         return pool;
+    }
+
+    /**
+     * The connectors choose isolation levels themselves. The pool would ask its first connection for one,
+     * could never make another if that were lost just then, and would set it on sessions that a pooler shares.
+     */
+    private static Connection readingCommitted(Connection connection) {
+        InvocationHandler handler = (proxy, method, arguments) -> {
+            try {
+                return method.getName().equals("getTransactionIsolation")
+                        ? Connection.TRANSACTION_READ_COMMITTED
+                        : method.invoke(connection, arguments);
+            } catch (InvocationTargetException e) {
+                throw e.getTargetException();
+            }
+        };
+        return (Connection)
+                Proxy.newProxyInstance(Pool.class.getClassLoader(), new Class<?>[] {Connection.class}, handler);
     }
 
     @Override

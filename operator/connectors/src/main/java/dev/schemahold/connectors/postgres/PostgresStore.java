@@ -29,7 +29,7 @@ final class PostgresStore implements Store {
         try (Session session = server.ownSession()) {
             String version = session.one(
                     "SELECT split_part(current_setting('server_version'), ' ', 1)", row -> row.getString(1));
-            return new ServerReport("PostgreSQL " + version, Preflight.problems(session));
+            return new ServerReport("PostgreSQL " + version, Preflight.problems(server, session));
         }
     }
 
@@ -39,6 +39,27 @@ final class PostgresStore implements Store {
             return session.one(
                     "SELECT concat('postgres:', system_identifier, ':', d.oid) FROM pg_control_system(), pg_database d"
                             + " WHERE d.datname = current_database()",
+                    row -> row.getString(1));
+        }
+    }
+
+    /** A copy of a server's files has all its ids. Two primaries are one only if they started at the same microsecond. */
+    @Override
+    public boolean isIndependentOf(Store namesake) {
+        if (!(namesake instanceof PostgresStore other)) {
+            return true;
+        }
+        String before = other.started();
+        String own = started();
+        // It is asked twice, since one server could restart between two questions.
+        return !own.isEmpty() && !own.equals(before) && before.equals(other.started());
+    }
+
+    /** Empty for a standby, which may be following any server that has its ids. */
+    private String started() {
+        try (Session session = server.session()) {
+            return session.one(
+                    "SELECT CASE WHEN pg_is_in_recovery() THEN '' ELSE pg_postmaster_start_time()::text END",
                     row -> row.getString(1));
         }
     }

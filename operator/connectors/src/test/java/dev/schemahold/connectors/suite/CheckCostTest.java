@@ -24,7 +24,8 @@ import org.junit.jupiter.api.Test;
 
 /** The servers' own logs count what a schema check asks of their catalogs. */
 class CheckCostTest {
-    private static final String CATALOG = "pg_(class|attribute|type|publication)";
+    /** The guard of the source's writes goes by the log and the clock, and is no part of a check. */
+    private static final String CATALOG = "(?s)^(?!.*synchronous_standby_names).*pg_(class|attribute|type|publication)";
 
     private final Ends ends = new Ends();
 

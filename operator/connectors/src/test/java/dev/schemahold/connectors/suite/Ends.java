@@ -1,10 +1,13 @@
 package dev.schemahold.connectors.suite;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Limits;
+import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.testkit.sandbox.PostgresServer;
 import dev.schemahold.testkit.suite.End;
@@ -54,6 +57,21 @@ final class Ends implements AutoCloseable {
 
     static void assertSame(Rig rig, String table) {
         new Observations(rig).same(table);
+    }
+
+    /** Syncs, and expects no hold and no problem. */
+    static void assertFlows(Rig rig) {
+        FlowReport report = rig.sync();
+        assertThat(report.allProblems()).isEmpty();
+        assertThat(report.openHolds()).isEmpty();
+    }
+
+    /** Syncs, and expects one hold. */
+    static void assertHeld(Rig rig, Change.Kind kind) {
+        assertThat(rig.sync().openHolds())
+                .flatExtracting(HoldReport::changes)
+                .extracting(Change::kind)
+                .containsExactly(kind);
     }
 
     static void release(Rig rig, Action action) {

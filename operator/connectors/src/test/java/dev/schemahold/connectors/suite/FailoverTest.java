@@ -7,8 +7,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.engine.Flow;
-import dev.schemahold.engine.report.FlowReport;
-import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import dev.schemahold.testkit.suite.Rig;
@@ -92,18 +90,13 @@ class FailoverTest {
 
     private static void sync(Rig... rigs) {
         for (Rig rig : rigs) {
-            FlowReport report = rig.sync();
-            assertThat(report.openHolds()).isEmpty();
-            assertThat(report.allProblems()).isEmpty();
+            Ends.assertFlows(rig);
             rig.stop();
         }
     }
 
     private static void assertHeld(Rig rig, Change.Kind kind) {
-        assertThat(rig.sync().openHolds())
-                .flatExtracting(HoldReport::changes)
-                .extracting(Change::kind)
-                .containsExactly(kind);
+        Ends.assertHeld(rig, kind);
         rig.stop();
     }
 

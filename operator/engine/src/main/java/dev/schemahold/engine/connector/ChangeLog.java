@@ -61,6 +61,9 @@ public interface ChangeLog {
         return retention();
     }
 
+    /** Withdraws each table whose own writes fail because it is followed. An open reader does so by itself. */
+    default void guard() {}
+
     /** Removes the capture, ending any reader. One that is already gone is a success. */
     void drop();
 

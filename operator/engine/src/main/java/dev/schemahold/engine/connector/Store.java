@@ -8,9 +8,14 @@ public interface Store extends AutoCloseable {
     /** Equal for two stores exactly when they are the same database, or physical replicas of it. */
     String identity();
 
-    /** Equal for two stores that are open at once exactly when they are the same database. It need not outlast a restart. */
+    /** Equal for two stores that are open at once when they are the same database. It need not outlast a restart. */
     default String instance() {
         return identity();
+    }
+
+    /** Whether this store is proved not to show what is written to another that has the same {@link #instance}, as a copy does not. */
+    default boolean isIndependentOf(Store namesake) {
+        return false;
     }
 
     Source source();

@@ -116,7 +116,9 @@ final class Checker {
         if (destinationInstance == null) {
             destinationInstance = destination.instance();
         }
-        context.sameDatabase(source != null && destinationInstance.equals(SourceFailure.guard(source::instance)));
+        context.sameDatabase(source != null
+                && destinationInstance.equals(SourceFailure.guard(source::instance))
+                && !SourceFailure.guard(() -> requireNonNull(source).isIndependentOf(destination)));
         books.prune();
         Capture capture = books.capture();
         List<Tracked> known = books.tables().stream().map(Table::tracked).toList();

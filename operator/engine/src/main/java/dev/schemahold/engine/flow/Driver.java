@@ -38,6 +38,8 @@ final class Driver {
     private final Backoff backoff = new Backoff();
     private final Pace watching = new Pace(WATCH);
     private final Pace guarding = new Pace(GUARD);
+    private final Pace guardingWrites = new Pace(WATCH);
+    private final Backoff writeGuard = new Backoff();
     private final List<Waiter> waiting = new ArrayList<>();
     private final List<Waiter> ordered = new ArrayList<>();
     private @Nullable FlowSettings settings;
@@ -93,6 +95,7 @@ final class Driver {
             fail(new Problem(Reason.SUSPENDED, "the Pipeline is suspended. Set suspend: false"));
         }
         guard(now);
+        guardWrites(now);
         if (!backoff.ready()) {
             return false;
         }
@@ -235,6 +238,22 @@ final class Driver {
             }
         } catch (Failure failure) {
             LOG.debug("Cannot measure {}: {}", capture, failure.getMessage());
+        }
+    }
+
+    /** Keeps the capture from failing the source's own writes while no reader does, as when the flow is suspended or its destination is down. */
+    private void guardWrites(FlowSettings now) {
+        String capture = board.report().capture();
+        Session writer = session;
+        boolean unread = writer == null ? backoff.problem() != null || now.suspend() : !writer.readsLog();
+        if (capture == null || source == null || !unread || !writeGuard.ready() || !guardingWrites.take()) {
+            return;
+        }
+        try {
+            source.store().source().log(capture).guard();
+            writeGuard.succeed();
+        } catch (Failure failure) {
+            writeGuard.fail(failure.problem());
         }
     }
 

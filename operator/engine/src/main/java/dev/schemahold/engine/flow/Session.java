@@ -101,6 +101,10 @@ final class Session implements AutoCloseable {
         tail.backoff().hasten();
     }
 
+    boolean readsLog() {
+        return tail.isOpen();
+    }
+
     /** Those who still wait, for the next session. */
     List<Waiter> left() {
         return waiters.left();

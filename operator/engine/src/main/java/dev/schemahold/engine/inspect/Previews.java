@@ -43,7 +43,9 @@ public final class Previews {
         if (stop.isPresent()) {
             return new PlanReport(List.of(), List.of(stop.get()), List.of());
         }
-        boolean same = source != null && destination.instance().equals(source.instance());
+        boolean same = source != null
+                && destination.instance().equals(source.instance())
+                && !source.isIndependentOf(destination);
         Catalog catalog;
         try {
             catalog = source == null

@@ -68,6 +68,11 @@ public final class Database implements AutoCloseable {
         return "postgres://" + encode(user) + ":" + encode(password) + "@" + location();
     }
 
+    /** The same database in a copy of its server. */
+    public Database on(PostgresServer copy) {
+        return new Database(copy, name, user, password);
+    }
+
     public Database asSuperuser() {
         return new Database(
                 server, name, server.maintenance().user(), server.maintenance().password());

@@ -159,6 +159,16 @@ public final class MySqlServer implements AutoCloseable {
         }
     }
 
+    /** Restarts the server, and copies its files meanwhile. Running the result restores that copy. */
+    public Runnable backUp() {
+        return scratch.backUp(this::stop, this::start);
+    }
+
+    /** A file in its data directory. */
+    public Path file(String name) {
+        return scratch.directory().resolve("data").resolve(name);
+    }
+
     /** Makes this a replica of another, by GTID. */
     public void replicate(MySqlServer primary) {
         String change = flavour == Flavour.MYSQL

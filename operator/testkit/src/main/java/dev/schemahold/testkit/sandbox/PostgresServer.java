@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,13 +37,16 @@ public final class PostgresServer implements AutoCloseable {
 
     private final Scratch scratch;
     private final int port = Loopback.freePort();
-    private final Database maintenance = new Database(this, "postgres", "postgres", newPassword());
-    private final Database housekeeping =
-            new Database(this, "postgres", "postgres", maintenance.password()).keepingSessions();
+    private final int major;
+    private final Database maintenance;
+    private final Database housekeeping;
     private final AtomicInteger databases = new AtomicInteger();
     private @Nullable Daemon postmaster;
 
-    private PostgresServer(int major, Map<String, String> extraSettings) {
+    private PostgresServer(int major, Map<String, String> extraSettings, String password) {
+        this.major = major;
+        maintenance = new Database(this, "postgres", "postgres", password);
+        housekeeping = new Database(this, "postgres", "postgres", password).keepingSessions();
         programs = Programs.postgresql(major);
         copying = major > OLDEST ? " STRATEGY FILE_COPY" : "";
         settings.putAll(extraSettings);
@@ -64,7 +68,7 @@ public final class PostgresServer implements AutoCloseable {
 
     /** Starts a new server, with settings that replace or add to the defaults. */
     public static PostgresServer start(int major, Map<String, String> settings) {
-        PostgresServer server = new PostgresServer(major, settings);
+        PostgresServer server = new PostgresServer(major, settings, newPassword());
         try {
             server.initialize();
             server.start();
@@ -107,6 +111,48 @@ public final class PostgresServer implements AutoCloseable {
     public synchronized void restart() {
         stop();
         start();
+    }
+
+    /** Restarts the server, and copies its files meanwhile. Running the result restores that copy. */
+    public Runnable backUp() {
+        return scratch.backUp(this::stop, this::start);
+    }
+
+    /** Starts a server from a base backup of this one: its standby, or one that goes its own way. */
+    public PostgresServer copy(boolean standby) {
+        PostgresServer copy = new PostgresServer(major, settings, maintenance.password());
+        try {
+            Unprivileged.own(copy.scratch.directory());
+            copy.onData("pg_basebackup")
+                    .with("--dbname=" + maintenance.url(), "--checkpoint=fast", "--no-sync")
+                    .with(standby ? List.of("--write-recovery-conf") : List.of())
+                    .run()
+                    .orThrow();
+            copy.start();
+            return copy;
+        } catch (RuntimeException e) {
+            copy.close();
+            throw e;
+        }
+    }
+
+    /** Makes a locale such as {@code ja_JP.UTF-8} known to the server, whether or not the machine has it. */
+    public void addLocale(String name) {
+        String[] parts = name.split("\\.", 2);
+        Command.of("mkdir", "-p", locales().toString()).run().orThrow();
+        Command.of(
+                        "localedef",
+                        "-i",
+                        parts[0],
+                        "-f",
+                        parts[1],
+                        locales().resolve(name).toString())
+                .run()
+                .orThrow();
+    }
+
+    private Path locales() {
+        return scratch.directory().resolve("locales");
     }
 
     /** Puts a file that only the server can read into its data directory, such as {@code server.key} or {@code standby.signal}. */
@@ -182,6 +228,7 @@ public final class PostgresServer implements AutoCloseable {
         // Without a valid locale in its environment, the server refuses to start on macOS.
         return Unprivileged.run(Command.of(programs.path(program), "-D", "data")
                 .withEnvironment("LC_ALL", "C")
+                .withEnvironment("LOCPATH", locales().toString())
                 .in(scratch.directory()));
     }
 

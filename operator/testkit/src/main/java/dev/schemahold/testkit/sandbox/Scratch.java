@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** A private temporary directory and the daemons that work in it. All go on close, or when the JVM ends. */
 public final class Scratch implements AutoCloseable {
@@ -56,6 +57,22 @@ public final class Scratch implements AutoCloseable {
         } catch (IOException e) {
             throw new SandboxException("Cannot write " + name + " in " + directory, e);
         }
+    }
+
+    /** Stops a server to copy its directory {@code data}, and starts it again. Running the result puts that copy back in the same way. */
+    Runnable backUp(Runnable stop, Runnable start) {
+        BiConsumer<String, String> replace = (from, to) -> {
+            stop.run();
+            copy(directory.resolve(from), directory.resolve(to));
+            start.run();
+        };
+        replace.accept("data", "backup");
+        return () -> replace.accept("backup", "data");
+    }
+
+    private static void copy(Path from, Path to) {
+        Command.of("rm", "-rf", to.toString()).run().orThrow();
+        Command.of("cp", "-a", from.toString(), to.toString()).run().orThrow();
     }
 
     /** The file to which the daemons of this name append. */

@@ -65,7 +65,7 @@ final class Leases implements AutoCloseable {
                     driver.setNetworkTimeout(Runnable::run, millis);
                     return driver;
                 });
-                session.execute("SET idle_session_timeout = " + millis);
+                session.pin(SessionLocks.TIMEOUT);
                 return new Advisory(session);
             } catch (Failure e) {
                 session.close();

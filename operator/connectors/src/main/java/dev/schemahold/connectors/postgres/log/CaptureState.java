@@ -20,7 +20,7 @@ record CaptureState(Position start, LogSequenceNumber end) {
             SELECT c.system_identifier, pg_is_in_recovery() AS standby, s.confirmed_flush_lsn, p.oid AS publication,
                    CASE WHEN NOT pg_is_in_recovery() THEN pg_current_wal_insert_lsn() END AS log_end,
                    CASE WHEN NOT pg_is_in_recovery() THEN left(pg_walfile_name(pg_current_wal_insert_lsn()), 8) END AS timeline,
-                   s.wal_status = 'lost' OR to_jsonb(s) ->> 'invalidation_reason' IS NOT NULL AS invalid,
+                   coalesce(to_jsonb(s) ->> 'invalidation_reason', CASE s.wal_status WHEN 'lost' THEN 'wal_removed' END) AS invalid,
                    p.pubinsert AND p.pubupdate AND p.pubdelete AND p.pubtruncate AND p.pubviaroot AND NOT p.puballtables
                        AND to_jsonb(p) ->> 'pubgencols' IS DISTINCT FROM 'n' AS complete
             FROM pg_control_system() c
@@ -69,8 +69,9 @@ record CaptureState(Position start, LogSequenceNumber end) {
         if (row.getBoolean("standby")) {
             throw new Failure(Preflight.STANDBY);
         }
-        if (row.getBoolean("invalid")) {
-            throw Losses.log("the server invalidated the replication slot " + name + " (see max_slot_wal_keep_size)");
+        String invalid = row.getString("invalid");
+        if (invalid != null) {
+            throw Losses.log("the server invalidated the replication slot " + name + " " + invalidation(invalid));
         }
         String confirmed = row.getString("confirmed_flush_lsn");
         if (confirmed == null) {
@@ -85,7 +86,17 @@ record CaptureState(Position start, LogSequenceNumber end) {
                         row.getString("system_identifier"),
                         Integer.parseInt(row.getString("timeline"), 16),
                         row.getLong("publication"),
+                        Position.Transaction.noneBefore(LogSequenceNumber.valueOf(confirmed)),
                         LogSequenceNumber.valueOf(confirmed)),
                 LogSequenceNumber.valueOf(row.getString("log_end")));
+    }
+
+    private static String invalidation(String reason) {
+        return switch (reason) {
+            case "wal_removed" -> "because it kept more log than max_slot_wal_keep_size";
+            case "idle_timeout" -> "because it was not read for longer than idle_replication_slot_timeout";
+            case "wal_level_insufficient" -> "because wal_level was not logical";
+            default -> "for the reason " + reason;
+        };
     }
 }

@@ -85,8 +85,8 @@ final class Looks {
         latest = look.tables();
         pending.put(look.number(), new Pending(look, token));
         try (Session session = server.session()) {
-            session.execute("BEGIN; SET LOCAL synchronous_commit = local; SELECT pg_logical_emit_message(true, "
-                    + Sql.literal(prefix) + ", '" + look.number() + "'::text); COMMIT");
+            session.execute(Publication.BEGIN + "; SELECT pg_logical_emit_message(true, " + Sql.literal(prefix) + ", '"
+                    + look.number() + "'::text); COMMIT");
         }
     }
 

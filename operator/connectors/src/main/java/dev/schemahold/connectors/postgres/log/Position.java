@@ -3,15 +3,36 @@ package dev.schemahold.connectors.postgres.log;
 import dev.schemahold.connectors.jdbc.Losses;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 
 /**
  * A place in one server's log, as seen through one publication. A slot's name proves nothing, so a position also says
  * whose log it is in. Its text is part of the stored format.
+ *
+ * @param last the last transaction before the place of which the server sent anything; null when it was not recorded
  */
-record Position(String system, int timeline, long publication, LogSequenceNumber place) {
-    private static final Pattern TEXT =
-            Pattern.compile("(-?[0-9]+):([0-9]{1,9}):([0-9]{1,10}):([0-9A-F]{1,8}/[0-9A-F]{1,8})");
+record Position(
+        String system,
+        int timeline,
+        long publication,
+        @Nullable Transaction last,
+        LogSequenceNumber place) {
+    private static final String LSN = "([0-9A-F]{1,8}/[0-9A-F]{1,8})";
+    private static final Pattern TEXT = Pattern.compile(
+            "(-?[0-9]+):([0-9]{1,9}):([0-9]{1,10}):(?:" + LSN + "-" + LSN + "@(-?[0-9]{1,18}):)?" + LSN);
+
+    /**
+     * A commit record. A restored copy of the server writes other records at the same places, but not at the same time.
+     *
+     * @param micros when it was written
+     */
+    record Transaction(LogSequenceNumber commit, LogSequenceNumber end, long micros) {
+        /** Stands for none, in a capture that begins at this place. */
+        static Transaction noneBefore(LogSequenceNumber start) {
+            return new Transaction(LogSequenceNumber.INVALID_LSN, start, 0);
+        }
+    }
 
     static Position parse(String text) {
         Matcher parts = TEXT.matcher(text);
@@ -22,11 +43,26 @@ record Position(String system, int timeline, long publication, LogSequenceNumber
                 parts.group(1),
                 Integer.parseInt(parts.group(2)),
                 Long.parseLong(parts.group(3)),
-                LogSequenceNumber.valueOf(parts.group(4)));
+                parts.group(4) == null
+                        ? null
+                        : new Transaction(
+                                LogSequenceNumber.valueOf(parts.group(4)),
+                                LogSequenceNumber.valueOf(parts.group(5)),
+                                Long.parseLong(parts.group(6))),
+                LogSequenceNumber.valueOf(parts.group(7)));
     }
 
     Position at(LogSequenceNumber other) {
-        return new Position(system, timeline, publication, other);
+        return new Position(system, timeline, publication, last, other);
+    }
+
+    Position after(@Nullable Transaction transaction) {
+        return new Position(system, timeline, publication, transaction, place);
+    }
+
+    /** Where reading goes on. The log that we read had nothing from there to the place, but another log may have. */
+    LogSequenceNumber resume() {
+        return last == null ? place : last.end();
     }
 
     boolean isBefore(LogSequenceNumber other) {
@@ -34,6 +70,10 @@ record Position(String system, int timeline, long publication, LogSequenceNumber
     }
 
     String text() {
-        return system + ":" + timeline + ":" + publication + ":" + place.asString();
+        return system + ":" + timeline + ":" + publication + ":"
+                + (last == null
+                        ? ""
+                        : last.commit().asString() + "-" + last.end().asString() + "@" + last.micros() + ":")
+                + place.asString();
     }
 }

@@ -2,7 +2,6 @@ package dev.schemahold.connectors.postgres.log;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.schemahold.connectors.jdbc.Pause;
 import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.catalog.Visibility;
 import dev.schemahold.connectors.postgres.session.Blockers;
@@ -15,15 +14,12 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.engine.connector.ChangeLog;
 import dev.schemahold.engine.connector.LogReader;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /** A replication slot and a publication that share one name. */
 public final class PostgresLog implements ChangeLog {
-    private static final Duration TAKEOVER_PATIENCE = Duration.ofSeconds(10);
 
     private static final String RETENTION = """
             SELECT pg_current_wal_lsn() - s.restart_lsn, pg_current_wal_lsn() - s.confirmed_flush_lsn,
@@ -35,8 +31,7 @@ public final class PostgresLog implements ChangeLog {
     private final SystemCatalog catalog;
     private final String name;
 
-    /** Slots are named across the whole server, and one in another database is somebody else's. */
-    private final String slot;
+    private final Slot slot;
 
     public PostgresLog(Server server, SystemCatalog catalog, String name) {
         if (!name.matches("[a-z0-9_]{1,60}")) {
@@ -45,13 +40,13 @@ public final class PostgresLog implements ChangeLog {
         this.server = server;
         this.catalog = catalog;
         this.name = name;
-        slot = slot(name);
+        slot = new Slot(server, name);
     }
 
     @Override
     public String create() {
         try (Session session = server.ownSession()) {
-            List<Problem> problems = Preflight.problems(session, name);
+            List<Problem> problems = Preflight.problems(server, session, name);
             if (!problems.isEmpty()) {
                 throw new Failure(
                         problems.get(0).reason(),
@@ -59,14 +54,19 @@ public final class PostgresLog implements ChangeLog {
             }
             drop(session);
             // The log is decoded with the catalog of its own time, so the publication must be older than the slot.
-            session.execute("CREATE PUBLICATION " + Sql.quote(name) + " WITH (publish_via_partition_root = true"
-                    + (session.majorVersion() >= SystemCatalog.LOGS_GENERATED
-                            ? ", publish_generated_columns = stored)"
-                            : ")"));
+            write(
+                    session,
+                    "CREATE PUBLICATION " + Sql.quote(name) + " WITH (publish_via_partition_root = true"
+                            + (session.majorVersion() >= SystemCatalog.LOGS_GENERATED
+                                    ? ", publish_generated_columns = stored)"
+                                    : ")"));
             // This waits for every open transaction that has written, and holds up nobody meanwhile.
-            session.execute("SET lock_timeout = '15s'");
+
             try {
-                session.execute("SELECT pg_create_logical_replication_slot(" + Sql.literal(name) + ", 'pgoutput')");
+                write(
+                        session,
+                        "SET LOCAL lock_timeout = '15s'; SELECT pg_create_logical_replication_slot(" + Sql.literal(name)
+                                + ", 'pgoutput')");
             } catch (Failure e) {
                 throw Blockers.onWriters(
                         session, e, "open transactions to end, so that the replication slot " + name + " can be made");
@@ -100,11 +100,17 @@ public final class PostgresLog implements ChangeLog {
     @Override
     public LogReader read(String position, List<SourceTable> shapes) {
         Position from = Position.parse(position);
+        Visibility now;
         try (Session session = server.session()) {
-            Visibility now = Visibility.parse(Visibility.mark(session));
-            ReplicationStream stream = alone(session, () -> start(session, from));
-            return new PostgresLogReader(stream, new Looks(server, catalog), this::refresh, shapes, now.horizon());
+            now = Visibility.parse(Visibility.mark(session));
         }
+        SlotStream stream = new SlotStream(slot, new CaptureGuard(server, name), from);
+        return new PostgresLogReader(stream, new Looks(server, catalog), this::refresh, shapes, now.horizon());
+    }
+
+    @Override
+    public void guard() {
+        new CaptureGuard(server, name).run();
     }
 
     @Override
@@ -143,20 +149,20 @@ public final class PostgresLog implements ChangeLog {
 
     public static List<String> dropSql(String name) {
         return List.of(
-                "SELECT pg_drop_replication_slot(slot_name)" + slot(name),
+                "SELECT pg_drop_replication_slot(slot_name)" + Slot.row(name),
                 "DROP PUBLICATION IF EXISTS " + Sql.quote(name));
     }
 
-    private static String slot(String name) {
-        return " FROM pg_replication_slots WHERE slot_name = " + Sql.literal(name)
-                + " AND database = current_database()";
-    }
-
     private void drop(Session session) {
-        alone(session, () -> {
-            dropSql(name).forEach(session::execute);
+        slot.alone(session, () -> {
+            session.execute(dropSql(name).get(0));
             return name;
         });
+        write(session, dropSql(name).get(1));
+    }
+
+    private static void write(Session session, String sql) {
+        session.execute(Publication.BEGIN + "; " + sql + "; COMMIT");
     }
 
     /**
@@ -165,40 +171,7 @@ public final class PostgresLog implements ChangeLog {
      */
     private void refresh() {
         try (Session session = server.session()) {
-            session.execute("ALTER PUBLICATION " + Sql.quote(name) + " SET (publish_via_partition_root = true)");
-        }
-    }
-
-    private ReplicationStream start(Session session, Position from) {
-        CaptureState capture = CaptureState.of(session, name);
-        Server.Replication connection = server.replicationSession();
-        Session replication = connection.session();
-        try {
-            capture.requireContinuity(from, replication);
-            ReplicationStream stream =
-                    new ReplicationStream(connection, name, capture.start().at(from.place()));
-            // The server starts at the slot's own position without a word if that is later. Now nobody else can move
-            // it.
-            CaptureState.of(session, name).requireContinuity(stream.start(), replication);
-            return stream;
-        } catch (RuntimeException e) {
-            replication.close();
-            throw e;
-        }
-    }
-
-    /** Does something that needs the slot to itself. */
-    private <T> T alone(Session session, Supplier<T> work) {
-        Pause pause = new Pause(TAKEOVER_PATIENCE);
-        while (true) {
-            try {
-                return work.get();
-            } catch (Failure e) {
-                if (!Errors.is(e, Errors.IN_USE) || !pause.again()) {
-                    throw e;
-                }
-                session.execute("SELECT pg_terminate_backend(active_pid, 2000)" + slot);
-            }
+            write(session, "ALTER PUBLICATION " + Sql.quote(name) + " SET (publish_via_partition_root = true)");
         }
     }
 }

@@ -28,7 +28,7 @@ final class PostgresLogReader implements LogReader {
     private static final long RARE_COMMIT_NANOS = Duration.ofSeconds(60).toNanos();
     private static final long IDLE_COMMIT_NANOS = Duration.ofSeconds(1).toNanos();
 
-    private final ReplicationStream stream;
+    private final SlotStream stream;
     private final Looks looks;
     private final Runnable refreshPartitions;
     private final List<String> followed;
@@ -37,6 +37,7 @@ final class PostgresLogReader implements LogReader {
     private final Queue<LogEvent> ready = new ArrayDeque<>();
 
     private Position position;
+    private Position.@Nullable Transaction last;
     private long committedAt = System.nanoTime();
 
     /** The last transaction to begin, or at first a recent one. The log gives only the low bits of each. */
@@ -46,7 +47,7 @@ final class PostgresLogReader implements LogReader {
     private volatile boolean hurried;
 
     PostgresLogReader(
-            ReplicationStream stream,
+            SlotStream stream,
             Looks looks,
             Runnable refreshPartitions,
             List<SourceTable> shapes,
@@ -57,6 +58,7 @@ final class PostgresLogReader implements LogReader {
         followed = shapes.stream().map(SourceTable::id).toList();
         shapes.forEach(shape -> tables.put(Long.valueOf(shape.id()), new FollowedTable(shape)));
         position = stream.start();
+        last = position.last();
         transaction = recentTransaction;
     }
 
@@ -70,6 +72,9 @@ final class PostgresLogReader implements LogReader {
         // end.
         long patience = Math.max(LEAST_PATIENCE_NANOS, Math.min((start - committedAt) / 2, MOST_PATIENCE_NANOS));
         for (long left = patience; ready.isEmpty() && left > 0; left = start + patience - System.nanoTime()) {
+            if (state == State.BETWEEN) {
+                stream.advanceIfDue(position);
+            }
             ByteBuffer message = stream.poll();
             if (message != null) {
                 take(message);
@@ -99,7 +104,7 @@ final class PostgresLogReader implements LogReader {
 
     @Override
     public void keepAlive() {
-        stream.report();
+        stream.keepAlive();
     }
 
     @Override
@@ -125,17 +130,15 @@ final class PostgresLogReader implements LogReader {
 
     private void take(ByteBuffer message) {
         char kind = (char) message.get();
+        if (state == State.EMPTY && kind != 'C') {
+            state = State.SILENT;
+        }
         switch (kind) {
             case 'B' -> {
                 transaction = Visibility.widen(message.getInt(message.position() + 2 * Long.BYTES), transaction);
-                state = State.SILENT;
+                state = State.EMPTY;
             }
-            case 'C' -> {
-                if (state == State.BEGUN) {
-                    commit(LogSequenceNumber.valueOf(message.getLong(message.position() + Byte.BYTES + Long.BYTES)));
-                }
-                state = State.BETWEEN;
-            }
+            case 'C' -> end(message);
             case 'I' -> change(message, LogEvent.Operation.INSERT);
             case 'U' -> change(message, LogEvent.Operation.UPDATE);
             case 'D' -> change(message, LogEvent.Operation.DELETE);
@@ -149,6 +152,19 @@ final class PostgresLogReader implements LogReader {
             default ->
                 throw new Failure(Reason.INTERNAL_ERROR, "The source's log has a message of the unknown kind " + kind);
         }
+    }
+
+    private void end(ByteBuffer message) {
+        message.get();
+        Position.Transaction ended = new Position.Transaction(
+                LogSequenceNumber.valueOf(message.getLong()),
+                LogSequenceNumber.valueOf(message.getLong()),
+                message.getLong());
+        last = state == State.EMPTY ? last : ended;
+        if (state == State.BEGUN) {
+            commit(ended.end());
+        }
+        state = State.BETWEEN;
     }
 
     private void change(ByteBuffer message, LogEvent.Operation operation) {
@@ -229,7 +245,7 @@ final class PostgresLogReader implements LogReader {
     }
 
     private void commit(LogSequenceNumber place) {
-        position = position.at(place);
+        position = position.at(place).after(last);
         committedAt = System.nanoTime();
         ready.add(new LogEvent.Commit(position.text()));
     }
@@ -237,7 +253,9 @@ final class PostgresLogReader implements LogReader {
     private enum State {
         BETWEEN,
 
-        /** In a transaction that has had nothing for us so far. Version 14 sends every transaction of the database. */
+        /** In a transaction that has had no message so far. Version 14 sends every transaction of the database. */
+        EMPTY,
+        /** In one that has had nothing for us. */
         SILENT,
 
         BEGUN

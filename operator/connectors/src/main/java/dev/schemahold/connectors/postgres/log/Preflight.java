@@ -1,7 +1,9 @@
 package dev.schemahold.connectors.postgres.log;
 
+import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import java.sql.ResultSet;
@@ -18,6 +20,7 @@ public final class Preflight {
                    has_database_privilege(current_database(), 'CREATE') AS creates,
                    EXISTS (SELECT FROM pg_roles WHERE rolname = current_user AND (rolreplication OR rolsuper)
                            OR rolname = 'rds_replication' AND pg_has_role(oid, 'USAGE')) AS replicates,
+                   EXISTS (SELECT FROM pg_roles WHERE rolname = 'rds_replication') AS rds,
                    current_setting('max_replication_slots')::integer AS most_slots,
                    (SELECT count(*) FROM pg_replication_slots WHERE slot_name <> ?) AS slots,
                    current_setting('max_wal_senders')::integer AS most_senders,
@@ -33,39 +36,54 @@ public final class Preflight {
     private Preflight() {}
 
     /** Why one more capture could not be made, each with its remedy. */
-    public static List<Problem> problems(Session session) {
-        return problems(session, "");
+    public static List<Problem> problems(Server server, Session session) {
+        return problems(server, session, "");
     }
 
     /** The same for a capture that takes the place of the named one. */
-    static List<Problem> problems(Session session, String slot) {
-        return session.one(FACTS, Preflight::judge, slot, slot);
+    static List<Problem> problems(Server server, Session session, String slot) {
+        List<Problem> problems = session.one(FACTS, Preflight::judge, slot, slot);
+        if (!problems.isEmpty()) {
+            return problems;
+        }
+        try {
+            server.replicationSession().session().close();
+            return List.of();
+        } catch (Failure e) {
+            return List.of(e.problem());
+        }
     }
 
     private static List<Problem> judge(ResultSet facts) throws SQLException {
         List<Problem> problems = new ArrayList<>();
         String role = Sql.quote(facts.getString("role"));
+        boolean rds = facts.getBoolean("rds");
         if (facts.getBoolean("standby")) {
             problems.add(STANDBY);
         }
         if (!facts.getString("wal_level").equals("logical")) {
-            problems.add(setting("wal_level is " + facts.getString("wal_level"), "wal_level = logical"));
+            problems.add(setting(
+                    "wal_level is " + facts.getString("wal_level"),
+                    rds ? "rds.logical_replication = 1" : "wal_level = logical",
+                    rds));
         }
         int slots = facts.getInt("most_slots");
         if (facts.getInt("slots") >= slots) {
             problems.add(setting(
                     "None of the " + slots + " replication slots is free",
-                    "max_replication_slots = " + (slots + MORE)));
+                    "max_replication_slots = " + (slots + MORE),
+                    rds));
         }
         int senders = facts.getInt("most_senders");
         if (facts.getInt("senders") >= senders) {
             problems.add(setting(
-                    "None of the " + senders + " WAL senders is free", "max_wal_senders = " + (senders + MORE)));
+                    "None of the " + senders + " WAL senders is free", "max_wal_senders = " + (senders + MORE), rds));
         }
         if (!facts.getBoolean("replicates")) {
             problems.add(new Problem(
                     Reason.PERMISSION_DENIED,
-                    role + " may not read the log. Run: ALTER ROLE " + role + " REPLICATION"));
+                    role + " may not read the log. Run: "
+                            + (rds ? "GRANT rds_replication TO " + role : "ALTER ROLE " + role + " REPLICATION")));
         }
         if (!facts.getBoolean("creates")) {
             problems.add(new Problem(
@@ -76,9 +94,13 @@ public final class Preflight {
         return List.copyOf(problems);
     }
 
-    private static Problem setting(String cause, String assignment) {
+    private static Problem setting(String cause, String assignment, boolean rds) {
         return new Problem(
                 Reason.SERVER_NOT_PREPARED,
-                cause + ". Run this and restart the server: ALTER SYSTEM SET " + assignment);
+                cause
+                        + (rds
+                                ? ". Set this in the server's parameter group and reboot it: "
+                                : ". Run this and restart the server (on a managed service, change that parameter there): ALTER SYSTEM SET ")
+                        + assignment);
     }
 }

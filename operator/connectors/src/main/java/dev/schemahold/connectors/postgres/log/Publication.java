@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,11 +26,8 @@ import org.slf4j.LoggerFactory;
 final class Publication {
     private static final Logger LOG = LoggerFactory.getLogger(Publication.class);
 
-    /**
-     * Before these releases, a transaction that wrote a table both before and after it was published could hide the table's
-     * later changes. There the table is published between its writers.
-     */
-    private static final Map<Integer, Integer> FIRST_SOUND_RELEASE = Map.of(14, 18, 15, 13, 16, 9, 17, 5);
+    /** Our writes at a source wait for no standby. They would keep their locks meanwhile. */
+    static final String BEGIN = "BEGIN; SET LOCAL synchronous_commit = local";
 
     /** Every reader of the database's log must take in each change of a publication, so tables are first tried in groups. */
     private static final int AT_ONCE = 50;
@@ -101,10 +99,30 @@ final class Publication {
                 Map.copyOf(refused));
     }
 
+    /** Takes a table out, if the condition holds once the table is locked. */
+    void withdrawIf(String id, BooleanSupplier condition) {
+        Candidate candidate = Candidate.read(session, oid, List.of(id), false).get(id);
+        if (candidate == null) {
+            return;
+        }
+        Problem left = attempt(candidate.name(), Blockers.Wish.PUBLISH, () -> {
+            alter("DROP", candidate.name());
+            if (!condition.getAsBoolean()) {
+                throw new Failure(Reason.LOCK_TIMEOUT, "it changed meanwhile");
+            }
+        });
+        if (left == null) {
+            LOG.warn("Took {} out of the publication {}, since its updates would fail", candidate.name(), name);
+        } else {
+            LOG.debug("Left {} in the publication {}: {}", candidate.name(), name, left.message());
+        }
+    }
+
     private record Addition(String id, TableName name, ChangeLog.Followed followed) {}
 
+    /** Where it is not, a table is published between its writers. */
     private boolean isSound() {
-        return session.minorVersion() >= FIRST_SOUND_RELEASE.getOrDefault(session.majorVersion(), 0);
+        return MinorRelease.of(session).publishesBesideWriters();
     }
 
     /** Adds all or none. Only a single table's problem is sure to name the right one. */
@@ -148,7 +166,7 @@ final class Publication {
     /** Autovacuum gives way after a second, so the wait for a lock is longer than that. */
     private @Nullable Problem attempt(TableName table, Blockers.Wish wish, Runnable change) {
         try {
-            session.execute("BEGIN; SET LOCAL lock_timeout = '2s'");
+            session.execute(BEGIN + "; SET LOCAL lock_timeout = '2s'");
             change.run();
             session.commit();
             return null;

@@ -12,7 +12,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -21,30 +20,33 @@ import org.postgresql.replication.PGReplicationStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The replication connection. It confirms only what was acknowledged: the driver's own confirming is turned off. */
+/**
+ * One replication connection. Its reports name no flushed position, apart from the moment of a {@link #confirm}. The server
+ * takes no such client for a synchronous standby, and at a shutdown waits only until it has received the log.
+ */
 final class ReplicationStream implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicationStream.class);
     private static final long REPORT_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Session session;
     private final WatchedSocket socket;
-    private final Position start;
+
     private final PGReplicationStream stream;
-    private final AtomicLong acknowledged = new AtomicLong();
+
     private final Lock talking = new ReentrantLock();
     private volatile long reportedAt = System.nanoTime();
     private boolean closed;
 
-    ReplicationStream(Server.Replication connection, String name, Position start) {
+    ReplicationStream(Server.Replication connection, String name, LogSequenceNumber start) {
         session = connection.session();
         socket = connection.socket();
-        this.start = start;
+
         session.execute("SET wal_sender_timeout = '60s'");
         stream = session.call(driver -> driver.getReplicationAPI()
                 .replicationStream()
                 .logical()
                 .withSlotName(name)
-                .withStartPosition(start.place())
+                .withStartPosition(start)
                 .withSlotOption("proto_version", 1)
                 .withSlotOption("publication_names", name)
                 .withSlotOption("messages", true)
@@ -52,10 +54,6 @@ final class ReplicationStream implements AutoCloseable {
                 .withStatusInterval(1, TimeUnit.DAYS)
                 .withAutomaticFlush(false)
                 .start());
-    }
-
-    Position start() {
-        return start;
     }
 
     /** The next message, if one has come. */
@@ -77,14 +75,20 @@ final class ReplicationStream implements AutoCloseable {
         return stream.getLastReceiveLSN();
     }
 
-    void acknowledge(Position position) {
-        acknowledged.accumulateAndGet(position.place().asLong(), Math::max);
+    /** Lets the slot move on to this place. */
+    void confirm(LogSequenceNumber durable) {
+        use(() -> {
+            stream.setAppliedLSN(durable);
+            stream.setFlushedLSN(durable);
+            stream.forceUpdateStatus();
+            stream.setFlushedLSN(LogSequenceNumber.INVALID_LSN);
+            return sendStatus();
+        });
     }
 
-    /** Tells the server how far we are, when that has changed or ten seconds have passed. */
+    /** Tells the server that we are here, when ten seconds have passed. */
     void report() {
-        if (acknowledged.get() != stream.getLastFlushedLSN().asLong()
-                || System.nanoTime() - reportedAt >= REPORT_NANOS) {
+        if (System.nanoTime() - reportedAt >= REPORT_NANOS) {
             use(this::sendStatus);
         }
     }
@@ -104,9 +108,7 @@ final class ReplicationStream implements AutoCloseable {
 
     private @Nullable ByteBuffer sendStatus() throws SQLException {
         reportedAt = System.nanoTime();
-        LogSequenceNumber durable = LogSequenceNumber.valueOf(acknowledged.get());
-        stream.setFlushedLSN(durable);
-        stream.setAppliedLSN(durable);
+
         stream.forceUpdateStatus();
         return null;
     }
@@ -116,12 +118,9 @@ final class ReplicationStream implements AutoCloseable {
     public void close() {
         talking.lock();
         try {
-            report();
-        } catch (Failure e) {
-            LOG.debug("Could not confirm the last position: {}", e.getMessage());
-        } finally {
             closed = true;
             session.close();
+        } finally {
             talking.unlock();
         }
     }
@@ -134,7 +133,9 @@ final class ReplicationStream implements AutoCloseable {
             }
             return session.call(driver -> Optional.ofNullable(use.run()));
         } catch (Failure e) {
-            throw Errors.is(e, Errors.UNDEFINED_OBJECT) ? Losses.log("the publication was dropped") : e;
+            throw Errors.is(e, Errors.UNDEFINED_OBJECT)
+                    ? Losses.log("the publication was dropped")
+                    : MinorRelease.of(session).explain(e);
         } finally {
             talking.unlock();
         }

@@ -25,6 +25,8 @@ public final class Errors {
     public static final String UNDEFINED_SCHEMA = "3F000";
     public static final String UNDEFINED_DATABASE = "3D000";
     public static final String UNDEFINED_OBJECT = "42704";
+    static final String PROTOCOL_VIOLATION = "08P01";
+    static final String SYNTAX_ERROR = "42601";
     public static final String IN_USE = "55006";
     public static final String UNIQUE_VIOLATION = "23505";
 

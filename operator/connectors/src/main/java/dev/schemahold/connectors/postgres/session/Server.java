@@ -9,7 +9,10 @@ import dev.schemahold.core.settings.Endpoint;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Properties;
+import java.util.WeakHashMap;
 import org.postgresql.Driver;
 import org.postgresql.core.BaseConnection;
 
@@ -21,24 +24,9 @@ public final class Server implements AutoCloseable {
     private static final int OLDEST_VERSION = 14;
     private static final int LOGIN_MILLIS = 30_000;
 
-    /**
-     * Fixes the text of values, whatever the server, database or role prefers. A commit must be durable, because the
-     * source's log is acknowledged after it. Row security must fail a read rather than hide rows.
-     */
-    private static final String SETTINGS = """
-            SET search_path = ''; SET TimeZone = 'UTC'; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = postgres;
-            SET bytea_output = hex; SET lc_monetary = 'C'; SET extra_float_digits = 3; SET xmloption = content;
-            SET array_nulls = on; SET standard_conforming_strings = on; SET quote_all_identifiers = off;
-            SET row_security = off; SET default_transaction_isolation = 'read committed'; SET jit = off;
-            SET client_min_messages = error; SET lock_timeout = '5s'; SET statement_timeout = 0;
-            SET idle_in_transaction_session_timeout = 0; SET idle_session_timeout = 0;
-            SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
-            SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off';
-            SELECT set_config('transaction_timeout', '0', false) WHERE current_setting('transaction_timeout', true) <> '0'
-            """;
-
     private final Address address;
     private final Pool pool;
+    private final Map<Connection, SessionSettings> settings = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** Checks the endpoint, and connects to nothing. */
     public Server(Endpoint endpoint) {
@@ -50,8 +38,7 @@ public final class Server implements AutoCloseable {
     public Session session() {
         try {
             Connection pooled = pool.borrow();
-            return new Session(
-                    pooled.unwrap(BaseConnection.class), address, reusable -> pool.giveBack(pooled, reusable));
+            return session(pooled.unwrap(BaseConnection.class), reusable -> pool.giveBack(pooled, reusable));
         } catch (SQLException e) {
             throw Errors.translate(e, address);
         }
@@ -69,7 +56,23 @@ public final class Server implements AutoCloseable {
         Properties properties = address.properties();
         properties.setProperty("replication", "database");
         properties.setProperty("preferQueryMode", "simple");
-        return new Replication(unpooled(properties), ProbedSockets.last());
+        properties.setProperty("allowEncodingChanges", "true");
+        try {
+            return new Replication(unpooled(properties), ProbedSockets.last());
+        } catch (Failure e) {
+            throw Errors.is(e, Errors.PROTOCOL_VIOLATION, Errors.SYNTAX_ERROR) && isBehindPooler()
+                    ? new Failure(
+                            Reason.SERVER_NOT_PREPARED,
+                            "The pooler at " + address + " does not pass on replication connections, which cdc needs."
+                                    + " Point the Connection at PostgreSQL itself, or use PgBouncer 1.23 or later")
+                    : e;
+        }
+    }
+
+    private boolean isBehindPooler() {
+        try (Session session = session()) {
+            return session.isBehindPooler();
+        }
     }
 
     @Override
@@ -77,11 +80,15 @@ public final class Server implements AutoCloseable {
         pool.close();
     }
 
+    private Session session(BaseConnection connection, Session.Release release) {
+        return new Session(connection, address, requireNonNull(settings.get(connection)), release);
+    }
+
     private Session unpooled(Properties properties) {
         pool.requireOpen();
         try {
             BaseConnection connection = connect(properties);
-            return new Session(connection, address, reusable -> connection.close());
+            return session(connection, reusable -> connection.close());
         } catch (SQLException e) {
             throw Errors.translate(e, address);
         }
@@ -98,9 +105,15 @@ public final class Server implements AutoCloseable {
                         "PostgreSQL at " + address + " is version " + version + ". Upgrade it to " + OLDEST_VERSION
                                 + " or later");
             }
-            statement.execute(SETTINGS);
+            boolean replicates = properties.containsKey("replication");
+            if (replicates) {
+                // It fails where a pooler has dropped the parameter, and has given us an ordinary session to share.
+                statement.execute("IDENTIFY_SYSTEM");
+            }
+            BaseConnection driver = connection.unwrap(BaseConnection.class);
+            settings.put(driver, SessionSettings.establish(driver, replicates));
             connection.setNetworkTimeout(Runnable::run, 0);
-            return connection.unwrap(BaseConnection.class);
+            return driver;
         } catch (SQLException | RuntimeException e) {
             connection.close();
             throw e;

@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -35,14 +36,17 @@ public final class Session implements AutoCloseable {
 
     private final BaseConnection connection;
     private final Address address;
+    private final SessionSettings settings;
     private final Release release;
     private final CopyText encoder = new CopyText();
     private @Nullable CopyIn copyIn;
     private String copyInSql = "";
     private boolean copyingOut;
+    private boolean pinned;
     private boolean closed;
 
-    Session(BaseConnection connection, Address address, Release release) {
+    Session(BaseConnection connection, Address address, SessionSettings settings, Release release) {
+        this.settings = settings;
         this.connection = connection;
         this.address = address;
         this.release = release;
@@ -50,12 +54,32 @@ public final class Session implements AutoCloseable {
 
     /** Runs statements exactly as they are written. */
     public void execute(String sql) {
-        call(driver -> {
+        if (isBehindPooler() && sql.startsWith("BEGIN")) {
+            callAsItIs(verbatim(settings.within(sql)));
+        } else {
+            call(verbatim(sql));
+        }
+    }
+
+    private static Call<Boolean> verbatim(String sql) {
+        return driver -> {
             try (Statement statement = driver.createStatement()) {
                 statement.setEscapeProcessing(false);
                 return statement.execute(sql);
             }
-        });
+        };
+    }
+
+    /**
+     * Keeps the server's session for this one until it is closed, and has the server end it after so long a silence. Behind a
+     * pooler that takes a transaction which never ends, so that the pooler closes the session rather than hand on its locks.
+     */
+    public void pin(Duration silence) {
+        pinned = true;
+        execute((isBehindPooler()
+                        ? "BEGIN; SET LOCAL idle_in_transaction_session_timeout = "
+                        : "SET idle_session_timeout = ")
+                + silence.toMillis());
     }
 
     /** Runs one statement and counts the rows that it changed. */
@@ -143,6 +167,21 @@ public final class Session implements AutoCloseable {
 
     /** Uses the driver directly. */
     public <T> T call(Call<T> call) {
+        if (!isBehindPooler() || connection.getTransactionState() != TransactionState.IDLE) {
+            return callAsItIs(call);
+        }
+        execute("BEGIN");
+        try {
+            T result = callAsItIs(call);
+            callAsItIs(verbatim("COMMIT"));
+            return result;
+        } catch (RuntimeException e) {
+            reset();
+            throw e;
+        }
+    }
+
+    private <T> T callAsItIs(Call<T> call) {
         if (closed || copyingOut) {
             throw new IllegalStateException("The session is closed, or was left in the middle of a read");
         }
@@ -179,6 +218,10 @@ public final class Session implements AutoCloseable {
         execute("COMMIT");
     }
 
+    boolean isBehindPooler() {
+        return settings.behindPooler();
+    }
+
     public int minorVersion() {
         return connection.getQueryExecutor().getServerVersionNum() % 10_000;
     }
@@ -205,7 +248,7 @@ public final class Session implements AutoCloseable {
     }
 
     private boolean reset() {
-        if (copyIn != null || copyingOut) {
+        if (copyIn != null || copyingOut || pinned) {
             return false;
         }
         try {

@@ -35,6 +35,37 @@ class ServerTroubleTest {
         }
     }
 
+    @Test
+    void aSlotThatWasIdleForTooLongIsSaidToHaveBeen() throws SQLException {
+        try (PostgresServer server =
+                        PostgresServer.start(PostgresServer.NEWEST, Map.of("idle_replication_slot_timeout", "1s"));
+                Bench bench = new Bench(server.createDatabase())) {
+            Follower follower = new Follower(bench);
+            await().until(() -> {
+                server.maintenance().execute("SELECT pg_logical_emit_message(true, 'filler', '')", "CHECKPOINT");
+                return bench.query("SELECT invalidation_reason FROM pg_replication_slots")
+                        .contains("idle_timeout");
+            });
+            assertThat(assertFails(Reason.LOG_LOST, follower::open, "idle_replication_slot_timeout"))
+                    .hasMessageNotContaining("max_slot_wal_keep_size");
+        }
+    }
+
+    /** The role stands in for Amazon RDS, which is known by it. */
+    @Test
+    void rdsIsToldOfItsOwnParameterAndRole() {
+        try (PostgresServer server = PostgresServer.start(PostgresServer.NEWEST, Map.of("wal_level", "replica"));
+                Store store = Bench.open(server.createDatabase("shop").url())) {
+            server.maintenance().execute("CREATE ROLE rds_replication", "ALTER ROLE shop NOREPLICATION");
+            assertThat(assertFails(
+                            Reason.SERVER_NOT_PREPARED,
+                            store.source().log("flow")::create,
+                            "rds.logical_replication = 1",
+                            "GRANT rds_replication TO"))
+                    .hasMessageNotContaining("ALTER");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {PostgresServer.OLDEST, PostgresServer.NEWEST})
     void readingGoesOnAfterAnOutageAndAPromotionButNotAfterAnInvalidation(int version) throws SQLException {
