@@ -164,6 +164,8 @@ spec:
                         \ or more than this database's decimals have: text keeps it\
                         \ exact, and double rounds it. Default: text."
                       enum:
+                      - double
+                      - text
                       - DOUBLE
                       - TEXT
                       type: string
@@ -239,8 +241,8 @@ spec:
                           pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
                           type: string
                         from:
-                          description: "The type, name or key before, spelled as a\
-                            \ hold spells it. Default: any."
+                          description: "The type before, in any of its spellings,\
+                            \ or the name or key as a hold spells it. Default: any."
                           maxLength: 1024
                           minLength: 1
                           type: string
@@ -255,6 +257,8 @@ spec:
                           - ColumnRenamed
                           - KeyChanged
                           - LogLost
+                          - RowsNotSent
+                          - RowsRepeated
                           - ServerChanged
                           - TableAdded
                           - TableDropped
@@ -276,8 +280,8 @@ spec:
                           pattern: "^([^.\"]|\"[^\"]*\")+([.]([^.\"]|\"[^\"]*\")+)?$"
                           type: string
                         to:
-                          description: "The type, name or key after, spelled as a\
-                            \ hold spells it. Default: any."
+                          description: "The type after, in any of its spellings, or\
+                            \ the name or key as a hold spells it. Default: any."
                           maxLength: 1024
                           minLength: 1
                           type: string
@@ -488,7 +492,7 @@ spec:
                   mode:
                     description: "cdc follows the source's log, incremental follows\
                       \ a cursor, full reloads each table, schemaOnly moves no rows,\
-                      \ and singer takes what a tap pipes into schemahold singer."
+                      \ and singer takes what a tap sends to schemahold singer."
                     enum:
                     - cdc
                     - full
@@ -800,6 +804,12 @@ spec:
                     maxLength: 64
                     minLength: 1
                     type: string
+                  trustEndOfInput:
+                    description: "In mode singer, whether the end of a pipe counts\
+                      \ as proof that the tap finished. With true, a tap that dies\
+                      \ can remove the rows that it had yet to send. Default: false,\
+                      \ which holds such a removal."
+                    type: boolean
                 required:
                 - mode
                 - streams

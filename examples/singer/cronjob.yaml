@@ -21,14 +21,8 @@ spec:
             - name: tap
               image: registry.example.com/schemahold-tap-github:0.1.0
               workingDir: /tmp
-              command:
-                - sh
-                - -ec
-                # The echo is no message, so a tap that fails does not pass for one that finished.
-                - |
-                  schemahold state stitch > state.json
-                  { tap-github --config /etc/tap/config.json --state state.json || echo "the tap failed"; } |
-                    schemahold singer stitch
+              # Schemahold starts the tap, adds --state, and fails the Job if the tap fails.
+              command: [schemahold, singer, stitch, --, tap-github, --config, /etc/tap/config.json]
               resources:
                 requests: {cpu: 500m, memory: 1Gi}
                 limits: {memory: 1Gi}

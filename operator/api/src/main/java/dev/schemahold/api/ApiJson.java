@@ -37,7 +37,8 @@ public final class ApiJson {
             DestinationSettings.Versioning.class,
             DestinationSettings.DroppedColumns.class,
             DestinationSettings.Deletes.class,
-            DestinationSettings.Truncates.class);
+            DestinationSettings.Truncates.class,
+            DestinationSettings.WideDecimals.class);
     private static final List<Class<?>> REPORTED = List.of(
             Scope.class, HoldState.class, Change.Kind.class, Hazard.Code.class, HistoryEntry.Kind.class, Reason.class);
 
@@ -52,6 +53,16 @@ public final class ApiJson {
                 return Arrays.stream(constants).map(Spelling::upperCamel).toArray(String[]::new);
             }
             return super.findEnumValues(config, type, constants, names);
+        }
+
+        /** The reference has promised {@code wideDecimals} in capitals too. */
+        @Override
+        public void findEnumAliases(
+                MapperConfig<?> config, AnnotatedClass type, Enum<?>[] constants, String[][] aliases) {
+            super.findEnumAliases(config, type, constants, aliases);
+            if (type.getRawType() == DestinationSettings.WideDecimals.class) {
+                Arrays.setAll(aliases, i -> new String[] {constants[i].name()});
+            }
         }
     }
 

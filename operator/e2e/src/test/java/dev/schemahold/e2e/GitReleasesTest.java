@@ -39,7 +39,7 @@ class GitReleasesTest extends InCluster {
         shop.source.execute("ALTER TABLE orders ADD other int");
         here.run(shop, Shop.CDC, Shop.WAREHOUSE, """
                 releases:
-                  - {name: planned, match: {stream: public.orders, column: amount, to: bigint}, action: apply, expires: "2999-01-31T00:00:00Z"}
+                  - {name: planned, match: {stream: public.orders, column: amount, from: INT4, to: int8}, action: apply, expires: "2999-01-31T00:00:00Z"}
                   - {name: late, match: {stream: public.*}, action: discard, expires: "2001-01-31T00:00:00Z"}
                   - {name: stray, hold: shop-orders-gone, action: apply}""");
         assertThat(here.get("pipeline/shop").at("/status/releases").findValuesAsText("state"))

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -88,15 +89,18 @@ class SingerTest extends InCluster {
         here.admitsRestricted(pod).orThrow();
         Path tap = scratch.write(
                 "tap-github",
-                "#!/bin/sh\ncat '" + Checkout.file("examples/singer/customers.jsonl") + "'\ngrep -q '^{}$' \"$4\"\n");
+                "#!/bin/sh\ncat '" + Checkout.file("examples/singer/customers.jsonl")
+                        + "'\ncp \"$4\" state.json\ngrep -q '^{}$' \"$4\"\n");
         assertThat(tap.toFile().setExecutable(true)).isTrue();
         // A pod's namespace comes with its token.
         Path kubeconfig = installation.cluster.kubeconfig(here.name(), "stitch");
         here.kubectl("config", "set-context", "--current", "--kubeconfig=" + kubeconfig);
         Command job = new Command(
-                        pod.at("/spec/containers/0/command")
-                                .valueStream()
-                                .map(JsonNode::asText)
+                        Stream.concat(
+                                        Stream.of("env"),
+                                        pod.at("/spec/containers/0/command")
+                                                .valueStream()
+                                                .map(JsonNode::asText))
                                 .toList(),
                         Checkout.schemahold().environment(),
                         scratch.directory())
@@ -113,7 +117,39 @@ class SingerTest extends InCluster {
         assertThat(scratch.directory().resolve("state.json"))
                 .hasContent("{\"bookmarks\": {\"customers\": {\"id\": 2}}}");
         assertThat(failed.exitCode()).isOne();
-        assertThat(failed.stderr()).contains("line 6");
+        assertThat(failed.stderr()).contains("the tap exited with 1");
+    }
+
+    @Test
+    void onlyAnExitCodeOrTrustLetsTheEndOfTheInputRemoveRows() {
+        scratch.write("shop.yaml", shop.connections() + Shop.pipeline("shop", SINGER, Shop.WAREHOUSE));
+        Command singer = Checkout.schemahold("singer", "-f", "shop.yaml").in(scratch.directory());
+        String rows = "SELECT string_agg(id::text, '' ORDER BY id) FROM shop.t";
+        singer.run(version(1, "1234")).orThrow();
+
+        assertThat(singer.run(version(2, "1")).orThrow().stderr()).contains("held: ", "trustEndOfInput");
+        assertThat(singer.with("--", "sh", "-c", "cat; kill -9 $$")
+                        .run(version(3, "1"))
+                        .stderr())
+                .contains("the tap exited with 137");
+        assertThat(shop.warehouse.queryOne(rows)).isEqualTo("1234");
+
+        singer.with("--no-state", "shop", "--", "cat").run(version(4, "123")).orThrow();
+        assertThat(shop.warehouse.queryOne(rows)).isEqualTo("123");
+        assertThat(singer.with("--", "no-such-tap").run().stderr()).contains("cannot start the tap no-such-tap");
+
+        scratch.write(
+                "shop.yaml",
+                shop.connections()
+                        + Shop.pipeline(
+                                "shop", SINGER.replace("mode:", "trustEndOfInput: true, mode:"), Shop.WAREHOUSE));
+        singer.run(version(5, "12")).orThrow();
+        assertThat(shop.warehouse.queryOne(rows)).isEqualTo("12");
+    }
+
+    /** As a tap on Meltano's SDK sends it, with a record for each digit. */
+    private static String version(int version, String ids) {
+        return Tap.messages(SCHEMA + "activate t " + version + ids.replaceAll(".", " | t@" + version + " {'id': $0}"));
     }
 
     @Test

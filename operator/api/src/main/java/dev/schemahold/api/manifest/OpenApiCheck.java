@@ -34,7 +34,7 @@ final class OpenApiCheck {
 
     private void value(JsonNode value, JsonNode schema, String path) {
         if (schema.path("x-kubernetes-int-or-string").asBoolean()) {
-            if (!value.isIntegralNumber()) {
+            if (!value.isInt()) {
                 text(value, schema, path);
             }
             return;

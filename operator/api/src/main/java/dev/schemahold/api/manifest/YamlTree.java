@@ -117,9 +117,12 @@ final class YamlTree {
                 return JSON.textNode(text);
             }
             String digits = text.replace("_", "");
-            return tag.equals(Tag.INT)
-                    ? JSON.numberNode(Long.decode(digits))
-                    : JSON.numberNode(Double.parseDouble(digits));
+            if (!tag.equals(Tag.INT)) {
+                return JSON.numberNode(Double.parseDouble(digits));
+            }
+            // A field that takes a number or text, as cpu does, takes no long.
+            long whole = Long.decode(digits);
+            return whole == (int) whole ? JSON.numberNode((int) whole) : JSON.numberNode(whole);
         } catch (NumberFormatException e) {
             // A number that no field takes: too large, binary, or not finite.
             return JSON.numberNode(Double.NaN);

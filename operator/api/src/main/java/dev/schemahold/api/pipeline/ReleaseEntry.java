@@ -18,6 +18,7 @@ import io.fabric8.generator.annotation.Size;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A decision made in Git. */
@@ -82,28 +83,32 @@ public record ReleaseEntry(
             String column,
 
             @Size(min = 1, max = 1024)
-            @JsonPropertyDescription("The type, name or key before, spelled as a hold spells it. Default: any.")
+            @JsonPropertyDescription(
+                    "The type before, in any of its spellings, or the name or key as a hold spells it. Default: any.")
             @Nullable
             String from,
 
             @Size(min = 1, max = 1024)
-            @JsonPropertyDescription("The type, name or key after, spelled as a hold spells it. Default: any.")
+            @JsonPropertyDescription(
+                    "The type after, in any of its spellings, or the name or key as a hold spells it. Default: any.")
             @Nullable
             String to) {
 
-        boolean covers(HoldSpec hold) {
+        boolean covers(HoldSpec hold, BiPredicate<String, String> spells) {
             return hold.stream() != null
                     && names(hold.stream())
                     && agrees(destination, hold.destination())
                     && !hold.changes().isEmpty()
-                    && hold.changes().stream().allMatch(this::covers);
+                    && hold.changes().stream().allMatch(change -> covers(change, spells));
         }
 
-        private boolean covers(HoldChange change) {
+        private boolean covers(HoldChange change, BiPredicate<String, String> spells) {
+            boolean types = change.column() != null && !change.kind().equals(Change.Kind.COLUMN_RENAMED.label());
+            BiPredicate<String, String> same = types ? spells : String::equals;
             return agrees(kind == null ? null : kind.label(), change.kind())
                     && agrees(column, change.column())
-                    && agrees(from, change.from())
-                    && agrees(to, change.to());
+                    && agrees(from, change.from(), same)
+                    && agrees(to, change.to(), same);
         }
 
         private boolean names(String held) {
@@ -116,7 +121,12 @@ public record ReleaseEntry(
         }
 
         private static boolean agrees(@Nullable String wanted, @Nullable String actual) {
-            return wanted == null || wanted.equals(actual);
+            return agrees(wanted, actual, String::equals);
+        }
+
+        private static boolean agrees(
+                @Nullable String wanted, @Nullable String actual, BiPredicate<String, String> same) {
+            return wanted == null || (actual != null && same.test(wanted, actual));
         }
     }
 
@@ -137,7 +147,10 @@ public record ReleaseEntry(
         }
     }
 
-    public boolean covers(SchemaHold candidate) {
-        return match == null ? candidate.getMetadata().getName().equals(hold) : match.covers(candidate.getSpec());
+    /** Takes the test of whether what a person wrote spells the type that a hold shows. */
+    public boolean covers(SchemaHold candidate, BiPredicate<String, String> spells) {
+        return match == null
+                ? candidate.getMetadata().getName().equals(hold)
+                : match.covers(candidate.getSpec(), spells);
     }
 }

@@ -25,7 +25,7 @@ public record SourceSpec(
 
         @Required
         @JsonPropertyDescription(
-                "cdc follows the source's log, incremental follows a cursor, full reloads each table, schemaOnly moves no rows, and singer takes what a tap pipes into schemahold singer.")
+                "cdc follows the source's log, incremental follows a cursor, full reloads each table, schemaOnly moves no rows, and singer takes what a tap sends to schemahold singer.")
         Mode mode,
 
         @Pattern(Formats.POSITIVE_DURATION)
@@ -65,7 +65,12 @@ public record SourceSpec(
         @JsonPropertyDescription(
                 "In mode cdc, the log pinned at the source past which the slot is given up and the Pipeline held for a resync. Default: no limit but the server's.")
         @Nullable
-        String maxRetainedLog) {
+        String maxRetainedLog,
+
+        @JsonPropertyDescription(
+                "In mode singer, whether the end of a pipe counts as proof that the tap finished. With true, a tap that dies can remove the rows that it had yet to send. Default: false, which holds such a removal.")
+        @Nullable
+        Boolean trustEndOfInput) {
 
     public SourceSpec {
         excludeStreams = Lists.orEmpty(excludeStreams);

@@ -38,6 +38,9 @@ public final class PipelineCheck {
         check.zone(
                 "spec.schemaCheck.timeZone",
                 spec.schemaCheck() == null ? null : spec.schemaCheck().timeZone());
+        if (source.trustEndOfInput() != null && !source.mode().pushed()) {
+            check.refuse("spec.source.trustEndOfInput", "is for mode singer; remove it");
+        }
         for (int i = 0; i < source.excludeStreams().size(); i++) {
             check.pattern(
                     "spec.source.excludeStreams[" + i + "]",

@@ -57,6 +57,10 @@ final class CrdFiles {
                 .putObject("default")
                 .put("observedGeneration", -1);
         keyLists(root.at("/properties/spec"), "name");
+        if (root.at("/properties/spec/properties/destinations/items/properties/wideDecimals/enum")
+                instanceof ArrayNode spellings) {
+            spellings.add("DOUBLE").add("TEXT");
+        }
         keyList(root.withObject("/properties/status/properties/conditions"), "type");
         for (Rule rule : AdmissionRules.ALL) {
             if (rule.kind().equals(kind.getSimpleName())) {

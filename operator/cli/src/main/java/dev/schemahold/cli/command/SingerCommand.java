@@ -1,5 +1,7 @@
 package dev.schemahold.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.HoldText;
 import dev.schemahold.cli.text.Stop;
@@ -23,18 +25,31 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "singer",
         description = {
-            "Loads a Singer tap's messages from standard input.",
+            "Runs the Singer tap that follows --, and loads its messages. With none, it loads standard input.",
+            "The tap is given its stored state as --state FILE. Its exit code says whether a version may remove rows; in a pipe nothing does, and that is held.",
             "Standard output gets each STATE once its records are committed or held, and nothing else. Open holds are no failure."
         })
 public final class SingerCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "PIPELINE", arity = "0..1", description = "Default: the only one in mode singer.")
-    List<String> pipelines = new ArrayList<>();
+    @Parameters(
+            paramLabel = "[PIPELINE] [-- TAP ARGS...]",
+            hideParamSyntax = true,
+            description = "The Pipeline, by default the only one in mode singer, and the tap's command.")
+    List<String> words = new ArrayList<>();
+
+    @Option(names = "--no-state", description = "Give the tap no state, so that it sends everything again.")
+    boolean noState;
+
+    @Spec
+    @Nullable
+    CommandSpec spec;
 
     @Option(
             names = {"-c", "--config"},
@@ -67,10 +82,15 @@ public final class SingerCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Terminal aside = terminal.aside();
+        List<String> tap = tap();
+        List<String> pipelines = words.subList(0, words.size() - tap.size());
+        if (pipelines.size() > 1 || (noState && tap.isEmpty())) {
+            throw Stop.usage("Name one Pipeline at most, and put -- before the tap's command");
+        }
         if (config != null) {
             where.add(SingerConfig.read(config, aside));
         }
-        if (where.readsStandardInput()) {
+        if (tap.isEmpty() && where.readsStandardInput()) {
             throw Stop.usage("Standard input is the tap's; give -f a file");
         }
         try (Workspace workspace = where.open(Flow.Role.ON_DEMAND, aside)) {
@@ -80,7 +100,15 @@ public final class SingerCommand implements Callable<Integer> {
                         targets.get(0).pipelineName() + " is suspended, so nothing was read; remove spec.suspend");
             }
             workspace.databases().become(Flow.Role.ON_DEMAND);
-            load(workspace, targets, aside);
+            if (tap.isEmpty()) {
+                boolean trusted = Boolean.TRUE.equals(
+                        targets.get(0).pipeline().getSpec().source().trustEndOfInput());
+                load(workspace, targets, Protocol.Sender.piped(terminal.in(), trusted), aside);
+            } else {
+                try (TapProcess process = new TapProcess(tap, !noState)) {
+                    load(workspace, targets, process, aside);
+                }
+            }
             List<HoldReport> open = targets.stream()
                     .flatMap(target -> workspace.databases().flow(target).report().openHolds().stream())
                     .toList();
@@ -92,12 +120,22 @@ public final class SingerCommand implements Callable<Integer> {
         }
     }
 
-    private void load(Workspace workspace, List<FlowTarget> targets, Terminal aside) {
+    /** The words after the first {@code --}. */
+    private List<String> tap() {
+        List<String> all = requireNonNull(spec).commandLine().getParseResult().originalArgs();
+        int dashes = all.indexOf("--");
+        if (dashes == all.size() - 1) {
+            throw Stop.usage("Name the tap after --, as in -- tap-github --config tap.json");
+        }
+        return dashes < 0 ? List.of() : all.subList(dashes + 1, all.size());
+    }
+
+    private void load(Workspace workspace, List<FlowTarget> targets, Protocol.Sender sender, Terminal aside) {
         DatabaseAccess databases = workspace.databases();
         SingerRun run = new SingerRun(workspace, targets, aside, timeout);
         try (Protocol.Input input = Engine.protocol(Mode.SINGER)
                 .open(
-                        terminal.in(),
+                        sender,
                         targets.stream().map(databases::settings).toList(),
                         terminal.out()::println,
                         warning -> aside.note("warning: " + warning))) {

@@ -36,9 +36,14 @@ final class Cuts {
     /** Returns whether the Pipeline wants the message. */
     boolean take(Message message) {
         if (message instanceof Message.Schema schema) {
-            Optional<StreamSettings> stream = streams.computeIfAbsent(schema.stream(), absent -> settingsOf(schema));
-            stream.ifPresent(own ->
-                    keyed.put(schema.stream(), !StreamShape.keyOf(schema, own).isEmpty()));
+            // If it is refused, so are its records.
+            streams.remove(schema.stream());
+            Optional<StreamSettings> stream = settingsOf(schema);
+            stream.ifPresent(own -> {
+                requireVisibleKey(schema, own);
+                streams.put(schema.stream(), stream);
+                keyed.put(schema.stream(), !StreamShape.keyOf(schema, own).isEmpty());
+            });
             return stream.isPresent();
         }
         if (message instanceof Message.Data data) {
@@ -63,13 +68,34 @@ final class Cuts {
     private Optional<StreamSettings> settingsOf(Message.Schema schema) {
         TableName name = table(schema.stream());
         Optional<StreamSettings> stream = settings.streamFor(name);
-        if (stream.isEmpty() && settings.excludeStreams().stream().noneMatch(pattern -> pattern.matches(name))) {
+        if (stream.isEmpty() && !excludes(schema.stream())) {
             throw Lines.broken(
                     schema.line(),
                     "the tap sends the stream " + name
                             + ", which the Pipeline does not name. Add it to streams, or to excludeStreams");
         }
         return stream;
+    }
+
+    boolean excludes(String stream) {
+        TableName name = table(stream);
+        return settings.streamFor(name).isEmpty()
+                && settings.excludeStreams().stream().anyMatch(pattern -> pattern.matches(name));
+    }
+
+    private static void requireVisibleKey(Message.Schema schema, StreamSettings own) {
+        for (String part : StreamShape.keyOf(schema, own)) {
+            if (own.excludeColumns().contains(part)
+                    || (!own.includeColumns().isEmpty() && !own.includeColumns().contains(part))
+                    || own.columns().stream()
+                            .anyMatch(column ->
+                                    column.mask() != null && column.name().equals(part))) {
+                throw Lines.broken(
+                        schema.line(),
+                        part + " is the key of " + schema.stream()
+                                + ", so it must be delivered as it is. Include it and give it no mask, or name another key");
+            }
+        }
     }
 
     private void take(Message.Data data, List<String> key) {

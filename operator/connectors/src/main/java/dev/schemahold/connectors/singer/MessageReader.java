@@ -29,12 +29,14 @@ final class MessageReader {
     static final int MOST_STREAMS = 10_000;
     static final int MOST_PROPERTIES = 1600;
     private static final int LONGEST_NAME = 1000;
+    private static final String DUPLICATE = "Duplicate field";
 
     private static final JsonFactory RECORDS = factory(Lines.MOST_BYTES);
     private static final ObjectMapper TREES = new ObjectMapper(factory(StreamReadConstraints.DEFAULT_MAX_NUM_LEN))
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
     private final Map<String, Message.Schema> schemas;
+    private Map<String, String> last = Map.of();
 
     /** Goes on from these schemas. */
     MessageReader(Map<String, Message.Schema> schemas) {
@@ -60,9 +62,28 @@ final class MessageReader {
         return Map.copyOf(schemas);
     }
 
+    /** The stream that the last line was about, if it was read far enough to tell and is one message. */
+    @Nullable
+    String lastStream() {
+        return last.get("stream");
+    }
+
     /** Gives null for a blank line, and for a type of message that carries nothing for a target. */
     @Nullable
     Message read(String text, long line) {
+        last = Map.of();
+        try {
+            return parse(text, line);
+        } catch (Failure fault) {
+            if (lastStream() != null && !"RECORD".equalsIgnoreCase(last.get("type"))) {
+                // Its records must not be read under a schema that the tap has replaced.
+                schemas.remove(lastStream());
+            }
+            throw fault;
+        }
+    }
+
+    private @Nullable Message parse(String text, long line) {
         if (text.isBlank()) {
             return null;
         }
@@ -74,6 +95,8 @@ final class MessageReader {
                     "it is nested more than " + MOST_DEPTH
                             + " deep, or its schema has a number of over 1,000 digits. Deselect that field in the tap's catalog");
         } catch (JsonProcessingException e) {
+            // A broken line may have run into another stream's.
+            last = String.valueOf(e.getOriginalMessage()).startsWith(DUPLICATE) ? last : Map.of();
             String where = e.getLocation() == null
                     ? ""
                     : " at column " + e.getLocation().getColumnNr();
@@ -87,7 +110,7 @@ final class MessageReader {
 
     /** The parser's own words may quote a value. */
     private static String explain(String complaint, String where) {
-        if (complaint.startsWith("Duplicate field")) {
+        if (complaint.startsWith(DUPLICATE)) {
             return "an object has one name twice" + where + ", so a value would be lost. Mend the tap";
         }
         if (complaint.startsWith("Broken surrogate pair") || complaint.startsWith("Unexpected low surrogate")) {
@@ -106,6 +129,7 @@ final class MessageReader {
 
         Envelope(JsonParser parser, String text, long line) throws IOException {
             this.line = line;
+            last = strings;
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw broken(
                         "it is not a JSON object. Check that the tap writes only messages to standard output, one a line");
@@ -125,6 +149,7 @@ final class MessageReader {
                         parser.currentLocation().getCharOffset()));
             }
             if (parser.nextToken() != null) {
+                last = Map.of();
                 throw broken("more follows its message. Have the tap end each message with a newline");
             }
         }

@@ -4,15 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A run of messages that is committed whole or not at all, and can be read again until it is. What does not fit in memory
- * goes to a temporary file, which has no name where the system allows that.
+ * goes to an {@link EncryptedFile}, as nothing in it has been masked yet.
  */
 final class Parcel implements AutoCloseable {
     static final long MEMORY_BYTES = 2 << 20;
@@ -36,24 +29,38 @@ final class Parcel implements AutoCloseable {
     private final long began = System.nanoTime();
     private long bytes;
     private Message.@Nullable State state;
-    private boolean last;
+    private Kind kind = Kind.MESSAGES;
     private @Nullable Overflow overflow;
+
+    /** The last three have no messages, and nothing follows them. */
+    enum Kind {
+        MESSAGES,
+        /** A fault keeps the state from moving past these, so only what a rerun may repeat with no harm is taken: records with a key. */
+        UNCONFIRMED,
+        /** The tap has sent all that it had. */
+        WHOLE_END,
+        /** The input has ended, as it also does when a tap dies. */
+        UNPROVEN_END,
+        FAILED_END;
+
+        boolean last() {
+            return this != MESSAGES && this != UNCONFIRMED;
+        }
+
+        boolean endsInput() {
+            return this == WHOLE_END || this == UNPROVEN_END;
+        }
+    }
 
     /** Lines, from the one after {@code line}, under the schemas that held there. */
     private static final class Overflow {
-        final FileChannel file;
-        final OutputStream out;
+        final EncryptedFile file = new EncryptedFile();
+        final OutputStream out = file.out();
         final Map<String, Message.Schema> schemas;
         final long firstLine;
         long line;
 
         Overflow(Map<String, Message.Schema> schemas, long line) throws IOException {
-            file = FileChannel.open(
-                    Files.createTempFile("schemahold", null),
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.DELETE_ON_CLOSE);
-            out = new BufferedOutputStream(Channels.newOutputStream(file), 1 << 16);
             this.schemas = schemas;
             firstLine = line;
             this.line = line;
@@ -82,11 +89,12 @@ final class Parcel implements AutoCloseable {
         bytes += text.length() + MESSAGE_BYTES;
     }
 
-    /** Nothing more is added. With {@code ends}, nothing follows it either. */
-    void seal(boolean ends) throws IOException {
-        last = ends;
+    /** Nothing more is added. */
+    void seal(Kind as) throws IOException {
+        kind = as;
+        state = as == Kind.UNCONFIRMED ? null : state;
         if (overflow != null) {
-            overflow.out.flush();
+            overflow.out.close();
         }
     }
 
@@ -94,8 +102,8 @@ final class Parcel implements AutoCloseable {
         return bytes;
     }
 
-    boolean last() {
-        return last;
+    Kind kind() {
+        return kind;
     }
 
     Duration age() {
@@ -117,30 +125,11 @@ final class Parcel implements AutoCloseable {
         if (overflow == null) {
             return;
         }
-        Lines lines = new Lines(from(overflow.file), overflow.firstLine);
+        Lines lines = new Lines(overflow.file.in(), overflow.firstLine);
         MessageReader reader = new MessageReader(overflow.schemas);
         for (String text = lines.next(); text != null; text = lines.next()) {
             Optional.ofNullable(reader.read(text, lines.number())).ifPresent(sink);
         }
-    }
-
-    private static InputStream from(FileChannel file) {
-        return new InputStream() {
-            private long position;
-
-            @Override
-            public int read() throws IOException {
-                byte[] one = new byte[1];
-                return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
-            }
-
-            @Override
-            public int read(byte[] into, int offset, int length) throws IOException {
-                int count = file.read(ByteBuffer.wrap(into, offset, length), position);
-                position += Math.max(0, count);
-                return count;
-            }
-        };
     }
 
     static Failure failure(IOException cause) {

@@ -34,7 +34,9 @@ final class SingerFeed implements Feed {
     private final Map<String, Sightings> offered = new LinkedHashMap<>();
 
     private volatile Runnable wake = () -> {};
+    private final Repeats repeats = new Repeats();
     private volatile long done;
+    private volatile @Nullable RunPosition start;
     private @Nullable RunPosition position;
     private @Nullable String stored;
 
@@ -48,6 +50,12 @@ final class SingerFeed implements Feed {
     /** How many parcels it has acknowledged. */
     long done() {
         return done;
+    }
+
+    /** Where the flow stood when it took the feed; null until it has. */
+    @Nullable
+    RunPosition start() {
+        return start;
     }
 
     void wake() {
@@ -72,6 +80,8 @@ final class SingerFeed implements Feed {
                     "another run of the tap wrote while this one had lost its connection. Run it again, from what schemahold state prints");
         }
         sightings.putAll(offered);
+        repeats.commit();
+        start = position == null ? next : start;
         position = next;
         stored = now;
         done = ours ? next.parcels() : 0;
@@ -87,16 +97,24 @@ final class SingerFeed implements Feed {
     public String read(List<SourceTable> shapes, Sink sink) {
         RunPosition at = requireNonNull(position);
         offered.clear();
-        Batch batch = new Batch(shapes, new Translator.Outlet(sink, at.ended(), warnings));
-        long count = done;
+        RunPosition first = requireNonNull(start);
+        repeats.begin(
+                sink.fingerprints(),
+                input.resumedFrom(first) ? first.stateSerial() + 1 : 0,
+                first.serial() + 1,
+                first.serial() + input.confirmed());
+        Batch batch = new Batch(shapes, new Translator.Outlet(sink, at.ended(), repeats, warnings));
         for (Parcel parcel : input.after(done)) {
             batch.take(parcel);
-            Message.State state = parcel.state();
-            count++;
-            at = state == null
-                    ? new RunPosition(
-                            run, count, at.state(), at.stateRun(), at.stateLine(), at.ended() || parcel.last())
-                    : new RunPosition(run, count, state.value(), began, state.line(), at.ended() || parcel.last());
+            at = at.after(parcel, run, began);
+            repeats.endParcel(sink.fingerprints(), at.serial());
+            if (parcel.kind().endsInput()) {
+                boolean whole = parcel.kind() == Parcel.Kind.WHOLE_END;
+                batch.end(whole);
+                if (whole || repeats.movedOn()) {
+                    sink.fingerprints().forget(0, whole ? at.serial() : first.serial());
+                }
+            }
         }
         batch.translators.values().forEach(Translator::flush);
         return Json.write(at);
@@ -117,27 +135,28 @@ final class SingerFeed implements Feed {
             try {
                 parcel.read(message -> {
                     if (message instanceof Message.Data data) {
-                        of(data.schema().stream()).data(data, parcel.activations());
+                        of(data.schema().stream()).data(data, parcel);
                     } else if (message instanceof Message.Schema schema) {
                         of(schema.stream()).schema(schema);
-                    } else if (message instanceof Message.Activation activation) {
+                    } else if (message instanceof Message.Activation activation
+                            && parcel.kind() != Parcel.Kind.UNCONFIRMED) {
                         of(activation.stream()).activate(activation.version());
                     }
                 });
             } catch (IOException e) {
                 throw Parcel.failure(e);
             }
-            if (parcel.last()) {
-                end();
-            }
         }
 
-        private void end() {
+        void end(boolean whole) {
+            DestinationSettings.DroppedColumns dropped = flow.destination().droppedColumns();
+            boolean drops = dropped == DestinationSettings.DroppedColumns.HOLD
+                    || (dropped == DestinationSettings.DroppedColumns.DROP && whole);
             Map<TablePattern, List<String>> unknown = new LinkedHashMap<>();
             Set<String> streams = new LinkedHashSet<>(sightings.keySet());
             streams.addAll(offered.keySet());
             for (String stream : streams) {
-                of(stream).end(flow.destination().droppedColumns() != DestinationSettings.DroppedColumns.KEEP);
+                of(stream).end(whole, drops);
                 unknown.merge(
                         flow.source()
                                 .streamFor(Cuts.table(stream))

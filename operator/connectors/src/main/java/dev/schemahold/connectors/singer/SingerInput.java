@@ -1,19 +1,19 @@
 package dev.schemahold.connectors.singer;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.connector.Feed;
 import dev.schemahold.engine.connector.Protocol;
 import dev.schemahold.engine.table.Problems;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,18 +30,22 @@ final class SingerInput implements Protocol.Input {
 
     private final List<SingerFeed> feeds;
     private final Consumer<String> checkpoints;
+    private final Consumer<String> warnings;
     private final Cuts cuts;
     private final Deque<Parcel> sealed = new ArrayDeque<>();
     private final CompletableFuture<Long> end = new CompletableFuture<>();
     private Parcel open = new Parcel();
     private long released;
+    private long confirmed;
     private long ahead;
     private long rows;
     private boolean ended;
     private @Nullable Failure failure;
+    private @Nullable RunPosition resumed;
 
     SingerInput(List<FlowSettings> flows, Consumer<String> checkpoints, Consumer<String> warnings) {
         this.checkpoints = checkpoints;
+        this.warnings = warnings;
         long began = System.currentTimeMillis();
         Set<String> said = ConcurrentHashMap.newKeySet();
         Consumer<String> once = warning -> {
@@ -55,18 +59,17 @@ final class SingerInput implements Protocol.Input {
         cuts = new Cuts(flows.get(0).source());
     }
 
-    /** Reads to the end of the input, or to its first fault. */
-    void read(InputStream in) {
-        Lines lines = new Lines(in, 0);
-        MessageReader reader = new MessageReader(Map.of());
+    /** Reads to the end of the input, or to the first fault that is not one stream's alone. */
+    void read(Protocol.Sender sender) {
         try {
+            Lines lines = new Lines(sender.start(sender.resumes() ? checkpoint() : null), 0);
+            MessageReader reader = new MessageReader(Map.of());
             for (String text = lines.next(); text != null; text = lines.next()) {
-                Message message = reader.read(text, lines.number());
-                if (message != null && !add(message, text, lines.number(), reader)) {
+                if (!take(text, lines.number(), reader)) {
                     return;
                 }
             }
-            finish();
+            finish(sender.finished() ? Parcel.Kind.WHOLE_END : Parcel.Kind.UNPROVEN_END);
         } catch (IOException e) {
             fail(Parcel.failure(e));
         } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
@@ -74,7 +77,48 @@ final class SingerInput implements Protocol.Input {
         }
     }
 
+    /** Waits until every flow has its lease, after which no other run can move its state. */
+    private synchronized String checkpoint() throws InterruptedException {
+        while (feeds.stream().anyMatch(feed -> feed.start() == null)) {
+            if (ended) {
+                throw new InterruptedException();
+            }
+            wait();
+        }
+        resumed = RunPosition.earliest(feeds.stream().map(SingerFeed::start));
+        return resumed.checkpoint();
+    }
+
+    /** Whether the tap is known to go on from this position's STATE. */
+    synchronized boolean resumedFrom(RunPosition position) {
+        return resumed != null && RunPosition.BY_STATE.compare(resumed, position) == 0;
+    }
+
     /** Returns false once it has been closed. */
+    private boolean take(String text, long line, MessageReader reader) throws IOException, InterruptedException {
+        try {
+            Message message = reader.read(text, line);
+            return message == null || add(message, text, line, reader);
+        } catch (Failure fault) {
+            String stream = reader.lastStream();
+            if (stream == null) {
+                throw fault;
+            }
+            passOver(stream, fault);
+            return true;
+        }
+    }
+
+    /** The state stays before a message that cannot be taken, so nothing is lost. Records with a key go on, as a rerun only writes them again. */
+    private synchronized void passOver(String stream, Failure fault) throws IOException {
+        if (failure == null && !ended && !cuts.excludes(stream)) {
+            seal();
+            failure = fault;
+            warnings.accept(
+                    fault.getMessage() + ". From here on only records with a key are loaded, and the run will fail");
+        }
+    }
+
     private synchronized boolean add(Message message, String text, long line, MessageReader reader)
             throws IOException, InterruptedException {
         while (ahead >= AHEAD_BYTES && !ended) {
@@ -83,44 +127,64 @@ final class SingerInput implements Protocol.Input {
         if (!ended && cuts.take(message)) {
             open.add(message, text, line, reader);
             rows += message instanceof Message.Data ? 1 : 0;
-            if (cuts.allowed() && (message instanceof Message.State || open.bytes() >= Parcel.MEMORY_BYTES)) {
-                seal(false);
+            if (mayCut() && (message instanceof Message.State || open.bytes() >= Parcel.MEMORY_BYTES)) {
+                seal();
             }
         }
         return !ended;
     }
 
-    private synchronized void finish() throws IOException {
+    private boolean mayCut() {
+        return failure != null || cuts.allowed();
+    }
+
+    private synchronized void finish(Parcel.Kind end) throws IOException {
         if (!ended) {
-            seal(true);
+            seal(failure == null ? Parcel.Kind.MESSAGES : Parcel.Kind.UNCONFIRMED);
+            seal(failure == null ? end : Parcel.Kind.FAILED_END);
         }
         ended = true;
     }
 
-    private void seal(boolean last) throws IOException {
-        open.seal(last);
+    /** Ends the open parcel. Where no commit may end, a rerun will send it again. */
+    private void seal() throws IOException {
+        seal(failure == null && cuts.allowed() ? Parcel.Kind.MESSAGES : Parcel.Kind.UNCONFIRMED);
+    }
+
+    private void seal(Parcel.Kind kind) throws IOException {
+        if (open.bytes() == 0 && !kind.last()) {
+            return;
+        }
+        open.seal(kind);
         sealed.add(open);
         ahead += open.bytes();
         open = new Parcel();
         feeds.forEach(SingerFeed::wake);
     }
 
-    /** What follows the last place where a commit could end is given up: a rerun sends it again. */
     private synchronized void fail(Failure why) {
-        failure = why;
-        ended = true;
-        release();
+        failure = requireNonNullElse(failure, why);
+        try {
+            finish(Parcel.Kind.FAILED_END);
+        } catch (IOException e) {
+            ended = true;
+            end.completeExceptionally(failure);
+        }
     }
 
-    /** A batch of the parcels that follow the first so many. */
+    /** How many of the parcels are followed by a STATE that has been handed out, or end with one. */
+    synchronized long confirmed() {
+        return confirmed;
+    }
+
+    /** A batch of the parcels that follow the first so many. The end comes alone, once every flow has all the others. */
     synchronized List<Parcel> after(long count) {
         if (!ended
                 && count == released + sealed.size()
-                && open.bytes() > 0
-                && cuts.allowed()
+                && mayCut()
                 && open.age().compareTo(LINGER) > 0) {
             try {
-                seal(false);
+                seal();
             } catch (IOException e) {
                 throw Parcel.failure(e);
             }
@@ -129,7 +193,7 @@ final class SingerInput implements Protocol.Input {
         long bytes = 0;
         long number = released;
         for (Parcel parcel : sealed) {
-            if (number++ >= count && bytes < BATCH_BYTES) {
+            if (number++ >= count && bytes < BATCH_BYTES && (!parcel.kind().last() || sealed.size() == 1)) {
                 batch.add(parcel);
                 bytes += parcel.bytes();
             }
@@ -143,14 +207,20 @@ final class SingerInput implements Protocol.Input {
         for (; released < done && !sealed.isEmpty(); released++) {
             try (Parcel parcel = sealed.remove()) {
                 ahead -= parcel.bytes();
-                Optional.ofNullable(parcel.state()).ifPresent(state -> checkpoints.accept(state.value()));
-                if (parcel.last()) {
+                Message.State state = parcel.state();
+                if (state != null) {
+                    checkpoints.accept(state.value());
+                    confirmed = released + 1;
+                }
+                if (parcel.kind().last() && failure != null) {
+                    end.completeExceptionally(failure);
+                } else if (parcel.kind().last()) {
                     end.complete(rows);
                 }
             }
         }
-        if (failure != null && sealed.isEmpty()) {
-            end.completeExceptionally(failure);
+        if (ended) {
+            feeds.forEach(SingerFeed::wake);
         }
         notifyAll();
     }

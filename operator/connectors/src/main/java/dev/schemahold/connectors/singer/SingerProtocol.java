@@ -4,14 +4,12 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.connector.Protocol;
 import dev.schemahold.engine.shared.Databases;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The Singer specification, from a target's side. A checkpoint is the value of a STATE. */
 public final class SingerProtocol implements Protocol {
-    private static final String NO_STATE = "{}";
 
     public SingerProtocol() {}
 
@@ -22,18 +20,15 @@ public final class SingerProtocol implements Protocol {
 
     @Override
     public Input open(
-            InputStream in, List<FlowSettings> flows, Consumer<String> checkpoints, Consumer<String> warnings) {
+            Sender sender, List<FlowSettings> flows, Consumer<String> checkpoints, Consumer<String> warnings) {
         SingerInput input = new SingerInput(flows, checkpoints, warnings);
-        Databases.daemons("singer").newThread(() -> input.read(in)).start();
+        Databases.daemons("singer").newThread(() -> input.read(sender)).start();
         return input;
     }
 
     @Override
     public String checkpoint(List<Optional<String>> positions) {
-        return positions.stream()
-                .map(stored -> RunPosition.of(stored.orElse(null)))
-                .min(RunPosition.BY_STATE)
-                .map(RunPosition::state)
-                .orElse(NO_STATE);
+        return RunPosition.earliest(positions.stream().map(stored -> RunPosition.of(stored.orElse(null))))
+                .checkpoint();
     }
 }

@@ -39,17 +39,32 @@ record StreamMemory(int lastId, List<Property> properties, List<String> key, Ver
      * @param active the version that every row is taken to have
      * @param pending another, of which records have come
      * @param promised whether that one was activated before its records, so that its sweep is still owed
+     * @param aside whether its rows, which have no key, are all still kept out of the table
+     * @param unactivated whether the tap has never activated a version, and may never do so
      */
     record Versions(
-            boolean begun, @Nullable Long active, @Nullable Long pending, boolean promised) {
-        static final Versions NONE = new Versions(false, null, null, false);
+            boolean begun,
+            @Nullable Long active,
+            @Nullable Long pending,
+            boolean promised,
+            boolean aside,
+            boolean unactivated) {
+        static final Versions NONE = new Versions(false, null, null, false, false, true);
 
-        Versions towards(long version, boolean activated) {
-            return new Versions(true, active, version, activated);
+        Versions towards(long version, boolean keyless) {
+            return new Versions(true, active, version, false, keyless, unactivated);
         }
 
-        static Versions at(@Nullable Long active) {
-            return new Versions(true, active, null, false);
+        Versions activating() {
+            return new Versions(begun, active, pending, promised, aside, false);
+        }
+
+        Versions promising() {
+            return new Versions(true, active, pending, true, aside, false);
+        }
+
+        Versions at(@Nullable Long version) {
+            return new Versions(true, version, null, false, false, unactivated);
         }
     }
 }

@@ -52,6 +52,10 @@ final class StreamShape {
         return !key.isEmpty();
     }
 
+    boolean isKeyed(Message.Schema under) {
+        return !keyOf(under, settings).isEmpty();
+    }
+
     /** The key's columns and their kinds, by which keys that were listed earlier still mean the same rows. */
     List<String> keyKinds() {
         return key.stream()

@@ -4,12 +4,12 @@ import dev.schemahold.connectors.singer.StreamMemory.Versions;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.connector.Feed;
 import dev.schemahold.engine.records.Json;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +21,7 @@ final class Translator {
     private final Sightings sightings;
     private final Outlet outlet;
     private final Feed.Sink sink;
+    private final boolean removes;
     private Versions versions;
     private @Nullable SourceTable told;
     private List<String> keyKinds;
@@ -31,7 +32,7 @@ final class Translator {
      *
      * @param late whether an earlier run was read to its end
      */
-    record Outlet(Feed.Sink sink, boolean late, Consumer<String> warnings) {}
+    record Outlet(Feed.Sink sink, boolean late, Repeats repeats, Consumer<String> warnings) {}
 
     Translator(TableName name, FlowSettings flow, @Nullable SourceTable known, Sightings sightings, Outlet outlet) {
         this.name = name;
@@ -45,6 +46,12 @@ final class Translator {
         shape = new StreamShape(name, settings, Typing.of(settings, flow), memory);
         versions = memory.versions();
         keyKinds = shape.keyKinds();
+        removes = flow.destination().truncates() == DestinationSettings.Truncates.APPLY;
+        if (versions.pending() != null && sink.takeDecided(id)) {
+            versions = versions.at(versions.pending());
+        } else if (versions.pending() != null && !removes) {
+            keepAll(versions.pending());
+        }
     }
 
     /** It takes effect with the next record, which may still have a property that it leaves out. */
@@ -52,13 +59,15 @@ final class Translator {
         announced = schema;
     }
 
-    /** Takes a record of a parcel that has these activations. */
-    void data(Message.Data data, Set<Message.Activation> activations) {
+    void data(Message.Data data, Parcel parcel) {
         announced = null;
+        if (parcel.kind() == Parcel.Kind.UNCONFIRMED && !shape.isKeyed(data.schema())) {
+            return;
+        }
         shape.declare(data.schema());
         Row row = shape.row(data);
         if (!versions.begun()) {
-            versions = Versions.at(data.version());
+            versions = versions.at(data.version());
         }
         note(data);
         if ((shape.takeChanged() || row.size() == 0) && !tell()) {
@@ -66,21 +75,45 @@ final class Translator {
                     data.line(),
                     "the record has no value, and " + name + " no column yet. Have the tap give its properties types");
         }
-        Long version = data.version() == null && versions.promised() ? versions.pending() : data.version();
-        sightings.unversioned |= version == null;
+        Long version = data.version();
+        sightings.unversioned |= version == null && !versions.promised();
+        sightings.sent = version == null ? sightings.sent : version;
         if (shape.deletes(data)) {
             sink.delete(id, row);
             return;
         }
-        if (version != null && !version.equals(versions.active())) {
-            if (!version.equals(versions.pending())) {
-                begin(version, activations.contains(new Message.Activation(name.name(), version)));
-            }
-            if (shape.keyed()) {
-                sink.enrol(id, row);
+        if (version != null && !version.equals(latest())) {
+            begin(version);
+            if (versions.aside()
+                    && !sightings.unversioned
+                    && !version.equals(sightings.activated)
+                    && parcel.activations().contains(new Message.Activation(name.name(), version))) {
+                // Its activation is in this commit, so its rows need not wait for it.
+                sink.truncate(id);
+                versions = versions.at(version);
             }
         }
-        sink.put(id, row);
+        put(row);
+    }
+
+    /** Whatever comes while a version is under way counts as part of it, so that its end removes no later row. */
+    private void put(Row row) {
+        if (shape.keyed()) {
+            if (versions.pending() != null) {
+                sink.enrol(id, row);
+            }
+            sink.put(id, row);
+        } else if (outlet.repeats().isRepeated(sink.fingerprint(id, String.valueOf(latest()), row))) {
+            sink.holdRepeated(id, row);
+        } else if (versions.aside()) {
+            sink.putAside(id, row);
+        } else {
+            sink.put(id, row);
+        }
+    }
+
+    private @Nullable Long latest() {
+        return versions.pending() == null ? versions.active() : versions.pending();
     }
 
     private void note(Message.Data data) {
@@ -92,70 +125,85 @@ final class Translator {
         }
     }
 
-    /** Rows with no key cannot be told apart later, so the old ones go now, in the commit that activates the new. */
-    private void begin(long version, boolean activated) {
-        if (shape.keyed()) {
-            sink.clearRoll(id);
+    /** The tap has turned to another version. Rows with no key cannot be told apart later, so they stay out of the table until it ends. */
+    private void begin(Long version) {
+        if (versions.aside() && versions.unactivated()) {
+            sink.keepAll(id);
         }
-        if (!shape.keyed() && activated && !sightings.unversioned) {
-            sink.truncate(id);
-            versions = Versions.at(version);
-        } else {
-            versions = versions.towards(version, false);
+        if (removes) {
+            sink.beginVersion(id);
         }
+        versions = !removes || version.equals(versions.active())
+                ? versions.at(version)
+                : versions.towards(version, !shape.keyed());
     }
 
+    /**
+     * An activation that follows a version's records says that they are complete. One that comes before them says nothing of that, and
+     * neither does its repetition: a tap may send one for each parent of a stream.
+     */
     void activate(Long version) {
-
         flush();
-        if (version.equals(versions.active())) {
+        boolean closes = version.equals(sightings.sent) && !version.equals(sightings.activated);
+        sightings.activated = version;
+        if (!versions.begun() || told == null) {
+            versions = versions.at(version);
+        } else if (!version.equals(latest())) {
+            begin(version);
+        }
+        versions = versions.activating();
+        if (versions.pending() == null) {
             return;
         }
-        boolean sent = version.equals(versions.pending());
-        if (!versions.begun()) {
-            versions = Versions.at(version);
-        } else if (sightings.unversioned || (sent && !shape.keyed())) {
-            keepAll(
-                    version,
-                    sightings.unversioned
-                            ? "some of its records have no version"
-                            : "its rows have no key, and some of that version came in an earlier run");
-        } else if (!shape.keyed()) {
-            sink.truncate(id);
-            versions = Versions.at(version);
-        } else if (sent) {
+        if (sightings.unversioned) {
+            keepAll(version, "some of its records have no version");
+        } else if (!shape.keyed() && !versions.aside()) {
+            keepAll(version, "its rows have no key, and some of that version were delivered by an earlier release");
+        } else if (closes) {
             sweep();
         } else {
-            // Its records follow, and the table need not be empty until they have come.
-            sink.clearRoll(id);
-            versions = versions.towards(version, true);
+            versions = versions.promising();
         }
     }
 
     private void sweep() {
         sink.sweep(id);
-        versions = Versions.at(versions.pending());
+        versions = versions.at(versions.pending());
     }
 
-    private void keepAll(long version, String why) {
+    private void keepAll(Long version, String why) {
         outlet.warnings().accept(name + ": version " + version + " removes no earlier row, as " + why);
-        sink.clearRoll(id);
-        versions = Versions.at(version);
+        keepAll(version);
+    }
+
+    private void keepAll(Long version) {
+        sink.keepAll(id);
+        versions = versions.at(version);
     }
 
     /**
-     * The input has ended cleanly.
+     * The input has ended with no fault.
      *
-     * @param drops whether anything is done about a column that is gone
+     * @param whole whether the tap is known to have sent all that it had
+     * @param drops whether a property that no record had counts as dropped
      */
-    void end(boolean drops) {
+    void end(boolean whole, boolean drops) {
+        Long pending = versions.pending();
+        if (pending != null && (versions.promised() || versions.aside())) {
+            // A run that did not take up the version says nothing of what an earlier one left out.
+            boolean complete = whole && (pending.equals(sightings.sent) || pending.equals(sightings.activated));
+            if (complete && versions.promised()) {
+                sweep();
+            } else if (complete || versions.unactivated()) {
+                keepAll(pending);
+            } else if (!sink.holdSweep(id)) {
+                versions = versions.at(pending);
+            }
+        }
         if (drops && sightings.records) {
             shape.keepOnly(sightings.undeclared);
         }
         flush();
-        if (versions.promised()) {
-            sweep();
-        }
     }
 
     List<String> unknownNames() {

@@ -41,6 +41,14 @@ record Typing(boolean byType, int firstSize) {
         if (type == null || (byType && !key && (had != null || field.mixed()))) {
             return had;
         }
+        if (had != null
+                && had.kind() == Kind.NUMBER
+                && type.kind() == Kind.NUMBER
+                && type.size() > 0
+                && had.scale() >= type.scale()) {
+            // Fewer places would only round the values that are there.
+            return had;
+        }
         if (type.kind() != Kind.STRING && !(key && type.kind() == Kind.JSON)) {
             return type;
         }

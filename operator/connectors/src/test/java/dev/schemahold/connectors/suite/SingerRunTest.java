@@ -42,7 +42,7 @@ class SingerRunTest {
 
     private Protocol.Input start(Rig... rigs) throws IOException {
         ends.keep(tap);
-        return ends.keep(Tap.open(new PipedInputStream(tap, 1 << 16), states::add, rigs));
+        return ends.keep(Tap.open(Protocol.Sender.piped(new PipedInputStream(tap, 1 << 16), false), states::add, rigs));
     }
 
     private void send(String brief) throws IOException {
@@ -74,6 +74,26 @@ class SingerRunTest {
         unlock.run();
         soon().until(() -> states.contains("2"));
         assertThat(count(slow)).isEqualTo("3");
+    }
+
+    @Test
+    void aDestinationThatWasAheadDoublesNoRowWithNoKey() throws IOException {
+        Rig quick = rig();
+        Rig slow = rig();
+        Protocol.Input first = start(quick, slow);
+        send("schema t () n:integer | t {'n': 1} | state 1");
+        soon().until(() -> states.contains("1"));
+        slow.stop();
+        send("t {'n': 2} | state 2");
+        soon().until(() -> count(quick).equals("2"));
+        first.close();
+        quick.stop();
+        assertThat(Tap.state(quick, slow)).isEqualTo("1");
+
+        for (Rig rig : List.of(quick, slow)) {
+            Tap.run(rig, "schema t () n:integer | t {'n': 2} | t {'n': 3} | state 3");
+            assertThat(count(rig)).isEqualTo("3");
+        }
     }
 
     @Test

@@ -29,7 +29,7 @@ public final class GitReleases {
 
     public static List<Request> requests(Pipeline pipeline, SchemaHold hold, Instant now) {
         return pipeline.getSpec().releases().stream()
-                .filter(entry -> now.isBefore(entry.expiry()) && entry.covers(hold))
+                .filter(entry -> now.isBefore(entry.expiry()) && entry.covers(hold, TypeSpellings::spells))
                 .map(entry -> entry.release()
                         .toRequest(entry.route(), hold.getStatus().sql(entry.action()), false))
                 .toList();
@@ -44,7 +44,8 @@ public final class GitReleases {
     private static ReleaseStatus status(Pipeline pipeline, ReleaseEntry entry, List<SchemaHold> holds, Instant now) {
         boolean live = now.isBefore(entry.expiry());
         List<SchemaHold> decided = holds.stream()
-                .filter(hold -> entry.covers(hold) && hold.getStatus().state() != null)
+                .filter(hold -> entry.covers(hold, TypeSpellings::spells)
+                        && hold.getStatus().state() != null)
                 .filter(hold -> entry.route().equals(hold.getStatus().route())
                         || (hold.getStatus().open() ? live : entry.hold() != null))
                 .sorted(Comparator.comparing(

@@ -22,6 +22,8 @@ public record Change(
         TABLE_TRUNCATED,
         TABLE_MISSING,
         TABLE_EXISTS,
+        ROWS_NOT_SENT,
+        ROWS_REPEATED,
         KEY_CHANGED,
         COLUMN_ADDED,
         COLUMN_RENAMED,
@@ -61,6 +63,8 @@ public record Change(
             case TABLE_TRUNCATED -> from + " was truncated or lost a partition";
             case TABLE_MISSING -> to + " is missing from the destination";
             case TABLE_EXISTS -> to + " already has rows";
+            case ROWS_NOT_SENT -> "a new version of " + from + " would remove the rows that it has not sent";
+            case ROWS_REPEATED -> "records of " + from + " are equal to rows that an earlier run delivered";
             case KEY_CHANGED -> "the key changed from " + from + " to " + to;
             case COLUMN_ADDED -> column + " was added as " + to;
             case COLUMN_RENAMED -> from + " was renamed to " + to;

@@ -2,6 +2,7 @@ package dev.schemahold.engine.connector;
 
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.engine.rows.Fingerprints;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +44,39 @@ public interface Feed {
 
         void truncate(String table);
 
-        /** Puts the row's key on the table's roll, which lasts from one input to the next. */
+        /** Notes that the row, which has a key, is one of the version that is under way. That lasts from one input to the next. */
         void enrol(String table, Row row);
 
-        void clearRoll(String table);
+        /** Keeps a row with no key for the version that is under way, and out of the table until that ends. */
+        void putAside(String table, Row row);
 
-        /** Removes the rows whose keys are not on the roll, and clears it. */
+        /** Gives up the version that is under way, if there is one, for another that is to replace every row. */
+        void beginVersion(String table);
+
+        /** Ends the version, and removes the rows that it did not send. */
         void sweep(String table);
+
+        /** Ends the version, and removes no row. */
+        void keepAll(String table);
+
+        /**
+         * Holds the sweep of a version that may be incomplete. The version stays under way, so that no row which comes later is removed.
+         * All earlier changes to the table must have been committed.
+         *
+         * @return false when there was no row to remove, so that the version has ended
+         */
+        boolean holdSweep(String table);
+
+        /** Whether a person has ended the table's version since this was last asked. */
+        boolean takeDecided(String table);
+
+        /** Stands for a row with no key in one version of its table, and tells nothing of its hidden values. */
+        long fingerprint(String table, String version, Row row);
+
+        /** Where fingerprints are kept from one input to the next. */
+        Fingerprints fingerprints();
+
+        /** Holds a row with no key that may have been delivered before. */
+        void holdRepeated(String table, Row row);
     }
 }

@@ -20,6 +20,9 @@ public interface Stage {
      */
     long sweep(@Nullable Bounds within, @Nullable Tombstone instead);
 
+    /** Counts the rows that a sweep of the whole table would delete or mark, and changes none. */
+    long unlisted(@Nullable Column tombstone);
+
     /** Rows whose column lies between the two values, both included. Null leaves that end open. */
     record Bounds(
             Column column, @Nullable String from, @Nullable String to) {}

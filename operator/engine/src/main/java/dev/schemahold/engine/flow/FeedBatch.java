@@ -2,6 +2,8 @@ package dev.schemahold.engine.flow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.row.Row;
@@ -9,7 +11,6 @@ import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TablePattern;
-import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.connector.Feed;
@@ -18,7 +19,7 @@ import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.records.Records;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
-import dev.schemahold.engine.rows.Roll;
+import dev.schemahold.engine.rows.Fingerprints;
 import dev.schemahold.engine.rows.RowChange;
 import dev.schemahold.engine.table.Commit;
 import java.util.ArrayList;
@@ -26,7 +27,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** One commit's worth of a feed: its new tables, its rows written or queued, and the position after them. */
 final class FeedBatch implements Feed.Sink {
@@ -39,8 +39,10 @@ final class FeedBatch implements Feed.Sink {
     private final Map<String, Key> keys = new HashMap<>();
     private final List<Table> added = new ArrayList<>();
     private final Lanes lanes;
-    private final Map<String, Roll> rolls = new HashMap<>();
-    private @Nullable String position;
+    private final FlowEdit edit;
+    private final Fingerprints fingerprints;
+    private final Map<String, FeedHolds> holds = new HashMap<>();
+
     private long rows;
 
     /** The ids of a key's columns, and where their cells are. */
@@ -51,6 +53,8 @@ final class FeedBatch implements Feed.Sink {
         this.books = books;
         this.seenBefore = seenBefore;
         commit = new Commit(books.context);
+        edit = new FlowEdit(books, commit);
+        fingerprints = new Fingerprints(commit::writing, books.context.records());
         lanes = new Lanes(books, commit, mark -> stamp -> false);
         for (Table table : books.tables()) {
             if (table.stream() != null) {
@@ -74,7 +78,7 @@ final class FeedBatch implements Feed.Sink {
             }
             lanes.changed().forEach(tracked -> changed.put(tracked.id(), tracked));
             records.save(commit.writing(), List.copyOf(changed.values()));
-            books.commit(commit, books.flow().with(books.capture().at(position)));
+            edit.finish();
         }
         added.forEach(books::add);
         lanes.committed();
@@ -82,8 +86,8 @@ final class FeedBatch implements Feed.Sink {
     }
 
     private void read(Feed feed) {
-        position = feed.read(List.copyOf(shapes.values()), this);
-        rolls.values().forEach(Roll::flush);
+        edit.capture = books.capture().at(feed.read(List.copyOf(shapes.values()), this));
+        holds.values().forEach(FeedHolds::flush);
     }
 
     @Override
@@ -114,10 +118,14 @@ final class FeedBatch implements Feed.Sink {
     }
 
     private void change(String table, RowChange change) {
-        rows++;
         lane(table).row("", change);
-        if (lanes.took(change.weight())) {
-            rolls.values().forEach(Roll::flush);
+        took(change.weight());
+    }
+
+    private void took(long bytes) {
+        rows++;
+        if (lanes.took(bytes)) {
+            holds.values().forEach(FeedHolds::flush);
         }
     }
 
@@ -130,8 +138,17 @@ final class FeedBatch implements Feed.Sink {
     public void enrol(String table, Row row) {
         Key key = keys.computeIfAbsent(table, this::key);
         RowBuilder cells = new RowBuilder(key.cells().size());
-        key.cells().forEach(cell -> cells.add(row, cell));
-        roll(table).add(key.columns(), cells.build());
+        Row screened = lane(table).screened(row);
+        for (int cell : key.cells()) {
+            if (!screened.sameCell(cell, row)) {
+                throw new Failure(
+                        Reason.INVALID_STREAM,
+                        "the key of " + table
+                                + " is hidden, so its rows cannot be found. Name another in the stream's key");
+            }
+            cells.add(screened, cell);
+        }
+        holds(table).enrol(key.columns(), cells.build());
     }
 
     private Key key(String id) {
@@ -142,17 +159,52 @@ final class FeedBatch implements Feed.Sink {
     }
 
     @Override
-    public void clearRoll(String table) {
-        roll(table).clear();
+    public void putAside(String table, Row row) {
+        holds(table).putAside(row);
+        took(row.weight());
+    }
+
+    @Override
+    public void beginVersion(String table) {
+        holds(table).abandonVersion();
+        holds(table).dropRepeats();
     }
 
     @Override
     public void sweep(String table) {
-        if (books.context.settings().destination().truncates() == DestinationSettings.Truncates.APPLY) {
-            roll(table).moveTo(lane(table)::defer);
-        } else {
-            clearRoll(table);
-        }
+        holds(table).sweep();
+    }
+
+    @Override
+    public void keepAll(String table) {
+        holds(table).keepAll();
+    }
+
+    @Override
+    public boolean holdSweep(String table) {
+        return holds(table).holdSweep();
+    }
+
+    @Override
+    public boolean takeDecided(String table) {
+        return edit.decided.remove(table(table).tracked().id());
+    }
+
+    @Override
+    public long fingerprint(String table, String version, Row row) {
+        return fingerprints.of(
+                requireNonNull(shapes.get(table)), version, lane(table).screened(row));
+    }
+
+    @Override
+    public Fingerprints fingerprints() {
+        return fingerprints;
+    }
+
+    @Override
+    public void holdRepeated(String table, Row row) {
+        holds(table).holdRepeated(row);
+        took(row.weight());
     }
 
     private Table table(String id) {
@@ -163,12 +215,7 @@ final class FeedBatch implements Feed.Sink {
         return lanes.of(id, table(id));
     }
 
-    private Roll roll(String id) {
-        return rolls.computeIfAbsent(
-                id,
-                absent -> new Roll(
-                        commit::writing,
-                        books.context.records().layout(),
-                        table(id).tracked().id()));
+    private FeedHolds holds(String id) {
+        return holds.computeIfAbsent(id, absent -> new FeedHolds(books, edit, table(id), lane(id)));
     }
 }

@@ -14,17 +14,20 @@ import dev.schemahold.engine.records.Journal;
 import dev.schemahold.engine.table.Commit;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A change to the holds on a whole flow, with its history, in one commit. */
 final class FlowEdit {
     final Commit commit;
+    final Map<String, Long> counts;
+    final List<String> decided;
     Capture capture;
-
     private final Books books;
-    private final Journal journal;
+    private final List<Journal> journals = new ArrayList<>();
     private final List<Hold> holds;
     private final Instant now;
 
@@ -32,17 +35,34 @@ final class FlowEdit {
         this.books = books;
         this.commit = commit;
         capture = books.capture();
-        journal = new Journal(books.context.clock(), null);
+        counts = new HashMap<>(books.flow().counts());
+        decided = new ArrayList<>(books.flow().decided());
         holds = new ArrayList<>(books.flow().holds());
         now = books.context.clock().instant();
     }
 
     void open(Finding finding, List<Option> options) {
         FlowSettings settings = books.context.settings();
-        Hold hold = Hold.open(
-                List.of(settings.pipeline(), settings.destination().name(), finding.subject()), finding, options, now);
+        String stream = Reports.streamOf(finding);
+        List<String> name = stream == null
+                ? List.of(settings.pipeline(), settings.destination().name(), finding.subject())
+                : List.of(settings.pipeline(), stream);
+        Hold hold = Hold.open(name, finding, options, now);
         holds.add(hold);
-        journal.hold(HistoryEntry.Kind.HOLD_OPENED, hold, finding.message(), List.of());
+        journal(hold).hold(HistoryEntry.Kind.HOLD_OPENED, hold, finding.message(), List.of());
+    }
+
+    /** The hold on this subject that takes a decision. */
+    Optional<Hold> undecided(String subject) {
+        return holds.stream()
+                .filter(hold -> hold.undecided() && hold.finding().subject().equals(subject))
+                .findFirst();
+    }
+
+    private Journal journal(Hold hold) {
+        Journal journal = new Journal(books.context.clock(), Reports.streamOf(hold.finding()));
+        journals.add(journal);
+        return journal;
     }
 
     Hold show(Hold hold, List<Option> options) {
@@ -50,11 +70,12 @@ final class FlowEdit {
     }
 
     void close(Hold hold, HoldState state, String why) {
-        journal.hold(Journal.closing(state), replace(hold.in(state, why, now)), why, List.of());
+        journal(hold).hold(Journal.closing(state), replace(hold.in(state, why, now)), why, List.of());
     }
 
     void refuse(Hold hold, String why) {
-        journal.hold(HistoryEntry.Kind.RELEASE_REFUSED, replace(hold.in(HoldState.REFUSED, why, now)), why, List.of());
+        journal(hold)
+                .hold(HistoryEntry.Kind.RELEASE_REFUSED, replace(hold.in(HoldState.REFUSED, why, now)), why, List.of());
     }
 
     /** Answers the requests that wait on a hold, and gives the one that is now to be carried out, if any. */
@@ -71,11 +92,12 @@ final class FlowEdit {
         }
         Action action = waiting.get(0).action();
         Hold started = replace(hold.answering(waiting).in(HoldState.RELEASING, "Released by " + action.label(), now));
-        journal.hold(
-                HistoryEntry.Kind.RELEASE_STARTED,
-                started,
-                "Carrying out " + action.label(),
-                hold.option(action).orElseThrow().sql());
+        journal(hold)
+                .hold(
+                        HistoryEntry.Kind.RELEASE_STARTED,
+                        started,
+                        "Carrying out " + action.label(),
+                        hold.option(action).orElseThrow().sql());
         return started.request();
     }
 
@@ -94,7 +116,7 @@ final class FlowEdit {
     }
 
     void finish() {
-        commit.record(journal);
-        books.commit(commit, new FlowState(capture, List.copyOf(holds)));
+        journals.forEach(commit::record);
+        books.commit(commit, new FlowState(capture, List.copyOf(holds), counts, decided));
     }
 }

@@ -6,12 +6,14 @@ import static java.util.stream.Collectors.toSet;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.Treatment;
 import dev.schemahold.core.plan.News;
+import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.connector.LogEvent;
 import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.connector.Unlogged;
+import dev.schemahold.engine.records.Notice;
 import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.rows.RowChange;
 import dev.schemahold.engine.rows.Screen;
@@ -78,6 +80,16 @@ final class Lane {
         if (!direct && bytes >= ENTRY_BYTES) {
             flush();
         }
+    }
+
+    /** The row as it may be stored. */
+    Row screened(Row row) {
+        return (screen == null ? screen() : screen).apply(row);
+    }
+
+    /** Describes the rows that it takes now. */
+    Notice notice() {
+        return tracked.notice(News.NONE);
     }
 
     /** A cell that may be another column's is treated as excluded: it is neither delivered nor stored. */

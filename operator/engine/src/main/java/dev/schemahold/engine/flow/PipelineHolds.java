@@ -129,6 +129,7 @@ final class PipelineHolds {
             existing.step(edit, open(ExistingTablesHold.SUBJECT).orElse(null), requests);
         });
         existing.committed();
+        FeedHolds.release(books, requests);
         return !before.equals(books.flow());
     }
 

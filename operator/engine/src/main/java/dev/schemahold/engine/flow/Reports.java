@@ -34,7 +34,12 @@ final class Reports {
         Map<String, Problem> stalls = stalls(status);
         List<HoldReport> holds = new ArrayList<>();
         String suspended = settings.suspend() ? "It waits while the Pipeline is suspended" : null;
-        stored.flow().holds().forEach(hold -> holds.add(report(hold, null, 0, requests, suspended)));
+        for (Hold hold : stored.flow().holds()) {
+            long count = hold.undecided()
+                    ? stored.flow().counts().getOrDefault(hold.finding().subject(), 0L)
+                    : 0;
+            holds.add(report(hold, streamOf(hold.finding()), count, requests, suspended));
+        }
         for (Stored.Table table : stored.tables()) {
             for (Hold hold : table.state().holds()) {
                 if (hold.finding().scope() != Scope.PIPELINE) {
@@ -60,6 +65,13 @@ final class Reports {
                 streams,
                 holds,
                 history);
+    }
+
+    /** The stream that one of a flow's own holds is about, or null when it is on the whole pipeline. */
+    static @Nullable String streamOf(Finding finding) {
+        return finding.scope() == Scope.PIPELINE
+                ? null
+                : finding.changes().get(0).from();
     }
 
     /** The first problem under each stream's name. */

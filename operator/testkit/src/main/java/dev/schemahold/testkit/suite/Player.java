@@ -115,7 +115,7 @@ public final class Player {
     private void tap(Script.Line line) {
         rig.stop();
         try {
-            run(line, () -> Tap.run(rig, Tap.messages(line.argument())));
+            run(line, () -> Tap.run(rig, line.argument()));
         } finally {
             rig.stop();
         }

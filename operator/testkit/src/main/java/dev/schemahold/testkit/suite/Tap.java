@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.Engine;
 import dev.schemahold.engine.connector.Protocol;
@@ -21,6 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Plays a Singer tap. Its messages are written from the specification. */
 public final class Tap {
@@ -28,12 +30,34 @@ public final class Tap {
     private static final Pattern RECORD = Pattern.compile("(\\S+?)(?:@([0-9]+))? (\\{.*)");
     private static final Pattern PROPERTY = Pattern.compile("(\\w+):(\\{\\S*|\\S+)");
 
+    private static final Pattern EXIT = Pattern.compile("(.*) \\| exit ([0-9]+)");
+
+    private record Started(InputStream output, String exitCode) implements Protocol.Sender {
+        @Override
+        public boolean resumes() {
+            return true;
+        }
+
+        @Override
+        public InputStream start(@Nullable String checkpoint) {
+            return output;
+        }
+
+        @Override
+        public boolean finished() {
+            if (!exitCode.equals("0")) {
+                throw new Failure(Reason.INVALID_STREAM, "the tap exited with " + exitCode);
+            }
+            return true;
+        }
+    }
+
     private Tap() {}
 
     /**
      * Spells out messages that have {@code " | "} between them and single quotes for double: {@code schema t (id) id:integer
      * at:date-time x:{'enum':[1]}}, {@code t {'id': 1}}, {@code t@2 {...}} for a version, {@code activate t 2}, {@code state
-     * 1}, and {@code raw} before any other line.
+     * 1}, and {@code raw} before any other line. {@link #run} also takes a last {@code exit 0}, for a tap whose exit code is known.
      */
     public static String messages(String brief) {
         return Arrays.stream(brief.replace('\'', '"').split(" \\| "))
@@ -79,10 +103,15 @@ public final class Tap {
         };
     }
 
-    /** Pipes the text into the rig's flow, and catches up. The last STATE that it was handed back must be the one stored. */
-    public static FlowReport run(Rig rig, String text) {
+    /** Sends the messages to the rig's flow, and catches up. The last STATE that it was handed back must be the one stored. */
+    public static FlowReport run(Rig rig, String brief) {
+        Matcher exit = EXIT.matcher(brief);
+        boolean started = exit.matches();
+        InputStream text = new ByteArrayInputStream(
+                messages(started ? exit.group(1) : brief).getBytes(UTF_8));
+        Protocol.Sender sender = started ? new Started(text, exit.group(2)) : Protocol.Sender.piped(text, false);
         List<String> states = Collections.synchronizedList(new ArrayList<>());
-        try (Protocol.Input input = open(new ByteArrayInputStream(text.getBytes(UTF_8)), states::add, rig)) {
+        try (Protocol.Input input = open(sender, states::add, rig)) {
             await().pollDelay(Duration.ZERO)
                     .pollInterval(Duration.ofMillis(10))
                     .atMost(Duration.ofSeconds(90))
@@ -101,9 +130,9 @@ public final class Tap {
     }
 
     /** Starts the flows, which are one pipeline's, on an input. */
-    public static Protocol.Input open(InputStream in, Consumer<String> states, Rig... rigs) {
+    public static Protocol.Input open(Protocol.Sender sender, Consumer<String> states, Rig... rigs) {
         Protocol.Input input = Engine.protocol(Mode.SINGER)
-                .open(in, Stream.of(rigs).map(Rig::settings).toList(), states, warning -> {});
+                .open(sender, Stream.of(rigs).map(Rig::settings).toList(), states, warning -> {});
         for (int i = 0; i < rigs.length; i++) {
             rigs[i].flow().take(input.feeds().get(i));
         }

@@ -196,6 +196,11 @@ final class MySqlTransaction implements Transaction {
             public long sweep(@Nullable Bounds within, @Nullable Tombstone instead) {
                 return write(target, () -> staging.sweep(within, instead, unmoved(target)));
             }
+
+            @Override
+            public long unlisted(@Nullable Column tombstone) {
+                return write(target, () -> staging.unlisted(tombstone));
+            }
         };
     }
 

@@ -81,8 +81,7 @@ final class Staging {
     }
 
     long sweep(Stage.@Nullable Bounds within, Stage.@Nullable Tombstone instead, String more) {
-        StringBuilder where =
-                new StringBuilder(" WHERE NOT EXISTS (SELECT 1 FROM " + name + " s WHERE " + sameKey() + ")");
+        StringBuilder where = new StringBuilder(whereUnlisted());
         if (within != null) {
             Column column = within.column();
             Optional.ofNullable(within.from())
@@ -99,6 +98,17 @@ final class Staging {
         return session.execute("UPDATE " + table + " SET " + mark + " = "
                 + MySqlValues.literal(instead.value(), instead.column().type()) + more + where + " AND " + mark
                 + " IS NULL");
+    }
+
+    long unlisted(@Nullable Column tombstone) {
+        return session.one(
+                "SELECT count(*) FROM " + table + whereUnlisted()
+                        + (tombstone == null ? "" : " AND " + quote(tombstone.name()) + " IS NULL"),
+                row -> row.getLong(1));
+    }
+
+    private String whereUnlisted() {
+        return " WHERE NOT EXISTS (SELECT 1 FROM " + name + " s WHERE " + sameKey() + ")";
     }
 
     void drop() {

@@ -85,6 +85,15 @@ final class StagedRows implements Stage {
         });
     }
 
+    @Override
+    public long unlisted(@Nullable Column tombstone) {
+        return transaction.on(target.table(), Wish.WRITE, () -> {
+            transaction.verify(target.table(), target.key().columns());
+            analyze();
+            return count(writes.unlisted(relation, tombstone));
+        });
+    }
+
     /** Autovacuum never analyzes a temporary table. */
     private void analyze() {
         session.execute("ANALYZE " + name + " (" + key() + ")");

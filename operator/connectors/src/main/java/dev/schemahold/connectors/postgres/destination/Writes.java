@@ -151,6 +151,11 @@ final class Writes {
         return counting(rows, action + Sql.where(conditions));
     }
 
+    String unlisted(String rows, @Nullable Column tombstone) {
+        return "WITH s AS " + rows + " SELECT count(*) FROM " + table + " t WHERE NOT EXISTS (SELECT FROM s WHERE "
+                + sameKey(0) + ")" + (tombstone == null ? "" : " AND " + Selects.cell(tombstone) + " IS NULL");
+    }
+
     /** Stored images are compared, since some types have no equality and others take 1.0 for 1.00. */
     private @Nullable String update(Narrowing narrowing) {
         List<Integer> changing = IntStream.range(0, width)

@@ -1,0 +1,121 @@
+package dev.schemahold.engine.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.SourceColumn;
+import dev.schemahold.core.type.Widening;
+import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.engine.records.Layout;
+import dev.schemahold.engine.records.Notice;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rows of a table with no key that wait beside its spool, while later changes go by. They have been masked already. */
+public final class WaitingRows {
+    private static final long ENTRY_BYTES = 1 << 20;
+
+    private final SideSpool entries;
+    private List<Row> rows = new ArrayList<>();
+    private @Nullable Notice shape;
+    private long bytes;
+
+    private WaitingRows(SideSpool entries) {
+        this.entries = entries;
+    }
+
+    /** Those of a version that is yet to replace the table's rows. */
+    public static WaitingRows ofVersion(Supplier<Transaction> tx, Layout layout, String table) {
+        return new WaitingRows(new SideSpool(tx, layout, table + "/version"));
+    }
+
+    /** Those that may have been delivered before. */
+    public static WaitingRows ofRepeats(Supplier<Transaction> tx, Layout layout, String table) {
+        return new WaitingRows(new SideSpool(tx, layout, table + "/repeats"));
+    }
+
+    public void add(Notice notice, Row row) {
+        if (!notice.equals(shape)) {
+            flush();
+            entries.append(new SpoolEntry.Told(notice, ""));
+            shape = notice;
+        }
+        rows.add(row);
+        bytes += row.weight();
+        if (bytes >= ENTRY_BYTES) {
+            flush();
+        }
+    }
+
+    public void flush() {
+        if (!rows.isEmpty()) {
+            entries.append(inserts(rows.stream()));
+        }
+        rows = new ArrayList<>();
+        bytes = 0;
+    }
+
+    private static SpoolEntry.Changes inserts(Stream<Row> rows) {
+        List<RowChange> changes = rows.map(row -> new RowChange(LogEvent.Operation.INSERT, null, row))
+                .toList();
+        return new SpoolEntry.Changes(Collections.nCopies(changes.size(), ""), changes);
+    }
+
+    /** Hands them over to a spool that has this shape at its end, and has it again afterwards. */
+    public void moveTo(Notice now, Consumer<SpoolEntry> spool) {
+        flush();
+        entries.forEach(entry -> {
+            if (entry instanceof SpoolEntry.Told told) {
+                shape = told.notice();
+                return;
+            }
+            Notice then = requireNonNull(shape);
+            Optional<int[]> cells = cells(then, now);
+            if (cells.isPresent()) {
+                spool.accept(inserts(((SpoolEntry.Changes) entry)
+                        .changes().stream()
+                                .map(change -> requireNonNull(change.after())
+                                        .withNulls(1)
+                                        .select(cells.get()))));
+            } else {
+                List.of(new SpoolEntry.Told(then, ""), entry, new SpoolEntry.Told(now, ""))
+                        .forEach(spool);
+            }
+        });
+        clear();
+    }
+
+    /** Where an earlier shape has each cell of a later one, or one past its last. Nothing unless the later has room for every value. */
+    private static Optional<int[]> cells(Notice then, Notice now) {
+        List<SourceColumn> old = then.shape().columns();
+        List<Integer> ids = now.shape().columns().stream().map(SourceColumn::id).toList();
+        int[] cells = new int[ids.size()];
+        Arrays.fill(cells, old.size());
+        for (int i = 0; i < old.size(); i++) {
+            int at = ids.indexOf(old.get(i).id());
+            if (at < 0
+                    || !now.treatments().get(at).equals(then.treatments().get(i))
+                    || !Widening.covers(
+                            now.shape().columns().get(at).type(), old.get(i).type())) {
+                return Optional.empty();
+            }
+            cells[at] = i;
+        }
+        return Optional.of(cells);
+    }
+
+    public void clear() {
+        rows = new ArrayList<>();
+        bytes = 0;
+        shape = null;
+        entries.clear();
+    }
+}
