@@ -74,6 +74,43 @@ class FailoverTest {
         assertHeld(overtaken, Change.Kind.LOG_LOST);
     }
 
+    @ParameterizedTest
+    @EnumSource(MySqlServer.Flavour.class)
+    void aReplicaThatWasSeededFromADumpTakesOverUnlessTheDumpHadWhatWasNotDelivered(MySqlServer.Flavour flavour) {
+        assumeTrue(flavour.available(), "mariadbd is not on PATH");
+        boolean mariaDb = flavour == MySqlServer.Flavour.MARIADB;
+        primary = ends.keep(MySqlServer.start(flavour, List.of()));
+        replica = ends.keep(MySqlServer.start(flavour, List.of("--log-slave-updates")));
+        source = ends.keep(MySqlEnd.source(primary));
+        String table = "CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)";
+        source.execute(table);
+        Rig behind = rig("cdc");
+        sync(behind);
+        source.execute("INSERT INTO t VALUES (2)");
+        Rig early = rig("cdc");
+        Rig late = rig("cdc");
+        sync(early, late);
+
+        String gtids = primary.administer(mariaDb ? "SELECT @@gtid_binlog_pos" : "SELECT @@GLOBAL.gtid_executed")
+                .get(0)
+                .get(0);
+        replica.administer(("SET sql_log_bin = 0; CREATE DATABASE NAME; USE NAME; " + table
+                        + ", (2); CREATE USER NAME IDENTIFIED BY '"
+                        + source.password()
+                        + "'; GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO NAME; SET GLOBAL "
+                        + (mariaDb ? "gtid_slave_pos" : "gtid_purged") + " = '" + gtids + "'")
+                .replace("NAME", source.schema()));
+        moveToReplica(behind, early, late);
+        sync(early);
+        replica.replicate(primary);
+        source.execute("INSERT INTO t VALUES (3)");
+        catchUp();
+        sync(early, late);
+        assertSame(early, "t");
+        assertSame(late, "t");
+        assertHeld(behind, Change.Kind.LOG_LOST);
+    }
+
     private void startServers(MySqlServer.Flavour flavour) {
         assumeTrue(flavour.available(), "mariadbd is not on PATH");
         primary = ends.keep(MySqlServer.start(flavour, List.of()));

@@ -4,6 +4,7 @@ import static dev.schemahold.connectors.suite.Ends.assertFlows;
 import static dev.schemahold.connectors.suite.Ends.assertHeld;
 import static dev.schemahold.connectors.suite.Ends.assertSame;
 import static dev.schemahold.connectors.suite.Ends.release;
+import static dev.schemahold.connectors.suite.Ends.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.core.hold.Action;
@@ -77,5 +78,33 @@ class PostgresCopyTest {
             assertThat(loop.sync().allProblems()).singleElement().asString().contains("onto itself");
             loop.close();
         }
+    }
+
+    @Test
+    void aCursorOnAStandbyFindsALateCommitOfThePrimary() {
+        PostgresEnd primary = ends.alone(Map.of());
+        primary.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
+        PostgresEnd standby = new PostgresEnd(
+                primary.database().on(ends.keep(primary.database().server().copy(true))));
+        Rig rig = ends.rig(standby, ends.database(), Flow.Role.ON_DEMAND);
+        rig.spec().set("mode=incremental");
+        assertFlows(rig);
+        Runnable late = primary.begin("INSERT INTO t VALUES (2)");
+        primary.execute("INSERT INTO t VALUES (3)");
+        soon().until(() -> standby.query("SELECT FROM t").size() == 2);
+        assertFlows(rig);
+        assertFlows(rig);
+
+        late.run();
+        soon().until(() -> standby.query("SELECT FROM t").size() == 3);
+        assertFlows(rig);
+        assertSame(rig, "t");
+
+        assertFlows(rig);
+        rig.destination().execute("DELETE FROM t WHERE id < 3");
+        assertFlows(rig);
+        assertThat(rig.destination().query("SELECT id FROM t"))
+                .as("after the bookmark has moved on")
+                .containsExactly(List.of("3"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.mysql.binlog;
 
 import com.github.luben.zstd.ZstdInputStream;
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.mysql.catalog.Place;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.core.Failure;
@@ -12,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Statement;
@@ -33,6 +35,13 @@ public final class Dump implements AutoCloseable {
     private static final int CHECKSUM_BYTES = 4;
     private static final int FORMAT_EVENT = 15;
     private static final int SILENCE_MILLIS = 120_000;
+    private static final int UNREADABLE = 1236;
+
+    /** That error is also given for troubles that pass, such as another reader with our id, and only its words tell them apart. */
+    private static final Pattern UNREADABLE_FOR_GOOD = Pattern.compile(
+            "truncated|bogus data|corrupt|checksum|crc check|magic|max_allowed_packet|event too|invalid event|could not find"
+                    + "|could not open log|impossible position|file size|format_description|reading log event",
+            Pattern.CASE_INSENSITIVE);
 
     /** A flow may stop reading for long, and the server would otherwise hang up on it. */
     private static final String SETTINGS =
@@ -77,6 +86,16 @@ public final class Dump implements AutoCloseable {
             throw new Failure(
                     Reason.UNREACHABLE, "The connection for the source's binary log ended. It will be opened again");
         }
+    }
+
+    /** Passes over the next event that has a place, with all of its transaction if that is compressed, and gives it. */
+    public Event skip() {
+        Event event = next();
+        while (event.end() == 0 || event.type() == Event.Type.HEARTBEAT) {
+            event = next();
+        }
+        dropPayload();
+        return event;
     }
 
     private Event receive() throws IOException {
@@ -146,6 +165,9 @@ public final class Dump implements AutoCloseable {
     private static Failure refusal(ByteBuffer in) {
         int code = Short.toUnsignedInt(in.getShort());
         String said = Bytes.text(in, in.remaining()).replaceFirst("^#.{5}", "");
+        if (code == UNREADABLE && UNREADABLE_FOR_GOOD.matcher(said).find()) {
+            return Losses.log("the server cannot read it: " + said.replaceFirst("\\.$", ""));
+        }
         return code == 1227 || code == 1045
                 ? new Failure(
                         Reason.PERMISSION_DENIED,
@@ -159,9 +181,14 @@ public final class Dump implements AutoCloseable {
     @Override
     public void close() {
         session.close();
+        dropPayload();
+    }
+
+    private void dropPayload() {
         try {
             if (payload != null) {
                 payload.close();
+                payload = null;
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -62,4 +62,10 @@ public record Event(Type type, int number, long timestamp, long server, long end
         boolean ignorable = (in.getShort() & IGNORABLE) != 0;
         return new Event(TYPES.getOrDefault(number, Type.UNKNOWN), number, timestamp, server, end, ignorable, in);
     }
+
+    /** Tells it from another event at its place, by nothing that a row has. Its body must be unread. */
+    public String fingerprint() {
+        return timestamp + "/" + number + "/" + server + "/" + end
+                + (type == Type.COMMIT ? "/" + body.getLong(body.position()) : "");
+    }
 }

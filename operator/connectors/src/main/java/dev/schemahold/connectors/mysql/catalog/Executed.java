@@ -28,15 +28,24 @@ public final class Executed {
         return Gtids.parse(session.one(sql, row -> row.getString(1))).text();
     }
 
-    /** The transactions that were logged before this file began. */
+    /** The transactions that the server had before this file began. The file itself does not list those that came from a dump. */
     public static Gtids before(MySqlSession session, String file) {
-        return Gtids.parse(String.join(
-                "",
-                session.query(
-                        "SHOW BINLOG EVENTS IN " + MySqlText.literal(file) + " LIMIT 3",
-                        row -> Set.of("Previous_gtids", "Gtid_list").contains(row.getString(TYPE))
-                                ? row.getString(INFO)
-                                : "")));
+        String unlogged =
+                session.isMariaDb() ? "" : session.one("SELECT @@GLOBAL.gtid_purged", row -> row.getString(1));
+        return Gtids.parse(unlogged + ","
+                + String.join(
+                        "",
+                        session.query(
+                                "SHOW BINLOG EVENTS IN " + MySqlText.literal(file) + " LIMIT 3",
+                                row -> Set.of("Previous_gtids", "Gtid_list").contains(row.getString(TYPE))
+                                        ? row.getString(INFO)
+                                        : "")));
+    }
+
+    /** MariaDB's last replicated transaction in each domain, or those that a dump was said to have. */
+    public static Gtids replicated(MySqlSession session) {
+        return Gtids.parse(
+                session.isMariaDb() ? session.one("SELECT @@GLOBAL.gtid_slave_pos", row -> row.getString(1)) : "");
     }
 
     /** A point of MariaDB's with all its GTIDs. While others write, the server has to read its log to tell them. */

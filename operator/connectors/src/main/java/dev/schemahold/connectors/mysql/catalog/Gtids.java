@@ -95,6 +95,16 @@ public final class Gtids {
         return proof;
     }
 
+    /** The last of MariaDB's transactions in a domain, if this one directly follows it there. Otherwise empty. */
+    public String justBefore(String origin, long number) {
+        String domain = origin.substring(0, origin.indexOf('-') + 1);
+        return proof().runs.keySet().stream()
+                .filter(own -> isMariaDb(own) && own.startsWith(domain) && last(own) == number - 1)
+                .map(own -> spell(own, number - 1))
+                .findFirst()
+                .orElse("");
+    }
+
     private long last(String origin) {
         return requireNonNull(runs.get(origin)).lastEntry().getValue();
     }

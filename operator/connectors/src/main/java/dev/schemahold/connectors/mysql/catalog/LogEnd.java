@@ -16,6 +16,9 @@ import java.util.stream.Collectors;
 
 /** Where the binary log ends, and how far of it a new snapshot sees. None of this takes a lock. */
 public final class LogEnd {
+    /** How a server comes to write a binary log. */
+    public static final String TURN_ON = "Start the server with --log-bin, or on Amazon RDS turn on automated backups";
+
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     /** Commits that have no GTID cannot be told apart, and on a busy server there is always one under way. */
@@ -39,8 +42,8 @@ public final class LogEnd {
                 && session.call(driver -> driver.getContext().getVersion().versionGreaterOrEqual(8, 2, 0));
         return session.query(renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS", reader).stream()
                 .findFirst()
-                .orElseThrow(() -> new Failure(
-                        Reason.SERVER_NOT_PREPARED, "The server writes no binary log. Start it with --log-bin"));
+                .orElseThrow(
+                        () -> new Failure(Reason.SERVER_NOT_PREPARED, "The server writes no binary log. " + TURN_ON));
     }
 
     /**

@@ -117,16 +117,25 @@ public final class Binlog implements ChangeLog {
             Place place = from.place();
             if (files(session).stream().noneMatch(end -> end.file().equals(place.file()) && !end.isBefore(place))
                     || place.offset() > LAST_OFFSET) {
-                throw Losses.log("the server no longer has " + place.text() + " (see binlog_expire_logs_seconds)");
+                throw Losses.log("the server no longer has " + place.text()
+                        + ". If it was purged, keep the log for longer: raise binlog_expire_logs_seconds, or on Amazon RDS, which keeps none by default, run"
+                        + " CALL mysql.rds_set_configuration('binlog retention hours', 168)");
             }
             mariaDb = session.isMariaDb();
             foldsNames = session.one("SELECT @@lower_case_table_names", row -> row.getInt(1) != 0);
         }
         Charsets charsets = new Charsets(host);
-        Dump dump = dump(from.server(), from.place());
+        Resume.LastEvent last = from.last();
+        Dump dump = dump(
+                from.server(),
+                last == null ? from.place() : new Place(from.place().file(), last.offset()));
         try {
             if (born(dump) != from.born()) {
                 throw Losses.log("the log was reset, and " + from.place().file() + " is another file now");
+            }
+            if (last != null && !dump.skip().fingerprint().equals(last.fingerprint())) {
+                throw Losses.log("the server was restored or its log was reset, and other events lead to "
+                        + from.place().text() + " now");
             }
             FollowedTables tables = new FollowedTables(host, shapes, charsets, mariaDb, foldsNames);
             return new BinlogReader(

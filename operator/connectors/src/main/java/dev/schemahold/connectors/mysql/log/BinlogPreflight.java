@@ -64,7 +64,7 @@ public final class BinlogPreflight {
                                 .collect(joining(", ")) + ")");
         List<Problem> problems = new ArrayList<>();
         if (!"ON".equals(settings.get("log_bin"))) {
-            problems.add(new Problem(Reason.SERVER_NOT_PREPARED, "log_bin is OFF. Start the server with --log-bin"));
+            problems.add(new Problem(Reason.SERVER_NOT_PREPARED, "log_bin is OFF. " + LogEnd.TURN_ON));
         } else if ("ON".equals(settings.get("read_only"))
                 && "OFF".equals(settings.getOrDefault("log_replica_updates", settings.get("log_slave_updates")))) {
             problems.add(
@@ -77,10 +77,11 @@ public final class BinlogPreflight {
             if (!value.equals(needed.getValue())) {
                 problems.add(new Problem(
                         Reason.SERVER_NOT_PREPARED,
-                        needed.getKey() + " is " + value + ". "
+                        needed.getKey() + " is " + value
+                                + ". On a managed service, such as Amazon RDS, change it in the server's parameters. Elsewhere "
                                 + (session.isMariaDb()
-                                        ? "Put the same in the server's configuration, and run: SET GLOBAL "
-                                        : "Run: SET PERSIST ")
+                                        ? "put the same in the server's configuration, and run: SET GLOBAL "
+                                        : "run: SET PERSIST ")
                                 + needed.getKey() + " = " + MySqlText.literal(needed.getValue())));
             }
         }

@@ -125,6 +125,9 @@ final class BinlogReader implements LogReader {
 
     private void take(Event event) {
         Point start = trail.pass(event);
+        if (group != null && !trail.isInAFile()) {
+            throw Losses.log(start.place().file() + " ends in the middle of a transaction");
+        }
         switch (event.type()) {
             case GTID -> group = new Group(start, true);
             case MARIADB_GTID -> {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a position in the log of another server than the one that it was taken on. */
 final class Failover {
@@ -36,31 +37,47 @@ final class Failover {
                 Place start = new Place(files.get(i).file(), FIRST_EVENT);
                 Trail trail = new Trail(
                         new Resume(session.server(), start, 0, before.text(), Map.of()), file -> Optional.of(before));
-                Resume found;
+                Gtid next;
                 try (Dump dump = dumps.apply(start)) {
-                    found = passDelivered(dump, trail, delivered, end);
+                    next = passDelivered(dump, trail, delivered, end);
                 }
-                if (!Gtids.parse(found.gtids()).containsAll(delivered.proof())) {
+                Resume found = trail.resume(Map.of());
+                Gtids had = Gtids.parse(found.gtids() + "," + seeded(session, delivered, next));
+                if (!had.containsAll(delivered.proof())) {
                     throw Losses.log("the source is another server now, and at "
                             + found.place().text() + " its log parts from what was delivered");
                 }
-                return new Resume(found.server(), found.place(), found.born(), saved.gtids(), saved.prepared());
+                return new Resume(
+                        found.server(), found.place(), found.born(), saved.gtids(), saved.prepared(), found.last());
             }
         }
         throw Losses.log("the source is another server now, which has purged transactions that were not delivered");
     }
 
-    private static Resume passDelivered(Dump dump, Trail trail, Gtids delivered, Place end) {
+    /**
+     * MariaDB's log does not say what a replica was seeded with. It was seeded with what was delivered if it has replicated
+     * nothing more, or if its log goes on with the very next number.
+     */
+    private static String seeded(MySqlSession session, Gtids delivered, @Nullable Gtid next) {
+        if (next != null) {
+            return delivered.justBefore(next.origin(), next.number());
+        }
+        Gtids replicated = Executed.replicated(session);
+        return delivered.containsAll(replicated) ? replicated.text() : "";
+    }
+
+    /** Gives the first transaction that was not delivered, if the log has one with an id. */
+    private static @Nullable Gtid passDelivered(Dump dump, Trail trail, Gtids delivered, Place end) {
         while (trail.place().isBefore(end) || !trail.isInAFile()) {
             Event event = dump.next();
             if (event.type() == Event.Type.GTID || event.type() == Event.Type.MARIADB_GTID) {
                 Gtid gtid = Gtid.of(event);
                 if (gtid == null || !delivered.containsAll(Gtids.parse(gtid.text()))) {
-                    break;
+                    return gtid;
                 }
             }
             trail.pass(event);
         }
-        return trail.resume(Map.of());
+        return null;
     }
 }

@@ -19,6 +19,7 @@ final class Trail {
     private final String server;
     private final Function<String, Optional<Gtids>> beforeFile;
     private Place place;
+    private Resume.@Nullable LastEvent last;
 
     /** Zero from the end of one file until the next has said when it was begun. */
     private long born;
@@ -31,6 +32,7 @@ final class Trail {
         server = from.server();
         place = from.place();
         born = from.born();
+        last = from.last();
         passed = from.gtids().isEmpty() ? null : Gtids.parse(from.gtids());
     }
 
@@ -48,7 +50,7 @@ final class Trail {
     }
 
     Resume resume(Map<String, List<TableName>> prepared) {
-        return new Resume(server, place, born, passed == null ? "" : passed.text(), prepared);
+        return new Resume(server, place, born, passed == null ? "" : passed.text(), prepared, last);
     }
 
     /** Moves past an event, and gives the point where it started. */
@@ -83,6 +85,7 @@ final class Trail {
         Place next = new Place(Bytes.text(body, body.remaining()), offset);
         if (!next.file().equals(place.file())) {
             place = next;
+            last = null;
             born = 0;
         }
     }
@@ -90,7 +93,8 @@ final class Trail {
     /** An event says only the low 32 bits of where it ends, and one large transaction can take a file past those. */
     private void advance(Event event) {
         long ahead = (event.end() - place.offset()) & 0xffff_ffffL;
-        if (event.end() != 0 && event.type() != Event.Type.HEARTBEAT && ahead < Integer.MAX_VALUE) {
+        if (event.end() != 0 && event.type() != Event.Type.HEARTBEAT && ahead > 0 && ahead < Integer.MAX_VALUE) {
+            last = event.type() == Event.Type.FORMAT ? null : new Resume.LastEvent(place.offset(), event.fingerprint());
             place = new Place(place.file(), place.offset() + ahead);
         }
     }

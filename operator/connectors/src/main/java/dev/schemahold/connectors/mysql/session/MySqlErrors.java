@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.mysql.session;
 
+import dev.schemahold.connectors.jdbc.Advice;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
@@ -9,6 +10,8 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
@@ -27,6 +30,9 @@ public final class MySqlErrors {
     private static final Set<Integer> LOCKS = Set.of(1205, 1213, 1412, 3572);
     private static final Set<Integer> GONE = Set.of(1040, 1053, 1203, 1226, 1317, 1927, 4031);
     private static final Set<Integer> READ_ONLY = Set.of(1290, 1792, 1836);
+    private static final Set<Integer> RULES = Set.of(1048, 1062, 1217, 1364, 1451, 1452, 1644, 3819, 4025);
+    private static final Set<Integer> RESOURCES = Set.of(3, 1021, 1030, 1037, 1038, 1041, 1114, 1153, 1197, 1206);
+    private static final Pattern PLUGIN = Pattern.compile("(?:requested plugin \\(|plugin type was = )'(\\w+)'");
     private static final Set<Integer> NAMES_ONLY = Set.of(
             1005, 1021, 1025, 1030, 1048, 1049, 1050, 1054, 1059, 1060, 1067, 1068, 1070, 1071, 1074, 1075, 1091, 1101,
             1102, 1103, 1114, 1117, 1118, 1138, 1146, 1153, 1166, 1170, 1171, 1193, 1197, 1217, 1263, 1264, 1265, 1347,
@@ -68,7 +74,15 @@ public final class MySqlErrors {
     private static Problem explain(SQLException error, int code, String said, MySqlAddress address) {
         String at = "MySQL at " + address;
         String refused = at + " refused: " + said + ". ";
-        if (said.contains("RSA public key")) {
+        Matcher plugin = PLUGIN.matcher(said);
+        if (plugin.find()) {
+            // For a user that does not exist, MySQL asks for a plugin at random.
+            return new Problem(
+                    Reason.AUTHENTICATION_FAILED,
+                    at + " wants " + address.user() + " to log in with " + plugin.group(1)
+                            + ", which Schemahold does not support."
+                            + " If that user exists, have it IDENTIFIED WITH caching_sha2_password, or on MariaDB VIA ed25519");
+        } else if (said.contains("RSA public key")) {
             return new Problem(
                     Reason.INVALID_CONNECTION,
                     at
@@ -100,7 +114,19 @@ public final class MySqlErrors {
         } else if (code == UNKNOWN_DATABASE) {
             return new Problem(Reason.INVALID_CONNECTION, refused + "Create the database, or correct the URL");
         }
-        return new Problem(Reason.STATEMENT_FAILED, refused + "Mend the cause there (error " + code + ")");
+        return new Problem(
+                Reason.STATEMENT_FAILED,
+                refused + advice(code, String.valueOf(error.getSQLState())) + " (error " + code + ")");
+    }
+
+    private static String advice(int code, String state) {
+        if (RULES.contains(code)) {
+            return Advice.RULE;
+        }
+        if (RESOURCES.contains(code)) {
+            return Advice.SERVER;
+        }
+        return state.matches("(01|22|42)...") || DESCRIPTIONS.containsKey(code) ? Advice.STATEMENT : Advice.UNKNOWN;
     }
 
     private static String words(SQLException error) {

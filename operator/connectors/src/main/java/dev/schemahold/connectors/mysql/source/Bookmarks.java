@@ -51,6 +51,7 @@ final class Bookmarks {
             if (highest == null) {
                 return label(cursor);
             }
+            highest = beforeLockWaits(snapshot.session(), table, cursor, highest);
             String safe = value(previous, cursor);
             List<Integer> ids = Stream.concat(Stream.of(id), table.table().key().stream())
                     .distinct()
@@ -69,7 +70,7 @@ final class Bookmarks {
     }
 
     /** A value in the future is passed over, since rows written before that day would sort below it. */
-    private static @Nullable String highest(MySqlSession session, SelectionSql table, SourceColumn cursor) {
+    static @Nullable String highest(MySqlSession session, SelectionSql table, SourceColumn cursor) {
         // A time with no zone may be that of any place, and the earliest clocks are fourteen hours ahead of ours.
         String limit = !isCalendar(cursor)
                 ? " IS NOT NULL"
@@ -84,6 +85,32 @@ final class Bookmarks {
                 .stream()
                 .findFirst()
                 .orElse(null);
+    }
+
+    /**
+     * A statement that waits for a row lock has its {@code NOW()} before it has written anything. So a recent time is taken back by
+     * the longest that it may wait.
+     */
+    private static String beforeLockWaits(
+            MySqlSession session, SelectionSql table, SourceColumn cursor, String highest) {
+        if (!(cursor.type().values() instanceof Values.Moment moment)
+                || !isCalendar(cursor)
+                || moment.form() == Values.Moment.Form.DATE) {
+            return highest;
+        }
+        String top = "CAST(" + table.constant(cursor.id(), highest) + " AS DATETIME(6))";
+        // The latest clocks are twelve hours behind ours.
+        String now = moment.form() == Values.Moment.Form.INSTANT ? "NOW(6)" : "NOW(6) - INTERVAL 12 HOUR";
+        String back = "CAST(GREATEST(" + top + ", " + now
+                + ") - INTERVAL LEAST(@@GLOBAL.innodb_lock_wait_timeout + 1, 3600) SECOND AS DATETIME("
+                + moment.precision() + "))";
+        return session
+                .query(
+                        "SELECT " + MySqlValues.select(back, cursor.type()) + " FROM DUAL WHERE " + back + " < " + top,
+                        row -> MySqlValues.row(row, List.of(cursor.type())).required(0))
+                .stream()
+                .findFirst()
+                .orElse(highest);
     }
 
     /** The cursor of the first row that one session has and the other lacks. Both give their rows in the same order. */

@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.session;
 
+import dev.schemahold.connectors.jdbc.Advice;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
@@ -30,6 +31,7 @@ public final class Errors {
     public static final String IN_USE = "55006";
     public static final String UNIQUE_VIOLATION = "23505";
 
+    private static final String RAISED = "a trigger or function raised an error";
     private static final Pattern NAMES_ONLY =
             Pattern.compile("(08|0A|23|25|28|2B|3D|3F|40|53|54|55|57|58)...|42(?!601|602|622)...");
     private static final Set<String> DETAIL_NAMES_ONLY = Set.of("0A000", "2BP01", "42501", "55000");
@@ -96,17 +98,25 @@ public final class Errors {
                 new Problem(
                         Reason.LOCK_TIMEOUT, at + " gave up waiting for a lock: " + said + ". It will be tried again");
             default ->
-                new Problem(
-                        Reason.STATEMENT_FAILED,
-                        refused + "Mend the cause there; the server's log has the details (SQLSTATE " + state + ")");
+                new Problem(Reason.STATEMENT_FAILED, refused + advice(state, said) + " (SQLSTATE " + state + ")");
         };
+    }
+
+    private static String advice(String state, String said) {
+        if (said.equals(RAISED) || state.startsWith("23")) {
+            return Advice.RULE;
+        }
+        if (state.matches("(22|42)...") && !state.equals("42710")) {
+            return Advice.STATEMENT;
+        }
+        return state.matches("(53|58|XX)...") ? Advice.SERVER : Advice.UNKNOWN;
     }
 
     private static String serverWords(String state, ServerErrorMessage server) {
         // A trigger can raise any code with any words.
         boolean raised = server.getFile() != null && server.getFile().startsWith("pl");
         if (raised) {
-            return "a trigger or function raised an error";
+            return RAISED;
         }
         if (!NAMES_ONLY.matcher(state).matches()) {
             return DESCRIPTIONS.getOrDefault(state, "an error whose text may quote a value");

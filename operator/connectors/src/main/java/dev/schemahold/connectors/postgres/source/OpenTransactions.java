@@ -10,12 +10,15 @@ import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.core.schema.SourceTable;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Transactions that were open at some moment, and whether they still are. Any role may see this much of them. */
 final class OpenTransactions {
     private static final String PREPARED = "prepared-";
+    private static final String RANGE = "ids-";
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private static final String LOCKS = "SELECT CASE WHEN l.pid IS NULL THEN '" + PREPARED
@@ -36,11 +39,20 @@ final class OpenTransactions {
              AND (a.application_name <> ? OR a.backend_xid IS NOT NULL))
             """;
 
+    /** A standby knows of its primary's open transactions only the range of their ids: from the oldest up to the next. */
+    private static final String ON_PRIMARY = """
+            SELECT oldest::text, oldest::text::bigint + age(oldest::xid) FROM pg_snapshot_xmin(pg_current_snapshot()) oldest
+            WHERE pg_is_in_recovery() AND age(oldest::xid) > 0
+            """;
+
     private OpenTransactions() {}
 
     /** Those that could yet commit a row of the table: all in its database but our own readers. */
     static Set<String> mayWrite(Session session, SourceTable table) {
-        return Set.copyOf(session.query(LOCKS + MAY_WRITE, row -> row.getString(1), table.id(), Server.APPLICATION));
+        Set<String> open = new HashSet<>(
+                session.query(LOCKS + MAY_WRITE, row -> row.getString(1), table.id(), Server.APPLICATION));
+        open.addAll(session.query(ON_PRIMARY, row -> RANGE + row.getLong(1) + "-" + row.getLong(2)));
+        return open;
     }
 
     /** Waits for those that are writing the table now. Their locks go only after their rows become visible. */
@@ -71,9 +83,18 @@ final class OpenTransactions {
     /** Those of {@code earlier} that may still be open. One that has vanished may live on as any prepared transaction. */
     static Set<String> remaining(Set<String> earlier, Set<String> open) {
         boolean vanished = earlier.stream().anyMatch(id -> !id.startsWith(PREPARED) && !open.contains(id));
-        return open.stream()
-                .filter(id -> earlier.contains(id) || (vanished && id.startsWith(PREPARED)))
+        Stream<String> ranges = earlier.stream()
+                .filter(range -> range.startsWith(RANGE))
+                .filter(range ->
+                        open.stream().anyMatch(now -> now.startsWith(RANGE) && bound(now, 1) < bound(range, 2)));
+        return Stream.concat(
+                        ranges,
+                        open.stream().filter(id -> earlier.contains(id) || (vanished && id.startsWith(PREPARED))))
                 .collect(toSet());
+    }
+
+    private static long bound(String range, int which) {
+        return Long.parseLong(range.split("-", -1)[which]);
     }
 
     private static Map<String, String> writers(Session session, SourceTable table) {

@@ -9,6 +9,10 @@ import dev.schemahold.connectors.mysql.Tail;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.testkit.sandbox.MySqlServer;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -16,7 +20,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** On a server of its own, with no GTIDs or checksums, names in lower case, and a compressed log. */
 @ParameterizedClass(name = "{0}")
@@ -103,7 +109,8 @@ class BinlogTroubleTest {
             return server.administer("SHOW BINARY LOGS").size() == 1;
         });
 
-        assertFails(Reason.LOG_LOST, tail::sync, "no longer has");
+        assertFails(
+                Reason.LOG_LOST, tail::sync, "no longer has", "binlog_expire_logs_seconds", "binlog retention hours");
     }
 
     @Test
@@ -112,6 +119,53 @@ class BinlogTroubleTest {
         tail.position = new Resume(real.server(), real.place(), real.born() - 1, real.gtids(), Map.of()).text();
 
         assertFails(Reason.LOG_LOST, tail::sync, "was reset");
+    }
+
+    /** As when a machine is put back to a snapshot of itself, the file is the same one and so are the places in it. */
+    @Test
+    void aLogThatWasWoundBackAndHasGrownPastThePositionIsLost() {
+        awaitNoReader();
+        List<Resume> positions = new ArrayList<>();
+        for (int timestamp : List.of(1_700_000_000, 1_700_000_100)) {
+            server.administer(mariaDb ? "RESET MASTER" : "RESET BINARY LOGS AND GTIDS");
+            tail.position = tail.log.create();
+            tail.follow("t");
+            tail.end.execute("SET timestamp = " + timestamp + "; INSERT INTO t VALUES (" + timestamp + ", 'a')");
+            tail.sync();
+            tail.stop();
+            positions.add(Resume.parse(tail.position));
+            awaitNoReader();
+        }
+        tail.end.execute("INSERT INTO t VALUES (2, 'more')");
+        tail.position = positions
+                .get(0)
+                .text()
+                .replace(":" + positions.get(0).born(), ":" + positions.get(1).born());
+
+        assertFails(Reason.LOG_LOST, tail::sync);
+    }
+
+    private static void awaitNoReader() {
+        await().until(() -> server.administer(
+                        "SELECT 1 FROM information_schema.processlist WHERE command LIKE 'Binlog Dump%'")
+                .isEmpty());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFileThatIsCutInATransactionIsLost(boolean withinAnEvent) throws IOException {
+        tail.end.execute("SET SESSION " + (mariaDb ? "sql_log_bin = 1" : "binlog_transaction_compression = OFF")
+                + "; INSERT INTO t VALUES (1, 'a')");
+        String file = Resume.parse(tail.position).place().file();
+        List<List<String>> events = server.administer("SHOW BINLOG EVENTS IN '" + file + "'");
+        long commit = Long.parseLong(events.get(events.size() - 1).get(1));
+        server.administer("FLUSH BINARY LOGS");
+        try (FileChannel log = FileChannel.open(server.file(file), StandardOpenOption.WRITE)) {
+            log.truncate(withinAnEvent ? commit - 3 : commit);
+        }
+        tail.end.execute("INSERT INTO t VALUES (2, 'b')");
+
+        assertFails(Reason.LOG_LOST, tail::sync, "in the middle of");
     }
 
     @Test
@@ -125,6 +179,7 @@ class BinlogTroubleTest {
                 Reason.SERVER_NOT_PREPARED,
                 tail.log::create,
                 "binlog_format is MIXED",
+                "Amazon RDS",
                 "binlog_row_image",
                 "binlog_row_metadata",
                 "GRANT REPLICATION SLAVE, REPLICATION CLIENT");

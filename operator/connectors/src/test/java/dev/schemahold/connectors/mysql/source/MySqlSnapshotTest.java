@@ -145,10 +145,12 @@ class MySqlSnapshotTest extends OnEachFlavour {
     @ParameterizedTest
     @ValueSource(strings = {"timestamp(6) DEFAULT CURRENT_TIMESTAMP(6)", "bigint AUTO_INCREMENT UNIQUE"})
     void aLateCommitIsFound(String cursor) {
-        run("CREATE TABLE t (id int PRIMARY KEY, at " + cursor + ")", "INSERT INTO t (id) VALUES (0)");
+        // Recent times are read again anyway.
+        String insert = "SET timestamp = UNIX_TIMESTAMP(NOW(6)) - 3600; INSERT INTO t (id) VALUES ";
+        run("CREATE TABLE t (id int PRIMARY KEY, at " + cursor + ")", insert + "(0)");
         sync();
-        Runnable late = tail.end.begin("INSERT INTO t (id) VALUES (1)");
-        run("INSERT INTO t (id) VALUES (2)");
+        Runnable late = tail.end.begin(insert + "(1)");
+        run(insert + "(2)");
         assertThat(sync()).containsExactly("0", "2");
         assertThat(sync()).containsExactly("2");
 
@@ -156,6 +158,19 @@ class MySqlSnapshotTest extends OnEachFlavour {
 
         assertThat(sync()).containsExactly("1", "2");
         assertThat(sync()).containsExactly("2");
+    }
+
+    /** The session's own timestamp stands for one that was taken before a wait for a lock. */
+    @ParameterizedTest
+    @ValueSource(strings = {"timestamp(3)", "datetime"})
+    void aStatementThatWaitedForALockBeforeItWroteIsNotSkipped(String type) {
+        run(
+                "CREATE TABLE t (id int PRIMARY KEY, at " + type + ")",
+                "INSERT INTO t VALUES (1, NOW() - INTERVAL 1 HOUR), (3, NOW())");
+        sync();
+        run("SET timestamp = UNIX_TIMESTAMP() - 20; INSERT INTO t VALUES (2, NOW())");
+
+        assertThat(sync()).containsExactly("2", "3");
     }
 
     @Test
