@@ -19,7 +19,11 @@ crds:
 # The ClusterRoles NAME-viewer, NAME-editor and NAME-approver, for you to bind to people.
 userRoles: true
 
-# Lets only approvers release a hold, and makes sure that `by` is their own user name.
+# Admission policies that let only those who may read a Secret name it in a Connection or a mask, and only approvers
+# write spec.releases. Without them, whoever has the editor role can read every Secret of the namespace and decide holds.
+accessPolicy: true
+
+# Also lets only approvers release a hold on its own object, and makes sure that `by` is their own user name.
 admissionPolicy:
   enabled: false
 

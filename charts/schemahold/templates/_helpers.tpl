@@ -23,3 +23,44 @@ namespace: {{ .Release.Namespace | quote }}
 labels:
   {{- include "schemahold.labels" . | nindent 2 }}
 {{- end }}
+
+{{/* A policy that refuses writes in the watched namespaces. It takes root, name, resource and the rest of its spec. */}}
+{{- define "schemahold.policy" }}
+{{- $name := printf "%s-%s" (include "schemahold.name" .root) .name }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "schemahold.labels" .root | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [schemahold.dev]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources: [{{ .resource }}]
+    {{- with .root.Values.watchNamespaces }}
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: In, values: {{ toJson . }}}
+    {{- end }}
+  {{- include (printf "schemahold.policy.%s" .name) .root }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "schemahold.labels" .root | nindent 4 }}
+spec:
+  policyName: {{ $name }}
+  validationActions: [Deny]
+{{- end }}
+
+{{/* Not empty unless it is switched off. An upgrade with --reuse-values has no such value. */}}
+{{- define "schemahold.limitsEditors" -}}
+{{ ternary "" "yes" (eq (toString .Values.accessPolicy) "false") }}
+{{- end }}

@@ -1,24 +1,4 @@
-{{- if .Values.admissionPolicy.enabled }}
-{{- $name := printf "%s-releases" (include "schemahold.name" .) }}
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: {{ $name }}
-  labels:
-    {{- include "schemahold.labels" . | nindent 4 }}
-spec:
-  failurePolicy: Fail
-  matchConstraints:
-    resourceRules:
-      - apiGroups: [schemahold.dev]
-        apiVersions: ["*"]
-        operations: [CREATE, UPDATE]
-        resources: [schemaholds]
-    {{- with .Values.watchNamespaces }}
-    namespaceSelector:
-      matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: In, values: {{ toJson . }}}
-    {{- end }}
+{{- define "schemahold.policy.releases" }}
   variables:
     - name: keys
       expression: "['', '-by', '-plan', '-request', '-reason'].map(suffix, 'schemahold.dev/release' + suffix)"
@@ -42,14 +22,32 @@ spec:
       messageExpression: "'a release names its author; add schemahold.dev/release-by=' + request.userInfo.username"
     - expression: "!variables.patched || object.spec.release.?by.orValue('') == request.userInfo.username"
       messageExpression: "'a release names its author; set spec.release.by to ' + request.userInfo.username"
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: {{ $name }}
-  labels:
-    {{- include "schemahold.labels" . | nindent 4 }}
-spec:
-  policyName: {{ $name }}
-  validationActions: [Deny]
+{{- end }}
+
+{{- define "schemahold.policy.git-releases" }}
+  variables:
+    - name: before
+      expression: "oldObject == null ? [] : oldObject.spec.?releases.orValue([])"
+    - name: asked
+      expression: "object.spec.?releases.orValue([]).filter(entry, !(entry in variables.before))"
+    - name: holds
+      expression: "authorizer.group('schemahold.dev').resource('schemaholds').namespace(request.namespace)"
+  validations:
+    - expression: "size(variables.asked) == 0 || variables.holds.check('approve').allowed()"
+      message: only an approver may add to or change spec.releases; ask for the role {{ include "schemahold.name" . }}-approver
+      reason: Forbidden
+    {{- if .Values.admissionPolicy.enabled }}
+    - expression: >-
+        variables.asked.all(entry, !has(entry.by) || entry.by == request.userInfo.username) ||
+        variables.holds.check('approve-for-others').allowed()
+      messageExpression: "'a release names its own author; set by to ' + request.userInfo.username + ', or leave it out'"
+      reason: Forbidden
+    {{- end }}
+{{- end }}
+
+{{- if .Values.admissionPolicy.enabled }}
+{{- include "schemahold.policy" (dict "root" . "name" "releases" "resource" "schemaholds") }}
+{{- end }}
+{{- if or .Values.admissionPolicy.enabled (include "schemahold.limitsEditors" .) }}
+{{- include "schemahold.policy" (dict "root" . "name" "git-releases" "resource" "pipelines") }}
 {{- end }}

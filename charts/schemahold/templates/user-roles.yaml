@@ -16,7 +16,7 @@ rules:
     resources: [connections, pipelines]
     verbs: [create, update, patch, delete]
   {{- else if eq $role "approver" }}
-  # The admission policy asks for the verb approve.
+  # The admission policies ask for the verb approve.
   - apiGroups: [schemahold.dev]
     resources: [schemaholds]
     verbs: [update, patch, approve]

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -96,6 +97,10 @@ class ChartTest {
         assertThat(annotate(hold, "approver", "viewer").stderr()).contains("schemahold.dev/release-by=approver");
         assertThat(patch(hold, "approver", "viewer").stderr()).contains("spec.release.by to approver");
         here.kubectl("label", hold, "seen=yes", "--as=patcher");
+        here.kubectl("create", "rolebinding", "editor", "--clusterrole=schemahold-editor", "--user=approver");
+        assertThat(releaseInSpec("approver", "viewer").stderr()).contains("set by to approver");
+        releaseInSpec("approver", "approver").orThrow();
+        releaseInSpec("system:admin", "viewer", "--as-group=system:masters").orThrow();
 
         annotate(hold, "approver", "approver").orThrow();
         here.await(hold, "/status/state", "Refused");
@@ -112,6 +117,24 @@ class ChartTest {
         assertThat(here.awaitReady("pipeline/shop", "RunnersDisabled")).contains("runners.enabled");
         assertThat(installation.log().lines())
                 .allMatch(line -> Installation.json(line).has("level"));
+    }
+
+    private Result releaseInSpec(String user, String by, String... more) {
+        String entry = "{\"spec\": {\"releases\": [{\"name\": \"a\", \"hold\": \"b\", \"action\": \"apply\", \"by\": \""
+                + by + "\"}]}}";
+        return here.attempt(
+                "",
+                Stream.concat(
+                                Stream.of(
+                                        "patch",
+                                        "pipeline/shop",
+                                        "--dry-run=server",
+                                        "--type=merge",
+                                        "-p",
+                                        entry,
+                                        "--as=" + user),
+                                Stream.of(more))
+                        .toArray(String[]::new));
     }
 
     private Result annotate(String hold, String user, String by) {
