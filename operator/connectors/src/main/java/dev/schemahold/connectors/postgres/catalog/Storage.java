@@ -3,8 +3,11 @@ package dev.schemahold.connectors.postgres.catalog;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.schemahold.core.Digests;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.connector.Unlogged;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +16,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -42,9 +46,17 @@ public record Storage(
      * One column.
      *
      * @param version changes with every ALTER of the column
-     * @param spellings a digest of each enum label and composite type that shapes its text, by OID
+     * @param spellings a digest of each enum label, composite type and scale of money that shapes its text, by OID. Under zero,
+     *     which is no OID, is a label that the log has shown and the others lack.
      */
-    public record Trace(long version, Origin origin, Map<Long, String> spellings) {}
+    public record Trace(long version, Origin origin, Map<Long, String> spellings) {
+        private static final long STRAY = 0;
+        private static final String SEVERAL = "*";
+
+        static String digest(String spelling) {
+            return Digests.of(8, List.of(spelling));
+        }
+    }
 
     /** What a column is in a row that was written before it was added. */
     public enum Origin {
@@ -100,6 +112,33 @@ public record Storage(
                 inDoubt.stream().filter(id -> id > last).collect(toSet()));
     }
 
+    /** Whether its values are an enum's labels, or arrays of them. */
+    public static boolean hasLabels(DataType type) {
+        return (type.values() instanceof Values.ArrayOf array ? array.element() : type).values()
+                instanceof Values.Labels;
+    }
+
+    /** The same, after the log has shown this label in an enum column. */
+    public Storage withLabel(int column, String label) {
+        Trace trace = columns.get(column);
+        String digest = Trace.digest(label);
+        if (trace == null || trace.spellings().containsValue(digest)) {
+            return this;
+        }
+        Map<Long, String> spellings = new HashMap<>(trace.spellings());
+        spellings.merge(Trace.STRAY, digest, (one, other) -> Trace.SEVERAL);
+        Map<Integer, Trace> traces = new HashMap<>(columns);
+        traces.put(column, new Trace(trace.version(), trace.origin(), spellings));
+        return new Storage(lastColumn, partitioned, files, traces, doubted);
+    }
+
+    /** The same, after the log has shown a partition that the catalog no longer has. */
+    public Storage withPartition(long oid) {
+        Map<Long, File> more = new HashMap<>(files);
+        more.putIfAbsent(oid, new File(0, ""));
+        return new Storage(lastColumn, partitioned, more, columns, doubted);
+    }
+
     /**
      * A new file alone may be VACUUM FULL, CLUSTER or TRUNCATE, and a new column version alone may be a rename. Only both
      * together are a rewrite. The log omits a partition's own TRUNCATE, so there a new file may mean lost rows.
@@ -126,7 +165,8 @@ public record Storage(
             boolean added = before.column(column.id()).isEmpty();
             if (added && old.doubted.contains(column.id())) {
                 changed.add(column.id());
-            } else if (trace != null && (earlier == null ? rewritten : changedValues(earlier, trace, rewritten))) {
+            } else if (trace != null
+                    && (earlier == null ? rewritten : changedValues(column, earlier, trace, rewritten))) {
                 changed.add(column.id());
             } else if (added && trace != null && trace.origin() == Origin.NULL) {
                 empty.add(column.id());
@@ -135,12 +175,30 @@ public record Storage(
         return new Unlogged(Set.copyOf(changed), Set.copyOf(empty), List.copyOf(parts), removed);
     }
 
-    private static boolean changedValues(Trace before, Trace after, boolean rewritten) {
+    private static boolean changedValues(SourceColumn column, Trace before, Trace after, boolean rewritten) {
         return (before.version() != after.version() && (rewritten || after.origin() == Origin.COMPUTED))
-                || before.spellings().entrySet().stream()
-                        .anyMatch(old -> !after.spellings()
-                                .getOrDefault(old.getKey(), old.getValue())
-                                .equals(old.getValue()));
+                || (!before.spellings().equals(after.spellings())
+                        && respelled(column, before.spellings(), after.spellings()));
+    }
+
+    /**
+     * A new label may have had another name meanwhile. The log's values are watched for that in a column of the enum or of
+     * an array of it, and not where it is part of another type.
+     */
+    private static boolean respelled(SourceColumn column, Map<Long, String> before, Map<Long, String> after) {
+        boolean renamed = before.keySet().stream()
+                .anyMatch(oid -> oid != Trace.STRAY
+                        && after.containsKey(oid)
+                        && !Objects.equals(before.get(oid), after.get(oid)));
+        if (renamed || !hasLabels(column.type())) {
+            return true;
+        }
+        String stray = before.get(Trace.STRAY);
+        List<String> added = after.keySet().stream()
+                .filter(oid -> !before.containsKey(oid))
+                .map(after::get)
+                .toList();
+        return stray != null && !after.containsKey(Trace.STRAY) && !added.equals(List.of(stray));
     }
 
     private static List<String[]> entries(String text, String between, String within) {

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.type.TypeCatalog;
 import dev.schemahold.connectors.postgres.type.TypeId;
-import dev.schemahold.core.Digests;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -199,7 +198,7 @@ public final class SystemCatalog {
                     SPELLINGS,
                     row -> spellings
                             .computeIfAbsent(row.getLong(1), type -> new HashMap<>())
-                            .put(row.getLong(2), Digests.of(8, List.of(row.getString(3)))),
+                            .put(row.getLong(2), Storage.Trace.digest(row.getString(3))),
                     own);
         }
         return spellings;

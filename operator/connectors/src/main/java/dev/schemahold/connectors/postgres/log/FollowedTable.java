@@ -1,12 +1,16 @@
 package dev.schemahold.connectors.postgres.log;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.connectors.postgres.catalog.CatalogTable;
 import dev.schemahold.connectors.postgres.catalog.Storage;
+import dev.schemahold.connectors.postgres.type.ArrayText;
+import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.connector.LogEvent;
 import java.util.HashSet;
 import java.util.List;
@@ -14,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +42,16 @@ final class FollowedTable {
 
     private boolean awaitsMarker;
 
+    /** The partitions that the catalog had when the table was last announced. */
+    private Set<Long> partitions = Set.of();
+
+    /** For each cell of an enum column, the labels that the storage has been told of. */
+    private Map<Integer, Set<String>> labels;
+
     FollowedTable(SourceTable shape) {
         this.shape = shape;
         trusted = Storage.of(shape);
+        labels = noLabels(shape);
     }
 
     SourceTable shape() {
@@ -93,6 +105,8 @@ final class FollowedTable {
         }
 
         announcedIn = transaction;
+        partitions =
+                now == null ? trusted.files().keySet() : now.storage().files().keySet();
         awaitsMarker = now != null && Storage.compare(shape, now.shape()).changedValues();
         if (now != null && !awaitsMarker) {
             trust(now, look);
@@ -109,6 +123,55 @@ final class FollowedTable {
                 : new LogEvent.Shape(shape, next == null ? Set.of() : next.doubtful(), alignment.guessed(), keyEarly);
     }
 
+    /**
+     * Takes in the Relation message that follows a partitioned table's, which names the partition that is about to be written.
+     * One that came and went between two looks would leave its rows behind unseen. Null when nothing changed.
+     */
+    LogEvent.@Nullable Shape announcedPartition(long oid) {
+        if (!trusted.partitioned() || partitions.contains(oid)) {
+            return null;
+        }
+        trusted = trusted.withPartition(oid);
+        awaitsMarker = true;
+        return restated();
+    }
+
+    /** Takes in a new row. A label that is renamed before any look has seen it would otherwise go unnoticed. Null when nothing changed. */
+    LogEvent.@Nullable Shape written(Row row) {
+        boolean stray = false;
+        for (Map.Entry<Integer, Set<String>> cell : labels.entrySet()) {
+            SourceColumn column = shape.columns().get(cell.getKey());
+            for (String label : labelsIn(row.text(cell.getKey()), column)) {
+                if (cell.getValue().add(label)) {
+                    Storage before = trusted;
+                    trusted = before.withLabel(column.id(), label);
+                    stray |= !trusted.equals(before);
+                }
+            }
+        }
+        return stray ? restated() : null;
+    }
+
+    private static List<String> labelsIn(@Nullable String value, SourceColumn column) {
+        if (value == null) {
+            return List.of();
+        }
+        return column.type().values() instanceof Values.ArrayOf ? ArrayText.elements(value) : List.of(value);
+    }
+
+    private static Map<Integer, Set<String>> noLabels(SourceTable table) {
+        return IntStream.range(0, table.columns().size())
+                .filter(cell -> Storage.hasLabels(table.columns().get(cell).type()))
+                .boxed()
+                .collect(toMap(cell -> cell, cell -> new HashSet<>()));
+    }
+
+    /** The same columns, with the storage that is trusted now. */
+    private LogEvent.@Nullable Shape restated() {
+        return become(
+                shape.name(), shape.columns(), shape.key(), Storage.of(shape).lastColumn(), Set.of(), false);
+    }
+
     /** Takes in a look whose marker has been passed. Null when nothing changed. */
     LogEvent.@Nullable Shape passed(CatalogTable found, Looks.Look look) {
         if (look.number() > storageLook) {
@@ -116,13 +179,7 @@ final class FollowedTable {
         }
         // Between the look and its marker, the log may have shown a later shape.
         if (!look.visibility().sees(announcedIn)) {
-            return become(
-                    shape.name(),
-                    shape.columns(),
-                    shape.key(),
-                    Storage.of(shape).lastColumn(),
-                    Set.of(),
-                    false);
+            return restated();
         }
         SourceTable table = found.shape();
         boolean keepsKey = keyLook > look.number()
@@ -172,6 +229,7 @@ final class FollowedTable {
         Set<Integer> present = doubtful.stream().filter(ids::contains).collect(toSet());
         boolean same = next.equals(shape) && present.isEmpty();
         shape = next;
+        labels = noLabels(next);
         return same ? null : new LogEvent.Shape(next, present, Set.of(), keyEarly);
     }
 }

@@ -5,6 +5,7 @@ import dev.schemahold.connectors.postgres.catalog.Storage;
 import dev.schemahold.connectors.postgres.catalog.Visibility;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.LogEvent;
@@ -43,6 +44,7 @@ final class PostgresLogReader implements LogReader {
     /** The last transaction to begin, or at first a recent one. The log gives only the low bits of each. */
     private long transaction;
 
+    private @Nullable FollowedTable justAnnounced;
     private State state = State.BETWEEN;
     private volatile boolean hurried;
 
@@ -133,6 +135,8 @@ final class PostgresLogReader implements LogReader {
         if (state == State.EMPTY && kind != 'C') {
             state = State.SILENT;
         }
+        FollowedTable parent = justAnnounced;
+        justAnnounced = kind == 'Y' ? parent : null;
         switch (kind) {
             case 'B' -> {
                 transaction = Visibility.widen(message.getInt(message.position() + 2 * Long.BYTES), transaction);
@@ -143,7 +147,7 @@ final class PostgresLogReader implements LogReader {
             case 'U' -> change(message, LogEvent.Operation.UPDATE);
             case 'D' -> change(message, LogEvent.Operation.DELETE);
             case 'T' -> truncate(message);
-            case 'R' -> relation(message);
+            case 'R' -> relation(message, parent);
             case 'Y' -> typeNames.put(Pgoutput.oid(message), Pgoutput.name(message));
             case 'M' -> marker(message);
             case 'O' -> {
@@ -170,7 +174,10 @@ final class PostgresLogReader implements LogReader {
     private void change(ByteBuffer message, LogEvent.Operation operation) {
         FollowedTable table = tables.get(Pgoutput.oid(message));
         if (table != null) {
-            emit(Pgoutput.change(message, operation, table.shape()));
+            LogEvent.RowChange change = Pgoutput.change(message, operation, table.shape());
+            Row after = change.after();
+            emit(after == null ? null : table.written(after));
+            emit(change);
         }
     }
 
@@ -185,19 +192,27 @@ final class PostgresLogReader implements LogReader {
         }
     }
 
-    private void relation(ByteBuffer message) {
-        FollowedTable table = tables.get(Pgoutput.oid(message));
-        if (table == null) {
-            return;
+    private void relation(ByteBuffer message, @Nullable FollowedTable parent) {
+        long oid = Pgoutput.oid(message);
+        FollowedTable table = tables.get(oid);
+        if (table != null) {
+            announce(message, table);
+            justAnnounced = table;
+        } else if (parent != null) {
+            emit(parent.announcedPartition(oid));
         }
+        FollowedTable changed = table != null ? table : parent;
+        if (changed != null && changed.awaitsMarker() && !looks.isLookingUnasked()) {
+            looks.mark(followed, null);
+        }
+    }
+
+    private void announce(ByteBuffer message, FollowedTable table) {
         Relation relation = Pgoutput.relation(message);
         Looks.Look look = looks.after(transaction, table.shape().id());
         FieldTypes types = new FieldTypes(
                 looks.types(relation.fields().stream().map(Relation.Field::type).toList()), typeNames);
         emit(table.announced(relation, transaction, look, types));
-        if (table.awaitsMarker() && !looks.isLookingUnasked()) {
-            looks.mark(followed, null);
-        }
     }
 
     private void marker(ByteBuffer message) {

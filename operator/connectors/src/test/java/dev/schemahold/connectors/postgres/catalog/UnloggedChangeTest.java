@@ -57,7 +57,9 @@ class UnloggedChangeTest extends OnEachVersion {
                 "CREATE DOMAIN d AS e[]",
                 "CREATE TABLE t (id int, e e, c c, d d)");
 
-        assertThat(after("ALTER TYPE e ADD VALUE 'z' BEFORE 'a'")).isEqualTo(Unlogged.NOTHING);
+        assertThat(after("ALTER TYPE e ADD VALUE 'z' BEFORE 'a'"))
+                .as("where the log's values are not watched")
+                .isEqualTo(rewritten(3));
         assertThat(after("ALTER TYPE e RENAME VALUE 'a' TO 'y'")).isEqualTo(rewritten(2, 3, 4));
         assertThat(after("ALTER TYPE c ADD ATTRIBUTE y int")).isEqualTo(rewritten(3));
     }
