@@ -209,6 +209,7 @@ spec:
                       - apply
                       - discard
                       - newVersion
+                      - replaceColumn
                       - restore
                       - resync
                       type: string
@@ -253,12 +254,17 @@ spec:
                           - ColumnAltered
                           - ColumnDropped
                           - ColumnExcluded
+                          - ColumnMasked
                           - ColumnMissing
                           - ColumnRenamed
                           - KeyChanged
+                          - KeyNotUnique
                           - LogLost
+                          - RowMoved
+                          - RowsMissing
                           - RowsNotSent
                           - RowsRepeated
+                          - RowsUnmatched
                           - ServerChanged
                           - TableAdded
                           - TableDropped
@@ -609,6 +615,11 @@ spec:
                                 maxLength: 256
                                 minLength: 1
                                 type: string
+                              unmasked:
+                                description: "Delivers it as it is, where it is held\
+                                  \ because it may have a masked or excluded column's\
+                                  \ values. Default: false."
+                                type: boolean
                             required:
                             - name
                             type: object

@@ -97,12 +97,15 @@ spec:
                   action:
                     description: One of the actions in status.options. apply runs
                       the SQL shown and restores the held values; restore runs no
-                      DDL; newVersion sends the values to a new column; resync rebuilds
-                      the table from the source; discard drops what is parked.
+                      DDL; newVersion sends the values to a new column; replaceColumn
+                      gives the column's name to a new one that is read from the source;
+                      resync rebuilds the table from the source; discard drops what
+                      is parked.
                     enum:
                     - apply
                     - discard
                     - newVersion
+                    - replaceColumn
                     - restore
                     - resync
                     type: string
@@ -221,6 +224,7 @@ spec:
                       - apply
                       - discard
                       - newVersion
+                      - replaceColumn
                       - restore
                       - resync
                       type: string
@@ -270,12 +274,15 @@ spec:
                   action:
                     description: One of the actions in status.options. apply runs
                       the SQL shown and restores the held values; restore runs no
-                      DDL; newVersion sends the values to a new column; resync rebuilds
-                      the table from the source; discard drops what is parked.
+                      DDL; newVersion sends the values to a new column; replaceColumn
+                      gives the column's name to a new one that is read from the source;
+                      resync rebuilds the table from the source; discard drops what
+                      is parked.
                     enum:
                     - apply
                     - discard
                     - newVersion
+                    - replaceColumn
                     - restore
                     - resync
                     type: string

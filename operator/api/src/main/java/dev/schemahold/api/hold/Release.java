@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Release(
         @Required
         @JsonPropertyDescription(
-                "One of the actions in status.options. apply runs the SQL shown and restores the held values; restore runs no DDL; newVersion sends the values to a new column; resync rebuilds the table from the source; discard drops what is parked.")
+                "One of the actions in status.options. apply runs the SQL shown and restores the held values; restore runs no DDL; newVersion sends the values to a new column; replaceColumn gives the column's name to a new one that is read from the source; resync rebuilds the table from the source; discard drops what is parked.")
         Action action,
 
         @Size(max = 64)

@@ -44,6 +44,11 @@ public record ColumnSpec(
         @Nullable
         MaskSpec mask,
 
+        @JsonPropertyDescription(
+                "Delivers it as it is, where it is held because it may have a masked or excluded column's values. Default: false.")
+        @Nullable
+        Boolean unmasked,
+
         @JsonPropertyDescription("Overrides the stream's held.")
         StandIn.@Nullable Kind held,
 

@@ -131,6 +131,7 @@ public final class Resolver {
                 mask == null
                         ? null
                         : new Mask(mask.type(), mask.keyFrom() == null ? null : credentials.secret(mask.keyFrom())),
+                Boolean.TRUE.equals(column.unmasked()),
                 column.held() == null ? null : new StandIn(column.held(), column.heldValue()));
     }
 

@@ -119,6 +119,7 @@ class ResolverTest {
                         "x",
                         "e",
                         new Mask(Mask.Kind.HASH, "pepper"),
+                        false,
                         new StandIn(StandIn.Kind.VALUE, "")));
     }
 

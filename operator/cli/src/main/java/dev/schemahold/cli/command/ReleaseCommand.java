@@ -38,7 +38,7 @@ public final class ReleaseCommand implements Callable<Integer> {
             paramLabel = "ACTION",
             converter = Arguments.ToAction.class,
             description =
-                    "apply, restore, newVersion, resync or discard. Default: the recommended one, unless that is discard.")
+                    "apply, restore, newVersion, replaceColumn, resync or discard. Default: the recommended one, unless that is discard.")
     @Nullable
     Action action;
 

@@ -17,20 +17,25 @@ import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
 import dev.schemahold.controller.view.Conditions;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.Progress;
+import dev.schemahold.engine.report.StreamReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,6 +49,12 @@ import picocli.CommandLine.Parameters;
         })
 public final class StatusCommand implements Callable<Integer> {
     private static final Duration PATIENCE = Duration.ofSeconds(8);
+
+    private static final Set<StreamReport.State> RUNNING =
+            Set.of(StreamReport.State.FLOWING, StreamReport.State.LOADING);
+    private static final Problem NOT_RUNNING = new Problem(
+            Reason.LEASE_LOST,
+            "no process is running this flow: the last one was stopped or died, and nothing was lost. Look at its log, and start the operator or schemahold sync again");
 
     private record Reading(
             FlowReport report,
@@ -119,6 +130,7 @@ public final class StatusCommand implements Callable<Integer> {
         PipelineStatus published = target.pipeline().getStatus();
         FlowReport report = reading.report();
         Progress progress = reading.progress();
+        boolean stopped = progress != null && progress.stopped();
         String prefix = target.destination().name() + ": ";
         return new FlowStatus(
                 target.pipeline().getMetadata().getNamespace(),
@@ -135,13 +147,18 @@ public final class StatusCommand implements Callable<Integer> {
                                 stream.name(),
                                 stream.table(),
                                 stream.mode(),
-                                stream.state().label()))
+                                stopped && RUNNING.contains(stream.state())
+                                        ? "Stopped"
+                                        : stream.state().label()))
                         .toList(),
                 open.stream()
                         .filter(target::owns)
                         .map(hold -> hold.getMetadata().getName())
                         .toList(),
-                report.allProblems(),
+                stopped
+                        ? Stream.concat(Stream.of(NOT_RUNNING), report.allProblems().stream())
+                                .toList()
+                        : report.allProblems(),
                 report.known()
                         ? report.warnings()
                         : published.warnings().stream()

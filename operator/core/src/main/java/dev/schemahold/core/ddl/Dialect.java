@@ -9,7 +9,7 @@ import dev.schemahold.core.type.ValueFit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a destination's SQL and types are like. Pure: it never asks a server. */
+/** What a destination's SQL and types are like. Pure, but for {@link #takesKey}: it never asks a server. */
 public interface Dialect {
     /** The type that holds every value of the source's type, or as many as any type here can. */
     DataType map(DataType source);
@@ -26,6 +26,14 @@ public interface Dialect {
     /** The same for the columns of a key, which an index may have less room for. */
     default List<DataType> mapKey(List<DataType> sources) {
         return sources.stream().map(this::map).toList();
+    }
+
+    /**
+     * Whether the table's index takes a key of these values, each of which fits its column. Where that depends on how well
+     * they compress, a destination's own dialect asks its server.
+     */
+    default boolean takesKey(List<DataType> types, List<String> values) {
+        return true;
     }
 
     /** A type that holds every value of the source's type, though perhaps only as text or bytes. */

@@ -11,9 +11,18 @@ public sealed interface Step {
     /** Creates the table, and its schema if that is missing. An empty key leaves it without one. */
     record CreateTable(List<Column> columns, List<String> key) implements Step {}
 
-    /** Creates a view of {@code rows} joined to {@code lookup}, keeping the rows whose {@code where} is {@code is}. */
+    /**
+     * Creates or replaces a view of {@code rows} joined to {@code lookup}, and then of {@code more}, keeping the rows whose
+     * {@code where} is {@code is}.
+     */
     record CreateView(
-            TableName rows, TableName lookup, List<String> using, List<String> columns, String where, String is)
+            TableName rows,
+            TableName lookup,
+            List<String> using,
+            TableName more,
+            List<String> columns,
+            String where,
+            String is)
             implements Step {}
 
     record DropTable() implements Step {}

@@ -1,7 +1,9 @@
 package dev.schemahold.core.desired;
 
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param type of its values as they arrive, which is text when they are masked
  * @param column its name may still be too long for the destination, or taken
  * @param treatment a {@link Treatment#label()}
- * @param suspectOf the hidden column that it may be under a new name, for which it is excluded
+ * @param suspectOf why it may have a hidden column's values, for which it is excluded, and what to do about it
  */
 public record DesiredColumn(
         int sourceId,
@@ -26,6 +28,12 @@ public record DesiredColumn(
 
     public boolean excluded() {
         return treatment.equals(Treatment.EXCLUDED);
+    }
+
+    /** What its mask writes. */
+    public DataType maskedValues() {
+        return DataType.of(new Values.Characters(
+                treatment.startsWith(Mask.Kind.HASH.name()) ? 64 : Mask.REDACTED.length(), false, false));
     }
 
     public boolean masked() {

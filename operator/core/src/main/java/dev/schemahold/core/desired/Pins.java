@@ -1,5 +1,7 @@
 package dev.schemahold.core.desired;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.StreamSettings;
@@ -10,15 +12,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /**
  * The source columns that have borne each name in a stream's settings, so that a setting follows its column through a
  * rename.
  *
  * @param ids for each name, oldest first
+ * @param suspects columns that may have a hidden column's values under another name, each with the reason as a clause
  */
-public record Pins(Map<String, List<Integer>> ids) {
-    public static final Pins NONE = new Pins(Map.of());
+public record Pins(Map<String, List<Integer>> ids, Map<Integer, String> suspects) {
+    public static final Pins NONE = new Pins(Map.of(), Map.of());
+
+    public Pins {
+        // Format 1 has none.
+        suspects = requireNonNullElse(suspects, Map.of());
+    }
 
     /** These pins, having seen the table in this shape. Names that the stream no longer uses are forgotten. */
     public Pins after(StreamSettings stream, SourceTable table) {
@@ -33,7 +42,28 @@ public record Pins(Map<String, List<Integer>> ids) {
                 next.put(name, bearers);
             }
         }
-        return new Pins(next);
+        return new Pins(next, suspects);
+    }
+
+    /** These pins for a table that took another's place, where only the columns' names say which is which. */
+    public Pins movedTo(SourceTable before, SourceTable after) {
+        Function<Integer, Optional<Integer>> namesake = id ->
+                before.column(id).flatMap(column -> after.column(column.name())).map(SourceColumn::id);
+        Map<String, List<Integer>> moved = new TreeMap<>();
+        ids.forEach((name, bearers) -> moved.put(
+                name,
+                bearers.stream().flatMap(id -> namesake.apply(id).stream()).toList()));
+        moved.values().removeIf(List::isEmpty);
+        Map<Integer, String> movedSuspects = new TreeMap<>();
+        suspects.forEach((id, why) -> namesake.apply(id).ifPresent(now -> movedSuspects.put(now, why)));
+        return new Pins(moved, movedSuspects);
+    }
+
+    /** With more suspects. One that is known keeps its first reason. */
+    public Pins suspecting(Map<Integer, String> more) {
+        Map<Integer, String> all = new TreeMap<>(more);
+        all.putAll(suspects);
+        return new Pins(ids, all);
     }
 
     /** The column of that name, or else the last one that bore it and is still there. */
@@ -53,8 +83,14 @@ public record Pins(Map<String, List<Integer>> ids) {
 
     /** The names that decide what is hidden, where a typo would let values through. */
     public static Set<String> sensitiveIn(StreamSettings stream) {
-        Set<String> names = new TreeSet<>(stream.includeColumns());
-        names.addAll(stream.excludeColumns());
+        Set<String> names = hiddenIn(stream);
+        names.addAll(stream.includeColumns());
+        return names;
+    }
+
+    /** The names that the stream excludes or masks. */
+    public static Set<String> hiddenIn(StreamSettings stream) {
+        Set<String> names = new TreeSet<>(stream.excludeColumns());
         stream.columns().stream().filter(column -> column.mask() != null).forEach(column -> names.add(column.name()));
         return names;
     }

@@ -59,11 +59,18 @@ final class Resolution {
             if (Treatment.isUnlogged(stream, column)) {
                 warnings.add(column.name() + " is left out: it is generated, and the source's log does not carry it");
             }
+            String suspicion = Treatment.suspectOf(stream, column, pins);
+            if (suspicion != null && (inKey || column.id() == cursor)) {
+                throw invalid("its " + (inKey ? "key " : "cursor ") + column.name() + " is not read: " + suspicion);
+            }
             if (treatment.hides() && (inKey || column.id() == cursor)) {
                 throw invalid(column.name() + " is the " + (inKey ? "key" : "cursor")
                         + ", so it must be delivered as it is. Include it and give it no mask, or name another");
             }
             ColumnSettings own = settings.getOrDefault(column.id(), ColumnSettings.named(column.name()));
+            if (own.unmasked() && own.mask() != null) {
+                throw invalid(column.name() + " has both a mask and unmasked: true. Remove one of them");
+            }
             DataType type = treatment.mask() == null ? column.type() : dialect.map(MASKED);
             DataType mapped = inKey ? keyTypes.get(key.indexOf(column.id())) : dialect.map(type);
             if (!inKey
@@ -80,16 +87,16 @@ final class Resolution {
                     own.type() == null ? mapped : dialect.parse(own.type()),
                     !inKey && !Boolean.FALSE.equals(own.nullable()),
                     own.defaultValue());
-            columns.add(new DesiredColumn(
-                    column.id(),
-                    column.name(),
-                    type,
-                    wanted,
-                    treatment.label(),
-                    Treatment.suspectOf(stream, column, pins)));
+            Defaults.requireConstant(wanted);
+            columns.add(new DesiredColumn(column.id(), column.name(), type, wanted, treatment.label(), suspicion));
         }
         if (columns.stream().allMatch(DesiredColumn::excluded)) {
-            throw invalid("it has no column to deliver. Include one, or remove the stream");
+            throw invalid(columns.stream()
+                    .filter(column -> column.suspectOf() != null)
+                    .map(column ->
+                            "it has no column to deliver. " + column.name() + " is not read: " + column.suspectOf())
+                    .findFirst()
+                    .orElse("it has no column to deliver. Include one, or remove the stream"));
         }
         if (stream.mode() == Mode.FULL && destination.truncates() != DestinationSettings.Truncates.APPLY) {
             warnings.add(

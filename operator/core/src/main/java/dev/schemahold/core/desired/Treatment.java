@@ -9,7 +9,6 @@ import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.StreamSettings;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,46 +19,64 @@ import org.jspecify.annotations.Nullable;
  */
 public record Treatment(boolean excluded, @Nullable Mask mask) {
     static final String EXCLUDED = "excluded";
+    private static final Treatment NONE = new Treatment(false, null);
+    private static final Treatment EXCLUDE = new Treatment(true, null);
 
     /** One for each of the table's columns. A column that the log does not carry is excluded from a cdc stream. */
     public static List<Treatment> of(StreamSettings stream, SourceTable table, Pins pins) {
-        boolean hidesNone = Pins.sensitiveIn(stream).isEmpty();
+        boolean hidesNone =
+                Pins.sensitiveIn(stream).isEmpty() && pins.suspects().isEmpty();
         return table.columns().stream()
-                .map(column -> hidesNone ? new Treatment(isUnlogged(stream, column), null) : of(stream, column, pins))
+                .map(column -> isUnlogged(stream, column) ? EXCLUDE : hidesNone ? NONE : of(stream, column, pins))
                 .toList();
     }
 
-    private static Treatment of(StreamSettings stream, SourceColumn column, Pins pins) {
+    /** What keeps this column's values secret, if anything does. */
+    public static Treatment of(StreamSettings stream, SourceColumn column, Pins pins) {
+        return suspectOf(stream, column, pins) == null ? declared(stream, column, pins) : EXCLUDE;
+    }
+
+    /** Whether the column is hidden for another reason than that {@code includeColumns} leaves it out. */
+    public static boolean isSingledOut(StreamSettings stream, SourceColumn column, Pins pins) {
+        return Pins.hiddenIn(stream).stream().anyMatch(name -> pins.covers(name, column))
+                || suspectOf(stream, column, pins) != null;
+    }
+
+    private static Treatment declared(StreamSettings stream, SourceColumn column, Pins pins) {
         Predicate<String> names = name -> pins.covers(name, column);
         boolean included = stream.includeColumns().isEmpty()
                 || stream.includeColumns().stream().anyMatch(names);
-        if (!included
-                || stream.excludeColumns().stream().anyMatch(names)
-                || isUnlogged(stream, column)
-                || suspectOf(stream, column, pins) != null) {
-            return new Treatment(true, null);
+        if (!included || stream.excludeColumns().stream().anyMatch(names)) {
+            return EXCLUDE;
         }
         for (ColumnSettings settings : stream.columns()) {
             if (settings.mask() != null && names.test(settings.name())) {
                 return new Treatment(false, settings.mask());
             }
         }
-        return new Treatment(false, null);
+        return NONE;
     }
 
-    /** The hidden column that this one may be under a new name, unless the stream says what to do with this one. */
+    /** Why the column may have a hidden one's values, and what to do about it. Null once the stream has said. */
     static @Nullable String suspectOf(StreamSettings stream, SourceColumn column, Pins pins) {
-        if (column.formerly().isEmpty() || !stream.includeColumns().isEmpty()) {
+        String suspicion = pins.suspects().get(column.id());
+        if ((suspicion == null && column.formerly().isEmpty())
+                || declared(stream, column, pins).hides()
+                || stream.columns().stream().anyMatch(own -> own.unmasked() && pins.covers(own.name(), column))) {
             return null;
         }
-        Set<String> hidden = Pins.sensitiveIn(stream);
-        return hidden.stream().anyMatch(name -> pins.covers(name, column))
-                ? null
-                : hidden.stream()
-                        .filter(name ->
-                                !Collections.disjoint(pins.ids().getOrDefault(name, List.of()), column.formerly()))
-                        .findFirst()
-                        .orElse(null);
+        String advice = ". If so, exclude or mask " + column.name() + " too. If not, ";
+        String unmask = "give it unmasked: true in the stream's columns";
+        if (suspicion != null) {
+            return suspicion + advice + unmask;
+        }
+        return Pins.hiddenIn(stream).stream()
+                .filter(name -> stream.includeColumns().isEmpty()
+                        && !Collections.disjoint(pins.ids().getOrDefault(name, List.of()), column.formerly()))
+                .findFirst()
+                .map(name -> "it appeared as " + name + " vanished, and may be that column under a new name" + advice
+                        + unmask + ", or stop excluding or masking " + name)
+                .orElse(null);
     }
 
     static boolean isUnlogged(StreamSettings stream, SourceColumn column) {

@@ -7,6 +7,7 @@ public enum Action {
     APPLY,
     RESTORE,
     NEW_VERSION,
+    REPLACE_COLUMN,
     RESYNC,
     DISCARD;
 

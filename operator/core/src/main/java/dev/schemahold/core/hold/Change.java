@@ -25,10 +25,15 @@ public record Change(
         ROWS_NOT_SENT,
         ROWS_REPEATED,
         KEY_CHANGED,
+        KEY_NOT_UNIQUE,
+        ROWS_UNMATCHED,
+        ROWS_MISSING,
+        ROW_MOVED,
         COLUMN_ADDED,
         COLUMN_RENAMED,
         COLUMN_DROPPED,
         COLUMN_EXCLUDED,
+        COLUMN_MASKED,
         COLUMN_MISSING,
         COLUMN_ALTERED,
         TYPE_WIDENED,
@@ -66,10 +71,20 @@ public record Change(
             case ROWS_NOT_SENT -> "a new version of " + from + " would remove the rows that it has not sent";
             case ROWS_REPEATED -> "records of " + from + " are equal to rows that an earlier run delivered";
             case KEY_CHANGED -> "the key changed from " + from + " to " + to;
+            case KEY_NOT_UNIQUE -> "the key " + from + " is the same in several rows of the source, or NULL in one";
+            case ROWS_UNMATCHED ->
+                "the source's rows cannot all be matched with the destination's, which has "
+                        + (to == null ? "rows or held values of its own" : "values of its own in " + to);
+            case ROWS_MISSING ->
+                "the table must be read again, and has rows that the source lacks and that may have been kept on purpose";
+            case ROW_MOVED ->
+                "a row that has values in " + to
+                        + " either moved to another partition, or was deleted just before another was inserted";
+            case COLUMN_MASKED -> column + " is now masked, but " + from + " has what was delivered in clear";
             case COLUMN_ADDED -> column + " was added as " + to;
             case COLUMN_RENAMED -> from + " was renamed to " + to;
             case COLUMN_DROPPED -> column + " was dropped at the source";
-            case COLUMN_EXCLUDED -> column + " is now excluded but was already delivered";
+            case COLUMN_EXCLUDED -> column + " is now hidden but was already delivered";
             case COLUMN_MISSING -> column + " is missing from the destination";
             case COLUMN_ALTERED -> column + " was altered in the destination from " + from + " to " + to;
             case TYPE_WIDENED, TYPE_NARROWED, TYPE_CHANGED -> column + " changed from " + from + " to " + to;

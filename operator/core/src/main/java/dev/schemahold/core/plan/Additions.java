@@ -1,5 +1,6 @@
 package dev.schemahold.core.plan;
 
+import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.DesiredColumn;
 import dev.schemahold.core.hold.Action;
@@ -8,6 +9,7 @@ import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Response;
 import dev.schemahold.core.schema.ObservedColumn;
+import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.core.type.Widening;
 import java.util.List;
 import java.util.Optional;
@@ -47,17 +49,20 @@ final class Additions {
                 added(draft, slot);
             } else if (slot.missing) {
                 missing(draft, slot);
+            } else if (slot.masked && draft.keyless() && !draft.in.rules().reads()) {
+                empty(draft, slot);
             }
         }
     }
 
     /** Nothing of it is stored, and only the Pipeline can let it in, as only the Pipeline hid the other. */
-    private static void suspect(Draft draft, Slot slot, String hidden) {
-        Change change = change(slot);
+    private static void suspect(Draft draft, Slot slot, String why) {
+        if (!slot.placed() && draft.in.rules().stream().schemaPolicy() == SchemaPolicy.IGNORE) {
+            return;
+        }
         String name = slot.seen.name();
-        String message = change.describe() + " as " + hidden
-                + " vanished, and may be that column under a new name. None of its values is read. If it is, exclude or mask "
-                + name + " too; if not, stop excluding or masking " + hidden;
+        Change change = slot.placed() ? Change.ofColumn(Change.Kind.VALUES_UNCERTAIN, name, null, null) : change(slot);
+        String message = name + " is not read, as it may have masked or excluded values: " + why;
         draft.raise(new Finding(
                 "suspect:" + slot.id,
                 Scope.COLUMN,
@@ -67,6 +72,19 @@ final class Additions {
                 false,
                 List.of(Action.DISCARD),
                 "excludeColumns: [" + name + "]"));
+    }
+
+    /** Rows with no key can be neither masked in place nor, when they were pushed in, read again. */
+    private static void empty(Draft draft, Slot slot) {
+        draft.holdTable(
+                Change.ofColumn(
+                        Change.Kind.COLUMN_MASKED,
+                        slot.seen.name(),
+                        slot.place().name(),
+                        null),
+                "apply empties it");
+        draft.table.run(new Step.DropColumn(slot.place().name()));
+        Placing.add(draft, slot, slot.place().suffix());
     }
 
     private static boolean wantedByName(Draft draft, DesiredColumn column) {
@@ -103,6 +121,9 @@ final class Additions {
         } else if (foreign.isPresent() && !fits(foreign.get(), slot)) {
             reason = "the destination has a column of that name already, of type "
                     + foreign.get().type();
+        } else if (foreign.filter(column -> overwrites(draft, column)).isPresent()) {
+            reason = "the destination has a column of that name already, with values that the source's would replace";
+            actions = List.of(Action.REPLACE_COLUMN, Action.APPLY, Action.RESTORE, Action.DISCARD);
         } else if (response == Response.CARRY || (response == Response.KEEP && !draft.parked(slot))) {
             draft.carried.add(change);
             place(draft, slot);
@@ -115,6 +136,12 @@ final class Additions {
         } else if (ask(draft, slot, change, change.describe() + ", and " + reason, actions)) {
             place(draft, slot);
         }
+    }
+
+    private static boolean overwrites(Draft draft, ObservedColumn column) {
+        return draft.in.rules().reads()
+                && draft.destination().backfill()
+                && draft.in.facts().filled().contains(column.name());
     }
 
     private static boolean hasOrigin(Draft draft, DesiredColumn column) {
@@ -164,14 +191,21 @@ final class Additions {
         }
         if (essential || ask(draft, slot, change, change.describe(), ACTIONS)) {
             Placing.add(draft, slot, slot.place().suffix());
-            slot.stale = true;
+            slot.refill();
         }
     }
 
     private static boolean ask(Draft draft, Slot slot, Change change, String message, List<Action> actions) {
         String setting = "excludeColumns: [" + slot.seen.name() + "]";
-        boolean carried = Draft.carries(draft.raise(
-                new Finding(slot.values(), Scope.COLUMN, List.of(change), message, slot.id, false, actions, setting)));
+        Action decision = draft.raise(
+                new Finding(slot.values(), Scope.COLUMN, List.of(change), message, slot.id, false, actions, setting));
+        if (decision == Action.REPLACE_COLUMN) {
+            String name = Placing.foreign(draft, slot.seen.column().name())
+                    .orElseThrow()
+                    .name();
+            draft.table.run(new Step.RenameColumn(name, draft.table.free(name, Versions.REPLACED)));
+        }
+        boolean carried = Draft.carries(decision) || decision == Action.REPLACE_COLUMN;
         if (!carried) {
             draft.blocked.add(slot.id);
             // Values that are discarded meanwhile must still come with the column, if it is ever added.

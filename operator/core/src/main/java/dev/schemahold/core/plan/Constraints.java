@@ -68,7 +68,7 @@ final class Constraints {
         return !complete;
     }
 
-    private static String spell(List<String> key) {
+    static String spell(List<String> key) {
         return key.isEmpty() ? "none" : "(" + String.join(", ", key) + ")";
     }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastId the highest binding id ever given
  * @param dismissed the signatures of findings that someone discarded
  * @param deletedAt the column that marks soft deletes, if the table has one
+ * @param safeguards null until it is first planned in format 2
  */
 public record Contract(
         @Nullable TableName table,
@@ -23,9 +24,11 @@ public record Contract(
         List<Integer> key,
         int lastId,
         Set<String> dismissed,
-        @Nullable String deletedAt) {
+        @Nullable String deletedAt,
+        @Nullable Safeguards safeguards) {
 
-    public static final Contract NONE = new Contract(null, "", "", List.of(), List.of(), 0, Set.of(), null);
+    public static final Contract NONE =
+            new Contract(null, "", "", List.of(), List.of(), 0, Set.of(), null, Safeguards.NONE);
 
     public boolean established() {
         return table != null;

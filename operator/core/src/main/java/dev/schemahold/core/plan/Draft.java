@@ -1,5 +1,7 @@
 package dev.schemahold.core.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.schemahold.core.Spelling;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.DesiredColumn;
@@ -11,6 +13,7 @@ import dev.schemahold.core.policy.Response;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.core.settings.StreamSettings;
 import java.util.ArrayList;
@@ -22,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +54,9 @@ final class Draft {
     Followup.Load load = Followup.Load.NONE;
     boolean truncate;
     boolean forget;
+    Safeguards safeguards;
+    /** Whether a change that holds the table takes a cast that may fail. */
+    boolean mayNotConvert;
     /** Why the changes that hold the table cannot be carried in place. */
     @Nullable
     String onlyResync;
@@ -75,6 +82,28 @@ final class Draft {
         lastId = in.contract().lastId();
         warnings = new ArrayList<>(in.desired().warnings());
         masked = in.desired().masked();
+        boolean mayHaveKeptRows = destination().truncates() != DestinationSettings.Truncates.APPLY;
+        safeguards = requireNonNullElse(in.contract().safeguards(), Safeguards.NONE.keepingRows(mayHaveKeptRows));
+    }
+
+    /** The destination's columns that the source does not fill. */
+    Set<String> ownColumns() {
+        Set<String> own =
+                table.columns().stream().map(ObservedColumn::name).collect(Collectors.toCollection(TreeSet::new));
+        slots.stream()
+                .filter(slot -> slot.present && slot.live() && slot.placed())
+                .forEach(slot -> own.remove(slot.place().name()));
+        return own;
+    }
+
+    /** Whether the table has nothing that the source lacks, and no hold but this column's, so that a resync would cost nothing. */
+    boolean isPlainCopy(Slot held) {
+        Mode mode = in.rules().stream().mode();
+        return (mode == Mode.CDC || mode == Mode.FULL)
+                && !safeguards.keptRows()
+                && ownColumns().isEmpty()
+                && Set.of(held.id).containsAll(in.facts().parked())
+                && slots.stream().allMatch(slot -> slot == held || slot.isAsAccepted());
     }
 
     DestinationSettings destination() {
@@ -231,6 +260,10 @@ final class Draft {
                 && (keyless() ? reshaped || !reread.isEmpty() : !Collections.disjoint(reread, key))) {
             load = Followup.Load.RELOAD;
         }
+        if (load == Followup.Load.RELOAD && keyless() && !decisions.isEmpty()) {
+            // The option that was chosen shows this as a hazard.
+            load = Followup.Load.REPLACE;
+        }
         boolean reads = in.rules().reads() && !in.news().gone();
         Followup followup = new Followup(
                 reads ? load : Followup.Load.NONE,
@@ -249,7 +282,8 @@ final class Draft {
                 after == null ? List.of() : key,
                 lastId,
                 dismissed,
-                after == null ? null : deletedAt);
+                after == null ? null : deletedAt,
+                safeguards);
         return new Plan(
                 after == null ? Plan.State.IDLE : Plan.State.FLOWING,
                 contract,

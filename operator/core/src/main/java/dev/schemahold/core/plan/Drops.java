@@ -1,8 +1,12 @@
 package dev.schemahold.core.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Scope;
@@ -22,9 +26,13 @@ final class Drops {
 
     static void plan(Draft draft) {
         for (Slot slot : List.copyOf(draft.slots)) {
-            boolean excluded = slot.present && slot.seen.excluded();
+            boolean excluded = slot.present ? slot.seen.excluded() : isHiddenByName(draft, slot);
             if (slot.present && !excluded) {
+                removeClearVersions(draft, slot);
                 continue;
+            }
+            if (!excluded && !slot.seen.excluded() && slot.status == Binding.Status.EXCLUDED) {
+                slot.status = Binding.Status.KEPT;
             }
             slot.columns().forEach(place -> Placing.loosen(draft, place));
             if (excluded || slot.status == Binding.Status.EXCLUDED) {
@@ -43,21 +51,47 @@ final class Drops {
         }
     }
 
+    /** Whether a column that the source no longer has was delivered in clear, under a name that the stream now hides. */
+    private static boolean isHiddenByName(Draft draft, Slot slot) {
+        return slot.seen.treatment().isEmpty()
+                && Pins.hiddenIn(draft.in.rules().stream()).contains(slot.seen.name());
+    }
+
     private static void exclude(Draft draft, Slot slot) {
-        if (slot.live()) {
+        String suspicion = slot.seen.suspectOf();
+        if (slot.live() && suspicion != null && draft.parked(slot)) {
+            // Its held values were read before there was any doubt, and may be the only copy.
+            throw new Failure(
+                    Reason.INVALID_STREAM, slot.seen.name() + " may now have masked or excluded values: " + suspicion);
+        }
+        if (slot.status != Binding.Status.EXCLUDED) {
             draft.purge.add(slot.id);
         }
         slot.status = Binding.Status.EXCLUDED;
-        if (slot.columns().isEmpty()) {
+        if (suspicion == null && !slot.columns().isEmpty()) {
+            Change change = Change.ofColumn(Change.Kind.COLUMN_EXCLUDED, slot.name, slot.type, null);
+            if (offerRemoval(draft, slot, change)) {
+                Placing.drop(draft, slot);
+            }
+        }
+    }
+
+    /** A masked column is never versioned, so any version that it has is older than its mask. */
+    private static void removeClearVersions(Draft draft, Slot slot) {
+        if (!slot.seen.masked() || slot.versions.isEmpty()) {
             return;
         }
-        Change change = Change.ofColumn(Change.Kind.COLUMN_EXCLUDED, slot.name, slot.type, null);
-        List<Action> actions = List.of(Action.APPLY, Action.DISCARD);
-        Finding finding = new Finding(
-                "excluded:" + slot.id, Scope.COLUMN, List.of(change), change.describe(), 0, false, actions, "");
-        if (Draft.carries(draft.raise(finding))) {
-            Placing.drop(draft, slot);
+        String names = slot.versions.stream().map(Placement::name).collect(joining(", "));
+        if (offerRemoval(draft, slot, Change.ofColumn(Change.Kind.COLUMN_MASKED, slot.name, names, null))) {
+            slot.versions.forEach(version -> draft.table.run(new Step.DropColumn(version.name())));
+            slot.versions.clear();
         }
+    }
+
+    private static boolean offerRemoval(Draft draft, Slot slot, Change change) {
+        List<Action> actions = List.of(Action.APPLY, Action.DISCARD);
+        return Draft.carries(draft.raise(new Finding(
+                "excluded:" + slot.id, Scope.COLUMN, List.of(change), change.describe(), 0, false, actions, "")));
     }
 
     private static void dropped(Draft draft, Slot slot) {

@@ -35,6 +35,8 @@ public record Followup(
         MERGE,
         /** Removing the rows that the source no longer has. */
         RELOAD,
+        /** The same, where a person has agreed to lose what only the destination has. */
+        REPLACE,
         /** In the source's shape; see {@link Rebuild}. */
         REBUILD;
 

@@ -83,6 +83,7 @@ final class Founding {
             adopt(draft);
         }
         draft.load = occupied ? Followup.Load.MERGE : Followup.Load.FIRST;
+        draft.safeguards = Safeguards.NONE.keepingRows(occupied);
         return draft.finish();
     }
 
@@ -92,7 +93,15 @@ final class Founding {
 
     private static Plan dismiss(Situation in, Finding finding) {
         Contract contract = new Contract(
-                null, "", "", List.of(), List.of(), in.contract().lastId(), Set.of(finding.signature()), null);
+                null,
+                "",
+                "",
+                List.of(),
+                List.of(),
+                in.contract().lastId(),
+                Set.of(finding.signature()),
+                null,
+                Safeguards.NONE);
         return Plan.dismissing(in, Plan.State.IDLE, contract);
     }
 

@@ -32,10 +32,7 @@ final class Keyless {
     }
 
     private static boolean hasMore(Draft draft) {
-        long delivered = draft.slots.stream()
-                .filter(slot -> slot.present && slot.live() && slot.placed())
-                .count();
         return draft.destination().truncates() != DestinationSettings.Truncates.APPLY
-                || draft.table.columns().size() > delivered;
+                || !draft.ownColumns().isEmpty();
     }
 }

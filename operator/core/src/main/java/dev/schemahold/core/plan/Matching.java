@@ -28,7 +28,9 @@ final class Matching {
                 slot.missing = found.isEmpty();
                 slot.place = found.orElse(before);
                 // Another column under the old name may not have the old values.
-                slot.stale |= !before.id().isEmpty() && !before.id().equals(slot.place.id());
+                if (!before.id().isEmpty() && !before.id().equals(slot.place.id())) {
+                    slot.refill();
+                }
             }
         }
     }
@@ -92,6 +94,7 @@ final class Matching {
             slot.stale = true;
             if (column.masked()) {
                 draft.purge.add(slot.id);
+                slot.masked = !slot.seen.masked();
             }
         }
         slot.stale |= draft.in.news().rewritten().contains(column.sourceId());

@@ -1,5 +1,8 @@
 package dev.schemahold.core.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.schemahold.core.hold.Change;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -15,6 +18,7 @@ import java.util.stream.Stream;
  * @param moved whether a person has agreed that the source is another server now, where ids mean nothing
  * @param gone whether the table no longer exists
  * @param uncertain the names of columns whose next values may be another's, and that the source can no longer settle
+ * @param obstacles what was found in its rows as they were about to be written; see {@link Obstacles}
  */
 public record News(
         Set<Integer> rewritten,
@@ -24,7 +28,8 @@ public record News(
         boolean gap,
         boolean moved,
         boolean gone,
-        Set<String> uncertain) {
+        Set<String> uncertain,
+        List<Change> obstacles) {
     public static final News NONE = of(Removal.NONE, false, false, false);
     public static final News GAP = of(Removal.NONE, true, false, false);
     public static final News MOVED = of(Removal.NONE, true, true, false);
@@ -38,6 +43,11 @@ public record News(
         ALL
     }
 
+    public News {
+        // Format 1 has none.
+        obstacles = requireNonNullElse(obstacles, List.of());
+    }
+
     public News(
             Set<Integer> rewritten,
             Set<Integer> empty,
@@ -46,11 +56,17 @@ public record News(
             boolean gap,
             boolean moved,
             boolean gone) {
-        this(rewritten, empty, parts, removal, gap, moved, gone, Set.of());
+        this(rewritten, empty, parts, removal, gap, moved, gone, Set.of(), List.of());
+    }
+
+    /** This, and an obstacle. */
+    public News with(Change obstacle) {
+        return then(
+                new News(Set.of(), Set.of(), List.of(), Removal.NONE, false, false, gone, Set.of(), List.of(obstacle)));
     }
 
     public static News ofUncertain(Set<String> columns) {
-        return new News(Set.of(), Set.of(), List.of(), Removal.NONE, false, false, false, columns);
+        return new News(Set.of(), Set.of(), List.of(), Removal.NONE, false, false, false, columns, List.of());
     }
 
     private static News of(Removal removal, boolean gap, boolean moved, boolean gone) {
@@ -67,7 +83,10 @@ public record News(
                 gap || later.gap,
                 moved || later.moved,
                 later.gone,
-                union(uncertain, later.uncertain));
+                union(uncertain, later.uncertain),
+                Stream.concat(obstacles.stream(), later.obstacles.stream())
+                        .distinct()
+                        .toList());
     }
 
     /** What is still true once a plan has dealt with it. */

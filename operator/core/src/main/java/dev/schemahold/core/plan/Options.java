@@ -8,6 +8,7 @@ import dev.schemahold.core.hold.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,10 @@ public final class Options {
                         || !review.followup().reread().isEmpty()) {
                     hazards.add(readsSource());
                 }
-                if (review.followup().load() == Followup.Load.RELOAD
+                if (action == Action.APPLY) {
+                    finding.changes().forEach(change -> loss(change).ifPresent(hazards::add));
+                }
+                if (review.followup().load() == Followup.Load.REPLACE
                         && in.desired().key().isEmpty()) {
                     hazards.add(
                             new Hazard(
@@ -75,8 +79,32 @@ public final class Options {
         return options;
     }
 
+    /** What applying the change loses, though no statement shows it. */
+    private Optional<Hazard> loss(Change change) {
+        String loss = switch (change.kind()) {
+            case ROWS_UNMATCHED ->
+                change.to() == null
+                        ? null
+                        : "Rows that cannot be matched lose their values in " + change.to() + ", now and later";
+            case ROWS_MISSING -> "Removes every row that the source does not have";
+            case COLUMN_ADDED ->
+                in.facts().filled().contains(change.column())
+                        ? "Replaces the values that the destination has in " + change.column()
+                        : null;
+            default -> null;
+        };
+        return Optional.ofNullable(loss).map(message -> new Hazard(Hazard.Code.REMOVES_DATA, message));
+    }
+
     private static String effect(Finding finding, Action action, Review review) {
         Change.Kind kind = finding.changes().get(0).kind();
+        if (action == Action.REPLACE_COLUMN) {
+            return "Renames the column that is there, and gives its name to a new column for the source's values.";
+        }
+        String particular = action == Action.APPLY || action == Action.DISCARD ? Obstacles.effect(kind, action) : null;
+        if (particular != null) {
+            return particular;
+        }
         if (action == Action.NEW_VERSION) {
             return "Sends the held and future values to a new column.";
         }

@@ -10,6 +10,7 @@ import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Mode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +25,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Planner {
     private static final double CROWDED = 0.9;
+
+    /** Changes that hold a table, and that a person may either carry or pass over. */
+    private static final Set<Change.Kind> EITHER_WAY =
+            Set.of(Change.Kind.TABLE_TRUNCATED, Change.Kind.ROW_MOVED, Change.Kind.ROWS_MISSING);
 
     private Planner() {}
 
@@ -88,7 +93,8 @@ public final class Planner {
                 was.key(),
                 was.lastId(),
                 dismissed,
-                was.deletedAt());
+                was.deletedAt(),
+                was.safeguards());
         return Plan.dismissing(in, Plan.State.HELD, now);
     }
 
@@ -121,6 +127,7 @@ public final class Planner {
                         Change.ofColumn(Change.Kind.VALUES_UNCERTAIN, column, null, null),
                         "apply goes by the names in the log"));
         removal(draft, decision);
+        Obstacles.plan(draft, decision);
         boolean keyLast = Constraints.planKey(draft);
         Drops.plan(draft);
         Renames.plan(draft);
@@ -143,7 +150,7 @@ public final class Planner {
     private static void removal(Draft draft, @Nullable Action decision) {
         News.Removal removal = draft.in.news().removal();
         DestinationSettings.Truncates setting = draft.destination().truncates();
-        if (removal == News.Removal.NONE || setting == DestinationSettings.Truncates.IGNORE) {
+        if (removal == News.Removal.NONE) {
             return;
         }
         boolean asks = setting == DestinationSettings.Truncates.HOLD;
@@ -152,9 +159,11 @@ public final class Planner {
                     Change.Kind.TABLE_TRUNCATED, draft.in.desired().source().name(), null);
             draft.holdTable(change, draft.destination().name() + " holds truncates");
         }
-        if (asks && decision == Action.DISCARD) {
+        if (setting == DestinationSettings.Truncates.IGNORE || (asks && decision == Action.DISCARD)) {
+            draft.safeguards = draft.safeguards.keepingRows(true);
             return;
         }
+        draft.safeguards = draft.safeguards.keepingRows(removal == News.Removal.SOME && draft.safeguards.keptRows());
         if (removal == News.Removal.SOME) {
             draft.load = Followup.Load.RELOAD;
             return;
@@ -192,19 +201,20 @@ public final class Planner {
                     draft.onlyResync
                             + ": set the stream's key or excludeColumns so that the table can stay as it is, or drop or rename it in the destination and have the rows sent again");
         }
+        boolean eitherWay = !Collections.disjoint(kinds, EITHER_WAY);
         List<Action> actions = new ArrayList<>();
         if (draft.onlyResync == null && !unusable) {
             actions.add(Action.APPLY);
-            if (!kinds.contains(Change.Kind.TABLE_TRUNCATED)) {
+            if (!eitherWay && !kinds.contains(Change.Kind.ROWS_UNMATCHED)) {
                 actions.add(Action.RESTORE);
             }
         }
         if (!unusable) {
-            boolean first = kinds.contains(Change.Kind.TABLE_REPLACED) || kinds.contains(Change.Kind.TYPE_CHANGED);
+            boolean first = kinds.contains(Change.Kind.TABLE_REPLACED) || draft.mayNotConvert;
             actions.add(first ? 0 : actions.size(), Action.RESYNC);
         }
-        if (kinds.contains(Change.Kind.TABLE_TRUNCATED) && draft.onlyResync == null && !unusable) {
-            actions.add(Action.DISCARD);
+        if (eitherWay && draft.onlyResync == null && !unusable) {
+            actions.add(kinds.contains(Change.Kind.ROWS_MISSING) ? 0 : actions.size(), Action.DISCARD);
         }
         if (in.news().gone() && actions.stream().allMatch(Action.RESYNC::equals)) {
             // Someone chose to keep the table, and there is nothing left to read it from.

@@ -99,6 +99,7 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
         } else {
             Founding.bindByName(draft);
         }
+        draft.safeguards = draft.safeguards.keepingRows(false);
         List<String> removed = new ArrayList<>();
         for (Slot slot : List.copyOf(draft.slots)) {
             boolean stays = slot.present && !slot.seen.excluded() && slot.placed();

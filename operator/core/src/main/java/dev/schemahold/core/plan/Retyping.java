@@ -17,11 +17,17 @@ import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.core.type.Widening;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Plans for one column's type: a change at the source, a change by hand in the destination, or values that misfit. */
 final class Retyping {
+    /** The most characters that a whole number, a float or a time takes as text. */
+    private static final int BRIEF_TEXT = 40;
+
     private final Draft draft;
     private final Slot slot;
     private final DataType want;
@@ -57,6 +63,11 @@ final class Retyping {
             if (!slot.type.sameAs(slot.seen.type()) && draft.in.desired().masked() && !draft.purge.contains(slot.id)) {
                 draft.holdTable(change(), draft.policyReason());
             }
+            slot.acceptType();
+            settled = drift();
+        } else if (slot.seen.masked()
+                && draft.purge.contains(slot.id)
+                && Widening.covers(actual, slot.seen.maskedValues())) {
             slot.acceptType();
             settled = drift();
         } else {
@@ -120,6 +131,7 @@ final class Retyping {
         }
         if (response == Response.HOLD_TABLE || (response == Response.HOLD_COLUMN && draft.essential(slot))) {
             draft.holdTable(change(), reason);
+            draft.mayNotConvert |= difference == Difference.TYPE_CHANGED && mayNotConvert();
             alter(want);
         } else if (response == Response.VERSION) {
             draft.carried.add(change());
@@ -147,19 +159,19 @@ final class Retyping {
 
     private boolean ask(Response response, Difference difference, String reason) {
         Change change = change();
-        List<Action> actions = new ArrayList<>(
-                difference == Difference.TYPE_WIDENED
-                        ? List.of(Action.APPLY, Action.NEW_VERSION, Action.RESTORE, Action.DISCARD)
-                        : List.of(Action.NEW_VERSION, Action.APPLY, Action.RESYNC, Action.RESTORE, Action.DISCARD));
-        if (!versionable() || draft.keyless()) {
-            actions.remove(Action.NEW_VERSION);
-        }
+        List<Action> actions = actions(difference);
+        boolean outdated = slot.stale
+                && response == Response.HOLD_COLUMN
+                && draft.in.rules().reads();
         boolean dismissed = draft.dismissed(slot.values(), change);
         Action decision = draft.raise(new Finding(
                 slot.values(),
                 draft.keyless() ? Scope.ROW : Scope.COLUMN,
                 List.of(change),
-                change.describe() + ", and " + reason,
+                change.describe() + ", and " + reason
+                        + (outdated
+                                ? ". The source has rewritten the column, so what the destination has there is out of date"
+                                : ""),
                 slot.id,
                 response == Response.HOLD_FIRST_MISFIT,
                 actions,
@@ -175,6 +187,8 @@ final class Retyping {
         slot.stale |= dismissed;
         if (decision == Action.NEW_VERSION) {
             Versions.add(draft, slot);
+        } else if (decision == Action.REPLACE_COLUMN) {
+            Versions.replace(draft, slot);
         } else if (decision == Action.APPLY) {
             alter(want);
         } else {
@@ -182,6 +196,47 @@ final class Retyping {
         }
         slot.acceptType();
         return false;
+    }
+
+    /** The first leaves the column's name with the source's values, and where it can, works whatever is stored there. */
+    private List<Action> actions(Difference difference) {
+        Set<Action> actions = new LinkedHashSet<>();
+        boolean beside = versionable() && !draft.keyless();
+        boolean replaceable = beside
+                && draft.in.rules().movesRows()
+                && !draft.table.hasViewsOn(slot.place().name());
+        if (difference != Difference.TYPE_WIDENED && mayNotConvert()) {
+            if (draft.isPlainCopy(slot)) {
+                actions.add(Action.RESYNC);
+            } else if (replaceable) {
+                actions.add(Action.REPLACE_COLUMN);
+            }
+        }
+        actions.add(Action.APPLY);
+        if (beside) {
+            actions.add(Action.NEW_VERSION);
+        }
+        if (difference != Difference.TYPE_WIDENED) {
+            if (replaceable) {
+                actions.add(Action.REPLACE_COLUMN);
+            }
+            actions.add(Action.RESYNC);
+        }
+        actions.addAll(List.of(Action.RESTORE, Action.DISCARD));
+        return List.copyOf(actions);
+    }
+
+    /** Whether the destination may have a value that no cast to the new type keeps. Any value but bytes has a text. */
+    private boolean mayNotConvert() {
+        Values values = actual.values();
+        boolean brief = values instanceof Values.Whole
+                || values instanceof Values.Bool
+                || values instanceof Values.Floating
+                || values instanceof Values.Moment;
+        DataType text = brief
+                ? DataType.of(new Values.Characters(BRIEF_TEXT, false, false))
+                : draft.in.rules().dialect().map(DataType.of(Values.Characters.UNBOUNDED));
+        return !Widening.covers(want, actual) && (!Widening.covers(want, text) || values instanceof Values.Bytes);
     }
 
     private String reason(Difference difference) {
@@ -236,8 +291,13 @@ final class Retyping {
         DataType roomy =
                 Widening.covers(column.type(), mapped) || Widening.covers(column.type(), exact) ? exact : mapped;
         List<Action> actions = new ArrayList<>(List.of(Action.RESTORE, Action.DISCARD));
-        if (!Widening.covers(column.type(), roomy)) {
-            actions.add(0, Action.APPLY);
+        Misfit misfit = draft.in.facts().misfits().get(slot.id);
+        boolean rereads = misfit == Misfit.TOO_LARGE;
+        if (misfit == Misfit.KEY_TOO_LONG) {
+            Collections.reverse(actions);
+        }
+        if (rereads || !Widening.covers(column.type(), roomy)) {
+            actions.add(misfit == Misfit.KEY_TOO_LONG ? actions.size() : 0, Action.APPLY);
         }
         boolean required = !column.nullable() && !draft.inKey(slot);
         Change change = Change.ofColumn(
@@ -247,9 +307,23 @@ final class Retyping {
                 column.type() + (required ? " not null" : ""));
         Scope scope = Routes.holdsRow(draft.in, slot.binding(), draft.inKey(slot), column) ? Scope.ROW : Scope.CELL;
         String setting = "a columns[].type that holds every value, or excludeColumns: [" + slot.seen.name() + "]";
-        Finding finding =
-                new Finding(slot.values(), scope, List.of(change), change.describe(), slot.id, true, actions, setting);
-        if (draft.raise(finding) == Action.APPLY) {
+        Finding finding = misfit == null
+                ? new Finding(slot.values(), scope, List.of(change), change.describe(), slot.id, true, actions, setting)
+                : new Finding(
+                        slot.values(),
+                        scope,
+                        List.of(change),
+                        misfit.describe(slot.seen.name()),
+                        slot.id,
+                        true,
+                        actions,
+                        "");
+        if (draft.raise(finding) != Action.APPLY) {
+            return;
+        }
+        if (rereads) {
+            slot.refill();
+        } else {
             alter(roomy);
         }
     }

@@ -97,7 +97,15 @@ public record Review(
         boolean filling = facts.filling()
                 || followup.load() != Followup.Load.NONE
                 || !followup.reread().isEmpty();
-        return new Situation.Facts(parked, facts.open(), facts.heldSince(), facts.occupied(), facts.later(), filling);
+        return new Situation.Facts(
+                parked,
+                facts.open(),
+                facts.heldSince(),
+                facts.occupied(),
+                facts.later(),
+                filling,
+                facts.misfits(),
+                facts.filled());
     }
 
     public List<String> sql() {

@@ -30,6 +30,8 @@ public record Situation(
      * @param occupied whether a table that is not ours yet has rows
      * @param later whether a pattern took it after that pattern was first looked at
      * @param filling whether some of it is still to be read from the source
+     * @param misfits for some of the bindings with held values, why
+     * @param filled the columns that someone else made and put values in, under a name that the source now has too
      */
     public record Facts(
             Set<Integer> parked,
@@ -37,8 +39,11 @@ public record Situation(
             Map<String, Instant> heldSince,
             boolean occupied,
             boolean later,
-            boolean filling) {
-        public static final Facts NONE = new Facts(Set.of(), Set.of(), Map.of(), false, false, false);
+            boolean filling,
+            Map<Integer, Misfit> misfits,
+            Set<String> filled) {
+        public static final Facts NONE =
+                new Facts(Set.of(), Set.of(), Map.of(), false, false, false, Map.of(), Set.of());
     }
 
     /** The same, with holds that were opened at these times. */
@@ -49,7 +54,15 @@ public record Situation(
                 desired,
                 observed,
                 news,
-                new Facts(facts.parked(), facts.open(), opened, facts.occupied(), facts.later(), facts.filling()),
+                new Facts(
+                        facts.parked(),
+                        facts.open(),
+                        opened,
+                        facts.occupied(),
+                        facts.later(),
+                        facts.filling(),
+                        facts.misfits(),
+                        facts.filled()),
                 now);
     }
 }

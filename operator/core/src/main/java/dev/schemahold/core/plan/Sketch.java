@@ -93,6 +93,11 @@ final class Sketch {
         return candidate;
     }
 
+    /** Whether a view reads the column, and would go on reading it under another name. */
+    boolean hasViewsOn(String column) {
+        return !viewsBlocking(new Step.DropColumn(column)).isEmpty();
+    }
+
     /** The views that this step would have to drop and make again, or would break. */
     List<TableName> viewsBlocking(Step step) {
         if (before == null || before.views().isEmpty()) {

@@ -35,6 +35,8 @@ final class Slot {
     boolean present;
     /** Whether someone removed its column from the destination. */
     boolean missing;
+    /** Whether it has a mask now that it did not have when its values were delivered. */
+    boolean masked;
 
     Slot(Binding binding) {
         id = binding.id();
@@ -86,6 +88,13 @@ final class Slot {
                 unfilled);
     }
 
+    /** Whether no plan has anything to do or to ask about it. */
+    boolean isAsAccepted() {
+        return status == Binding.Status.EXCLUDED
+                ? columns().isEmpty()
+                : present && placed() && name.equals(seen.name()) && wanted.equals(seen.column());
+    }
+
     boolean live() {
         return status == Binding.Status.LIVE;
     }
@@ -105,6 +114,12 @@ final class Slot {
             all.add(place());
         }
         return all;
+    }
+
+    /** Has every row's value read again, whatever {@code backfill} says. */
+    void refill() {
+        stale = true;
+        unfilled = false;
     }
 
     void acceptName() {

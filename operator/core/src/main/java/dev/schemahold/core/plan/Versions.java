@@ -18,6 +18,9 @@ final class Versions {
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("_uuuuMMdd_HHmmss_SSSSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
+    /** What follows the name of a column that gave that name to another. */
+    static final String REPLACED = "__old";
+
     private Versions() {}
 
     static void add(Draft draft, Slot slot) {
@@ -50,6 +53,17 @@ final class Versions {
             Placing.add(draft, slot, byType(style) ? Variants.suffix(want) : "");
         }
         Additions.fill(draft, slot, true);
+    }
+
+    /** Gives the column's name to a new column that is read from the source, and keeps the old one beside it. */
+    static void replace(Draft draft, Slot slot) {
+        String suffix = slot.place().suffix();
+        Placing.loosen(draft, slot.place());
+        slot.place = slot.place().typed(draft.table.column(slot.place()).type());
+        retire(draft, slot, slot.wanted.name(), suffix + REPLACED);
+        slot.versions.add(slot.place());
+        Placing.add(draft, slot, suffix);
+        slot.refill();
     }
 
     /** A change that is held goes by its hold's time, so that the SQL which was shown is the SQL that runs. */

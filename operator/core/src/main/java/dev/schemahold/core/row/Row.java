@@ -3,6 +3,7 @@ package dev.schemahold.core.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.core.type.Oversized;
 import dev.schemahold.core.type.Values;
 import java.util.Arrays;
 import java.util.List;
@@ -65,6 +66,20 @@ public final class Row {
 
     public boolean isUnsent(int cell) {
         return length(cell) == UNSENT;
+    }
+
+    /** Whether the cell stands for a value that was too large to read. */
+    public boolean isOversized(int cell) {
+        return Oversized.is(data, offset(cell), length(cell));
+    }
+
+    public boolean hasOversized() {
+        for (int i = 0; i < size(); i++) {
+            if (isOversized(i)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public boolean hasUnsent() {

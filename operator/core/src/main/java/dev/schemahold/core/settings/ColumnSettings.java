@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param as its name in the destination
  * @param type in the destination's SQL
  * @param defaultValue a literal
+ * @param unmasked whether it is delivered though it may have a hidden column's values
  */
 public record ColumnSettings(
         String name,
@@ -17,8 +18,9 @@ public record ColumnSettings(
         @Nullable String defaultValue,
         @Nullable String previousName,
         @Nullable Mask mask,
+        boolean unmasked,
         @Nullable StandIn standIn) {
     public static ColumnSettings named(String name) {
-        return new ColumnSettings(name, null, null, null, null, null, null, null);
+        return new ColumnSettings(name, null, null, null, null, null, null, false, null);
     }
 }

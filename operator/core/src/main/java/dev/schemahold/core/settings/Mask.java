@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param key the secret of {@link Kind#HASH}
  */
 public record Mask(Kind kind, @Nullable String key) {
+    public static final String REDACTED = "[redacted]";
+
     public enum Kind {
         /** Every value becomes {@code [redacted]}. */
         REDACT,

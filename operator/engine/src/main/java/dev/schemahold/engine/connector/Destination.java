@@ -37,6 +37,9 @@ public interface Destination {
     @Nullable
     Lease lease(String name);
 
+    /** Whether anyone has the lease of this name. */
+    boolean isLeased(String name);
+
     /** The right to be a flow's one writer. */
     interface Lease extends AutoCloseable {
         /** False once it is known to be lost. It asks no server. */

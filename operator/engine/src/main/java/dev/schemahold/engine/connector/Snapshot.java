@@ -20,6 +20,9 @@ public interface Snapshot extends AutoCloseable {
     /** Streams the selected rows. The sink may throw to end the read, and the snapshot is then only fit to close. */
     void read(Selection selection, Consumer<Row> sink);
 
+    /** Whether no two of the selected rows are equal in the selected columns, and none has a NULL there. */
+    boolean isUnique(Selection selection);
+
     /** The checksum of the selected rows, which must be in order. */
     Checksum checksum(Selection selection);
 

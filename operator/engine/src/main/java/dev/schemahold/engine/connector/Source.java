@@ -20,6 +20,19 @@ public interface Source {
         return catalog(patterns, ids);
     }
 
+    /** Whether a column in its catalog is whichever has that name, so that a rename onto a name that was in use goes unseen. */
+    default boolean knowsColumnsByName() {
+        return false;
+    }
+
+    /**
+     * The ids of the columns that decide where a row is stored, if the log shows a row that moves as a delete and then an
+     * insert. Empty where it never does.
+     */
+    default Set<Integer> partitionColumns(SourceTable table) {
+        return Set.of();
+    }
+
     /** What changed between two shapes of one table with no row event to say so. Pure. */
     Unlogged compare(SourceTable before, SourceTable after);
 

@@ -10,7 +10,15 @@ public interface Stage {
     void add(List<Row> rows);
 
     /** Makes these the table's only rows. Readers see the old ones or the new. Counts zero when they were the same. */
-    long replace();
+    default long replace() {
+        return removeSurplus() + addMissing();
+    }
+
+    /** In a table with no key, deletes the copies of each row beyond those among these. The others stay as they are. */
+    long removeSurplus();
+
+    /** In a table with no key, inserts the copies of each of these that it lacks. */
+    long addMissing();
 
     /**
      * Deletes the table's rows whose keys are not among these.

@@ -90,6 +90,9 @@ public interface Transaction extends AutoCloseable {
     /** The matching rows, with the target's columns. */
     List<Row> read(Target target, Query query);
 
+    /** How many rows have a value in any of the target's columns, up to {@code most}. */
+    long countFilled(Target target, long most);
+
     /** The checksum of the rows whose keys come after {@code after} and not after {@code last}. Empty leaves it open. */
     Checksum checksum(Target target, List<String> after, List<String> last);
 

@@ -71,6 +71,10 @@ final class Board {
         return stored == null ? 0 : stored.heldBytes();
     }
 
+    synchronized boolean needsWriter() {
+        return stored != null && stored.status().needsWriter() && !settings.suspend();
+    }
+
     /** How far the source's log has been delivered, as it was last seen. */
     synchronized @Nullable String position() {
         return stored == null ? null : stored.flow().capture().position();

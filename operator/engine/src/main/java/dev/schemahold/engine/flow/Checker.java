@@ -140,7 +140,7 @@ final class Checker {
         books.write(
                 now.updates(),
                 new Capture(identity, false, capture.name(), capture.position(), settings.streamNames()));
-        Map<String, Problem> stalls = now.stalls();
+        Map<String, Problem> stalls = now.stalls(books.stored(Status.NONE).contracts());
         books.tables().forEach(table -> table.stall = stalls.get(table.tracked().id()));
         survey = now;
         return now;

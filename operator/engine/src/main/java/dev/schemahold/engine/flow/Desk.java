@@ -3,6 +3,7 @@ package dev.schemahold.engine.flow;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.connector.Destination;
+import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Records;
@@ -26,6 +27,13 @@ public record Desk(FlowSettings settings, Destination destination, Records recor
 
     public Transaction begin() {
         return destination.begin(null, settings.destination().lockTimeout());
+    }
+
+    /** Whether any row of a user's table has a value in one of these columns. */
+    public boolean hasValues(Target columns) {
+        try (Transaction tx = begin()) {
+            return tx.countFilled(columns, 1) > 0;
+        }
     }
 
     public boolean hasRecords() {

@@ -189,7 +189,14 @@ final class Driver {
                 destination.mailbox(),
                 wake);
         desk.records().layout().ensure(desk.destination(), now.destination().lockTimeout());
-        Context context = new Context(now, resources.clock(), desk.dialect(), desk.destination(), desk.records(), rows);
+        Context context = new Context(
+                now,
+                resources.clock(),
+                desk.dialect(),
+                source == null ? null : source.store().source(),
+                desk.destination(),
+                desk.records(),
+                rows);
         session = new Session(context, board.begin(desk), board, role == Flow.Role.FOLLOW, means);
     }
 

@@ -9,6 +9,7 @@ import dev.schemahold.core.plan.News;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.connector.LogEvent;
 import dev.schemahold.engine.connector.Source;
@@ -78,8 +79,23 @@ final class Lane {
         rows.changes().add(screened);
         bytes += screened.weight();
         if (!direct && bytes >= ENTRY_BYTES) {
-            flush();
+            makeRoom();
         }
+    }
+
+    /** Writes or queues what it has, but for a last delete: the insert that follows may be the same row's. */
+    void makeRoom() {
+        int last = rows.changes().size() - 1;
+        if (last < 0 || rows.changes().get(last).operation() != LogEvent.Operation.DELETE) {
+            flush();
+            return;
+        }
+        String stamp = rows.stamps().remove(last);
+        RowChange delete = rows.changes().remove(last);
+        flush();
+        rows.stamps().add(stamp);
+        rows.changes().add(delete);
+        bytes = delete.weight();
     }
 
     /** The row as it may be stored. */
@@ -116,7 +132,7 @@ final class Lane {
         if (setting == DestinationSettings.Truncates.APPLY && direct) {
             flush();
             deliverer().truncate(stamp);
-        } else if (setting != DestinationSettings.Truncates.IGNORE) {
+        } else if (setting != DestinationSettings.Truncates.IGNORE || stream.mode() == Mode.CDC) {
             tell(News.TRUNCATED, stamp);
         }
     }

@@ -54,7 +54,7 @@ final class Lanes {
             return false;
         }
         books.context.requireAlive();
-        lanes.values().forEach(Lane::flush);
+        lanes.values().forEach(Lane::makeRoom);
         buffered = 0;
         return true;
     }

@@ -27,7 +27,15 @@ final class Publisher {
     /** A status has a line for each table, so one of thousands is worked out less often, whatever is new. */
     private static final int TABLES_PER_INTERVAL = 1000;
 
+    /** So many starts in a row that came to nothing are no coincidence. */
+    private static final int MOST_STARTS = 3;
+    /** A writer that has run for so long is not one that dies as it starts. */
+    private static final Duration LASTING = Duration.ofMinutes(1);
+
     private final Books books;
+    private final StaleColumns stale;
+    private final long began = System.nanoTime();
+    private int starts;
     private final Board board;
     private final Checker checker;
     private final PipelineHolds holds;
@@ -37,14 +45,29 @@ final class Publisher {
     private Status status;
     private boolean behind;
 
-    /** Takes the status that is stored. */
-    Publisher(Books books, Board board, Checker checker, PipelineHolds holds, LogTail tail, Status status) {
+    /** Takes the status that is stored, and records that a writer has begun before it does anything that could kill it. */
+    Publisher(
+            Books books,
+            Board board,
+            Checker checker,
+            PipelineHolds holds,
+            LogTail tail,
+            Status last,
+            boolean follows) {
         this.books = books;
         this.board = board;
         this.checker = checker;
         this.holds = holds;
         this.tail = tail;
-        this.status = status;
+        stale = new StaleColumns(books);
+        Status begun = last.begun(follows);
+        books.write(tx -> books.context.records().save(tx, begun));
+        status = begun;
+        starts = begun.starts();
+    }
+
+    void caughtUp() {
+        starts = 0;
     }
 
     /** Whether the last call of {@link #publish} came too soon to do anything. */
@@ -71,10 +94,21 @@ final class Publisher {
         if (behind) {
             return false;
         }
+        if (System.nanoTime() - began >= LASTING.toNanos()) {
+            starts = 0;
+        }
+        stale.publish(holds.onSource().orElse(null));
         Survey survey = checker.survey();
         Instant lastChange = context.lastChange() == null ? status.lastChange() : context.lastChange();
         Status now = survey == null
-                ? new Status(holds.stopsReading(), problems.get(), status.warnings(), status.streams(), lastChange)
+                ? new Status(
+                        holds.stopsReading(),
+                        problems.get(),
+                        status.warnings(),
+                        status.streams(),
+                        lastChange,
+                        status.follows(),
+                        starts)
                 : surveyed(survey, problems.get(), lastChange);
         if (!now.equals(status)) {
             books.write(tx -> context.records().save(tx, now));
@@ -129,12 +163,22 @@ final class Publisher {
             }
         }
         streams.sort(Comparator.comparing(StreamReport::name));
+        if (starts > MOST_STARTS) {
+            settled = false;
+            warnings.add("it has started " + starts
+                    + " times without catching up. Its process may be dying: look at that process's log");
+            streams.replaceAll(stream -> stream.state() != StreamReport.State.FLOWING
+                    ? stream
+                    : new StreamReport(stream.name(), stream.table(), stream.mode(), StreamReport.State.STALLED, null));
+        }
         return new Status(
                 settled,
                 problems,
                 warnings.stream().sorted().limit(MOST_WARNINGS).toList(),
                 streams,
-                lastChange);
+                lastChange,
+                status.follows(),
+                starts);
     }
 
     private static StreamReport.State state(Table table, StreamSettings stream) {

@@ -153,20 +153,24 @@ public final class RunningFlow implements Flow {
     @Override
     public Progress progress() {
         String capture = driver.writes() ? report().capture() : refresh().capture();
+        boolean stopped = !driver.writes()
+                && board.needsWriter()
+                && !atDesk(desk -> desk.destination().isLeased(desk.records().flow()));
         Endpoint endpoint = board.settings().source().endpoint();
         if (capture != null && endpoint != null) {
             try (Databases.Use source = resources.databases().use(endpoint)) {
                 ChangeLog log = source.store().source().log(capture);
                 String position = board.position();
                 ChangeLog.Retention retention = position == null ? log.retention() : log.retention(position);
-                return new Progress(rows.get(), board.heldBytes(), retention.lagBytes(), retention.retainedBytes());
+                return new Progress(
+                        rows.get(), board.heldBytes(), retention.lagBytes(), retention.retainedBytes(), stopped);
             } catch (Failure failure) {
                 if (failure.reason() != Reason.LOG_LOST) {
                     throw failure;
                 }
             }
         }
-        return new Progress(rows.get(), board.heldBytes(), null, null);
+        return new Progress(rows.get(), board.heldBytes(), null, null, stopped);
     }
 
     @Override

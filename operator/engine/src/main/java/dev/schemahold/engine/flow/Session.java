@@ -84,7 +84,14 @@ final class Session implements AutoCloseable {
         waiters = new Waiters(books);
         feeding = new Feeding(books);
         polls = new Polls(context, means.mailbox());
-        publisher = new Publisher(books, board, checker, holds, tail, stored.status());
+        publisher = new Publisher(
+                books,
+                board,
+                checker,
+                holds,
+                tail,
+                stored.status(),
+                byClock && !context.settings().source().pushed());
         Schedule schedule = context.settings().source().schedule();
         Instant now = context.clock().instant();
         nextRead = schedule instanceof Schedule.Every ? now : Schedules.next(schedule, now);
@@ -186,6 +193,9 @@ final class Session implements AutoCloseable {
                 && books.tables().stream().noneMatch(table -> busy(table, reading, parkedFull));
         boolean checked = !books.checks.urgent() && books.checks.answered(books.checks.asked());
         caughtUp = idle && checked;
+        if (caughtUp) {
+            publisher.caughtUp();
+        }
         if (holds.step(requests, caughtUp && problems().isEmpty())) {
             more = true;
         } else if (idle) {

@@ -241,7 +241,7 @@ final class Table {
         return !checks.answered(readAfter)
                 || withdrawnAt != 0
                 || copying
-                || state().reads().mark() != null
+                || state().reads().awaitsLog()
                 || !tracked.doubtful().isEmpty();
     }
 

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.table.Commit;
 import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.table.Problems;
@@ -62,7 +64,7 @@ final class Tending {
     /** Forgets the marks that the log has passed. One check frees many, so they share a commit. */
     void forgetMarks() {
         List<Table> passed = books.tables().stream()
-                .filter(table -> table.state().reads().mark() != null
+                .filter(table -> table.state().reads().awaitsLog()
                         && table.reviewed()
                         && !table.hasBacklog()
                         && books.checks.answered(table.markPassedAt))
@@ -135,11 +137,25 @@ final class Tending {
         }
     }
 
+    /** A table that waits for another's name may now have it, or be told which hold to release. */
+    private void retryTaken() {
+        for (Table table : books.tables()) {
+            Problem problem = table.delivering.problem();
+            if (problem != null && problem.reason() == Reason.TABLE_TAKEN) {
+                table.delivering.hasten();
+            }
+        }
+    }
+
     /** Gives the problem, if there was one. */
     private @Nullable Problem attempt(Table table, Backoff backoff, Supplier<Delivery> job) {
         try {
+            TableState before = table.state();
             table.take(job.get());
             backoff.succeed();
+            if (before.tableHold().isPresent() != table.state().tableHold().isPresent()) {
+                retryTaken();
+            }
             return null;
         } catch (RuntimeException | OutOfMemoryError e) {
             books.context.requireAlive();

@@ -38,7 +38,8 @@ final class Foresight {
                         ? moved(tracked, ahead.get(tracked.shape().id()), settings)
                         : tracked)
                 .toList();
-        return later.equals(known) ? catalog : Catalog.read(source, settings, capture, later, own);
+        return (later.equals(known) ? catalog : Catalog.read(source, settings, capture, later, own))
+                .explained(ahead.keySet());
     }
 
     private static boolean isFollowed(Tracked tracked) {

@@ -24,6 +24,7 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.records.Capture;
 import dev.schemahold.engine.records.FlowState;
@@ -76,6 +77,8 @@ final class Preview {
 
         boolean hasRows(ObservedTable table);
 
+        boolean hasValues(Target columns);
+
         /** Fails when another stream has the table. */
         void requireFree(Tracked tracked, TableName name);
 
@@ -101,7 +104,7 @@ final class Preview {
         stored.tables().forEach(table -> known.put(table.tracked().id(), table));
         Survey survey =
                 new Survey(settings.source(), stored.flow().capture().at(null), stored.tracked(), catalog, compare);
-        Map<String, Problem> stalls = survey.stalls();
+        Map<String, Problem> stalls = survey.stalls(stored.contracts());
         for (Update update : survey.updates()) {
             Tracked tracked = update.tracked();
             if (!tracked.detached()) {
@@ -163,7 +166,11 @@ final class Preview {
                         desired,
                         observed,
                         notice.news(),
-                        Situations.facts(tracked, state, occupied),
+                        Situations.facts(
+                                tracked,
+                                state,
+                                occupied,
+                                Situations.filled(rules, state.contract(), desired, observed, site::hasValues)),
                         now),
                 Map.of());
         // A stand-in that does not fit its column is found when the routes are made.
@@ -179,7 +186,8 @@ final class Preview {
                         Reads.NONE,
                         state.parked(),
                         null,
-                        tracked.spooled())));
+                        tracked.spooled(),
+                        state.redacted())));
         review.plan().warnings().forEach(warning -> warnings.add(tracked.stream() + ": " + warning));
         report(tracked, state, review);
     }

@@ -10,6 +10,7 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.connector.Store;
+import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.flow.Desk;
@@ -140,6 +141,11 @@ public final class Previews {
         }
 
         @Override
+        public boolean hasValues(Target columns) {
+            return desk.hasValues(columns);
+        }
+
+        @Override
         public void requireFree(Tracked tracked, TableName name) {
             if (recorded) {
                 try (Transaction tx = desk.begin()) {
@@ -162,6 +168,11 @@ public final class Previews {
 
         @Override
         public boolean hasRows(ObservedTable table) {
+            return false;
+        }
+
+        @Override
+        public boolean hasValues(Target columns) {
             return false;
         }
 

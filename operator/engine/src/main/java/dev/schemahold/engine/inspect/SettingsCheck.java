@@ -4,7 +4,9 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.desired.Defaults;
 import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
@@ -44,6 +46,7 @@ public final class SettingsCheck {
             return;
         }
         DataType type = dialect.parse(column.type());
+        Defaults.requireConstant(new Column(column.name(), type, true, column.defaultValue()));
         String value = column.standIn() == null ? null : column.standIn().value();
         boolean judged = dialect.fit(DataType.of(Values.Characters.UNBOUNDED), type) != ValueFit.NEVER;
         if (value != null && judged && Routes.spell(value, type, dialect) == null) {

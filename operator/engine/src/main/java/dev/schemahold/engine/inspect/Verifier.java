@@ -1,11 +1,13 @@
 package dev.schemahold.engine.inspect;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.plan.News;
 import dev.schemahold.core.plan.Review;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.plan.Rules;
 import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
@@ -85,14 +87,17 @@ public final class Verifier {
         }
         Rules rules = new Rules(stream, desk.settings().destination(), desk.dialect());
         SourceTable shape = state.incoming().shape();
+        Desired desired = Situations.desired(rules, table.tracked(), shape, false);
+        ObservedTable observed = desk.destination().inspect(List.of(place)).get(place);
+        Set<String> filled = Situations.filled(rules, state.contract(), desired, observed, desk::hasValues);
         Review review = Review.preview(
                 new Situation(
                         rules,
                         state.contract(),
-                        Situations.desired(rules, table.tracked(), shape, false),
-                        desk.destination().inspect(List.of(place)).get(place),
+                        desired,
+                        observed,
                         News.NONE,
-                        Situations.facts(table.tracked(), state, false),
+                        Situations.facts(table.tracked(), state, false, filled),
                         now),
                 Map.of());
         Routes routes =

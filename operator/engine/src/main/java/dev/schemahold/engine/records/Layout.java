@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /** The tables of {@code _schemahold}, in one destination's types. */
 public final class Layout {
     public static final String SCHEMA = "_schemahold";
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
     private static final Object CREATING = new Object();
 
     private final Dialect dialect;
@@ -38,6 +38,7 @@ public final class Layout {
     public final Target owners;
     public final Target columns;
     public final Target heldValues;
+    public final Target staleColumns;
     public final Target spool;
     public final Target intents;
     public final Target requests;
@@ -88,6 +89,19 @@ public final class Layout {
                 named.apply("source_type"),
                 named.apply("digest"),
                 Column.optional("value", bytes));
+        staleColumns = table(
+                "stale_columns",
+                3,
+                flow,
+                tableId,
+                columnId,
+                tableSchema,
+                tableName,
+                named.apply("column_name"),
+                state,
+                Column.optional("hold", text),
+                named.apply("row_key"),
+                Column.required("whole_row", dialect.map(DataType.of(new Values.Bool()))));
         spool = table(
                 "spool",
                 2,
@@ -118,8 +132,13 @@ public final class Layout {
 
     /** Whether the records exist. It fails when a later release wrote them. */
     public boolean exists(Transaction tx) {
+        return version(tx) > 0;
+    }
+
+    /** Zero when there are no records. */
+    private int version(Transaction tx) {
         if (!tx.has(format.table())) {
-            return false;
+            return 0;
         }
         int version = tx.read(format, Query.all()).stream()
                 .mapToInt(row -> Integer.parseInt(row.required(0)))
@@ -131,31 +150,31 @@ public final class Layout {
                     SCHEMA + " is in format " + version + ", and this release reads up to " + FORMAT
                             + ". Upgrade Schemahold");
         }
-        return version > 0;
+        return version;
     }
 
-    /** Creates what is missing. The format is written last, so an attempt that was cut short is taken up again. */
+    /** Creates what is missing, which is all that format 1 needs to become the present one. The format is written last, so an attempt that was cut short is taken up again. */
     public void ensure(Destination destination, Duration lockTimeout) {
-        if (existsIn(destination, lockTimeout)) {
+        if (isCurrentIn(destination, lockTimeout)) {
             return;
         }
         synchronized (CREATING) {
             try (Transaction tx = destination.begin(null, lockTimeout)) {
-                if (!exists(tx)) {
+                if (version(tx) < FORMAT) {
                     create(tx);
                     tx.commit();
                 }
             } catch (Failure failure) {
-                if (!existsIn(destination, lockTimeout)) {
+                if (!isCurrentIn(destination, lockTimeout)) {
                     throw failure;
                 }
             }
         }
     }
 
-    private boolean existsIn(Destination destination, Duration lockTimeout) {
+    private boolean isCurrentIn(Destination destination, Duration lockTimeout) {
         try (Transaction tx = destination.begin(null, lockTimeout)) {
-            return exists(tx);
+            return version(tx) == FORMAT;
         }
     }
 
@@ -169,6 +188,7 @@ public final class Layout {
                 owners,
                 columns,
                 heldValues,
+                staleColumns,
                 spool,
                 intents,
                 requests,
@@ -184,10 +204,12 @@ public final class Layout {
                 heldValues.table(),
                 columns.table(),
                 List.of("table_id", "column_id"),
+                staleColumns.table(),
                 List.of("flow", "table_schema", "table_name", "column_name", "row_key", "whole_row", "hold"),
                 "state",
                 "held");
         tx.migrate(dialect.migration(new TableName(SCHEMA, "held_cells"), null, List.of(view)));
+        tx.delete(format, tx.read(format, Query.all()));
         tx.append(format, List.of(Row.of(Integer.toString(FORMAT))));
     }
 

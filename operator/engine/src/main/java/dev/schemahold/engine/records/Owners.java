@@ -2,6 +2,7 @@ package dev.schemahold.engine.records;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.Target;
@@ -28,11 +29,30 @@ public final class Owners {
         throw new Failure(
                 Reason.TABLE_TAKEN,
                 flow.equals(records.flow())
-                        ? table + " belongs to another stream of this Pipeline. Give one of them another table"
+                        ? takenMessage(table, holdsOf(tx, records, rows.get(0).required(3)))
                         : table + " belongs to " + flow
                                 + " (a Pipeline's id and its destination). Remove the stream there, or "
                                 + "choose another table. If that Pipeline is gone, delete the table's row from "
                                 + owners.table());
+    }
+
+    private static List<Hold> holdsOf(Transaction tx, Records records, String id) {
+        Target tables = records.layout().tables;
+        return tx.read(tables, Layout.under(tables, records.flow(), id)).stream()
+                .flatMap(row -> Json.read(row.required(2), TableState.class).holds().stream())
+                .toList();
+    }
+
+    /** Says that another stream of the Pipeline has the table, and what frees it. It takes that stream's holds. */
+    public static String takenMessage(TableName table, List<Hold> holds) {
+        return holds.stream()
+                .filter(hold -> hold.state().isOpen()
+                        && hold.finding().changes().stream()
+                                .anyMatch(change -> change.kind() == Change.Kind.TABLE_RENAMED))
+                .findFirst()
+                .map(hold -> table + " still has the rows of a table that was renamed ("
+                        + hold.finding().message() + "). Release " + hold.name() + " with apply, which frees the name")
+                .orElse(table + " belongs to another stream of this Pipeline. Give one of them another table");
     }
 
     public static boolean owns(Transaction tx, Records records, String id, TableName table) {

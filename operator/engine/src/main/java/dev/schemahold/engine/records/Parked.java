@@ -1,5 +1,8 @@
 package dev.schemahold.engine.records;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.schemahold.core.plan.Misfit;
 import dev.schemahold.core.type.DataType;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +14,19 @@ import java.util.Map;
  * @param entries all its entries, companions and marks of discarded values included
  * @param largest the most bytes that one row has had there
  * @param types every type that its values have
+ * @param misfits for some of the bindings with held values, why
  */
-public record Parked(Map<Integer, Long> held, long entries, long bytes, long largest, List<DataType> types) {
-    public static final Parked NONE = new Parked(Map.of(), 0, 0, 0, List.of());
+public record Parked(
+        Map<Integer, Long> held,
+        long entries,
+        long bytes,
+        long largest,
+        List<DataType> types,
+        Map<Integer, Misfit> misfits) {
+    public static final Parked NONE = new Parked(Map.of(), 0, 0, 0, List.of(), Map.of());
+
+    public Parked {
+        // Format 1 has none.
+        misfits = requireNonNullElse(misfits, Map.of());
+    }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param mark names the snapshot that the table was last loaded from; changes that it saw are not applied again
  * @param bookmark where the cursor goes on from, and {@code cursor} the column and type for which that holds
  * @param reach how far into the source's history its last snapshot saw; null before the first
- * @param lastTaker the stamp of the last transaction that gave a row a key which rows may share; null before the first
+ * @param lastTaker the stamp of the last transaction that gave a row a key which another had; null once the log has passed the read that settled it
  */
 public record Reads(
         List<Read> queue,
@@ -27,7 +27,10 @@ public record Reads(
     /** In place of a cursor: the rows that the source has now are not wanted, so the next read only takes a bookmark. */
     public static final String FROM_NOW = "now";
 
-    private static final int MOST_KEYS = 1000;
+    /** How many keys one read asks for. */
+    public static final int MOST_KEYS = 1000;
+    /** Past so many reads by key, one of the whole table takes their place. */
+    private static final int MOST_READS_BY_KEY = 20;
 
     public Optional<Read> next() {
         return queue.stream().findFirst();
@@ -55,33 +58,60 @@ public record Reads(
     }
 
     private Reads merged(Read read) {
-        Optional<Read> waiting = next().filter(first -> first.whole() && !first.started());
-        boolean covered = waiting.filter(first -> read.kind() != Read.Kind.RELOAD || first.kind() != Read.Kind.MERGE)
-                        .isPresent()
-                && (read.range() == null || read.kind() == Read.Kind.COLUMNS);
-        if (covered || queue.contains(read)) {
+        if (queue.stream().anyMatch(other -> other.covers(read))) {
             return this;
         }
-        if (read.whole()) {
-            return with(List.of(read));
-        }
         List<Read> next = new ArrayList<>(queue);
+        if (read.whole()) {
+            next.removeIf(read::covers);
+            next.add(0, read);
+            return with(next);
+        }
+        if (read.kind() == Read.Kind.KEYS) {
+            return withKeys(read.keys());
+        }
         Optional<Read> alike = queue.stream()
-                .filter(other -> other.kind() == read.kind()
+                .filter(other -> read.patches()
+                        && other.kind() == read.kind()
                         && !other.started()
                         && other.range() == null
                         && read.range() == null)
                 .findFirst();
-        if (alike.isPresent() && read.kind() == Read.Kind.COLUMNS) {
-            next.set(next.indexOf(alike.get()), Read.ofColumns(both(alike.get().columns(), read.columns())));
-        } else if (alike.isPresent() && read.kind() == Read.Kind.KEYS) {
-            next.set(next.indexOf(alike.get()), Read.ofKeys(both(alike.get().keys(), read.keys())));
+        if (alike.isPresent()) {
+            next.set(
+                    next.indexOf(alike.get()),
+                    Read.ofColumns(both(alike.get().columns(), read.columns())).as(read.kind()));
         } else {
             next.add(read);
         }
-        boolean tooMany = next.stream().anyMatch(other -> other.keys().size() > MOST_KEYS);
-        boolean reloading = nextIs(Read.Kind.RELOAD);
-        return with(tooMany ? List.of(Read.of(reloading ? Read.Kind.RELOAD : Read.Kind.MERGE)) : next);
+        return with(next);
+    }
+
+    private Reads withKeys(List<List<String>> more) {
+        List<List<String>> keys = List.copyOf(both(keys(), more));
+        if (keys.size() > MOST_KEYS * MOST_READS_BY_KEY) {
+            return merged(Read.of(Read.Kind.MERGE));
+        }
+        List<Read> next = new ArrayList<>(queue);
+        next.removeIf(read -> read.kind() == Read.Kind.KEYS);
+        for (int from = 0; from < keys.size(); from += MOST_KEYS) {
+            next.add(Read.ofKeys(keys.subList(from, Math.min(keys.size(), from + MOST_KEYS))));
+        }
+        return with(next);
+    }
+
+    /** The keys that are still to be read by themselves. */
+    public List<List<String>> keys() {
+        return queue.stream().flatMap(read -> read.keys().stream()).toList();
+    }
+
+    /** Whether it remembers something only until the log has passed the last read. */
+    public boolean awaitsLog() {
+        return mark != null || (lastTaker != null && queue.isEmpty());
+    }
+
+    public Reads passedByLog() {
+        return marked(null).takenBy(queue.isEmpty() ? null : lastTaker);
     }
 
     private static <T> Set<T> both(List<T> some, List<T> others) {

@@ -1,10 +1,13 @@
 package dev.schemahold.engine.records;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.schemahold.core.plan.Contract;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.Source;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -39,6 +42,13 @@ public record Stored(FlowState flow, Status status, List<Table> tables) {
 
     public List<Tracked> tracked() {
         return tables.stream().map(Table::tracked).toList();
+    }
+
+    /** By the engine's id. */
+    public Map<String, Contract> contracts() {
+        return tables.stream()
+                .collect(toMap(
+                        table -> table.tracked().id(), table -> table.state().contract()));
     }
 
     /** The destination tables that the flow has made or adopted. */

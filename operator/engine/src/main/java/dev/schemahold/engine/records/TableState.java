@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param incoming the shape of the next rows in its spool, with the news that no plan has dealt with
  * @param restoreAfter the last ledger row that has been fitted again, empty before the first; null when none is due
  * @param drained how much of its spool has been delivered
+ * @param redacted names the masks and exclusions that its spool and ledger are known to be under; null for none
  */
 public record TableState(
         Notice incoming,
@@ -21,11 +22,19 @@ public record TableState(
         Reads reads,
         Parked parked,
         @Nullable String restoreAfter,
-        Offset drained) {
+        Offset drained,
+        @Nullable String redacted) {
 
     public static TableState of(Tracked tracked) {
         return new TableState(
-                tracked.notice(News.NONE), Contract.NONE, List.of(), Reads.NONE, Parked.NONE, null, tracked.spooled());
+                tracked.notice(News.NONE),
+                Contract.NONE,
+                List.of(),
+                Reads.NONE,
+                Parked.NONE,
+                null,
+                tracked.spooled(),
+                null);
     }
 
     /** The undecided hold that keeps back the whole table, if there is one. */

@@ -8,6 +8,7 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -62,16 +63,26 @@ public record Tracked(
 
     /** The same table in this shape, under these settings. */
     public Tracked seeing(SourceTable table, StreamSettings settings) {
-        Pins now = (table.id().equals(shape.id()) ? pins : Pins.NONE).after(settings, table);
+        return seeing(table, settings, table.id().equals(shape.id()) ? pins : pins.movedTo(shape, table));
+    }
+
+    /** The table of its name on another server, whose ids have nothing to do with those that were known. */
+    public Tracked seeingMoved(SourceTable table, StreamSettings settings) {
+        return seeing(table, settings, pins.movedTo(shape, table));
+    }
+
+    /** With columns that may have a hidden column's values, and why. */
+    public Tracked suspecting(Map<Integer, String> columns, StreamSettings settings) {
+        return seeing(shape, settings, pins.suspecting(columns));
+    }
+
+    private Tracked seeing(SourceTable table, StreamSettings settings, Pins known) {
+        Pins now = known.after(settings, table);
         List<String> labels = Treatment.of(settings, table, now).stream()
                 .map(Treatment::label)
                 .toList();
         TableName name = settings.name().matches(table.name()) ? table.name() : stream;
         return new Tracked(id, name, later, table, labels, now, doubtful, link, gone, detached, spooled);
-    }
-
-    public Tracked unpinned() {
-        return new Tracked(id, stream, later, shape, treatments, Pins.NONE, Set.of(), link, gone, detached, spooled);
     }
 
     public Tracked doubting(Set<Integer> columns) {
@@ -109,9 +120,15 @@ public record Tracked(
         if (name.equals(stream)) {
             return before;
         }
-        Set<String> hidden = before.map(Pins::sensitiveIn).orElse(Set.of());
         return settings.streamFor(name)
-                .filter(now -> Pins.sensitiveIn(now).containsAll(hidden))
+                .filter(now -> before.isEmpty() || hidesAsMuch(now, before.get()))
                 .or(() -> before);
+    }
+
+    private boolean hidesAsMuch(StreamSettings now, StreamSettings before) {
+        Pins pinned = pins.after(now, shape);
+        return shape.columns().stream()
+                .allMatch(column -> Treatment.of(now, column, pinned).hides()
+                        || !Treatment.of(before, column, pins).hides());
     }
 }

@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
  * @param rows rows that this process has read for the flow since it opened it
  * @param heldBytes the size of its parked values and queued changes
  * @param lagBytes log that it has yet to deliver; null without a capture, as is {@code retainedLogBytes}
+ * @param stopped whether its last writer is gone though it had more to do, and no other has taken over
  */
 public record Progress(
         long rows,
         long heldBytes,
         @Nullable Long lagBytes,
-        @Nullable Long retainedLogBytes) {}
+        @Nullable Long retainedLogBytes,
+        boolean stopped) {}

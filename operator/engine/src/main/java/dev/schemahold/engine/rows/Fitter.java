@@ -1,15 +1,21 @@
 package dev.schemahold.engine.rows;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.plan.Misfit;
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.settings.StandIn;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.Oversized;
 import dev.schemahold.core.type.ValueFit;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,6 +38,8 @@ final class Fitter {
     private final List<Route> routes;
     private final Dialect dialect;
     private final Ledger ledger;
+    private final Keys keys;
+    private final int keySize;
     private final ValueFit[] fits;
     private final List<String> types;
     private final int[] risky;
@@ -61,6 +69,8 @@ final class Fitter {
         this.routes = table.routes();
         this.dialect = dialect;
         this.ledger = ledger;
+        keys = new Keys(table, dialect);
+        keySize = table.keySize();
         fits = routes.stream().map(route -> fit(route, route.from())).toArray(ValueFit[]::new);
         types = routes.stream().map(route -> route.from().toString()).toList();
         risky = IntStream.range(0, routes.size())
@@ -106,7 +116,7 @@ final class Fitter {
                 }
             }
         }
-        return true;
+        return !row.hasOversized() && !keys.isTooLong(row);
     }
 
     /**
@@ -135,6 +145,9 @@ final class Fitter {
             if (known[i] != null && known[i].cause()) {
                 causes.add(i);
             }
+        }
+        if (keySize > 0 && (causes.isEmpty() || causes.get(0) >= keySize)) {
+            holdLongKey(known).ifPresent(cell -> causes.add(0, cell));
         }
         boolean wholeRow = false;
         for (int cause : causes) {
@@ -181,12 +194,30 @@ final class Fitter {
         return new Fitted(wholeRow ? null : row.build(), cells);
     }
 
+    /** Makes the longest cell of a key that no index takes the cause for which its row is held. */
+    private Optional<Integer> holdLongKey(@Nullable Known[] known) {
+        List<String> key = IntStream.range(0, keySize)
+                .mapToObj(i -> requireNonNull(requireNonNull(known[i]).fitted()))
+                .toList();
+        if (!keys.isTooLong(Row.of(key))) {
+            return Optional.empty();
+        }
+        int longest = key.indexOf(Collections.max(key, Comparator.comparingInt(String::length)));
+        Known cell = requireNonNull(known[longest]);
+        known[longest] = new Known(cell.value(), cell.type(), null, cell.sent(), true);
+        ledger.note(routes.get(longest).id(), Misfit.KEY_TOO_LONG);
+        return Optional.of(longest);
+    }
+
     private Optional<Cell> park(Route route, Known cell, boolean waits, @Nullable String digest) {
         if (!waits) {
             return Optional.ofNullable(digest).map(mark -> new Cell(Cell.Role.DISCARDED, cell.type(), null, mark));
         }
         if (cell.sent()) {
             ledger.remember(route.from());
+            if (cell.value() != null && Oversized.is(cell.value())) {
+                ledger.note(route.id(), Misfit.TOO_LARGE);
+            }
         }
         Cell.Role role = digest != null ? Cell.Role.WAIVED : cell.cause() ? Cell.Role.CAUSE : Cell.Role.COMPANION;
         return Optional.of(new Cell(role, cell.type(), cell.value(), digest == null ? "" : digest));
@@ -202,7 +233,7 @@ final class Fitter {
 
     private static Known judge(
             Route route, ValueFit fit, @Nullable String value, String type, boolean sent, boolean waived) {
-        String fitted = value == null ? null : fit.fit(value);
+        String fitted = value == null || Oversized.is(value) ? null : fit.fit(value);
         return new Known(value, type, fitted, sent, waived || (value == null ? required(route) : fitted == null));
     }
 

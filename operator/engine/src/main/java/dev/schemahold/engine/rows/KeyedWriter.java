@@ -6,6 +6,7 @@ import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.engine.connector.LogEvent;
 import dev.schemahold.engine.connector.Query;
 import dev.schemahold.engine.connector.Stage;
 import dev.schemahold.engine.connector.Target;
@@ -15,6 +16,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -221,6 +223,29 @@ final class KeyedWriter extends Writer {
         });
     }
 
+    @Override
+    public void refresh(List<Row> rows) {
+        inBatches(rows, batch -> patch(new DeliveredRows(this, keys, key).withoutEmptyCells(batch)));
+    }
+
+    @Override
+    public @Nullable Row withOwnValues(Row deleted, List<Column> own) {
+        return new DeliveredRows(this, keys, key).withOwnValues(deleted, own);
+    }
+
+    @Override
+    public Collisions collisions(List<RowChange> changes, List<List<String>> unread, boolean unsettled) {
+        List<Row> results = changes.stream()
+                .filter(change -> change.operation() == LogEvent.Operation.INSERT || change.before() != null)
+                .flatMap(change -> Collisions.result(keys, change).stream())
+                .toList();
+        Set<Row> occupied = new HashSet<>();
+        inBatches(results, batch -> occupied.addAll(new DeliveredRows(this, keys, key).occupied(batch)));
+        Collisions collisions = new Collisions(keys, occupied, unread, unsettled);
+        changes.forEach(collisions::add);
+        return collisions;
+    }
+
     private void deliver(List<Row> all, Manner manner) {
         // A key that the stream names is not known to be unique. Its last row wins.
         Map<Row, Row> distinct = new LinkedHashMap<>(all.size() * 2);
@@ -294,7 +319,7 @@ final class KeyedWriter extends Writer {
     }
 
     @Override
-    public Replacement reload(Stage.@Nullable Bounds within) {
+    public Replacement reload(Stage.@Nullable Bounds within, List<Column> watched) {
         Sweep sweep = sweep(within);
         reloading = sweep;
         return new Replacement() {
@@ -306,7 +331,9 @@ final class KeyedWriter extends Writer {
 
             @Override
             public void finish() {
-                changed += sweep.finish();
+                long swept = sweep.finish();
+                changed += swept;
+                removedRows = swept > 0;
                 reloading = null;
             }
         };

@@ -6,7 +6,9 @@ import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
+import dev.schemahold.core.schema.Column;
 import dev.schemahold.engine.connector.Stage;
+import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.connector.Transaction;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,7 +41,11 @@ final class KeylessWriter extends Writer {
         Remnants remnants = new Remnants(routes, ledger);
         BagFold fold =
                 BagFold.of(remnants.fill(changes.stream().map(this::widened).toList()));
-        if (fold.incomplete()) {
+        // A row cannot be found by a value that was too large to read.
+        if (fold.incomplete()
+                || changes.stream()
+                        .anyMatch(change ->
+                                change.before() != null && change.before().hasOversized())) {
             incomplete = Set.of(List.of());
         }
         Map<Row, Integer> net = new LinkedHashMap<>();
@@ -216,9 +222,32 @@ final class KeylessWriter extends Writer {
     }
 
     @Override
-    public Replacement reload(Stage.@Nullable Bounds within) {
+    public Replacement reload(Stage.@Nullable Bounds within, List<Column> watched) {
+        // What is parked of a column that the source has dropped cannot be read again either.
+        lostOwnValues = (!watched.isEmpty() && ledger.hasKept())
+                || routes.routes().stream()
+                        .anyMatch(route ->
+                                route.sourceId() == 0 && ledger.tally().held().containsKey(route.id()));
         ledger.clearValues();
-        return stage();
+        Stage stage = tx.stage(sent());
+        return replacement(sent(), stage::add, () -> {
+            long before = filled(watched);
+            long removed = stage.removeSurplus();
+            boolean emptied = removed > 0 && filled(watched) < before;
+            long added = stage.addMissing();
+            removedRows = removed > 0;
+            lostOwnValues |= emptied && (added > 0 || !ledger.tally().held().isEmpty());
+            changed += removed + added;
+        });
+    }
+
+    private long filled(List<Column> columns) {
+        return columns.isEmpty() ? 0 : tx.countFilled(new Target(routes.table(), columns, 0), Long.MAX_VALUE);
+    }
+
+    @Override
+    public @Nullable Row withOwnValues(Row deleted, List<Column> own) {
+        return hasValuesIn(own) ? deleted : null;
     }
 
     @Override
@@ -244,7 +273,7 @@ final class KeylessWriter extends Writer {
     @Override
     public void truncate() {
         ledger.clear();
-        stage().finish();
+        changed += tx.stage(sent()).removeSurplus();
     }
 
     @Override

@@ -18,11 +18,14 @@ import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.records.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells rows apart. Rows have a cell for each route, the key's first. */
 public final class Keys {
     private static final int ID_LENGTH = 32;
+    /** Every index takes a key of so many bytes. */
+    private static final int SHORT = 512;
 
     private final List<Route> routes;
     private final List<ValueFit> fits = new ArrayList<>();
@@ -30,8 +33,10 @@ public final class Keys {
     private final boolean unique;
     private final ValueFit spelling;
     private final boolean alwaysFits;
+    private final Dialect dialect;
 
     public Keys(Routes table, Dialect dialect) {
+        this.dialect = dialect;
         spelling = spelling(dialect);
         routes = table.key();
         routes.forEach(route -> fits.add(route.fit(dialect, route.from())));
@@ -77,6 +82,27 @@ public final class Keys {
 
     /** The key as the destination has it, or null when it does not fit there. */
     public @Nullable Row fitted(Row row) {
+        Row key = converted(row);
+        return key == null || isTooLong(key) ? null : key;
+    }
+
+    /** Whether the destination's index would refuse a row that begins with these cells, each of which fits its column. */
+    boolean isTooLong(Row row) {
+        long bytes = 0;
+        for (int i = 0; i < routes.size(); i++) {
+            bytes += row.length(i);
+        }
+        return bytes > SHORT
+                && !dialect.takesKey(
+                        routes.stream().map(route -> route.column().type()).toList(), text(row));
+    }
+
+    /** Whether one of the key's cells is NULL. */
+    boolean isNull(Row row) {
+        return IntStream.range(0, routes.size()).anyMatch(row::isNull);
+    }
+
+    private @Nullable Row converted(Row row) {
         if (alwaysFits) {
             return row.first(routes.size());
         }

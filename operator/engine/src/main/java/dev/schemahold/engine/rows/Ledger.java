@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.plan.Misfit;
 import dev.schemahold.core.plan.Placement;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.type.DataType;
@@ -48,6 +49,7 @@ public final class Ledger {
     private final String no;
     private final Map<Integer, Long> held;
     private final List<DataType> types;
+    private final Map<Integer, Misfit> misfits;
     private final List<Row> removed = new ArrayList<>();
     private final List<Row> written = new ArrayList<>();
     private long entries;
@@ -63,13 +65,27 @@ public final class Ledger {
         held = new TreeMap<>(start.held());
         // A release reads them on the thread that writes.
         types = new CopyOnWriteArrayList<>(start.types());
+        misfits = new TreeMap<>(start.misfits());
         entries = start.entries();
         bytes = start.bytes();
         largest = start.largest();
     }
 
     public Parked tally() {
-        return entries == 0 ? Parked.NONE : new Parked(Map.copyOf(held), entries, bytes, largest, List.copyOf(types));
+        Map<Integer, Misfit> current = new TreeMap<>(misfits);
+        current.keySet().retainAll(held.keySet());
+        return entries == 0
+                ? Parked.NONE
+                : new Parked(Map.copyOf(held), entries, bytes, largest, List.copyOf(types), current);
+    }
+
+    void note(int column, Misfit misfit) {
+        misfits.put(column, misfit);
+    }
+
+    /** For columns that are about to be read again, which will show what is still amiss. */
+    public void forgetMisfits(Set<Integer> columns) {
+        misfits.keySet().removeAll(columns);
     }
 
     public boolean isEmpty() {

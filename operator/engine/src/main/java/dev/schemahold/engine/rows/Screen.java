@@ -24,7 +24,7 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** Applies exclusions and masks to rows as they leave the source. One thread uses it. */
 public final class Screen implements UnaryOperator<Row> {
-    private static final String REDACTED = "[redacted]";
+
     private static final String HMAC = "HmacSHA256";
 
     private final List<Treatment> treatments;
@@ -58,7 +58,9 @@ public final class Screen implements UnaryOperator<Row> {
             } else if (mask == null || row.length(i) < 0) {
                 screened.add(row, i);
             } else if (mask.kind() == Mask.Kind.REDACT) {
-                screened.add(REDACTED);
+                screened.add(Mask.REDACTED);
+            } else if (row.isOversized(i)) {
+                screened.add(row, i);
             } else {
                 Mac mac = macs.computeIfAbsent(i, cell -> mac(requireNonNull(mask.key())));
                 mac.update(row.data(), row.offset(i), row.length(i));

@@ -67,6 +67,14 @@ public final class Spool {
         return items;
     }
 
+    /** Puts another entry in an item's place, and gives its size. */
+    public long replace(Transaction tx, Item item, SpoolEntry entry) {
+        byte[] bytes = entry.encode();
+        String seq = Long.toString(item.end().entries() - 1);
+        tx.patch(target, List.of(Row.of(table, seq, Long.toString(item.batch()), Layout.hex(bytes))));
+        return bytes.length;
+    }
+
     public void remove(Transaction tx, Offset from, Offset to) {
         for (long start = from.entries(); start < to.entries(); start += REMOVED_AT_ONCE) {
             tx.delete(

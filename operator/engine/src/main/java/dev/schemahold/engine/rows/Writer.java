@@ -7,12 +7,14 @@ import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.engine.connector.Refill;
 import dev.schemahold.engine.connector.Stage;
 import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Json;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -34,6 +36,8 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
     final Fitter fitter;
     final Extras extras;
     long changed;
+    boolean removedRows;
+    boolean lostOwnValues;
 
     Writer(Transaction tx, Routes routes, Dialect dialect, Ledger ledger) {
         this.tx = tx;
@@ -77,8 +81,50 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
     /** Writes some cells of rows that are there. */
     public abstract void patch(List<Row> rows);
 
-    /** Begins a replacement that writes only what differs, and keeps what the source never had in rows that stay. */
-    public abstract Replacement reload(Stage.@Nullable Bounds within);
+    /** Like {@link #patch}, but leaves alone the cells that are NULL and not parked. */
+    public void refresh(List<Row> rows) {
+        patch(rows);
+    }
+
+    /**
+     * Begins a replacement that writes only what differs, and keeps what the source never had in rows that stay.
+     *
+     * @param watched the columns for {@link #lostOwnValues}
+     */
+    public abstract Replacement reload(Stage.@Nullable Bounds within, List<Column> watched);
+
+    /** Whether a reload has removed rows. */
+    public final boolean removedRows() {
+        return removedRows;
+    }
+
+    /** Whether a reload has removed rows with values of the destination's own, where the source may only have changed them. */
+    public final boolean lostOwnValues() {
+        return lostOwnValues;
+    }
+
+    /** The columns that the source does not fill: kept ones, earlier versions, and those that someone added. */
+    public final List<Column> ownColumns() {
+        Set<String> written = new HashSet<>(sent().names());
+        routes.cleared().forEach(column -> written.add(column.name()));
+        return tx.writable(routes.table()).stream()
+                .filter(column -> !written.contains(column.name()))
+                .map(ObservedColumn::column)
+                .toList();
+    }
+
+    /** Whether any row may have a value in one of these columns, in the table or while it is out of it. */
+    public final boolean hasValuesIn(List<Column> columns) {
+        return ledger.hasKept() || tx.countFilled(new Target(routes.table(), columns, 0), 1) > 0;
+    }
+
+    /** The cells of the row that a delete is for, as far as they are known. Null if it has no value in these other columns. */
+    public abstract @Nullable Row withOwnValues(Row deleted, List<Column> own);
+
+    /** Sorts changes under a key that rows may share. It writes nothing. */
+    public Collisions collisions(List<RowChange> changes, List<List<String>> unread, boolean unsettled) {
+        throw new IllegalStateException("The table has no key");
+    }
 
     /**
      * Fits a page of parked rows again, and gives the writing of them. That may run on another thread while the next page is fitted.
@@ -105,10 +151,10 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
         Set<Integer> routed = routes.routes().stream().map(Route::id).collect(Collectors.toSet());
         if (routes.keySize() == 0 || !ledger.hasKept()) {
             ledger.clear();
-            return reload(null);
+            return reload(null, List.of());
         }
         ledger.replaceAll(row -> row.withdrawn() ? row.undecided(routed) : null);
-        Replacement reload = reload(null);
+        Replacement reload = reload(null, List.of());
         return new Replacement() {
             @Override
             public void add(List<Row> rows) {
@@ -133,13 +179,6 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
         });
     }
 
-    /** Begins a replacement that does not touch the table until it is finished. */
-    final Replacement stage() {
-        Target target = sent();
-        Stage stage = tx.stage(target);
-        return replacement(target, stage::add, () -> changed += stage.replace());
-    }
-
     static boolean isSent(Route route) {
         return route.to() != null && route.sourceId() != 0;
     }
@@ -155,7 +194,7 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
                 routes.keySize());
     }
 
-    private Replacement replacement(Target whole, Consumer<List<Row>> sink, Runnable end) {
+    final Replacement replacement(Target whole, Consumer<List<Row>> sink, Runnable end) {
         return new Replacement() {
             @Override
             public void add(List<Row> rows) {

@@ -4,13 +4,16 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.connector.Destination;
+import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Records;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,7 @@ public final class Context {
     private final FlowSettings settings;
     private final Clock clock;
     private final Dialect dialect;
+    private final @Nullable Source source;
     private final Destination destination;
     private final Records records;
     private final long epoch;
@@ -35,12 +39,14 @@ public final class Context {
             FlowSettings settings,
             Clock clock,
             Dialect dialect,
+            @Nullable Source source,
             Destination destination,
             Records records,
             AtomicLong rows) {
         this.settings = settings;
         this.clock = clock;
         this.dialect = dialect;
+        this.source = source;
         this.destination = destination;
         this.records = records;
         this.rows = rows;
@@ -61,6 +67,11 @@ public final class Context {
 
     public Dialect dialect() {
         return dialect;
+    }
+
+    /** See {@link Source#partitionColumns}. */
+    Set<Integer> partitionColumns(SourceTable table) {
+        return source == null ? Set.of() : source.partitionColumns(table);
     }
 
     public Records records() {

@@ -2,6 +2,7 @@ package dev.schemahold.engine.table;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.plan.Obstacles;
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
@@ -130,27 +131,28 @@ final class Copier {
                 snapshot.shape(),
                 work.tracked.pins(),
                 routes,
-                route -> kind != Read.Kind.COLUMNS || read.columns().contains(route.id()));
-        if (kind == Read.Kind.COLUMNS && pump.columns().size() == routes.keySize()) {
+                route -> !read.patches() || read.columns().contains(route.id()));
+        if (read.patches() && pump.columns().size() == routes.keySize()) {
             return null;
         }
+        NamedKey.requireUnique(snapshot, routes, rows);
         // Only the source's own key is known to be unique and to have an index to page by.
         boolean ownKey =
                 routes.keySize() > 0 && pump.key().equals(snapshot.shape().key());
-        boolean inRounds = ownKey && (kind == Read.Kind.FIRST || kind == Read.Kind.MERGE || kind == Read.Kind.COLUMNS);
+        boolean inRounds = ownKey && (kind == Read.Kind.FIRST || kind == Read.Kind.MERGE || read.patches());
         Selection selection = inRounds
                 ? new Selection(pump.columns(), rows, pump.key(), read.after(), roundRows)
                 : Selection.of(pump.columns(), rows);
         if (kind == Read.Kind.RELOAD) {
-            Writer.Replacement replacement = work.writer(routes).reload(bounds(routes));
-            pump.run(snapshot, selection, counted(work, replacement::add));
-            replacement.finish();
+            reload(snapshot, pump, selection, routes);
             return null;
         }
         pump.run(snapshot, selection, counted(work, batch -> {
             Writer writer = work.writer(routes);
             if (kind == Read.Kind.COLUMNS) {
                 writer.patch(batch);
+            } else if (kind == Read.Kind.REFRESH) {
+                writer.refresh(batch);
             } else if (kind == Read.Kind.FIRST
                     && ownKey
                     && routes.key().stream().noneMatch(route -> route.digits() == Route.Digits.NEAREST)) {
@@ -160,6 +162,27 @@ final class Copier {
             }
         }));
         return inRounds && pump.count() == roundRows ? read.past(pump.last()) : null;
+    }
+
+    /** Unless a person asked for it, a reload that removes what only the destination had is undone, and the table held. */
+    private void reload(Snapshot snapshot, Pump pump, Selection selection, Routes routes) {
+        boolean guarded = read.range() == null && read.approved() == null;
+        Writer writer = work.writer(routes);
+        List<Column> own = guarded && routes.keySize() == 0 ? work.ownColumns(writer) : List.of();
+        Writer.Replacement replacement = writer.reload(bounds(routes), own);
+        pump.run(snapshot, selection, counted(work, replacement::add));
+        replacement.finish();
+        if (guarded && writer.lostOwnValues()) {
+            throw Obstacle.of(Obstacles.unmatched(own.stream().map(Column::name).toList()));
+        }
+
+        if (guarded
+                && writer.removedRows()
+                && work.safeguards().keptRows()
+                && work.stream().mode() == Mode.CDC
+                && routes.deletedAt() == null) {
+            throw Obstacle.of(routes.keySize() == 0 ? Obstacles.unmatched(List.of()) : Obstacles.missing());
+        }
     }
 
     private Stage.@Nullable Bounds bounds(Routes routes) {

@@ -1,18 +1,18 @@
 package dev.schemahold.engine.table;
 
 import dev.schemahold.core.desired.Treatment;
-import dev.schemahold.core.plan.Route;
+import dev.schemahold.core.plan.Obstacles;
+import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.records.Read;
-import dev.schemahold.engine.rows.Keys;
+import dev.schemahold.engine.rows.Collisions;
 import dev.schemahold.engine.rows.RowChange;
 import dev.schemahold.engine.rows.SpoolEntry;
 import dev.schemahold.engine.rows.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,38 +55,55 @@ public final class Deliverer {
                 cells,
                 IntStream.range(0, work.incoming.shape().columns().size()).toArray());
         List<RowChange> changes = new ArrayList<>(rows.changes().size());
-        Keys watched = keyMayBeShared() ? new Keys(work.routes(), work.context.dialect()) : null;
-        Set<List<String>> doubtful = new LinkedHashSet<>();
+        List<String> stamps = new ArrayList<>(rows.changes().size());
         for (int i = 0; i < rows.changes().size(); i++) {
             String stamp = rows.stamps().get(i);
             if (!loaded(stamp)) {
                 RowChange sent = rows.changes().get(i);
-                RowChange change = asSent ? sent : sent.map(row -> row.select(cells));
-                changes.add(change);
-                if (watched != null) {
-                    work.collisions.doubtful(watched, stamp, change).ifPresent(doubtful::add);
-                }
+                changes.add(asSent ? sent : sent.map(row -> row.select(cells)));
+                stamps.add(stamp);
             }
         }
         if (changes.isEmpty()) {
             return;
         }
         Writer writer = work.writer(work.routes());
-        writer.apply(changes);
-        work.reads = work.reads.takenBy(work.collisions.lastTaker());
-        doubtful.addAll(writer.incomplete());
-        if (doubtful.contains(List.<String>of())) {
-            Followups.some(work, Read.of(Read.Kind.RELOAD));
-        } else if (!doubtful.isEmpty()) {
-            Followups.some(work, Read.ofKeys(doubtful));
+        if (work.stream().mode() == Mode.CDC) {
+            new PartitionMoves(work, writer)
+                    .deliver(changes, stamps, run -> apply(writer, run, stamps.get(stamps.size() - 1)));
+        } else {
+            writer.apply(changes);
         }
+        readAgain(writer.incomplete());
     }
 
-    /** Whether the stream names a key that is not unique by virtue of the source's own. */
-    private boolean keyMayBeShared() {
-        List<Integer> own = work.incoming.shape().key();
-        List<Integer> key = work.routes().key().stream().map(Route::sourceId).toList();
-        return work.stream().mode() == Mode.CDC && !key.isEmpty() && (own.isEmpty() || !key.containsAll(own));
+    private void apply(Writer writer, List<RowChange> changes, String stamp) {
+        if (!NamedKey.isOf(work.incoming.shape(), work.routes())) {
+            writer.apply(changes);
+            return;
+        }
+        Collisions collisions = writer.collisions(changes, work.reads.keys(), work.reads.lastTaker() != null);
+        List<Column> own = collisions.mixesRows() ? work.ownColumns(writer) : List.of();
+        if (!own.isEmpty() && writer.hasValuesIn(own)) {
+            throw Obstacle.of(Obstacles.unmatched(own.stream().map(Column::name).toList()));
+        }
+        writer.apply(collisions.harmless());
+        if (collisions.any()) {
+            work.reads = work.reads.takenBy(stamp);
+        }
+        if (collisions.leftKeyless()) {
+            work.reads = work.reads.plus(Read.of(Read.Kind.MERGE));
+        }
+        readAgain(collisions.doubtful());
+    }
+
+    /** An empty key stands for any row. */
+    private void readAgain(Set<List<String>> keys) {
+        if (keys.contains(List.<String>of())) {
+            Followups.some(work, Read.of(Read.Kind.RELOAD));
+        } else if (!keys.isEmpty()) {
+            Followups.some(work, Read.ofKeys(keys));
+        }
     }
 
     public void truncate(String stamp) {

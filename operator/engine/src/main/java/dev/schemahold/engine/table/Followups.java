@@ -11,6 +11,7 @@ import dev.schemahold.engine.records.Reads;
 import dev.schemahold.engine.rows.BagIds;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Does to rows and parked values what a review asks, and queues what must be read from the source. */
 final class Followups {
@@ -24,23 +25,27 @@ final class Followups {
             work.writer(Routes.of(after, Set.of())).truncate();
         }
         purge(work, followup.purge());
+        Redaction.ofDelivered(work, after, followup.purge());
         if (work.flows()) {
             Restorer.discard(work, followup.discard());
         } else {
             purge(work, followup.discard());
         }
+        work.ledger.forgetMisfits(followup.reread());
         if (work.ledger.isEmpty()) {
             work.restoreAfter = null;
         }
         queue(work, after, followup, before);
     }
 
-    private static void purge(TableWork work, Set<Integer> columns) {
+    static void purge(TableWork work, Set<Integer> columns) {
         if (!columns.isEmpty() && !work.ledger.isEmpty()) {
+            Predicate<Binding> hidden = binding -> binding.status() == Binding.Status.EXCLUDED
+                    || binding.seen().masked();
             work.commit.writing();
             work.ledger.purge(columns);
             work.ledger.purgeExtras(work.contract.bindings().stream()
-                    .filter(binding -> columns.contains(binding.id()) && binding.status() == Binding.Status.EXCLUDED)
+                    .filter(binding -> columns.contains(binding.id()) && hidden.test(binding))
                     .flatMap(binding -> binding.columns().stream())
                     .toList());
             if (work.contract.key().isEmpty()) {
@@ -67,14 +72,20 @@ final class Followups {
             return;
         } else if (followup.load() == Followup.Load.FIRST) {
             work.reads = work.reads.plus(Read.of(Read.Kind.FIRST));
+        } else if (followup.load() == Followup.Load.REPLACE) {
+            work.reads = work.reads.plus(Read.approvedReload());
         } else if (followup.load() != Followup.Load.NONE) {
             // An incremental stream never carries deletes, so the destination may have the only copy of a row.
             boolean keepsRows =
                     mode == Mode.INCREMENTAL || (mode == Mode.CDC && followup.load() == Followup.Load.MERGE);
             work.reads = work.reads.plus(Read.of(keepsRows ? Read.Kind.MERGE : Read.Kind.RELOAD));
         }
-        if (!followup.reread().isEmpty()) {
-            some(work, Read.ofColumns(followup.reread()));
+        for (Binding binding : after.contract().bindings()) {
+            if (followup.reread().contains(binding.id())) {
+                boolean leftEmpty =
+                        binding.unfilled() && !after.rules().destination().backfill();
+                some(work, Read.ofColumns(Set.of(binding.id())).as(leftEmpty ? Read.Kind.REFRESH : Read.Kind.COLUMNS));
+            }
         }
         followup.parts().forEach(part -> some(work, Read.ofPart(part)));
     }

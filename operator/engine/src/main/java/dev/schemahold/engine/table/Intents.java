@@ -8,6 +8,7 @@ import dev.schemahold.core.plan.Review;
 import dev.schemahold.core.plan.Rules;
 import dev.schemahold.core.plan.Situation;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.records.Intent;
 import dev.schemahold.engine.records.Read;
@@ -93,6 +94,10 @@ final class Intents {
         Read rebuild = intent.rebuild();
         if (rebuild != null) {
             work.reads = work.reads.plus(rebuild.altered());
+            Redaction.ofDelivered(
+                    work,
+                    situation(work, work.tracked.shape(), table),
+                    pass.followup().purge());
             work.journal.table(
                     HistoryEntry.Kind.SCHEMA_CHANGED,
                     "Gave " + pass.after().name() + " the source's shape",
@@ -116,13 +121,13 @@ final class Intents {
                 pass.carried(),
                 pass.sql(),
                 pass.before().columns().isEmpty());
+        Followups.apply(work, situation(work, work.incoming.shape(), table), pass.followup(), before);
+    }
+
+    private static Situation situation(TableWork work, SourceTable shape, @Nullable ObservedTable table) {
         Rules rules = work.rules();
-        Desired desired = Situations.desired(rules, work.tracked, work.incoming.shape(), false);
-        Followups.apply(
-                work,
-                new Situation(
-                        rules, work.contract, desired, table, work.incoming.news(), Situation.Facts.NONE, work.now()),
-                pass.followup(),
-                before);
+        Desired desired = Situations.desired(rules, work.tracked, shape, false);
+        return new Situation(
+                rules, work.contract, desired, table, work.incoming.news(), Situation.Facts.NONE, work.now());
     }
 }

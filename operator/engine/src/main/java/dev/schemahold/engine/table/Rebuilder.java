@@ -9,7 +9,6 @@ import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Request;
-import dev.schemahold.core.plan.Followup;
 import dev.schemahold.core.plan.News;
 import dev.schemahold.core.plan.Plan;
 import dev.schemahold.core.plan.Planner;
@@ -42,18 +41,12 @@ final class Rebuilder {
             throw beyond();
         }
         Plan plan = rebuild.plan();
-        Routes routes = Routes.of(
-                new Situation(
-                        in.rules(),
-                        plan.contract(),
-                        in.desired(),
-                        plan.after(),
-                        News.NONE,
-                        Situation.Facts.NONE,
-                        in.now()),
-                Set.of());
+        Situation after = new Situation(
+                in.rules(), plan.contract(), in.desired(), plan.after(), News.NONE, Situation.Facts.NONE, in.now());
+        Routes routes = Routes.of(after, Set.of());
         Pump pump = new Pump(work.stream(), shape, work.tracked.pins(), routes, route -> true);
-        Review.Pass pass = new Review.Pass(migration, in.observed(), plan, News.NONE, List.of(), Followup.NONE);
+        NamedKey.requireUnique(snapshot, routes, new Selection.All());
+        Review.Pass pass = new Review.Pass(migration, in.observed(), plan, News.NONE, List.of(), plan.followup());
         // A key that the stream names may come twice, which only a merge can take. That needs the DDL to be undoable.
         boolean refills = rebuild.empties()
                 && (routes.keySize() == 0
@@ -66,6 +59,9 @@ final class Rebuilder {
         Writer writer = work.writer(routes);
         if (rebuild.empties()) {
             work.ledger.clear();
+        } else {
+            Followups.purge(work, plan.followup().purge());
+            Redaction.ofDelivered(work, after, plan.followup().purge());
         }
         work.ledger.purgeExtras(work.contract.bindings().stream()
                 .flatMap(binding -> binding.versions().stream())

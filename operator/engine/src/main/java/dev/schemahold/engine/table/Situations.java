@@ -11,9 +11,11 @@ import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Option;
+import dev.schemahold.core.plan.Binding;
 import dev.schemahold.core.plan.Contract;
 import dev.schemahold.core.plan.Finding;
 import dev.schemahold.core.plan.Options;
+import dev.schemahold.core.plan.Placement;
 import dev.schemahold.core.plan.Rules;
 import dev.schemahold.core.plan.Situation;
 import dev.schemahold.core.schema.Column;
@@ -30,10 +32,14 @@ import dev.schemahold.engine.records.Owners;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +82,40 @@ public final class Situations {
         return !tx.read(target, Query.all().page(List.of(), List.of(), 1)).isEmpty();
     }
 
-    public static Situation.Facts facts(Tracked tracked, TableState state, boolean occupied) {
+    /** For {@link Situation.Facts#filled}. The test is asked only about a column that a new one at the source would take over. */
+    public static Set<String> filled(
+            Rules rules,
+            Contract contract,
+            Desired desired,
+            @Nullable ObservedTable table,
+            Predicate<Target> hasValues) {
+        if (table == null
+                || !contract.established()
+                || !rules.reads()
+                || !rules.destination().backfill()) {
+            return Set.of();
+        }
+        UnaryOperator<String> fold = rules.dialect()::foldName;
+        Set<String> unplaced = desired.columns().stream()
+                .filter(column -> !column.excluded())
+                .map(column -> fold.apply(column.column().name()))
+                .collect(Collectors.toCollection(HashSet::new));
+        Set<String> owned = new HashSet<>();
+        for (Binding binding : contract.bindings()) {
+            for (Placement place : binding.columns()) {
+                unplaced.remove(fold.apply(place.name()));
+                owned.add(place.id());
+            }
+        }
+        return table.columns().stream()
+                .filter(column -> unplaced.contains(fold.apply(column.name()))
+                        && (column.id().isEmpty() || !owned.contains(column.id())))
+                .filter(column -> hasValues.test(new Target(table.name(), List.of(column.column()), 0)))
+                .map(ObservedColumn::name)
+                .collect(toSet());
+    }
+
+    public static Situation.Facts facts(Tracked tracked, TableState state, boolean occupied, Set<String> filled) {
         Set<String> open = state.holds().stream()
                 .filter(hold -> hold.undecided() && !hold.finding().aboutValues())
                 .map(hold -> hold.finding().subject())
@@ -87,7 +126,9 @@ public final class Situations {
                 heldSince(state.holds()),
                 occupied,
                 tracked.later(),
-                !state.reads().queue().isEmpty());
+                !state.reads().queue().isEmpty(),
+                state.parked().misfits(),
+                filled);
     }
 
     private static Map<String, Instant> heldSince(List<Hold> holds) {
@@ -165,7 +206,16 @@ public final class Situations {
                 desired,
                 observed,
                 work.incoming.news(),
-                facts(work.tracked, work.state(), occupied),
+                facts(
+                        work.tracked,
+                        work.state(),
+                        occupied,
+                        filled(
+                                rules,
+                                work.contract,
+                                desired,
+                                observed,
+                                column -> work.commit.reading().countFilled(column, 1) > 0)),
                 work.now());
     }
 }

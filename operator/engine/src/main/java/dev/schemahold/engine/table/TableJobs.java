@@ -23,11 +23,23 @@ public record TableJobs(Context context, Tracked tracked, Delivery delivery) {
 
     /** Reviews the table if need be, and delivers some of what is queued or has been released. */
     public Delivery advance(Function<String, Predicate<String>> visibleIn) {
-        return run(work -> {
-            if (!Intents.recover(work)) {
-                new Drainer(work, visibleIn).run();
-            }
-        });
+        try {
+            return run(work -> {
+                if (!Intents.recover(work) && !Redaction.ofPending(work)) {
+                    new Drainer(work, visibleIn).run();
+                }
+            });
+        } catch (Failure failure) {
+            return hold(failure);
+        }
+    }
+
+    /** Notes what undid a job, if it is something that a person can decide. The next review holds the table for it. */
+    private Delivery hold(Failure failure) {
+        if (!(failure.getCause() instanceof Obstacle obstacle)) {
+            throw failure;
+        }
+        return run(obstacle::note);
     }
 
     /** Frees and tidies the table of a stream that was removed. */
@@ -98,6 +110,11 @@ public record TableJobs(Context context, Tracked tracked, Delivery delivery) {
         try (Commit commit = new Commit(context)) {
             TableWork work = new TableWork(commit, tracked, delivery);
             return Intents.recover(work) || new Copier(work, source, read, roundRows).run() ? finish(work) : null;
+        } catch (Failure failure) {
+            if (read.kind() == Read.Kind.REBUILD) {
+                throw failure;
+            }
+            return hold(failure);
         }
     }
 
@@ -114,7 +131,7 @@ public record TableJobs(Context context, Tracked tracked, Delivery delivery) {
     /** Forgets the load's mark, once the log has passed all that its snapshot saw, in the caller's commit. */
     public Delivery unmark(Commit commit) {
         TableWork work = new TableWork(commit, tracked, delivery);
-        work.reads = work.reads.marked(null);
+        work.reads = work.reads.passedByLog();
         return work.save();
     }
 

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.table;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.plan.Binding;
@@ -10,7 +11,9 @@ import dev.schemahold.core.plan.Placement;
 import dev.schemahold.core.plan.Plan;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.plan.Rules;
+import dev.schemahold.core.plan.Safeguards;
 import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.records.Hold;
@@ -23,7 +26,6 @@ import dev.schemahold.engine.records.Reads;
 import dev.schemahold.engine.records.Records;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
-import dev.schemahold.engine.rows.Collisions;
 import dev.schemahold.engine.rows.Ledger;
 import dev.schemahold.engine.rows.Spool;
 import dev.schemahold.engine.rows.Writer;
@@ -42,7 +44,7 @@ public final class TableWork {
     final Ledger ledger;
     final Spool spool;
     final List<Hold> holds;
-    final Collisions collisions;
+
     Notice incoming;
     Contract contract;
     Reads reads;
@@ -51,6 +53,10 @@ public final class TableWork {
     String restoreAfter;
 
     Offset drained;
+
+    @Nullable
+    String redacted;
+
     Delivery.@Nullable Sighting sighting;
     Delivery.@Nullable Standing standing;
     boolean claimed;
@@ -75,9 +81,10 @@ public final class TableWork {
         incoming = start.incoming();
         contract = start.contract();
         reads = start.reads();
-        collisions = new Collisions(reads.lastTaker());
+
         restoreAfter = start.restoreAfter();
         drained = start.drained();
+        redacted = start.redacted();
         sighting = delivery.sighting();
         standing = delivery.standing();
         claimed = delivery.claimed();
@@ -114,6 +121,17 @@ public final class TableWork {
 
     Routes routes() {
         return requireNonNull(requireNonNull(standing).routes());
+    }
+
+    Safeguards safeguards() {
+        return requireNonNullElse(contract.safeguards(), Safeguards.NONE);
+    }
+
+    /** The columns that only the destination has, apart from those whose values someone has agreed to lose. */
+    List<Column> ownColumns(Writer of) {
+        return of.ownColumns().stream()
+                .filter(column -> !safeguards().givenUp().contains(column.name()))
+                .toList();
     }
 
     boolean hasBacklog() {
@@ -164,7 +182,8 @@ public final class TableWork {
     }
 
     TableState state() {
-        return new TableState(incoming, contract, List.copyOf(holds), reads, ledger.tally(), restoreAfter, drained);
+        return new TableState(
+                incoming, contract, List.copyOf(holds), reads, ledger.tally(), restoreAfter, drained, redacted);
     }
 
     boolean untouched() {

@@ -1,5 +1,7 @@
 package dev.schemahold.engine.track;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
@@ -26,10 +28,22 @@ import java.util.stream.Collectors;
  * The tables that a flow's streams could take, from its source or as they are declared.
  *
  * @param problems why a declared table has no shape, by name; it keeps the one that it had
+ * @param byName the ids of the tables whose columns are known only by their names, so that a rename may have gone unseen
  */
-public record Catalog(List<SourceTable> tables, Map<TableName, Problem> problems) {
-
+public record Catalog(List<SourceTable> tables, Map<TableName, Problem> problems, Set<String> byName) {
     private static final int MOST_TABLES = 20_000;
+
+    public Catalog(List<SourceTable> tables, Map<TableName, Problem> problems) {
+        this(tables, problems, Set.of());
+    }
+
+    /** The same, where the log has said what became of these tables' columns. */
+    public Catalog explained(Set<String> ids) {
+        return new Catalog(
+                tables,
+                problems,
+                byName.stream().filter(id -> !ids.contains(id)).collect(toSet()));
+    }
 
     public Catalog {
         if (tables.size() > MOST_TABLES) {
@@ -70,7 +84,8 @@ public record Catalog(List<SourceTable> tables, Map<TableName, Problem> problems
                                 || ids.contains(table.id())
                                 || named.contains(TablePattern.of(table.name())))
                         .toList(),
-                Map.of());
+                Map.of(),
+                source.knowsColumnsByName() ? ids : Set.of());
     }
 
     /** Where there is no source to ask. Tables that are pushed in are as they were last described. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.desired.Pins;
+import dev.schemahold.core.plan.Contract;
 import dev.schemahold.core.plan.News;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
@@ -66,6 +67,12 @@ public final class Survey {
                         updates.add(new Update(unlinked(Tracked.of(table, stream, later), stream), null));
                     });
         }
+        HiddenColumns hidden = new HiddenColumns(settings, catalog.byName(), compare);
+        for (int i = 0; i < updates.size(); i++) {
+            Tracked now = updates.get(i).tracked();
+            hidden.add(i < known.size() ? known.get(i) : null, now, current(now));
+        }
+        updates.replaceAll(hidden::withSuspects);
         unmatched = findUnmatched();
     }
 
@@ -111,23 +118,26 @@ public final class Survey {
             Tracked pinned = found == null ? tracked : tracked.seeing(found, stream);
             return Update.of(tracked, pinned.seeing(tracked.shape(), stream), News.NONE);
         }
-        Tracked base =
-                unlinked(capture.moved() ? tracked.unpinned() : tracked, stream).doubting(Set.of());
+        Tracked base = unlinked(tracked, stream).doubting(Set.of());
         if (successor != null) {
             StreamSettings own = settings.streamFor(successor.name()).orElseThrow();
             boolean same = successor.id().equals(tracked.shape().id()) && !capture.moved();
             return new Update(
-                    base.standing(false, false).seeing(successor, own),
+                    seeing(base.standing(false, false), successor, own),
                     (same ? news(tracked, successor, own) : moved).then(News.GAP));
         }
         if (found != null) {
             return Update.of(
-                    tracked, base.seeing(found, stream), capture.moved() ? moved : news(tracked, found, stream));
+                    tracked, seeing(base, found, stream), capture.moved() ? moved : news(tracked, found, stream));
         }
         if (tracked.detached() || (tracked.gone() && !capture.moved())) {
             return Update.of(tracked, base, moved);
         }
         return new Update(base.standing(true, false), moved.then(News.GONE));
+    }
+
+    private Tracked seeing(Tracked tracked, SourceTable table, StreamSettings stream) {
+        return capture.moved() ? tracked.seeingMoved(table, stream) : tracked.seeing(table, stream);
     }
 
     private static Tracked unlinked(Tracked tracked, StreamSettings stream) {
@@ -145,15 +155,19 @@ public final class Survey {
         return new News(rewritten, Set.of(), unlogged.parts(), News.Removal.NONE, false, false, false);
     }
 
-    /** Why tables must stand still, by the engine's id: a hidden column's name that none of the stream's tables had. */
-    public Map<String, Problem> stalls() {
+    /**
+     * Why tables must stand still, by the engine's id: a hidden column's name that none of the stream's tables had.
+     *
+     * @param contracts by the same id. They know the columns that the source dropped before they were hidden.
+     */
+    public Map<String, Problem> stalls(Map<String, Contract> contracts) {
         Map<TablePattern, Set<String>> seen = new HashMap<>();
         List<Tracked> live = updates.stream()
                 .map(Update::tracked)
                 .filter(tracked -> !tracked.detached())
                 .toList();
         live.forEach(tracked -> seen.computeIfAbsent(streamOf(tracked).name(), name -> new HashSet<>())
-                .addAll(tracked.pins().ids().keySet()));
+                .addAll(namesSeen(tracked, contracts.getOrDefault(tracked.id(), Contract.NONE))));
         Map<String, Problem> stalls = new HashMap<>();
         for (Tracked tracked : live) {
             StreamSettings stream = streamOf(tracked);
@@ -175,6 +189,17 @@ public final class Survey {
                     .ifPresent(problem -> stalls.put(tracked.id(), problem));
         }
         return stalls;
+    }
+
+    private Set<String> namesSeen(Tracked tracked, Contract contract) {
+        Set<String> names = new HashSet<>(tracked.pins().ids().keySet());
+        Set<String> hidden = Pins.hiddenIn(streamOf(tracked));
+        contract.bindings().stream()
+                .filter(binding -> binding.seen().treatment().isEmpty())
+                .map(binding -> binding.seen().name())
+                .filter(hidden::contains)
+                .forEach(names::add);
+        return names;
     }
 
     /** The streams that take no table, apart from those whose tables may yet be pushed in. */

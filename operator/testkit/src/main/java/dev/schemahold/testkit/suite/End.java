@@ -23,6 +23,9 @@ public interface End extends AutoCloseable {
 
     String quote(String name);
 
+    /** Has its log give every column of a table's old rows, where it does not do so anyway. */
+    default void logWholeRows(String table) {}
+
     /** Whether its catalog shows a rename as one. Otherwise only its log does. */
     boolean catalogsRenames();
 

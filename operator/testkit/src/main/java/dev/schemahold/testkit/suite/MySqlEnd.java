@@ -122,6 +122,7 @@ public final class MySqlEnd implements End {
     /** The shared cases are written in PostgreSQL's words for the few things that the two spell differently. */
     private static String respell(String sql) {
         return sql.replaceAll("ALTER (\\w+) TYPE ", "MODIFY $1 ")
+                .replaceAll(" USING \\w+::\\w+", "")
                 .replaceAll("RENAME (?!TO |TABLE |COLUMN )(\\w+) TO ", "RENAME COLUMN $1 TO ")
                 .replaceAll("DROP CONSTRAINT \\w+_pkey", "DROP PRIMARY KEY")
                 .replaceAll("(MODIFY \\w+) real\\b", "$1 float");

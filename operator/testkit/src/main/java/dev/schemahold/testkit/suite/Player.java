@@ -73,6 +73,7 @@ public final class Player {
             case "wait" -> rig.clock().advance(Fields.span(line.argument()));
             case "stop" -> rig.stop();
             case "renames" -> {}
+            case "identify" -> rig.source().logWholeRows(line.argument());
             case "sync" -> sync(line);
             case "tap" -> tap(line);
             case "resync" -> run(line, () -> rig.finish(rig.flow().resync(order(line))));

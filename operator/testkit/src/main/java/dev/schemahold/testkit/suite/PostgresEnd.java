@@ -86,6 +86,11 @@ public record PostgresEnd(Database database) implements End {
     }
 
     @Override
+    public void logWholeRows(String table) {
+        execute("ALTER TABLE " + table + " REPLICA IDENTITY FULL");
+    }
+
+    @Override
     public boolean catalogsRenames() {
         return true;
     }

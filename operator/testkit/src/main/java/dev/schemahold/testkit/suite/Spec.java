@@ -159,6 +159,7 @@ public final class Spec {
                 own.choice("mask", Mask.Kind.class)
                         .map(kind -> new Mask(kind, own.text("maskKey").orElse(null)))
                         .orElse(null),
+                own.flag("unmasked").orElse(false),
                 standIn(own).orElse(null));
         own.requireAllRead();
         return column;

@@ -49,9 +49,11 @@ public final class MySqlStatements {
         List<String> sql = new ArrayList<>();
         Step.CreateView view = change.view;
         if (view != null) {
-            return List.of("CREATE OR REPLACE VIEW " + table + " AS SELECT " + quoteAll(view.columns()) + " FROM "
-                    + quote(view.rows()) + " JOIN " + quote(view.lookup()) + " USING (" + quoteAll(view.using())
-                    + ") WHERE " + quote(view.where()) + " = " + MySqlText.literal(view.is()));
+            String select = "SELECT " + quoteAll(view.columns()) + " FROM ";
+            String where = " WHERE " + quote(view.where()) + " = " + MySqlText.literal(view.is());
+            return List.of("CREATE OR REPLACE VIEW " + table + " AS " + select + quote(view.rows()) + " JOIN "
+                    + quote(view.lookup()) + " USING (" + quoteAll(view.using()) + ")" + where + " UNION ALL " + select
+                    + quote(view.more()) + where);
         }
         if (change.observed == null || !change.finalName.schema().equals(change.table.schema())) {
             sql.add("CREATE DATABASE IF NOT EXISTS " + quote(change.finalName.schema()));

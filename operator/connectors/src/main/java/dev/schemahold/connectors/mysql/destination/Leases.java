@@ -66,6 +66,14 @@ final class Leases implements AutoCloseable {
         }
     }
 
+    boolean isTaken(String name) {
+        try (MySqlSession session = host.session()) {
+            return session.one(
+                    "SELECT IS_USED_LOCK(" + literal(lockName("lease", name)) + ") IS NOT NULL",
+                    row -> row.getBoolean(1));
+        }
+    }
+
     /** Whether a statement ran can be told only once it has ended. */
     private static void endWriters(MySqlSession session, List<String> writers) {
         List<Long> holders = session.query(

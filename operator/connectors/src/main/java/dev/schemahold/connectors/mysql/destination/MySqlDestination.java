@@ -53,6 +53,11 @@ public final class MySqlDestination implements Destination, AutoCloseable {
     }
 
     @Override
+    public boolean isLeased(String name) {
+        return leases.isTaken(name);
+    }
+
+    @Override
     public void close() {
         leases.close();
     }

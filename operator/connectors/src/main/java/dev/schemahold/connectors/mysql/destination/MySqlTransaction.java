@@ -188,8 +188,13 @@ final class MySqlTransaction implements Transaction {
             }
 
             @Override
-            public long replace() {
-                return write(target, staging::replace);
+            public long removeSurplus() {
+                return write(target, staging::removeSurplus);
+            }
+
+            @Override
+            public long addMissing() {
+                return write(target, staging::addMissing);
             }
 
             @Override
@@ -230,9 +235,26 @@ final class MySqlTransaction implements Transaction {
 
     @Override
     public List<Row> read(Target target, Query query) {
-        List<Row> rows;
+        return read(target, () -> Selects.rows(session, target, query));
+    }
+
+    @Override
+    public long countFilled(Target target, long most) {
+        String filled = target.names().stream()
+                .map(name -> quote(name) + " IS NOT NULL")
+                .collect(joining(" OR "));
+        return read(
+                target,
+                () -> session.one(
+                        "SELECT count(*) FROM (SELECT 1 FROM " + quote(target.table()) + " WHERE " + filled + " LIMIT "
+                                + most + ") filled",
+                        row -> row.getLong(1)));
+    }
+
+    private <T> T read(Target target, Supplier<T> query) {
+        T found;
         try {
-            rows = Selects.rows(session, target, query);
+            found = query.get();
         } catch (Failure failure) {
             throw TableFailures.explained(session, failure, target.table());
         }
@@ -240,7 +262,7 @@ final class MySqlTransaction implements Transaction {
             // The read's metadata lock would stand in the way of a swap, and nothing else is lost with it.
             session.execute("COMMIT");
         }
-        return rows;
+        return found;
     }
 
     @Override

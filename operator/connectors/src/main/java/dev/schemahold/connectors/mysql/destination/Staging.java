@@ -18,6 +18,7 @@ import dev.schemahold.engine.records.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A temporary table with a target's columns, and the statements between it and the target. */
@@ -27,6 +28,9 @@ final class Staging {
     private final String name;
     private final String table;
     private final String columns;
+    private boolean empty = true;
+    /** Whether the target was found to have these very rows. */
+    private boolean equal;
 
     /** Making it does not end the session's transaction. The number is one that the session has no other of. */
     Staging(MySqlSession session, Target target, int number) {
@@ -50,6 +54,7 @@ final class Staging {
     }
 
     void add(List<Row> rows) {
+        empty &= rows.isEmpty();
         Rows.insert(session, "INSERT INTO " + name, target.columns(), rows, "");
     }
 
@@ -73,11 +78,54 @@ final class Staging {
         return session.execute("INSERT INTO " + quote(into) + " (" + columns + ") SELECT " + columns + " FROM " + name);
     }
 
-    long replace() {
-        if (Rows.checksum(session, target.columns(), name).equals(Rows.checksum(session, target.columns(), table))) {
+    /** Rows are told apart by a digest, as a table with no key has no index to find them by. */
+    long removeSurplus() {
+        if (empty) {
+            return session.execute("DELETE FROM " + table);
+        }
+        equal = Rows.checksum(session, target.columns(), name).equals(Rows.checksum(session, target.columns(), table));
+        if (equal) {
             return 0;
         }
-        return session.execute("DELETE FROM " + table) + insertAll(target.table());
+        String stored = digest(table);
+        long removed = session.execute("DELETE " + table + " FROM " + table + " LEFT JOIN " + copies(name)
+                + " given ON given.digest = " + stored + " WHERE given.digest IS NULL");
+        for (String surplus : session.query(
+                "SELECT digest, kept.copies - given.copies FROM " + copies(table) + " kept JOIN " + copies(name)
+                        + " given USING (digest) WHERE kept.copies > given.copies",
+                row -> stored + " = '" + row.getString(1) + "' LIMIT " + row.getLong(2))) {
+            removed += session.execute("DELETE FROM " + table + " WHERE " + surplus);
+        }
+        return removed;
+    }
+
+    long addMissing() {
+        if (empty || equal) {
+            return 0;
+        }
+        List<String> names = target.names();
+        String numbered = IntStream.range(0, names.size())
+                .mapToObj(i -> quote(names.get(i)) + " AS c" + i)
+                .collect(joining(", "));
+        return session.execute("INSERT INTO " + table + " (" + columns + ") SELECT "
+                + IntStream.range(0, names.size()).mapToObj(i -> "c" + i).collect(joining(", "))
+                + " FROM (SELECT " + numbered + ", " + digest(name) + " AS digest, ROW_NUMBER() OVER (PARTITION BY "
+                + digest(name)
+                + ") AS place FROM " + name + ") given LEFT JOIN " + copies(table)
+                + " kept USING (digest) WHERE place > COALESCE(copies, 0)");
+    }
+
+    /** A relation of each row's digest, and how many rows have it. */
+    private String copies(String of) {
+        return "(SELECT " + digest(of) + " AS digest, COUNT(*) AS copies FROM " + of + " GROUP BY 1)";
+    }
+
+    private String digest(String of) {
+        return "CAST("
+                + MySqlValues.digest(target.columns().stream()
+                        .map(column -> MySqlValues.select(of + "." + quote(column.name()), column.type()))
+                        .toList())
+                + " AS BINARY(64))";
     }
 
     long sweep(Stage.@Nullable Bounds within, Stage.@Nullable Tombstone instead, String more) {

@@ -1,5 +1,7 @@
 package dev.schemahold.connectors.mysql.source;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.schemahold.connectors.mysql.catalog.Executed;
 import dev.schemahold.connectors.mysql.catalog.Identities;
 import dev.schemahold.connectors.mysql.catalog.InformationSchema;
@@ -140,6 +142,21 @@ final class MySqlSnapshot implements Snapshot {
                 select(table.selected(selection.columns()), selection) + limit(selection),
                 row -> MySqlValues.row(row, types),
                 sink);
+    }
+
+    /** By a digest of the bytes, as a collation may take values for equal that the destination tells apart. */
+    @Override
+    public boolean isUnique(Selection selection) {
+        List<String> cells = table.selected(selection.columns());
+        String lacking = cells.stream().map(cell -> "(" + cell + ") IS NULL").collect(joining(" OR "));
+        return session.query(
+                        "SELECT 1 FROM ("
+                                + select(
+                                        List.of(MySqlValues.digest(cells) + " AS digest", lacking + " AS lacking"),
+                                        selection)
+                                + ") selected GROUP BY digest HAVING COUNT(*) > 1 OR MAX(lacking) LIMIT 1",
+                        row -> true)
+                .isEmpty();
     }
 
     @Override

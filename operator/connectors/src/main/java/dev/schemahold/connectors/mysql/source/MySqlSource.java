@@ -110,6 +110,11 @@ public final class MySqlSource implements Source {
     }
 
     @Override
+    public boolean knowsColumnsByName() {
+        return true;
+    }
+
+    @Override
     public Unlogged compare(SourceTable before, SourceTable after) {
         return TableMemory.compare(before, after);
     }

@@ -144,11 +144,16 @@ public final class MySqlValues {
 
     /** Two aggregates over rows with these select-list items: their number, and a digest that depends on their text alone. */
     public static String totals(List<String> selected) {
-        String hash = "SHA2(CONCAT_WS(',', "
+        return "COUNT(*), CONCAT('mysql/', COALESCE(SUM(CAST(CONV(LEFT(" + digest(selected)
+                + ", 16), 16, 10) AS UNSIGNED)), 0))";
+    }
+
+    /** 64 hex digits that are equal for rows whose selected cells are. */
+    public static String digest(List<String> selected) {
+        return "SHA2(CONCAT_WS(',', "
                 + selected.stream()
                         .map(cell -> "COALESCE(SHA2(" + cell + ", 256), 'null')")
                         .collect(joining(", ")) + "), 256)";
-        return "COUNT(*), CONCAT('mysql/', COALESCE(SUM(CAST(CONV(LEFT(" + hash + ", 16), 16, 10) AS UNSIGNED)), 0))";
     }
 
     /** The condition that a row sorts after these values, in a form that both servers can use an index for. */

@@ -19,6 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's SQL and types, the same for every supported version. */
@@ -33,13 +34,21 @@ public final class PostgresDialect implements Dialect {
 
     private final Repertoire repertoire;
 
+    private final BiPredicate<List<DataType>, List<String>> index;
+
     public PostgresDialect() {
-        this(Repertoire.ALL);
+        this(Repertoire.ALL, (types, values) -> true);
     }
 
-    /** For a database that has only these characters. */
-    public PostgresDialect(Repertoire repertoire) {
+    /** For a database that has only these characters, and whose indexes take only these keys. */
+    public PostgresDialect(Repertoire repertoire, BiPredicate<List<DataType>, List<String>> index) {
         this.repertoire = repertoire;
+        this.index = index;
+    }
+
+    @Override
+    public boolean takesKey(List<DataType> types, List<String> values) {
+        return index.test(types, values);
     }
 
     /** The statement with which a migration makes sure of a schema. */

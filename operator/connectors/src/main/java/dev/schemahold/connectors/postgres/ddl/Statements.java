@@ -69,9 +69,11 @@ final class Statements {
             sql.add(PostgresDialect.createSchema(table.schema()));
             sql.add("CREATE TABLE " + quote(table) + " (" + String.join(", ", parts) + ")");
         } else if (step instanceof Step.CreateView view) {
-            sql.add("CREATE VIEW " + quote(table) + " AS SELECT " + Sql.quoteAll(view.columns()) + " FROM "
-                    + quote(view.rows()) + " JOIN " + quote(view.lookup()) + " USING (" + Sql.quoteAll(view.using())
-                    + ") WHERE " + quote(view.where()) + " = " + Sql.literal(view.is()));
+            String select = "SELECT " + Sql.quoteAll(view.columns()) + " FROM ";
+            String where = " WHERE " + quote(view.where()) + " = " + Sql.literal(view.is());
+            sql.add("CREATE OR REPLACE VIEW " + quote(table) + " AS " + select + quote(view.rows()) + " JOIN "
+                    + quote(view.lookup()) + " USING (" + Sql.quoteAll(view.using()) + ")" + where + " UNION ALL "
+                    + select + quote(view.more()) + where);
         } else {
             sql.add((step instanceof Step.DropTable ? "DROP TABLE " : "TRUNCATE TABLE ") + quote(table));
         }

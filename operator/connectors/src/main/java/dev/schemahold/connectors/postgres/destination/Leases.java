@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Leases as advisory locks. Each writing transaction holds a second, shared lock by which the next holder finds it. */
 final class Leases implements AutoCloseable {
-    private static final String END_WRITERS = """
-            SELECT pg_terminate_backend(pid, 3000) FROM pg_locks
+    private static final String HOLDERS = """
+            FROM pg_locks
             WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = ?::bigint
               AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
             """;
@@ -37,7 +37,8 @@ final class Leases implements AutoCloseable {
             return null;
         }
         try (Session pooled = server.session()) {
-            pooled.query(END_WRITERS, row -> row.getBoolean(1), key("writer", name));
+            pooled.query(
+                    "SELECT pg_terminate_backend(pid, 3000) " + HOLDERS, row -> row.getBoolean(1), key("writer", name));
         } catch (Failure e) {
             // Another role's transaction cannot be ended. Whatever it blocks will time out and name it.
             if (!Errors.is(e, "42501")) {
@@ -46,6 +47,13 @@ final class Leases implements AutoCloseable {
             }
         }
         return lease;
+    }
+
+    boolean isTaken(String name) {
+        try (Session pooled = server.session()) {
+            return !pooled.query("SELECT " + HOLDERS, row -> true, key("lease", name))
+                    .isEmpty();
+        }
     }
 
     @Override

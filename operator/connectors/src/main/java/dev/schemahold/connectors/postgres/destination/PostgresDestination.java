@@ -34,7 +34,8 @@ public final class PostgresDestination implements Destination, AutoCloseable {
         if (known == null) {
             try (Session session = server.session()) {
                 known = new PostgresDialect(
-                        Repertoire.of(session.one("SHOW server_encoding", row -> row.getString(1))));
+                        Repertoire.of(session.one("SHOW server_encoding", row -> row.getString(1))),
+                        new IndexProbe(server)::takes);
             }
             dialect = known;
         }
@@ -67,6 +68,11 @@ public final class PostgresDestination implements Destination, AutoCloseable {
     @Override
     public @Nullable Lease lease(String name) {
         return leases.take(name);
+    }
+
+    @Override
+    public boolean isLeased(String name) {
+        return leases.isTaken(name);
     }
 
     @Override

@@ -169,6 +169,11 @@ final class PostgresTransaction implements Transaction {
     }
 
     @Override
+    public long countFilled(Target target, long most) {
+        return on(target.table(), Wish.READ, () -> Selects.countFilled(session, target, most));
+    }
+
+    @Override
     public Checksum checksum(Target target, List<String> after, List<String> last) {
         return on(target.table(), Wish.READ, () -> Selects.checksum(session, target, after, last));
     }

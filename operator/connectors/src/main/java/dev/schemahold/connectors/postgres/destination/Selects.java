@@ -57,6 +57,18 @@ final class Selects {
                 parameters.toArray());
     }
 
+    static long countFilled(Session session, Target target, long most) {
+        // A composite value IS NOT NULL only when none of its fields is.
+        String filled = Sql.each(
+                target.columns().size(),
+                " OR ",
+                i -> "num_nonnulls(" + cell(target.columns().get(i)) + ") = 1");
+        return session.one(
+                "SELECT count(*) FROM (SELECT FROM " + Sql.quote(target.table()) + " t WHERE " + filled + " LIMIT "
+                        + most + ") filled",
+                row -> row.getLong(1));
+    }
+
     static Checksum checksum(Session session, Target target, List<String> after, List<String> last) {
         List<Column> key = target.key().columns();
         List<String> conditions = new ArrayList<>();

@@ -46,12 +46,29 @@ final class StagedRows implements Stage {
     }
 
     @Override
-    public long replace() {
+    public long removeSurplus() {
+        return write(writes.deleteSurplus(relation));
+    }
+
+    @Override
+    public long addMissing() {
+        return write(writes.insertShortfall(relation));
+    }
+
+    private long write(String sql) {
         return transaction.on(target.table(), Wish.WRITE, () -> {
             transaction.verify(target.table(), target.columns());
-            if (target.keySize() == 0) {
-                return count(writes.deleteSurplus(relation)) + count(writes.insertShortfall(relation));
-            }
+            return count(sql);
+        });
+    }
+
+    @Override
+    public long replace() {
+        if (target.keySize() == 0) {
+            return Stage.super.replace();
+        }
+        return transaction.on(target.table(), Wish.WRITE, () -> {
+            transaction.verify(target.table(), target.columns());
             analyze();
             if (count("SELECT count(*) FROM (SELECT FROM " + name + " GROUP BY " + key()
                             + " HAVING count(*) > 1) twice")

@@ -82,6 +82,15 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
 
     /** Transaction ids are in the order of first writes, so they may differ from the log's, and only ever confirm a choice. */
     private static Set<Integer> guesses(List<String> names, List<Slot> slots, Alignment found) {
+        // Where every known column is in its place under its name, a wrong choice could only be among new ones.
+        List<Slot> known = slots.stream().filter(slot -> slot.before() != null).toList();
+        if (known.size() <= names.size()
+                && IntStream.range(0, known.size())
+                        .allMatch(i -> known.get(i).leaning() >= 0
+                                && found.ids().get(i) == known.get(i).id()
+                                && names.get(i).equals(known.get(i).before()))) {
+            return Set.of();
+        }
         Alignment inOrder = solve(
                 names,
                 slots.stream()

@@ -81,6 +81,16 @@ final class PostgresSnapshot implements Snapshot {
     }
 
     @Override
+    public boolean isUnique(Selection selection) {
+        String cells = cells(selection.columns());
+        return rows(
+                        select("1", selection) + " GROUP BY " + cells + " HAVING count(*) > 1 OR num_nulls(" + cells
+                                + ") > 0 LIMIT 1",
+                        1)
+                .isEmpty();
+    }
+
+    @Override
     public Checksum checksum(Selection selection) {
         List<Integer> order = selection.order();
         int keys = order.size();

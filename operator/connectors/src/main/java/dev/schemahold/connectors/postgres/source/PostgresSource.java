@@ -1,5 +1,7 @@
 package dev.schemahold.connectors.postgres.source;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.jdbc.Pause;
 import dev.schemahold.connectors.postgres.catalog.CatalogTable;
@@ -10,6 +12,7 @@ import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.type.TypeCatalog;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.engine.connector.ChangeLog;
@@ -26,6 +29,15 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresSource implements Source {
     /** Without a safe value the next read is of the whole table, so short transactions are worth waiting for. */
     private static final Duration FIRST_BOOKMARK_PATIENCE = Duration.ofMillis(250);
+
+    /** A column of a partition key, in an expression too, depends on its table. Partitions may number their columns otherwise. */
+    private static final String PARTITION_COLUMNS = """
+            SELECT DISTINCT root.attnum FROM pg_partition_tree(?::oid::regclass) part
+            JOIN pg_depend d ON d.classid = 'pg_class'::regclass AND d.objid = part.relid AND d.objsubid > 0
+              AND d.refclassid = d.classid AND d.refobjid = d.objid AND d.deptype = 'i'
+            JOIN pg_attribute own ON own.attrelid = d.objid AND own.attnum = d.objsubid
+            JOIN pg_attribute root ON root.attrelid = ?::oid AND root.attname = own.attname
+            """;
 
     private final Server server;
     private final SystemCatalog catalog;
@@ -44,6 +56,20 @@ public final class PostgresSource implements Source {
             return catalog.read(session, wanted).values().stream()
                     .map(CatalogTable::shape)
                     .toList();
+        }
+    }
+
+    @Override
+    public Set<Integer> partitionColumns(SourceTable table) {
+        if (!Storage.of(table).partitioned()) {
+            return Set.of();
+        }
+        try (Session session = server.session()) {
+            List<Integer> columns = session.query(PARTITION_COLUMNS, row -> row.getInt(1), table.id(), table.id());
+            // Nothing is known of a table that has been dropped since.
+            return columns.isEmpty()
+                    ? table.columns().stream().map(SourceColumn::id).collect(toSet())
+                    : Set.copyOf(columns);
         }
     }
 

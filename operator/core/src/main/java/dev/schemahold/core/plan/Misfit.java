@@ -1,0 +1,19 @@
+package dev.schemahold.core.plan;
+
+/** Why a column has held values, where it is not that its type lacks them. It is part of the stored format. */
+public enum Misfit {
+    KEY_TOO_LONG,
+    /** See {@link Oversized}. */
+    TOO_LARGE;
+
+    String describe(String column) {
+        return switch (this) {
+            case KEY_TOO_LONG ->
+                "values of " + column
+                        + " are too long for the destination's index on the key. Shorten them at the source, name another key for the stream, or discard their rows";
+            case TOO_LARGE ->
+                "values of " + column
+                        + " are too large for this process's memory, and only the source has them. Give the process more memory and ask for apply, which reads the column again, or exclude the column";
+        };
+    }
+}

@@ -1,0 +1,88 @@
+package dev.schemahold.core.plan;
+
+import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Plans for what no catalog shows: rows that could be written only by assuming something, at the cost of values. */
+public final class Obstacles {
+    private Obstacles() {}
+
+    /** The named key, of these columns, is NULL in some row or the same in several. */
+    public static Change keyNotUnique(List<String> key) {
+        return Change.ofTable(Change.Kind.KEY_NOT_UNIQUE, Constraints.spell(key), null);
+    }
+
+    /** Rows cannot be matched with the destination's, which have values in these columns of its own. */
+    public static Change unmatched(List<String> columns) {
+        return Change.ofTable(Change.Kind.ROWS_UNMATCHED, null, columns.isEmpty() ? null : String.join(", ", columns));
+    }
+
+    /** A row may have moved to another partition, and has values in these columns of the destination's own. */
+    public static Change moved(List<String> columns) {
+        return Change.ofTable(Change.Kind.ROW_MOVED, null, String.join(", ", columns));
+    }
+
+    /** The source lacks rows, and some of those may have been kept on purpose. */
+    public static Change missing() {
+        return Change.ofTable(Change.Kind.ROWS_MISSING, null, null);
+    }
+
+    static void plan(Draft draft, @Nullable Action decision) {
+        for (Change obstacle : draft.in.news().obstacles()) {
+            switch (obstacle.kind()) {
+                case KEY_NOT_UNIQUE -> {
+                    Desired desired = draft.in.desired();
+                    if (obstacle.equals(keyNotUnique(desired.key().stream()
+                            .map(id -> desired.column(id).name())
+                            .toList()))) {
+                        draft.holdTable(
+                                obstacle,
+                                "one row would overwrite another. Mend those rows at the source and ask for apply, or give the stream another key, or none");
+                    }
+                }
+                case ROWS_UNMATCHED -> {
+                    draft.holdTable(
+                            obstacle, "writing them would lose those. Copy what you need before you release this");
+                    draft.safeguards = draft.safeguards.givingUp(draft.ownColumns());
+                    if (draft.keyless()) {
+                        draft.load = Followup.Load.RELOAD;
+                        draft.safeguards = draft.safeguards.keepingRows(false);
+                    }
+                }
+                case ROW_MOVED -> {
+                    draft.holdTable(obstacle, "the log shows both alike");
+                    draft.safeguards = draft.safeguards.movingRows(decision != Action.DISCARD);
+                }
+                default -> {
+                    draft.holdTable(obstacle, "nothing shows which of them were deleted");
+                    if (decision != Action.DISCARD) {
+                        draft.load = Followup.Load.RELOAD;
+                        draft.safeguards = draft.safeguards.keepingRows(false);
+                    }
+                }
+            }
+        }
+    }
+
+    /** What applying or discarding does, where this kind of change is an obstacle. */
+    static @Nullable String effect(Change.Kind kind, Action action) {
+        boolean applies = action == Action.APPLY;
+        return switch (kind) {
+            case KEY_NOT_UNIQUE ->
+                applies ? "Reads the rows again, and goes on if each now has a key of its own." : null;
+            case ROWS_UNMATCHED -> applies ? "Writes the rows, and asks no more for these columns." : null;
+            case ROW_MOVED ->
+                applies
+                        ? "Takes this and every later such delete and insert for one row, which keeps those values."
+                        : "Takes this and every later such delete and insert for two rows. The deleted row's values go with it.";
+            case ROWS_MISSING ->
+                applies
+                        ? "Makes the table equal to the source's."
+                        : "Keeps every row, also any that the source has deleted.";
+            default -> null;
+        };
+    }
+}

@@ -1,0 +1,36 @@
+package dev.schemahold.core.type;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
+/**
+ * What a source sends in the place of a value that is too large to read: NUL, U+FFFF, and its size. It fits no column, so
+ * its cell is held. No real text travels with that beginning; see {@link Undecoded}.
+ */
+public final class Oversized {
+    /**
+     * The most that one row's values may take as text. On its way into a spool or a ledger a row is in memory about ten times
+     * over.
+     */
+    public static final long MOST_ROW_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 16, 200L << 20);
+
+    private static final String MARK = "\0\uFFFFtoo large: ";
+    private static final byte[] MARK_BYTES = MARK.getBytes(UTF_8);
+
+    private Oversized() {}
+
+    public static String of(long bytes) {
+        return MARK + bytes;
+    }
+
+    public static boolean is(String value) {
+        return value.startsWith(MARK);
+    }
+
+    public static boolean is(byte[] data, int offset, int length) {
+        return length > MARK_BYTES.length
+                && data[offset] == 0
+                && Arrays.equals(data, offset, offset + MARK_BYTES.length, MARK_BYTES, 0, MARK_BYTES.length);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.schemahold.engine.flow;
+
+import dev.schemahold.core.plan.Binding;
+import dev.schemahold.core.plan.Placement;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.Mode;
+import dev.schemahold.engine.connector.Target;
+import dev.schemahold.engine.records.Hold;
+import dev.schemahold.engine.records.Layout;
+import dev.schemahold.engine.records.Read;
+import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.table.Commit;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells readers of the destination which columns may be out of date in any row, and why. */
+final class StaleColumns {
+    /** A key that every row's contains. */
+    private static final String EVERY_ROW = "{}";
+
+    private final Books books;
+    private final Layout layout;
+    private @Nullable Set<Row> stored;
+
+    /** What {@code state} says. The view of held cells shows the first. */
+    private enum Cause {
+        HELD,
+        PIPELINE_HELD,
+        STALLED,
+        READING
+    }
+
+    StaleColumns(Books books) {
+        this.books = books;
+        layout = books.context.records().layout();
+    }
+
+    /** Brings the table in step. It takes the hold that stops all reading, if there is one. */
+    void publish(@Nullable Hold onSource) {
+        Target target = layout.staleColumns;
+        Set<Row> before = stored == null ? read(target) : stored;
+        Set<Row> now = new HashSet<>();
+        books.tables().forEach(table -> collect(table, onSource, now));
+        if (!now.equals(before)) {
+            books.write(tx -> {
+                tx.delete(
+                        target.key(),
+                        before.stream()
+                                .filter(row -> !now.contains(row))
+                                .map(row -> row.first(target.keySize()))
+                                .toList());
+                tx.append(
+                        target,
+                        now.stream().filter(row -> !before.contains(row)).toList());
+            });
+        }
+        stored = now;
+    }
+
+    private Set<Row> read(Target target) {
+        try (Commit commit = new Commit(books.context)) {
+            return Set.copyOf(commit.reading()
+                    .read(target, Layout.under(target, books.context.records().flow())));
+        }
+    }
+
+    private void collect(Table table, @Nullable Hold onSource, Set<Row> rows) {
+        TableState state = table.state();
+        TableName name = state.contract().table();
+        if (name == null || table.stream() == null || table.is(Mode.SCHEMA_ONLY)) {
+            return;
+        }
+        Hold onTable = state.tableHold().orElse(null);
+        for (Binding binding : state.contract().bindings()) {
+            Placement place = binding.place();
+            boolean suspect = binding.seen().suspectOf() != null;
+            if (place == null || !(suspect || binding.status() == Binding.Status.LIVE)) {
+                continue;
+            }
+            Hold hold = onTable != null ? onTable : binding.stale() || suspect ? holdOn(state, binding) : null;
+            Cause cause = hold != null || suspect
+                    ? Cause.HELD
+                    : onSource != null
+                            ? Cause.PIPELINE_HELD
+                            : table.problem() != null
+                                    ? Cause.STALLED
+                                    : isToBeRead(table, binding) ? Cause.READING : null;
+            if (cause != null) {
+                Hold shown = cause == Cause.PIPELINE_HELD ? onSource : hold;
+                rows.add(Row.of(
+                        books.context.records().flow(),
+                        table.tracked().id(),
+                        Integer.toString(binding.id()),
+                        name.schema(),
+                        name.name(),
+                        place.name(),
+                        cause.name().toLowerCase(Locale.ROOT),
+                        shown == null ? null : shown.name(),
+                        EVERY_ROW,
+                        layout.truth(false)));
+            }
+        }
+    }
+
+    private static @Nullable Hold holdOn(TableState state, Binding binding) {
+        return state.holds().stream()
+                .filter(hold -> hold.state().isOpen()
+                        && (hold.finding().column() == binding.id()
+                                || binding.seen()
+                                        .name()
+                                        .equals(hold.finding().changes().get(0).column())))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** A first load leaves rows missing, but none out of date. */
+    private static boolean isToBeRead(Table table, Binding binding) {
+        return table.state().reads().queue().stream()
+                .anyMatch(read ->
+                        read.columns().contains(binding.id()) || (read.whole() && read.kind() != Read.Kind.FIRST));
+    }
+}

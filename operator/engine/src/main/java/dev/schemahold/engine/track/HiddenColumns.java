@@ -1,0 +1,241 @@
+package dev.schemahold.engine.track;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.schemahold.core.desired.Pins;
+import dev.schemahold.core.desired.Treatment;
+import dev.schemahold.core.schema.SourceColumn;
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.settings.SourceSettings;
+import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.connector.Unlogged;
+import dev.schemahold.engine.records.Tracked;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds, in one comparison with the catalog, the columns that may have a masked or excluded column's values under another
+ * name. No catalog says that a table is a detached partition or a copy of another, and some do not show a rename.
+ */
+final class HiddenColumns {
+    private final SourceSettings settings;
+    private final Set<String> namedOnly;
+    private final BiFunction<SourceTable, SourceTable, Unlogged> compare;
+    private final boolean anyHidden;
+    private final Map<String, Tracked> known = new HashMap<>();
+    private final List<SourceTable> added = new ArrayList<>();
+    /** The tables that hide a column, by its folded name. */
+    private final Map<String, List<Origin>> origins = new HashMap<>();
+    /** Those of them that have just vanished, or lost a partition. */
+    private final List<Origin> emptied = new ArrayList<>();
+
+    /**
+     * A table with hidden columns, in one shape.
+     *
+     * @param hidden the folded names of those columns
+     * @param singledOut those that are not merely left out by {@code includeColumns}
+     * @param current the table as the catalog has it; null when it is gone
+     */
+    private record Origin(
+            String id,
+            SourceTable shape,
+            Set<String> hidden,
+            Set<String> singledOut,
+            @Nullable SourceTable current) {
+        boolean lost(String name) {
+            return current == null || !names(current).contains(name);
+        }
+    }
+
+    HiddenColumns(
+            SourceSettings settings, Set<String> namedOnly, BiFunction<SourceTable, SourceTable, Unlogged> compare) {
+        this.settings = settings;
+        this.namedOnly = namedOnly;
+        this.compare = compare;
+        anyHidden = settings.streams().stream()
+                .anyMatch(stream ->
+                        stream.mode().reads() && !Pins.sensitiveIn(stream).isEmpty());
+    }
+
+    /** Takes a table as it was known, as it is known now, and as the catalog has it. */
+    void add(@Nullable Tracked before, Tracked now, @Nullable SourceTable current) {
+        if (!anyHidden || now.detached()) {
+            return;
+        }
+        if (before == null) {
+            added.add(now.shape());
+        } else {
+            known.put(now.id(), before);
+            Origin origin = note(before, before.shape(), current);
+            if (origin != null && !before.gone() && (current == null || lostRows(before.shape(), current))) {
+                emptied.add(origin);
+            }
+        }
+        if (current != null && (before == null || !current.sameShape(before.shape()))) {
+            note(now, current, current);
+        }
+    }
+
+    private boolean lostRows(SourceTable before, SourceTable now) {
+        return !before.id().equals(now.id()) || compare.apply(before, now).rowsRemoved();
+    }
+
+    private @Nullable Origin note(Tracked tracked, SourceTable shape, @Nullable SourceTable current) {
+        StreamSettings stream = tracked.streamIn(settings).orElse(null);
+        if (stream == null) {
+            return null;
+        }
+        Origin origin = new Origin(tracked.id(), shape, new TreeSet<>(), new TreeSet<>(), current);
+        for (SourceColumn column : shape.columns()) {
+            if (Treatment.of(stream, column, tracked.pins()).hides()) {
+                origin.hidden().add(fold(column));
+                origins.computeIfAbsent(fold(column), name -> new ArrayList<>()).add(origin);
+            }
+            if (Treatment.isSingledOut(stream, column, tracked.pins())) {
+                origin.singledOut().add(fold(column));
+            }
+        }
+        return origin.hidden().isEmpty() ? null : origin;
+    }
+
+    /** The update with its table's suspects. Every table has been added. */
+    Update withSuspects(Update update) {
+        Tracked now = update.tracked();
+        Tracked before = known.get(now.id());
+        if (origins.isEmpty()
+                || now.detached()
+                || now.gone()
+                || (before != null && before.shape().sameShape(now.shape()))) {
+            return update;
+        }
+        StreamSettings stream = now.streamIn(settings).orElseThrow();
+        Map<Integer, String> suspects = new TreeMap<>();
+        for (SourceColumn column : now.shape().columns()) {
+            if (stream.mode().reads()
+                    && !Treatment.of(stream, column, now.pins()).hides()) {
+                (before == null ? inNewTable(now, stream, column) : inKnownTable(before, now, stream, column))
+                        .ifPresent(why -> suspects.put(column.id(), why));
+            }
+        }
+        return suspects.isEmpty() ? update : new Update(now.suspecting(suspects, stream), update.news());
+    }
+
+    private Optional<String> inNewTable(Tracked table, StreamSettings stream, SourceColumn column) {
+        String name = fold(column);
+        boolean byPattern = stream.name().exact() == null;
+        Set<String> names = names(table.shape());
+        Optional<String> namesake = namesake(
+                table,
+                column,
+                origin -> origin.lost(name)
+                        || (table.later() && origin.singledOut().contains(name))
+                        || (byPattern && names.containsAll(names(origin.shape()))));
+        if (namesake.isPresent() || !byPattern || table.shape().key().contains(column.id())) {
+            return namesake;
+        }
+        return emptied.stream()
+                .filter(origin -> !names.containsAll(origin.hidden())
+                        && !names(origin.shape()).contains(name))
+                .filter(origin -> origin.current() == null
+                        ? added.stream().noneMatch(other -> names(other).containsAll(names(origin.shape())))
+                        : types(origin.shape()).equals(types(table.shape())))
+                .findFirst()
+                .map(origin -> "its table appeared as " + origin.shape().name() + " went or lost rows, and it may be "
+                        + String.join(" or ", origin.hidden()) + " of that table under a new name");
+    }
+
+    private Optional<String> inKnownTable(Tracked before, Tracked now, StreamSettings stream, SourceColumn column) {
+        String name = fold(column);
+        boolean replaced = !before.shape().id().equals(now.shape().id());
+        boolean byName = namedOnly.contains(now.shape().id());
+        boolean isNew = !names(before.shape()).contains(name);
+        Optional<String> namesake = namesake(
+                now,
+                column,
+                origin -> isNew
+                        && (replaced || byName)
+                        && (origin.lost(name)
+                                || (replaced && origin.singledOut().contains(name))));
+        if (namesake.isPresent()
+                || !(replaced || byName)
+                || (!isNew && before.shape().key().contains(column.id()))) {
+            return namesake;
+        }
+        Reshaping change = new Reshaping(before.shape(), now.shape());
+        return before.shape().columns().stream()
+                .filter(hidden -> Treatment.of(stream, hidden, before.pins()).hides())
+                // The source itself says which new column may be one that vanished.
+                .filter(hidden -> !column.formerly().contains(hidden.id()))
+                .filter(hidden -> !isNew || stream.includeColumns().isEmpty())
+                .filter(hidden -> replaced ? isNew && change.lost(hidden) : change.mayHaveBecome(hidden, column))
+                .findFirst()
+                .map(hidden -> "the source cannot show that it is not " + hidden.name() + " under a new name");
+    }
+
+    private Optional<String> namesake(Tracked table, SourceColumn column, Predicate<Origin> related) {
+        return origins.getOrDefault(fold(column), List.of()).stream()
+                .filter(origin -> !origin.id().equals(table.id()) && related.test(origin))
+                .findFirst()
+                .map(origin -> origin.shape().name()
+                        + " hides a column of that name, and this table may be that one, a part of it or a copy");
+    }
+
+    /** A table's columns at two moments, where they are known by name and place alone. */
+    private record Reshaping(SourceTable before, SourceTable after) {
+        boolean lost(SourceColumn column) {
+            return !names(after).contains(fold(column));
+        }
+
+        /** A rename leaves a column in its place and of its kind, unless its own name shows that more was done. */
+        boolean mayHaveBecome(SourceColumn old, SourceColumn now) {
+            SourceColumn namesake = after.column(old.id()).orElse(null);
+            boolean disturbed = namesake == null || rank(old, before) != rank(old, after) || !alike(old, namesake);
+            int was = before.columns().indexOf(old);
+            int is = after.columns().indexOf(now);
+            if (before.column(now.id()).isEmpty()) {
+                return disturbed || alike(old, now) || is == was;
+            }
+            int dropped = Math.max(0, before.columns().size() - after.columns().size());
+            return disturbed && alike(old, now) && is <= was && is >= was - dropped;
+        }
+
+        /** Its place among the columns that both shapes have. */
+        private int rank(SourceColumn column, SourceTable table) {
+            return table.columns().stream()
+                    .map(SourceColumn::id)
+                    .filter(id ->
+                            before.column(id).isPresent() && after.column(id).isPresent())
+                    .toList()
+                    .indexOf(column.id());
+        }
+
+        private static boolean alike(SourceColumn one, SourceColumn other) {
+            return one.type().values().getClass() == other.type().values().getClass();
+        }
+    }
+
+    private static String fold(SourceColumn column) {
+        return column.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static Set<String> names(SourceTable table) {
+        return table.columns().stream().map(HiddenColumns::fold).collect(toSet());
+    }
+
+    private static List<String> types(SourceTable table) {
+        return table.columns().stream()
+                .map(column -> column.type().sql())
+                .sorted()
+                .toList();
+    }
+}
