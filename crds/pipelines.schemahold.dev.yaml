@@ -143,8 +143,9 @@ spec:
                       type: string
                     versionLegacyFloatColumns:
                       description: "Whether a float column that an existing table\
-                        \ has for a decimal gets a new, exact version. If not, its\
-                        \ values are rounded, with a warning. Default: false."
+                        \ has for a decimal gets a new, exact version. If not, values\
+                        \ that it would round are held, unless wideDecimals is double.\
+                        \ Default: false."
                       type: boolean
                     versioning:
                       description: "How a column's new version is named. counter:\

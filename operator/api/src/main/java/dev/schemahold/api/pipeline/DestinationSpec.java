@@ -81,6 +81,6 @@ public record DestinationSpec(
         WideDecimals wideDecimals,
 
         @JsonPropertyDescription(
-                "Whether a float column that an existing table has for a decimal gets a new, exact version. If not, its values are rounded, with a warning. Default: false.")
+                "Whether a float column that an existing table has for a decimal gets a new, exact version. If not, values that it would round are held, unless wideDecimals is double. Default: false.")
         @Nullable
         Boolean versionLegacyFloatColumns) {}

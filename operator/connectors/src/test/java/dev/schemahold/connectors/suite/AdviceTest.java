@@ -12,6 +12,8 @@ import dev.schemahold.testkit.suite.PostgresEnd;
 import dev.schemahold.testkit.suite.Rig;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The next step that a failure names is the one that helps. */
 class AdviceTest {
@@ -57,5 +59,23 @@ class AdviceTest {
         source.execute("INSERT INTO t VALUES (5)");
 
         assertThat(rig.sync().allProblems()).singleElement().asString().contains("small", "remove that constraint");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            CREATE SEQUENCE t | a sequence
+            CREATE MATERIALIZED VIEW t AS SELECT 1 | a materialized view
+            CREATE FOREIGN DATA WRAPPER w; CREATE SERVER s FOREIGN DATA WRAPPER w; CREATE FOREIGN TABLE t (id int) SERVER s | a foreign table
+            """)
+    void whatIsNotATableIsCalledWhatItIs(String statement, String kind) {
+        PostgresEnd source = ends.database();
+        source.administer(statement);
+        Rig rig = ends.rig(source, ends.database(), Flow.Role.ON_DEMAND);
+
+        assertThat(rig.engine().plan(rig.settings()).tables())
+                .singleElement()
+                .asString()
+                .contains("it is " + kind);
+        assertThat(rig.sync().allProblems()).singleElement().asString().contains("it is " + kind);
     }
 }

@@ -12,6 +12,7 @@ import dev.schemahold.testkit.suite.MySqlEnd;
 import dev.schemahold.testkit.suite.Rig;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,6 +110,29 @@ class FailoverTest {
         assertSame(early, "t");
         assertSame(late, "t");
         assertHeld(behind, Change.Kind.LOG_LOST);
+    }
+
+    @Test
+    void anotherMariaDbWithTheSameServerIdIsHeldAndTheSameOneAtAnotherAddressIsNot() {
+        assumeTrue(MySqlServer.Flavour.MARIADB.available(), "mariadbd is not on PATH");
+        primary = ends.keep(MySqlServer.start(MySqlServer.Flavour.MARIADB, List.of("--server-id=1")));
+        replica = ends.keep(MySqlServer.start(MySqlServer.Flavour.MARIADB, List.of("--server-id=1")));
+        source = ends.keep(MySqlEnd.source(primary));
+        source.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
+        Rig rig = rig("full");
+        sync(rig);
+        String url = source.endpoint().url().replace(primary.host(), "localhost");
+        rig.reach(() -> new Endpoint("mysql", url, null, null), rig.destination()::endpoint);
+        sync(rig);
+
+        replica.administer(
+                ("CREATE DATABASE NAME; CREATE TABLE NAME.t (id int PRIMARY KEY); CREATE USER NAME IDENTIFIED BY '"
+                                + source.password()
+                                + "'; GRANT SELECT ON NAME.* TO NAME; INSERT INTO NAME.t VALUES (2); INSERT INTO NAME.t VALUES (3)")
+                        .replace("NAME", source.schema()));
+        moveToReplica(rig);
+        assertHeld(rig, Change.Kind.SERVER_CHANGED);
+        assertThat(rig.destination().query("SELECT id FROM t")).containsExactly(List.of("1"));
     }
 
     private void startServers(MySqlServer.Flavour flavour) {

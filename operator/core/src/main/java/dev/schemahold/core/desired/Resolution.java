@@ -56,9 +56,6 @@ final class Resolution {
             SourceColumn column = source.columns().get(i);
             Treatment treatment = treatments.get(i);
             boolean inKey = key.contains(column.id());
-            if (Treatment.isUnlogged(stream, column)) {
-                warnings.add(column.name() + " is left out: it is generated, and the source's log does not carry it");
-            }
             String suspicion = Treatment.suspectOf(stream, column, pins);
             if (suspicion != null && (inKey || column.id() == cursor)) {
                 throw invalid("its " + (inKey ? "key " : "cursor ") + column.name() + " is not read: " + suspicion);

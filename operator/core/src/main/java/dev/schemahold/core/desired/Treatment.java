@@ -5,7 +5,6 @@ import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.settings.Mask;
-import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.StreamSettings;
 import java.util.Collections;
 import java.util.List;
@@ -22,12 +21,12 @@ public record Treatment(boolean excluded, @Nullable Mask mask) {
     private static final Treatment NONE = new Treatment(false, null);
     private static final Treatment EXCLUDE = new Treatment(true, null);
 
-    /** One for each of the table's columns. A column that the log does not carry is excluded from a cdc stream. */
+    /** One for each of the table's columns.  */
     public static List<Treatment> of(StreamSettings stream, SourceTable table, Pins pins) {
         boolean hidesNone =
                 Pins.sensitiveIn(stream).isEmpty() && pins.suspects().isEmpty();
         return table.columns().stream()
-                .map(column -> isUnlogged(stream, column) ? EXCLUDE : hidesNone ? NONE : of(stream, column, pins))
+                .map(column -> hidesNone ? NONE : of(stream, column, pins))
                 .toList();
     }
 
@@ -77,10 +76,6 @@ public record Treatment(boolean excluded, @Nullable Mask mask) {
                 .map(name -> "it appeared as " + name + " vanished, and may be that column under a new name" + advice
                         + unmask + ", or stop excluding or masking " + name)
                 .orElse(null);
-    }
-
-    static boolean isUnlogged(StreamSettings stream, SourceColumn column) {
-        return stream.mode() == Mode.CDC && !column.logged();
     }
 
     public boolean hides() {

@@ -11,6 +11,7 @@ import dev.schemahold.core.policy.Policy;
 import dev.schemahold.core.policy.Response;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.core.settings.TypeChanges;
 import dev.schemahold.core.type.DataType;
@@ -78,17 +79,19 @@ final class Retyping {
         }
     }
 
-    /** A float column that was there before us stays, whatever the decimal's precision. */
+    /** A float column that was there before us stays, whatever the decimal's precision. Values that it would round are held. */
     private void legacy() {
         if (draft.destination().versionLegacyFloatColumns() && versionable()) {
             draft.carried.add(Change.ofColumn(Change.Kind.TYPE_CHANGED, slot.seen.name(), actual, want));
             Versions.add(draft, slot);
         } else {
-            draft.warnings.add(
-                    slot.place().name() + " is " + actual + " in the destination, so its decimals are rounded. "
-                            + (draft.inKey(slot)
-                                    ? "Resync the table to make it exact"
-                                    : "Set versionLegacyFloatColumns to keep them exact"));
+            if (draft.destination().wideDecimals() == DestinationSettings.WideDecimals.DOUBLE) {
+                draft.warnings.add(
+                        slot.place().name() + " is " + actual + " in the destination, so its decimals are rounded. "
+                                + (draft.inKey(slot)
+                                        ? "Resync the table to make it exact"
+                                        : "Set versionLegacyFloatColumns to keep them exact"));
+            }
             if (draft.parked(slot)) {
                 misfits();
             }

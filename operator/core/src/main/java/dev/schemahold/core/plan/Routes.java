@@ -122,11 +122,13 @@ public record Routes(
         }
         boolean inKey = in.contract().key().contains(binding.id());
         if (type.values() instanceof Values.Floating) {
-            boolean asked = !inKey
+            boolean wide = !inKey
                     && type.sameAs(binding.wanted().type())
-                    && in.rules().destination().wideDecimals() == DestinationSettings.WideDecimals.DOUBLE
                     && Decimals.isWide(from, in.rules().dialect().map(from));
-            return asked || requireNonNull(binding.place()).legacy() ? Route.Digits.NEAREST : Route.Digits.EXACT;
+            boolean allowed = in.rules().destination().wideDecimals() == DestinationSettings.WideDecimals.DOUBLE;
+            return allowed && (wide || requireNonNull(binding.place()).legacy())
+                    ? Route.Digits.NEAREST
+                    : Route.Digits.EXACT;
         }
         return inKey && type.values() instanceof Values.Characters ? Route.Digits.CANONICAL : Route.Digits.EXACT;
     }

@@ -12,7 +12,24 @@ public final class Undecoded {
     private static final String MARK = "\0\uFFFF";
     private static final Pattern BYTES = Pattern.compile("\\\\x(?:[0-9a-f]{2})++");
 
+    private static final String UNCHECKED = "bytes that may be no characters";
+
     private Undecoded() {}
+
+    /** The same type, in a source that may send any of its values in this form, whether or not they are plain text. */
+    public static DataType allowedIn(DataType type) {
+        return new DataType(type.dialect(), type.sql(), type.values(), UNCHECKED);
+    }
+
+    /** Whether {@link #allowedIn} made the type. */
+    public static boolean isAllowedIn(DataType type) {
+        return type.limit().equals(UNCHECKED);
+    }
+
+    /** A fit of text that refuses values in this form. */
+    public static ValueFit refusedBy(ValueFit fit) {
+        return fit == ValueFit.NEVER ? fit : value -> bytes(value) == null ? fit.fit(value) : null;
+    }
 
     public static String of(byte[] bytes, int from, int to) {
         return MARK + "\\x" + HexFormat.of().formatHex(bytes, from, to);

@@ -3,6 +3,7 @@ package dev.schemahold.engine.connector;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One table at one moment. */
 public interface Snapshot extends AutoCloseable {
@@ -17,6 +18,13 @@ public interface Snapshot extends AutoCloseable {
         return "";
     }
 
+    /** Changes whenever the table may have been put back to an earlier state. */
+    Epoch epoch();
+
+    /** A cursor's highest value. One in the future is passed over, since rows written before that day would sort below it. */
+    @Nullable
+    String highest(int cursor);
+
     /** Streams the selected rows. The sink may throw to end the read, and the snapshot is then only fit to close. */
     void read(Selection selection, Consumer<Row> sink);
 
@@ -28,4 +36,12 @@ public interface Snapshot extends AutoCloseable {
 
     @Override
     void close();
+
+    /**
+     * Part of the stored format.
+     *
+     * @param server changes at each start of the server
+     * @param table changes when the table is made again or, where the source can tell, truncated; and with some other DDL
+     */
+    record Epoch(String server, String table) {}
 }

@@ -2,8 +2,11 @@ package dev.schemahold.engine.connector;
 
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,9 @@ public interface Source {
         return Set.of();
     }
 
+    /** What each of these names is, in words such as {@code a view}, if the source has it as something other than a table. */
+    Map<TableName, String> nonTables(Collection<TableName> names);
+
     /** What changed between two shapes of one table with no row event to say so. Pure. */
     Unlogged compare(SourceTable before, SourceTable after);
 
@@ -56,13 +62,13 @@ public interface Source {
     String bookmark(SourceTable table, int cursor, @Nullable String previous);
 
     /**
-     * Whether this server, which has that identity, is proved to have all that a flow has had from another. The flow then
-     * goes on as if it were the same one.
+     * Whether this server, which has that identity, is proved to have all that a flow has had from the earlier one. The flow
+     * then goes on as if it were the same one.
      *
      * @param position in the other's log, or null
      * @param reaches of the last snapshot of each table
      */
-    default boolean succeeds(String identity, @Nullable String position, List<String> reaches) {
+    default boolean succeeds(String earlier, String identity, @Nullable String position, List<String> reaches) {
         return false;
     }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param bookmark where the cursor goes on from, and {@code cursor} the column and type for which that holds
  * @param reach how far into the source's history its last snapshot saw; null before the first
  * @param lastTaker the stamp of the last transaction that gave a row a key which another had; null once the log has passed the read that settled it
+ * @param anchor by which the bookmark is known to hold; null when nothing says
  */
 public record Reads(
         List<Read> queue,
@@ -22,8 +23,9 @@ public record Reads(
         String cursor,
         @Nullable String bookmark,
         @Nullable String reach,
-        @Nullable String lastTaker) {
-    public static final Reads NONE = new Reads(List.of(), null, "", null, null, null);
+        @Nullable String lastTaker,
+        @Nullable Anchor anchor) {
+    public static final Reads NONE = new Reads(List.of(), null, "", null, null, null, null);
     /** In place of a cursor: the rows that the source has now are not wanted, so the next read only takes a bookmark. */
     public static final String FROM_NOW = "now";
 
@@ -127,22 +129,26 @@ public record Reads(
     }
 
     public Reads with(List<Read> reads) {
-        return new Reads(List.copyOf(reads), mark, cursor, bookmark, reach, lastTaker);
+        return new Reads(List.copyOf(reads), mark, cursor, bookmark, reach, lastTaker, anchor);
     }
 
     public Reads marked(@Nullable String now) {
-        return new Reads(queue, now, cursor, bookmark, reach, lastTaker);
+        return new Reads(queue, now, cursor, bookmark, reach, lastTaker, anchor);
     }
 
     public Reads bookmarked(String column, @Nullable String now) {
-        return new Reads(queue, mark, column, now, reach, lastTaker);
+        return new Reads(queue, mark, column, now, reach, lastTaker, anchor);
+    }
+
+    public Reads anchored(Anchor now) {
+        return new Reads(queue, mark, cursor, bookmark, reach, lastTaker, now);
     }
 
     public Reads reaching(String now) {
-        return new Reads(queue, mark, cursor, bookmark, now, lastTaker);
+        return new Reads(queue, mark, cursor, bookmark, now, lastTaker, anchor);
     }
 
     public Reads takenBy(@Nullable String stamp) {
-        return new Reads(queue, mark, cursor, bookmark, reach, stamp);
+        return new Reads(queue, mark, cursor, bookmark, reach, stamp, anchor);
     }
 }

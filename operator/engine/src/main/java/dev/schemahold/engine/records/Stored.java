@@ -22,6 +22,7 @@ public record Stored(FlowState flow, Status status, List<Table> tables) {
         return capture.server() != null
                 && !capture.server().equals(identity)
                 && !source.succeeds(
+                        capture.server(),
                         identity,
                         capture.position(),
                         tables.stream()

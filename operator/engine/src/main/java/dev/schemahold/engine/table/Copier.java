@@ -2,6 +2,7 @@ package dev.schemahold.engine.table;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.desired.Treatment;
 import dev.schemahold.core.plan.Obstacles;
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.plan.Routes;
@@ -13,12 +14,14 @@ import dev.schemahold.engine.connector.Selection;
 import dev.schemahold.engine.connector.Snapshot;
 import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.connector.Stage;
+import dev.schemahold.engine.records.Anchor;
 import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.records.Reads;
 import dev.schemahold.engine.rows.Writer;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,9 +85,21 @@ final class Copier {
                 Read rest = copy(snapshot, rows());
                 work.reads = queued ? work.reads.advance(rest) : work.reads;
             } else if (previous != null) {
+                Anchor anchor = work.reads.anchor();
+                if (anchor != null && anchor.isMissingFrom(snapshot, cursor)) {
+                    previous = anchor.floor();
+                    bookmark = previous;
+                }
+                if (previous == null) {
+                    work.reads = work.reads.plus(Read.of(Read.Kind.MERGE));
+                    return true;
+                }
                 copy(
                         snapshot,
                         new Selection.Since(cursor, previous, work.stream().lookback()));
+            }
+            if (bookmarks) {
+                anchor(snapshot, cursor, previous == null ? bookmark : previous);
             }
             work.reads = work.reads.reaching(snapshot.reach());
             if (follows && begins && read.kind() != Read.Kind.MERGE) {
@@ -95,6 +110,20 @@ final class Copier {
             work.reads = work.reads.bookmarked(label, bookmark);
         }
         return true;
+    }
+
+    /** Notes the last rows, after a read that began at this bookmark or, when it read nothing, ended there. */
+    private void anchor(Snapshot snapshot, int cursor, @Nullable String from) {
+        SourceTable shape = snapshot.shape();
+        List<Treatment> treatments = Treatment.of(work.stream(), shape, work.tracked.pins());
+        List<Integer> shown = IntStream.range(0, treatments.size())
+                .filter(i -> !treatments.get(i).hides())
+                .mapToObj(i -> shape.columns().get(i).id())
+                .toList();
+        Anchor before = work.reads.anchor();
+        boolean wantsAll = read.whole() || work.context.settings().source().initialLoad();
+        String floor = wantsAll ? null : before == null ? from : before.floor();
+        work.reads = work.reads.anchored(Anchor.in(snapshot, cursor, shown, floor));
     }
 
     private static boolean differs(SourceTable shape, List<SourceTable> found) {

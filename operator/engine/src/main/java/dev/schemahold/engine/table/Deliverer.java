@@ -1,12 +1,17 @@
 package dev.schemahold.engine.table;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.schemahold.core.desired.Treatment;
 import dev.schemahold.core.plan.Obstacles;
+import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.rows.Collisions;
+import dev.schemahold.engine.rows.Keys;
 import dev.schemahold.engine.rows.RowChange;
 import dev.schemahold.engine.rows.SpoolEntry;
 import dev.schemahold.engine.rows.Writer;
@@ -19,6 +24,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Takes changes in the shape that a table was last reviewed in, straight from the log or from its spool. */
 public final class Deliverer {
@@ -67,6 +73,12 @@ public final class Deliverer {
         if (changes.isEmpty()) {
             return;
         }
+        int[] unlogged = unloggedCells();
+        if (unlogged.length > 0 && work.routes().keySize() == 0) {
+            // Without those cells a row cannot even be found.
+            Followups.some(work, Read.of(Read.Kind.RELOAD));
+            return;
+        }
         Writer writer = work.writer(work.routes());
         if (work.stream().mode() == Mode.CDC) {
             new PartitionMoves(work, writer)
@@ -75,6 +87,32 @@ public final class Deliverer {
             writer.apply(changes);
         }
         readAgain(writer.incomplete());
+        if (unlogged.length > 0) {
+            readAgain(lacking(changes, unlogged));
+        }
+    }
+
+    /** The cells of the delivered columns that the source's log does not carry. */
+    private int[] unloggedCells() {
+        Set<Integer> ids = work.incoming.shape().columns().stream()
+                .filter(column -> !column.logged())
+                .map(SourceColumn::id)
+                .collect(toSet());
+        List<Route> routes = work.routes().routes();
+        return IntStream.range(0, routes.size())
+                .filter(i -> ids.contains(routes.get(i).sourceId()))
+                .toArray();
+    }
+
+    /** The keys of the rows for which the log's reader could not find those cells either. */
+    private Set<List<String>> lacking(List<RowChange> changes, int[] unlogged) {
+        Keys keys = new Keys(work.routes(), work.context.dialect());
+        return changes.stream()
+                .flatMap(change -> Stream.ofNullable(change.after()))
+                .filter(row -> row.select(unlogged).hasUnsent()
+                        && !row.first(work.routes().keySize()).hasUnsent())
+                .map(keys::text)
+                .collect(toSet());
     }
 
     private void apply(Writer writer, List<RowChange> changes, String stamp) {

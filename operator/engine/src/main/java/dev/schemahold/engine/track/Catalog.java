@@ -1,5 +1,6 @@
 package dev.schemahold.engine.track;
 
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Failure;
@@ -23,11 +24,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The tables that a flow's streams could take, from its source or as they are declared.
  *
- * @param problems why a declared table has no shape, by name; it keeps the one that it had
+ * @param problems why a name has no shape; a declared table keeps the one that it had
  * @param byName the ids of the tables whose columns are known only by their names, so that a rename may have gone unseen
  */
 public record Catalog(List<SourceTable> tables, Map<TableName, Problem> problems, Set<String> byName) {
@@ -78,14 +80,35 @@ public record Catalog(List<SourceTable> tables, Map<TableName, Problem> problems
                 ? Source.Known.NOTHING
                 : new Source.Known(byGone.getOrDefault(false, List.of()), byGone.getOrDefault(true, List.of()));
         Set<TablePattern> named = new HashSet<>(patterns);
+        List<SourceTable> tables = source.catalog(patterns, ids, earlier).stream()
+                .filter(table -> !own.contains(table.name())
+                        || ids.contains(table.id())
+                        || named.contains(TablePattern.of(table.name())))
+                .toList();
         return new Catalog(
-                source.catalog(patterns, ids, earlier).stream()
-                        .filter(table -> !own.contains(table.name())
-                                || ids.contains(table.id())
-                                || named.contains(TablePattern.of(table.name())))
-                        .toList(),
-                Map.of(),
-                source.knowsColumnsByName() ? ids : Set.of());
+                tables, nonTables(source, settings, tables, known), source.knowsColumnsByName() ? ids : Set.of());
+    }
+
+    /** The streams that name a view or the like. One that has had a table is held for the loss of that. */
+    private static Map<TableName, Problem> nonTables(
+            Source source, SourceSettings settings, List<SourceTable> tables, List<Tracked> known) {
+        Set<TableName> missing = settings.streams().stream()
+                .flatMap(stream -> Stream.ofNullable(stream.name().exact()))
+                .collect(toCollection(HashSet::new));
+        tables.forEach(table -> missing.remove(table.name()));
+        known.stream().filter(tracked -> !tracked.detached()).forEach(tracked -> missing.remove(tracked.stream()));
+        Map<TableName, Problem> problems = new HashMap<>();
+        if (!missing.isEmpty()) {
+            source.nonTables(missing)
+                    .forEach(
+                            (name, kind) -> problems.put(
+                                    name,
+                                    new Problem(
+                                            Reason.INVALID_STREAM,
+                                            "it is " + kind
+                                                    + ", and only tables can be streams. Name the tables that have its data, or remove the stream")));
+        }
+        return problems;
     }
 
     /** Where there is no source to ask. Tables that are pushed in are as they were last described. */

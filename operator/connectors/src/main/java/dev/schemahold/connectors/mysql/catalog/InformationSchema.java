@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.mysql.catalog;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.connectors.mysql.session.MySqlSession;
@@ -55,6 +56,19 @@ public final class InformationSchema {
                 .filter(name -> open.stream().anyMatch(pattern -> pattern.matches(name)))
                 .forEach(names::add);
         return names;
+    }
+
+    /** What each of the names is that belongs to a view or a sequence. */
+    public static Map<TableName, String> nonTables(MySqlSession session, Collection<TableName> names) {
+        return session
+                .query(
+                        "SELECT table_schema, table_name, IF(table_type = 'SEQUENCE', 'a sequence', 'a view') FROM information_schema.tables WHERE "
+                                + among("table_schema", names.stream().map(TableName::schema))
+                                + " AND table_type IN ('VIEW', 'SYSTEM VIEW', 'SEQUENCE')",
+                        row -> Map.entry(name(row), row.getString(3)))
+                .stream()
+                .filter(entry -> names.contains(entry.getKey()))
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     /** The copies and change logs of gh-ost and pt-online-schema-change. */

@@ -29,14 +29,16 @@ final class MySqlFits {
     private MySqlFits() {}
 
     static ValueFit between(DataType from, DataType to) {
-        ValueFit fit = asText(from, to);
-        return !mayBeUndecoded(from) || to.values() instanceof Values.Bytes || fit == ValueFit.NEVER
-                ? fit
-                : value -> Undecoded.bytes(value) == null ? fit.fit(value) : null;
+        if (to.values() instanceof Values.Bytes) {
+            return asText(
+                    Undecoded.isAllowedIn(from) ? DataType.of(new Values.Characters(null, false, true)) : from, to);
+        }
+        return mayBeUndecoded(from) ? Undecoded.refusedBy(asText(from, to)) : asText(from, to);
     }
 
     static boolean mayBeUndecoded(DataType type) {
-        return type.values() instanceof Values.Characters && type.dialect().equals(MySqlTypes.DIALECT);
+        return Undecoded.isAllowedIn(type)
+                || (type.values() instanceof Values.Characters && type.dialect().equals(MySqlTypes.DIALECT));
     }
 
     private static ValueFit asText(DataType from, DataType to) {

@@ -87,6 +87,10 @@ final class MySqlAddress {
         }
     }
 
+    String host() {
+        return host.toString();
+    }
+
     String user() {
         return user;
     }

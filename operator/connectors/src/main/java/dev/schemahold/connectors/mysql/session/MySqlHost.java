@@ -68,6 +68,11 @@ public final class MySqlHost implements AutoCloseable {
         }
     }
 
+    /** The host and port that the URL names. */
+    public String address() {
+        return address.host();
+    }
+
     /** A new session outside the pool. */
     public MySqlSession ownSession() {
         pool.requireOpen();

@@ -135,6 +135,21 @@ final class MySqlSnapshot implements Snapshot {
         return reach;
     }
 
+    /** {@code UUID_SHORT} begins with the server's id and the second at which it started. */
+    @Override
+    public Epoch epoch() {
+        return session.one(
+                "SELECT UUID_SHORT() >> 24, CONCAT_WS('', (SELECT create_time FROM information_schema.tables WHERE table_schema = "
+                        + MySqlText.literal(shape().name().schema()) + " AND table_name = "
+                        + MySqlText.literal(shape().name().name()) + " LIMIT 1))",
+                row -> new Epoch(row.getString(1), row.getString(2)));
+    }
+
+    @Override
+    public @Nullable String highest(int cursor) {
+        return Bookmarks.highest(session, table, table.column(cursor));
+    }
+
     @Override
     public void read(Selection selection, Consumer<Row> sink) {
         List<DataType> types = table.types(selection.columns());

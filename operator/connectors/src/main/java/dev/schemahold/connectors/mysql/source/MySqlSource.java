@@ -20,6 +20,7 @@ import dev.schemahold.engine.connector.ServerReport;
 import dev.schemahold.engine.connector.Snapshot;
 import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.connector.Unlogged;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,16 +48,22 @@ public final class MySqlSource implements Source {
 
     public String identity() {
         try (MySqlSession session = host.session()) {
-            return session.one(MySqlHost.identity(session.isMariaDb()), row -> row.getString(1));
+            return ServerIdentity.of(session, host.address()).text();
         }
     }
 
     @Override
-    public boolean succeeds(String identity, @Nullable String position, List<String> reaches) {
+    public boolean succeeds(String earlier, String identity, @Nullable String position, List<String> reaches) {
+        ServerIdentity was = ServerIdentity.parse(earlier);
+        ServerIdentity now = ServerIdentity.parse(identity);
+        if (was.id().equals(now.id())) {
+            // Two servers with one id give out the same GTIDs, which then prove nothing.
+            return now.isSameAs(was);
+        }
         List<String> needed = Stream.concat(
                         reaches.stream(), Stream.ofNullable(position).map(Binlog::reach))
                 .toList();
-        try (MySqlSession session = host.session().on(identity)) {
+        try (MySqlSession session = host.session().on(now.id())) {
             Gtids has = Gtids.parse(Executed.committed(session));
             return !needed.isEmpty()
                     && needed.stream()
@@ -112,6 +119,13 @@ public final class MySqlSource implements Source {
     @Override
     public boolean knowsColumnsByName() {
         return true;
+    }
+
+    @Override
+    public Map<TableName, String> nonTables(Collection<TableName> names) {
+        try (MySqlSession session = host.session()) {
+            return InformationSchema.nonTables(session, names);
+        }
     }
 
     @Override

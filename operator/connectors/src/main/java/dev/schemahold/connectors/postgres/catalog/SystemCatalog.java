@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.connectors.postgres.type.TypeCatalog;
 import dev.schemahold.connectors.postgres.type.TypeId;
 import dev.schemahold.core.schema.SourceColumn;
@@ -78,6 +79,8 @@ public final class SystemCatalog {
             SELECT walk.root, t.oid, ARRAY(SELECT attnum FROM pg_attribute
                                            WHERE attrelid = t.typrelid AND attnum > 0 AND NOT attisdropped ORDER BY 1)::text
             FROM walk JOIN pg_type t ON t.oid = walk.oid AND t.typtype = 'c'
+            UNION ALL
+            SELECT walk.root, walk.oid, scale(1::money::numeric)::text FROM walk WHERE walk.oid = 'money'::regtype AND ?
             """;
 
     /** The first version whose log can carry stored generated columns. */
@@ -132,8 +135,8 @@ public final class SystemCatalog {
                     table.filled.addAll(Session.strings(row, "filled"));
                 },
                 parts.keySet());
-        Types known = new Types(
-                types.resolve(session, used), spellings(session, used), session.majorVersion() >= LOGS_GENERATED);
+        Types known =
+                new Types(types(session, used), spellings(session, used), session.majorVersion() >= LOGS_GENERATED);
         Map<String, CatalogTable> tables = new LinkedHashMap<>();
         session.forEach(
                 TABLES,
@@ -147,7 +150,9 @@ public final class SystemCatalog {
 
     /** Those of the types that exist. */
     public Map<TypeId, DataType> types(Session session, Collection<TypeId> wanted) {
-        return types.resolve(session, wanted);
+        Map<TypeId, DataType> found = new HashMap<>(types.resolve(session, wanted));
+        found.replaceAll((id, type) -> SourceValues.type(type, session));
+        return found;
     }
 
     private static CatalogTable table(ResultSet row, Parts parts, Types types) throws SQLException {
@@ -190,8 +195,11 @@ public final class SystemCatalog {
     }
 
     private static Map<Long, Map<Long, String>> spellings(Session session, List<TypeId> used) {
-        Set<Long> own =
-                used.stream().filter(type -> !type.isBuiltIn()).map(TypeId::oid).collect(toSet());
+        boolean scalesMoney = session.moneyScale() != Session.CENTS;
+        Set<Long> own = used.stream()
+                .filter(type -> !type.isBuiltIn() || scalesMoney)
+                .map(TypeId::oid)
+                .collect(toSet());
         Map<Long, Map<Long, String>> spellings = new HashMap<>();
         if (!own.isEmpty()) {
             session.forEach(
@@ -199,7 +207,8 @@ public final class SystemCatalog {
                     row -> spellings
                             .computeIfAbsent(row.getLong(1), type -> new HashMap<>())
                             .put(row.getLong(2), Storage.Trace.digest(row.getString(3))),
-                    own);
+                    own,
+                    scalesMoney);
         }
         return spellings;
     }

@@ -1,6 +1,8 @@
 package dev.schemahold.connectors.postgres.ddl;
 
+import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.connectors.postgres.type.Money;
 import dev.schemahold.connectors.postgres.type.TypeMapping;
 import dev.schemahold.connectors.postgres.type.TypeNames;
 import dev.schemahold.core.Failure;
@@ -13,6 +15,7 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Fits;
+import dev.schemahold.core.type.Undecoded;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import java.nio.charset.StandardCharsets;
@@ -33,16 +36,18 @@ public final class PostgresDialect implements Dialect {
     private static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
     private final Repertoire repertoire;
+    private final int moneyScale;
 
     private final BiPredicate<List<DataType>, List<String>> index;
 
     public PostgresDialect() {
-        this(Repertoire.ALL, (types, values) -> true);
+        this(Repertoire.ALL, Session.CENTS, (types, values) -> true);
     }
 
-    /** For a database that has only these characters, and whose indexes take only these keys. */
-    public PostgresDialect(Repertoire repertoire, BiPredicate<List<DataType>, List<String>> index) {
+    /** For a database that has only these characters, whose money has so many fractional digits, and whose indexes take only these keys. */
+    public PostgresDialect(Repertoire repertoire, int moneyScale, BiPredicate<List<DataType>, List<String>> index) {
         this.repertoire = repertoire;
+        this.moneyScale = moneyScale;
         this.index = index;
     }
 
@@ -58,7 +63,7 @@ public final class PostgresDialect implements Dialect {
 
     @Override
     public DataType map(DataType source) {
-        return TypeMapping.map(source);
+        return TypeMapping.map(isRescaled(source) ? Money.asDecimal(source, Session.CENTS) : source);
     }
 
     @Override
@@ -75,8 +80,16 @@ public final class PostgresDialect implements Dialect {
 
     @Override
     public ValueFit fit(DataType from, DataType to) {
+        if (isRescaled(to)) {
+            return ValueFit.NEVER;
+        }
+        if (isRescaled(from)) {
+            DataType decimal = Money.asDecimal(from, Session.CENTS);
+            ValueFit fit = Fits.between(decimal, to);
+            return fit == ValueFit.NEVER ? fit : value -> fit.fit(Money.decimal(value, decimal));
+        }
         ValueFit fit = Fits.between(from, to);
-        if (!repertoire.mayLack(from.values())) {
+        if (!mayNeedBytes(from)) {
             return fit;
         }
         if (to.values() instanceof Values.Bytes) {
@@ -84,19 +97,27 @@ public final class PostgresDialect implements Dialect {
         }
         return fit == ValueFit.NEVER
                 ? fit
-                : value -> Optional.ofNullable(fit.fit(value))
+                : Undecoded.refusedBy(value -> Optional.ofNullable(fit.fit(value))
                         .filter(repertoire::has)
-                        .orElse(null);
+                        .orElse(null));
+    }
+
+    /** Whether it is money, which travels in cents and would be another amount in this database. */
+    private boolean isRescaled(DataType type) {
+        return moneyScale != Session.CENTS && Money.is(type);
+    }
+
+    private boolean mayNeedBytes(DataType source) {
+        return Undecoded.isAllowedIn(source) || repertoire.mayLack(source.values());
     }
 
     @Override
     public DataType exact(DataType source) {
         DataType mapped = map(source);
-        if (fit(source, mapped) == ValueFit.ALWAYS) {
+        if (isRescaled(source) || fit(source, mapped) == ValueFit.ALWAYS) {
             return mapped;
         }
-        return TypeNames.known(
-                source.values() instanceof Values.Characters || repertoire.mayLack(source.values()) ? "bytea" : "text");
+        return TypeNames.known(source.values() instanceof Values.Characters || mayNeedBytes(source) ? "bytea" : "text");
     }
 
     @Override

@@ -34,8 +34,7 @@ public final class PostgresDestination implements Destination, AutoCloseable {
         if (known == null) {
             try (Session session = server.session()) {
                 known = new PostgresDialect(
-                        Repertoire.of(session.one("SHOW server_encoding", row -> row.getString(1))),
-                        new IndexProbe(server)::takes);
+                        Repertoire.of(session.encoding()), session.moneyScale(), new IndexProbe(server)::takes);
             }
             dialect = known;
         }

@@ -41,6 +41,7 @@ final class FollowedTable {
     private long announcedIn;
 
     private boolean awaitsMarker;
+    private boolean hasNotes;
 
     /** The partitions that the catalog had when the table was last announced. */
     private Set<Long> partitions = Set.of();
@@ -61,6 +62,11 @@ final class FollowedTable {
     /** Whether the catalog has shown changed values that only a marker can place. */
     boolean awaitsMarker() {
         return awaitsMarker;
+    }
+
+    /** Whether the log has shown a label or partition that no look has been compared with yet. */
+    boolean hasNotes() {
+        return hasNotes;
     }
 
     /** Takes in a Relation message, with the catalog as it is after the message's transaction. Null when nothing changed. */
@@ -133,6 +139,7 @@ final class FollowedTable {
         }
         trusted = trusted.withPartition(oid);
         awaitsMarker = true;
+        hasNotes = true;
         return restated();
     }
 
@@ -149,6 +156,7 @@ final class FollowedTable {
                 }
             }
         }
+        hasNotes |= stray;
         return stray ? restated() : null;
     }
 
@@ -208,6 +216,7 @@ final class FollowedTable {
     private void trust(CatalogTable table, Looks.Look look) {
         trusted = table.storage();
         storageLook = look.number();
+        hasNotes = false;
     }
 
     private LogEvent.@Nullable Shape become(

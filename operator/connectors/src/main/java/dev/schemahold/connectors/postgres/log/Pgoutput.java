@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** The parts of pgoutput's messages, in version 1 of its protocol, with values as text. */
 final class Pgoutput {
@@ -22,13 +23,17 @@ final class Pgoutput {
     }
 
     static String string(ByteBuffer message) {
+        return new String(terminated(message), StandardCharsets.UTF_8);
+    }
+
+    private static byte[] terminated(ByteBuffer message) {
         int length = 0;
         while (message.get(message.position() + length) != 0) {
             length++;
         }
-        String text = text(message, length);
-        message.get();
-        return text;
+        byte[] bytes = new byte[length];
+        message.get(bytes).get();
+        return bytes;
     }
 
     static String text(ByteBuffer message, int length) {
@@ -38,18 +43,19 @@ final class Pgoutput {
     }
 
     /** What follows the OID in a Relation or Type message. */
-    static TableName name(ByteBuffer message) {
-        String schema = string(message);
-        return new TableName(schema.isEmpty() ? "pg_catalog" : schema, string(message));
+    static TableName name(ByteBuffer message, Function<byte[], String> decoder) {
+        String schema = decoder.apply(terminated(message));
+        return new TableName(schema.isEmpty() ? "pg_catalog" : schema, decoder.apply(terminated(message)));
     }
 
-    static Relation relation(ByteBuffer message) {
-        TableName name = name(message);
+    static Relation relation(ByteBuffer message, Function<byte[], String> decoder) {
+        TableName name = name(message, decoder);
         char identity = (char) message.get();
         List<Relation.Field> fields = new ArrayList<>();
         for (int left = message.getShort(); left > 0; left--) {
             boolean identifying = (message.get() & 1) != 0;
-            fields.add(new Relation.Field(string(message), new TypeId(oid(message), message.getInt()), identifying));
+            fields.add(new Relation.Field(
+                    decoder.apply(terminated(message)), new TypeId(oid(message), message.getInt()), identifying));
         }
         return new Relation(name, identity, fields);
     }

@@ -9,11 +9,13 @@ import dev.schemahold.connectors.postgres.session.Errors;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.engine.connector.ChangeLog;
 import dev.schemahold.engine.connector.LogReader;
+import dev.schemahold.engine.connector.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -28,16 +30,18 @@ public final class PostgresLog implements ChangeLog {
             """;
 
     private final Server server;
+    private final Source source;
     private final SystemCatalog catalog;
     private final String name;
 
     private final Slot slot;
 
-    public PostgresLog(Server server, SystemCatalog catalog, String name) {
+    public PostgresLog(Server server, Source source, SystemCatalog catalog, String name) {
         if (!name.matches("[a-z0-9_]{1,60}")) {
             throw new IllegalArgumentException("Not the name of a capture: " + name);
         }
         this.server = server;
+        this.source = source;
         this.catalog = catalog;
         this.name = name;
         slot = new Slot(server, name);
@@ -101,11 +105,16 @@ public final class PostgresLog implements ChangeLog {
     public LogReader read(String position, List<SourceTable> shapes) {
         Position from = Position.parse(position);
         Visibility now;
+        SourceValues values;
         try (Session session = server.session()) {
             now = Visibility.parse(Visibility.mark(session));
+            values = new SourceValues(server, session);
         }
         SlotStream stream = new SlotStream(slot, new CaptureGuard(server, name), from);
-        return new PostgresLogReader(stream, new Looks(server, catalog), this::refresh, shapes, now.horizon());
+        return new GeneratedColumnReader(
+                new PostgresLogReader(stream, values, new Looks(server, catalog), this::refresh, shapes, now.horizon()),
+                source,
+                shapes);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.schemahold.connectors.postgres.log;
 import dev.schemahold.connectors.postgres.catalog.CatalogTable;
 import dev.schemahold.connectors.postgres.catalog.Storage;
 import dev.schemahold.connectors.postgres.catalog.Visibility;
+import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
@@ -30,6 +31,7 @@ final class PostgresLogReader implements LogReader {
     private static final long IDLE_COMMIT_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final SlotStream stream;
+    private final SourceValues values;
     private final Looks looks;
     private final Runnable refreshPartitions;
     private final List<String> followed;
@@ -50,11 +52,13 @@ final class PostgresLogReader implements LogReader {
 
     PostgresLogReader(
             SlotStream stream,
+            SourceValues values,
             Looks looks,
             Runnable refreshPartitions,
             List<SourceTable> shapes,
             long recentTransaction) {
         this.stream = stream;
+        this.values = values;
         this.looks = looks;
         this.refreshPartitions = refreshPartitions;
         followed = shapes.stream().map(SourceTable::id).toList();
@@ -95,6 +99,19 @@ final class PostgresLogReader implements LogReader {
             }
         }
         return ready.poll();
+    }
+
+    /** The next event, if it has come already. */
+    @Nullable
+    LogEvent pending() {
+        while (ready.isEmpty()) {
+            ByteBuffer message = stream.poll();
+            if (message == null) {
+                return null;
+            }
+            take(message);
+        }
+        return ready.remove();
     }
 
     /** A little log that is not ours is not worth a commit at the destination.  */
@@ -148,7 +165,7 @@ final class PostgresLogReader implements LogReader {
             case 'D' -> change(message, LogEvent.Operation.DELETE);
             case 'T' -> truncate(message);
             case 'R' -> relation(message, parent);
-            case 'Y' -> typeNames.put(Pgoutput.oid(message), Pgoutput.name(message));
+            case 'Y' -> typeNames.put(Pgoutput.oid(message), Pgoutput.name(message, values::name));
             case 'M' -> marker(message);
             case 'O' -> {
                 // Changes that came to the source by replication are followed like its own.
@@ -174,11 +191,15 @@ final class PostgresLogReader implements LogReader {
     private void change(ByteBuffer message, LogEvent.Operation operation) {
         FollowedTable table = tables.get(Pgoutput.oid(message));
         if (table != null) {
-            LogEvent.RowChange change = Pgoutput.change(message, operation, table.shape());
-            Row after = change.after();
+            LogEvent.RowChange sent = Pgoutput.change(message, operation, table.shape());
+            Row after = converted(sent.after(), table);
             emit(after == null ? null : table.written(after));
-            emit(change);
+            emit(new LogEvent.RowChange(sent.table(), operation, converted(sent.before(), table), after));
         }
+    }
+
+    private @Nullable Row converted(@Nullable Row row, FollowedTable table) {
+        return row == null ? null : values.logged(row, table.shape().columns());
     }
 
     private void truncate(ByteBuffer message) {
@@ -208,7 +229,7 @@ final class PostgresLogReader implements LogReader {
     }
 
     private void announce(ByteBuffer message, FollowedTable table) {
-        Relation relation = Pgoutput.relation(message);
+        Relation relation = Pgoutput.relation(message, values::name);
         Looks.Look look = looks.after(transaction, table.shape().id());
         FieldTypes types = new FieldTypes(
                 looks.types(relation.fields().stream().map(Relation.Field::type).toList()), typeNames);
@@ -233,7 +254,7 @@ final class PostgresLogReader implements LogReader {
                     refreshed = true;
                 }
                 emit(table.passed(found, passed.look()));
-                agreed &= table.shape().columns().equals(found.shape().columns());
+                agreed &= table.shape().columns().equals(found.shape().columns()) && !table.hasNotes();
             } else if (table != null) {
                 tables.remove(Long.valueOf(id));
                 emit(new LogEvent.Gone(id));

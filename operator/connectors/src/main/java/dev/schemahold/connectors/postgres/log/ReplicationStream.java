@@ -4,6 +4,7 @@ import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.postgres.session.Errors;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.connectors.postgres.session.StoredText;
 import dev.schemahold.connectors.postgres.session.WatchedSocket;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
@@ -41,7 +42,8 @@ final class ReplicationStream implements AutoCloseable {
         session = connection.session();
         socket = connection.socket();
 
-        session.execute("SET wal_sender_timeout = '60s'");
+        session.execute("SET wal_sender_timeout = '60s'"
+                + (StoredText.mayBeUndecodable(session) ? "; SET client_encoding = 'SQL_ASCII'" : ""));
         stream = session.call(driver -> driver.getReplicationAPI()
                 .replicationStream()
                 .logical()

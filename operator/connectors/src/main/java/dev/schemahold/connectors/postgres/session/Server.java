@@ -13,6 +13,8 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Properties;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.core.BaseConnection;
 
@@ -26,6 +28,7 @@ public final class Server implements AutoCloseable {
 
     private final Address address;
     private final Pool pool;
+    private final Map<String, StoredText> decoders = new ConcurrentHashMap<>();
     private final Map<Connection, SessionSettings> settings = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** Checks the endpoint, and connects to nothing. */
@@ -47,6 +50,13 @@ public final class Server implements AutoCloseable {
     /** A new session outside the pool. */
     public Session ownSession() {
         return unpooled(address.properties());
+    }
+
+    /** The decoder for a session's database; null where the server can convert whatever it stores. */
+    public @Nullable StoredText storedText(Session session) {
+        return StoredText.mayBeUndecodable(session)
+                ? decoders.computeIfAbsent(session.encoding(), encoding -> new StoredText(this, encoding))
+                : null;
     }
 
     /** A session that can stream the log, and the socket under it. */

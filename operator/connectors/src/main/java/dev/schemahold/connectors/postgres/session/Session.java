@@ -29,6 +29,9 @@ import org.slf4j.LoggerFactory;
  * <p>A parameter is a string, whose type the server infers, a collection, which goes as an array, or a {@link CellArray}.
  */
 public final class Session implements AutoCloseable {
+    /** The scale of money in the C locale. */
+    public static final int CENTS = 2;
+
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
     private static final String BINARY = " (FORMAT binary)";
@@ -220,6 +223,16 @@ public final class Session implements AutoCloseable {
 
     boolean isBehindPooler() {
         return settings.behindPooler();
+    }
+
+    /** How many fractional digits {@code money} has in the database. */
+    public int moneyScale() {
+        return settings.moneyScale();
+    }
+
+    /** The database's encoding. */
+    public String encoding() {
+        return settings.encoding();
     }
 
     public int minorVersion() {

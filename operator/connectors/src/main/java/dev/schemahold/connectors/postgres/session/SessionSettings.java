@@ -50,9 +50,6 @@ record SessionSettings(List<String> assignments, boolean behindPooler, int money
                    pg_catalog.scale(1::pg_catalog.money::pg_catalog.numeric) AS money_scale
             """;
 
-    /** The scale of money in the C locale. */
-    static final int CENTS = 2;
-
     /**
      * Works them out for a new connection, and sets them if its session is its own. A pooler gives its clients process ids
      * that it has made up, since it must route their cancel requests.
@@ -66,7 +63,7 @@ record SessionSettings(List<String> assignments, boolean behindPooler, int money
             int scale = facts.getInt("money_scale");
             List<String> assignments = new ArrayList<>(FIXED);
             // Money is stored as a whole number, and only the locale says where its point goes.
-            assignments.add("lc_monetary = " + Sql.literal(scale == CENTS ? "C" : facts.getString("monetary")));
+            assignments.add("lc_monetary = " + Sql.literal(scale == Session.CENTS ? "C" : facts.getString("monetary")));
             // A commit must be durable, because the source's log is acknowledged after it.
             if (facts.getString("durability").equals("off")) {
                 assignments.add("synchronous_commit = local");

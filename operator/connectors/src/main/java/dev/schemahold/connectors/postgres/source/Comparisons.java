@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.core.schema.SourceTable;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +34,10 @@ final class Comparisons {
 
     private final Map<Integer, Operand> operands = new HashMap<>();
 
+    private final SourceTable table;
+
     Comparisons(Session session, SourceTable table) {
+        this.table = table;
         session.forEach(
                 OPERANDS,
                 row -> operands.put(
@@ -44,7 +48,8 @@ final class Comparisons {
 
     /** The value as a constant of the column's type. */
     String constant(int column, String value) {
-        return Sql.literal(value) + "::" + operand(column).type();
+        return SourceValues.constant(value, table.column(column).orElseThrow().type()) + "::"
+                + operand(column).type();
     }
 
     String compare(int column, String operator, String expression) {

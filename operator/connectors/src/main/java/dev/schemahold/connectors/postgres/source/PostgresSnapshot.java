@@ -10,6 +10,7 @@ import dev.schemahold.connectors.postgres.session.Errors;
 import dev.schemahold.connectors.postgres.session.RowDigest;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
@@ -31,18 +32,21 @@ final class PostgresSnapshot implements Snapshot {
     private static final int ATTEMPTS = 5;
 
     private final Session session;
+    private final SourceValues values;
     private final CatalogTable table;
     private final String mark;
     private @Nullable Comparisons comparisons;
 
-    private PostgresSnapshot(Session session, CatalogTable table) {
+    private PostgresSnapshot(Session session, SourceValues values, CatalogTable table) {
+        this.values = values;
         this.session = session;
         this.table = table;
         mark = Visibility.mark(session);
     }
 
     /** Takes over the session, unless the table is gone. A lock goes by name, so it is checked to be on the right table. */
-    static @Nullable PostgresSnapshot open(Session session, SystemCatalog catalog, SourceTable wanted) {
+    static @Nullable PostgresSnapshot open(
+            Session session, SourceValues values, SystemCatalog catalog, SourceTable wanted) {
         TableName name = wanted.name();
         boolean partitioned = Storage.of(wanted).partitioned();
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -52,7 +56,7 @@ final class PostgresSnapshot implements Snapshot {
                 return null;
             }
             if (locked && found.shape().name().equals(name)) {
-                return new PostgresSnapshot(session, found);
+                return new PostgresSnapshot(session, values, found);
             }
             name = found.shape().name();
             session.execute("ROLLBACK");
@@ -74,10 +78,11 @@ final class PostgresSnapshot implements Snapshot {
 
     @Override
     public void read(Selection selection, Consumer<Row> sink) {
+        List<SourceColumn> columns = columns(selection.columns());
         session.copyOut(
-                select(cells(selection.columns()), selection),
-                selection.columns().size(),
-                sink);
+                select(selected(selection.columns()), selection),
+                columns.size(),
+                row -> sink.accept(values.selected(row, columns)));
     }
 
     @Override
@@ -96,11 +101,16 @@ final class PostgresSnapshot implements Snapshot {
         int keys = order.size();
         String hashed = select(
                 Sql.each(keys, "", i -> cell(order.get(i)) + " AS k" + i + ", ")
-                        + RowDigest.hash(cells(selection.columns())),
+                        + RowDigest.hash(selected(selection.columns())),
                 selection);
         String last = keys == 0
                 ? ""
-                : " LEFT JOIN (SELECT " + Sql.each(keys, ", ", i -> "k" + i) + " FROM hashed ORDER BY "
+                : " LEFT JOIN (SELECT "
+                        + Sql.each(
+                                keys,
+                                ", ",
+                                i -> SourceValues.select(
+                                        "k" + i, column(order.get(i)).type())) + " FROM hashed ORDER BY "
                         + Sql.each(keys, ", ", i -> "k" + i + " DESC") + " LIMIT 1) last ON true";
         Row row = rows(
                         "WITH hashed AS MATERIALIZED (" + hashed + ") SELECT * FROM (SELECT " + RowDigest.TOTALS
@@ -108,27 +118,38 @@ final class PostgresSnapshot implements Snapshot {
                         2 + keys)
                 .get(0);
         long rows = Long.parseLong(row.required(0));
+        Row key = values.selected(row.select(IntStream.range(2, 2 + keys).toArray()), columns(order));
         return new Checksum(
                 rows,
                 row.required(1),
                 rows == 0
                         ? List.of()
-                        : IntStream.range(2, 2 + keys).mapToObj(row::required).toList());
+                        : IntStream.range(0, keys).mapToObj(key::required).toList());
     }
 
-    /** The cursor's highest value. One in the future is passed over, since rows written before that day would sort below it. */
-    @Nullable
-    String highest(int cursor) {
+    /** A truncation gives a table another file. */
+    @Override
+    public Epoch epoch() {
+        return session.one(
+                "SELECT pg_postmaster_start_time()::text, concat(pg_relation_filenode(?::oid))",
+                row -> new Epoch(row.getString(1), row.getString(2)),
+                shape().id());
+    }
+
+    @Override
+    public @Nullable String highest(int cursor) {
         Values.Moment.Form form = calendarForm(column(cursor));
         // A time with no zone may be that of any place, and the earliest clocks are fourteen hours ahead of ours.
         String limit = form == null
                 ? " IS NOT NULL"
                 : form == Values.Moment.Form.INSTANT ? " <= now()" : " <= localtimestamp + interval '14 hours'";
         List<Row> rows = rows(
-                "SELECT " + cell(cursor) + " FROM " + table.relation() + " t WHERE " + cell(cursor) + limit
-                        + " ORDER BY 1 DESC LIMIT 1",
+                "SELECT " + selected(List.of(cursor)) + " FROM " + table.relation() + " t WHERE " + cell(cursor) + limit
+                        + " ORDER BY " + cell(cursor) + " DESC LIMIT 1",
                 1);
-        return rows.isEmpty() ? null : rows.get(0).text(0);
+        return rows.isEmpty()
+                ? null
+                : values.selected(rows.get(0), List.of(column(cursor))).text(0);
     }
 
     SourceColumn column(int id) {
@@ -240,6 +261,14 @@ final class PostgresSnapshot implements Snapshot {
             comparisons = new Comparisons(session, shape());
         }
         return comparisons;
+    }
+
+    private List<SourceColumn> columns(List<Integer> ids) {
+        return ids.stream().map(this::column).toList();
+    }
+
+    private String selected(List<Integer> ids) {
+        return Sql.list(ids, id -> SourceValues.select(cell(id), column(id).type()));
     }
 
     private String cells(List<Integer> ids) {

@@ -10,18 +10,23 @@ import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.log.PostgresLog;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.connectors.postgres.type.TypeCatalog;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.engine.connector.ChangeLog;
 import dev.schemahold.engine.connector.Snapshot;
 import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.connector.Unlogged;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +42,13 @@ public final class PostgresSource implements Source {
               AND d.refclassid = d.classid AND d.refobjid = d.objid AND d.deptype = 'i'
             JOIN pg_attribute own ON own.attrelid = d.objid AND own.attnum = d.objsubid
             JOIN pg_attribute root ON root.attrelid = ?::oid AND root.attname = own.attname
+            """;
+
+    private static final String NON_TABLES = """
+            SELECT n.nspname, c.relname, CASE c.relkind WHEN 'v' THEN 'a view' WHEN 'm' THEN 'a materialized view'
+                   WHEN 'f' THEN 'a foreign table' WHEN 'S' THEN 'a sequence' WHEN 'c' THEN 'a type' ELSE 'an index' END
+            FROM unnest(?::text[], ?::text[]) wanted(schema, name) JOIN pg_namespace n ON n.nspname = wanted.schema
+            JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = wanted.name AND c.relkind NOT IN ('r', 'p', 't')
             """;
 
     private final Server server;
@@ -74,6 +86,19 @@ public final class PostgresSource implements Source {
     }
 
     @Override
+    public Map<TableName, String> nonTables(Collection<TableName> names) {
+        Map<TableName, String> kinds = new HashMap<>();
+        try (Session session = server.session()) {
+            session.forEach(
+                    NON_TABLES,
+                    row -> kinds.put(new TableName(row.getString(1), row.getString(2)), row.getString(3)),
+                    names.stream().map(TableName::schema).toList(),
+                    names.stream().map(TableName::name).toList());
+        }
+        return kinds;
+    }
+
+    @Override
     public Unlogged compare(SourceTable before, SourceTable after) {
         return Storage.compare(before, after);
     }
@@ -105,7 +130,7 @@ public final class PostgresSource implements Source {
 
     @Override
     public ChangeLog log(String name) {
-        return new PostgresLog(server, catalog, name);
+        return new PostgresLog(server, this, catalog, name);
     }
 
     private @Nullable PostgresSnapshot open(SourceTable table, boolean settled) {
@@ -115,7 +140,7 @@ public final class PostgresSource implements Source {
             if (settled) {
                 OpenTransactions.awaitWriters(session, table);
             }
-            snapshot = PostgresSnapshot.open(session, catalog, table);
+            snapshot = PostgresSnapshot.open(session, new SourceValues(server, session), catalog, table);
             return snapshot;
         } finally {
             if (snapshot == null) {

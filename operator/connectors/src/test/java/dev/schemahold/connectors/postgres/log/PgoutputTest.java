@@ -14,6 +14,7 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.LogEvent;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -88,7 +89,8 @@ class PgoutputTest {
             message.putInt((int) field.type().oid()).putInt(field.type().modifier());
         }
 
-        assertThat(Pgoutput.relation(message.flip())).isEqualTo(new Relation(name, 'f', fields));
+        assertThat(Pgoutput.relation(message.flip(), bytes -> new String(bytes, StandardCharsets.UTF_8)))
+                .isEqualTo(new Relation(name, 'f', fields));
         assertThat(message.remaining()).isZero();
     }
 
