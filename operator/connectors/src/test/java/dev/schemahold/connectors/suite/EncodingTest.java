@@ -1,11 +1,13 @@
 package dev.schemahold.connectors.suite;
 
 import static dev.schemahold.connectors.suite.Ends.assertFlows;
+import static dev.schemahold.connectors.suite.Ends.assertHeld;
 import static dev.schemahold.connectors.suite.Ends.assertSame;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
@@ -115,6 +117,21 @@ class EncodingTest {
         applyAll(rig);
         assertThat(rig.destination().query("SELECT hex(k) FROM t WHERE s = 'd'"))
                 .hasToString("[[64E9]]");
+    }
+
+    @Test
+    void soDoesAnEnumLabel() {
+        PostgresEnd source = source("SQL_ASCII", "labels");
+        source.execute(
+                "CREATE TYPE drink AS ENUM ('thé', E'caf\\351'); CREATE TABLE t (id int PRIMARY KEY, d drink); INSERT INTO t VALUES (1, 'thé')");
+        Rig rig = ends.rig(source, ends.database(), Flow.Role.ON_DEMAND);
+        assertFlows(rig);
+        source.execute("INSERT INTO t VALUES (2, E'caf\\351'), (3, 'thé')");
+        assertHeld(rig, Change.Kind.VALUE_DOES_NOT_FIT);
+
+        source.execute("ALTER TYPE drink RENAME VALUE E'caf\\351' TO 'café'");
+        rig.sync();
+        assertSame(rig, "t");
     }
 
     private PostgresEnd source(String encoding, String name) {

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,6 +97,14 @@ class PoolerTest {
         }
         rig.close();
         assertThat(leftBehind(from, SESSIONS)).isEmpty();
+    }
+
+    @Test
+    void aPoolWithNoRoomBesideTheLeaseIsSaidToBeTooSmall() {
+        PgBouncer to = pooler(destination, "default_pool_size = 1", "query_wait_timeout = 1");
+        rig.reach(source::endpoint, () -> endpoint(to));
+
+        assertFails(Reason.UNREACHABLE, rig::sync, "at least three");
     }
 
     private PgBouncer pooler(PostgresEnd end, String... settings) {

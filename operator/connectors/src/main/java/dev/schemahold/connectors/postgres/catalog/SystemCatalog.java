@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.connectors.postgres.session.StoredText;
 import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.connectors.postgres.type.TypeCatalog;
 import dev.schemahold.connectors.postgres.type.TypeId;
@@ -74,7 +75,8 @@ public final class SystemCatalog {
                     VALUES (t.typbasetype), (t.typelem)
                     UNION ALL SELECT atttypid FROM pg_attribute WHERE attrelid = t.typrelid AND attnum > 0
                     UNION ALL SELECT rngsubtype FROM pg_range WHERE t.oid IN (rngtypid, rngmultitypid)) part(oid))
-            SELECT walk.root, e.oid, e.enumlabel::text FROM walk JOIN pg_enum e ON e.enumtypid = walk.oid
+            SELECT walk.root, e.oid, CASE WHEN ? THEN encode(convert_to(e.enumlabel::text, 'SQL_ASCII'), 'escape') ELSE e.enumlabel::text END
+            FROM walk JOIN pg_enum e ON e.enumtypid = walk.oid
             UNION ALL
             SELECT walk.root, t.oid, ARRAY(SELECT attnum FROM pg_attribute
                                            WHERE attrelid = t.typrelid AND attnum > 0 AND NOT attisdropped ORDER BY 1)::text
@@ -208,6 +210,7 @@ public final class SystemCatalog {
                             .computeIfAbsent(row.getLong(1), type -> new HashMap<>())
                             .put(row.getLong(2), Storage.Trace.digest(row.getString(3))),
                     own,
+                    StoredText.mayBeUndecodable(session),
                     scalesMoney);
         }
         return spellings;

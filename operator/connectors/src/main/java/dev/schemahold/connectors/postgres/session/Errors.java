@@ -79,6 +79,12 @@ public final class Errors {
                     at + " did not let " + address.user() + " in: " + said
                             + ". Check the user, the password and pg_hba.conf");
         }
+        if (said.equals("query_wait_timeout")) {
+            return new Problem(
+                    Reason.UNREACHABLE,
+                    "The pooler at " + address
+                            + " had no session free. Give its pool more, and at least three for a destination");
+        }
         if (state.startsWith("08") || state.startsWith("57P") || state.equals("53300") || state.equals("25P03")) {
             return new Problem(
                     Reason.UNREACHABLE,
@@ -105,6 +111,9 @@ public final class Errors {
     private static String advice(String state, String said) {
         if (said.equals(RAISED) || state.startsWith("23")) {
             return Advice.RULE;
+        }
+        if (state.equals("22021") || state.equals("22P05")) {
+            return "Rename any table or column whose name is not text in that database's encoding";
         }
         if (state.matches("(22|42)...") && !state.equals("42710")) {
             return Advice.STATEMENT;

@@ -3,6 +3,7 @@ package dev.schemahold.connectors.postgres.type;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.connectors.postgres.session.StoredText;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
 import java.sql.ResultSet;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks types up, in one query at most. A domain is taken as its base type. */
 public final class TypeCatalog {
+    /** Labels that may be no text are not asked for, and their enum is then known by its name alone. */
     private static final String WALK = """
             WITH RECURSIVE walk(oid, modifier) AS (
                 SELECT * FROM unnest(?::oid[], ?::integer[])
@@ -29,7 +31,9 @@ public final class TypeCatalog {
                 WHERE t.typtype = 'd' OR t.typelem <> 0)
             SELECT w.oid, w.modifier, format_type(w.oid, w.modifier) AS name, t.typtype, t.typbasetype, t.typtypmod,
                    (SELECT e.oid FROM pg_type e WHERE e.oid = t.typelem AND e.typarray = t.oid AND e.typdelim = ',') AS element,
-                   ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) AS labels
+                   CASE WHEN NOT (? AND EXISTS (SELECT FROM pg_enum WHERE enumtypid = t.oid
+                                                AND encode(convert_to(enumlabel::text, 'SQL_ASCII'), 'escape') <> enumlabel::text))
+                        THEN ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) END AS labels
             FROM walk w JOIN pg_type t ON t.oid = w.oid
             """;
 
@@ -55,7 +59,8 @@ public final class TypeCatalog {
                 WALK,
                 row -> entries.put(new TypeId(row.getLong("oid"), row.getInt("modifier")), entry(row)),
                 unknown.stream().map(TypeId::oid).toList(),
-                unknown.stream().map(TypeId::modifier).toList());
+                unknown.stream().map(TypeId::modifier).toList(),
+                StoredText.mayBeUndecodable(session));
         for (TypeId id : unknown) {
             if (entries.containsKey(id)) {
                 DataType type = type(id, entries);
@@ -80,7 +85,7 @@ public final class TypeCatalog {
                 row.getString("name"),
                 kind.equals("d") ? new TypeId(row.getLong("typbasetype"), row.getInt("typtypmod")) : null,
                 element == 0 ? null : new TypeId(element, row.getInt("modifier")),
-                kind.equals("e") ? Session.strings(row, "labels") : null);
+                kind.equals("e") && row.getArray("labels") != null ? Session.strings(row, "labels") : null);
     }
 
     private static DataType type(TypeId id, Map<TypeId, Entry> entries) {
