@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,15 +41,14 @@ class StoredFormatTest {
     private final FormatScenes scenes = new FormatScenes(ends);
 
     static Stream<Arguments> fixtures() {
-        return IntStream.rangeClosed(1, Layout.FORMAT)
-                .boxed()
+        return Stream.concat(IntStream.rangeClosed(1, Layout.FORMAT).mapToObj(Integer::toString), Stream.of("1-last"))
                 .flatMap(format -> Stream.of(Product.values()).map(product -> Arguments.of(format, product)));
     }
 
     @ParameterizedTest
     @MethodSource("fixtures")
-    void itsHoldsOfEveryScopeAreReleased(int format, Product product) throws IOException {
-        Path directory = FormatScenes.FORMATS.resolve(Integer.toString(format));
+    void itsHoldsOfEveryScopeAreReleased(String format, Product product) throws IOException {
+        Path directory = FormatScenes.FORMATS.resolve(format);
         String dump = Files.readString(FormatScenes.fixture(directory, product));
         End destination = scenes.destination(product);
         Dumps.load(dump, destination);
@@ -59,6 +59,21 @@ class StoredFormatTest {
                 .extracting(HoldReport::scope)
                 .contains(Scope.values());
         new Player(rig, false).play(FormatScenes.script(directory, "the releases"));
+    }
+
+    @Test
+    void aReaderOfHeldCellsKeepsItsRightThroughTheUpgrade() throws IOException {
+        Path directory = FormatScenes.FORMATS.resolve("1-last");
+        End destination = scenes.destination(Product.POSTGRESQL);
+        Dumps.load(Files.readString(FormatScenes.fixture(directory, Product.POSTGRESQL)), destination);
+        destination.execute("GRANT SELECT ON _schemahold.held_cells TO PUBLIC");
+
+        scenes.play(directory, destination, "the pipeline", "another source").sync();
+
+        assertThat(
+                        destination.query(
+                                "SELECT version, has_table_privilege('public', '_schemahold.held_cells', 'SELECT') FROM _schemahold.format"))
+                .containsExactly(List.of(Integer.toString(Layout.FORMAT), "t"));
     }
 
     @ParameterizedTest
