@@ -7,6 +7,7 @@ import dev.schemahold.connectors.postgres.catalog.CatalogTable;
 import dev.schemahold.connectors.postgres.catalog.Storage;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -35,10 +36,12 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
     /**
      * Aligns a message.
      *
+     * @param types of the message's columns. They choose where the names cannot.
      * @param now null when the table has been dropped
      * @param transaction the low 32 bits of the one that the message came in
      */
-    static Alignment of(List<String> names, SourceTable known, @Nullable CatalogTable now, int transaction) {
+    static Alignment of(
+            List<String> names, List<DataType> types, SourceTable known, @Nullable CatalogTable now, int transaction) {
         int last = Storage.of(known).lastColumn();
         List<Slot> slots = new ArrayList<>();
         int highest = now == null ? last : now.storage().lastColumn();
@@ -50,7 +53,8 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
             SourceColumn live = now == null ? null : now.shape().column(id).orElse(null);
             Integer dropper = now == null ? null : now.dropped().get(id);
             if (live != null && live.logged()) {
-                slots.add(new Slot(id, before == null && id <= last, id > last, before, live.name(), 0));
+                slots.add(new Slot(
+                        id, before == null && id <= last, id > last, before, live.name(), 0, placesOf(live, types)));
             } else if (live == null && (before != null || id > last)) {
                 slots.add(new Slot(
                         id,
@@ -58,7 +62,8 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
                         id > last,
                         before,
                         null,
-                        dropper == null ? 0 : Integer.signum(dropper - transaction)));
+                        dropper == null ? 0 : Integer.signum(dropper - transaction),
+                        placesOf(known.column(id).orElse(null), types)));
             }
         }
         Alignment found = solve(names, slots);
@@ -68,9 +73,10 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
         // The table is gone, or an earlier choice was wrong. Nothing is certain, and there may be columns that nobody
         // knows.
         List<Slot> loose = new ArrayList<>();
-        slots.forEach(slot -> loose.add(new Slot(slot.id(), true, true, slot.before(), slot.after(), 0)));
+        slots.forEach(slot -> loose.add(new Slot(slot.id(), true, true, slot.before(), slot.after(), 0, slot.typed())));
         int unknown = now == null ? names.size() : Math.max(0, names.size() - slots.size());
-        IntStream.rangeClosed(1, unknown).forEach(i -> loose.add(new Slot(highest + i, true, true, null, null, 0)));
+        IntStream.rangeClosed(1, unknown)
+                .forEach(i -> loose.add(new Slot(highest + i, true, true, null, null, 0, Set.of())));
         List<Integer> ids = requireNonNull(solve(names, loose)).ids();
         Set<Integer> renamed = loose.stream()
                 .filter(slot -> slot.after() == null && slot.before() != null && ids.contains(slot.id()))
@@ -78,6 +84,13 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
                 .map(Slot::id)
                 .collect(toSet());
         return new Alignment(ids, loose.stream().map(Slot::id).collect(toSet()), renamed);
+    }
+
+    private static Set<Integer> placesOf(@Nullable SourceColumn column, List<DataType> types) {
+        return IntStream.range(0, types.size())
+                .filter(place -> column != null && types.get(place).sameAs(column.type()))
+                .boxed()
+                .collect(toSet());
     }
 
     /** Transaction ids are in the order of first writes, so they may differ from the log's, and only ever confirm a choice. */
@@ -97,7 +110,8 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
                         .filter(slot -> slot.leaning() >= 0)
                         .map(slot -> slot.leaning() == 0
                                 ? slot
-                                : new Slot(slot.id(), false, slot.newer(), slot.before(), slot.after(), 1))
+                                : new Slot(
+                                        slot.id(), false, slot.newer(), slot.before(), slot.after(), 1, slot.typed()))
                         .toList());
         return slots.stream()
                 .filter(slot -> slot.after() == null)
@@ -118,7 +132,7 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
         for (int at = 0; ids.size() < names.size(); at++) {
             int place = ids.size();
             Slot slot = slots.get(at);
-            boolean canTake = best[at + 1][place + 1] + slot.score(names.get(place)) == best[at][place];
+            boolean canTake = best[at + 1][place + 1] + slot.score(names, place) == best[at][place];
             boolean canSkip = slot.optional() && best[at + 1][place] == best[at][place];
             // Where a known column and a newer one suit equally, as within one transaction, the DDL usually came first.
             if (canTake && (!canSkip || slot.isNameless())) {
@@ -138,7 +152,7 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
             best[at][width] = slot.optional() || slot.newer() ? best[at + 1][width] : IMPOSSIBLE;
             for (int place = 0; place < width; place++) {
                 int rest = best[at + 1][place + 1];
-                int taken = rest == IMPOSSIBLE ? IMPOSSIBLE : rest + slot.score(names.get(place));
+                int taken = rest == IMPOSSIBLE ? IMPOSSIBLE : rest + slot.score(names, place);
                 best[at][place] = Math.max(taken, slot.optional() ? best[at + 1][place] : IMPOSSIBLE);
             }
         }
@@ -178,6 +192,7 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
      * @param optional whether it may be absent though a later one is there
      * @param newer whether it may not have been added yet
      * @param leaning by transaction ids: 1 if its drop comes after the message, -1 if before, and else 0
+     * @param typed the places in the message that have its type
      */
     private record Slot(
             int id,
@@ -185,13 +200,16 @@ record Alignment(List<Integer> ids, Set<Integer> doubtful, Set<Integer> guessed)
             boolean newer,
             @Nullable String before,
             @Nullable String after,
-            int leaning) {
+            int leaning,
+            Set<Integer> typed) {
         boolean isNameless() {
             return before == null && after == null;
         }
 
-        int score(String name) {
-            return (after != null ? 0 : leaning > 0 ? 2 : -2)
+        int score(List<String> names, int place) {
+            String name = names.get(place);
+            return (typed.contains(place) || isNameless() ? 3 : 0)
+                    + (after != null ? 0 : leaning > 0 ? 2 : -2)
                     + (name.equals(before) || name.equals(after) ? 8 : isNameless() ? 4 : 0);
         }
     }

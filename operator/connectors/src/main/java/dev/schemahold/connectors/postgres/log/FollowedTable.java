@@ -73,8 +73,12 @@ final class FollowedTable {
     LogEvent.@Nullable Shape announced(Relation relation, long transaction, Looks.Look look, FieldTypes types) {
         CatalogTable now = look.tables().get(shape.id());
         List<Relation.Field> fields = relation.fields();
-        Alignment alignment =
-                Alignment.of(fields.stream().map(Relation.Field::name).toList(), shape, now, (int) transaction);
+        Alignment alignment = Alignment.of(
+                fields.stream().map(Relation.Field::name).toList(),
+                fields.stream().map(field -> types.of(field.type(), null)).toList(),
+                shape,
+                now,
+                (int) transaction);
         Map<Integer, SourceColumn> columns = new TreeMap<>();
         Set<Integer> identifying = new TreeSet<>();
         for (int place = 0; place < fields.size(); place++) {

@@ -31,7 +31,7 @@ class AlignmentTest {
             Map<Integer, String> logged = new TreeMap<>(history.columns);
             history.change(random, random.nextInt(4), false);
 
-            Alignment alignment = Alignment.of(List.copyOf(logged.values()), known, history.catalog(), 0);
+            Alignment alignment = Alignment.of(List.copyOf(logged.values()), List.of(), known, history.catalog(), 0);
 
             List<Integer> truth = List.copyOf(logged.keySet());
             assertThat(alignment.ids()).as("seed %d", seed).hasSameSizeAs(truth).isSorted();
@@ -54,7 +54,7 @@ class AlignmentTest {
         history.columns.putAll(Map.of(1, "a", 2, "b", 3, "c"));
         history.last = 3;
 
-        assertThat(Alignment.of(List.of("a", "c"), history.catalog().shape(), history.catalog(), 0))
+        assertThat(Alignment.of(List.of("a", "c"), List.of(), history.catalog().shape(), history.catalog(), 0))
                 .isEqualTo(new Alignment(List.of(1, 3), Set.of(1, 2, 3), Set.of()));
     }
 
