@@ -67,6 +67,23 @@ class FileCommandsTest {
     }
 
     @Test
+    void statusSaysSoWhenTheProcessThatFollowedHasDied() {
+        write(Shop.CDC, Shop.WAREHOUSE);
+        run("sync").orThrow();
+        assertThat(run("status").orThrow().stdout()).contains("Flowing");
+
+        Daemon follower = scratch.start("follower", command("sync", "--follow", "-f", "shop.yaml"));
+        shop.source.execute("UPDATE orders SET amount = 7");
+        eventually(() -> assertThat(shop.amount()).isEqualTo("7"));
+        assertThat(run("status").orThrow().stdout()).contains("Flowing");
+        follower.kill();
+
+        eventually(() -> assertThat(run("status").orThrow().stdout())
+                .contains("Stopped", "no process is running")
+                .doesNotContain("Flowing"));
+    }
+
+    @Test
     void releaseAllRunsOneAlterForATableAndLeavesOtherStreams() {
         shop.source.execute(
                 "ALTER TABLE orders ADD a int, ADD b int", "CREATE TABLE notes (id int PRIMARY KEY, n int)");

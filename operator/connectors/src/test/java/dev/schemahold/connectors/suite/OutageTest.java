@@ -16,6 +16,7 @@ import dev.schemahold.core.hold.Scope;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Limits;
 import dev.schemahold.engine.report.HoldReport;
+import dev.schemahold.engine.report.StreamReport;
 import dev.schemahold.testkit.suite.PostgresEnd;
 import dev.schemahold.testkit.suite.Rig;
 import java.util.List;
@@ -70,6 +71,28 @@ class OutageTest {
         frail.database().server().start();
         soon().until(() ->
                 reasons(strict).isEmpty() && frail.query("SELECT * FROM t").size() == 3);
+    }
+
+    @Test
+    void aFlowThatNeverOutlivesItsStartIsNotShownAsFlowing() {
+        PostgresEnd source = ends.database();
+        PostgresEnd destination = ends.database();
+        source.execute(TABLE);
+        Rig rig = ends.rig(source, destination, Flow.Role.FOLLOW);
+        rig.sync();
+        rig.stop();
+        destination.execute("""
+                CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()); RETURN NEW; END';
+                CREATE TRIGGER die BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION die()""");
+        source.execute("INSERT INTO t VALUES (2, 2)");
+
+        rig.flow();
+        soon().until(() -> rig.report().warnings().toString().contains("without catching up"));
+        assertThat(rig.report().streams()).extracting(StreamReport::state).containsExactly(StreamReport.State.STALLED);
+
+        destination.execute("DROP TRIGGER die ON t");
+        assertThat(rig.sync().streams()).extracting(StreamReport::state).containsExactly(StreamReport.State.FLOWING);
+        assertSame(rig, "t");
     }
 
     @Test

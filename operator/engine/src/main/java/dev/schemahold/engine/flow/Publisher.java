@@ -27,8 +27,6 @@ final class Publisher {
     /** A status has a line for each table, so one of thousands is worked out less often, whatever is new. */
     private static final int TABLES_PER_INTERVAL = 1000;
 
-    /** So many starts in a row that came to nothing are no coincidence. */
-    private static final int MOST_STARTS = 3;
     /** A writer that has run for so long is not one that dies as it starts. */
     private static final Duration LASTING = Duration.ofMinutes(1);
 
@@ -163,14 +161,7 @@ final class Publisher {
             }
         }
         streams.sort(Comparator.comparing(StreamReport::name));
-        if (starts > MOST_STARTS) {
-            settled = false;
-            warnings.add("it has started " + starts
-                    + " times without catching up. Its process may be dying: look at that process's log");
-            streams.replaceAll(stream -> stream.state() != StreamReport.State.FLOWING
-                    ? stream
-                    : new StreamReport(stream.name(), stream.table(), stream.mode(), StreamReport.State.STALLED, null));
-        }
+
         return new Status(
                 settled,
                 problems,

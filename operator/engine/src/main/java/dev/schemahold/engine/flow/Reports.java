@@ -30,7 +30,7 @@ final class Reports {
 
     static FlowReport of(
             FlowSettings settings, Stored stored, Map<String, List<Request>> requests, List<HistoryEntry> history) {
-        Status status = stored.status();
+        Status status = stored.status().shown();
         Map<String, Problem> stalls = stalls(status);
         List<HoldReport> holds = new ArrayList<>();
         String suspended = settings.suspend() ? "It waits while the Pipeline is suspended" : null;

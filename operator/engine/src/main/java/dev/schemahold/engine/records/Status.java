@@ -4,6 +4,7 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.engine.report.StreamReport;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,31 @@ public record Status(
         boolean follows,
         int starts) {
     public static final Status NONE = new Status(false, List.of(), List.of(), List.of(), null, false, 0);
+
+    /** So many starts in a row that came to nothing are no coincidence. */
+    private static final int MOST_STARTS = 3;
+
+    /** What may be shown of it. A writer that dies as it starts never gets to say so. */
+    public Status shown() {
+        if (starts <= MOST_STARTS) {
+            return this;
+        }
+        String warning = "it has started " + starts
+                + " times without catching up. Its process may be dying: look at that process's log";
+        return new Status(
+                false,
+                problems,
+                Stream.concat(Stream.of(warning), warnings.stream()).toList(),
+                streams.stream()
+                        .map(stream -> stream.state() != StreamReport.State.FLOWING
+                                ? stream
+                                : new StreamReport(
+                                        stream.name(), stream.table(), stream.mode(), StreamReport.State.STALLED, null))
+                        .toList(),
+                lastChange,
+                follows,
+                starts);
+    }
 
     /** The same, as a new writer begins. */
     public Status begun(boolean following) {

@@ -260,7 +260,7 @@ final class Story {
     private Action wayOut(HoldReport hold) {
         List<Action> offered = offered(hold);
         List<Action> preferred = hold.state() == HoldState.REFUSED && !opens(hold, Change.Kind.TABLE_ADDED)
-                ? List.of(Action.NEW_VERSION, Action.RESYNC, Action.DISCARD)
+                ? List.of(Action.REPLACE_COLUMN, Action.NEW_VERSION, Action.RESYNC, Action.DISCARD)
                 : List.of(Action.APPLY, Action.NEW_VERSION, Action.RESYNC, Action.DISCARD);
         return preferred.stream()
                 .filter(offered::contains)
