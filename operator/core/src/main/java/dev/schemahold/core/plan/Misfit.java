@@ -13,7 +13,7 @@ public enum Misfit {
                         + " are too long for the destination's index on the key. Shorten them at the source, name another key for the stream, or discard their rows";
             case TOO_LARGE ->
                 "values of " + column
-                        + " are too large for this process's memory, and only the source has them. Give the process more memory and ask for apply, which reads the column again, or exclude the column";
+                        + " are too large to read, and only the source has them. A row may take a sixteenth of the process's heap as text, and 480 MiB at most. Give the process more memory and ask for apply, which reads the column again, or exclude the column";
         };
     }
 }

@@ -46,6 +46,11 @@ public final class RowBuilder {
         return this;
     }
 
+    /** How many bytes its cells have so far. */
+    public int bytes() {
+        return used;
+    }
+
     public RowBuilder addUnsent() {
         return mark(Row.UNSENT);
     }

@@ -13,12 +13,20 @@ public final class Oversized {
      * The most that one row's values may take as text. On its way into a spool or a ledger a row is in memory about ten times
      * over.
      */
-    public static final long MOST_ROW_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 16, 200L << 20);
+    public static final long MOST_ROW_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 16, 480L << 20);
+
+    /** A value of up to so many bytes is always read. */
+    public static final int ALWAYS_READ = 8 << 10;
 
     private static final String MARK = "\0\uFFFFtoo large: ";
     private static final byte[] MARK_BYTES = MARK.getBytes(UTF_8);
 
     private Oversized() {}
+
+    /** Whether a value of so many bytes as text is too large, in a row of which so many have been read before it. */
+    public static boolean exceeds(long bytes, long before) {
+        return bytes > ALWAYS_READ && before + bytes > MOST_ROW_BYTES;
+    }
 
     public static String of(long bytes) {
         return MARK + bytes;

@@ -65,9 +65,13 @@ public final class Bytes {
         return BitSet.valueOf(take(in, (count + 7) / 8));
     }
 
+    static long inflatedLength(ByteBuffer in) {
+        return big(in, one(in) & 7);
+    }
+
     /** The rest of one of MariaDB's compressed events. */
     static ByteBuffer inflated(ByteBuffer in) {
-        byte[] plain = new byte[Math.toIntExact(big(in, one(in) & 7))];
+        byte[] plain = new byte[Math.toIntExact(inflatedLength(in))];
         Inflater inflater = new Inflater();
         try {
             inflater.setInput(in);

@@ -7,6 +7,7 @@ import dev.schemahold.connectors.mysql.type.Decoding;
 import dev.schemahold.connectors.mysql.type.MySqlValues;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.Oversized;
 import dev.schemahold.core.type.Values;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -23,6 +24,7 @@ record Cells(Charsets charsets) {
         switch (column.form()) {
             case VARCHAR, STRING -> string(in, Bytes.little(in, column.size() > 255 ? 2 : 1), column, type, row);
             case BLOB, GEOMETRY -> string(in, Bytes.little(in, column.size()), column, type, row);
+            case JSON -> json(in, Bytes.little(in, column.size()), row);
             default -> row.add(text(in, column));
         }
     }
@@ -64,9 +66,18 @@ record Cells(Charsets charsets) {
                 BitSet.valueOf(Bytes.take(in, size)).stream()
                         .mapToObj(column.labels()::get)
                         .collect(joining(","));
-            case JSON -> JsonText.of(Bytes.take(in, Bytes.little(in, size)));
-            case VARCHAR, STRING, BLOB, GEOMETRY -> throw new IllegalArgumentException("A string is read as bytes");
+            case VARCHAR, STRING, BLOB, GEOMETRY, JSON ->
+                throw new IllegalArgumentException("A string is read as bytes");
         };
+    }
+
+    private static void json(ByteBuffer in, long length, RowBuilder row) {
+        if (Oversized.exceeds(length, row.bytes())) {
+            Bytes.skip(in, length);
+            row.add(Oversized.of(length));
+        } else {
+            row.add(JsonText.of(Bytes.take(in, length)));
+        }
     }
 
     private static String whole(ByteBuffer in, int bytes, LoggedColumn column) {
@@ -80,7 +91,11 @@ record Cells(Charsets charsets) {
     }
 
     private void string(ByteBuffer in, long length, LoggedColumn column, DataType type, RowBuilder row) {
-        if (column.encoding().isUtf8()) {
+        long asText = column.isBinary() ? 2 * length + 2 : length;
+        if (Oversized.exceeds(asText, row.bytes())) {
+            Bytes.skip(in, length);
+            row.add(Oversized.of(asText));
+        } else if (column.encoding().isUtf8()) {
             int from = in.arrayOffset() + in.position();
             Decoding.addUtf8(in.array(), from, from + Math.toIntExact(length), row);
             Bytes.skip(in, length);

@@ -49,7 +49,7 @@ public final class Dump implements AutoCloseable {
                     + " @master_heartbeat_period = 100000000, @source_heartbeat_period = 100000000, net_write_timeout = 86400";
 
     private final MySqlSession session;
-    private final Reader packets;
+    private final Packets packets;
     private boolean checksummed;
     private @Nullable InputStream payload;
     private long payloadEnd;
@@ -62,10 +62,10 @@ public final class Dump implements AutoCloseable {
             session.execute(SETTINGS);
             packets = session.call(driver -> {
                 driver.getClient().setSocketTimeout(SILENCE_MILLIS);
-                return ((Started) driver.getClient()
+                return new Packets(((Started) driver.getClient()
                                 .execute(new Request(replicaId, from), false)
                                 .get(0))
-                        .reader();
+                        .reader());
             });
         } catch (RuntimeException e) {
             session.close();
@@ -99,7 +99,8 @@ public final class Dump implements AutoCloseable {
     }
 
     private Event receive() throws IOException {
-        byte[] packet = packets.readPacket(false);
+        Packets.Packet received = packets.next();
+        byte[] packet = received.bytes();
         ByteBuffer in = Bytes.wrap(packet);
         int status = Bytes.one(in);
         if (status == ERROR) {
@@ -111,7 +112,7 @@ public final class Dump implements AutoCloseable {
         // A format event always has room for a checksum, and says whether the events after it have one.
         if (packet[1 + Integer.BYTES] == FORMAT_EVENT) {
             checksummed = packet[packet.length - CHECKSUM_BYTES - 1] == 1;
-        } else if (checksummed) {
+        } else if (checksummed && !received.cut()) {
             in.limit(packet.length - CHECKSUM_BYTES);
             CRC32 sum = new CRC32();
             sum.update(packet, 1, in.remaining());
@@ -119,7 +120,7 @@ public final class Dump implements AutoCloseable {
                 throw damaged("an event fails its checksum");
             }
         }
-        Event event = Event.of(in);
+        Event event = Event.of(in, received.cut());
         if (event.type() != Event.Type.PAYLOAD) {
             return event;
         }
@@ -148,9 +149,12 @@ public final class Dump implements AutoCloseable {
             payload = null;
             return receive();
         }
-        byte[] whole = Arrays.copyOf(header, Bytes.wrap(header).getInt(Event.LENGTH_AT));
-        events.readNBytes(whole, header.length, whole.length - header.length);
-        Event inner = Event.of(Bytes.wrap(whole));
+        int length = Bytes.wrap(header).getInt(Event.LENGTH_AT);
+        boolean cut = Event.isTooLarge(header, 0);
+        byte[] bytes = Arrays.copyOf(header, cut ? Event.HEAD_BYTES : length);
+        events.readNBytes(bytes, header.length, bytes.length - header.length);
+        events.skipNBytes((long) length - bytes.length);
+        Event inner = Event.of(Bytes.wrap(bytes), cut);
         return new Event(
                 inner.type(),
                 inner.number(),
@@ -158,7 +162,8 @@ public final class Dump implements AutoCloseable {
                 inner.server(),
                 payloadEnd,
                 inner.ignorable(),
-                inner.body());
+                inner.body(),
+                cut);
     }
 
     /** These errors name files and places, and never a value. */

@@ -1,8 +1,10 @@
 package dev.schemahold.connectors.mysql.binlog;
 
+import dev.schemahold.core.type.Oversized;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -11,8 +13,15 @@ import java.util.stream.Collectors;
  * @param server the id of the server where it was first logged
  * @param end the low 32 bits of its end's offset; zero when it has no place of its own
  * @param ignorable whether a reader that does not know its type may pass over it
+ * @param cut whether it has rows and was too large to read, so that its body is only its beginning
  */
-public record Event(Type type, int number, long timestamp, long server, long end, boolean ignorable, ByteBuffer body) {
+public record Event(
+        Type type, int number, long timestamp, long server, long end, boolean ignorable, ByteBuffer body, boolean cut) {
+    /** The largest event with rows that is read whole. */
+    static final long MOST_BYTES = Math.max(16 << 20, 4 * Oversized.MOST_ROW_BYTES);
+    /** As much of one as says which table it is for. */
+    static final int HEAD_BYTES = 1 << 12;
+
     static final int HEADER_BYTES = 19;
     static final int LENGTH_AT = 9;
     private static final int IGNORABLE = 0x80;
@@ -53,14 +62,22 @@ public record Event(Type type, int number, long timestamp, long server, long end
     }
 
     /** Reads a whole event, without its checksum.  */
-    static Event of(ByteBuffer in) {
+    static Event of(ByteBuffer in, boolean cut) {
         long timestamp = Bytes.little(in, 4);
         int number = Bytes.one(in);
         long server = Bytes.little(in, 4);
         Bytes.skip(in, 4);
         long end = Bytes.little(in, 4);
         boolean ignorable = (in.getShort() & IGNORABLE) != 0;
-        return new Event(TYPES.getOrDefault(number, Type.UNKNOWN), number, timestamp, server, end, ignorable, in);
+        return new Event(TYPES.getOrDefault(number, Type.UNKNOWN), number, timestamp, server, end, ignorable, in, cut);
+    }
+
+    /** Whether the event whose header begins here is to be cut. */
+    static boolean isTooLarge(byte[] bytes, int at) {
+        Type type = TYPES.getOrDefault(Byte.toUnsignedInt(bytes[at + Integer.BYTES]), Type.UNKNOWN);
+        return Set.of(Type.INSERT, Type.UPDATE, Type.DELETE, Type.PARTIAL_UPDATE)
+                        .contains(type)
+                && Integer.toUnsignedLong(Bytes.wrap(bytes).getInt(at + LENGTH_AT)) > MOST_BYTES;
     }
 
     /** Tells it from another event at its place, by nothing that a row has. Its body must be unread. */

@@ -16,6 +16,7 @@ public final class RowImages {
     private final Cells cells;
     private final List<BitSet> present = new ArrayList<>();
     private final ByteBuffer rows;
+    private final boolean cut;
     private int read;
 
     /** Takes an event whose table id has been read. */
@@ -32,14 +33,16 @@ public final class RowImages {
         if (event.type() == Event.Type.UPDATE) {
             present.add(Bytes.bits(body, count));
         }
-        rows = number >= FIRST_COMPRESSED ? Bytes.inflated(body) : body;
+        cut = event.cut() || (number >= FIRST_COMPRESSED && Bytes.inflatedLength(body.duplicate()) > Event.MOST_BYTES);
+        rows = number >= FIRST_COMPRESSED && !cut ? Bytes.inflated(body) : body;
     }
 
-    /** Whether every column is there. A session can ask for less. */
+    /** Whether every column is there. A session can ask for less, and an event can be too large to read. */
     public boolean areWhole() {
-        return present.stream()
-                .allMatch(columns ->
-                        columns.nextClearBit(0) >= map.definition().fields().size());
+        return !cut
+                && present.stream()
+                        .allMatch(columns -> columns.nextClearBit(0)
+                                >= map.definition().fields().size());
     }
 
     public boolean hasNext() {

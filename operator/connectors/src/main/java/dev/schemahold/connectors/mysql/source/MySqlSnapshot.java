@@ -19,7 +19,6 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.core.type.DataType;
 import dev.schemahold.engine.connector.Checksum;
 import dev.schemahold.engine.connector.Selection;
 import dev.schemahold.engine.connector.Snapshot;
@@ -152,11 +151,8 @@ final class MySqlSnapshot implements Snapshot {
 
     @Override
     public void read(Selection selection, Consumer<Row> sink) {
-        List<DataType> types = table.types(selection.columns());
-        session.stream(
-                select(table.selected(selection.columns()), selection) + limit(selection),
-                row -> MySqlValues.row(row, types),
-                sink);
+        BoundedRows rows = new BoundedRows(table, selection.columns());
+        session.stream(select(rows.selected(), selection) + limit(selection), rows::read, sink);
     }
 
     /** By a digest of the bytes, as a collation may take values for equal that the destination tells apart. */

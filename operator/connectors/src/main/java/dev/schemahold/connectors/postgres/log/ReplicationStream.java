@@ -44,6 +44,7 @@ final class ReplicationStream implements AutoCloseable {
 
         session.execute("SET wal_sender_timeout = '60s'"
                 + (StoredText.mayBeUndecodable(session) ? "; SET client_encoding = 'SQL_ASCII'" : ""));
+        session.shortenLongMessages(LongChanges::shorten);
         stream = session.call(driver -> driver.getReplicationAPI()
                 .replicationStream()
                 .logical()

@@ -1,6 +1,13 @@
 package dev.schemahold.connectors.postgres.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.schemahold.core.row.Row;
+import dev.schemahold.core.type.Oversized;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import org.postgresql.copy.CopyIn;
@@ -32,6 +39,39 @@ final class CopyText {
             bounds[2 * cell + 1] = isNull ? Row.NULL : to - start;
         }
         return new Row(line, bounds);
+    }
+
+    /** A {@link Shortener} of one line. Sizes leave out the escapes, so that they are those which a log gives. */
+    static void shorten(DataInputStream line, DataOutputStream shorter) throws IOException {
+        ByteArrayOutputStream cell = new ByteArrayOutputStream();
+        byte[] chunk = new byte[BUFFER_BYTES];
+        long before = 0;
+        long size = 0;
+        boolean escaped = false;
+        for (int count = line.read(chunk); count >= 0; count = line.read(chunk)) {
+            int from = 0;
+            for (int i = 0; i < count; i++) {
+                if (chunk[i] != '\t' && chunk[i] != '\n') {
+                    escaped = !escaped && chunk[i] == '\\';
+                    size += escaped ? 0 : 1;
+                    continue;
+                }
+                if (Oversized.exceeds(size, before)) {
+                    shorter.write(Oversized.of(size).getBytes(UTF_8));
+                } else {
+                    cell.writeTo(shorter);
+                    shorter.write(chunk, from, i - from);
+                    before += size;
+                }
+                shorter.write(chunk[i]);
+                cell.reset();
+                size = 0;
+                from = i + 1;
+            }
+            if (!Oversized.exceeds(size, before)) {
+                cell.write(chunk, from, count - from);
+            }
+        }
     }
 
     void write(List<Row> rows, CopyIn copy) throws SQLException {

@@ -158,6 +158,7 @@ public final class Session implements AutoCloseable {
     /** Streams the rows of a query. If the sink throws, the connection is dropped rather than read to the end. */
     public void copyOut(String select, int cells, Consumer<Row> sink) {
         call(driver -> {
+            LongMessages.install(driver, CopyText::shorten);
             CopyOut copy = driver.getCopyAPI().copyOut("COPY (" + select + ") TO STDOUT");
             copyingOut = true;
             for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
@@ -166,6 +167,11 @@ public final class Session implements AutoCloseable {
             copyingOut = false;
             return copy;
         });
+    }
+
+    /** For a session that is about to stream something other than {@link #copyOut}. */
+    public void shortenLongMessages(Shortener shortener) {
+        LongMessages.install(connection, shortener);
     }
 
     /** Uses the driver directly. */

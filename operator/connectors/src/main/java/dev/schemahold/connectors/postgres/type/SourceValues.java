@@ -95,7 +95,7 @@ public final class SourceValues {
         for (int cell = 0; cell < row.size(); cell++) {
             DataType type = columns.get(cell).type();
             String text = null;
-            if (row.length(cell) >= 0) {
+            if (row.length(cell) >= 0 && !row.isOversized(cell)) {
                 text = Money.isDecimal(type)
                         ? Money.decimal(row.required(cell), type)
                         : padded(decoder.decode(cell, type), type);
