@@ -39,6 +39,12 @@ public interface Source {
     /** What each of these names is, in words such as {@code a view}, if the source has it as something other than a table. */
     Map<TableName, String> nonTables(Collection<TableName> names);
 
+    /** What the generated columns of these tables are computed from, by table id, in a fixed number of queries. */
+    Map<String, List<Derivation>> derivations(List<SourceTable> tables);
+
+    /** A generated column, and one that its expression reads, by their ids. */
+    record Derivation(int column, int from) {}
+
     /** What changed between two shapes of one table with no row event to say so. Pure. */
     Unlogged compare(SourceTable before, SourceTable after);
 

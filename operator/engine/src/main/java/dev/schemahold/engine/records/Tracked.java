@@ -7,10 +7,12 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.connector.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * A source table as the flow last saw it, which may be well ahead of what has been delivered. Only the flow's own
@@ -74,6 +76,21 @@ public record Tracked(
     /** With columns that may have a hidden column's values, and why. */
     public Tracked suspecting(Map<Integer, String> columns, StreamSettings settings) {
         return seeing(shape, settings, pins.suspecting(columns));
+    }
+
+    /** With every column of that shape as a suspect that is computed from a hidden one, directly or not. */
+    public Tracked deriving(SourceTable table, List<Source.Derivation> derivations, StreamSettings settings) {
+        Map<Integer, String> suspects = new TreeMap<>();
+        for (Source.Derivation derivation : derivations) {
+            if (settings.mode().reads() && !pins.suspects().containsKey(derivation.column())) {
+                table.column(derivation.from())
+                        .filter(from -> Treatment.isSingledOut(settings, from, pins))
+                        .ifPresent(from -> suspects.put(
+                                derivation.column(),
+                                "it is computed from " + from.name() + ", and may give that away"));
+            }
+        }
+        return suspects.isEmpty() ? this : suspecting(suspects, settings).deriving(table, derivations, settings);
     }
 
     private Tracked seeing(SourceTable table, StreamSettings settings, Pins known) {

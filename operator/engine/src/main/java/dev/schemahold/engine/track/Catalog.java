@@ -8,6 +8,7 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.desired.Declared;
+import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
@@ -31,12 +32,17 @@ import java.util.stream.Stream;
  *
  * @param problems why a name has no shape; a declared table keeps the one that it had
  * @param byName the ids of the tables whose columns are known only by their names, so that a rename may have gone unseen
+ * @param derivations by table id; none where no stream hides a column
  */
-public record Catalog(List<SourceTable> tables, Map<TableName, Problem> problems, Set<String> byName) {
+public record Catalog(
+        List<SourceTable> tables,
+        Map<TableName, Problem> problems,
+        Set<String> byName,
+        Map<String, List<Source.Derivation>> derivations) {
     private static final int MOST_TABLES = 20_000;
 
     public Catalog(List<SourceTable> tables, Map<TableName, Problem> problems) {
-        this(tables, problems, Set.of());
+        this(tables, problems, Set.of(), Map.of());
     }
 
     /** The same, where the log has said what became of these tables' columns. */
@@ -44,7 +50,8 @@ public record Catalog(List<SourceTable> tables, Map<TableName, Problem> problems
         return new Catalog(
                 tables,
                 problems,
-                byName.stream().filter(id -> !ids.contains(id)).collect(toSet()));
+                byName.stream().filter(id -> !ids.contains(id)).collect(toSet()),
+                derivations);
     }
 
     public Catalog {
@@ -85,8 +92,13 @@ public record Catalog(List<SourceTable> tables, Map<TableName, Problem> problems
                         || ids.contains(table.id())
                         || named.contains(TablePattern.of(table.name())))
                 .toList();
+        boolean hides = settings.streams().stream()
+                .anyMatch(stream -> !Pins.hiddenIn(stream).isEmpty());
         return new Catalog(
-                tables, nonTables(source, settings, tables, known), source.knowsColumnsByName() ? ids : Set.of());
+                tables,
+                nonTables(source, settings, tables, known),
+                source.knowsColumnsByName() ? ids : Set.of(),
+                hides ? source.derivations(tables) : Map.of());
     }
 
     /** The streams that name a view or the like. One that has had a table is held for the loss of that. */

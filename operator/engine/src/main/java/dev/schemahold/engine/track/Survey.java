@@ -15,6 +15,7 @@ import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.records.Capture;
 import dev.schemahold.engine.records.Tracked;
@@ -73,6 +74,7 @@ public final class Survey {
             hidden.add(i < known.size() ? known.get(i) : null, now, current(now));
         }
         updates.replaceAll(hidden::withSuspects);
+        updates.replaceAll(this::withDerived);
         unmatched = findUnmatched();
     }
 
@@ -92,6 +94,18 @@ public final class Survey {
         return capture.moved() && !tracked.gone() && !tracked.detached()
                 ? byName.get(tracked.shape().name())
                 : current(tracked);
+    }
+
+    private Update withDerived(Update update) {
+        Tracked tracked = update.tracked();
+        SourceTable table = current(tracked);
+        List<Source.Derivation> derivations =
+                table == null ? null : catalog.derivations().get(table.id());
+        if (table == null || derivations == null) {
+            return update;
+        }
+        Tracked now = tracked.deriving(table, derivations, streamOf(tracked));
+        return update.news() == null ? Update.of(tracked, now, News.NONE) : new Update(now, update.news());
     }
 
     private Update follow(Tracked tracked) {

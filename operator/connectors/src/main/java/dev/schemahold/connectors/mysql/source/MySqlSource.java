@@ -3,6 +3,7 @@ package dev.schemahold.connectors.mysql.source;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.schemahold.connectors.mysql.catalog.Executed;
+import dev.schemahold.connectors.mysql.catalog.GeneratedColumns;
 import dev.schemahold.connectors.mysql.catalog.Gtids;
 import dev.schemahold.connectors.mysql.catalog.Identities;
 import dev.schemahold.connectors.mysql.catalog.InformationSchema;
@@ -125,6 +126,13 @@ public final class MySqlSource implements Source {
     public Map<TableName, String> nonTables(Collection<TableName> names) {
         try (MySqlSession session = host.session()) {
             return InformationSchema.nonTables(session, names);
+        }
+    }
+
+    @Override
+    public Map<String, List<Derivation>> derivations(List<SourceTable> tables) {
+        try (MySqlSession session = host.session()) {
+            return GeneratedColumns.of(session, tables);
         }
     }
 

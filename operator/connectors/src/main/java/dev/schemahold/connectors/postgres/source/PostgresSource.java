@@ -22,6 +22,7 @@ import dev.schemahold.engine.connector.Snapshot;
 import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.connector.Unlogged;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -49,6 +50,15 @@ public final class PostgresSource implements Source {
                    WHEN 'f' THEN 'a foreign table' WHEN 'S' THEN 'a sequence' WHEN 'c' THEN 'a type' ELSE 'an index' END
             FROM unnest(?::text[], ?::text[]) wanted(schema, name) JOIN pg_namespace n ON n.nspname = wanted.schema
             JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = wanted.name AND c.relkind NOT IN ('r', 'p', 't')
+            """;
+
+    /** The expression is what depends on the other columns, or before version 15 the column itself. */
+    private static final String DERIVATIONS = """
+            SELECT a.attrelid, a.attnum, d.refobjsubid FROM pg_attribute a
+            JOIN pg_attrdef e ON e.adrelid = a.attrelid AND e.adnum = a.attnum
+            JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass AND d.refobjid = a.attrelid AND d.refobjsubid NOT IN (0, a.attnum)
+              AND (d.classid, d.objid, d.objsubid) IN (('pg_attrdef'::regclass, e.oid, 0), ('pg_class'::regclass, a.attrelid, a.attnum))
+            WHERE a.attrelid = ANY (?::oid[]) AND a.attgenerated <> ''
             """;
 
     private final Server server;
@@ -96,6 +106,19 @@ public final class PostgresSource implements Source {
                     names.stream().map(TableName::name).toList());
         }
         return kinds;
+    }
+
+    @Override
+    public Map<String, List<Derivation>> derivations(List<SourceTable> tables) {
+        Map<String, List<Derivation>> found = new HashMap<>();
+        try (Session session = server.session()) {
+            session.forEach(
+                    DERIVATIONS,
+                    row -> found.computeIfAbsent(row.getString(1), table -> new ArrayList<>())
+                            .add(new Derivation(row.getInt(2), row.getInt(3))),
+                    tables.stream().map(SourceTable::id).toList());
+        }
+        return found;
     }
 
     @Override
