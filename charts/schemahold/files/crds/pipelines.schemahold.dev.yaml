@@ -121,7 +121,9 @@ spec:
                       type: string
                     schema:
                       description: "The schema that the tables go in. Default: each\
-                        \ table's schema at the source, or in mode singer the Pipeline's\
+                        \ table's schema at the source; from PostgreSQL into MySQL,\
+                        \ the database in the URL, unless the Pipeline has tables\
+                        \ under the source's names already; in mode singer, the Pipeline's\
                         \ id with underscores for dashes and dots."
                       maxLength: 256
                       minLength: 1
@@ -274,6 +276,7 @@ spec:
                           - TableRenamed
                           - TableReplaced
                           - TableTruncated
+                          - TooManyColumns
                           - TypeChanged
                           - TypeNarrowed
                           - TypeWidened

@@ -32,7 +32,7 @@ public record DestinationSpec(
 
         @Size(min = 1, max = 256)
         @JsonPropertyDescription(
-                "The schema that the tables go in. Default: each table's schema at the source, or in mode singer the Pipeline's id with underscores for dashes and dots.")
+                "The schema that the tables go in. Default: each table's schema at the source; from PostgreSQL into MySQL, the database in the URL, unless the Pipeline has tables under the source's names already; in mode singer, the Pipeline's id with underscores for dashes and dots.")
         @Nullable
         String schema,
 

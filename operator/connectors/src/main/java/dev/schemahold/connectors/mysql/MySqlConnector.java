@@ -8,6 +8,7 @@ import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.engine.connector.Connector;
 import dev.schemahold.engine.connector.Store;
 import java.util.List;
+import java.util.Optional;
 
 /** MySQL and MariaDB, as a source and as a destination. */
 public final class MySqlConnector implements Connector {
@@ -28,6 +29,11 @@ public final class MySqlConnector implements Connector {
     @Override
     public Store open(Endpoint endpoint) {
         return new MySqlStore(new MySqlHost(endpoint));
+    }
+
+    @Override
+    public Optional<String> schemaOf(Endpoint endpoint) {
+        return Optional.of(MySqlHost.database(endpoint)).filter(database -> !database.isEmpty());
     }
 
     /** A binlog is kept by age and not for a reader, so a capture leaves nothing at the source. */

@@ -60,6 +60,15 @@ public interface Dialect {
     int maxColumns();
 
     /**
+     * Whether one more column could make some row too large to store.
+     *
+     * @param present the types of the other columns that the table has, and {@code added} of those that it is about to get
+     */
+    default boolean isRowFull(List<DataType> key, List<DataType> present, List<DataType> added) {
+        return false;
+    }
+
+    /**
      * The views that must be dropped and made again for these steps to run, each after those that it reads. Where views stop
      * no DDL, those that would stop working.
      */

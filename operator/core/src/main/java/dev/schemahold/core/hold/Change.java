@@ -29,6 +29,7 @@ public record Change(
         ROWS_UNMATCHED,
         ROWS_MISSING,
         ROW_MOVED,
+        TOO_MANY_COLUMNS,
         COLUMN_ADDED,
         COLUMN_RENAMED,
         COLUMN_DROPPED,
@@ -81,6 +82,7 @@ public record Change(
                 "a row that has values in " + to
                         + " either moved to another partition, or was deleted just before another was inserted";
             case COLUMN_MASKED -> column + " is now masked, but " + from + " has what was delivered in clear";
+            case TOO_MANY_COLUMNS -> "the destination's table has no room for " + to;
             case COLUMN_ADDED -> column + " was added as " + to;
             case COLUMN_RENAMED -> from + " was renamed to " + to;
             case COLUMN_DROPPED -> column + " was dropped at the source";

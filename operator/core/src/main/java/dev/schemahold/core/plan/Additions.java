@@ -11,6 +11,7 @@ import dev.schemahold.core.policy.Response;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.core.type.Widening;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -34,6 +35,7 @@ final class Additions {
                         || draft.in.news().rewritten().contains(column.sourceId());
             }
         }
+        List<Slot> surplus = new ArrayList<>();
         for (Slot slot : List.copyOf(draft.slots)) {
             if (slot.present && slot.seen.suspectOf() != null) {
                 suspect(draft, slot, slot.seen.suspectOf());
@@ -45,6 +47,8 @@ final class Additions {
                 include(draft, slot);
             } else if (slot.place == null && draft.in.desired().isVariant(slot.seen)) {
                 variant(draft, slot);
+            } else if (slot.place == null && isSurplus(draft, slot, !surplus.isEmpty())) {
+                surplus.add(slot);
             } else if (slot.place == null) {
                 added(draft, slot);
             } else if (slot.missing) {
@@ -53,6 +57,17 @@ final class Additions {
                 empty(draft, slot);
             }
         }
+        if (!surplus.isEmpty()) {
+            SurplusColumns.hold(draft, surplus);
+        }
+    }
+
+    /** Whether it finds no room, and a resync, which frees that of the columns that the source lacks, would not make enough. */
+    private static boolean isSurplus(Draft draft, Slot slot, boolean othersAre) {
+        return draft.table.isFull()
+                && !wantedByName(draft, slot.seen)
+                && Placing.foreign(draft, slot.seen.column().name()).isEmpty()
+                && (othersAre || !SurplusColumns.of(draft).isEmpty());
     }
 
     /** Nothing of it is stored, and only the Pipeline can let it in, as only the Pipeline hid the other. */
@@ -87,7 +102,7 @@ final class Additions {
         Placing.add(draft, slot, slot.place().suffix());
     }
 
-    private static boolean wantedByName(Draft draft, DesiredColumn column) {
+    static boolean wantedByName(Draft draft, DesiredColumn column) {
         return draft.in.desired().key().contains(column.sourceId())
                 || draft.in.desired().cursor() == column.sourceId();
     }
@@ -99,7 +114,7 @@ final class Additions {
         draft.carried.add(change(slot));
         if (slot.placed()) {
             fill(draft, slot, true);
-        } else {
+        } else if (!draft.table.isRowFull()) {
             place(draft, slot);
         }
     }
@@ -115,8 +130,10 @@ final class Additions {
             draft.slots.remove(slot);
             return;
         } else if (foreign.isEmpty() && draft.table.isFull()) {
-            reason = "the table has used all " + draft.table.slots()
-                    + " columns that the destination allows, dropped ones included";
+            reason = draft.table.isRowFull()
+                    ? "the destination's rows have no room for another column"
+                    : "the table has used all " + draft.table.slots()
+                            + " columns that the destination allows, dropped ones included";
             actions = List.of(Action.RESYNC, Action.DISCARD);
         } else if (foreign.isPresent() && !fits(foreign.get(), slot)) {
             reason = "the destination has a column of that name already, of type "

@@ -45,6 +45,7 @@ final class Draft {
     final Set<Integer> deferred = new TreeSet<>();
 
     final Set<Integer> purge = new TreeSet<>();
+    final Set<Integer> discard = new TreeSet<>();
     final List<String> warnings;
     List<Integer> key;
 
@@ -68,7 +69,7 @@ final class Draft {
     private final Set<String> answered = new HashSet<>();
     private final List<Finding> findings = new ArrayList<>();
     private final Set<String> dismissed = new TreeSet<>();
-    private final Set<Integer> discard = new TreeSet<>();
+
     private final boolean masked;
     private int lastId;
 

@@ -108,6 +108,7 @@ final class Founding {
     static void create(Draft draft) {
         draft.slots.clear();
         draft.deletedAt = null;
+        Set<Integer> surplus = SurplusColumns.of(draft);
         for (DesiredColumn column : draft.in.desired().columns()) {
             if (draft.in.desired().isVariant(column)) {
                 // The next plan finds it, and asks the policy.
@@ -116,7 +117,7 @@ final class Founding {
             Slot slot = draft.add(column);
             if (column.excluded()) {
                 slot.status = Binding.Status.EXCLUDED;
-            } else {
+            } else if (!surplus.contains(column.sourceId())) {
                 Placing.add(draft, slot, "");
             }
         }
@@ -133,7 +134,8 @@ final class Founding {
             if (slot.seen.excluded()) {
                 slot.status = Binding.Status.EXCLUDED;
             } else if (!slot.placed()) {
-                if (!desired.isVariant(slot.seen)) {
+                if (!desired.isVariant(slot.seen)
+                        && (Additions.wantedByName(draft, slot.seen) || !draft.table.isFull())) {
                     Placing.add(draft, slot, "");
                 }
             } else if (slot.seen.type().values() instanceof Values.Decimal

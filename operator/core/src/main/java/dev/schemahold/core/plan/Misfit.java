@@ -4,13 +4,18 @@ package dev.schemahold.core.plan;
 public enum Misfit {
     KEY_TOO_LONG,
     /** See {@link Oversized}. */
-    TOO_LARGE;
+    TOO_LARGE,
+    /** Longer than the destination's server takes. */
+    OVER_PACKET;
 
     String describe(String column) {
         return switch (this) {
             case KEY_TOO_LONG ->
                 "values of " + column
                         + " are too long for the destination's index on the key. Shorten them at the source, name another key for the stream, or discard their rows";
+            case OVER_PACKET ->
+                "values of " + column
+                        + " are larger than the destination's max_allowed_packet. Raise that and ask for restore, or exclude the column";
             case TOO_LARGE ->
                 "values of " + column
                         + " are too large to read, and only the source has them. A row may take a sixteenth of the process's heap as text, and 480 MiB at most. Give the process more memory and ask for apply, which reads the column again, or exclude the column";

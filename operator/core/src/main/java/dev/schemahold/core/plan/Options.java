@@ -106,7 +106,9 @@ public final class Options {
             return particular;
         }
         if (action == Action.NEW_VERSION) {
-            return "Sends the held and future values to a new column.";
+            return finding.scope() == Scope.TABLE
+                    ? "Keeps the table and its rows under another name, and delivers what is held to a new table with the new key. Run the tap with no state to fill that."
+                    : "Sends the held and future values to a new column.";
         }
         if (action == Action.DISCARD) {
             String effect = finding.column() != 0

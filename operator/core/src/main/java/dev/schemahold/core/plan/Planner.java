@@ -216,6 +216,14 @@ public final class Planner {
         if (eitherWay && draft.onlyResync == null && !unusable) {
             actions.add(kinds.contains(Change.Kind.ROWS_MISSING) ? 0 : actions.size(), Action.DISCARD);
         }
+        if (kinds.contains(Change.Kind.KEY_CHANGED)
+                && in.rules().stream().mode().pushed()
+                && !unusable) {
+            if (decision == Action.NEW_VERSION) {
+                return Succession.plan(in, List.copyOf(draft.tableChanges));
+            }
+            actions.add(Action.NEW_VERSION);
+        }
         if (in.news().gone() && actions.stream().allMatch(Action.RESYNC::equals)) {
             // Someone chose to keep the table, and there is nothing left to read it from.
             return Plan.still(in, Plan.State.HELD, List.of(), Followup.NONE, null);

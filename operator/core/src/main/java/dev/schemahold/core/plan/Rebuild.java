@@ -125,7 +125,10 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
                     && (known.isPresent()
                             || needed
                             || draft.in.rules().stream().schemaPolicy() != SchemaPolicy.IGNORE)) {
-                retype(draft, known.orElseGet(() -> draft.add(column)));
+                Slot slot = known.orElseGet(() -> draft.add(column));
+                if (needed || slot.placed() || !draft.table.isRowFull()) {
+                    retype(draft, slot);
+                }
             }
         }
         Placing.markDeletes(draft);

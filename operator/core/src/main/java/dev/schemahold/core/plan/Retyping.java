@@ -109,6 +109,10 @@ final class Retyping {
                 : Widening.covers(want, base) ? Difference.TYPE_WIDENED : Difference.TYPE_CHANGED;
         Response response = draft.respond(difference);
         String reason = reason(difference);
+        if (response == Response.HOLD_COLUMN && isExactNumber(base) && isExactNumber(want)) {
+            // A number means the same under any precision and scale, so one that fits need not wait.
+            response = Response.HOLD_MISFITS;
+        }
         if (response != Response.HOLD_TABLE && holdsAnything()) {
             draft.carried.add(change());
             slot.acceptType();
@@ -147,6 +151,10 @@ final class Retyping {
         }
         slot.acceptType();
         return true;
+    }
+
+    private static boolean isExactNumber(DataType type) {
+        return type.values() instanceof Values.Decimal || type.values() instanceof Values.Whole;
     }
 
     /** Whether the column was made text or bytes for values that did not fit, which is what the new type would need too. */
@@ -299,7 +307,7 @@ final class Retyping {
         if (misfit == Misfit.KEY_TOO_LONG) {
             Collections.reverse(actions);
         }
-        if (rereads || !Widening.covers(column.type(), roomy)) {
+        if (rereads || (misfit != Misfit.OVER_PACKET && !Widening.covers(column.type(), roomy))) {
             actions.add(misfit == Misfit.KEY_TOO_LONG ? actions.size() : 0, Action.APPLY);
         }
         boolean required = !column.nullable() && !draft.inKey(slot);

@@ -8,12 +8,16 @@ import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The destination table as it will be after the steps that have been planned so far. */
@@ -22,6 +26,7 @@ final class Sketch {
     private final Dialect dialect;
     private final List<Step> steps = new ArrayList<>();
     private final List<ObservedColumn> columns = new ArrayList<>();
+    private final Set<String> added = new HashSet<>();
     /** Emptied by every change of a column. Each option of each hold plans the table again, so a search must be quick. */
     private final Map<String, ObservedColumn> byFoldedName = new HashMap<>();
 
@@ -29,6 +34,8 @@ final class Sketch {
     private List<String> key = List.of();
     private int slots;
     private boolean exists;
+    /** Whether it has been found so since the last step. */
+    private boolean rowFull;
 
     Sketch(TableName desired, @Nullable ObservedTable before, Dialect dialect) {
         this.before = before;
@@ -63,7 +70,22 @@ final class Sketch {
     }
 
     boolean isFull() {
-        return slots >= dialect.maxColumns();
+        return slots >= dialect.maxColumns() || isRowFull();
+    }
+
+    boolean isRowFull() {
+        if (!rowFull) {
+            Map<Boolean, List<DataType>> others = columns.stream()
+                    .filter(column -> !key.contains(column.name()))
+                    .collect(Collectors.partitioningBy(
+                            column -> added.contains(column.name()),
+                            Collectors.mapping(ObservedColumn::type, Collectors.toList())));
+            rowFull = dialect.isRowFull(
+                    key.stream().map(part -> find(part).orElseThrow().type()).toList(),
+                    others.getOrDefault(false, List.of()),
+                    others.getOrDefault(true, List.of()));
+        }
+        return rowFull;
     }
 
     /** The column that stands in the way of another of this name. */
@@ -115,21 +137,23 @@ final class Sketch {
 
     /** Turns the columns and the key that were planned for a table that is not there into its creation. */
     void create() {
-        List<Column> added = new ArrayList<>();
+        List<Column> all = new ArrayList<>();
         for (Step step : steps) {
             if (step instanceof Step.AddColumn add) {
-                added.add(add.column());
+                all.add(add.column());
             }
         }
         steps.clear();
-        steps.add(new Step.CreateTable(added, key));
+        steps.add(new Step.CreateTable(all, key));
         exists = true;
     }
 
     void run(Step step) {
         steps.add(step);
+        rowFull = false;
         if (step instanceof Step.AddColumn add) {
             Column column = add.column();
+            added.add(column.name());
             byFoldedName.clear();
             columns.add(new ObservedColumn(
                     "", column.name(), column.type(), column.nullable(), column.defaultValue() != null));

@@ -23,6 +23,23 @@ public record DestinationSettings(
         Duration lockTimeout,
         WideDecimals wideDecimals,
         boolean versionLegacyFloatColumns) {
+    public DestinationSettings inSchema(@Nullable String other) {
+        return new DestinationSettings(
+                name,
+                endpoint,
+                other,
+                existingTables,
+                versioning,
+                droppedColumns,
+                dropAfter,
+                backfill,
+                deletes,
+                truncates,
+                lockTimeout,
+                wideDecimals,
+                versionLegacyFloatColumns);
+    }
+
     /** What a decimal becomes that is too wide for the destination's own, or has no precision. */
     public enum WideDecimals {
         TEXT,

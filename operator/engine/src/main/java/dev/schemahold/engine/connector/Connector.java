@@ -3,6 +3,7 @@ package dev.schemahold.engine.connector;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.Endpoint;
 import java.util.List;
+import java.util.Optional;
 
 /** One kind of database, found by {@link java.util.ServiceLoader}. */
 public interface Connector {
@@ -13,6 +14,11 @@ public interface Connector {
 
     /** Checks the URL and connects to nothing yet. */
     Store open(Endpoint endpoint);
+
+    /** The schema that a URL names, where schemas are the databases of a server. */
+    default Optional<String> schemaOf(Endpoint endpoint) {
+        return Optional.empty();
+    }
 
     /** What a person would run to do the same as {@link ChangeLog#drop()} for the capture of this name. */
     List<String> dropCaptureSql(String capture);

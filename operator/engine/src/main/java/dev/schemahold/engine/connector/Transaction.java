@@ -99,6 +99,11 @@ public interface Transaction extends AutoCloseable {
     /** Fails now for any row so far that the destination would refuse later, so that a commit fails for no row's sake. */
     default void settle() {}
 
+    /** The most bytes that one value may have, whatever its type. A row of several such values may be longer. */
+    default long longestValue() {
+        return Long.MAX_VALUE;
+    }
+
     void commit();
 
     @Override

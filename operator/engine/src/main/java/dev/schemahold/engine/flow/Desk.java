@@ -7,6 +7,7 @@ import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Records;
+import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.shared.Connectors;
 import dev.schemahold.engine.shared.Databases;
 import java.util.function.Consumer;
@@ -23,6 +24,11 @@ public record Desk(FlowSettings settings, Destination destination, Records recor
     /** The dialect for users' tables. It may ask the server. */
     public Dialect dialect() {
         return destination.dialect(Connectors.dialect(settings));
+    }
+
+    /** The settings, with the defaults that depend on the records. */
+    public FlowSettings settledSettings() {
+        return DefaultSchema.settle(settings, () -> read(records::load, Stored.NOTHING));
     }
 
     public Transaction begin() {

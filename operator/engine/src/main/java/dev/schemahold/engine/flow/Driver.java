@@ -190,7 +190,7 @@ final class Driver {
                 wake);
         desk.records().layout().ensure(desk.destination(), now.destination().lockTimeout());
         Context context = new Context(
-                now,
+                desk.settledSettings(),
                 resources.clock(),
                 desk.dialect(),
                 source == null ? null : source.store().source(),

@@ -130,19 +130,32 @@ final class FeedHolds {
         }
         String why =
                 ", and nothing shows that the tap ran to its end. Start the tap with schemahold singer -- TAP, which knows, or set source.trustEndOfInput";
-        Option keep = option(
-                Action.DISCARD,
-                keyless()
-                        ? "Keeps every row and adds the held records, so those that were sent again are there twice until the next version."
-                        : "Keeps every row.",
-                null);
-        Option remove = option(
-                Action.APPLY,
-                keyless()
-                        ? "Replaces the table's rows with the held records."
-                        : "Removes the rows that the tap has not sent since the version began.",
-                "Removes rows that the source may still have");
-        open(REMOVAL, Change.Kind.ROWS_NOT_SENT, why, keep, remove);
+        String removes = "Removes rows that the source may still have";
+        if (keyless()) {
+            open(
+                    REMOVAL,
+                    Change.Kind.ROWS_NOT_SENT,
+                    why,
+                    option(
+                            Action.DISCARD,
+                            "Leaves the table as it is, and drops the held records.",
+                            "Drops records that come again only with the next version"),
+                    option(Action.APPLY, "Replaces the table's rows with the held records.", removes),
+                    option(
+                            Action.RESTORE,
+                            "Keeps every row and adds the held records, so those that were sent again are there twice until the next version.",
+                            null));
+        } else {
+            open(
+                    REMOVAL,
+                    Change.Kind.ROWS_NOT_SENT,
+                    why,
+                    option(Action.DISCARD, "Keeps every row.", null),
+                    option(
+                            Action.APPLY,
+                            "Removes the rows that the tap has not sent since the version began.",
+                            removes));
+        }
         return true;
     }
 
@@ -234,27 +247,26 @@ final class FeedHolds {
         Lane lane = new Lane(edit.commit, books.context, table, mark -> stamp -> false);
         Request request = edit.approve(hold, requests);
         if (request != null) {
-            new FeedHolds(books, edit, table, lane)
-                    .carryOut(hold.finding().subject(), request.action() == Action.APPLY);
+            new FeedHolds(books, edit, table, lane).carryOut(hold.finding().subject(), request.action());
         }
         lane.changed().ifPresent(tracked -> books.context.records().save(edit.commit.writing(), List.of(tracked)));
         edit.finish();
         lane.committed(books.checks);
     }
 
-    private void carryOut(String subject, boolean apply) {
+    private void carryOut(String subject, Action action) {
         if (subject.startsWith(REPEATS)) {
-            if (apply) {
+            if (action == Action.APPLY) {
                 repeats.moveTo(lane.notice(), lane::defer);
             }
             dropRepeats();
             return;
         }
         edit.decided.add(id);
-        if (apply) {
-            sweep();
-        } else {
-            keepAll();
+        switch (action) {
+            case APPLY -> sweep();
+            case RESTORE -> keepAll();
+            default -> abandonVersion();
         }
     }
 }

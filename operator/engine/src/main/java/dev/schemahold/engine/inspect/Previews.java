@@ -35,7 +35,7 @@ public final class Previews {
     private Previews() {}
 
     public static PlanReport live(Desk desk, Store destination, @Nullable Store source, Instant now) {
-        FlowSettings settings = desk.settings();
+        FlowSettings settings = desk.settledSettings();
         Stored stored = desk.read(desk.records()::load, Stored.NOTHING);
         boolean recorded = desk.hasRecords();
 

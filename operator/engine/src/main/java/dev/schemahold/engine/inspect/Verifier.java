@@ -11,6 +11,7 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
+import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.connector.Source;
@@ -44,6 +45,7 @@ public final class Verifier {
 
     /** The tables that match a pattern; with none, all. */
     public List<Verification> run(List<TablePattern> only) {
+        DestinationSettings destination = desk.settledSettings().destination();
         List<Verification> results = new ArrayList<>();
         Set<TablePattern> unseen = new LinkedHashSet<>(only);
         if (only.isEmpty()) {
@@ -61,7 +63,7 @@ public final class Verifier {
                     && !table.tracked().detached()
                     && (only.isEmpty() || only.stream().anyMatch(pattern -> pattern.matches(name)))) {
                 unseen.removeIf(pattern -> pattern.matches(name));
-                results.add(verify(table, stream.get()));
+                results.add(verify(table, stream.get(), destination));
             }
         }
         unseen.forEach(
@@ -69,7 +71,7 @@ public final class Verifier {
         return results;
     }
 
-    private Verification verify(Stored.Table table, StreamSettings stream) {
+    private Verification verify(Stored.Table table, StreamSettings stream, DestinationSettings destination) {
         String name = table.tracked().stream().toString();
         TableState state = table.state();
         TableName place = state.contract().table();
@@ -85,7 +87,7 @@ public final class Verifier {
         } else if (state.reads().queue().stream().anyMatch(Read::whole)) {
             return skipped(name, "it is still being loaded");
         }
-        Rules rules = new Rules(stream, desk.settings().destination(), desk.dialect());
+        Rules rules = new Rules(stream, destination, desk.dialect());
         SourceTable shape = state.incoming().shape();
         Desired desired = Situations.desired(rules, table.tracked(), shape, false);
         ObservedTable observed = desk.destination().inspect(List.of(place)).get(place);

@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
 
 /** Digests of the rows with no key that a sender may send again, under the serial numbers of the parcels that brought them. */
 public final class Fingerprints {
-    private static final int ENTRY_LONGS = 1 << 16;
+    private static final int ENTRY_LONGS = 1 << 15;
 
     /** A parcel's entries are numbered in the low bits. */
     private static final int PART_BITS = 20;

@@ -1,5 +1,6 @@
 package dev.schemahold.engine.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.Digests;
@@ -13,6 +14,7 @@ import dev.schemahold.core.settings.StandIn;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Oversized;
 import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -40,6 +42,7 @@ final class Fitter {
     private final Ledger ledger;
     private final Keys keys;
     private final int keySize;
+    private final long longestValue;
     private final ValueFit[] fits;
     private final List<String> types;
     private final int[] risky;
@@ -65,7 +68,8 @@ final class Fitter {
     private record Known(
             @Nullable String value, String type, @Nullable String fitted, boolean sent, boolean cause) {}
 
-    Fitter(Routes table, Dialect dialect, Ledger ledger) {
+    Fitter(Routes table, Dialect dialect, Ledger ledger, long longestValue) {
+        this.longestValue = longestValue;
         this.routes = table.routes();
         this.dialect = dialect;
         this.ledger = ledger;
@@ -116,7 +120,7 @@ final class Fitter {
                 }
             }
         }
-        return !row.hasOversized() && !keys.isTooLong(row);
+        return !mayBeOverPacket(row) && !row.hasOversized() && !keys.isTooLong(row);
     }
 
     /**
@@ -231,9 +235,27 @@ final class Fitter {
         }
     }
 
-    private static Known judge(
-            Route route, ValueFit fit, @Nullable String value, String type, boolean sent, boolean waived) {
+    private boolean mayBeOverPacket(Row row) {
+        return row.data().length > longestValue
+                && IntStream.range(0, row.size()).anyMatch(i -> row.length(i) > longestValue);
+    }
+
+    private boolean isOverPacket(Route route, String fitted) {
+        if (3L * fitted.length() <= longestValue || route.id() == Extras.ID) {
+            return false;
+        }
+        return (route.column().type().values() instanceof Values.Bytes
+                        ? fitted.length() / 2 - 1
+                        : fitted.getBytes(UTF_8).length)
+                > longestValue;
+    }
+
+    private Known judge(Route route, ValueFit fit, @Nullable String value, String type, boolean sent, boolean waived) {
         String fitted = value == null || Oversized.is(value) ? null : fit.fit(value);
+        if (fitted != null && isOverPacket(route, fitted)) {
+            ledger.note(route.id(), Misfit.OVER_PACKET);
+            fitted = null;
+        }
         return new Known(value, type, fitted, sent, waived || (value == null ? required(route) : fitted == null));
     }
 

@@ -3,6 +3,7 @@ package dev.schemahold.engine.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.core.Digests;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
@@ -19,6 +20,8 @@ import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Parked;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,12 +41,14 @@ public final class Ledger {
     private static final int MOST_ROWS = 5000;
     private static final long MOST_BYTES = 8 << 20;
     private static final int TALLIED_COLUMNS = 6;
+    private static final long ENTRY_BYTES = 160;
     private static final String KEPT = "kept as ";
     private static final Map<String, Cell.Role> ROLES =
             Stream.of(Cell.Role.values()).collect(Collectors.toMap(role -> role.stored, role -> role));
 
     private final Supplier<Transaction> tx;
     private final Target target;
+    private final Target spool;
     private final String table;
     private final String yes;
     private final String no;
@@ -52,6 +57,10 @@ public final class Ledger {
     private final Map<Integer, Misfit> misfits;
     private final List<Row> removed = new ArrayList<>();
     private final List<Row> written = new ArrayList<>();
+    /** Long values that go, and those that come, by their numbers in {@link Parts}. */
+    private final Set<Long> partsRemoved = new HashSet<>();
+
+    private final Map<Long, byte[]> partsWritten = new HashMap<>();
     private long entries;
     private long bytes;
     private long largest;
@@ -60,6 +69,7 @@ public final class Ledger {
         this.tx = tx;
         this.table = table;
         target = layout.heldValues;
+        spool = layout.spool;
         yes = layout.truth(true);
         no = layout.truth(false);
         held = new TreeMap<>(start.held());
@@ -157,13 +167,31 @@ public final class Ledger {
                             new TreeMap<>(),
                             entry.required(7).equals(yes),
                             Long.parseLong(entry.required(4))));
-            String value = entry.isNull(11) ? null : new String(Layout.bytes(entry.required(11)), UTF_8);
+            String value = value(entry);
             row.cells()
                     .put(
                             Integer.valueOf(entry.required(2)),
                             new Cell(role(entry), entry.required(9), value, entry.required(10)));
         }
         return found;
+    }
+
+    /** An entry that has a size and no value has it in parts. */
+    private @Nullable String value(Row entry) {
+        if (!entry.isNull(11)) {
+            return new String(Layout.bytes(entry.required(11)), UTF_8);
+        }
+        return Long.parseLong(entry.required(5)) <= ENTRY_BYTES
+                ? null
+                : new String(parts().read(number(entry.required(1), entry.required(2))), UTF_8);
+    }
+
+    private Parts parts() {
+        return new Parts(tx.get(), spool, table + "/held");
+    }
+
+    private static long number(String row, Object column) {
+        return Long.parseLong(Digests.of(11, List.of(row, column.toString())), 16);
     }
 
     /** The next rows in order of id; none after the last. An empty id comes before the first. */
@@ -198,7 +226,13 @@ public final class Ledger {
             return;
         }
         if (before != null) {
-            before.cells().forEach((column, cell) -> count(column, cell.role(), before.copies(), size(cell), -1));
+            before.cells().forEach((column, cell) -> {
+                long size = size(cell);
+                count(column, cell.role(), before.copies(), size, -1);
+                if (Parts.isLong(size)) {
+                    partsRemoved.add(number(before.id(), column));
+                }
+            });
             removed.add(Row.of(table, before.id()));
         }
         if (after != null) {
@@ -237,7 +271,13 @@ public final class Ledger {
         List<Row> fresh = List.copyOf(written);
         removed.clear();
         written.clear();
+        Set<Long> oldParts = Set.copyOf(partsRemoved);
+        Map<Long, byte[]> freshParts = Map.copyOf(partsWritten);
+        partsRemoved.clear();
+        partsWritten.clear();
         return () -> {
+            oldParts.forEach(number -> parts().remove(number, number));
+            freshParts.forEach((number, value) -> parts().write(number, value));
             if (!old.isEmpty()) {
                 delete.accept(old);
             }
@@ -275,6 +315,7 @@ public final class Ledger {
     public void clear() {
         if (!isEmpty()) {
             tx.get().delete(target.first(1), List.of(Row.of(table)));
+            parts().keepOnly(Set.of());
             reset();
         }
     }
@@ -325,14 +366,19 @@ public final class Ledger {
 
     private void recount() {
         reset();
+        Set<Long> inParts = new HashSet<>();
         List<String> after = List.of();
         while (true) {
             Query query = Layout.under(target, table).page(target.columns().subList(1, 3), after, MOST_ROWS);
             List<Row> page = tx.get().read(target.first(TALLIED_COLUMNS), query);
             if (page.isEmpty()) {
+                parts().keepOnly(inParts);
                 return;
             }
             for (Row entry : page) {
+                if (Parts.isLong(Long.parseLong(entry.required(5)))) {
+                    inParts.add(number(entry.required(1), entry.required(2)));
+                }
                 count(
                         Integer.parseInt(entry.required(2)),
                         role(entry),
@@ -362,7 +408,7 @@ public final class Ledger {
     private static long size(Cell cell) {
         return cell.role() == Cell.Role.DISCARDED
                 ? 0
-                : 160 + (cell.value() == null ? 0 : cell.value().getBytes(UTF_8).length);
+                : ENTRY_BYTES + (cell.value() == null ? 0 : cell.value().getBytes(UTF_8).length);
     }
 
     private static Cell.Role role(Row entry) {
@@ -370,6 +416,11 @@ public final class Ledger {
     }
 
     private Row entry(ParkedRow row, int column, Cell cell) {
+        byte[] value = cell.value() == null ? null : cell.value().getBytes(UTF_8);
+        if (value != null && Parts.isLong(value.length) && parts().inUse()) {
+            partsWritten.put(number(row.id(), column), value);
+            value = null;
+        }
         return Row.of(
                 table,
                 row.id(),
@@ -382,6 +433,6 @@ public final class Ledger {
                 row.key(),
                 cell.type(),
                 cell.digest(),
-                cell.value() == null ? null : Layout.hex(cell.value().getBytes(UTF_8)));
+                value == null ? null : Layout.hex(value));
     }
 }

@@ -37,7 +37,12 @@ public final class Spool {
     public Offset append(Transaction tx, Offset end, long batch, SpoolEntry entry) {
         byte[] bytes = entry.encode();
         tx.append(
-                target, List.of(Row.of(table, Long.toString(end.entries()), Long.toString(batch), Layout.hex(bytes))));
+                target,
+                List.of(Row.of(
+                        table,
+                        Long.toString(end.entries()),
+                        Long.toString(batch),
+                        parts(tx).storeEntry(end.entries(), bytes))));
         return after(end, entry, bytes);
     }
 
@@ -54,7 +59,7 @@ public final class Spool {
             if (Long.parseLong(row.required(1)) != at.entries()) {
                 break;
             }
-            byte[] bytes = Layout.bytes(row.required(3));
+            byte[] bytes = parts(tx).loadEntry(row);
             SpoolEntry entry = SpoolEntry.decode(bytes);
             at = after(at, entry, bytes);
             items.add(new Item(entry, Long.parseLong(row.required(2)), at));
@@ -70,12 +75,20 @@ public final class Spool {
     /** Puts another entry in an item's place, and gives its size. */
     public long replace(Transaction tx, Item item, SpoolEntry entry) {
         byte[] bytes = entry.encode();
-        String seq = Long.toString(item.end().entries() - 1);
-        tx.patch(target, List.of(Row.of(table, seq, Long.toString(item.batch()), Layout.hex(bytes))));
+        long seq = item.end().entries() - 1;
+        parts(tx).remove(seq, seq);
+        tx.patch(
+                target,
+                List.of(Row.of(
+                        table,
+                        Long.toString(seq),
+                        Long.toString(item.batch()),
+                        parts(tx).storeEntry(seq, bytes))));
         return bytes.length;
     }
 
     public void remove(Transaction tx, Offset from, Offset to) {
+        parts(tx).remove(from.entries(), to.entries() - 1);
         for (long start = from.entries(); start < to.entries(); start += REMOVED_AT_ONCE) {
             tx.delete(
                     target.key(),
@@ -83,6 +96,10 @@ public final class Spool {
                             .mapToObj(seq -> Row.of(table, Long.toString(seq)))
                             .toList());
         }
+    }
+
+    private Parts parts(Transaction tx) {
+        return new Parts(tx, target, table);
     }
 
     private static Offset after(Offset at, SpoolEntry entry, byte[] bytes) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -110,6 +111,11 @@ public final class WaitingRows {
             cells[at] = i;
         }
         return Optional.of(cells);
+    }
+
+    /** Puts in each stored entry's place, in order, what the function makes of it. The first describes the rows that follow. */
+    public void replaceAll(UnaryOperator<SpoolEntry> change) {
+        entries.replaceAll(change);
     }
 
     public void clear() {

@@ -43,7 +43,7 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
         this.tx = tx;
         this.routes = Extras.addedTo(routes, dialect);
         this.ledger = ledger;
-        fitter = new Fitter(this.routes, dialect, ledger);
+        fitter = new Fitter(this.routes, dialect, ledger, tx.longestValue());
         extras = new Extras(tx, routes, dialect, ledger);
     }
 

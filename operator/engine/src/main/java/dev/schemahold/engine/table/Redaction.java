@@ -19,11 +19,13 @@ import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.engine.connector.Query;
 import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Notice;
 import dev.schemahold.engine.records.Offset;
 import dev.schemahold.engine.rows.Screen;
 import dev.schemahold.engine.rows.Spool;
 import dev.schemahold.engine.rows.SpoolEntry;
+import dev.schemahold.engine.rows.WaitingRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,8 @@ final class Redaction {
 
     private final TableWork work;
     private final StreamSettings stream;
+    /** What the cells of the entries that are being redacted still need. */
+    private List<Treatment> needed = List.of();
 
     private Redaction(TableWork work) {
         this.work = work;
@@ -60,6 +64,7 @@ final class Redaction {
         if (wanted != null) {
             redaction.parked();
             redaction.queued();
+            redaction.waiting();
         }
         return !work.commit.isEmpty();
     }
@@ -103,26 +108,15 @@ final class Redaction {
         if (work.tracked.spooled().changes() == work.drained.changes()) {
             return;
         }
-        List<Treatment> lacking = lacking(work.incoming);
-        work.incoming = under(work.incoming, lacking);
+        needed = lacking(work.incoming);
+        work.incoming = under(work.incoming, needed);
         Offset at = work.drained;
         long growth = 0;
         while (at.entries() < work.tracked.spooled().entries()) {
             work.context.requireAlive();
             for (Spool.Item item : work.spool.read(work.commit.reading(), at, work.tracked.spooled())) {
-                SpoolEntry entry = item.entry();
-                if (entry instanceof SpoolEntry.Told told) {
-                    lacking = lacking(told.notice());
-                    entry = new SpoolEntry.Told(under(told.notice(), lacking), told.stamp());
-                } else if (entry instanceof SpoolEntry.Changes rows) {
-                    Screen screen = new Screen(lacking);
-                    entry = new SpoolEntry.Changes(
-                            rows.stamps(),
-                            rows.changes().stream()
-                                    .map(change -> change.map(screen))
-                                    .toList());
-                }
-                if (lacking.stream().anyMatch(Treatment::hides)) {
+                SpoolEntry entry = redact(item.entry());
+                if (needed.stream().anyMatch(Treatment::hides)) {
                     growth += work.spool.replace(work.commit.writing(), item, entry)
                             - item.end().minus(at).bytes();
                 }
@@ -131,6 +125,31 @@ final class Redaction {
         }
         // The spool's end is not this job's to move, so the distance to it is put right from this side.
         work.drained = new Offset(work.drained.entries(), work.drained.changes(), work.drained.bytes() - growth);
+    }
+
+    private void waiting() {
+        if (stream.mode().pushed()) {
+            Layout layout = work.context.records().layout();
+            WaitingRows.ofVersion(work.commit::writing, layout, work.tracked.id())
+                    .replaceAll(this::redact);
+            WaitingRows.ofRepeats(work.commit::writing, layout, work.tracked.id())
+                    .replaceAll(this::redact);
+        }
+    }
+
+    /** Takes entries in order. */
+    private SpoolEntry redact(SpoolEntry entry) {
+        if (entry instanceof SpoolEntry.Told told) {
+            needed = lacking(told.notice());
+            return new SpoolEntry.Told(under(told.notice(), needed), told.stamp());
+        }
+        if (entry instanceof SpoolEntry.Changes rows) {
+            Screen screen = new Screen(needed);
+            return new SpoolEntry.Changes(
+                    rows.stamps(),
+                    rows.changes().stream().map(change -> change.map(screen)).toList());
+        }
+        return entry;
     }
 
     /** For each column, what its cells still need. */

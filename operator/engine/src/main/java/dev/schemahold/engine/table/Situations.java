@@ -60,7 +60,7 @@ public final class Situations {
                     Reason.INVALID_STREAM,
                     "the table would be copied onto itself. Give the destination another schema, or the stream another table");
         }
-        if (desired.table().schema().equals(Layout.SCHEMA)) {
+        if (desired.table().schema().equalsIgnoreCase(Layout.SCHEMA)) {
             throw new Failure(
                     Reason.INVALID_STREAM,
                     Layout.SCHEMA + " is for Schemahold's own records. Give the destination another schema");

@@ -89,7 +89,9 @@ public final class Spec {
                 new DestinationSettings(
                         pipeline.text("destination").orElse("warehouse"),
                         destination,
-                        pipeline.text("schema").orElse(destinationSchema),
+                        pipeline.flag("noSchema").orElse(false)
+                                ? null
+                                : pipeline.text("schema").orElse(destinationSchema),
                         pipeline.choice("existingTables", DestinationSettings.ExistingTables.class)
                                 .orElse(DestinationSettings.ExistingTables.HOLD),
                         pipeline.choice("versioning", DestinationSettings.Versioning.class)

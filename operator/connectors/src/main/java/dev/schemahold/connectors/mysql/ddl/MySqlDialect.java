@@ -15,6 +15,7 @@ import dev.schemahold.core.type.Values;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's SQL and types, the same for MySQL and MariaDB. */
@@ -24,7 +25,16 @@ public final class MySqlDialect implements Dialect {
     private static final int LONGEST_NAME = 64;
     private static final Set<String> SYSTEM_COLUMNS = Set.of("db_row_id", "db_trx_id", "db_roll_ptr", "fts_doc_id");
 
-    public MySqlDialect() {}
+    private final BooleanSupplier needsKeys;
+
+    public MySqlDialect() {
+        this(() -> false);
+    }
+
+    /** For a server that may refuse a table with no primary key, or give it one of its own. */
+    public MySqlDialect(BooleanSupplier needsKeys) {
+        this.needsKeys = needsKeys;
+    }
 
     @Override
     public DataType map(DataType source) {
@@ -87,6 +97,11 @@ public final class MySqlDialect implements Dialect {
         return MOST_COLUMNS;
     }
 
+    @Override
+    public boolean isRowFull(List<DataType> key, List<DataType> present, List<DataType> added) {
+        return RowRoom.isFull(key, present, added);
+    }
+
     /** A longtext lies outside its row, and cannot be indexed whole. */
     @Override
     public boolean prefersBoundedText() {
@@ -106,7 +121,7 @@ public final class MySqlDialect implements Dialect {
 
     @Override
     public Migration migration(TableName table, @Nullable ObservedTable observed, List<Step> steps) {
-        NetChange change = new NetChange(table, observed, steps);
+        NetChange change = new NetChange(table, observed, steps, needsKeys.getAsBoolean());
         return new Migration(
                 table,
                 List.copyOf(steps),

@@ -69,6 +69,7 @@ final class MySqlHazards {
     private static void altered(NetChange change, ObservedTable table, List<Hazard> hazards) {
 
         if (change.setsKey
+                || RowRoom.needsRebuild(change)
                 || change.fields.stream()
                         .anyMatch(field -> field.retyped()
                                 || (field.origin != null && field.origin.nullable() != field.nullable))) {

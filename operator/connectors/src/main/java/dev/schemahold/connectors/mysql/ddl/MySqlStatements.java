@@ -27,6 +27,12 @@ public final class MySqlStatements {
     /** Begins the name of a table in {@code _schemahold} that a swap has put out of use. */
     public static final String RETIRED = "retired_";
 
+    /** The invisible column that numbers the rows of a table with no key, where the server wants a primary key. Inspecting leaves it out. */
+    public static final String ROW_ID = "_schemahold_row_id";
+
+    public static final String ROW_ID_DEFINITION = quote(ROW_ID) + " bigint unsigned NOT NULL AUTO_INCREMENT";
+
+    private static final String INVISIBLE_KEY = ROW_ID_DEFINITION + " INVISIBLE PRIMARY KEY";
     private static final String SWAP = "RENAME TABLE ";
 
     private MySqlStatements() {}
@@ -116,6 +122,8 @@ public final class MySqlStatements {
                 change.fields.stream().map(field -> definition(change, field)).toList());
         if (!change.key.isEmpty()) {
             parts.add("PRIMARY KEY (" + quoteAll(change.key) + ")");
+        } else if (change.needsKey) {
+            parts.add(INVISIBLE_KEY);
         }
         return "CREATE TABLE " + table + " (" + String.join(", ", parts) + ") ENGINE = InnoDB ROW_FORMAT = DYNAMIC "
                 + EXACT;
@@ -123,10 +131,13 @@ public final class MySqlStatements {
 
     private static List<String> actions(NetChange change) {
         List<String> actions = new ArrayList<>();
-        if (change.setsKey
-                && change.observed != null
-                && !change.observed.keyName().isEmpty()) {
+        String keyName = change.observed == null ? "" : change.observed.keyName();
+        boolean dropsKey = change.setsKey && !keyName.isEmpty() && !(keyName.equals(ROW_ID) && change.key.isEmpty());
+        if (dropsKey) {
             actions.add("DROP PRIMARY KEY");
+        }
+        if (dropsKey && keyName.equals(ROW_ID)) {
+            actions.add("DROP COLUMN " + quote(ROW_ID));
         }
         change.dropped.forEach(name -> actions.add("DROP COLUMN " + quote(name)));
         for (NetChange.Field field : change.fields) {
@@ -144,6 +155,11 @@ public final class MySqlStatements {
         }
         if (change.setsKey && !change.key.isEmpty()) {
             actions.add("ADD PRIMARY KEY (" + quoteAll(change.key) + ")");
+        } else if (change.needsKey && (dropsKey || keyName.isEmpty())) {
+            actions.add("ADD COLUMN " + INVISIBLE_KEY);
+        }
+        if (RowRoom.needsRebuild(change)) {
+            actions.add("FORCE");
         }
         return actions;
     }

@@ -14,12 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /** What steps do to a table when they are taken together, which is how one ALTER TABLE must be told of them. */
 final class NetChange {
+    /** The column of the key that {@code sql_generate_invisible_primary_key} gives a table. */
+    private static final String GENERATED_KEY = "my_row_id";
+
     final TableName table;
     final @Nullable ObservedTable observed;
     final List<Field> fields = new ArrayList<>();
     final List<String> dropped = new ArrayList<>();
     TableName finalName;
     List<String> key = List.of();
+    final boolean needsKey;
     boolean setsKey;
     boolean empties;
     boolean drops;
@@ -58,7 +62,8 @@ final class NetChange {
         }
     }
 
-    NetChange(TableName table, @Nullable ObservedTable observed, List<Step> steps) {
+    NetChange(TableName table, @Nullable ObservedTable observed, List<Step> steps, boolean needsKey) {
+        this.needsKey = needsKey;
         this.table = table;
         this.observed = observed;
         finalName = table;
@@ -67,6 +72,17 @@ final class NetChange {
             key = observed.key();
         }
         steps.forEach(this::take);
+        if (setsKey
+                && observed != null
+                && observed.key().equals(List.of(GENERATED_KEY))
+                && !key.contains(GENERATED_KEY)) {
+            // The server lets its own key go only with its column.
+            List.copyOf(fields).stream()
+                    .filter(field -> field.name.equals(GENERATED_KEY)
+                            && field.origin != null
+                            && field.origin.clauses().containsAll(List.of("AUTO_INCREMENT", "INVISIBLE")))
+                    .forEach(field -> take(new Step.DropColumn(field.name)));
+        }
         for (Field field : fields) {
             if (key.contains(field.name) && (setsKey || creates)) {
                 field.nullable = false;

@@ -35,7 +35,10 @@ final class Bag {
         if (found.isEmpty()) {
             return Row.of().withNulls(others.size());
         }
-        if (session.execute("DELETE" + from(row) + " AND " + Rows.identical(others, found.get(0)) + " LIMIT 1") == 0) {
+        if (session.execute("DELETE" + from(row) + " AND "
+                        + Rows.identical(others, LargeRows.values(session, "other", others, found.get(0), 0))
+                        + " LIMIT 1")
+                == 0) {
             throw TableFailures.changed(target.table());
         }
         return found.get(0);
@@ -45,7 +48,8 @@ final class Bag {
     long update(Row row, String more) {
         int size = target.columns().size();
         long count = session.execute("UPDATE " + quote(target.table()) + " SET "
-                + Rows.pairs(target.columns(), row, size, ", ") + more + where(row) + " LIMIT 1");
+                + Rows.pairs(target.columns(), LargeRows.values(session, "new", target.columns(), row, size), ", ")
+                + more + where(row) + " LIMIT 1");
         // The server does not count a row that the update left as it was.
         if (count > 0
                 || !session.query("SELECT 1" + from(row) + " LIMIT 1", found -> true)
@@ -61,6 +65,6 @@ final class Bag {
     }
 
     private String where(Row row) {
-        return " WHERE " + Rows.identical(target.columns(), row);
+        return " WHERE " + Rows.identical(target.columns(), LargeRows.values(session, "old", target.columns(), row, 0));
     }
 }

@@ -37,7 +37,11 @@ final class Migrations {
             if (MySqlStatements.isSwap(statement)) {
                 fill.accept(MySqlStatements.successor(migration.table()));
             }
-            session.execute(statement);
+            try {
+                session.execute(statement);
+            } catch (Failure failure) {
+                throw TableFailures.ofDdl(failure, migration.table());
+            }
         }
         if (!swaps) {
             fill.accept(migration.table());

@@ -1,7 +1,9 @@
 package dev.schemahold.connectors.mysql.destination;
 
+import dev.schemahold.connectors.mysql.ddl.MySqlDialect;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
+import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.Destination;
@@ -13,8 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A MySQL server that takes tables and rows. */
 public final class MySqlDestination implements Destination, AutoCloseable {
+    private static final int MOST_ATTEMPTS = 32;
+
     private final MySqlHost host;
     private final Leases leases;
+    private volatile boolean needsKeys;
 
     public MySqlDestination(MySqlHost host) {
         this.host = host;
@@ -30,17 +35,50 @@ public final class MySqlDestination implements Destination, AutoCloseable {
 
     @Override
     public Transaction begin(@Nullable String lease, Duration lockTimeout) {
-        return new MySqlTransaction(open(lease, lockTimeout), () -> open(lease, lockTimeout));
+        Opened opened = open(lease, lockTimeout);
+        return new MySqlTransaction(
+                opened.session(),
+                opened.limits(),
+                () -> open(lease, lockTimeout).session());
     }
 
-    private MySqlSession open(@Nullable String lease, Duration lockTimeout) {
-        MySqlSession session = host.session();
+    /** It follows the server's settings as each transaction finds them. */
+    @Override
+    public Dialect dialect(Dialect general) {
+        current().session().close();
+        return new MySqlDialect(() -> needsKeys);
+    }
+
+    private record Opened(MySqlSession session, ServerLimits limits) {}
+
+    /** A session keeps the packet size that it began with, so those from before it was raised are given up. */
+    private Opened current() {
+        for (int attempt = 1; ; attempt++) {
+            MySqlSession session = host.session();
+            try {
+                ServerLimits limits = ServerLimits.of(session);
+                needsKeys = limits.needsKeys();
+                if (!limits.outdated() || attempt == MOST_ATTEMPTS) {
+                    return new Opened(session, limits);
+                }
+            } catch (RuntimeException e) {
+                session.close();
+                throw e;
+            }
+            session.spoil();
+            session.close();
+        }
+    }
+
+    private Opened open(@Nullable String lease, Duration lockTimeout) {
+        Opened opened = current();
+        MySqlSession session = opened.session();
         try {
             long seconds = Math.max(
                     1, Math.min(lockTimeout.toSeconds(), Duration.ofDays(365).toSeconds()));
             session.execute("SET autocommit = 0, lock_wait_timeout = " + seconds + ", innodb_lock_wait_timeout = "
                     + seconds + (lease == null ? "" : "; " + Leases.enlist(lease)));
-            return session;
+            return opened;
         } catch (RuntimeException e) {
             session.close();
             throw e;

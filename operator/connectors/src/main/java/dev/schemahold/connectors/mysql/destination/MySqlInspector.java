@@ -4,6 +4,7 @@ import static dev.schemahold.connectors.mysql.session.MySqlText.literal;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.schemahold.connectors.mysql.ddl.MySqlStatements;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.connectors.mysql.type.MySqlTypes;
 import dev.schemahold.core.schema.ObservedColumn;
@@ -102,11 +103,16 @@ final class MySqlInspector {
     }
 
     /** A primary key that takes different values for equal counts as none, so that it is replaced before a row is lost to it. */
-    private static Found table(TableName name, Head head, List<Field> fields, List<Part> parts) {
+    private static Found table(TableName name, Head head, List<Field> all, List<Part> parts) {
+        List<Field> fields = all.stream()
+                .filter(field -> !field.column().name().equals(MySqlStatements.ROW_ID))
+                .toList();
         List<Part> primary =
                 parts.stream().filter(part -> part.index().equals("PRIMARY")).toList();
         List<String> key = primary.stream().map(Part::column).toList();
-        boolean exact = primary.stream().noneMatch(Part::prefix)
+        boolean numbered = key.equals(List.of(MySqlStatements.ROW_ID));
+        boolean exact = !numbered
+                && primary.stream().noneMatch(Part::prefix)
                 && fields.stream()
                         .allMatch(field -> field.comparesExactly()
                                 || !key.contains(field.column().name()));
@@ -114,9 +120,9 @@ final class MySqlInspector {
                 name,
                 fields.stream().map(Field::column).toList(),
                 exact ? key : List.of(),
-                key.isEmpty() ? "" : "PRIMARY",
+                numbered ? MySqlStatements.ROW_ID : key.isEmpty() ? "" : "PRIMARY",
                 List.of(),
-                fields.size(),
+                all.size(),
                 head.rows(),
                 head.bytes());
         return new Found(

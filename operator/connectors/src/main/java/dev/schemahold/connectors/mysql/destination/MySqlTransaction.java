@@ -37,6 +37,7 @@ final class MySqlTransaction implements Transaction {
     private static final int DUPLICATE = 1062;
 
     private final MySqlSession session;
+    private final ServerLimits limits;
     private final Supplier<MySqlSession> another;
     private final Map<TableName, MySqlInspector.Found> pinned = new HashMap<>();
     private final List<Staging> stages = new ArrayList<>();
@@ -44,7 +45,8 @@ final class MySqlTransaction implements Transaction {
     private boolean written;
 
     /** Takes a session in a transaction, and the way to another under the same lease. */
-    MySqlTransaction(MySqlSession session, Supplier<MySqlSession> another) {
+    MySqlTransaction(MySqlSession session, ServerLimits limits, Supplier<MySqlSession> another) {
+        this.limits = limits;
         this.session = session;
         this.another = another;
     }
@@ -179,7 +181,7 @@ final class MySqlTransaction implements Transaction {
 
     @Override
     public Stage stage(Target target) {
-        Staging staging = new Staging(session, target, stages.size() + 1);
+        Staging staging = new Staging(session, target, stages.size() + 1, limits.needsKeys());
         stages.add(staging);
         return new Stage() {
             @Override
@@ -214,7 +216,7 @@ final class MySqlTransaction implements Transaction {
         MySqlSession own = another.get();
         own.spoil();
         beside = own;
-        Staging staging = new Staging(own, target, 0);
+        Staging staging = new Staging(own, target, 0, limits.needsKeys());
         return new Refill() {
             @Override
             public void add(List<Row> rows) {
@@ -271,6 +273,11 @@ final class MySqlTransaction implements Transaction {
     }
 
     @Override
+    public long longestValue() {
+        return limits.packet();
+    }
+
+    @Override
     public void commit() {
         session.execute("COMMIT");
     }
@@ -302,7 +309,7 @@ final class MySqlTransaction implements Transaction {
     }
 
     private long staged(Target target, List<Row> rows, Function<Staging, Long> statements) {
-        Staging staging = new Staging(session, target, stages.size() + 1);
+        Staging staging = new Staging(session, target, stages.size() + 1, limits.needsKeys());
         stages.add(staging);
         staging.add(rows);
         long count = statements.apply(staging);

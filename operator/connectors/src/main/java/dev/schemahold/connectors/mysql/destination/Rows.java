@@ -6,14 +6,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.connectors.mysql.type.MySqlValues;
-import dev.schemahold.core.Failure;
-import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.connector.Checksum;
 import dev.schemahold.engine.connector.Target;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Rows as SQL. They go in statements of many rows each: LOAD DATA is off on most servers, and makes errors into warnings. */
 final class Rows {
-    private static final int STATEMENT_CHARACTERS = 256 << 10;
+    private static final int STATEMENT_CHARACTERS = 128 << 10;
     private static final int CONDITIONS = 500;
 
     private Rows() {}
@@ -36,29 +33,21 @@ final class Rows {
         StringBuilder sql = new StringBuilder();
         for (int i = 0; i < rows.size(); i++) {
             sql.append(sql.isEmpty() ? head + " VALUES (" : ",(")
-                    .append(String.join(",", literals(columns, rows.get(i), 0)))
+                    .append(String.join(",", LargeRows.values(session, "new", columns, rows.get(i), 0)))
                     .append(')');
-            if (sql.length() >= STATEMENT_CHARACTERS || i == rows.size() - 1) {
-                count += session.execute(fitting(session, sql.append(tail).toString()));
+            if (sql.length() >= STATEMENT_CHARACTERS
+                    || i == rows.size() - 1
+                    || isLarge(rows.get(i))
+                    || isLarge(rows.get(i + 1))) {
+                count += session.execute(sql.append(tail).toString());
                 sql.setLength(0);
             }
         }
         return count;
     }
 
-    /** The server answers a statement that is too long by hanging up, which would look like an outage. */
-    private static String fitting(MySqlSession session, String sql) {
-        if (sql.length() > 2 * STATEMENT_CHARACTERS) {
-            long needed = sql.getBytes(StandardCharsets.UTF_8).length + 1024L;
-            if (needed > session.one("SELECT @@max_allowed_packet", row -> row.getLong(1))) {
-                session.spoil();
-                throw new Failure(
-                        Reason.SERVER_NOT_PREPARED,
-                        "a row is too large for the destination's max_allowed_packet. Raise that to " + (needed >> 19)
-                                + "M or more");
-            }
-        }
-        return sql;
+    private static boolean isLarge(Row row) {
+        return LargeRows.bytes(row) > LargeRows.SMALL_BYTES;
     }
 
     static List<String> literals(List<Column> columns, Row row, int firstCell) {
@@ -75,7 +64,10 @@ final class Rows {
 
     /** Each column with its value, between separators: {@code a = 1 AND b = 2}. */
     static String pairs(List<Column> columns, Row row, int firstCell, String separator) {
-        List<String> literals = literals(columns, row, firstCell);
+        return pairs(columns, literals(columns, row, firstCell), separator);
+    }
+
+    static String pairs(List<Column> columns, List<String> literals, String separator) {
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> quote(columns.get(i).name()) + " = " + literals.get(i))
                 .collect(joining(separator));
@@ -93,8 +85,10 @@ final class Rows {
     /** Conditions that together match the rows with these values, each short enough for the server to plan by index. */
     static List<String> matching(List<Column> columns, List<Row> values) {
         List<String> conditions = new ArrayList<>();
-        for (int from = 0; from < values.size(); from += CONDITIONS) {
-            Stream<Row> some = values.subList(from, Math.min(values.size(), from + CONDITIONS)).stream();
+        long longest = values.stream().mapToLong(LargeRows::bytes).max().orElse(0);
+        int step = (int) Math.max(1, Math.min(CONDITIONS, STATEMENT_CHARACTERS / (longest + 1)));
+        for (int from = 0; from < values.size(); from += step) {
+            Stream<Row> some = values.subList(from, Math.min(values.size(), from + step)).stream();
             conditions.add(
                     columns.size() == 1
                             ? some.map(row -> literals(columns, row, 0).get(0))
@@ -105,8 +99,7 @@ final class Rows {
     }
 
     /** The condition that a row has these very values, whatever its columns' collations. */
-    static String identical(List<Column> columns, Row row) {
-        List<String> literals = literals(columns, row, 0);
+    static String identical(List<Column> columns, List<String> literals) {
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> {
                     Column column = columns.get(i);

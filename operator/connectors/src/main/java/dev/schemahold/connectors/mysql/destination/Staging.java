@@ -5,13 +5,13 @@ import static dev.schemahold.connectors.mysql.session.MySqlText.quoteAll;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.mysql.ddl.MySqlStatements;
+import dev.schemahold.connectors.mysql.ddl.RowRoom;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.connectors.mysql.type.MySqlValues;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.connector.Stage;
 import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.records.Layout;
@@ -33,7 +33,7 @@ final class Staging {
     private boolean equal;
 
     /** Making it does not end the session's transaction. The number is one that the session has no other of. */
-    Staging(MySqlSession session, Target target, int number) {
+    Staging(MySqlSession session, Target target, int number, boolean needsKey) {
         this.session = session;
         this.target = target;
         name = quote(new TableName(Layout.SCHEMA, "staging_" + number));
@@ -42,20 +42,22 @@ final class Staging {
         List<String> parts = new ArrayList<>();
         for (int i = 0; i < target.columns().size(); i++) {
             DataType type = target.columns().get(i).type();
-            boolean roomy = i >= target.keySize() && type.values() instanceof Values.Characters;
-            parts.add(quote(target.columns().get(i).name()) + " " + (roomy ? "longtext" : MySqlStatements.bare(type))
-                    + " NULL");
+            parts.add(quote(target.columns().get(i).name()) + " "
+                    + MySqlStatements.bare(i < target.keySize() ? type : RowRoom.smallest(type)) + " NULL");
+        }
+        if (needsKey) {
+            parts.add(MySqlStatements.ROW_ID_DEFINITION + " PRIMARY KEY");
         }
         if (target.keySize() > 0) {
             parts.add("KEY (" + quoteAll(target.key().names()) + ")");
         }
-        session.execute("CREATE TEMPORARY TABLE " + name + " (" + String.join(", ", parts) + ") ENGINE = InnoDB "
-                + MySqlStatements.EXACT);
+        session.execute("CREATE TEMPORARY TABLE " + name + " (" + String.join(", ", parts)
+                + ") ENGINE = InnoDB ROW_FORMAT = DYNAMIC " + MySqlStatements.EXACT);
     }
 
     void add(List<Row> rows) {
         empty &= rows.isEmpty();
-        Rows.insert(session, "INSERT INTO " + name, target.columns(), rows, "");
+        Rows.insert(session, "INSERT INTO " + name + " (" + columns + ")", target.columns(), rows, "");
     }
 
     long update(String more) {

@@ -7,10 +7,34 @@ import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
+import java.util.Map;
 
 /** Says what a failed statement means for its table. */
 final class TableFailures {
+    /** What the errors of a change to a table mean, where the server's words and the general advice would mislead. */
+    private static final Map<Integer, String> DDL = Map.of(
+            1050,
+                    "another table has the name that it is to get. Rename or drop that one, or give the stream another table",
+            1062,
+                    "some of its rows have the same values in the new key. Remove those from the destination, name another key, or choose another action",
+            1118, "a row would have no room for its columns. Exclude some, or give them a smaller columns[].type",
+            1138,
+                    "some of its rows have NULL in a column that is to be a key or not nullable. Fill those in the destination, change the Pipeline, or choose another action",
+            3750,
+                    "it has no primary key, and the server has sql_require_primary_key. Name a key for the stream, or drop the table so that it is made again");
+
     private TableFailures() {}
+
+    static Failure ofDdl(Failure failure, TableName table) {
+        return DDL.entrySet().stream()
+                .filter(error -> MySqlErrors.is(failure, error.getKey()))
+                .findFirst()
+                .map(error -> new Failure(
+                        Reason.STATEMENT_FAILED,
+                        "MySQL cannot change " + table + ": " + error.getValue() + " (error " + error.getKey() + ")",
+                        failure.getCause()))
+                .orElse(failure);
+    }
 
     static Failure changed(TableName table) {
         return new Failure(

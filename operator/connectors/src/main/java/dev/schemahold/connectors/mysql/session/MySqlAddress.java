@@ -13,7 +13,7 @@ import java.util.Properties;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A checked URL. It names a server: its database only has to exist. */
+/** A checked URL. It names a server, and perhaps a database that exists there. */
 final class MySqlAddress {
     private static final String SUPPORTED = "user, password, ssl-mode, connectTimeout and allowPublicKeyRetrieval";
 
@@ -89,6 +89,10 @@ final class MySqlAddress {
 
     String host() {
         return host.toString();
+    }
+
+    String database() {
+        return database;
     }
 
     String user() {

@@ -45,6 +45,11 @@ public final class MySqlHost implements AutoCloseable {
         pool = new Pool("MySQL at " + address, this::connect);
     }
 
+    /** The database in the endpoint's URL; empty when it names none. */
+    public static String database(Endpoint endpoint) {
+        return new MySqlAddress(endpoint).database();
+    }
+
     /** The query for what tells one server from another. MariaDB has nothing but its server id that lasts as its data does. */
     public static String identity(boolean mariaDb) {
         return mariaDb ? "SELECT CONCAT('mariadb:', @@server_id)" : "SELECT CONCAT('mysql:', @@server_uuid)";

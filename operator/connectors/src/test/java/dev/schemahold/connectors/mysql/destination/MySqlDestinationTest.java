@@ -86,7 +86,7 @@ class MySqlDestinationTest {
     }
 
     @Test
-    void aRowThatIsTooLargeForTheServerNamesTheSetting() {
+    void aValueThatIsTooLargeForTheServerNamesTheSetting() {
         try (MySqlEnd end = MySqlEnd.destination(Flavours.server(MySqlServer.Flavour.MARIADB));
                 Store store = new MySqlConnector().open(end.endpoint());
                 Transaction tx = store.destination().begin(null, LOCK_TIMEOUT)) {

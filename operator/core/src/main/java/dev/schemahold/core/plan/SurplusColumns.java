@@ -1,0 +1,86 @@
+package dev.schemahold.core.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.desired.DesiredColumn;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.type.DataType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Plans for a source table that has more columns than the destination could store. Those that find no room share one hold. */
+final class SurplusColumns {
+    private static final String SUBJECT = "surplus";
+    private static final int NAMED = 3;
+    private static final String ADVICE =
+            "choose the columns to deliver with includeColumns or excludeColumns, or give some a smaller columns[].type";
+
+    private SurplusColumns() {}
+
+    /** The source's ids of the columns that even a new table has no room for. The key and the cursor come first. */
+    static Set<Integer> of(Draft draft) {
+        Desired desired = draft.in.desired();
+        Dialect dialect = draft.in.rules().dialect();
+        List<DataType> key = desired.key().stream()
+                .map(id -> desired.column(id).column().type())
+                .toList();
+        List<DataType> added = new ArrayList<>();
+        if (desired.cursor() != 0 && !desired.key().contains(desired.cursor())) {
+            added.add(desired.column(desired.cursor()).column().type());
+        }
+        if (draft.in.rules().deletesSoftly()) {
+            added.add(dialect.map(Placing.INSTANT));
+        }
+        Set<Integer> surplus = new HashSet<>();
+        for (DesiredColumn column : desired.columns()) {
+            if (column.excluded() || desired.isVariant(column) || Additions.wantedByName(draft, column)) {
+                continue;
+            }
+            if (!surplus.isEmpty()
+                    || key.size() + added.size() >= dialect.maxColumns()
+                    || dialect.isRowFull(key, List.of(), added)) {
+                surplus.add(column.sourceId());
+            } else {
+                added.add(column.column().type());
+            }
+        }
+        return surplus;
+    }
+
+    static void hold(Draft draft, List<Slot> slots) {
+        String names = slots.stream().limit(NAMED).map(slot -> slot.seen.name()).collect(joining(", "));
+        Change change = Change.ofTable(
+                Change.Kind.TOO_MANY_COLUMNS,
+                null,
+                slots.size() > NAMED ? names + " and " + (slots.size() - NAMED) + " more columns" : names);
+        if (draft.keyless() && draft.in.rules().reads()) {
+            // Its rows are found by all their values.
+            draft.holdTable(change, "its rows have no key: " + ADVICE);
+            draft.onlyResync = change.describe();
+            return;
+        }
+        List<Integer> ids = slots.stream().map(slot -> slot.id).toList();
+        Slot counted = slots.stream().filter(draft::parked).findFirst().orElse(slots.get(0));
+        Finding finding = new Finding(
+                SUBJECT,
+                draft.keyless() ? Scope.ROW : Scope.COLUMN,
+                List.of(change),
+                change.describe() + ": " + ADVICE,
+                counted.id,
+                false,
+                List.of(Action.DISCARD),
+                "includeColumns or excludeColumns");
+        if (draft.raise(finding) == Action.DISCARD) {
+            draft.discard.addAll(ids);
+        }
+        draft.blocked.addAll(ids);
+        // Values that are discarded meanwhile must still come with a column, if it is ever added.
+        slots.forEach(slot -> slot.stale = true);
+    }
+}
