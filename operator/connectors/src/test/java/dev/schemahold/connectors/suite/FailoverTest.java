@@ -4,12 +4,16 @@ import static dev.schemahold.connectors.suite.Ends.assertSame;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import dev.schemahold.testkit.suite.Rig;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -133,6 +137,37 @@ class FailoverTest {
         moveToReplica(rig);
         assertHeld(rig, Change.Kind.SERVER_CHANGED);
         assertThat(rig.destination().query("SELECT id FROM t")).containsExactly(List.of("1"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(MySqlServer.Flavour.class)
+    void aFileThatHasLostWholeTransactionsIsHeldAndOneThatEndedInACrashIsNot(MySqlServer.Flavour flavour)
+            throws IOException {
+        assumeTrue(flavour.available(), "mariadbd is not on PATH");
+        primary = ends.keep(MySqlServer.start(flavour, List.of()));
+        source = ends.keep(MySqlEnd.source(primary));
+        source.execute("CREATE TABLE t (id int PRIMARY KEY)");
+        Rig rig = rig("cdc");
+        sync(rig);
+        rig.close();
+        // The sandbox's servers do not flush at a commit.
+        source.execute("INSERT INTO t VALUES (1); FLUSH ENGINE LOGS");
+        primary.crash();
+        primary.start();
+        source.execute("INSERT INTO t VALUES (2)");
+        sync(rig);
+        assertSame(rig, "t");
+
+        List<List<String>> files = primary.administer("SHOW BINARY LOGS");
+        List<String> last = files.get(files.size() - 1);
+        source.execute("INSERT INTO t VALUES (3); FLUSH BINARY LOGS; INSERT INTO t VALUES (4)");
+        try (FileChannel log = FileChannel.open(primary.file(last.get(0)), StandardOpenOption.WRITE)) {
+            log.truncate(Long.parseLong(last.get(1)));
+        }
+        assertHeld(rig, Change.Kind.LOG_LOST);
+        Ends.release(rig, Action.RESYNC);
+        sync(rig);
+        assertSame(rig, "t");
     }
 
     private void startServers(MySqlServer.Flavour flavour) {

@@ -4,6 +4,7 @@ import static dev.schemahold.connectors.suite.Ends.assertFlows;
 import static dev.schemahold.connectors.suite.Ends.assertHeld;
 import static dev.schemahold.connectors.suite.Ends.release;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
@@ -14,6 +15,8 @@ import dev.schemahold.testkit.sandbox.PostgresServer;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import dev.schemahold.testkit.suite.PostgresEnd;
 import dev.schemahold.testkit.suite.Rig;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -33,6 +36,7 @@ class MoneyTest {
 
     @BeforeAll
     static void addLocales() {
+        assumeTrue(Files.exists(Path.of("/usr/share/i18n/locales/ja_JP")), "the package locales is not installed");
         SERVER.addLocale("ja_JP.UTF-8");
         SERVER.addLocale("ar_KW.UTF-8");
     }

@@ -21,7 +21,7 @@ public record Treatment(boolean excluded, @Nullable Mask mask) {
     private static final Treatment NONE = new Treatment(false, null);
     private static final Treatment EXCLUDE = new Treatment(true, null);
 
-    /** One for each of the table's columns.  */
+    /** One for each of the table's columns. */
     public static List<Treatment> of(StreamSettings stream, SourceTable table, Pins pins) {
         boolean hidesNone =
                 Pins.sensitiveIn(stream).isEmpty() && pins.suspects().isEmpty();

@@ -32,14 +32,18 @@ public final class Executed {
     public static Gtids before(MySqlSession session, String file) {
         String unlogged =
                 session.isMariaDb() ? "" : session.one("SELECT @@GLOBAL.gtid_purged", row -> row.getString(1));
-        return Gtids.parse(unlogged + ","
-                + String.join(
-                        "",
-                        session.query(
-                                "SHOW BINLOG EVENTS IN " + MySqlText.literal(file) + " LIMIT 3",
-                                row -> Set.of("Previous_gtids", "Gtid_list").contains(row.getString(TYPE))
-                                        ? row.getString(INFO)
-                                        : "")));
+        return Gtids.parse(unlogged + "," + loggedBefore(session, file).text());
+    }
+
+    /** The transactions that were logged before this file began. */
+    public static Gtids loggedBefore(MySqlSession session, String file) {
+        return Gtids.parse(String.join(
+                "",
+                session.query(
+                        "SHOW BINLOG EVENTS IN " + MySqlText.literal(file) + " LIMIT 3",
+                        row -> Set.of("Previous_gtids", "Gtid_list").contains(row.getString(TYPE))
+                                ? row.getString(INFO)
+                                : "")));
     }
 
     /** MariaDB's last replicated transaction in each domain, or those that a dump was said to have. */

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
 /** A flow's view of a server's binary log. The server keeps nothing for it, so there is nothing to make or to remove. */
@@ -144,7 +145,8 @@ public final class Binlog implements ChangeLog {
                     tables,
                     new Looks(host, from.server(), tables::listedNames),
                     charsets,
-                    new Trail(from, this::gtidsBefore));
+                    new Trail(
+                            from, file -> gtids(file, Executed::before), file -> gtids(file, Executed::loggedBefore)));
         } catch (RuntimeException e) {
             dump.close();
             throw e;
@@ -212,11 +214,9 @@ public final class Binlog implements ChangeLog {
         return new Dump(host.ownSession().on(server), replicaId, from);
     }
 
-    private Optional<Gtids> gtidsBefore(String file) {
+    private Optional<Gtids> gtids(String file, BiFunction<MySqlSession, String, Gtids> which) {
         try (MySqlSession session = host.session()) {
-            return Executed.committed(session).isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(Executed.before(session, file));
+            return Executed.committed(session).isEmpty() ? Optional.empty() : Optional.of(which.apply(session, file));
         }
     }
 

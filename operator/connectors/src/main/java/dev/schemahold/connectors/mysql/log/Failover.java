@@ -36,7 +36,9 @@ final class Failover {
                 Place end = LogEnd.now(session);
                 Place start = new Place(files.get(i).file(), FIRST_EVENT);
                 Trail trail = new Trail(
-                        new Resume(session.server(), start, 0, before.text(), Map.of()), file -> Optional.of(before));
+                        new Resume(session.server(), start, 0, before.text(), Map.of()),
+                        file -> Optional.of(before),
+                        file -> Optional.empty());
                 Gtid next;
                 try (Dump dump = dumps.apply(start)) {
                     next = passDelivered(dump, trail, delivered, end);

@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.mysql.log;
 
+import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.mysql.binlog.Bytes;
 import dev.schemahold.connectors.mysql.binlog.Event;
 import dev.schemahold.connectors.mysql.binlog.Gtid;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Trail {
     private final String server;
     private final Function<String, Optional<Gtids>> beforeFile;
+    private final Function<String, Optional<Gtids>> loggedBeforeFile;
     private Place place;
     private Resume.@Nullable LastEvent last;
 
@@ -27,7 +29,11 @@ final class Trail {
     /** Null from a transaction that has no GTID until a file begins under a server that gives them. */
     private @Nullable Gtids passed;
 
-    Trail(Resume from, Function<String, Optional<Gtids>> beforeFile) {
+    Trail(
+            Resume from,
+            Function<String, Optional<Gtids>> beforeFile,
+            Function<String, Optional<Gtids>> loggedBeforeFile) {
+        this.loggedBeforeFile = loggedBeforeFile;
         this.beforeFile = beforeFile;
         server = from.server();
         place = from.place();
@@ -62,8 +68,9 @@ final class Trail {
         }
         advance(event);
         if (event.type() == Event.Type.FORMAT) {
-            passed =
-                    passed == null && born == 0 ? beforeFile.apply(place.file()).orElse(null) : passed;
+            if (born == 0) {
+                enterFile();
+            }
             born = event.timestamp();
         }
         if (event.type() != Event.Type.GTID && event.type() != Event.Type.MARIADB_GTID) {
@@ -78,6 +85,19 @@ final class Trail {
             passed.add(gtid.origin(), gtid.number());
         }
         return new Point(server, gtid.text(), start.place());
+    }
+
+    /** The server goes on to the next file without a word when one was cut between two transactions. */
+    private void enterFile() {
+        Gtids had = passed;
+        if (had == null) {
+            passed = beforeFile.apply(place.file()).orElse(null);
+        } else if (loggedBeforeFile
+                .apply(place.file())
+                .filter(logged -> !had.containsAll(logged.proof()))
+                .isPresent()) {
+            throw Losses.log(place.file() + " follows transactions that the files before it no longer have");
+        }
     }
 
     private void rotate(ByteBuffer body) {
