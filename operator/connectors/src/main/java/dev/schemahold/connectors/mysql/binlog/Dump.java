@@ -100,8 +100,8 @@ public final class Dump implements AutoCloseable {
 
     private Event receive() throws IOException {
         Packets.Packet received = packets.next();
-        byte[] packet = received.bytes();
-        ByteBuffer in = Bytes.wrap(packet);
+        ByteBuffer in = received.bytes();
+        byte[] packet = in.array();
         int status = Bytes.one(in);
         if (status == ERROR) {
             throw refusal(in);

@@ -4,6 +4,7 @@ import dev.schemahold.connectors.jdbc.DriverFields;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.mariadb.jdbc.client.socket.Reader;
 
@@ -15,7 +16,7 @@ final class Packets {
     private final InputStream in;
 
     /** One status byte and an event, or an error. With {@code cut}, only the event's beginning. */
-    record Packet(byte[] bytes, boolean cut) {}
+    record Packet(ByteBuffer bytes, boolean cut) {}
 
     /** Takes over the reader's stream, to which the driver gives no way. */
     Packets(Reader reader) {
@@ -26,7 +27,7 @@ final class Packets {
         int length = chunkLength();
         byte[] first = read(new byte[length], 0, length);
         if (length < FULL_CHUNK) {
-            return new Packet(first, false);
+            return new Packet(Bytes.wrap(first), false);
         }
         boolean cut = Event.isTooLarge(first, 1);
         byte[] bytes = Arrays.copyOf(
@@ -41,7 +42,7 @@ final class Packets {
                 at += length;
             }
         }
-        return new Packet(bytes, cut);
+        return new Packet(Bytes.wrap(bytes), cut);
     }
 
     private int chunkLength() throws IOException {
