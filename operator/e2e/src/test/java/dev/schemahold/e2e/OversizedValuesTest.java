@@ -9,12 +9,14 @@ import dev.schemahold.testkit.sandbox.Scratch;
 import dev.schemahold.testkit.suite.End;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import dev.schemahold.testkit.suite.PostgresEnd;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** The built program, in a heap that is smaller than one value. */
 class OversizedValuesTest {
     private static final String SMALL = "-Xmx96m";
+    private static final String MEDIUM = "-Xmx256m";
     private static final String LARGE = "-Xmx2g";
 
     @AutoClose
@@ -42,7 +44,34 @@ class OversizedValuesTest {
         }
     }
 
-    private void play(End source, String large, String more) {
+    @Test
+    void rowsJustWithinTheLimitWaitBehindATableHoldAndArrive() {
+        try (End source = PostgresEnd.on(PostgresServer.shared())) {
+            source.execute(
+                    "CREATE TABLE files (id int PRIMARY KEY, body text); ALTER TABLE files REPLICA IDENTITY FULL");
+            write(source, "block");
+            run(MEDIUM, "sync");
+            source.execute("ALTER TABLE files ADD n int; INSERT INTO files VALUES (1, repeat('a', 15000000))");
+            for (String letter : List.of("b", "c", "d")) {
+                source.execute("UPDATE files SET body = repeat('" + letter + "', 15000000)");
+            }
+            run(MEDIUM, "sync");
+            run(
+                    MEDIUM,
+                    "release",
+                    Installation.json(run(MEDIUM, "holds", "-o", "json"))
+                            .at("/items/0/metadata/name")
+                            .asText(),
+                    "--yes");
+
+            assertThat(warehouse.query("SELECT body = repeat('d', 15000000) FROM files"))
+                    .hasToString("[[t]]");
+            assertThat(warehouse.query("SELECT FROM _schemahold.spool")).isEmpty();
+            run(MEDIUM, "teardown", "--yes");
+        }
+    }
+
+    private void write(End source, String policy) {
         String streams = "streams: [{name: '" + source.schema() + ".*'}]";
         scratch.write(
                 "shop.yaml",
@@ -53,8 +82,13 @@ class OversizedValuesTest {
                         + Shop.connection("warehouse")
                         + Shop.pipeline(
                                 "shop",
+                                "schemaPolicy: " + policy,
                                 "source: {connectionRef: {name: shop}, mode: cdc, " + streams + "}",
                                 "destinations: [{name: warehouse, connectionRef: {name: warehouse}, schema: public}]"));
+    }
+
+    private void play(End source, String large, String more) {
+        write(source, "accept");
         source.execute("CREATE TABLE other (id int PRIMARY KEY); INSERT INTO files VALUES (1, " + large
                 + ", 'a'), (2, 'small', 'b')");
         run(SMALL, "sync");

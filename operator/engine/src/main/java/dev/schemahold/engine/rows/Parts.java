@@ -15,6 +15,8 @@ import java.util.Set;
 final class Parts {
     private static final int PART_BYTES = 256 << 10;
     private static final int PART_BITS = 16;
+    /** In any destination, a longer entry would take too much memory as one value. */
+    private static final int MOST_ENTRY_BYTES = 4 << 20;
 
     /** Stands for a spool's entry that is in parts. No entry is so short. */
     private static final byte[] ELSEWHERE = {'P'};
@@ -72,7 +74,7 @@ final class Parts {
 
     /** Gives what a spool's own row is to have for an entry. */
     String storeEntry(long seq, byte[] entry) {
-        if (!isLong(entry.length) || !inUse()) {
+        if (entry.length <= MOST_ENTRY_BYTES && !(isLong(entry.length) && inUse())) {
             return Layout.hex(entry);
         }
         write(seq, entry);
@@ -86,7 +88,14 @@ final class Parts {
 
     /** Removes these two values and those between them. */
     void remove(long first, long last) {
-        if (inUse() && first <= last) {
+        if (inUse()) {
+            removeEntries(first, last);
+        }
+    }
+
+    /** The same for a spool's entries, which can be in parts in any destination. */
+    void removeEntries(long first, long last) {
+        if (first <= last) {
             tx.deleteBetween(
                     target.key(),
                     Row.of(id, Long.toString(first << PART_BITS)),

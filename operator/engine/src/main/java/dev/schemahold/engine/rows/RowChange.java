@@ -2,7 +2,10 @@ package dev.schemahold.engine.rows;
 
 import dev.schemahold.core.row.Row;
 import dev.schemahold.engine.connector.LogEvent;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,17 @@ public record RowChange(
     public RowChange map(UnaryOperator<Row> change) {
         return new RowChange(
                 operation, before == null ? null : change.apply(before), after == null ? null : change.apply(after));
+    }
+
+    /** About how many bytes it takes in a spool. */
+    long size() {
+        return Stream.of(before, after)
+                .filter(Objects::nonNull)
+                .mapToLong(row -> 64
+                        + IntStream.range(0, row.size())
+                                .mapToLong(cell -> 4L + Math.max(0, row.length(cell)))
+                                .sum())
+                .sum();
     }
 
     public long weight() {

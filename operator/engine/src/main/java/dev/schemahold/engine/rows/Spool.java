@@ -15,6 +15,7 @@ import java.util.stream.LongStream;
 /** What waits for one table, in order: its changes of shape, and its rows while it cannot take them. */
 public final class Spool {
     private static final int PAGE = 4;
+    private static final long PAGE_BYTES = 4 << 20;
     private static final int REMOVED_AT_ONCE = 5000;
 
     private final Target target;
@@ -56,7 +57,8 @@ public final class Spool {
                 .page(target.columns().subList(1, 2), List.of(Long.toString(from.entries() - 1)), PAGE);
         Offset at = from;
         for (Row row : tx.read(target, query)) {
-            if (Long.parseLong(row.required(1)) != at.entries()) {
+            if (Long.parseLong(row.required(1)) != at.entries()
+                    || at.minus(from).bytes() >= PAGE_BYTES) {
                 break;
             }
             byte[] bytes = parts(tx).loadEntry(row);
@@ -76,7 +78,7 @@ public final class Spool {
     public long replace(Transaction tx, Item item, SpoolEntry entry) {
         byte[] bytes = entry.encode();
         long seq = item.end().entries() - 1;
-        parts(tx).remove(seq, seq);
+        parts(tx).removeEntries(seq, seq);
         tx.patch(
                 target,
                 List.of(Row.of(
@@ -88,7 +90,7 @@ public final class Spool {
     }
 
     public void remove(Transaction tx, Offset from, Offset to) {
-        parts(tx).remove(from.entries(), to.entries() - 1);
+        parts(tx).removeEntries(from.entries(), to.entries() - 1);
         for (long start = from.entries(); start < to.entries(); start += REMOVED_AT_ONCE) {
             tx.delete(
                     target.key(),

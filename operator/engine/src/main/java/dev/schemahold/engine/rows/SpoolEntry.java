@@ -38,7 +38,11 @@ public sealed interface SpoolEntry {
     record Kept(List<Integer> columns, List<Row> keys, boolean last) implements SpoolEntry {}
 
     default byte[] encode() {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        // Growing by doubling would take three times the memory of a large row.
+        long size = this instanceof Changes all
+                ? all.changes().stream().mapToLong(RowChange::size).sum()
+                : 0;
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(Math.toIntExact(size));
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             if (this instanceof Changes rows) {
                 out.writeByte('R');

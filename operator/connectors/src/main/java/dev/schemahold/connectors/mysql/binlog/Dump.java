@@ -101,7 +101,7 @@ public final class Dump implements AutoCloseable {
     private Event receive() throws IOException {
         Packets.Packet received = packets.next();
         ByteBuffer in = received.bytes();
-        byte[] packet = in.array();
+        int length = in.limit();
         int status = Bytes.one(in);
         if (status == ERROR) {
             throw refusal(in);
@@ -110,13 +110,14 @@ public final class Dump implements AutoCloseable {
             throw new IOException("The server ended the stream");
         }
         // A format event always has room for a checksum, and says whether the events after it have one.
-        if (packet[1 + Integer.BYTES] == FORMAT_EVENT) {
-            checksummed = packet[packet.length - CHECKSUM_BYTES - 1] == 1;
+        if (in.get(1 + Integer.BYTES) == FORMAT_EVENT) {
+            checksummed = in.get(length - CHECKSUM_BYTES - 1) == 1;
         } else if (checksummed && !received.cut()) {
-            in.limit(packet.length - CHECKSUM_BYTES);
+            int expected = in.getInt(length - CHECKSUM_BYTES);
+            in.limit(length - CHECKSUM_BYTES);
             CRC32 sum = new CRC32();
-            sum.update(packet, 1, in.remaining());
-            if ((int) sum.getValue() != Bytes.wrap(packet).getInt(in.limit())) {
+            sum.update(in.duplicate());
+            if ((int) sum.getValue() != expected) {
                 throw damaged("an event fails its checksum");
             }
         }
