@@ -41,7 +41,8 @@ public record Treatment(boolean excluded, @Nullable Mask mask) {
                 || suspectOf(stream, column, pins) != null;
     }
 
-    private static Treatment declared(StreamSettings stream, SourceColumn column, Pins pins) {
+    /** What the stream itself says of the column, whether or not it is a suspect. */
+    public static Treatment declared(StreamSettings stream, SourceColumn column, Pins pins) {
         Predicate<String> names = name -> pins.covers(name, column);
         boolean included = stream.includeColumns().isEmpty()
                 || stream.includeColumns().stream().anyMatch(names);

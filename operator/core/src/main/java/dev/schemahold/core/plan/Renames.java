@@ -31,7 +31,27 @@ final class Renames {
                 slot.acceptName();
             }
         }
+        List<String> left = moving.stream().map(slot -> slot.place().name()).toList();
         Placing.rename(draft, moving);
+        Placing.rename(draft, heirs(draft, left));
+    }
+
+    /** The columns that were added under another name because one of these was still in use, and can now have it. */
+    private static List<Slot> heirs(Draft draft, List<String> names) {
+        return draft.slots.stream()
+                .filter(slot -> slot.present && slot.live() && slot.placed() && !slot.missing)
+                .filter(slot -> slot.wanted.name().equals(slot.seen.column().name()))
+                .filter(slot -> {
+                    String own =
+                            draft.table.natural(slot.wanted.name(), slot.place().suffix());
+                    return names.contains(own)
+                            && draft.table.find(own).isEmpty()
+                            && draft.table
+                                    .viewsBlocking(
+                                            new Step.RenameColumn(slot.place().name(), own))
+                                    .isEmpty();
+                })
+                .toList();
     }
 
     private static boolean carries(Draft draft, Slot slot, boolean atSource, boolean atDestination) {

@@ -28,6 +28,11 @@ public interface Source {
         return false;
     }
 
+    /** Whether other tables can be attached to it as partitions, and detached again. Pure. */
+    default boolean isPartitioned(SourceTable table) {
+        return false;
+    }
+
     /**
      * The ids of the columns that decide where a row is stored, if the log shows a row that moves as a delete and then an
      * insert. Empty where it never does.

@@ -27,6 +27,7 @@ import dev.schemahold.engine.table.Context;
 import dev.schemahold.engine.table.Deliverer;
 import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.table.TableWork;
+import dev.schemahold.engine.track.HiddenColumns;
 import dev.schemahold.engine.track.Update;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -139,7 +141,7 @@ final class Lane {
         }
     }
 
-    void shape(LogEvent.Shape event, Source source, String stamp) {
+    void shape(LogEvent.Shape event, Source source, HiddenColumns hidden, String stamp) {
         if (!event.guessed().isEmpty()) {
             Set<String> names = event.table().columns().stream()
                     .filter(column -> event.guessed().contains(column.id()))
@@ -160,10 +162,14 @@ final class Lane {
                     .toList();
             tracked = tracked.deriving(table, fresh, stream);
         }
-        shape(event, source.compare(tracked.shape(), table));
+        shape(event, source.compare(tracked.shape(), table), hidden::withSuspects);
     }
 
     void shape(LogEvent.Shape event, Unlogged unlogged) {
+        shape(event, unlogged, (before, now) -> now);
+    }
+
+    private void shape(LogEvent.Shape event, Unlogged unlogged, BinaryOperator<Tracked> withSuspects) {
         Tracked before = tracked;
         stream = before.streamAs(event.table().name(), context.settings().source())
                 .orElse(stream);
@@ -173,7 +179,8 @@ final class Lane {
             // They may be a hidden column's values, which must not even be queued.
             doubtful.addAll(event.guessed());
         }
-        tracked = before.seeing(event.table(), stream).doubting(doubtful);
+        tracked =
+                withSuspects.apply(before, before.seeing(event.table(), stream)).doubting(doubtful);
         screen = null;
         recheck |= !doubtful.isEmpty()
                 || !before.shape().name().equals(event.table().name());

@@ -5,6 +5,7 @@ import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.rows.RowChange;
 import dev.schemahold.engine.table.Commit;
+import dev.schemahold.engine.track.HiddenColumns;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ final class LogBatch {
     private final Lanes lanes;
     private final Commit commit;
     private @Nullable String position;
+    private @Nullable HiddenColumns hidden;
     private String stamp = "";
     private boolean inTransaction;
     private long checked;
@@ -99,7 +101,7 @@ final class LogBatch {
         } else if (event instanceof LogEvent.Truncate truncate) {
             lane(truncate.table()).ifPresent(lane -> lane.truncate(stamp));
         } else if (event instanceof LogEvent.Shape shape) {
-            lane(shape.table().id()).ifPresent(lane -> lane.shape(shape, source, stamp));
+            lane(shape.table().id()).ifPresent(lane -> lane.shape(shape, source, hidden(), stamp));
         } else if (event instanceof LogEvent.Gone gone) {
             lane(gone.table()).ifPresent(Lane::gone);
         } else if (event instanceof LogEvent.Checked check) {
@@ -110,6 +112,16 @@ final class LogBatch {
                 }
             });
         }
+    }
+
+    private HiddenColumns hidden() {
+        if (hidden == null) {
+            hidden = HiddenColumns.among(
+                    books.context.settings().source(),
+                    books.tables().stream().map(Table::tracked).toList(),
+                    source::compare);
+        }
+        return hidden;
     }
 
     private Optional<Lane> lane(String id) {

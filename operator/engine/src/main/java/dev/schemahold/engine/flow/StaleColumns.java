@@ -1,5 +1,7 @@
 package dev.schemahold.engine.flow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.schemahold.core.plan.Binding;
 import dev.schemahold.core.plan.Placement;
 import dev.schemahold.core.row.Row;
@@ -29,6 +31,7 @@ final class StaleColumns {
     private enum Cause {
         HELD,
         PIPELINE_HELD,
+        SUSPENDED,
         STALLED,
         READING
     }
@@ -83,11 +86,7 @@ final class StaleColumns {
             Hold hold = onTable != null ? onTable : binding.stale() || suspect ? holdOn(state, binding) : null;
             Cause cause = hold != null || suspect
                     ? Cause.HELD
-                    : onSource != null
-                            ? Cause.PIPELINE_HELD
-                            : table.problem() != null
-                                    ? Cause.STALLED
-                                    : isToBeRead(table, binding) ? Cause.READING : null;
+                    : onSource != null ? Cause.PIPELINE_HELD : unheld(table, binding);
             if (cause != null) {
                 Hold shown = cause == Cause.PIPELINE_HELD ? onSource : hold;
                 rows.add(Row.of(
@@ -103,6 +102,13 @@ final class StaleColumns {
                         layout.truth(false)));
             }
         }
+    }
+
+    private static @Nullable Cause unheld(Table table, Binding binding) {
+        if (requireNonNull(table.stream()).suspend()) {
+            return Cause.SUSPENDED;
+        }
+        return table.problem() != null ? Cause.STALLED : isToBeRead(table, binding) ? Cause.READING : null;
     }
 
     private static @Nullable Hold holdOn(TableState state, Binding binding) {

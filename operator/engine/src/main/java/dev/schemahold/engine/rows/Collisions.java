@@ -30,7 +30,7 @@ public final class Collisions {
      *
      * @param occupied those of the keys that the changes give to rows which the destination has already
      * @param unread the keys that are still to be read from the source
-     * @param unsettled whether rows may have shared any other key, as the log has yet to pass a read that found none
+     * @param unsettled whether rows may have shared any other key, as when the log has yet to pass a read that found none
      */
     Collisions(Keys keys, Set<Row> occupied, List<List<String>> unread, boolean unsettled) {
         this.keys = keys;

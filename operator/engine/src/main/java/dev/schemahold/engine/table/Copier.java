@@ -86,8 +86,9 @@ final class Copier {
                 work.reads = queued ? work.reads.advance(rest) : work.reads;
             } else if (previous != null) {
                 Anchor anchor = work.reads.anchor();
-                if (anchor != null && anchor.isMissingFrom(snapshot, cursor)) {
-                    previous = anchor.floor();
+                Anchor.Rewind rewind = anchor == null ? Anchor.Rewind.NONE : anchor.rewindIn(snapshot, cursor);
+                if (anchor != null && rewind != Anchor.Rewind.NONE) {
+                    previous = rewind == Anchor.Rewind.TO_FLOOR ? anchor.floor() : null;
                     bookmark = previous;
                 }
                 if (previous == null) {

@@ -120,7 +120,10 @@ public final class Deliverer {
             writer.apply(changes);
             return;
         }
-        Collisions collisions = writer.collisions(changes, work.reads.keys(), work.reads.lastTaker() != null);
+        // Without a first load, a row that was never delivered may have any of the keys.
+        boolean unsettled = work.reads.lastTaker() != null
+                || !(work.context.settings().source().initialLoad() || work.tracked.later());
+        Collisions collisions = writer.collisions(changes, work.reads.keys(), unsettled);
         List<Column> own = collisions.mixesRows() ? work.ownColumns(writer) : List.of();
         if (!own.isEmpty() && writer.hasValuesIn(own)) {
             throw Obstacle.of(Obstacles.unmatched(own.stream().map(Column::name).toList()));

@@ -40,6 +40,7 @@ final class Rebuilder {
         if (read.approved() != null && !read.approved().containsAll(migration.sql())) {
             throw beyond();
         }
+        work.requireFreeName(migration);
         Plan plan = rebuild.plan();
         Situation after = new Situation(
                 in.rules(), plan.contract(), in.desired(), plan.after(), News.NONE, Situation.Facts.NONE, in.now());

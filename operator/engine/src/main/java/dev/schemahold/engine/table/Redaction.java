@@ -28,7 +28,6 @@ import dev.schemahold.engine.rows.SpoolEntry;
 import dev.schemahold.engine.rows.WaitingRows;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -69,19 +68,28 @@ final class Redaction {
         return !work.commit.isEmpty();
     }
 
+    /** Does the same after a review, which may have held the table for the mask itself. */
+    static void afterReview(TableWork work) {
+        if (work.held() && ofPending(work)) {
+            work.standing = null;
+        }
+    }
+
     private @Nullable String name() {
         Set<String> names = Pins.sensitiveIn(stream);
         return names.isEmpty()
                 ? null
                 : Digests.of(
-                        8, List.of(names.toString(), work.tracked.treatments().toString()));
+                        8,
+                        List.of(
+                                names.toString(),
+                                work.tracked.treatments().toString(),
+                                Boolean.toString(work.state().tableHold().isPresent())));
     }
 
     /** A suspect is left alone: what is stored of it was read before there was any doubt. */
     private Treatment treatment(SourceColumn column) {
-        Pins pins = work.tracked.pins();
-        SourceColumn plain = new SourceColumn(column.id(), column.name(), column.type(), column.logged());
-        return Treatment.of(stream, plain, new Pins(pins.ids(), Map.of()));
+        return Treatment.declared(stream, column, work.tracked.pins());
     }
 
     private void parked() {

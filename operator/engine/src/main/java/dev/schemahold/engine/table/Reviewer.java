@@ -38,6 +38,7 @@ final class Reviewer {
             TableWork work, Situation in, Map<String, Action> decisions, Map<String, List<Request>> requests) {
         Intents intents = new Intents(work, requests, null);
         return Review.of(in, decisions, pass -> {
+            work.requireFreeName(pass.migration());
             intents.announce(pass);
             work.migrate(pass.migration());
             ObservedTable expected = pass.plan().after();

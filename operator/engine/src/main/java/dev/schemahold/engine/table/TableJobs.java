@@ -27,6 +27,7 @@ public record TableJobs(Context context, Tracked tracked, Delivery delivery) {
             return run(work -> {
                 if (!Intents.recover(work) && !Redaction.ofPending(work)) {
                     new Drainer(work, visibleIn).run();
+                    Redaction.afterReview(work);
                 }
             });
         } catch (Failure failure) {

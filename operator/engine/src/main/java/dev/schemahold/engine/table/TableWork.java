@@ -3,7 +3,10 @@ package dev.schemahold.engine.table;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.plan.Binding;
 import dev.schemahold.core.plan.Contract;
 import dev.schemahold.core.plan.News;
@@ -147,6 +150,24 @@ public final class TableWork {
     private void noteChanges() {
         if (writer != null && writer.changed()) {
             commit.changed();
+        }
+    }
+
+    /** Fails if the migration would rename the table to a name that another has, which no later attempt could mend. */
+    void requireFreeName(Migration migration) {
+        for (Step step : migration.steps()) {
+            if (step instanceof Step.RenameTable rename
+                    && !rename.to()
+                            .toString()
+                            .equalsIgnoreCase(migration.table().toString())
+                    && commit.reading().inspect(rename.to(), false) != null) {
+                throw new Failure(
+                        Reason.STATEMENT_FAILED,
+                        rename.to()
+                                + " already exists in the destination. Release the hold that renames or drops that one, or drop or rename it yourself. If the two"
+                                + " traded names, give this table a stream with a spare name as its table, release both holds,"
+                                + " and take the spare name away again");
+            }
         }
     }
 

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,17 +33,19 @@ import java.util.stream.Stream;
  *
  * @param problems why a name has no shape; a declared table keeps the one that it had
  * @param byName the ids of the tables whose columns are known only by their names, so that a rename may have gone unseen
+ * @param partitioned the ids of the tables that others can be attached to; none where no stream hides a column
  * @param derivations by table id; none where no stream hides a column
  */
 public record Catalog(
         List<SourceTable> tables,
         Map<TableName, Problem> problems,
         Set<String> byName,
+        Set<String> partitioned,
         Map<String, List<Source.Derivation>> derivations) {
     private static final int MOST_TABLES = 20_000;
 
     public Catalog(List<SourceTable> tables, Map<TableName, Problem> problems) {
-        this(tables, problems, Set.of(), Map.of());
+        this(tables, problems, Set.of(), Set.of(), Map.of());
     }
 
     /** The same, where the log has said what became of these tables' columns. */
@@ -51,6 +54,7 @@ public record Catalog(
                 tables,
                 problems,
                 byName.stream().filter(id -> !ids.contains(id)).collect(toSet()),
+                partitioned,
                 derivations);
     }
 
@@ -93,12 +97,17 @@ public record Catalog(
                         || named.contains(TablePattern.of(table.name())))
                 .toList();
         boolean hides = settings.streams().stream()
-                .anyMatch(stream -> !Pins.hiddenIn(stream).isEmpty());
+                .anyMatch(stream -> !Pins.sensitiveIn(stream).isEmpty());
         return new Catalog(
                 tables,
                 nonTables(source, settings, tables, known),
-                source.knowsColumnsByName() ? ids : Set.of(),
+                idsOf(tables, table -> source.knowsColumnsByName()),
+                idsOf(tables, table -> hides && source.isPartitioned(table)),
                 hides ? source.derivations(tables) : Map.of());
+    }
+
+    private static Set<String> idsOf(List<SourceTable> tables, Predicate<SourceTable> which) {
+        return tables.stream().filter(which).map(SourceTable::id).collect(toSet());
     }
 
     /** The streams that name a view or the like. One that has had a table is held for the loss of that. */

@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.desired.Treatment;
+import dev.schemahold.core.plan.News;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.connector.Unlogged;
@@ -21,27 +23,32 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds, in one comparison with the catalog, the columns that may have a masked or excluded column's values under another
+ * Finds, in one comparison with the catalog or one stretch of the log, the columns that may have a masked or excluded column's values under another
  * name. No catalog says that a table is a detached partition or a copy of another, and some do not show a rename.
  */
-final class HiddenColumns {
+public final class HiddenColumns {
     private final SourceSettings settings;
-    private final Set<String> namedOnly;
+    private final Catalog catalog;
     private final BiFunction<SourceTable, SourceTable, Unlogged> compare;
     private final boolean anyHidden;
     private final Map<String, Tracked> known = new HashMap<>();
     private final List<SourceTable> added = new ArrayList<>();
     /** The tables that hide a column, by its folded name. */
     private final Map<String, List<Origin>> origins = new HashMap<>();
-    /** Those of them that have just vanished, or lost a partition. */
+    /** The tables whose streams or suspects could hide a column, by name. */
+    private final Map<String, Tracked> hiding = new HashMap<>();
+    /** The origins that have just vanished, or lost a partition. */
     private final List<Origin> emptied = new ArrayList<>();
 
     /**
      * A table with hidden columns, in one shape.
      *
+     * @param names the folded names of all its columns
+     * @param declared the hidden ones that are no mere suspects
      * @param hidden the folded names of those columns
      * @param singledOut those that are not merely left out by {@code includeColumns}
      * @param current the table as the catalog has it; null when it is gone
@@ -49,22 +56,31 @@ final class HiddenColumns {
     private record Origin(
             String id,
             SourceTable shape,
+            Set<String> names,
+            Set<String> declared,
             Set<String> hidden,
             Set<String> singledOut,
             @Nullable SourceTable current) {
         boolean lost(String name) {
-            return current == null || !names(current).contains(name);
+            return current == null || !HiddenColumns.names(current).contains(name);
         }
     }
 
-    HiddenColumns(
-            SourceSettings settings, Set<String> namedOnly, BiFunction<SourceTable, SourceTable, Unlogged> compare) {
+    HiddenColumns(SourceSettings settings, Catalog catalog, BiFunction<SourceTable, SourceTable, Unlogged> compare) {
         this.settings = settings;
-        this.namedOnly = namedOnly;
+        this.catalog = catalog;
         this.compare = compare;
         anyHidden = settings.streams().stream()
                 .anyMatch(stream ->
                         stream.mode().reads() && !Pins.sensitiveIn(stream).isEmpty());
+    }
+
+    /** For the shapes that a log gives to any of these tables. */
+    public static HiddenColumns among(
+            SourceSettings settings, List<Tracked> tables, BiFunction<SourceTable, SourceTable, Unlogged> compare) {
+        HiddenColumns hidden = new HiddenColumns(settings, new Catalog(List.of(), Map.of()), compare);
+        tables.forEach(table -> hidden.add(table, table, table.gone() ? null : table.shape()));
+        return hidden;
     }
 
     /** Takes a table as it was known, as it is known now, and as the catalog has it. */
@@ -87,7 +103,8 @@ final class HiddenColumns {
     }
 
     private boolean lostRows(SourceTable before, SourceTable now) {
-        return !before.id().equals(now.id()) || compare.apply(before, now).rowsRemoved();
+        return !before.id().equals(now.id())
+                || (!before.equals(now) && compare.apply(before, now).rowsRemoved());
     }
 
     private @Nullable Origin note(Tracked tracked, SourceTable shape, @Nullable SourceTable current) {
@@ -95,8 +112,16 @@ final class HiddenColumns {
         if (stream == null) {
             return null;
         }
-        Origin origin = new Origin(tracked.id(), shape, new TreeSet<>(), new TreeSet<>(), current);
+        if (Pins.sensitiveIn(stream).isEmpty() && tracked.pins().suspects().isEmpty()) {
+            return null;
+        }
+        hiding.put(shape.name().toString(), tracked);
+        Origin origin = new Origin(
+                tracked.id(), shape, names(shape), new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), current);
         for (SourceColumn column : shape.columns()) {
+            if (Treatment.declared(stream, column, tracked.pins()).hides()) {
+                origin.declared().add(fold(column));
+            }
             if (Treatment.of(stream, column, tracked.pins()).hides()) {
                 origin.hidden().add(fold(column));
                 origins.computeIfAbsent(fold(column), name -> new ArrayList<>()).add(origin);
@@ -111,23 +136,76 @@ final class HiddenColumns {
     /** The update with its table's suspects. Every table has been added. */
     Update withSuspects(Update update) {
         Tracked now = update.tracked();
-        Tracked before = known.get(now.id());
-        if (origins.isEmpty()
-                || now.detached()
-                || now.gone()
-                || (before != null && before.shape().sameShape(now.shape()))) {
-            return update;
+        Tracked suspected = withSuspects(known.get(now.id()), now);
+        return update.news() == null && known.containsKey(now.id())
+                ? Update.of(now, suspected, News.NONE)
+                : new Update(suspected, update.news());
+    }
+
+    /** The table as it is now, with its suspects. It takes the table as it was, unless it is new. */
+    public Tracked withSuspects(@Nullable Tracked before, Tracked now) {
+        if (hiding.isEmpty() || now.detached() || now.gone()) {
+            return now;
         }
         StreamSettings stream = now.streamIn(settings).orElseThrow();
+        if (!stream.mode().reads()) {
+            return now;
+        }
+        Unlogged unlogged = before == null
+                        || before.shape().equals(now.shape())
+                        || !before.shape().id().equals(now.shape().id())
+                ? Unlogged.NOTHING
+                : compare.apply(before.shape(), now.shape());
+        Set<String> names = names(now.shape());
         Map<Integer, String> suspects = new TreeMap<>();
         for (SourceColumn column : now.shape().columns()) {
-            if (stream.mode().reads()
-                    && !Treatment.of(stream, column, now.pins()).hides()) {
-                (before == null ? inNewTable(now, stream, column) : inKnownTable(before, now, stream, column))
+            if (!Treatment.of(stream, column, now.pins()).hides()) {
+                namesake(
+                                now,
+                                column,
+                                origin -> origin.declared().contains(fold(column))
+                                        && isTwin(origin, now, stream, names, unlogged))
+                        .or(() -> fromDonor(now, column, unlogged))
+                        .or(() -> before == null
+                                ? inNewTable(now, stream, column)
+                                : inKnownTable(before, now, stream, column, unlogged))
                         .ifPresent(why -> suspects.put(column.id(), why));
             }
         }
-        return suspects.isEmpty() ? update : new Update(now.suspecting(suspects, stream), update.news());
+        return suspects.isEmpty() ? now : now.suspecting(suspects, stream);
+    }
+
+    /**
+     * Whether the table is so like the origin that it may have its rows, whichever of the two came first. One that a stream
+     * names was chosen as it is, so there must also be a way for it to get them.
+     */
+    private boolean isTwin(Origin origin, Tracked table, StreamSettings stream, Set<String> names, Unlogged unlogged) {
+        if (stream.name().exact() == null) {
+            return names.containsAll(origin.names());
+        }
+        boolean cameLater = known.containsKey(origin.id()) && !known.containsKey(table.id());
+        boolean partitioned = catalog.partitioned().contains(table.shape().id())
+                || catalog.partitioned().contains(origin.shape().id());
+        boolean swapsUnseen = catalog.byName().contains(table.shape().id()) && stream.mode() != Mode.CDC;
+        return names.equals(origin.names())
+                && (cameLater
+                        || swapsUnseen
+                        || partitioned
+                        || !unlogged.donors().isEmpty());
+    }
+
+    /** The donor may have this table's columns by now, so its stream is asked as well as its shape. */
+    private Optional<String> fromDonor(Tracked table, SourceColumn column, Unlogged unlogged) {
+        return unlogged.donors().stream()
+                .flatMap(name -> Stream.ofNullable(hiding.get(name)))
+                .filter(donor -> !donor.id().equals(table.id()))
+                .filter(donor -> Treatment.of(
+                                donor.streamIn(settings).orElseThrow(),
+                                donor.shape().column(column.name()).orElse(column),
+                                donor.pins())
+                        .hides())
+                .findFirst()
+                .map(donor -> "its table was given the rows of " + donor.shape().name() + ", which hides that column");
     }
 
     private Optional<String> inNewTable(Tracked table, StreamSettings stream, SourceColumn column) {
@@ -139,25 +217,30 @@ final class HiddenColumns {
                 column,
                 origin -> origin.lost(name)
                         || (table.later() && origin.singledOut().contains(name))
-                        || (byPattern && names.containsAll(names(origin.shape()))));
+                        || (byPattern && names.containsAll(origin.names())));
         if (namesake.isPresent() || !byPattern || table.shape().key().contains(column.id())) {
             return namesake;
         }
         return emptied.stream()
-                .filter(origin -> !names.containsAll(origin.hidden())
-                        && !names(origin.shape()).contains(name))
+                .filter(origin ->
+                        !names.containsAll(origin.hidden()) && !origin.names().contains(name))
                 .filter(origin -> origin.current() == null
-                        ? added.stream().noneMatch(other -> names(other).containsAll(names(origin.shape())))
+                        ? added.stream().noneMatch(other -> names(other).containsAll(origin.names()))
                         : types(origin.shape()).equals(types(table.shape())))
                 .findFirst()
                 .map(origin -> "its table appeared as " + origin.shape().name() + " went or lost rows, and it may be "
                         + String.join(" or ", origin.hidden()) + " of that table under a new name");
     }
 
-    private Optional<String> inKnownTable(Tracked before, Tracked now, StreamSettings stream, SourceColumn column) {
+    private Optional<String> inKnownTable(
+            Tracked before, Tracked now, StreamSettings stream, SourceColumn column, Unlogged unlogged) {
+        if (before.shape().sameShape(now.shape())) {
+            return Optional.empty();
+        }
         String name = fold(column);
         boolean replaced = !before.shape().id().equals(now.shape().id());
-        boolean byName = namedOnly.contains(now.shape().id());
+        boolean byName = catalog.byName().contains(now.shape().id())
+                || !unlogged.donors().isEmpty();
         boolean isNew = !names(before.shape()).contains(name);
         Optional<String> namesake = namesake(
                 now,
@@ -174,8 +257,9 @@ final class HiddenColumns {
         Reshaping change = new Reshaping(before.shape(), now.shape());
         return before.shape().columns().stream()
                 .filter(hidden -> Treatment.of(stream, hidden, before.pins()).hides())
-                // The source itself says which new column may be one that vanished.
-                .filter(hidden -> !column.formerly().contains(hidden.id()))
+                // The source itself says which new column may be a declared one that vanished.
+                .filter(hidden -> !column.formerly().contains(hidden.id())
+                        || !Treatment.declared(stream, hidden, before.pins()).hides())
                 .filter(hidden -> !isNew || stream.includeColumns().isEmpty())
                 .filter(hidden -> replaced ? isNew && change.lost(hidden) : change.mayHaveBecome(hidden, column))
                 .findFirst()

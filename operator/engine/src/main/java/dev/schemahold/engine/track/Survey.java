@@ -68,7 +68,7 @@ public final class Survey {
                         updates.add(new Update(unlinked(Tracked.of(table, stream, later), stream), null));
                     });
         }
-        HiddenColumns hidden = new HiddenColumns(settings, catalog.byName(), compare);
+        HiddenColumns hidden = new HiddenColumns(settings, catalog, compare);
         for (int i = 0; i < updates.size(); i++) {
             Tracked now = updates.get(i).tracked();
             hidden.add(i < known.size() ? known.get(i) : null, now, current(now));

@@ -1,7 +1,10 @@
 package dev.schemahold.connectors.mysql.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TableName;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -15,16 +18,29 @@ import java.util.TreeSet;
  * @param dropped the ids of columns that are known to be dropped, and not renamed
  * @param modified the ids of columns whose values may have been converted
  * @param added by folded name, whether each new column began as NULL in every row
+ * @param donors the names of tables whose rows it was given, by a swap or an exchange of partitions
  */
 public record Hints(
-        Map<Integer, String> names, Set<Integer> dropped, Set<Integer> modified, Map<String, Boolean> added) {
-    public static final Hints NONE = new Hints(Map.of(), Set.of(), Set.of(), Map.of());
+        Map<Integer, String> names,
+        Set<Integer> dropped,
+        Set<Integer> modified,
+        Map<String, Boolean> added,
+        Set<String> donors) {
+    public static final Hints NONE = new Hints(Map.of(), Set.of(), Set.of(), Map.of(), Set.of());
 
     public Hints {
         names = new TreeMap<>(names);
         dropped = new TreeSet<>(dropped);
         modified = new TreeSet<>(modified);
         added = new TreeMap<>(added);
+        // Format 1 has none.
+        donors = new TreeSet<>(requireNonNullElse(donors, Set.of()));
+    }
+
+    public Hints withDonor(TableName donor) {
+        Set<String> all = new TreeSet<>(donors);
+        all.add(donor.toString());
+        return new Hints(names, dropped, modified, added, all);
     }
 
     /** The columns that are left, by their present names, folded. */

@@ -77,6 +77,9 @@ public record TableMemory(
                 empty.add(id);
             }
         }
-        return new Unlogged(Set.copyOf(rewritten), Set.copyOf(empty), List.of(), old.removals != now.removals);
+        Set<String> donors = new HashSet<>(old.hints.donors());
+        donors.addAll(now.hints.donors());
+        return new Unlogged(
+                Set.copyOf(rewritten), Set.copyOf(empty), List.of(), old.removals != now.removals, Set.copyOf(donors));
     }
 }

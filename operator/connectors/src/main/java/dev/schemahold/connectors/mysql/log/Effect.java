@@ -20,6 +20,9 @@ sealed interface Effect {
     /** Anything may have happened to its rows. */
     record Spoiled(TableName table) implements Effect {}
 
+    /** It now has rows that the donor had. It is spoiled too. */
+    record Refilled(TableName table, TableName donor) implements Effect {}
+
     /** Its definition may have changed. The edits happen at once, so each names columns as they were before all of them. */
     record Altered(TableName table, List<Edit> edits) implements Effect {}
 

@@ -144,6 +144,7 @@ final class Effects {
         origins.forEach((name, origin) -> {
             if (origins.containsKey(origin)) {
                 effects.add(new Effect.Spoiled(origin));
+                effects.add(new Effect.Refilled(origin, origins.get(origin)));
             } else {
                 effects.add(original.contains(name) ? new Effect.Dropped(origin) : new Effect.Renamed(origin, name));
             }
@@ -174,7 +175,11 @@ final class Effects {
                 others.add(new Effect.Thinned(table));
             } else {
                 others.add(new Effect.Spoiled(table));
-                others.addAll(clause.seek("TABLE") ? spoil(clause) : List.of());
+                for (TableName other : clause.seek("TABLE") ? clause.mentions() : Set.<TableName>of()) {
+                    others.add(new Effect.Spoiled(other));
+                    others.add(new Effect.Refilled(table, other));
+                    others.add(new Effect.Refilled(other, table));
+                }
             }
         }
         others.add(0, new Effect.Altered(table, edits));

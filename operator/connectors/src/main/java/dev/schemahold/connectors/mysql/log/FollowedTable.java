@@ -81,6 +81,10 @@ final class FollowedTable {
         become(new SourceTable(shape.id(), to, shape.columns(), shape.key(), shape.storage()), false);
     }
 
+    void refill(TableName donor) {
+        become(memory.with(memory.hints().withDonor(donor), memory.used()).in(shape), false);
+    }
+
     void thin() {
         become(memory.withRowsRemoved().in(shape), false);
     }
@@ -111,7 +115,10 @@ final class FollowedTable {
                 added.merge(Definition.fold(edit.to()), empty && !edit.fills(), Boolean::logicalAnd);
             }
         }
-        become(memory.with(new Hints(names, dropped, modified, added), used).in(shape), false);
+        become(
+                memory.with(new Hints(names, dropped, modified, added, old.donors()), used)
+                        .in(shape),
+                false);
     }
 
     /** Takes the shape of the rows that follow. The catalog is asked only for what the map leaves open of a changed column's type. */

@@ -148,6 +148,8 @@ final class FollowedTables {
                 out.add(new LogEvent.Truncate(table.shape().id()));
             } else if (effect instanceof Effect.Thinned) {
                 table.thin();
+            } else if (effect instanceof Effect.Refilled refilled) {
+                table.refill(fold(refilled.donor()));
             } else if (effect instanceof Effect.Dropped) {
                 drop(name);
             } else if (effect instanceof Effect.Renamed renamed) {

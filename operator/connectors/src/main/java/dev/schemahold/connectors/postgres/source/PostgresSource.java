@@ -82,8 +82,13 @@ public final class PostgresSource implements Source {
     }
 
     @Override
+    public boolean isPartitioned(SourceTable table) {
+        return Storage.of(table).partitioned();
+    }
+
+    @Override
     public Set<Integer> partitionColumns(SourceTable table) {
-        if (!Storage.of(table).partitioned()) {
+        if (!isPartitioned(table)) {
             return Set.of();
         }
         try (Session session = server.session()) {
