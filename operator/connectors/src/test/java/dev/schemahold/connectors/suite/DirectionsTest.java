@@ -29,7 +29,7 @@ class DirectionsTest {
     }
 
     private static Supplier<End> from(MySqlServer.Flavour flavour) {
-        return () -> MySqlEnd.source(Servers.mySql(flavour)).unencrypted();
+        return () -> MySqlEnd.source(Servers.mySql(flavour)).forKeylessTables().unencrypted();
     }
 
     @TestFactory

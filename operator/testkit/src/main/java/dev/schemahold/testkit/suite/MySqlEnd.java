@@ -71,6 +71,12 @@ public final class MySqlEnd implements End {
         return this;
     }
 
+    /** Adds the right that a table with no key needs at a source which other tests keep busy. */
+    public MySqlEnd forKeylessTables() {
+        server.administer("GRANT LOCK TABLES ON " + name + ".* TO " + name);
+        return this;
+    }
+
     public MySqlServer server() {
         return server;
     }
