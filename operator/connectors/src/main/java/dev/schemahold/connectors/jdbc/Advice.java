@@ -4,7 +4,7 @@ package dev.schemahold.connectors.jdbc;
 public final class Advice {
     /** For a statement that the server did not understand, or a value that it did not take. */
     public static final String STATEMENT =
-            "Check any type, default, held value or range that the Pipeline or the command gives for this table."
+            "Check any key, type, default, held value or range that the Pipeline or the command gives for this table."
                     + " If none is at fault and the table did not change just then, this is a fault in Schemahold: please report it";
 
     /** For a row that one of the table's own rules refused. */

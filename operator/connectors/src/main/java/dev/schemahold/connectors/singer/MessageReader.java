@@ -1,11 +1,11 @@
 package dev.schemahold.connectors.singer;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -16,23 +16,28 @@ import dev.schemahold.core.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads lines as messages. What it throws names the line, and quotes no value. */
 final class MessageReader {
-    static final int MOST_DEPTH = 100;
+    private static final int MOST_SCHEMA_DEPTH = 100;
+    private static final int MOST_DEPTH = 100_000;
     static final int MOST_STREAMS = 10_000;
     static final int MOST_PROPERTIES = 1600;
     private static final int LONGEST_NAME = 1000;
     private static final String DUPLICATE = "Duplicate field";
 
-    private static final JsonFactory RECORDS = factory(Lines.MOST_BYTES);
-    private static final ObjectMapper TREES = new ObjectMapper(factory(StreamReadConstraints.DEFAULT_MAX_NUM_LEN))
+    private static final JsonFactory RECORDS = factory(Lines.MOST_BYTES, MOST_DEPTH);
+    private static final ObjectMapper TREES = new ObjectMapper(
+                    factory(StreamReadConstraints.DEFAULT_MAX_NUM_LEN, MOST_SCHEMA_DEPTH))
+            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
     private final Map<String, Message.Schema> schemas;
@@ -43,15 +48,14 @@ final class MessageReader {
         this.schemas = new HashMap<>(schemas);
     }
 
-    private static JsonFactory factory(int longestNumber) {
+    private static JsonFactory factory(int longestNumber, int deepest) {
         return JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
-                        .maxNestingDepth(MOST_DEPTH)
+                        .maxNestingDepth(deepest)
                         .maxNumberLength(longestNumber)
                         .maxStringLength(Lines.MOST_BYTES)
                         .maxNameLength(Lines.MOST_BYTES)
                         .build())
-                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                 .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                 .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
                 .build();
@@ -92,8 +96,8 @@ final class MessageReader {
         } catch (StreamConstraintsException e) {
             throw Lines.broken(
                     line,
-                    "it is nested more than " + MOST_DEPTH
-                            + " deep, or its schema has a number of over 1,000 digits. Deselect that field in the tap's catalog");
+                    "it is nested more than " + MOST_DEPTH + " deep, or its schema is over " + MOST_SCHEMA_DEPTH
+                            + " deep or has a number of over 1,000 digits. Deselect that field in the tap's catalog");
         } catch (JsonProcessingException e) {
             // A broken line may have run into another stream's.
             last = String.valueOf(e.getOriginalMessage()).startsWith(DUPLICATE) ? last : Map.of();
@@ -134,10 +138,12 @@ final class MessageReader {
                 throw broken(
                         "it is not a JSON object. Check that the tap writes only messages to standard output, one a line");
             }
+            Set<String> names = new HashSet<>();
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                requireOnce(names.add(name), parser);
                 JsonToken token = parser.nextToken();
                 if (name.equals("record") && token == JsonToken.START_OBJECT) {
-                    values = record(parser);
+                    values = record(parser, text);
                     continue;
                 }
                 int start = (int) parser.currentTokenLocation().getCharOffset();
@@ -154,11 +160,12 @@ final class MessageReader {
             }
         }
 
-        private Map<String, @Nullable Value> record(JsonParser parser) throws IOException {
+        private Map<String, @Nullable Value> record(JsonParser parser, String text) throws IOException {
             Map<String, @Nullable Value> members = new LinkedHashMap<>();
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                requireOnce(!members.containsKey(name), parser);
                 parser.nextToken();
-                members.put(named(name), Value.read(parser));
+                members.put(named(name), Value.read(parser, text));
                 requireFew(members.size());
             }
             return members;
@@ -254,6 +261,12 @@ final class MessageReader {
                         + " characters long, or has a NUL or half a surrogate pair. Rename or deselect it in the tap");
             }
             return name;
+        }
+
+        private void requireOnce(boolean first, JsonParser parser) throws JsonParseException {
+            if (!first) {
+                throw new JsonParseException(parser, DUPLICATE);
+            }
         }
 
         private void requireFew(int properties) {

@@ -3,6 +3,7 @@ package dev.schemahold.connectors.singer;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.schemahold.core.type.Undecoded;
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,6 +21,9 @@ record Value(Form form, String text) {
 
     private static final int LARGEST_EXPONENT = 1000;
 
+    /** The deepest that the JSON type of every database takes. */
+    private static final int MOST_DEPTH = 100;
+
     enum Form {
         BOOLEAN,
         /** A number with no point and no exponent. */
@@ -33,19 +37,27 @@ record Value(Form form, String text) {
         ESCAPED
     }
 
-    /** Reads the value that the parser is at; null for JSON's. */
-    static @Nullable Value read(JsonParser parser) throws IOException {
+    /** Reads the value that the parser is at in this line; null for JSON's. */
+    static @Nullable Value read(JsonParser parser, String line) throws IOException {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.VALUE_NULL) {
             return null;
         }
         if (token.isStructStart()) {
+            int start = (int) parser.currentTokenLocation().getCharOffset();
+            Nesting nesting = new Nesting(parser);
             StringBuilder json = new StringBuilder();
-            return new Value(write(parser, json) ? Form.NESTED : Form.ESCAPED, json.toString());
+            boolean exact = nesting.write(json, 1);
+            return nesting.irregular
+                    ? new Value(Form.ESCAPED, line.substring(start, (int)
+                            parser.currentLocation().getCharOffset()))
+                    : new Value(exact ? Form.NESTED : Form.ESCAPED, json.toString());
         }
         String text = parser.getText();
         if (token == JsonToken.VALUE_STRING) {
-            return isWellFormed(text) ? new Value(Form.STRING, text) : new Value(Form.ESCAPED, quote(text));
+            return isWellFormed(text) && Undecoded.bytes(text) == null
+                    ? new Value(Form.STRING, text)
+                    : new Value(Form.ESCAPED, quote(text));
         }
         if (token.isBoolean()) {
             return new Value(Form.BOOLEAN, text);
@@ -55,33 +67,48 @@ record Value(Form form, String text) {
                 text);
     }
 
-    /** Returns whether a database's own JSON type keeps it exactly. */
-    private static boolean write(JsonParser parser, StringBuilder json) throws IOException {
-        JsonToken token = parser.currentToken();
-        boolean exact = true;
-        if (token == JsonToken.START_OBJECT) {
-            Map<String, StringBuilder> members = new TreeMap<>();
-            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                StringBuilder member = new StringBuilder(quote(name)).append(':');
-                parser.nextToken();
-                exact &= write(parser, member) && isStorable(name);
-                members.put(name, member);
-            }
-            json.append('{').append(String.join(",", members.values())).append('}');
-        } else if (token == JsonToken.START_ARRAY) {
-            json.append('[');
-            for (String comma = ""; parser.nextToken() != JsonToken.END_ARRAY; comma = ",") {
-                exact &= write(parser, json.append(comma));
-            }
-            json.append(']');
-        } else if (token == JsonToken.VALUE_STRING) {
-            exact = isStorable(parser.getText());
-            json.append(quote(parser.getText()));
-        } else {
-            exact = !token.isNumeric() || (isModest(parser.getText()) && isFinite(parser.getText()));
-            json.append(parser.getText());
+    /** Writes one object or array. */
+    private static final class Nesting {
+        private final JsonParser parser;
+
+        /** Whether it is too deep, or has a name twice, so that only the tap's own text has all of it. */
+        private boolean irregular;
+
+        Nesting(JsonParser parser) {
+            this.parser = parser;
         }
-        return exact;
+
+        /** Returns whether a database's own JSON type keeps it exactly. */
+        boolean write(StringBuilder json, int depth) throws IOException {
+            JsonToken token = parser.currentToken();
+            boolean exact = true;
+            if (token.isStructStart() && depth > MOST_DEPTH) {
+                irregular = true;
+                parser.skipChildren();
+            } else if (token == JsonToken.START_OBJECT) {
+                Map<String, StringBuilder> members = new TreeMap<>();
+                for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                    StringBuilder member = new StringBuilder(quote(name)).append(':');
+                    parser.nextToken();
+                    exact &= write(member, depth + 1) && isStorable(name);
+                    irregular |= members.put(name, member) != null;
+                }
+                json.append('{').append(String.join(",", members.values())).append('}');
+            } else if (token == JsonToken.START_ARRAY) {
+                json.append('[');
+                for (String comma = ""; parser.nextToken() != JsonToken.END_ARRAY; comma = ",") {
+                    exact &= write(json.append(comma), depth + 1);
+                }
+                json.append(']');
+            } else if (token == JsonToken.VALUE_STRING) {
+                exact = isStorable(parser.getText());
+                json.append(quote(parser.getText()));
+            } else {
+                exact = !token.isNumeric() || (isModest(parser.getText()) && isFinite(parser.getText()));
+                json.append(parser.getText());
+            }
+            return exact;
+        }
     }
 
     /** The value as JSON that a database's own type keeps exactly, if there is such. */

@@ -177,7 +177,7 @@ class MessageReaderTest {
         };
         assertThatThrownBy(() -> read(endless)).hasMessageStartingWith("line 1: it is longer than 20 MiB");
         assertThat(value("[".repeat(98) + "]".repeat(98)).form()).isEqualTo(Value.Form.NESTED);
-        assertThatThrownBy(() -> value("[".repeat(1_000_000))).hasMessageContaining("nested more than 100 deep");
+        assertThatThrownBy(() -> value("[".repeat(1_000_000))).hasMessageContaining("nested more than 100000 deep");
         assertThatThrownBy(() -> value("1, \"v\": 2")).hasMessageContaining("one name twice");
         assertThatThrownBy(() -> read("{\"type\": \"BATCH\"}")).hasMessageContaining("batch_config");
         assertThatThrownBy(() -> value("{\"\\ud800\": 1}")).hasMessageContaining("half a surrogate pair");

@@ -134,6 +134,41 @@ class EncodingTest {
         assertSame(rig, "t");
     }
 
+    @ParameterizedTest
+    @CsvSource({"SQL_ASCII, cdc, e9, 351", "WIN1252, full, 81, 201"})
+    void aNameThatIsNoTextStallsOnlyItsTableUntilItIsRenamedOrLeftOut(
+            String encoding, String mode, String hex, String octal) {
+        PostgresEnd source = source(encoding, "names" + mode);
+        String withBadName =
+                "DO $$ BEGIN EXECUTE format('%s', convert_from('\\x78" + hex + "', '" + encoding + "')); END $$";
+        source.execute(withBadName.formatted("""
+                CREATE TABLE %1$I (id int PRIMARY KEY); INSERT INTO %1$I VALUES (1);
+                CREATE TABLE t (id int PRIMARY KEY, %1$I int); INSERT INTO t VALUES (1, 2);
+                CREATE TABLE u (id int PRIMARY KEY, %1$I int, m int); INSERT INTO u VALUES (1, 2);
+                CREATE SCHEMA types; CREATE TYPE types.%1$I AS ENUM (''a'');
+                CREATE TABLE "é" (id int PRIMARY KEY, "è" types.%1$I); INSERT INTO "é" VALUES (1, ''a'')
+                """));
+        Rig rig = ends.rig(source, ends.database(), Flow.Role.ON_DEMAND);
+        rig.spec().set("mode=" + mode).stream("u", "").stream("*", "");
+        String name = "x\\" + octal;
+
+        assertThat(rig.sync().allProblems())
+                .hasSize(3)
+                .allMatch(problem ->
+                        problem.message().contains("the name " + name + " has bytes that are no characters"));
+        assertThat(rig.destination().query("SELECT * FROM \"é\"")).hasToString("[[1, a]]");
+
+        source.execute(withBadName.formatted(
+                "ALTER TABLE %1$I RENAME TO v; ALTER TABLE t RENAME %1$I TO n; INSERT INTO u VALUES (2, 3)"));
+        rig.spec().stream("u", "excludeColumns=" + name);
+        rig.sync();
+        applyAll(rig);
+
+        assertSame(rig, "t");
+        assertSame(rig, "v");
+        assertThat(rig.destination().query("SELECT * FROM u ORDER BY id")).hasToString("[[1, null], [2, null]]");
+    }
+
     private PostgresEnd source(String encoding, String name) {
         return ends.keep(new PostgresEnd(Servers.postgres(PostgresServer.NEWEST)
                 .createDatabase(name, "ENCODING " + encoding + " TEMPLATE template0")));

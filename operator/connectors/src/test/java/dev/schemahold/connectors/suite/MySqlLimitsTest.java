@@ -216,6 +216,22 @@ class MySqlLimitsTest {
     }
 
     @Test
+    void whatAJsonColumnWouldRefuseIsHeld() {
+        Rig rig = rig(MySqlServer.Flavour.MYSQL);
+        rig.spec().column("t", "j", "type=json");
+        rig.source().execute("""
+                CREATE TABLE t (id int PRIMARY KEY, j jsonb);
+                INSERT INTO t SELECT n, (repeat('[', n) || '1' || repeat(']', n))::jsonb FROM generate_series(100, 101) n;
+                INSERT INTO t VALUES (1, jsonb_build_object(repeat('k', 70000), 1))
+                """);
+
+        assertHeld(rig, Change.Kind.VALUE_DOES_NOT_FIT);
+
+        assertThat(rig.destination().query("SELECT id FROM t WHERE j IS NULL ORDER BY id"))
+                .hasToString("[[1], [101]]");
+    }
+
+    @Test
     void withNoSchemaANewPipelineUsesTheUrlsDatabaseAndOneThatHasTablesStays() {
         Rig rig = rig(MySqlServer.Flavour.MYSQL);
         String source = rig.source().schema();

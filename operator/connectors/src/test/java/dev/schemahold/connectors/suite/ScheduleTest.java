@@ -134,6 +134,8 @@ class ScheduleTest {
         assertThat(destination.query("SELECT FROM pg_tables WHERE schemaname IN ('public', '_schemahold')"))
                 .isEmpty();
         assertThat(source.query("SELECT FROM pg_publication")).isEmpty();
+        assertThat(source.query("SELECT FROM pg_replication_slots WHERE database = current_database()"))
+                .isEmpty();
     }
 
     @Test

@@ -32,6 +32,9 @@ class TypeTablesTest {
             DataType exact = to.exact(type);
             assertThat(mapped.sql()).as(type.sql()).isEqualTo(row[2].strip());
             assertThat(exact.sameAs(mapped) ? "" : exact.sql()).as(type.sql()).isEqualTo(row[4].strip());
+            assertThat(row[3].isBlank())
+                    .as("whether nothing of %s is held", type.sql())
+                    .isEqualTo(exact.sameAs(mapped));
         });
     }
 }

@@ -1,15 +1,17 @@
 package dev.schemahold.core.ddl;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a destination's SQL and types are like. Pure, but for {@link #takesKey}: it never asks a server. */
+/** What a destination's SQL and types are like. Pure, but for {@link #takesKey} and {@link #rowFit}: it never asks a server. */
 public interface Dialect {
     /** The type that holds every value of the source's type, or as many as any type here can. */
     DataType map(DataType source);
@@ -36,6 +38,19 @@ public interface Dialect {
         return true;
     }
 
+    /**
+     * Whether a table of these types can store a row whose values each fit their column. Null where it can store any such row. Like
+     * {@link #takesKey}, it may ask the server.
+     *
+     * @param columnSlots how many columns the table has in all; the others are taken to be NULL
+     */
+    default @Nullable Predicate<Row> rowFit(List<DataType> types, int columnSlots) {
+        return null;
+    }
+
+    /** The most columns in a table's key. */
+    int maxKeyColumns();
+
     /** A type that holds every value of the source's type, though perhaps only as text or bytes. */
     DataType exact(DataType source);
 
@@ -46,6 +61,11 @@ public interface Dialect {
 
     /** Whether a table or column can have this name. */
     boolean takesName(String name);
+
+    /** The same for a table or a schema, which may have less room. */
+    default boolean takesTableName(String name) {
+        return takesName(name);
+    }
 
     /** Whether DDL commits and rolls back with the rows. Where it does not, a migration changes its table in one statement. */
     boolean undoesDdl();

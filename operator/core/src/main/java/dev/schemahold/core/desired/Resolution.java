@@ -43,6 +43,10 @@ final class Resolution {
     Desired resolve(DestinationSettings destination, Dialect dialect) {
         stream.key().forEach(name -> require(name, "key"));
         List<Integer> key = Desired.keyOf(source, pins, stream);
+        if (key.size() > dialect.maxKeyColumns()) {
+            throw invalid("its key has " + key.size() + " columns, and the destination takes " + dialect.maxKeyColumns()
+                    + " at most. Name fewer that are unique in the stream's key, or remove the stream");
+        }
         int cursor = cursor();
         boolean renamesFirst = stream.schemaPolicy() == SchemaPolicy.VERSION
                 && destination.versioning() == DestinationSettings.Versioning.TYPE_RENAME_FIRST;

@@ -14,6 +14,8 @@ import dev.schemahold.core.type.Widening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Plans for columns that the stream wants and the destination does not have. */
 final class Additions {
@@ -22,8 +24,12 @@ final class Additions {
     private Additions() {}
 
     static void plan(Draft draft) {
+        Set<Integer> bound = draft.slots.stream()
+                .filter(slot -> slot.present)
+                .map(slot -> slot.sourceId)
+                .collect(Collectors.toSet());
         for (DesiredColumn column : draft.in.desired().columns()) {
-            if (draft.slotOf(column.sourceId()).isPresent()) {
+            if (bound.contains(column.sourceId())) {
                 continue;
             }
             if (column.excluded()) {

@@ -4,10 +4,13 @@ import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.DesiredColumn;
 import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Response;
+import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.settings.DestinationSettings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,13 +21,17 @@ final class Matching {
     static void withDestination(Draft draft) {
         Set<String> claimed = new HashSet<>();
         draft.slots.forEach(slot -> slot.columns().forEach(place -> claimed.add(place.id())));
+        Map<String, ObservedColumn> byId = new HashMap<>();
+        draft.table.columns().stream()
+                .filter(column -> !column.id().isEmpty())
+                .forEach(column -> byId.putIfAbsent(column.id(), column));
         for (Slot slot : draft.slots) {
             List<Placement> versions = List.copyOf(slot.versions);
             slot.versions.clear();
-            versions.forEach(version -> locate(draft, version, claimed).ifPresent(slot.versions::add));
+            versions.forEach(version -> locate(draft, version, byId, claimed).ifPresent(slot.versions::add));
             Placement before = slot.place;
             if (before != null) {
-                Optional<Placement> found = locate(draft, before, claimed);
+                Optional<Placement> found = locate(draft, before, byId, claimed);
                 slot.missing = found.isEmpty();
                 slot.place = found.orElse(before);
                 // Another column under the old name may not have the old values.
@@ -35,10 +42,9 @@ final class Matching {
         }
     }
 
-    private static Optional<Placement> locate(Draft draft, Placement place, Set<String> claimed) {
-        return draft.table.columns().stream()
-                .filter(column -> !column.id().isEmpty() && column.id().equals(place.id()))
-                .findFirst()
+    private static Optional<Placement> locate(
+            Draft draft, Placement place, Map<String, ObservedColumn> byId, Set<String> claimed) {
+        return Optional.ofNullable(byId.get(place.id()))
                 .or(() -> draft.table
                         .find(place.name())
                         .filter(column -> column.id().isEmpty() || !claimed.contains(column.id())))
@@ -58,10 +64,10 @@ final class Matching {
             draft.slots.forEach(slot -> slot.sourceId = 0);
         }
         List<DesiredColumn> unbound = new ArrayList<>();
+        Map<Integer, Slot> bySource = new HashMap<>();
+        draft.slots.forEach(slot -> bySource.putIfAbsent(slot.sourceId, slot));
         for (DesiredColumn column : desired.columns()) {
-            draft.slots.stream()
-                    .filter(slot -> slot.sourceId == column.sourceId())
-                    .findFirst()
+            Optional.ofNullable(bySource.get(column.sourceId()))
                     .ifPresentOrElse(slot -> pair(draft, slot, column), () -> unbound.add(column));
         }
         for (DesiredColumn column : unbound) {

@@ -6,13 +6,17 @@ public enum Misfit {
     /** See {@link Oversized}. */
     TOO_LARGE,
     /** Longer than the destination's server takes. */
-    OVER_PACKET;
+    OVER_PACKET,
+    /** The column stands for its whole row, which the destination cannot store. */
+    ROW_TOO_BIG;
 
     String describe(String column) {
         return switch (this) {
             case KEY_TOO_LONG ->
                 "values of " + column
                         + " are too long for the destination's index on the key. Shorten them at the source, name another key for the stream, or discard their rows";
+            case ROW_TOO_BIG ->
+                "rows have values in too many columns for one page of the destination. Leave some out with includeColumns or excludeColumns and ask for restore, or discard those rows";
             case OVER_PACKET ->
                 "values of " + column
                         + " are larger than the destination's max_allowed_packet. Raise that and ask for restore, or exclude the column";

@@ -307,7 +307,8 @@ final class Retyping {
         if (misfit == Misfit.KEY_TOO_LONG) {
             Collections.reverse(actions);
         }
-        if (rereads || (misfit != Misfit.OVER_PACKET && !Widening.covers(column.type(), roomy))) {
+        boolean anyType = misfit == Misfit.OVER_PACKET || misfit == Misfit.ROW_TOO_BIG;
+        if (rereads || (!anyType && !Widening.covers(column.type(), roomy))) {
             actions.add(misfit == Misfit.KEY_TOO_LONG ? actions.size() : 0, Action.APPLY);
         }
         boolean required = !column.nullable() && !draft.inKey(slot);

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param cleared columns that a written row leaves NULL: a value's other types, and the mark of a soft delete
  * @param deletedAt the column that a delete sets, or null when it removes the row
  * @param excluded the names of the columns, versions too, whose values the stream no longer lets in
+ * @param columnSlots see {@link ObservedTable#columnSlots()}
  */
 public record Routes(
         TableName table,
@@ -40,7 +41,8 @@ public record Routes(
         int keySize,
         List<Column> cleared,
         @Nullable Column deletedAt,
-        List<String> excluded) {
+        List<String> excluded,
+        int columnSlots) {
     private static final DataType TEXT = DataType.of(Values.Characters.UNBOUNDED);
 
     /** Takes a situation whose contract is the plan's, and whose table has the plan's shape. */
@@ -87,13 +89,20 @@ public record Routes(
                 contract.key().size(),
                 cleared,
                 in.rules().deletesSoftly() ? deletedAt.orElse(null) : null,
-                excluded(contract, table));
+                excluded(contract, table),
+                table.columnSlots());
     }
 
     /** The same, with one more route at the end. */
     public Routes plus(Route last) {
         return new Routes(
-                table, Stream.concat(routes.stream(), Stream.of(last)).toList(), keySize, cleared, deletedAt, excluded);
+                table,
+                Stream.concat(routes.stream(), Stream.of(last)).toList(),
+                keySize,
+                cleared,
+                deletedAt,
+                excluded,
+                columnSlots);
     }
 
     /** The routes of the key's columns. */

@@ -24,7 +24,8 @@ final class Succession {
         TableName table = requireNonNull(in.observed()).name();
         String stamp = STAMP.format(in.facts().heldSince().getOrDefault(Finding.TABLE, in.now()));
         TableName aside = new TableName(
-                table.schema(), Identifiers.fit(table.name(), stamp, in.rules().dialect()));
+                table.schema(),
+                Identifiers.fitTable(table.name(), stamp, in.rules().dialect()));
         return new Plan(
                 Plan.State.IDLE,
                 new Contract(

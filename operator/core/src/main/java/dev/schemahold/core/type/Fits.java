@@ -2,6 +2,7 @@ package dev.schemahold.core.type;
 
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -60,6 +61,15 @@ public final class Fits {
         return json ? ValueFit.ALWAYS : ValueFit.NEVER;
     }
 
+    /** Whether it is text, or a list of labels, that can have a NUL. */
+    public static boolean mayHaveNul(Values values) {
+        List<String> labels = values instanceof Values.Labels listed
+                ? listed.labels()
+                : values instanceof Values.Members listed ? listed.labels() : List.of();
+        return (values instanceof Values.Characters characters && characters.nul())
+                || labels.stream().anyMatch(label -> label.indexOf('\0') >= 0);
+    }
+
     /** Text that can have a NUL is kept as its UTF-8, in a destination whose text cannot. */
     private static ValueFit bytes(Values source, Values.Bytes target) {
         Long most = target.length();
@@ -69,7 +79,7 @@ public final class Fits {
                     long length = value.length() / 2 - 1L;
                     return target.fixed() ? length == most : length <= most;
                 });
-        if (source instanceof Values.Characters characters && characters.nul()) {
+        if (mayHaveNul(source)) {
             return value -> room.fit(Optional.ofNullable(Undecoded.bytes(value))
                     .orElseGet(() -> "\\x" + HexFormat.of().formatHex(value.getBytes(StandardCharsets.UTF_8))));
         }

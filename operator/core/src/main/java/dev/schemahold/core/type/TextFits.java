@@ -13,7 +13,7 @@ final class TextFits {
                 return holds(target, bare) ? bare : null;
             };
         }
-        boolean nul = source instanceof Values.Characters from && from.nul();
+        boolean nul = Fits.mayHaveNul(source);
         if (target.length() == null && target.bytes() == null && !target.padded() && (target.nul() || !nul)) {
             return ValueFit.ALWAYS;
         }

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -46,6 +47,11 @@ final class Fitter {
     private final ValueFit[] fits;
     private final List<String> types;
     private final int[] risky;
+
+    /** The cells that have a column to go to. */
+    private final int[] placed;
+
+    private final @Nullable Predicate<Row> rowFit;
     /** For each cell, whether holding it keeps back its row. */
     private final boolean[] holdsRow;
 
@@ -81,6 +87,14 @@ final class Fitter {
                 .filter(i -> routes.get(i).id() != Extras.ID)
                 .filter(i -> fits[i] != ValueFit.ALWAYS || (i >= table.keySize() && required(routes.get(i))))
                 .toArray();
+        placed = IntStream.range(0, routes.size())
+                .filter(i -> routes.get(i).id() != Extras.ID && routes.get(i).to() != null)
+                .toArray();
+        rowFit = dialect.rowFit(
+                IntStream.of(placed)
+                        .mapToObj(i -> routes.get(i).column().type())
+                        .toList(),
+                table.columnSlots());
         Set<Integer> groups = routes.stream()
                 .filter(route -> route.holdsRow() && route.group() != 0)
                 .map(Route::group)
@@ -120,7 +134,10 @@ final class Fitter {
                 }
             }
         }
-        return !mayBeOverPacket(row) && !row.hasOversized() && !keys.isTooLong(row);
+        return !mayBeOverPacket(row)
+                && !row.hasOversized()
+                && !keys.isTooLong(row)
+                && (rowFit == null || rowFit.test(row.select(placed)));
     }
 
     /**
@@ -156,6 +173,11 @@ final class Fitter {
         boolean wholeRow = false;
         for (int cause : causes) {
             wholeRow |= holdsRow[cause];
+        }
+        if (!wholeRow) {
+            Optional<Integer> cause = holdBigRow(known);
+            cause.ifPresent(causes::add);
+            wholeRow = cause.isPresent();
         }
         Map<Integer, String> discarded = new HashMap<>();
         for (int cause : causes) {
@@ -211,6 +233,30 @@ final class Fitter {
         known[longest] = new Known(cell.value(), cell.type(), null, cell.sent(), true);
         ledger.note(routes.get(longest).id(), Misfit.KEY_TOO_LONG);
         return Optional.of(longest);
+    }
+
+    /** Makes the first value of a row that the table cannot store, which is of its key if it has one, the cause for which it is held. */
+    private Optional<Integer> holdBigRow(@Nullable Known[] known) {
+        if (rowFit == null) {
+            return Optional.empty();
+        }
+        RowBuilder values = new RowBuilder(placed.length);
+        for (int i : placed) {
+            values.add(known[i] == null ? null : known[i].fitted());
+        }
+        Row row = values.build();
+        if (rowFit.test(row)) {
+            return Optional.empty();
+        }
+        int first = placed[
+                IntStream.range(0, placed.length)
+                        .filter(i -> !row.isNull(i))
+                        .findFirst()
+                        .orElseThrow()];
+        Known cell = requireNonNull(known[first]);
+        known[first] = new Known(cell.value(), cell.type(), null, cell.sent(), true);
+        ledger.note(routes.get(first).id(), Misfit.ROW_TOO_BIG);
+        return Optional.of(first);
     }
 
     private Optional<Cell> park(Route route, Known cell, boolean waits, @Nullable String digest) {

@@ -13,16 +13,25 @@ import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's SQL and types, the same for MySQL and MariaDB. */
 public final class MySqlDialect implements Dialect {
     static final int MOST_COLUMNS = 1017;
 
+    private static final int MOST_KEY_COLUMNS = 16;
     private static final int LONGEST_NAME = 64;
+
+    /** A file's name, less its extension. */
+    private static final int LONGEST_FILE_NAME = 255 - 4;
+
+    private static final Pattern PLAIN_IN_FILE_NAME = Pattern.compile("\\w");
+    private static final Pattern BRIEF_IN_FILE_NAME = Pattern.compile(
+            "[\\x{c0}-\\x{5ff}\\x{1e00}-\\x{1fff}\\x{2160}-\\x{217f}\\x{24b0}-\\x{24ef}\\x{ff20}-\\x{ff5f}]");
+
     private static final Set<String> SYSTEM_COLUMNS = Set.of("db_row_id", "db_trx_id", "db_roll_ptr", "fts_doc_id");
 
     private final BooleanSupplier needsKeys;
@@ -53,7 +62,9 @@ public final class MySqlDialect implements Dialect {
         }
         DataType mapped = map(source);
         // These are only spelled otherwise.
-        boolean whole = source.values() instanceof Values.Bool || source.values() instanceof Values.Characters;
+        boolean whole = source.values() instanceof Values.Bool
+                || Amounts.areIn(source)
+                || source.values() instanceof Values.Characters;
         return whole || fit(source, mapped) == ValueFit.ALWAYS ? mapped : MySqlTypes.known("longtext");
     }
 
@@ -82,9 +93,25 @@ public final class MySqlDialect implements Dialect {
                 && name.chars().noneMatch(c -> c == 0 || Character.isSurrogate((char) c));
     }
 
+    /** It becomes a file's name, in which the letters of some alphabets take three bytes and most other characters five. */
+    @Override
+    public boolean takesTableName(String name) {
+        long plain = PLAIN_IN_FILE_NAME.matcher(name).results().count();
+        long brief = BRIEF_IN_FILE_NAME.matcher(name).results().count();
+        return takesName(name) && plain + 3 * brief + 5 * (name.length() - plain - brief) <= LONGEST_FILE_NAME;
+    }
+
+    @Override
+    public int maxKeyColumns() {
+        return MOST_KEY_COLUMNS;
+    }
+
+    /** The server folds each character by itself, so a dotted capital I is an i. */
     @Override
     public String foldName(String name) {
-        return name.toLowerCase(Locale.ROOT);
+        StringBuilder folded = new StringBuilder(name.length());
+        name.codePoints().map(Character::toLowerCase).forEach(folded::appendCodePoint);
+        return folded.toString();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.schemahold.connectors.mysql.ddl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.schemahold.connectors.mysql.type.MySqlTypes;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Fits;
@@ -21,6 +23,8 @@ final class MySqlFits {
     static final Values UUID = new Values.Named("uuid");
 
     private static final String UTC = "+00";
+    private static final int MOST_JSON_DEPTH = 100;
+    private static final int LONGEST_JSON_NAME = 65_535;
     private static final Pattern JSON_STRING = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
 
     /** A number that MySQL would keep as a double, and might not print as it was. */
@@ -29,6 +33,10 @@ final class MySqlFits {
     private MySqlFits() {}
 
     static ValueFit between(DataType from, DataType to) {
+        if (Amounts.areIn(from)) {
+            ValueFit fit = between(Amounts.asDecimals(from), to);
+            return fit == ValueFit.NEVER ? fit : value -> fit.fit(Amounts.plain(value));
+        }
         if (to.values() instanceof Values.Bytes) {
             return asText(
                     Undecoded.isAllowedIn(from) ? DataType.of(new Values.Characters(null, false, true)) : from, to);
@@ -50,11 +58,7 @@ final class MySqlFits {
             return Fits.when(Set.copyOf(labels.labels())::contains);
         } else if (base.equals("json")) {
             boolean normal = from.sameAs(to) || source.equals(new Values.Named("jsonb"));
-            return normal
-                    ? Fits.when(value -> !INEXACT_NUMBER
-                            .matcher(JSON_STRING.matcher(value).replaceAll(""))
-                            .find())
-                    : ValueFit.NEVER;
+            return normal ? Fits.when(MySqlFits::isKeptAsJson) : ValueFit.NEVER;
         } else if (from.sameAs(to)) {
             return ValueFit.ALWAYS;
         } else if (target instanceof Values.Members members) {
@@ -76,6 +80,23 @@ final class MySqlFits {
             return fit;
         }
         return value -> Optional.ofNullable(fit.fit(value)).filter(limit).orElse(null);
+    }
+
+    private static boolean isKeptAsJson(String value) {
+        String bare = JSON_STRING.matcher(value).replaceAll("");
+        int depth = 0;
+        for (int i = 0; i < bare.length() && depth <= MOST_JSON_DEPTH; i++) {
+            char c = bare.charAt(i);
+            depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+        }
+        boolean longName = JSON_STRING
+                .matcher(value)
+                .results()
+                .anyMatch(string -> value.startsWith(":", string.end())
+                        && string.group().getBytes(UTF_8).length > LONGEST_JSON_NAME);
+        return depth <= MOST_JSON_DEPTH
+                && !longName
+                && !INEXACT_NUMBER.matcher(bare).find();
     }
 
     private static ValueFit spelled(DataType from, DataType to) {

@@ -29,6 +29,9 @@ final class MySqlMapping {
     private MySqlMapping() {}
 
     static DataType map(DataType source) {
+        if (Amounts.areIn(source)) {
+            return map(Amounts.asDecimals(source));
+        }
         Values values = source.values();
         if (source.dialect().equals(MySqlTypes.DIALECT) && staysAsItIs(source)) {
             return source;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.connectors.postgres.session.StoredNames;
 import dev.schemahold.connectors.postgres.session.StoredText;
 import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.connectors.postgres.type.TypeCatalog;
@@ -46,26 +47,28 @@ public final class SystemCatalog {
             """;
 
     /** A deferrable key lets rows share a value within a transaction, so it cannot identify them in the log. */
-    private static final String TABLES = """
-            SELECT c.oid, n.nspname, c.relname, c.relnatts, c.relkind = 'p' AS partitioned,
+    private static final String TABLES =
+            """
+            SELECT c.oid, %s AS nspname, %s AS relname, c.relnatts, c.relkind = 'p' AS partitioned,
                    (SELECT (i.indkey::smallint[])[0:i.indnkeyatts - 1] FROM pg_index i
                     WHERE i.indrelid = c.oid AND i.indimmediate AND (i.indisprimary OR i.indisreplident AND c.relreplident = 'i')
                     ORDER BY i.indisprimary DESC LIMIT 1) AS key
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE c.oid = ANY (?::oid[]) AND c.relkind IN ('r', 'p')
             ORDER BY n.nspname, c.relname
-            """;
+            """.formatted(StoredNames.select("n.nspname"), StoredNames.select("c.relname"));
 
-    private static final String FILES = "WITH RECURSIVE wanted AS (SELECT unnest(?::oid[]) AS oid), " + TREE + """
+    private static final String FILES = "WITH RECURSIVE wanted AS (SELECT unnest(?::oid[]) AS oid), " + TREE
+            + """
             SELECT tree.root, tree.oid, tree.attachment, c.relfilenode,
-                   ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND atthasmissing) AS filled
+                   ARRAY(SELECT %s FROM pg_attribute WHERE attrelid = c.oid AND atthasmissing) AS filled
             FROM tree JOIN pg_class c ON c.oid = tree.oid WHERE c.relkind <> 'p'
-            """;
+            """.formatted(StoredNames.select("attname"));
 
     private static final String COLUMNS = """
-            SELECT attrelid, attnum, attname, atttypid, atttypmod, attisdropped, attgenerated, xmin::text AS version
+            SELECT attrelid, attnum, %s AS attname, atttypid, atttypmod, attisdropped, attgenerated, xmin::text AS version
             FROM pg_attribute WHERE attrelid = ANY (?::oid[]) AND attnum > 0 ORDER BY attrelid, attnum
-            """;
+            """.formatted(StoredNames.select("attname"));
 
     private static final String SPELLINGS = """
             WITH RECURSIVE walk(root, oid) AS (
@@ -121,7 +124,7 @@ public final class SystemCatalog {
                     if (row.getBoolean("attisdropped")) {
                         table.dropped.put(row.getInt("attnum"), (int) row.getLong("version"));
                     } else {
-                        Attribute attribute = attribute(row);
+                        Attribute attribute = attribute(row, session.names());
                         table.attributes.add(attribute);
                         used.add(attribute.type());
                     }
@@ -134,7 +137,7 @@ public final class SystemCatalog {
                     table.files.put(
                             row.getLong("oid"),
                             new Storage.File(row.getLong("relfilenode"), row.getString("attachment")));
-                    table.filled.addAll(Session.strings(row, "filled"));
+                    table.filled.addAll(session.names().all(row, "filled"));
                 },
                 parts.keySet());
         Types known =
@@ -144,7 +147,7 @@ public final class SystemCatalog {
                 TABLES,
                 row -> {
                     String id = row.getString("oid");
-                    tables.put(id, table(row, requireNonNull(parts.get(id)), known));
+                    tables.put(id, table(row, requireNonNull(parts.get(id)), known, session.names()));
                 },
                 parts.keySet());
         return tables;
@@ -157,7 +160,7 @@ public final class SystemCatalog {
         return found;
     }
 
-    private static CatalogTable table(ResultSet row, Parts parts, Types types) throws SQLException {
+    private static CatalogTable table(ResultSet row, Parts parts, Types types, StoredNames names) throws SQLException {
         List<SourceColumn> columns = new ArrayList<>();
         Map<Integer, Storage.Trace> traces = new HashMap<>();
         for (Attribute column : parts.attributes) {
@@ -179,7 +182,7 @@ public final class SystemCatalog {
         }
         Storage storage =
                 new Storage(row.getInt("relnatts"), row.getBoolean("partitioned"), parts.files, traces, Set.of());
-        TableName name = new TableName(row.getString("nspname"), row.getString("relname"));
+        TableName name = new TableName(names.get(row, "nspname"), names.get(row, "relname"));
         return new CatalogTable(
                 new SourceTable(
                         row.getString("oid"), name, List.copyOf(columns), Session.integers(row, "key"), storage.text()),
@@ -187,10 +190,10 @@ public final class SystemCatalog {
                 parts.dropped);
     }
 
-    private static Attribute attribute(ResultSet row) throws SQLException {
+    private static Attribute attribute(ResultSet row, StoredNames names) throws SQLException {
         return new Attribute(
                 row.getInt("attnum"),
-                row.getString("attname"),
+                names.get(row, "attname"),
                 new TypeId(row.getLong("atttypid"), row.getInt("atttypmod")),
                 row.getString("attgenerated"),
                 row.getLong("version"));

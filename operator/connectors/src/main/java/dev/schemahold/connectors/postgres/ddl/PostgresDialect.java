@@ -10,6 +10,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
@@ -19,10 +20,13 @@ import dev.schemahold.core.type.Undecoded;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's SQL and types, the same for every supported version. */
@@ -32,6 +36,7 @@ public final class PostgresDialect implements Dialect {
 
     static final int MOST_COLUMNS = 1600;
 
+    private static final int MOST_KEY_COLUMNS = 32;
     private static final int LONGEST_NAME = 63;
     private static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
@@ -39,21 +44,45 @@ public final class PostgresDialect implements Dialect {
     private final int moneyScale;
 
     private final BiPredicate<List<DataType>, List<String>> index;
+    private final BiPredicate<List<DataType>, Row> page;
 
     public PostgresDialect() {
-        this(Repertoire.ALL, Session.CENTS, (types, values) -> true);
+        this(Repertoire.ALL, Session.CENTS, (types, values) -> true, (types, row) -> true);
     }
 
-    /** For a database that has only these characters, whose money has so many fractional digits, and whose indexes take only these keys. */
-    public PostgresDialect(Repertoire repertoire, int moneyScale, BiPredicate<List<DataType>, List<String>> index) {
+    /** For a database that has only these characters, whose money has so many fractional digits, and whose indexes and pages take only these keys and rows. */
+    public PostgresDialect(
+            Repertoire repertoire,
+            int moneyScale,
+            BiPredicate<List<DataType>, List<String>> index,
+            BiPredicate<List<DataType>, Row> page) {
         this.repertoire = repertoire;
         this.moneyScale = moneyScale;
         this.index = index;
+        this.page = page;
     }
 
     @Override
     public boolean takesKey(List<DataType> types, List<String> values) {
         return index.test(types, values);
+    }
+
+    @Override
+    public @Nullable Predicate<Row> rowFit(List<DataType> types, int columnSlots) {
+        TupleSize size = new TupleSize(types);
+        if (size.alwaysFits()) {
+            return null;
+        }
+        // Each other column takes a bit in the row's header.
+        int others = Math.max(0, columnSlots - types.size());
+        List<DataType> all = new ArrayList<>(types);
+        all.addAll(Collections.nCopies(others, TypeNames.known("boolean")));
+        return row -> size.surelyFits(row) || page.test(all, row.withNulls(others));
+    }
+
+    @Override
+    public int maxKeyColumns() {
+        return MOST_KEY_COLUMNS;
     }
 
     /** The statement with which a migration makes sure of a schema. */
@@ -117,7 +146,10 @@ public final class PostgresDialect implements Dialect {
         if (isRescaled(source) || fit(source, mapped) == ValueFit.ALWAYS) {
             return mapped;
         }
-        return TypeNames.known(source.values() instanceof Values.Characters || mayNeedBytes(source) ? "bytea" : "text");
+        return TypeNames.known(
+                source.values() instanceof Values.Characters || Fits.mayHaveNul(source.values()) || mayNeedBytes(source)
+                        ? "bytea"
+                        : "text");
     }
 
     @Override

@@ -34,7 +34,7 @@ record IndexProbe(Server server) {
                     row -> row.getBoolean(1),
                     values.toArray());
         } catch (Failure failure) {
-            if (Errors.is(failure, "54000")) {
+            if (Errors.is(failure, Errors.TOO_LARGE)) {
                 return false;
             }
             throw failure;

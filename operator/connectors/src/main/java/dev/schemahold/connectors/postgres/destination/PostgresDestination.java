@@ -34,7 +34,10 @@ public final class PostgresDestination implements Destination, AutoCloseable {
         if (known == null) {
             try (Session session = server.session()) {
                 known = new PostgresDialect(
-                        Repertoire.of(session.encoding()), session.moneyScale(), new IndexProbe(server)::takes);
+                        Repertoire.of(session.encoding()),
+                        session.moneyScale(),
+                        new IndexProbe(server)::takes,
+                        new PageProbe(server)::takes);
             }
             dialect = known;
         }

@@ -30,9 +30,9 @@ import org.jspecify.annotations.Nullable;
 /** One transaction at a destination. It locks each table at its first write, and checks every target against it. */
 final class PostgresTransaction implements Transaction {
     /** A table, schema or column is missing, or is there when it should not be. */
-    private static final String[] NOT_AS_OBSERVED = {
-        Errors.UNDEFINED_TABLE, Errors.UNDEFINED_SCHEMA, "42703", "42P07", "42701"
-    };
+    private static final String NAME_TAKEN = "42P07";
+
+    private static final String[] NOT_AS_OBSERVED = {Errors.UNDEFINED_TABLE, Errors.UNDEFINED_SCHEMA, "42703", "42701"};
 
     private final Session session;
     private final Inspector inspector;
@@ -287,6 +287,14 @@ final class PostgresTransaction implements Transaction {
         // Two sessions that create one table at once collide in the catalog's own indexes.
         boolean raced = Errors.is(failure, Errors.UNIQUE_VIOLATION)
                 && String.valueOf(failure.getMessage()).contains("_nsp_index");
+        if (cause != null && Errors.is(failure, NAME_TAKEN)) {
+            return new Failure(
+                    Reason.DESTINATION_CHANGED,
+                    table + ": " + cause.getMessage()
+                            + ". It will be inspected again. If an index, a sequence or a view has"
+                            + " that name, rename that, or give the stream another table",
+                    cause);
+        }
         Failure found = cause != null && (raced || Errors.is(failure, NOT_AS_OBSERVED))
                 ? changed(String.valueOf(cause.getMessage()), cause)
                 : failure;

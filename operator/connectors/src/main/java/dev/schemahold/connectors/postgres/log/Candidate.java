@@ -2,6 +2,7 @@ package dev.schemahold.connectors.postgres.log;
 
 import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.connectors.postgres.session.StoredNames;
 import dev.schemahold.core.schema.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -56,7 +57,7 @@ record Candidate(
                 UNION ALL
                 SELECT root, inhparent FROM above JOIN pg_class c ON c.oid = above.oid AND c.relispartition
                 JOIN pg_inherits ON inhrelid = c.oid)
-            SELECT tree.root, n.nspname, c.relname, current_user AS role, pg_has_role(c.relowner, 'USAGE') AS owned,
+            SELECT tree.root, %1$s AS nspname, %2$s AS relname, current_user AS role, pg_has_role(c.relowner, 'USAGE') AS owned,
                    c.relkind = 'p' OR c.relkind = 'r' AND c.relpersistence = 'p' AS logged, c.relreplident = 'f' AS whole,
                    r.oid IS NOT NULL AS published,
                    coalesce(to_jsonb(r) ->> 'prqual', to_jsonb(r) ->> 'prattrs') IS NOT NULL AS filtered,
@@ -68,14 +69,15 @@ record Candidate(
             LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisvalid AND i.indimmediate
                  AND (c.relreplident = 'd' AND i.indisprimary OR c.relreplident = 'i' AND i.indisreplident),
             LATERAL (
-                SELECT array_agg(attnum ORDER BY attnum) AS numbers, array_agg(attname::text ORDER BY attnum) AS names,
-                       array_agg(attname::text) FILTER (WHERE attnum = ANY ((i.indkey::smallint[])[0:i.indnkeyatts - 1])) AS identity,
-                       array_agg(attname::text) FILTER (WHERE attnum = ANY ((k.indkey::smallint[])[0:k.indnkeyatts - 1])) AS key,
-                       array_agg(attname::text) FILTER (WHERE attgenerated::text = ANY (?::text[])) AS unsent
+                SELECT array_agg(attnum ORDER BY attnum) AS numbers, array_agg(%3$s ORDER BY attnum) AS names,
+                       array_agg(%3$s) FILTER (WHERE attnum = ANY ((i.indkey::smallint[])[0:i.indnkeyatts - 1])) AS identity,
+                       array_agg(%3$s) FILTER (WHERE attnum = ANY ((k.indkey::smallint[])[0:k.indnkeyatts - 1])) AS key,
+                       array_agg(%3$s) FILTER (WHERE attgenerated::text = ANY (?::text[])) AS unsent
                 FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped) a
             WHERE c.oid = tree.root OR c.relkind <> 'p'
             ORDER BY c.oid <> tree.root, n.nspname, c.relname
-            """;
+            """.formatted(
+                    StoredNames.select("n.nspname"), StoredNames.select("c.relname"), StoredNames.select("attname"));
 
     /** These tables, and if asked all others that are published, by id, in one query. */
     static Map<String, Candidate> read(Session session, long publication, Collection<String> ids, boolean others) {
@@ -86,10 +88,10 @@ record Candidate(
                 row -> {
                     Candidate candidate = candidates.get(row.getString("root"));
                     if (candidate == null) {
-                        candidate = root(row);
+                        candidate = root(row, session.names());
                         candidates.put(row.getString("root"), candidate);
                     }
-                    candidate.members().add(member(row));
+                    candidate.members().add(member(row, session.names()));
                 },
                 ids,
                 publication,
@@ -103,9 +105,9 @@ record Candidate(
         return members.get(0).name();
     }
 
-    private static Candidate root(ResultSet row) throws SQLException {
+    private static Candidate root(ResultSet row, StoredNames stored) throws SQLException {
         List<Integer> numbers = Session.integers(row, "numbers");
-        List<String> names = Session.strings(row, "names");
+        List<String> names = stored.all(row, "names");
         return new Candidate(
                 row.getBoolean("published"),
                 row.getBoolean("filtered"),
@@ -116,16 +118,16 @@ record Candidate(
                 new ArrayList<>());
     }
 
-    private static Member member(ResultSet row) throws SQLException {
-        Set<String> identity = Set.copyOf(Session.strings(row, "identity"));
-        Set<String> key = Set.copyOf(Session.strings(row, "key"));
+    private static Member member(ResultSet row, StoredNames stored) throws SQLException {
+        Set<String> identity = Set.copyOf(stored.all(row, "identity"));
+        Set<String> key = Set.copyOf(stored.all(row, "key"));
         return new Member(
-                new TableName(row.getString("nspname"), row.getString("relname")),
+                new TableName(stored.get(row, "nspname"), stored.get(row, "relname")),
                 row.getBoolean("logged"),
                 row.getBoolean("whole"),
                 identity,
                 !identity.isEmpty() && (key.isEmpty() || key.equals(identity)),
                 key,
-                new TreeSet<>(Session.strings(row, "unsent")));
+                new TreeSet<>(stored.all(row, "unsent")));
     }
 }

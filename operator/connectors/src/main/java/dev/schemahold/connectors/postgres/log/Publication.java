@@ -154,9 +154,13 @@ final class Publication {
     }
 
     private @Nullable Problem problem(@Nullable Candidate candidate, ChangeLog.Followed followed, Set<String> all) {
-        return candidate == null
-                ? Losses.table(followed.table().name())
-                : new Eligibility(candidate, followed, session.majorVersion()).problem(all);
+        if (candidate == null) {
+            return Losses.table(followed.table().name());
+        }
+        Problem unnamed = session.names()
+                .problem(List.of(candidate.name().schema(), candidate.name().name()))
+                .orElse(null);
+        return unnamed == null ? new Eligibility(candidate, followed, session.majorVersion()).problem(all) : unnamed;
     }
 
     private void alter(String verb, TableName table) {

@@ -28,6 +28,7 @@ public final class Errors {
     public static final String UNDEFINED_OBJECT = "42704";
     static final String PROTOCOL_VIOLATION = "08P01";
     static final String SYNTAX_ERROR = "42601";
+    public static final String TOO_LARGE = "54000";
     public static final String IN_USE = "55006";
     public static final String UNIQUE_VIOLATION = "23505";
 
@@ -112,8 +113,12 @@ public final class Errors {
         if (said.equals(RAISED) || state.startsWith("23")) {
             return Advice.RULE;
         }
+        if (state.equals(TOO_LARGE)) {
+            return "A row is too large for its table or an index there. Drop or change an index of yours,"
+                    + " leave columns out with excludeColumns, or shorten the row at the source";
+        }
         if (state.equals("22021") || state.equals("22P05")) {
-            return "Rename any table or column whose name is not text in that database's encoding";
+            return "Look in the Pipeline for a name, default or held value with a character that this database's encoding lacks";
         }
         if (state.matches("(22|42)...") && !state.equals("42710")) {
             return Advice.STATEMENT;

@@ -54,9 +54,13 @@ public final class Server implements AutoCloseable {
 
     /** The decoder for a session's database; null where the server can convert whatever it stores. */
     public @Nullable StoredText storedText(Session session) {
-        return StoredText.mayBeUndecodable(session)
-                ? decoders.computeIfAbsent(session.encoding(), encoding -> new StoredText(this, encoding))
-                : null;
+        return storedText(session.encoding());
+    }
+
+    private @Nullable StoredText storedText(String encoding) {
+        return StoredText.COMPLETE.matcher(encoding).matches()
+                ? null
+                : decoders.computeIfAbsent(encoding, absent -> new StoredText(this, encoding));
     }
 
     /** A session that can stream the log, and the socket under it. */
@@ -91,7 +95,8 @@ public final class Server implements AutoCloseable {
     }
 
     private Session session(BaseConnection connection, Session.Release release) {
-        return new Session(connection, address, requireNonNull(settings.get(connection)), release);
+        SessionSettings own = requireNonNull(settings.get(connection));
+        return new Session(connection, address, own, new StoredNames(storedText(own.encoding())), release);
     }
 
     private Session unpooled(Properties properties) {

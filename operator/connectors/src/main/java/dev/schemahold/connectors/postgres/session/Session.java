@@ -40,6 +40,7 @@ public final class Session implements AutoCloseable {
     private final BaseConnection connection;
     private final Address address;
     private final SessionSettings settings;
+    private final StoredNames names;
     private final Release release;
     private final CopyText encoder = new CopyText();
     private @Nullable CopyIn copyIn;
@@ -48,7 +49,8 @@ public final class Session implements AutoCloseable {
     private boolean pinned;
     private boolean closed;
 
-    Session(BaseConnection connection, Address address, SessionSettings settings, Release release) {
+    Session(BaseConnection connection, Address address, SessionSettings settings, StoredNames names, Release release) {
+        this.names = names;
         this.settings = settings;
         this.connection = connection;
         this.address = address;
@@ -239,6 +241,10 @@ public final class Session implements AutoCloseable {
     /** The database's encoding. */
     public String encoding() {
         return settings.encoding();
+    }
+
+    public StoredNames names() {
+        return names;
     }
 
     public int minorVersion() {

@@ -19,8 +19,7 @@ import java.util.regex.Pattern;
  */
 public final class StoredText {
     /** Whatever these can store is a character. */
-    private static final Pattern COMPLETE =
-            Pattern.compile("UTF8|LATIN([124569]|10)|ISO_8859_5|KOI8[RU]|WIN866|WIN1256");
+    static final Pattern COMPLETE = Pattern.compile("UTF8|LATIN([124569]|10)|ISO_8859_5|KOI8[RU]|WIN866|WIN1256");
 
     private final Server server;
     private final String encoding;

@@ -2,9 +2,11 @@ package dev.schemahold.connectors.postgres.source;
 
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.schema.SourceColumn;
+import dev.schemahold.core.type.Values;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +26,21 @@ record Bookmark(
             return new Bookmark(cursor, null, null, Set.of());
         }
         String[] parts = text.split(";", -1);
+        if (hasNan(column) && Stream.of(parts[1], parts[2]).anyMatch(part -> part.matches("=(NaN|Infinity)"))) {
+            // An earlier release stored it, and has read no row since.
+            return new Bookmark(cursor, null, null, Set.of());
+        }
         return new Bookmark(
                 cursor,
                 decode(parts[1]),
                 decode(parts[2]),
                 parts[3].isEmpty() ? Set.of() : Set.of(parts[3].split(",", -1)));
+    }
+
+    /** NaN sorts after infinity, and a bookmark at either would hide every later row. */
+    static boolean hasNan(SourceColumn cursor) {
+        Values values = cursor.type().values();
+        return values instanceof Values.Floating || (values instanceof Values.Decimal decimal && decimal.nan());
     }
 
     /** The next bookmark, from the highest value now and the transactions that were found open after it was read. */

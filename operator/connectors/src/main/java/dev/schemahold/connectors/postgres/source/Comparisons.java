@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.connectors.postgres.session.StoredNames;
 import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.core.schema.SourceTable;
 import java.util.HashMap;
@@ -18,19 +19,20 @@ import java.util.function.IntFunction;
 final class Comparisons {
     private static final String BUILT_IN = "pg_catalog";
 
-    private static final String OPERANDS = """
+    private static final String OPERANDS =
+            """
             WITH RECURSIVE base(attnum, attname, oid) AS (
                 SELECT attnum, attname, atttypid FROM pg_attribute WHERE attrelid = ?::oid AND attnum > 0
                 UNION ALL
                 SELECT attnum, attname, typbasetype FROM base JOIN pg_type t ON t.oid = base.oid AND t.typtype = 'd')
-            SELECT attnum, attname, format_type(t.oid, -1) AS type, coalesce((
+            SELECT attnum, %s AS attname, %s AS type, coalesce((
                        SELECT o.oprnamespace::regnamespace::text
                        FROM pg_opclass c JOIN pg_am m ON m.oid = c.opcmethod AND m.amname = 'btree'
                        JOIN pg_amop p ON p.amopfamily = c.opcfamily AND p.amoplefttype = t.oid AND p.amoprighttype = t.oid
                        JOIN pg_operator o ON o.oid = p.amopopr
                        WHERE c.opcdefault AND c.opcintype = t.oid LIMIT 1), 'pg_catalog') AS schema
             FROM base JOIN pg_type t ON t.oid = base.oid AND t.typtype <> 'd'
-            """;
+            """.formatted(StoredNames.select("attname"), StoredNames.select("format_type(t.oid, -1)"));
 
     private final Map<Integer, Operand> operands = new HashMap<>();
 
@@ -42,7 +44,10 @@ final class Comparisons {
                 OPERANDS,
                 row -> operands.put(
                         row.getInt("attnum"),
-                        new Operand(row.getString("attname"), row.getString("type"), row.getString("schema"))),
+                        new Operand(
+                                session.names().get(row, "attname"),
+                                session.names().get(row, "type"),
+                                row.getString("schema"))),
                 table.id());
     }
 

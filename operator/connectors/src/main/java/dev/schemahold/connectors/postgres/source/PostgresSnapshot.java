@@ -10,6 +10,7 @@ import dev.schemahold.connectors.postgres.session.Errors;
 import dev.schemahold.connectors.postgres.session.RowDigest;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.connectors.postgres.session.StoredNames;
 import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
@@ -59,6 +60,7 @@ final class PostgresSnapshot implements Snapshot {
                 return new PostgresSnapshot(session, values, found);
             }
             name = found.shape().name();
+            requireText(session, List.of(name.schema(), name.name()));
             session.execute("ROLLBACK");
         }
         throw new Failure(
@@ -141,7 +143,7 @@ final class PostgresSnapshot implements Snapshot {
         Values.Moment.Form form = calendarForm(column(cursor));
         // A time with no zone may be that of any place, and the earliest clocks are fourteen hours ahead of ours.
         String limit = form == null
-                ? " IS NOT NULL"
+                ? Bookmark.hasNan(column(cursor)) ? " < 'Infinity'" : " IS NOT NULL"
                 : form == Values.Moment.Form.INSTANT ? " <= now()" : " <= localtimestamp + interval '14 hours'";
         List<Row> rows = rows(
                 "SELECT " + selected(List.of(cursor)) + " FROM " + table.relation() + " t WHERE " + cell(cursor) + limit
@@ -159,6 +161,12 @@ final class PostgresSnapshot implements Snapshot {
     @Override
     public void close() {
         session.close();
+    }
+
+    private static void requireText(Session session, List<String> names) {
+        session.names().problem(names).ifPresent(problem -> {
+            throw new Failure(problem);
+        });
     }
 
     private static boolean lock(Session session, TableName name, boolean partitioned) {
@@ -233,11 +241,13 @@ final class PostgresSnapshot implements Snapshot {
         conditions.add("t.tableoid = " + oid);
         return session
                 .query(
-                        "SELECT oid::regclass::text FROM pg_class WHERE oid = ?::oid AND NOT relrowsecurity"
+                        "SELECT " + StoredNames.select("oid::regclass")
+                                + " AS name FROM pg_class WHERE oid = ?::oid AND NOT relrowsecurity"
                                 + " AND has_table_privilege(oid, 'SELECT') AND has_schema_privilege(relnamespace, 'USAGE')",
-                        row -> row.getString(1),
+                        row -> session.names().get(row, "name"),
                         oid)
                 .stream()
+                .filter(session.names()::isText)
                 .findFirst()
                 .orElse(table.relation());
     }
@@ -276,6 +286,8 @@ final class PostgresSnapshot implements Snapshot {
     }
 
     private String cell(int id) {
-        return "t." + Sql.quote(column(id).name());
+        String name = column(id).name();
+        requireText(session, List.of(name));
+        return "t." + Sql.quote(name);
     }
 }

@@ -1,10 +1,9 @@
 package dev.schemahold.connectors.postgres.type;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.connectors.postgres.session.StoredNames;
 import dev.schemahold.connectors.postgres.session.StoredText;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
@@ -84,7 +83,7 @@ public final class SourceValues {
 
     /** A name in such a log. */
     public String name(byte[] bytes) {
-        return stored == null ? new String(bytes, UTF_8) : stored.decode(bytes, 0, bytes.length);
+        return new StoredNames(stored).decode(bytes);
     }
 
     private Row convert(Row row, List<SourceColumn> columns, Decoder decoder) {

@@ -3,6 +3,7 @@ package dev.schemahold.connectors.postgres.type;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.connectors.postgres.session.StoredNames;
 import dev.schemahold.connectors.postgres.session.StoredText;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
@@ -29,13 +30,13 @@ public final class TypeCatalog {
                        CASE t.typtype WHEN 'd' THEN t.typtypmod ELSE w.modifier END
                 FROM walk w JOIN pg_type t ON t.oid = w.oid
                 WHERE t.typtype = 'd' OR t.typelem <> 0)
-            SELECT w.oid, w.modifier, format_type(w.oid, w.modifier) AS name, t.typtype, t.typbasetype, t.typtypmod,
+            SELECT w.oid, w.modifier, %s AS name, t.typtype, t.typbasetype, t.typtypmod,
                    (SELECT e.oid FROM pg_type e WHERE e.oid = t.typelem AND e.typarray = t.oid AND e.typdelim = ',') AS element,
                    CASE WHEN NOT (? AND EXISTS (SELECT FROM pg_enum WHERE enumtypid = t.oid
                                                 AND encode(convert_to(enumlabel::text, 'SQL_ASCII'), 'escape') <> enumlabel::text))
                         THEN ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) END AS labels
             FROM walk w JOIN pg_type t ON t.oid = w.oid
-            """;
+            """.formatted(StoredNames.select("format_type(w.oid, w.modifier)"));
 
     private final Map<TypeId, DataType> builtIn = new ConcurrentHashMap<>();
 
@@ -57,7 +58,7 @@ public final class TypeCatalog {
         Map<TypeId, Entry> entries = new HashMap<>();
         session.forEach(
                 WALK,
-                row -> entries.put(new TypeId(row.getLong("oid"), row.getInt("modifier")), entry(row)),
+                row -> entries.put(new TypeId(row.getLong("oid"), row.getInt("modifier")), entry(row, session.names())),
                 unknown.stream().map(TypeId::oid).toList(),
                 unknown.stream().map(TypeId::modifier).toList(),
                 StoredText.mayBeUndecodable(session));
@@ -78,11 +79,11 @@ public final class TypeCatalog {
         return TypeNames.type(name, new Values.Named(name));
     }
 
-    private static Entry entry(ResultSet row) throws SQLException {
+    private static Entry entry(ResultSet row, StoredNames names) throws SQLException {
         String kind = row.getString("typtype");
         long element = row.getLong("element");
         return new Entry(
-                row.getString("name"),
+                names.get(row, "name"),
                 kind.equals("d") ? new TypeId(row.getLong("typbasetype"), row.getInt("typtypmod")) : null,
                 element == 0 ? null : new TypeId(element, row.getInt("modifier")),
                 kind.equals("e") && row.getArray("labels") != null ? Session.strings(row, "labels") : null);

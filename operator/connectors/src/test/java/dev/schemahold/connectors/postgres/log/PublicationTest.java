@@ -49,6 +49,7 @@ class PublicationTest extends OnEachVersion {
         assertThat(problem.reason()).isEqualTo(Reason.TABLE_NOT_PREPARED);
         assertThat(published()).isEmpty();
 
+        bench.run("UPDATE t SET n = 3");
         bench.run(remedy(problem));
         assertThat(follow("t").added()).hasSize(1);
         bench.run("UPDATE t SET n = 2");
@@ -82,6 +83,7 @@ class PublicationTest extends OnEachVersion {
         assertThat(log.follow(List.of(new ChangeLog.Followed(before, before.key())))
                         .refused())
                 .isEmpty();
+        assertThat(published()).containsExactly("t");
     }
 
     @Test

@@ -80,6 +80,15 @@ class CursorTest extends OnEachVersion {
     }
 
     @Test
+    void aStoredBookmarkOfNanStartsAgain() {
+        bench.run("CREATE TABLE t (id int, at numeric)", "INSERT INTO t VALUES (1, 1), (2, 5)");
+        sync();
+        bookmark = bookmark.replace("=5", "=NaN");
+
+        assertThat(sync()).containsExactly("1", "2");
+    }
+
+    @Test
     void aLookbackReadsBehindTheBookmark() {
         bench.run(
                 "CREATE TABLE t (id int, at timestamptz)",
