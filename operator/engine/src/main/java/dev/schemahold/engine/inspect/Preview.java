@@ -143,6 +143,15 @@ final class Preview {
         }
     }
 
+    private void claim(Tracked tracked, TableName name) {
+        site.requireFree(tracked, name);
+        if (!claimed.add(name)) {
+            throw new Failure(
+                    Reason.TABLE_TAKEN,
+                    name + " belongs to another stream of this Pipeline. Give one of them another table");
+        }
+    }
+
     private void plan(Update update, Stored.Table table, Rules rules) {
         Tracked tracked = update.tracked();
         TableState state = table.state();
@@ -151,11 +160,9 @@ final class Preview {
         Notice notice = waits ? state.incoming() : state.incoming().then(tracked.notice(news));
         Desired desired = Situations.desired(rules, tracked, notice.shape(), site.isSource());
         TableName name = Situations.place(state.contract(), desired);
-        site.requireFree(tracked, name);
-        if (!claimed.add(name)) {
-            throw new Failure(
-                    Reason.TABLE_TAKEN,
-                    name + " belongs to another stream of this Pipeline. Give one of them another table");
+        // A table that is gone at both ends needs no name.
+        if (state.contract().established() || !notice.news().gone()) {
+            claim(tracked, name);
         }
         ObservedTable observed = site.table(name);
         boolean occupied = !state.contract().established() && observed != null && site.hasRows(observed);

@@ -190,7 +190,7 @@ public final class Situations {
         Rules rules = work.rules();
         Desired desired = desired(rules, work.tracked, shape, work.context.sameDatabase());
         TableName name = place(work.contract, desired);
-        if (!work.claimed || !work.contract.established()) {
+        if (work.contract.established() ? !work.claimed : !work.incoming.news().gone()) {
             Owners.check(work.commit.reading(), work.context.records(), work.tracked.id(), name);
         }
         Delivery.Sighting seen = work.sighting;
