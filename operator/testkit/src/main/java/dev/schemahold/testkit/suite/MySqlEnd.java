@@ -129,6 +129,8 @@ public final class MySqlEnd implements End {
     private static String respell(String sql) {
         return sql.replaceAll("ALTER (\\w+) TYPE ", "MODIFY $1 ")
                 .replaceAll(" USING \\w+::\\w+", "")
+                .replace("timestamp(6) without time zone", "datetime(6)")
+                .replace("timezone('UTC', now())", "utc_timestamp(6)")
                 .replaceAll("RENAME (?!TO |TABLE |COLUMN )(\\w+) TO ", "RENAME COLUMN $1 TO ")
                 .replaceAll("DROP CONSTRAINT \\w+_pkey", "DROP PRIMARY KEY")
                 .replaceAll("(MODIFY \\w+) real\\b", "$1 float");

@@ -4,7 +4,6 @@ import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.mysql.catalog.LogEnd;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
-import dev.schemahold.connectors.mysql.type.MySqlTypes;
 import dev.schemahold.connectors.mysql.type.MySqlValues;
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.Failure;
@@ -71,11 +70,8 @@ final class Bookmarks {
 
     /** A value in the future is passed over, since rows written before that day would sort below it. */
     static @Nullable String highest(MySqlSession session, SelectionSql table, SourceColumn cursor) {
-        // A time with no zone may be that of any place, and the earliest clocks are fourteen hours ahead of ours.
-        String limit = !isCalendar(cursor)
-                ? " IS NOT NULL"
-                : " <= NOW(6) + INTERVAL "
-                        + (MySqlTypes.base(cursor.type()).equals("timestamp") ? "1 SECOND" : "14 HOUR");
+        // A time with no zone is judged in UTC. One from further east is then only read again for some hours.
+        String limit = !isCalendar(cursor) ? " IS NOT NULL" : " <= NOW(6) + INTERVAL 1 SECOND";
         String cell = table.cell(cursor.id());
         return session
                 .query(

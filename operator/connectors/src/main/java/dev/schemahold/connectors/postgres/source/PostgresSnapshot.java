@@ -141,10 +141,10 @@ final class PostgresSnapshot implements Snapshot {
     @Override
     public @Nullable String highest(int cursor) {
         Values.Moment.Form form = calendarForm(column(cursor));
-        // A time with no zone may be that of any place, and the earliest clocks are fourteen hours ahead of ours.
+        // A time with no zone is judged in UTC. One from further east is then only read again for some hours.
         String limit = form == null
                 ? Bookmark.hasNan(column(cursor)) ? " < 'Infinity'" : " IS NOT NULL"
-                : form == Values.Moment.Form.INSTANT ? " <= now()" : " <= localtimestamp + interval '14 hours'";
+                : form == Values.Moment.Form.INSTANT ? " <= now()" : " <= localtimestamp";
         List<Row> rows = rows(
                 "SELECT " + selected(List.of(cursor)) + " FROM " + table.relation() + " t WHERE " + cell(cursor) + limit
                         + " ORDER BY " + cell(cursor) + " DESC LIMIT 1",
