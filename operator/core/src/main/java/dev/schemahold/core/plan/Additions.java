@@ -118,9 +118,8 @@ final class Additions {
         slot.status = Binding.Status.LIVE;
         slot.stale = true;
         draft.carried.add(change(slot));
-        if (slot.placed()) {
-            fill(draft, slot, true);
-        } else if (!draft.table.isRowFull()) {
+        // One that kept its place has missed changes, so it is read again whether or not backfills are on.
+        if (!slot.placed() && !draft.table.isRowFull()) {
             place(draft, slot);
         }
     }
