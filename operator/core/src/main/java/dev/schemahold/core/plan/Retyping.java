@@ -2,14 +2,12 @@ package dev.schemahold.core.plan;
 
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Step;
-import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Policy;
 import dev.schemahold.core.policy.Response;
-import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.SchemaPolicy;
@@ -17,14 +15,12 @@ import dev.schemahold.core.settings.TypeChanges;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.core.type.Widening;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Plans for one column's type: a change at the source, a change by hand in the destination, or values that misfit. */
+/** Plans for one column's type: a change at the source, or a change by hand in the destination. */
 final class Retyping {
     /** The most characters that a whole number, a float or a time takes as text. */
     private static final int BRIEF_TEXT = 40;
@@ -296,63 +292,7 @@ final class Retyping {
     }
 
     private void misfits() {
-        ObservedColumn column = draft.table.column(slot.place());
-        DataType mapped = mapped(slot.seen.type());
-        DataType exact = mapped(draft.in.rules().dialect().exact(slot.seen.type()));
-        DataType roomy =
-                Widening.covers(column.type(), mapped) || Widening.covers(column.type(), exact) ? exact : mapped;
-        List<Action> actions = new ArrayList<>(List.of(Action.RESTORE, Action.DISCARD));
-        Misfit misfit = draft.in.facts().misfits().get(slot.id);
-        boolean rereads = misfit == Misfit.TOO_LARGE;
-        if (misfit == Misfit.KEY_TOO_LONG) {
-            Collections.reverse(actions);
-        }
-        boolean anyType = misfit == Misfit.OVER_PACKET || misfit == Misfit.ROW_TOO_BIG;
-        if (rereads || (!anyType && !Widening.covers(column.type(), roomy))) {
-            actions.add(misfit == Misfit.KEY_TOO_LONG ? actions.size() : 0, Action.APPLY);
-        }
-        boolean required = !column.nullable() && !draft.inKey(slot);
-        Change change = Change.ofColumn(
-                Change.Kind.VALUE_DOES_NOT_FIT,
-                slot.seen.name(),
-                slot.seen.type(),
-                column.type() + (required ? " not null" : ""));
-        Scope scope = Routes.holdsRow(draft.in, slot.binding(), draft.inKey(slot), column) ? Scope.ROW : Scope.CELL;
-        String setting = "a columns[].type that holds every value, or excludeColumns: [" + slot.seen.name() + "]";
-        Finding finding = misfit == null
-                ? new Finding(slot.values(), scope, List.of(change), change.describe(), slot.id, true, actions, setting)
-                : new Finding(
-                        slot.values(),
-                        scope,
-                        List.of(change),
-                        misfit.describe(slot.seen.name()),
-                        slot.id,
-                        true,
-                        actions,
-                        "");
-        if (draft.raise(finding) != Action.APPLY) {
-            return;
-        }
-        if (rereads) {
-            slot.refill();
-        } else {
-            alter(roomy);
-        }
-    }
-
-    /** The destination's type for this column if its values had that one. */
-    private DataType mapped(DataType source) {
-        Desired desired = draft.in.desired();
-        int at = desired.key().indexOf(slot.sourceId);
-        Dialect dialect = draft.in.rules().dialect();
-        return at < 0
-                ? dialect.map(source)
-                : dialect.mapKey(desired.key().stream()
-                                .map(id -> id == slot.sourceId
-                                        ? source
-                                        : desired.column(id).type())
-                                .toList())
-                        .get(at);
+        Misfits.plan(draft, slot).ifPresent(this::alter);
     }
 
     /** Makes room for every value of the type, unless there is room already. */
