@@ -11,6 +11,7 @@ import dev.schemahold.core.settings.StreamSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table as its stream wants it. Columns go by their ids at the source.
@@ -18,6 +19,7 @@ import java.util.Set;
  * @param cursor zero when there is none
  * @param settings what the stream says about single columns
  * @param variants see {@link #isVariant}
+ * @param resembles see {@link Pins}; null too when a stream names the table
  */
 public record Desired(
         SourceTable source,
@@ -28,7 +30,8 @@ public record Desired(
         List<Set<Integer>> groups,
         Map<Integer, ColumnSettings> settings,
         Set<Integer> variants,
-        List<String> warnings) {
+        List<String> warnings,
+        @Nullable TableName resembles) {
 
     /** Applies a stream's settings to a shape, or throws a {@link Failure} when they cannot be. */
     public static Desired of(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.StreamSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The source columns that have borne each name in a stream's settings, so that a setting follows its column through a
@@ -20,9 +22,13 @@ import java.util.function.Function;
  *
  * @param ids for each name, oldest first
  * @param suspects columns that may have a hidden column's values under another name, each with the reason as a clause
+ * @param resembles a table that the Pipeline leaves out, and that this one may be under another name
  */
-public record Pins(Map<String, List<Integer>> ids, Map<Integer, String> suspects) {
-    public static final Pins NONE = new Pins(Map.of(), Map.of());
+public record Pins(
+        Map<String, List<Integer>> ids,
+        Map<Integer, String> suspects,
+        @Nullable TableName resembles) {
+    public static final Pins NONE = new Pins(Map.of(), Map.of(), null);
 
     public Pins {
         // Format 1 has none.
@@ -42,7 +48,7 @@ public record Pins(Map<String, List<Integer>> ids, Map<Integer, String> suspects
                 next.put(name, bearers);
             }
         }
-        return new Pins(next, suspects);
+        return new Pins(next, suspects, resembles);
     }
 
     /** These pins for a table that took another's place, where only the columns' names say which is which. */
@@ -56,14 +62,14 @@ public record Pins(Map<String, List<Integer>> ids, Map<Integer, String> suspects
         moved.values().removeIf(List::isEmpty);
         Map<Integer, String> movedSuspects = new TreeMap<>();
         suspects.forEach((id, why) -> namesake.apply(id).ifPresent(now -> movedSuspects.put(now, why)));
-        return new Pins(moved, movedSuspects);
+        return new Pins(moved, movedSuspects, resembles);
     }
 
     /** With more suspects. One that is known keeps its first reason. */
     public Pins suspecting(Map<Integer, String> more) {
         Map<Integer, String> all = new TreeMap<>(more);
         all.putAll(suspects);
-        return new Pins(ids, all);
+        return new Pins(ids, all, resembles);
     }
 
     /** The column of that name, or else the last one that bore it and is still there. */

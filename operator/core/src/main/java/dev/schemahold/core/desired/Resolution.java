@@ -115,7 +115,8 @@ final class Resolution {
                 groups(),
                 settings,
                 variants.ids(),
-                warnings);
+                warnings,
+                stream.name().exact() == null ? pins.resembles() : null);
     }
 
     private int cursor() {

@@ -97,12 +97,17 @@ final class Draft {
         return own;
     }
 
-    /** Whether the table has nothing that the source lacks, and no hold but this column's, so that a resync would cost nothing. */
-    boolean isPlainCopy(Slot held) {
+    /** Whether the table has no row and no column that the source lacks. */
+    boolean mirrorsSource() {
         Mode mode = in.rules().stream().mode();
         return (mode == Mode.CDC || mode == Mode.FULL)
                 && !safeguards.keptRows()
-                && ownColumns().isEmpty()
+                && ownColumns().isEmpty();
+    }
+
+    /** Whether the table has nothing that the source lacks, and no hold but this column's, so that a resync would cost nothing. */
+    boolean isPlainCopy(Slot held) {
+        return mirrorsSource()
                 && Set.of(held.id).containsAll(in.facts().parked())
                 && slots.stream().allMatch(slot -> slot == held || slot.isAsAccepted());
     }

@@ -10,6 +10,7 @@ import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Policy;
 import dev.schemahold.core.policy.Response;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.Values;
@@ -33,6 +34,10 @@ final class Founding {
         Response response = in.facts().later()
                 ? Policy.decide(stream.schemaPolicy(), stream.typeChanges(), Difference.LATER_TABLE)
                 : Response.CARRY;
+        TableName resembles = in.desired().resembles();
+        if (resembles != null && response == Response.CARRY) {
+            response = Response.HOLD_TABLE;
+        }
         boolean occupied = in.observed() != null && in.facts().occupied();
         if (response == Response.KEEP || (response == Response.HOLD_TABLE && draft.dismissed(Finding.TABLE, added))) {
             return Plan.still(in, Plan.State.IDLE, List.of(), Followup.NONE, null);
@@ -61,10 +66,14 @@ final class Founding {
                     Finding.TABLE,
                     Scope.TABLE,
                     List.of(added),
-                    added.describe() + ", and the schemaPolicy is " + Spelling.lowerCamel(stream.schemaPolicy()),
+                    added.describe()
+                            + (resembles == null
+                                    ? ", and the schemaPolicy is " + Spelling.lowerCamel(stream.schemaPolicy())
+                                    : ", and may be " + resembles
+                                            + ", which the Pipeline leaves out, under another name"),
                     0,
                     false,
-                    List.of(Action.APPLY, Action.DISCARD),
+                    resembles == null ? List.of(Action.APPLY, Action.DISCARD) : List.of(Action.DISCARD, Action.APPLY),
                     "excludeStreams: [" + added.to() + "]");
             return decision == null ? held(in, finding) : dismiss(in, finding);
         }

@@ -210,7 +210,8 @@ public final class Planner {
             }
         }
         if (!unusable) {
-            boolean first = kinds.contains(Change.Kind.TABLE_REPLACED) || draft.mayNotConvert;
+            boolean first =
+                    kinds.contains(Change.Kind.TABLE_REPLACED) || (draft.mayNotConvert && draft.mirrorsSource());
             actions.add(first ? 0 : actions.size(), Action.RESYNC);
         }
         if (eitherWay && draft.onlyResync == null && !unusable) {

@@ -1,5 +1,6 @@
 package dev.schemahold.core.settings;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Mask(Kind kind, @Nullable String key) {
     public static final String REDACTED = "[redacted]";
+
+    private static final Pattern HASHED = Pattern.compile("[0-9a-f]{64}");
+
+    /** Whether a mask of either kind can have written this text. */
+    public static boolean mayHaveWritten(String value) {
+        return value.equals(REDACTED) || HASHED.matcher(value).matches();
+    }
 
     public enum Kind {
         /** Every value becomes {@code [redacted]}. */

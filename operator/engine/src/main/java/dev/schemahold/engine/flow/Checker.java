@@ -139,7 +139,8 @@ final class Checker {
                         store.source()::compare));
         books.write(
                 now.updates(),
-                new Capture(identity, false, capture.name(), capture.position(), settings.streamNames()));
+                new Capture(
+                        identity, false, capture.name(), capture.position(), settings.streamNames(), now.excluded()));
         Map<String, Problem> stalls = now.stalls(books.stored(Status.NONE).contracts());
         books.tables().forEach(table -> table.stall = stalls.get(table.tracked().id()));
         survey = now;

@@ -122,7 +122,8 @@ final class PipelineHolds {
                             moved || was.moved(),
                             moved ? null : was.name(),
                             null,
-                            was.patterns());
+                            was.patterns(),
+                            was.excluded());
                     books.checks.need();
                 }
             });

@@ -7,6 +7,7 @@ import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.engine.connector.Checksum;
 import dev.schemahold.engine.connector.Query;
@@ -220,7 +221,12 @@ final class KeyedComparison {
     }
 
     private void findExtras() {
-        List<Column> columns = Stream.concat(target.key().columns().stream(), Stream.ofNullable(routes.deletedAt()))
+        List<Route> masked = routes.deletedAt() == null ? List.of() : subject.masked();
+        List<Column> columns = Stream.of(
+                        target.key().columns().stream(),
+                        masked.stream().map(Route::column),
+                        Stream.ofNullable(routes.deletedAt()))
+                .flatMap(some -> some)
                 .toList();
         Target marks = new Target(target.table(), columns, target.keySize());
         List<String> after = List.of();
@@ -230,6 +236,7 @@ final class KeyedComparison {
             if (page.isEmpty()) {
                 return;
             }
+            page.stream().filter(row -> !live(row)).forEach(row -> requireMasked(row, masked));
             List<Row> extras = absent(page.stream().filter(this::live).toList());
             if (!extras.isEmpty()) {
                 Query again = Query.where(
@@ -241,6 +248,18 @@ final class KeyedComparison {
                                 new Verification.Difference(keys.text(row), Verification.Kind.EXTRA, List.of(), null)));
             }
             after = keys.text(page.get(page.size() - 1));
+        }
+    }
+
+    /** A softly deleted row has nothing to be compared with, but must not be in clear. */
+    private void requireMasked(Row row, List<Route> masked) {
+        List<String> clear = IntStream.range(0, masked.size())
+                .filter(i ->
+                        !row.isNull(target.keySize() + i) && !Mask.mayHaveWritten(row.required(target.keySize() + i)))
+                .mapToObj(i -> masked.get(i).name())
+                .toList();
+        if (!clear.isEmpty()) {
+            tally.add(new Verification.Difference(keys.text(row), Verification.Kind.CHANGED, clear, null));
         }
     }
 

@@ -273,7 +273,8 @@ final class Preview {
     /** The records as they would be afterwards. */
     Stored stored() {
         Set<String> patterns = settings.source().streamNames();
-        return new Stored(FlowState.NEW.with(new Capture(null, false, null, null, patterns)), Status.NONE, after);
+        return new Stored(
+                FlowState.NEW.with(new Capture(null, false, null, null, patterns, List.of())), Status.NONE, after);
     }
 
     Map<TableName, ObservedTable> results() {

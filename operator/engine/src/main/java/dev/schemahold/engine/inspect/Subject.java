@@ -79,6 +79,19 @@ record Subject(Desk desk, Source source, Stored.Table table, StreamSettings stre
                 table.state().parked());
     }
 
+    /** The routes of the masked columns that both ends have. */
+    List<Route> masked() {
+        return Arrays.stream(compared())
+                .mapToObj(routes.routes()::get)
+                .filter(route -> Treatment.of(
+                                        stream,
+                                        shape().column(route.sourceId()).orElseThrow(),
+                                        table.tracked().pins())
+                                .mask()
+                        != null)
+                .toList();
+    }
+
     /** Whether equal rows have equal checksums. */
     boolean summable() {
         return routes.cleared().isEmpty()

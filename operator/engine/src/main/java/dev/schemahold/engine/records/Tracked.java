@@ -73,6 +73,11 @@ public record Tracked(
         return seeing(table, settings, pins.movedTo(shape, table));
     }
 
+    /** As a table that may be this excluded one. */
+    public Tracked resembling(TableName excluded, StreamSettings settings) {
+        return seeing(shape, settings, new Pins(pins.ids(), pins.suspects(), excluded));
+    }
+
     /** With columns that may have a hidden column's values, and why. */
     public Tracked suspecting(Map<Integer, String> columns, StreamSettings settings) {
         return seeing(shape, settings, pins.suspecting(columns));

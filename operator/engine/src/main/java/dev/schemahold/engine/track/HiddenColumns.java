@@ -10,6 +10,7 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.records.Tracked;
 import java.util.ArrayList;
@@ -287,7 +288,7 @@ public final class HiddenColumns {
             int was = before.columns().indexOf(old);
             int is = after.columns().indexOf(now);
             if (before.column(now.id()).isEmpty()) {
-                return disturbed || alike(old, now) || is == was;
+                return disturbed || alike(old, now) || now.type().values() instanceof Values.Characters || is == was;
             }
             int dropped = Math.max(0, before.columns().size() - after.columns().size());
             return disturbed && alike(old, now) && is <= was && is >= was - dropped;

@@ -18,6 +18,7 @@ import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.records.Capture;
+import dev.schemahold.engine.records.ExcludedTable;
 import dev.schemahold.engine.records.Tracked;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a catalog with the tables that a flow knows. Pure, apart from the ids that it gives to new tables. */
@@ -41,6 +43,7 @@ public final class Survey {
     private final Set<String> taken = new HashSet<>();
     private final List<Update> updates = new ArrayList<>();
     private final List<StreamSettings> unmatched;
+    private final List<ExcludedTable> excluded;
 
     /** A table that the log describes takes its shapes from there, unless the capture has no position. */
     public Survey(
@@ -57,6 +60,7 @@ public final class Survey {
             byId.put(table.id(), table);
             byName.put(table.name(), table);
         }
+        excluded = findExcluded();
         known.forEach(tracked -> Optional.ofNullable(find(tracked)).ifPresent(table -> taken.add(table.id())));
         known.forEach(tracked -> updates.add(follow(tracked)));
         for (SourceTable table : catalog.tables()) {
@@ -65,7 +69,13 @@ public final class Survey {
                     .ifPresent(stream -> {
                         boolean later = stream.name().exact() == null
                                 && capture.patterns().contains(stream.name().toString());
-                        updates.add(new Update(unlinked(Tracked.of(table, stream, later), stream), null));
+                        Tracked tracked = Tracked.of(table, stream, later);
+                        Tracked found = Stream.concat(capture.excluded().stream(), excluded.stream())
+                                .filter(other -> later && isExcluded(other.name()) && other.mayBe(table))
+                                .findFirst()
+                                .map(other -> tracked.resembling(other.name(), stream))
+                                .orElse(tracked);
+                        updates.add(new Update(unlinked(found, stream), null));
                     });
         }
         HiddenColumns hidden = new HiddenColumns(settings, catalog, compare);
@@ -81,6 +91,29 @@ public final class Survey {
     /** One for each table that was known, in that order, and then one for each new one. */
     public List<Update> updates() {
         return updates;
+    }
+
+    /** For {@link Capture#excluded}. One that is gone stays, as it may come back under another name. */
+    public List<ExcludedTable> excluded() {
+        return excluded;
+    }
+
+    private List<ExcludedTable> findExcluded() {
+        return settings.excludeStreams().stream()
+                .flatMap(pattern -> Stream.ofNullable(pattern.exact()))
+                .filter(this::isExcluded)
+                .flatMap(name -> Optional.ofNullable(byName.get(name))
+                        .map(ExcludedTable::of)
+                        .or(() -> capture.excluded().stream()
+                                .filter(was -> was.name().equals(name))
+                                .findFirst())
+                        .stream())
+                .toList();
+    }
+
+    private boolean isExcluded(TableName name) {
+        return settings.excludeStreams().contains(TablePattern.of(name))
+                && settings.streamFor(name).isEmpty();
     }
 
     /** The table as the catalog has it, if it does. */
