@@ -22,17 +22,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ids for each name, oldest first
  * @param suspects columns that may have a hidden column's values under another name, each with the reason as a clause
+ * @param vanished for each hidden name whose column vanished unexplained, the columns whose name and place it may have taken
  * @param resembles a table that the Pipeline leaves out, and that this one may be under another name
  */
 public record Pins(
         Map<String, List<Integer>> ids,
         Map<Integer, String> suspects,
+        Map<String, List<Integer>> vanished,
         @Nullable TableName resembles) {
-    public static final Pins NONE = new Pins(Map.of(), Map.of(), null);
+    public static final Pins NONE = new Pins(Map.of(), Map.of(), Map.of(), null);
 
     public Pins {
         // Format 1 has none.
         suspects = requireNonNullElse(suspects, Map.of());
+        vanished = requireNonNullElse(vanished, Map.of());
     }
 
     /** These pins, having seen the table in this shape. Names that the stream no longer uses are forgotten. */
@@ -48,28 +51,43 @@ public record Pins(
                 next.put(name, bearers);
             }
         }
-        return new Pins(next, suspects, resembles);
+        Map<String, List<Integer>> stillHidden = new TreeMap<>(vanished);
+        stillHidden.keySet().retainAll(hiddenIn(stream));
+        return new Pins(next, suspects, stillHidden, resembles);
     }
 
     /** These pins for a table that took another's place, where only the columns' names say which is which. */
     public Pins movedTo(SourceTable before, SourceTable after) {
         Function<Integer, Optional<Integer>> namesake = id ->
                 before.column(id).flatMap(column -> after.column(column.name())).map(SourceColumn::id);
+
+        Map<Integer, String> movedSuspects = new TreeMap<>();
+        suspects.forEach((id, why) -> namesake.apply(id).ifPresent(now -> movedSuspects.put(now, why)));
+        return new Pins(moved(ids, namesake), movedSuspects, moved(vanished, namesake), resembles);
+    }
+
+    private static Map<String, List<Integer>> moved(
+            Map<String, List<Integer>> columns, Function<Integer, Optional<Integer>> namesake) {
         Map<String, List<Integer>> moved = new TreeMap<>();
-        ids.forEach((name, bearers) -> moved.put(
+        columns.forEach((name, bearers) -> moved.put(
                 name,
                 bearers.stream().flatMap(id -> namesake.apply(id).stream()).toList()));
         moved.values().removeIf(List::isEmpty);
-        Map<Integer, String> movedSuspects = new TreeMap<>();
-        suspects.forEach((id, why) -> namesake.apply(id).ifPresent(now -> movedSuspects.put(now, why)));
-        return new Pins(moved, movedSuspects, resembles);
+        return moved;
+    }
+
+    /** With a hidden name whose column may have become any of these. */
+    public Pins vanishing(String name, List<Integer> columns) {
+        Map<String, List<Integer>> all = new TreeMap<>(vanished);
+        all.put(name, columns);
+        return new Pins(ids, suspects, all, resembles);
     }
 
     /** With more suspects. One that is known keeps its first reason. */
     public Pins suspecting(Map<Integer, String> more) {
         Map<Integer, String> all = new TreeMap<>(more);
         all.putAll(suspects);
-        return new Pins(ids, all, resembles);
+        return new Pins(ids, all, vanished, resembles);
     }
 
     /** The column of that name, or else the last one that bore it and is still there. */

@@ -60,7 +60,7 @@ public record Treatment(boolean excluded, @Nullable Mask mask) {
     /** Why the column may have a hidden one's values, and what to do about it. Null once the stream has said. */
     static @Nullable String suspectOf(StreamSettings stream, SourceColumn column, Pins pins) {
         String suspicion = pins.suspects().get(column.id());
-        if ((suspicion == null && column.formerly().isEmpty())
+        if ((suspicion == null && column.formerly().isEmpty() && pins.vanished().isEmpty())
                 || declared(stream, column, pins).hides()
                 || stream.columns().stream().anyMatch(own -> own.unmasked() && pins.covers(own.name(), column))) {
             return null;
@@ -70,13 +70,18 @@ public record Treatment(boolean excluded, @Nullable Mask mask) {
         if (suspicion != null) {
             return suspicion + advice + unmask;
         }
-        return Pins.hiddenIn(stream).stream()
-                .filter(name -> stream.includeColumns().isEmpty()
-                        && !Collections.disjoint(pins.ids().getOrDefault(name, List.of()), column.formerly()))
-                .findFirst()
-                .map(name -> "it appeared as " + name + " vanished, and may be that column under a new name" + advice
-                        + unmask + ", or stop excluding or masking " + name)
-                .orElse(null);
+        for (String name : Pins.hiddenIn(stream)) {
+            String ways = advice + unmask + ", or stop excluding or masking " + name;
+            if (stream.includeColumns().isEmpty()
+                    && !Collections.disjoint(pins.ids().getOrDefault(name, List.of()), column.formerly())) {
+                return "it appeared as " + name + " vanished, and may be that column under a new name" + ways;
+            }
+            if (pins.vanished().getOrDefault(name, List.of()).contains(column.id())) {
+                return name + " vanished, and the source cannot show that it did not take this column's name and place"
+                        + ways;
+            }
+        }
+        return null;
     }
 
     public boolean hides() {

@@ -44,7 +44,15 @@ public interface Source {
     /** What each of these names is, in words such as {@code a view}, if the source has it as something other than a table. */
     Map<TableName, String> nonTables(Collection<TableName> names);
 
-    /** What the generated columns of these tables are computed from, by table id, in a fixed number of queries. */
+    /** By column id, the ids of the tables from which it is inherited or, if it is gone by now, may have been. */
+    default Map<Integer, Set<String>> inheritance(SourceTable table) {
+        return Map.of();
+    }
+
+    /**
+     * What the generated columns of these tables are computed from, by table id, in a fixed number of queries. A shape from the
+     * log may have a column that is gone by now. If that may have been generated, it counts with all that it may have read.
+     */
     Map<String, List<Derivation>> derivations(List<SourceTable> tables);
 
     /** A generated column, and one that its expression reads, by their ids. */

@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.desired.Desired;
-import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.desired.Treatment;
 import dev.schemahold.core.plan.News;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
-import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.StreamSettings;
@@ -149,20 +147,10 @@ final class Lane {
                     .collect(toSet());
             tell(News.ofUncertain(names), stamp);
         }
-        SourceTable table = event.table();
-        boolean grew = table.columns().stream()
-                .anyMatch(column -> tracked.shape().column(column.id()).isEmpty());
-        if (grew && !Pins.hiddenIn(stream).isEmpty()) {
-            List<Source.Derivation> derivations = SourceFailure.guard(() -> source.derivations(List.of(table)))
-                    .getOrDefault(table.id(), List.of());
-            // Only new columns, as the rows so far were screened without them. The next check finds any others.
-            List<Source.Derivation> fresh = derivations.stream()
-                    .filter(derivation ->
-                            tracked.shape().column(derivation.column()).isEmpty())
-                    .toList();
-            tracked = tracked.deriving(table, fresh, stream);
-        }
-        shape(event, source.compare(tracked.shape(), table), hidden::withSuspects);
+        shape(
+                event,
+                source.compare(tracked.shape(), event.table()),
+                (before, now) -> SourceFailure.guard(() -> hidden.inLog(before, now, source)));
     }
 
     void shape(LogEvent.Shape event, Unlogged unlogged) {

@@ -75,7 +75,11 @@ public record Tracked(
 
     /** As a table that may be this excluded one. */
     public Tracked resembling(TableName excluded, StreamSettings settings) {
-        return seeing(shape, settings, new Pins(pins.ids(), pins.suspects(), excluded));
+        return pinning(new Pins(pins.ids(), pins.suspects(), pins.vanished(), excluded), settings);
+    }
+
+    public Tracked pinning(Pins now, StreamSettings settings) {
+        return seeing(shape, settings, now);
     }
 
     /** With columns that may have a hidden column's values, and why. */

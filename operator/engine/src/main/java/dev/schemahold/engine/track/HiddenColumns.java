@@ -11,6 +11,7 @@ import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.Values;
+import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.records.Tracked;
 import java.util.ArrayList;
@@ -143,8 +144,61 @@ public final class HiddenColumns {
                 : new Update(suspected, update.news());
     }
 
+    /** The table in a shape that the log gave it, with its suspects. Rows follow at once, so this cannot wait for a check. */
+    public Tracked inLog(Tracked before, Tracked now, Source source) {
+        if (hiding.isEmpty()) {
+            return now;
+        }
+        StreamSettings stream = now.streamIn(settings).orElseThrow();
+        SourceTable shape = now.shape();
+        List<SourceColumn> fresh = shape.columns().stream()
+                .filter(column -> before.shape().column(column.id()).isEmpty())
+                .toList();
+        Tracked suspected = withSuspects(before, now);
+        if (!fresh.isEmpty() && stream.name().exact() == null) {
+            suspected = suspected.suspecting(inherited(fresh, source.inheritance(shape), suspected, stream), stream);
+        }
+        Set<Integer> changed =
+                new TreeSet<>(compare.apply(before.shape(), shape).columns());
+        fresh.forEach(column -> changed.add(column.id()));
+        if (changed.isEmpty()
+                || (Pins.hiddenIn(stream).isEmpty()
+                        && suspected.pins().suspects().isEmpty())) {
+            return suspected;
+        }
+        List<Source.Derivation> derivations = source.derivations(List.of(shape)).getOrDefault(shape.id(), List.of());
+        return suspected.deriving(
+                shape,
+                derivations.stream()
+                        .filter(each -> changed.contains(each.column()))
+                        .toList(),
+                stream);
+    }
+
+    /** The log describes a parent only with rows of its own, so its stream is asked about the name, and not its shape. */
+    private Map<Integer, String> inherited(
+            List<SourceColumn> fresh, Map<Integer, Set<String>> inheritance, Tracked child, StreamSettings stream) {
+        Map<Integer, String> suspects = new TreeMap<>();
+        for (SourceColumn column : fresh) {
+            Set<String> ancestors = inheritance.getOrDefault(column.id(), Set.of());
+            if (!Treatment.of(stream, column, child.pins()).hides()) {
+                hiding.values().stream()
+                        .filter(parent -> ancestors.contains(parent.shape().id()))
+                        .filter(parent -> Treatment.declared(
+                                        parent.streamIn(settings).orElseThrow(), column, Pins.NONE)
+                                .hides())
+                        .findFirst()
+                        .ifPresent(parent -> suspects.put(
+                                column.id(),
+                                "its table inherits from " + parent.shape().name()
+                                        + ", which hides a column of that name"));
+            }
+        }
+        return suspects;
+    }
+
     /** The table as it is now, with its suspects. It takes the table as it was, unless it is new. */
-    public Tracked withSuspects(@Nullable Tracked before, Tracked now) {
+    private Tracked withSuspects(@Nullable Tracked before, Tracked now) {
         if (hiding.isEmpty() || now.detached() || now.gone()) {
             return now;
         }
@@ -173,7 +227,33 @@ public final class HiddenColumns {
                         .ifPresent(why -> suspects.put(column.id(), why));
             }
         }
-        return suspects.isEmpty() ? now : now.suspecting(suspects, stream);
+        Tracked suspected = suspects.isEmpty() ? now : now.suspecting(suspects, stream);
+        return before != null && before.shape().id().equals(now.shape().id()) && isByName(now, unlogged)
+                ? withVanished(before.shape(), suspected, stream)
+                : suspected;
+    }
+
+    private boolean isByName(Tracked table, Unlogged unlogged) {
+        return catalog.byName().contains(table.shape().id())
+                || !unlogged.donors().isEmpty();
+    }
+
+    /** A column can be given any other's name, place and type, and the table is then as if it had been dropped. */
+    private static Tracked withVanished(SourceTable before, Tracked now, StreamSettings stream) {
+        Pins pins = now.pins();
+        for (String name : Pins.hiddenIn(stream)) {
+            if (pins.find(name, before).isPresent()
+                    && pins.find(name, now.shape()).isEmpty()) {
+                pins = pins.vanishing(
+                        name,
+                        now.shape().columns().stream()
+                                .map(SourceColumn::id)
+                                .filter(id -> before.column(id).isPresent()
+                                        && !before.key().contains(id))
+                                .toList());
+            }
+        }
+        return pins.equals(now.pins()) ? now : now.pinning(pins, stream);
     }
 
     /**
@@ -240,8 +320,7 @@ public final class HiddenColumns {
         }
         String name = fold(column);
         boolean replaced = !before.shape().id().equals(now.shape().id());
-        boolean byName = catalog.byName().contains(now.shape().id())
-                || !unlogged.donors().isEmpty();
+        boolean byName = isByName(now, unlogged);
         boolean isNew = !names(before.shape()).contains(name);
         Optional<String> namesake = namesake(
                 now,

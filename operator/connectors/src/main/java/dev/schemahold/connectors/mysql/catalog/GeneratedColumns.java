@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.connectors.mysql.session.MySqlText;
+import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.connector.Source;
@@ -11,8 +12,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
-/** Finds what generated columns are computed from. The catalog has only their expressions, with every column's name quoted. */
+/** Finds what generated columns are computed from. The catalog has only their expressions, with every column's name quoted. It
+ * runs ahead of the log, so a column that it no longer has is known from the statement that made it. */
 public final class GeneratedColumns {
     private record Expression(TableName table, String column, String sql) {}
 
@@ -25,7 +28,10 @@ public final class GeneratedColumns {
             return found;
         }
         Map<TableName, SourceTable> byName = new HashMap<>();
-        tables.forEach(table -> byName.put(table.name(), table));
+        for (SourceTable table : tables) {
+            byName.put(table.name(), table);
+            TableMemory.of(table).generated().forEach((column, words) -> add(found, table, column, words::contains));
+        }
         String schemas = tables.stream()
                 .map(table -> MySqlText.literal(table.name().schema()))
                 .distinct()
@@ -39,14 +45,26 @@ public final class GeneratedColumns {
                         Definition.fold(row.getString(4))))) {
             SourceTable table = byName.get(expression.table());
             if (table != null) {
-                table.column(expression.column())
-                        .ifPresent(generated -> table.columns().stream()
-                                .filter(column ->
-                                        expression.sql().contains(MySqlText.quote(Definition.fold(column.name()))))
-                                .forEach(column -> found.computeIfAbsent(table.id(), id -> new ArrayList<>())
-                                        .add(new Source.Derivation(generated.id(), column.id()))));
+                add(
+                        found,
+                        table,
+                        Definition.fold(expression.column()),
+                        name -> expression.sql().contains(MySqlText.quote(name)));
             }
         }
         return found;
+    }
+
+    /** Names are folded. */
+    private static void add(
+            Map<String, List<Source.Derivation>> found, SourceTable table, String name, Predicate<String> reads) {
+        for (SourceColumn generated : table.columns()) {
+            if (Definition.fold(generated.name()).equals(name)) {
+                table.columns().stream()
+                        .filter(column -> reads.test(Definition.fold(column.name())))
+                        .forEach(column -> found.computeIfAbsent(table.id(), id -> new ArrayList<>())
+                                .add(new Source.Derivation(generated.id(), column.id())));
+            }
+        }
     }
 }

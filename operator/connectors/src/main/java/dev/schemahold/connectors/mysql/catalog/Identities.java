@@ -88,7 +88,8 @@ public final class Identities {
                         Hints.NONE,
                         memory.since(),
                         memory.cascades(),
-                        memory.stale())
+                        memory.stale(),
+                        memory.generated())
                 .in(new SourceTable(
                         known.id(), now.name(), List.copyOf(columns.values()), sameKey ? known.key() : key, ""));
     }

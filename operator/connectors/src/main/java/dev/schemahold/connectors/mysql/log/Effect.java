@@ -2,6 +2,7 @@ package dev.schemahold.connectors.mysql.log;
 
 import dev.schemahold.core.schema.TableName;
 import java.util.List;
+import java.util.Set;
 
 /** What a statement did to one table. */
 sealed interface Effect {
@@ -32,6 +33,11 @@ sealed interface Effect {
      * @param from empty when it is added
      * @param to empty when it is dropped
      * @param fills whether its values may be others than before, or for a new column other than NULL
+     * @param reads the words of the expression from which it is now generated, folded
      */
-    record Edit(String from, String to, boolean fills) {}
+    record Edit(String from, String to, boolean fills, Set<String> reads) {
+        Edit(String from, String to, boolean fills) {
+            this(from, to, fills, Set.of());
+        }
+    }
 }

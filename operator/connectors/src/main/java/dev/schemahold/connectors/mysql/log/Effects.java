@@ -1,7 +1,9 @@
 package dev.schemahold.connectors.mysql.log;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
+import dev.schemahold.connectors.mysql.catalog.Definition;
 import dev.schemahold.core.schema.TableName;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -193,7 +195,8 @@ final class Effects {
                 clause.take("COLUMN");
                 clause.take("IF NOT EXISTS");
                 for (SqlWords column : clause.take("(") ? clause.list() : List.of(clause)) {
-                    edits.add(new Effect.Edit("", column.name(), column.contains(FILLING) && !isPlainNull(column)));
+                    edits.add(new Effect.Edit(
+                            "", column.name(), column.contains(FILLING) && !isPlainNull(column), expression(column)));
                 }
             }
         } else if (!clause.at("DROP PARTITION") && clause.take("DROP")) {
@@ -205,14 +208,23 @@ final class Effects {
             clause.take("TO");
             edits.add(new Effect.Edit(from, clause.name(), false));
         } else if (clause.take("CHANGE")) {
-            edits.add(new Effect.Edit(column(clause), clause.name(), true));
+            edits.add(new Effect.Edit(column(clause), clause.name(), true, expression(clause)));
         } else if (clause.take("MODIFY")) {
             String name = column(clause);
-            edits.add(new Effect.Edit(name, name, true));
+            edits.add(new Effect.Edit(name, name, true, expression(clause)));
         } else {
             return false;
         }
         return true;
+    }
+
+    /** Every word that could name a column in a generated column's expression. */
+    private static Set<String> expression(SqlWords column) {
+        column.seek("AS (");
+        return column.list().stream()
+                .flatMap(piece -> piece.mentions().stream())
+                .map(word -> Definition.fold(word.name()))
+                .collect(toSet());
     }
 
     private static boolean isPlainNull(SqlWords column) {

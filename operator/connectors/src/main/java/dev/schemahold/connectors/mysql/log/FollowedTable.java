@@ -1,5 +1,7 @@
 package dev.schemahold.connectors.mysql.log;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.schemahold.connectors.mysql.binlog.TableMap;
 import dev.schemahold.connectors.mysql.catalog.Cascade;
 import dev.schemahold.connectors.mysql.catalog.Definition;
@@ -117,8 +119,27 @@ final class FollowedTable {
         }
         become(
                 memory.with(new Hints(names, dropped, modified, added, old.donors()), used)
+                        .generating(generatedAfter(edits))
                         .in(shape),
                 false);
+    }
+
+    /** A column that is made plain again keeps its values, and so what they came from. */
+    private Map<String, Set<String>> generatedAfter(List<Effect.Edit> edits) {
+        Map<String, String> renamed = new HashMap<>();
+        edits.forEach(edit -> renamed.put(Definition.fold(edit.from()), Definition.fold(edit.to())));
+        Map<String, Set<String>> generated = new HashMap<>();
+        memory.generated()
+                .forEach((column, reads) -> generated.put(
+                        renamed.getOrDefault(column, column),
+                        reads.stream()
+                                .map(name -> renamed.getOrDefault(name, name))
+                                .collect(toSet())));
+        edits.stream()
+                .filter(edit -> !edit.reads().isEmpty())
+                .forEach(edit -> generated.put(Definition.fold(edit.to()), edit.reads()));
+        generated.remove("");
+        return generated;
     }
 
     /** Takes the shape of the rows that follow. The catalog is asked only for what the map leaves open of a changed column's type. */

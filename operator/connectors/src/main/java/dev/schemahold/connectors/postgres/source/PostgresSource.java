@@ -23,6 +23,7 @@ import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.connector.Unlogged;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -59,6 +60,16 @@ public final class PostgresSource implements Source {
             JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass AND d.refobjid = a.attrelid AND d.refobjsubid NOT IN (0, a.attnum)
               AND (d.classid, d.objid, d.objsubid) IN (('pg_attrdef'::regclass, e.oid, 0), ('pg_class'::regclass, a.attrelid, a.attnum))
             WHERE a.attrelid = ANY (?::oid[]) AND a.attgenerated <> ''
+            """;
+
+    /** Nothing is left to show whether a dropped column was generated. */
+    private static final String PRESENT = """
+            SELECT attrelid, attnum FROM pg_attribute WHERE attrelid = ANY (?::oid[]) AND attnum > 0 AND NOT attisdropped
+            """;
+
+    private static final String INHERITANCE = """
+            WITH RECURSIVE line(id) AS (SELECT ?::oid UNION SELECT inhparent FROM pg_inherits JOIN line ON inhrelid = id)
+            SELECT attnum, id FROM line JOIN pg_attribute ON attrelid = ?::oid AND attrelid <> id AND (attinhcount > 0 OR attisdropped)
             """;
 
     private final Server server;
@@ -114,6 +125,20 @@ public final class PostgresSource implements Source {
     }
 
     @Override
+    public Map<Integer, Set<String>> inheritance(SourceTable table) {
+        Map<Integer, Set<String>> found = new HashMap<>();
+        try (Session session = server.session()) {
+            session.forEach(
+                    INHERITANCE,
+                    row -> found.computeIfAbsent(row.getInt(1), column -> new HashSet<>())
+                            .add(row.getString(2)),
+                    table.id(),
+                    table.id());
+        }
+        return found;
+    }
+
+    @Override
     public Map<String, List<Derivation>> derivations(List<SourceTable> tables) {
         Map<String, List<Derivation>> found = new HashMap<>();
         try (Session session = server.session()) {
@@ -122,8 +147,29 @@ public final class PostgresSource implements Source {
                     row -> found.computeIfAbsent(row.getString(1), table -> new ArrayList<>())
                             .add(new Derivation(row.getInt(2), row.getInt(3))),
                     tables.stream().map(SourceTable::id).toList());
+            if (session.majorVersion() >= SystemCatalog.LOGS_GENERATED) {
+                addDropped(session, tables, found);
+            }
         }
         return found;
+    }
+
+    private static void addDropped(Session session, List<SourceTable> tables, Map<String, List<Derivation>> found) {
+        Map<String, BitSet> present = new HashMap<>();
+        session.forEach(
+                PRESENT,
+                row -> present.computeIfAbsent(row.getString(1), table -> new BitSet())
+                        .set(row.getInt(2)),
+                tables.stream().map(SourceTable::id).toList());
+        for (SourceTable table : tables) {
+            BitSet kept = present.getOrDefault(table.id(), new BitSet());
+            table.columns().stream()
+                    .filter(column -> !kept.get(column.id()))
+                    .flatMap(dropped -> table.columns().stream().map(other -> new Derivation(dropped.id(), other.id())))
+                    .filter(derivation -> derivation.column() != derivation.from())
+                    .forEach(derivation -> found.computeIfAbsent(table.id(), id -> new ArrayList<>())
+                            .add(derivation));
+        }
     }
 
     @Override
