@@ -23,10 +23,12 @@ final class Cuts {
     /** Streams with no key that have sent rows of a version which is yet to replace the old ones. */
     private final Set<String> replacing = new HashSet<>();
 
+    private final HiddenBookmarks bookmarks;
     private boolean unrepeatable;
 
     Cuts(SourceSettings settings) {
         this.settings = settings;
+        bookmarks = new HiddenBookmarks(settings);
     }
 
     static TableName table(String stream) {
@@ -41,6 +43,7 @@ final class Cuts {
             Optional<StreamSettings> stream = settingsOf(schema);
             stream.ifPresent(own -> {
                 requireVisibleKey(schema, own);
+                HiddenBookmarks.check(schema, own);
                 streams.put(schema.stream(), stream);
                 keyed.put(schema.stream(), !StreamShape.keyOf(schema, own).isEmpty());
             });
@@ -60,6 +63,7 @@ final class Cuts {
             unrepeatable |= !keyed.getOrDefault(activation.stream(), false);
             return true;
         }
+        bookmarks.check((Message.State) message);
         unrepeatable &= !replacing.isEmpty();
         return true;
     }

@@ -6,8 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A line that means something. */
 sealed interface Message {
-    /** A stream's SCHEMA. */
-    record Schema(long line, String stream, Map<String, Field> properties, List<String> key) implements Message {}
+    /** A stream's SCHEMA. The tap's state has values of the properties in {@code bookmarks}. */
+    record Schema(long line, String stream, Map<String, Field> properties, List<String> key, List<String> bookmarks)
+            implements Message {}
 
     /**
      * A RECORD, under the schema that came last before it.

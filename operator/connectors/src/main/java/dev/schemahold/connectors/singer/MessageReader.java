@@ -61,6 +61,11 @@ final class MessageReader {
                 .build();
     }
 
+    /** For a piece of a line that has been read. */
+    static JsonParser parser(String json) throws IOException {
+        return RECORDS.createParser(json);
+    }
+
     /** The latest schema of each stream. */
     Map<String, Message.Schema> schemas() {
         return Map.copyOf(schemas);
@@ -212,10 +217,7 @@ final class MessageReader {
             Map<String, Field> properties = JsonSchema.properties(body);
             requireFew(properties.size());
             properties.keySet().forEach(this::named);
-            JsonNode names = tree("key_properties");
-            List<JsonNode> key = names.isArray()
-                    ? names.valueStream().toList()
-                    : names.isMissingNode() || names.isNull() ? List.of() : List.of(names);
+            List<JsonNode> key = names("key_properties");
             if (!key.stream().allMatch(JsonNode::isTextual)) {
                 throw lacks("key_properties", "a list of names");
             }
@@ -223,12 +225,21 @@ final class MessageReader {
                     line,
                     stream,
                     properties,
-                    key.stream().map(JsonNode::asText).distinct().toList());
+                    key.stream().map(JsonNode::asText).distinct().toList(),
+                    names("bookmark_properties").stream().map(JsonNode::asText).toList());
             schemas.put(stream, schema);
             if (schemas.size() > MOST_STREAMS) {
                 throw broken("the tap has more than " + MOST_STREAMS + " streams. Select fewer for each Pipeline");
             }
             return schema;
+        }
+
+        /** A member that has a list of names, or one alone. */
+        private List<JsonNode> names(String member) throws IOException {
+            JsonNode names = tree(member);
+            return names.isArray()
+                    ? names.valueStream().toList()
+                    : names.isMissingNode() || names.isNull() ? List.of() : List.of(names);
         }
 
         private JsonNode tree(String member) throws IOException {

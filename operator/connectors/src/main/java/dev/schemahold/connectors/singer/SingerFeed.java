@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One flow's place in a tap's output. */
@@ -117,6 +119,7 @@ final class SingerFeed implements Feed {
             }
         }
         batch.translators.values().forEach(Translator::flush);
+        batch.checkSpellings();
         return Json.write(at);
     }
 
@@ -167,6 +170,14 @@ final class SingerFeed implements Feed {
             }
             unknown.forEach((pattern, names) -> names.forEach(name -> warnings.accept(
                     pattern + " includes, excludes or masks " + name + ", which no record has had. Check the name")));
+        }
+
+        void checkSpellings() {
+            Map<String, SourceTable> now = new TreeMap<>(shapes);
+            translators.forEach((stream, translator) -> translator.table().ifPresent(table -> now.put(stream, table)));
+            now.values().stream()
+                    .collect(Collectors.groupingBy(table -> flow.source().streamFor(table.name())))
+                    .forEach((stream, tables) -> stream.ifPresent(own -> Misspellings.check(own, tables)));
         }
 
         private Translator of(String stream) {

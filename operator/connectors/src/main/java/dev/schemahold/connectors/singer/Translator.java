@@ -10,6 +10,7 @@ import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.connector.Feed;
 import dev.schemahold.engine.records.Json;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -204,6 +205,11 @@ final class Translator {
             shape.keepOnly(sightings.undeclared);
         }
         flush();
+    }
+
+    /** The shape that the sink was last told. */
+    Optional<SourceTable> table() {
+        return Optional.ofNullable(told);
     }
 
     List<String> unknownNames() {
