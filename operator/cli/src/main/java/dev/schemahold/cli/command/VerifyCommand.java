@@ -84,7 +84,11 @@ public final class VerifyCommand implements Callable<Integer> {
         terminal.print(subject + Words.count(table.rows(), "row") + ", "
                 + (table.unexplained() + table.explained() == 0
                         ? "all equal"
-                        : table.unexplained() + " different, " + table.explained() + " under a hold or a setting"));
+                        : table.unexplained() + " different, " + table.explained() + " under a hold or a setting")
+                + (table.unread().isEmpty()
+                        ? ""
+                        : ", apart from what is not read, as it may have hidden values: "
+                                + String.join(", ", table.unread())));
         for (Verification.Difference row : table.differences()) {
             String what = switch (row.kind()) {
                 case MISSING -> "is missing from the destination";

@@ -57,6 +57,22 @@ class SingerRunTest {
     }
 
     @Test
+    void aPlanListsTheHoldsThatRunsOpened() {
+        Rig rig = rig();
+        rig.spec().stream("*", "");
+        String schemas = "schema t (id) id:integer | schema u () n:integer";
+        Tap.run(rig, schemas + " | activate t 1 | t@1 {'id': 1} | u {'n': 1}");
+        Tap.run(rig, schemas + " | activate t 2 | t@2 {'id': 2} | u {'n': 1}");
+
+        assertThat(rig.engine().plan(rig.settings()).tables().stream()
+                        .flatMap(table -> table.holds().stream()
+                                .filter(hold -> hold.name() != null)
+                                .map(hold -> table.stream() + " "
+                                        + hold.changes().get(0).kind().label())))
+                .containsExactly("t RowsNotSent", "u RowsRepeated");
+    }
+
+    @Test
     void rowsWithAKeyNeedNoStateAndAStateWaitsForTheSlowestDestination() throws IOException {
         Rig quick = rig();
         Rig slow = rig();

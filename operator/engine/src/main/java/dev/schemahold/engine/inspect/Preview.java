@@ -1,5 +1,6 @@
 package dev.schemahold.engine.inspect;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.Failure;
@@ -246,7 +247,7 @@ final class Preview {
                 new PlanReport.TablePlan(stream.toString(), null, List.of(), List.of(), List.of(), List.of(), problem));
     }
 
-    /** Takes the flow's own holds, to name the one that is open already. */
+    /** Takes the flow's own holds, to name those that are open already. */
     PlanReport report(List<Hold> flowHolds) {
         List<PlanReport.PlannedHold> pipeline = new ArrayList<>();
         if (!existing.isEmpty()) {
@@ -267,7 +268,27 @@ final class Preview {
                             .map(PlanReport.PlannedHold::options)
                             .toList())));
         }
+        flowHolds.stream()
+                .filter(hold -> hold.undecided() && hold.finding().scope() != Scope.PIPELINE)
+                .forEach(this::list);
+        tables.sort(Comparator.comparing(PlanReport.TablePlan::stream));
         return new PlanReport(tables, pipeline, warnings);
+    }
+
+    /** Adds to its table a hold that a feed opened, of which the planner knows nothing. */
+    private void list(Hold hold) {
+        Finding finding = hold.finding();
+        String stream = requireNonNull(finding.changes().get(0).from());
+        PlanReport.TablePlan was = tables.stream()
+                .filter(table -> table.stream().equals(stream))
+                .findFirst()
+                .orElse(new PlanReport.TablePlan(stream, null, List.of(), List.of(), List.of(), List.of(), null));
+        List<PlanReport.PlannedHold> holds = new ArrayList<>(was.holds());
+        holds.add(new PlanReport.PlannedHold(
+                hold.name(), finding.scope(), finding.changes(), finding.message(), hold.options()));
+        tables.remove(was);
+        tables.add(new PlanReport.TablePlan(
+                stream, was.table(), was.changes(), was.sql(), was.hazards(), holds, was.problem()));
     }
 
     /** The records as they would be afterwards. */

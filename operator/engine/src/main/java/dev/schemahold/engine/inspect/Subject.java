@@ -3,13 +3,16 @@ package dev.schemahold.engine.inspect;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.desired.Treatment;
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.Canonical;
 import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.connector.Snapshot;
 import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.connector.Target;
@@ -92,6 +95,16 @@ record Subject(Desk desk, Source source, Stored.Table table, StreamSettings stre
                 .toList();
     }
 
+    /** The names of the columns that the stream lets in, but that may have a hidden one's values. */
+    List<String> unread() {
+        Pins pins = table.tracked().pins();
+        return shape().columns().stream()
+                .filter(column -> Treatment.of(stream, column, pins).hides()
+                        && !Treatment.declared(stream, column, pins).hides())
+                .map(SourceColumn::name)
+                .toList();
+    }
+
     /** Whether equal rows have equal checksums. */
     boolean summable() {
         return routes.cleared().isEmpty()
@@ -108,9 +121,15 @@ record Subject(Desk desk, Source source, Stored.Table table, StreamSettings stre
     }
 
     String actual(Route route, String value) {
-        return route.from().sameAs(route.column().type())
-                ? value
-                : Canonical.of(route.column().type().values(), value);
+        if (route.from().sameAs(route.column().type())) {
+            return value;
+        }
+        if (route.column().type().values() instanceof Values.Floating floating) {
+            // Databases differ in the digits that they print for one float. Adding zero drops the sign of a zero.
+            return Double.toString(
+                    0.0 + (floating.bits() == Float.SIZE ? Float.parseFloat(value) : Double.parseDouble(value)));
+        }
+        return Canonical.of(route.column().type().values(), value);
     }
 
     /** Whether the column's older rows are left without their values on purpose. */

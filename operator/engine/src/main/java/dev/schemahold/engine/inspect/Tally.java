@@ -21,6 +21,12 @@ final class Tally {
 
     Verification of(Subject subject, long rows) {
         return new Verification(
-                subject.table().tracked().stream().toString(), rows, unexplained, explained, kept, null);
+                subject.table().tracked().stream().toString(),
+                rows,
+                unexplained,
+                explained,
+                kept,
+                subject.unread(),
+                null);
     }
 }

@@ -119,6 +119,6 @@ public final class Verifier {
     }
 
     private static Verification skipped(String stream, String why) {
-        return new Verification(stream, 0, 0, 0, List.of(), why);
+        return new Verification(stream, 0, 0, 0, List.of(), List.of(), why);
     }
 }

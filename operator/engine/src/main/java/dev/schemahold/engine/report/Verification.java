@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param unexplained how many rows differ for no known reason
  * @param explained how many differ because of an open hold, or of a setting
  * @param differences the first of each kind. Their keys are row values: for a terminal, never for a log or a cluster.
+ * @param unread the columns that were not compared, as they may have hidden values and are not read
  * @param skipped why it was not compared
  */
 public record Verification(
@@ -18,6 +19,7 @@ public record Verification(
         long unexplained,
         long explained,
         List<Difference> differences,
+        List<String> unread,
         @Nullable String skipped) {
     /**
      * A row that differs.

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares a catalog with the tables that a flow knows. Pure, apart from the ids that it gives to new tables. */
 public final class Survey {
+    /** Each commit stores the excluded tables, and a pattern can leave out thousands. */
+    private static final int MOST_EXCLUDED_BY_PATTERN = 200;
+
     private final SourceSettings settings;
     private final Capture capture;
     private final Catalog catalog;
@@ -71,7 +74,7 @@ public final class Survey {
                                 && capture.patterns().contains(stream.name().toString());
                         Tracked tracked = Tracked.of(table, stream, later);
                         Tracked found = Stream.concat(capture.excluded().stream(), excluded.stream())
-                                .filter(other -> later && isExcluded(other.name()) && other.mayBe(table))
+                                .filter(other -> later && mayBe(other, table))
                                 .findFirst()
                                 .map(other -> tracked.resembling(other.name(), stream))
                                 .orElse(tracked);
@@ -93,13 +96,17 @@ public final class Survey {
         return updates;
     }
 
-    /** For {@link Capture#excluded}. One that is gone stays, as it may come back under another name. */
+    /** For {@link Capture#excluded}. One that is named stays when it is gone, as it may come back under another name. */
     public List<ExcludedTable> excluded() {
         return excluded;
     }
 
     private List<ExcludedTable> findExcluded() {
-        return settings.excludeStreams().stream()
+        Stream<ExcludedTable> matched = catalog.tables().stream()
+                .filter(table -> isExcluded(table.name()) && !isNamed(table.name()))
+                .limit(MOST_EXCLUDED_BY_PATTERN)
+                .map(ExcludedTable::of);
+        Stream<ExcludedTable> named = settings.excludeStreams().stream()
                 .flatMap(pattern -> Stream.ofNullable(pattern.exact()))
                 .filter(this::isExcluded)
                 .flatMap(name -> Optional.ofNullable(byName.get(name))
@@ -107,12 +114,24 @@ public final class Survey {
                         .or(() -> capture.excluded().stream()
                                 .filter(was -> was.name().equals(name))
                                 .findFirst())
-                        .stream())
-                .toList();
+                        .stream());
+        return Stream.concat(named, matched).toList();
+    }
+
+    /** A pattern often leaves out the twins of tables that are wanted, so only one that has lost its name counts. */
+    private boolean mayBe(ExcludedTable other, SourceTable table) {
+        SourceTable namesake = byName.get(other.name());
+        return isExcluded(other.name())
+                && other.mayBe(table)
+                && (isNamed(other.name()) || namesake == null || !namesake.id().equals(other.id()));
+    }
+
+    private boolean isNamed(TableName name) {
+        return settings.excludeStreams().contains(TablePattern.of(name));
     }
 
     private boolean isExcluded(TableName name) {
-        return settings.excludeStreams().contains(TablePattern.of(name))
+        return settings.excludeStreams().stream().anyMatch(pattern -> pattern.matches(name))
                 && settings.streamFor(name).isEmpty();
     }
 

@@ -178,7 +178,7 @@ public final class Observations {
             return "skipped";
         }
         return result.differences().isEmpty()
-                ? "equal"
+                ? "equal" + (result.unread().isEmpty() ? "" : " but for " + String.join(",", result.unread()))
                 : result.differences().stream()
                         .map(row -> Stream.of(
                                         Spelling.lowerCamel(row.kind()),

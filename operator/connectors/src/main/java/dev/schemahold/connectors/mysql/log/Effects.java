@@ -7,6 +7,7 @@ import dev.schemahold.connectors.mysql.catalog.Definition;
 import dev.schemahold.core.schema.TableName;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,8 +15,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Reads as much of a statement as says what it did to tables. Types never come from here. A statement that is not
- * understood spoils the tables that it names, and no others.
+ * Reads as much of a statement as says what it did to tables. Types never come from here. A statement that is not understood
+ * spoils the tables that it names. One that writes rows spoils all of their databases.
  */
 final class Effects {
     private static final String[] HARMLESS = {
@@ -85,6 +86,9 @@ final class Effects {
     private static final String[] FILLING = {"NOT NULL", "DEFAULT", "AS", "AUTO_INCREMENT", "SERIAL", "KEY", "TIMESTAMP"
     };
 
+    /** How a statement that writes rows begins. A function that writes is logged as a SELECT. */
+    static final String[] WRITES = {"INSERT", "UPDATE", "DELETE", "REPLACE", "LOAD", "WITH", "SELECT"};
+
     private Effects() {}
 
     /** The effects in order. A database that is dropped takes those of the known tables that are in it. */
@@ -122,7 +126,21 @@ final class Effects {
             words.seek("ON");
             return List.of(new Effect.Altered(words.table(), List.of()));
         }
+        if (words.atAny(WRITES)) {
+            return spoilDatabases(words, known);
+        }
         return words.atAny("CREATE", "DROP", "ALTER") ? List.of() : spoil(words);
+    }
+
+    /** The log has nothing of what its triggers, views and functions wrote, and a reader has no right to see them. */
+    private static List<Effect> spoilDatabases(SqlWords words, Collection<TableName> known) {
+        Set<TableName> tables = new HashSet<>(words.mentions());
+        Set<String> schemas =
+                tables.stream().map(table -> Definition.fold(table.schema())).collect(toSet());
+        known.stream()
+                .filter(table -> schemas.contains(Definition.fold(table.schema())))
+                .forEach(tables::add);
+        return tables.stream().<Effect>map(Effect.Spoiled::new).toList();
     }
 
     private static List<Effect> spoil(SqlWords words) {

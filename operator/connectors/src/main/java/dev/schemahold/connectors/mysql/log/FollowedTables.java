@@ -134,7 +134,7 @@ final class FollowedTables {
     }
 
     void statement(SqlWords words, Point start, Place end) {
-        boolean writesRows = words.atAny("INSERT", "UPDATE", "DELETE", "REPLACE", "LOAD", "WITH", "SELECT");
+        boolean writesRows = words.atAny(Effects.WRITES);
         for (Effect effect : Effects.of(words, listedNames)) {
             TableName name = fold(effect.table());
             FollowedTable table = following(name, start);

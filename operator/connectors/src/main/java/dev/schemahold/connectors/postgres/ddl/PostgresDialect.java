@@ -112,7 +112,7 @@ public final class PostgresDialect implements Dialect {
         if (isRescaled(to)) {
             return ValueFit.NEVER;
         }
-        if (isRescaled(from)) {
+        if (isRescaled(from) || (Money.is(from) && isText(to))) {
             DataType decimal = Money.asDecimal(from, Session.CENTS);
             ValueFit fit = Fits.between(decimal, to);
             return fit == ValueFit.NEVER ? fit : value -> fit.fit(Money.decimal(value, decimal));
@@ -134,6 +134,12 @@ public final class PostgresDialect implements Dialect {
     /** Whether it is money, which travels in cents and would be another amount in this database. */
     private boolean isRescaled(DataType type) {
         return moneyScale != Session.CENTS && Money.is(type);
+    }
+
+    /** Money travels with a dollar sign whatever its currency is, which text must not keep. */
+    private static boolean isText(DataType type) {
+        return (type.values() instanceof Values.ArrayOf array ? array.element() : type).values()
+                instanceof Values.Characters;
     }
 
     private boolean mayNeedBytes(DataType source) {
