@@ -11,6 +11,7 @@
 
   <modules>
     <module>operator/core</module>
+    <module>operator/spi</module>
     <module>operator/engine</module>
     <module>operator/testkit</module>
     <module>operator/connectors</module>
@@ -33,6 +34,11 @@
       <dependency>
         <groupId>dev.schemahold</groupId>
         <artifactId>schemahold-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.schemahold</groupId>
+        <artifactId>schemahold-spi</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

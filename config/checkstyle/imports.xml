@@ -16,9 +16,13 @@
     <allow pkg="dev.schemahold.core"/>
   </subpackage>
 
+  <subpackage name="spi">
+    <allow pkg="dev\.schemahold\.(core|spi)" regex="true"/>
+  </subpackage>
+
   <!-- No JDBC, no Kubernetes, and no connector by name. -->
   <subpackage name="engine">
-    <allow pkg="dev\.schemahold\.(core|engine)" regex="true"/>
+    <allow pkg="dev\.schemahold\.(core|spi|engine)" regex="true"/>
     <allow pkg="com.cronutils"/>
     <allow pkg="com.fasterxml.jackson"/>
     <allow pkg="javax.crypto"/>

@@ -10,12 +10,12 @@
   </parent>
 
   <artifactId>schemahold-engine</artifactId>
-  <description>The connector contracts, and the flows that carry rows and holds through them.</description>
+  <description>The flows that carry rows and holds from sources to sinks.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.schemahold</groupId>
-      <artifactId>schemahold-core</artifactId>
+      <artifactId>schemahold-spi</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -9,9 +9,6 @@ import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Mode;
-import dev.schemahold.engine.connector.Protocol;
-import dev.schemahold.engine.connector.ServerReport;
-import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.flow.Desk;
 import dev.schemahold.engine.flow.RunningFlow;
 import dev.schemahold.engine.inspect.Previews;
@@ -28,6 +25,9 @@ import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.shared.Connectors;
 import dev.schemahold.engine.shared.Databases;
 import dev.schemahold.engine.shared.Resources;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.ServerReport;
+import dev.schemahold.spi.source.Protocol;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -76,7 +76,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public ServerReport probe(Endpoint endpoint) {
-        return with(endpoint, Store::describe);
+        return with(endpoint, DatabaseClient::describe);
     }
 
     public List<SourceTable> discover(Endpoint endpoint, List<TablePattern> patterns) {
@@ -159,7 +159,7 @@ public final class Engine implements AutoCloseable {
         return Previews.against(old, settings, before, after);
     }
 
-    private <T> T with(Endpoint endpoint, Function<Store, T> task) {
+    private <T> T with(Endpoint endpoint, Function<DatabaseClient, T> task) {
         try (Databases.Use use = resources.databases().use(endpoint)) {
             return task.apply(use.store());
         }

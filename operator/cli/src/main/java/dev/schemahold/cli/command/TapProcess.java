@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
-import dev.schemahold.engine.connector.Protocol;
+import dev.schemahold.spi.source.Protocol;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

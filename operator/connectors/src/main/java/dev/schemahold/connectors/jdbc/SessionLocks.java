@@ -1,8 +1,8 @@
 package dev.schemahold.connectors.jdbc;
 
 import dev.schemahold.core.Failure;
-import dev.schemahold.engine.connector.Destination;
 import dev.schemahold.engine.shared.Databases;
+import dev.schemahold.spi.state.Leases;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,7 +49,7 @@ public final class SessionLocks implements AutoCloseable {
     }
 
     /** Null when someone else has it. */
-    public synchronized Destination.@Nullable Lease take(String name) {
+    public synchronized Leases.@Nullable Lease take(String name) {
         runOrLoseAll(Keeper::ping);
         // A session may take its own lock again, so the server cannot refuse this process.
         if (held.containsKey(name)) {
@@ -116,7 +116,7 @@ public final class SessionLocks implements AutoCloseable {
         }
     }
 
-    private final class Held implements Destination.Lease {
+    private final class Held implements Leases.Lease {
         private final String name;
 
         Held(String name) {

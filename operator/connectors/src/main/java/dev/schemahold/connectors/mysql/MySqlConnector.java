@@ -5,8 +5,8 @@ import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.type.MySqlTypes;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.Endpoint;
-import dev.schemahold.engine.connector.Connector;
-import dev.schemahold.engine.connector.Store;
+import dev.schemahold.spi.Connector;
+import dev.schemahold.spi.DatabaseClient;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,7 +27,7 @@ public final class MySqlConnector implements Connector {
     }
 
     @Override
-    public Store open(Endpoint endpoint) {
+    public DatabaseClient open(Endpoint endpoint) {
         return new MySqlStore(new MySqlHost(endpoint));
     }
 

@@ -1,23 +1,28 @@
 package dev.schemahold.connectors.mysql;
 
+import dev.schemahold.connectors.mysql.ddl.MySqlDialect;
 import dev.schemahold.connectors.mysql.destination.MySqlDestination;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.source.MySqlSource;
-import dev.schemahold.engine.connector.Destination;
-import dev.schemahold.engine.connector.ServerReport;
-import dev.schemahold.engine.connector.Source;
-import dev.schemahold.engine.connector.Store;
+import dev.schemahold.connectors.sql.SqlStateStore;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.ServerReport;
+import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.source.Source;
+import dev.schemahold.spi.state.StateStore;
 
 /** One MySQL or MariaDB server. */
-final class MySqlStore implements Store {
+final class MySqlStore implements DatabaseClient {
     private final MySqlHost host;
     private final MySqlSource source;
     private final MySqlDestination destination;
+    private final StateStore stateStore;
 
     MySqlStore(MySqlHost host) {
         this.host = host;
         source = new MySqlSource(host);
         destination = new MySqlDestination(host);
+        stateStore = new SqlStateStore(destination, destination, new MySqlDialect());
     }
 
     @Override
@@ -41,8 +46,13 @@ final class MySqlStore implements Store {
     }
 
     @Override
-    public Destination destination() {
+    public Sink sink() {
         return destination;
+    }
+
+    @Override
+    public StateStore stateStore() {
+        return stateStore;
     }
 
     @Override

@@ -6,8 +6,8 @@ import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.type.TypeNames;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.Endpoint;
-import dev.schemahold.engine.connector.Connector;
-import dev.schemahold.engine.connector.Store;
+import dev.schemahold.spi.Connector;
+import dev.schemahold.spi.DatabaseClient;
 import java.util.List;
 
 /** PostgreSQL 14 and later, as a source and as a destination. */
@@ -27,7 +27,7 @@ public final class PostgresConnector implements Connector {
     }
 
     @Override
-    public Store open(Endpoint endpoint) {
+    public DatabaseClient open(Endpoint endpoint) {
         return new PostgresStore(new Server(endpoint));
     }
 

@@ -1,27 +1,32 @@
 package dev.schemahold.connectors.postgres;
 
+import dev.schemahold.connectors.postgres.ddl.PostgresDialect;
 import dev.schemahold.connectors.postgres.destination.PostgresDestination;
 import dev.schemahold.connectors.postgres.log.Preflight;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.source.PostgresSource;
 import dev.schemahold.connectors.postgres.type.TypeCatalog;
-import dev.schemahold.engine.connector.Destination;
-import dev.schemahold.engine.connector.ServerReport;
-import dev.schemahold.engine.connector.Source;
-import dev.schemahold.engine.connector.Store;
+import dev.schemahold.connectors.sql.SqlStateStore;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.ServerReport;
+import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.source.Source;
+import dev.schemahold.spi.state.StateStore;
 
 /** One PostgreSQL database. */
-final class PostgresStore implements Store {
+final class PostgresStore implements DatabaseClient {
     private final Server server;
     private final PostgresSource source;
     private final PostgresDestination destination;
+    private final StateStore stateStore;
 
     PostgresStore(Server server) {
         this.server = server;
         TypeCatalog types = new TypeCatalog();
         source = new PostgresSource(server, types);
         destination = new PostgresDestination(server, types);
+        stateStore = new SqlStateStore(destination, destination, new PostgresDialect());
     }
 
     @Override
@@ -45,7 +50,7 @@ final class PostgresStore implements Store {
 
     /** A copy of a server's files has all its ids. Two primaries are one only if they started at the same microsecond. */
     @Override
-    public boolean isIndependentOf(Store namesake) {
+    public boolean isIndependentOf(DatabaseClient namesake) {
         if (!(namesake instanceof PostgresStore other)) {
             return true;
         }
@@ -70,8 +75,13 @@ final class PostgresStore implements Store {
     }
 
     @Override
-    public Destination destination() {
+    public Sink sink() {
         return destination;
+    }
+
+    @Override
+    public StateStore stateStore() {
+        return stateStore;
     }
 
     @Override

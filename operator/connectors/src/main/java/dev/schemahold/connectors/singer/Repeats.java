@@ -2,7 +2,7 @@ package dev.schemahold.connectors.singer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.schemahold.engine.rows.Fingerprints;
+import dev.schemahold.spi.source.Fingerprints;
 import java.util.BitSet;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;

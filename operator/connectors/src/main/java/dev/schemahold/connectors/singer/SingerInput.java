@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.settings.FlowSettings;
-import dev.schemahold.engine.connector.Feed;
-import dev.schemahold.engine.connector.Protocol;
 import dev.schemahold.engine.table.Problems;
+import dev.schemahold.spi.source.Feed;
+import dev.schemahold.spi.source.Protocol;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;

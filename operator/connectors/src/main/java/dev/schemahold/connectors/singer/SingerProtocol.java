@@ -2,8 +2,8 @@ package dev.schemahold.connectors.singer;
 
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Mode;
-import dev.schemahold.engine.connector.Protocol;
 import dev.schemahold.engine.shared.Databases;
+import dev.schemahold.spi.source.Protocol;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;

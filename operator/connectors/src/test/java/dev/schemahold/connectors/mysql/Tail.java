@@ -12,12 +12,12 @@ import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
-import dev.schemahold.engine.connector.ChangeLog;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.LogReader;
-import dev.schemahold.engine.connector.Selection;
-import dev.schemahold.engine.connector.Snapshot;
-import dev.schemahold.engine.connector.Unlogged;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.ChangeLog;
+import dev.schemahold.spi.source.LogReader;
+import dev.schemahold.spi.source.Selection;
+import dev.schemahold.spi.source.Snapshot;
+import dev.schemahold.spi.source.Unlogged;
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import java.time.Duration;
@@ -95,9 +95,9 @@ public final class Tail implements AutoCloseable {
             assertThat(deadline - System.nanoTime())
                     .as("time left after %s", said)
                     .isPositive();
-            LogEvent event = reader.next();
-            checked |= new LogEvent.Checked(token).equals(event);
-            if (event instanceof LogEvent.Commit commit) {
+            ChangeEvent event = reader.next();
+            checked |= new ChangeEvent.Checked(token).equals(event);
+            if (event instanceof ChangeEvent.Commit commit) {
                 position = commit.position();
                 if (checked) {
                     return said;
@@ -122,19 +122,19 @@ public final class Tail implements AutoCloseable {
         end.close();
     }
 
-    private void take(LogEvent event, List<String> said) {
-        if (event instanceof LogEvent.Begin begin) {
+    private void take(ChangeEvent event, List<String> said) {
+        if (event instanceof ChangeEvent.Begin begin) {
             stamps.add(begin.stamp());
-        } else if (event instanceof LogEvent.RowChange change) {
+        } else if (event instanceof ChangeEvent.RowChange change) {
             said.add(change.operation().name().toLowerCase(Locale.ROOT) + " "
                     + Stream.of(change.before(), change.after())
                             .filter(Objects::nonNull)
                             .map(Bench::show)
                             .collect(joining(" to ")));
-            if (change.operation() == LogEvent.Operation.INSERT) {
+            if (change.operation() == ChangeEvent.Operation.INSERT) {
                 inserted.add(change.after());
             }
-        } else if (event instanceof LogEvent.Shape shape) {
+        } else if (event instanceof ChangeEvent.Shape shape) {
             SourceTable table = shape.table();
             SourceTable before = shapes.put(table.id(), table);
             Unlogged unlogged = source.compare(before, table);
@@ -150,9 +150,9 @@ public final class Tail implements AutoCloseable {
             if (shape.keyEarly() || unlogged.rowsRemoved()) {
                 said.add("reload " + table.name().name());
             }
-        } else if (event instanceof LogEvent.Gone gone) {
+        } else if (event instanceof ChangeEvent.Gone gone) {
             said.add("gone " + shapes.remove(gone.table()).name().name());
-        } else if (event instanceof LogEvent.Truncate) {
+        } else if (event instanceof ChangeEvent.Truncate) {
             said.add("truncate");
         }
     }

@@ -17,11 +17,11 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.Endpoint;
-import dev.schemahold.engine.connector.Selection;
-import dev.schemahold.engine.connector.Snapshot;
-import dev.schemahold.engine.connector.Store;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.Selection;
+import dev.schemahold.spi.source.Snapshot;
 import dev.schemahold.testkit.sandbox.Database;
 import dev.schemahold.testkit.sandbox.PostgresServer;
 import java.sql.Connection;
@@ -41,7 +41,7 @@ public final class Bench implements AutoCloseable {
     public static final Dialect DIALECT = new PostgresConnector().dialect();
 
     public final Database database;
-    public final Store store;
+    public final DatabaseClient store;
     private final List<Connection> others = new ArrayList<>();
 
     public Bench(int version) {
@@ -53,7 +53,7 @@ public final class Bench implements AutoCloseable {
         store = open(database.url());
     }
 
-    public static Store open(String url) {
+    public static DatabaseClient open(String url) {
         return new PostgresConnector().open(new Endpoint("postgres", url, null, null));
     }
 
@@ -128,7 +128,7 @@ public final class Bench implements AutoCloseable {
     }
 
     public ObservedTable observe(String table) {
-        return store.destination().inspect(List.of(name(table))).get(name(table));
+        return store.sink().inspect(List.of(name(table))).get(name(table));
     }
 
     /** All the table's columns, the first so many as its key. */
@@ -141,12 +141,12 @@ public final class Bench implements AutoCloseable {
                 keySize);
     }
 
-    public Transaction transaction() {
-        return store.destination().begin(null, Duration.ofMillis(200));
+    public SinkTransaction transaction() {
+        return store.sink().begin(null, Duration.ofMillis(200));
     }
 
-    public <T> T commit(Function<Transaction, T> work) {
-        try (Transaction transaction = transaction()) {
+    public <T> T commit(Function<SinkTransaction, T> work) {
+        try (SinkTransaction transaction = transaction()) {
             T result = work.apply(transaction);
             transaction.commit();
             return result;

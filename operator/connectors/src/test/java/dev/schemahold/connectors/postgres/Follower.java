@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.connector.ChangeLog;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.LogReader;
-import dev.schemahold.engine.connector.Unlogged;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.ChangeLog;
+import dev.schemahold.spi.source.LogReader;
+import dev.schemahold.spi.source.Unlogged;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -60,18 +60,18 @@ public final class Follower implements AutoCloseable {
     public List<String> sync() {
         long asked = ++token;
         open().check(asked);
-        return until(event -> event.equals(new LogEvent.Checked(asked)));
+        return until(event -> event.equals(new ChangeEvent.Checked(asked)));
     }
 
     /** Everything up to the end of the transaction that has such an event. */
-    public List<String> until(Predicate<LogEvent> last) {
+    public List<String> until(Predicate<ChangeEvent> last) {
         List<String> said = new ArrayList<>();
         long deadline = System.nanoTime() + Duration.ofSeconds(60).toNanos();
         for (boolean seen = false; !seen || inTransaction; ) {
             assertThat(deadline - System.nanoTime())
                     .as("time left after %s", said)
                     .isPositive();
-            LogEvent event = open().next();
+            ChangeEvent event = open().next();
             if (event != null) {
                 take(event, said);
                 seen |= last.test(event);
@@ -88,35 +88,37 @@ public final class Follower implements AutoCloseable {
         }
     }
 
-    private void take(LogEvent event, List<String> said) {
-        if (event instanceof LogEvent.Commit commit) {
+    private void take(ChangeEvent event, List<String> said) {
+        if (event instanceof ChangeEvent.Commit commit) {
             position = commit.position();
             inTransaction = false;
             return;
         }
-        assertThat(inTransaction).as("within a transaction at %s", event).isEqualTo(!(event instanceof LogEvent.Begin));
+        assertThat(inTransaction)
+                .as("within a transaction at %s", event)
+                .isEqualTo(!(event instanceof ChangeEvent.Begin));
         inTransaction = true;
-        if (event instanceof LogEvent.Begin begin) {
+        if (event instanceof ChangeEvent.Begin begin) {
             stamps.add(begin.stamp());
-        } else if (event instanceof LogEvent.RowChange change) {
+        } else if (event instanceof ChangeEvent.RowChange change) {
             said.add(change.operation().name().toLowerCase(Locale.ROOT) + " "
                     + Stream.of(change.before(), change.after())
                             .filter(Objects::nonNull)
                             .map(Bench::show)
                             .collect(joining(" to ")));
-            if (change.operation() == LogEvent.Operation.INSERT) {
+            if (change.operation() == ChangeEvent.Operation.INSERT) {
                 inserted.add(change.after());
             }
-        } else if (event instanceof LogEvent.Shape shape) {
+        } else if (event instanceof ChangeEvent.Shape shape) {
             describe(shapes.put(shape.table().id(), shape.table()), shape, said);
-        } else if (event instanceof LogEvent.Gone gone) {
+        } else if (event instanceof ChangeEvent.Gone gone) {
             said.add("gone " + shapes.remove(gone.table()).name().name());
-        } else if (event instanceof LogEvent.Truncate truncate) {
+        } else if (event instanceof ChangeEvent.Truncate truncate) {
             said.add("truncate " + shapes.get(truncate.table()).name().name());
         }
     }
 
-    private void describe(SourceTable before, LogEvent.Shape shape, List<String> said) {
+    private void describe(SourceTable before, ChangeEvent.Shape shape, List<String> said) {
         SourceTable table = shape.table();
         if (!table.sameShape(before)) {
             said.add(table.name().name()

@@ -3,7 +3,7 @@ package dev.schemahold.connectors.suite;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.schemahold.engine.Flow;
-import dev.schemahold.engine.records.Layout;
+import dev.schemahold.spi.state.StateStore;
 import dev.schemahold.testkit.fault.Product;
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.End;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** The fixtures of each stored format, and the scripts that go with them. */
 record FormatScenes(Ends ends) {
     static final Path FORMATS = Path.of("src/test/formats");
-    static final Path CURRENT = FORMATS.resolve(Integer.toString(Layout.FORMAT));
+    static final Path CURRENT = FORMATS.resolve(Integer.toString(StateStore.FORMAT));
 
     End destination(Product product) {
         assumeTrue(product.available(), "mariadbd is not on PATH");

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.engine.Flow;
-import dev.schemahold.engine.connector.Protocol;
+import dev.schemahold.spi.source.Protocol;
 import dev.schemahold.testkit.suite.End;
 import dev.schemahold.testkit.suite.Rig;
 import dev.schemahold.testkit.suite.Tap;

@@ -8,8 +8,8 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
-import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.report.HoldReport;
+import dev.schemahold.spi.state.StateStore;
 import dev.schemahold.testkit.fault.Product;
 import dev.schemahold.testkit.suite.End;
 import dev.schemahold.testkit.suite.Player;
@@ -41,7 +41,8 @@ class StoredFormatTest {
     private final FormatScenes scenes = new FormatScenes(ends);
 
     static Stream<Arguments> fixtures() {
-        return Stream.concat(IntStream.rangeClosed(1, Layout.FORMAT).mapToObj(Integer::toString), Stream.of("1-last"))
+        return Stream.concat(
+                        IntStream.rangeClosed(1, StateStore.FORMAT).mapToObj(Integer::toString), Stream.of("1-last"))
                 .flatMap(format -> Stream.of(Product.values()).map(product -> Arguments.of(format, product)));
     }
 
@@ -73,7 +74,7 @@ class StoredFormatTest {
         assertThat(
                         destination.query(
                                 "SELECT version, has_table_privilege('public', '_schemahold.held_cells', 'SELECT') FROM _schemahold.format"))
-                .containsExactly(List.of(Integer.toString(Layout.FORMAT), "t"));
+                .containsExactly(List.of(Integer.toString(StateStore.FORMAT), "t"));
     }
 
     @ParameterizedTest

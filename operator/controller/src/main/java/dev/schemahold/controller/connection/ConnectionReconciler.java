@@ -13,7 +13,7 @@ import dev.schemahold.controller.watch.WatchedReferences;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.engine.Engine;
-import dev.schemahold.engine.connector.ServerReport;
+import dev.schemahold.spi.ServerReport;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;

@@ -5,7 +5,6 @@ import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.settings.FlowSettings;
-import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Journal;
 import dev.schemahold.engine.records.Order;
 import dev.schemahold.engine.records.Records;
@@ -96,7 +95,7 @@ final class Board {
     /** Reads everything. While this process writes, what it has in memory is never older, and stays on show. */
     FlowReport load(Desk desk) {
         synchronized (turn) {
-            Stored now = desk.read(tx -> readAll(tx, desk.records()), Stored.NOTHING);
+            Stored now = desk.read(this::readAll, Stored.NOTHING);
             if (!writing) {
                 change(true, () -> {
                     stored = now;
@@ -110,11 +109,9 @@ final class Board {
     /** Reads everything for a new tenure. What the last writer said of the flow as a whole no longer counts. */
     Stored begin(Desk desk) {
         synchronized (turn) {
-            try (Transaction tx = desk.begin()) {
-                Stored now = readAll(tx, desk.records());
-                writing = true;
-                return now;
-            }
+            Stored now = desk.read(this::readAll);
+            writing = true;
+            return now;
         }
     }
 
@@ -128,11 +125,11 @@ final class Board {
     List<Order> poll(Context context) {
         synchronized (turn) {
             try (Commit commit = new Commit(context)) {
-                List<Order> orders = context.records().orders(commit.reading());
-                Map<String, List<Request>> now = context.records().requests(commit.reading());
+                List<Order> orders = commit.reading().orders();
+                Map<String, List<Request>> now = commit.reading().requests();
                 if (!now.equals(requests)) {
                     requests = now;
-                    readHistory(commit.reading(), context.records());
+                    readHistory(commit.reading());
                 }
                 return orders;
             }
@@ -144,7 +141,7 @@ final class Board {
         if (context.takeNewHistory()) {
             synchronized (turn) {
                 try (Commit commit = new Commit(context)) {
-                    readHistory(commit.reading(), context.records());
+                    readHistory(commit.reading());
                 }
             }
         }
@@ -154,15 +151,15 @@ final class Board {
         });
     }
 
-    private Stored readAll(Transaction tx, Records records) {
-        Stored read = records.load(tx);
-        requests = records.requests(tx);
-        readHistory(tx, records);
+    private Stored readAll(Records records) {
+        Stored read = records.load();
+        requests = records.requests();
+        readHistory(records);
         return read;
     }
 
-    private void readHistory(Transaction tx, Records records) {
-        List<HistoryEntry> entries = new ArrayList<>(records.history(tx, RECENT_HISTORY));
+    private void readHistory(Records records) {
+        List<HistoryEntry> entries = new ArrayList<>(records.history(RECENT_HISTORY));
         Collections.reverse(entries);
         history = entries;
     }
@@ -185,14 +182,13 @@ final class Board {
     }
 
     void record(Desk desk, Clock clock, Map<String, List<Request>> asked) {
-        Records records = desk.records();
         synchronized (turn) {
-            desk.write(tx -> {
-                requests = records.requests(tx);
+            desk.write(records -> {
+                requests = records.requests();
                 unrecorded(asked).forEach((hold, fresh) -> {
                     Journal journal = new Journal(clock, hold.stream());
                     for (Request request : fresh) {
-                        records.save(tx, hold.name(), request);
+                        records.save(hold.name(), request);
                         journal.add(
                                 HistoryEntry.Kind.RELEASE_PENDING,
                                 hold.name(),
@@ -201,13 +197,13 @@ final class Board {
                                 List.of(),
                                 request);
                     }
-                    records.append(tx, journal.entries());
+                    records.append(journal.entries());
                 });
             });
-            try (Transaction tx = desk.begin()) {
-                requests = records.requests(tx);
-                readHistory(tx, records);
-            }
+            requests = desk.read(records -> {
+                readHistory(records);
+                return records.requests();
+            });
             change(true, () -> {});
         }
     }

@@ -2,10 +2,10 @@ package dev.schemahold.engine.flow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Capture;
 import dev.schemahold.engine.records.FlowState;
 import dev.schemahold.engine.records.Offset;
+import dev.schemahold.engine.records.Records;
 import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.records.TableState;
@@ -84,14 +84,14 @@ final class Books {
     /** Writes the flow's own record, and finishes the commit. */
     void commit(Commit commit, FlowState now) {
         if (!now.equals(flow)) {
-            context.records().save(commit.writing(), now);
+            commit.writing().save(now);
         }
         commit.finish();
         flow = now;
     }
 
     /** Commits a change to records that are not kept here. */
-    void write(Consumer<Transaction> change) {
+    void write(Consumer<Records> change) {
         try (Commit commit = new Commit(context)) {
             change.accept(commit.writing());
             commit.finish();
@@ -106,22 +106,18 @@ final class Books {
                 Tracked tracked = update.tracked();
                 Table table = tables.get(tracked.id());
                 if (table == null) {
-                    context.records().save(commit.writing(), tracked.id(), TableState.of(tracked));
+                    commit.writing().save(tracked.id(), TableState.of(tracked));
                 } else if (update.news() != null) {
                     Offset end = tracked.spooled();
-                    tracked = tracked.spooledTo(new Spool(context.records().layout(), tracked.id())
-                            .append(
-                                    commit.writing(),
-                                    end,
-                                    end.entries(),
-                                    new SpoolEntry.Told(tracked.notice(update.news()), "")));
+                    tracked = tracked.spooledTo(Spool.of(commit.writing(), tracked.id())
+                            .append(end, end.entries(), new SpoolEntry.Told(tracked.notice(update.news()), "")));
                 }
                 if (table == null || !tracked.equals(table.tracked())) {
                     changed.add(tracked);
                 }
             }
             if (!changed.isEmpty()) {
-                context.records().save(commit.writing(), changed);
+                commit.writing().save(changed);
             }
             commit(commit, flow.with(capture));
         }
@@ -147,12 +143,10 @@ final class Books {
                 .toList();
         try (Commit commit = new Commit(context)) {
             for (Table table : spent) {
-                context.records().remove(commit.writing(), table.tracked().id());
-                new Roll(
-                                commit::writing,
-                                context.records().layout(),
-                                table.tracked().id())
-                        .clear();
+                commit.writing()
+                        .tx()
+                        .removeTable(context.flow(), table.tracked().id());
+                new Roll(commit::writing, table.tracked().id()).clear();
             }
             commit.finish();
         }

@@ -6,12 +6,12 @@ import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.plan.News;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.FlowSettings;
-import dev.schemahold.engine.connector.ChangeLog;
-import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.records.Tokens;
 import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.track.Survey;
 import dev.schemahold.engine.track.Update;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.source.ChangeLog;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,12 +24,12 @@ final class Capturing {
     private static final int DESTINATION_LENGTH = 16;
 
     private final Books books;
-    private final @Nullable Store source;
+    private final @Nullable DatabaseClient source;
     private final LogTail tail;
     private boolean fresh;
     private boolean unlinked;
 
-    Capturing(Books books, @Nullable Store source, LogTail tail) {
+    Capturing(Books books, @Nullable DatabaseClient source, LogTail tail) {
         this.books = books;
         this.source = source;
         this.tail = tail;
@@ -60,7 +60,7 @@ final class Capturing {
     }
 
     void arrange(Survey survey) {
-        Store store = source;
+        DatabaseClient store = source;
         if (store == null) {
             return;
         }
@@ -87,7 +87,7 @@ final class Capturing {
         follow(log, survey);
     }
 
-    private void drop(Store store) {
+    private void drop(DatabaseClient store) {
         String name = books.capture().name();
         if (name != null) {
             tail.close();

@@ -7,8 +7,6 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.SourceSettings;
-import dev.schemahold.engine.connector.Store;
-import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.records.Capture;
 import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.records.Tracked;
@@ -16,6 +14,8 @@ import dev.schemahold.engine.table.Context;
 import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.track.Catalog;
 import dev.schemahold.engine.track.Survey;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.source.Unlogged;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** A schema check: looks at both catalogs, and has every table reviewed. */
 final class Checker {
     private final Books books;
-    private final @Nullable Store source;
-    private final Store destination;
+    private final @Nullable DatabaseClient source;
+    private final DatabaseClient destination;
     private final PipelineHolds holds;
     private final Capturing capturing;
     private final Backoff backoff = new Backoff();
@@ -36,7 +36,12 @@ final class Checker {
     private @Nullable String destinationInstance;
     private boolean reachable;
 
-    Checker(Books books, @Nullable Store source, Store destination, PipelineHolds holds, Capturing capturing) {
+    Checker(
+            Books books,
+            @Nullable DatabaseClient source,
+            DatabaseClient destination,
+            PipelineHolds holds,
+            Capturing capturing) {
         this.books = books;
         this.source = source;
         this.destination = destination;
@@ -103,7 +108,7 @@ final class Checker {
             table.retired = false;
         }
         Map<TableName, ObservedTable> found =
-                names.isEmpty() ? Map.of() : destination.destination().inspect(Set.copyOf(names.values()));
+                names.isEmpty() ? Map.of() : destination.sink().inspect(Set.copyOf(names.values()));
         Instant now = books.context.clock().instant();
         BiConsumer<Table, Delivery.Sighting> review =
                 routine ? (table, seen) -> table.recheck(seen, now) : Table::review;
@@ -123,7 +128,7 @@ final class Checker {
         Capture capture = books.capture();
         List<Tracked> known = books.tables().stream().map(Table::tracked).toList();
         Set<TableName> own = context.sameDatabase() ? books.stored(Status.NONE).delivered() : Set.of();
-        Store store = source;
+        DatabaseClient store = source;
         Survey now = store == null
                 ? new Survey(
                         settings,

@@ -7,12 +7,12 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Mode;
-import dev.schemahold.engine.connector.Source;
-import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.table.Problems;
 import dev.schemahold.engine.table.TableJobs;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.source.Source;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -23,7 +23,7 @@ final class Copies {
     private static final int MOST_SURPRISES = 5;
 
     private final Books books;
-    private final @Nullable Store source;
+    private final @Nullable DatabaseClient source;
     private final Executor executor;
     private final int roundRows;
     private final Runnable wake;
@@ -38,7 +38,7 @@ final class Copies {
             @Nullable Delivery delivery,
             @Nullable Problem problem) {}
 
-    Copies(Books books, @Nullable Store source, Executor executor, int roundRows, Runnable wake) {
+    Copies(Books books, @Nullable DatabaseClient source, Executor executor, int roundRows, Runnable wake) {
         this.books = books;
         this.source = source;
         this.executor = executor;

@@ -6,9 +6,6 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Flow;
-import dev.schemahold.engine.connector.ChangeLog;
-import dev.schemahold.engine.connector.Destination;
-import dev.schemahold.engine.connector.Feed;
 import dev.schemahold.engine.records.Order;
 import dev.schemahold.engine.records.Records;
 import dev.schemahold.engine.records.Tokens;
@@ -16,6 +13,9 @@ import dev.schemahold.engine.shared.Databases;
 import dev.schemahold.engine.shared.Resources;
 import dev.schemahold.engine.table.Context;
 import dev.schemahold.engine.table.Problems;
+import dev.schemahold.spi.source.ChangeLog;
+import dev.schemahold.spi.source.Feed;
+import dev.schemahold.spi.state.Leases;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,7 @@ final class Driver {
     private final List<Waiter> ordered = new ArrayList<>();
     private @Nullable FlowSettings settings;
     private Databases.@Nullable Use source;
-    private Destination.@Nullable Lease lease;
+    private Leases.@Nullable Lease lease;
     private volatile @Nullable Session session;
     private volatile @Nullable Feed feed;
     private Recess recess = Recess.NONE;
@@ -175,7 +175,7 @@ final class Driver {
     }
 
     private void begin(Desk desk, Databases.Use destination) {
-        lease = desk.destination().lease(desk.records().flow());
+        lease = desk.store().lease(desk.flow());
         if (lease == null) {
             return;
         }
@@ -188,36 +188,35 @@ final class Driver {
                 destination.copies(),
                 destination.mailbox(),
                 wake);
-        desk.records().layout().ensure(desk.destination(), now.destination().lockTimeout());
+        desk.store().prepare(now.destination().lockTimeout());
         Context context = new Context(
                 desk.settledSettings(),
                 resources.clock(),
                 desk.dialect(),
                 source == null ? null : source.store().source(),
-                desk.destination(),
-                desk.records(),
+                desk.store(),
                 rows);
         session = new Session(context, board.begin(desk), board, role == Flow.Role.FOLLOW, means);
     }
 
     /** Passes syncs to the writer as orders, and brings back their answers. */
     private void watch(Desk desk) {
-        Records records = desk.records();
+
         if (!waiting.isEmpty() && desk.hasRecords()) {
             for (Waiter waiter : List.copyOf(waiting)) {
                 Order order = new Order(Tokens.random(16), resources.clock().instant(), waiter.resync, false, null);
-                desk.write(tx -> records.save(tx, order));
+                desk.write(records -> records.save(order));
                 waiter.order = order.id();
                 waiting.remove(waiter);
                 ordered.add(waiter);
             }
         }
-        List<Order> orders = ordered.isEmpty() ? List.of() : desk.read(records::orders, List.of());
+        List<Order> orders = ordered.isEmpty() ? List.of() : desk.read(Records::orders, List.of());
         board.load(desk);
         for (Order order : orders) {
             for (Waiter waiter : List.copyOf(ordered)) {
                 if (order.done() && order.id().equals(waiter.order)) {
-                    desk.write(tx -> records.remove(tx, order));
+                    desk.write(records -> records.remove(order));
                     ordered.remove(waiter);
                     waiter.problem = order.problem();
                     waiter.answer(board.report());

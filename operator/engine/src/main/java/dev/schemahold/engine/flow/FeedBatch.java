@@ -13,15 +13,15 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.connector.Feed;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.Unlogged;
-import dev.schemahold.engine.records.Records;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
-import dev.schemahold.engine.rows.Fingerprints;
 import dev.schemahold.engine.rows.RowChange;
+import dev.schemahold.engine.rows.StoredFingerprints;
 import dev.schemahold.engine.table.Commit;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.Feed;
+import dev.schemahold.spi.source.Fingerprints;
+import dev.schemahold.spi.source.Unlogged;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ final class FeedBatch implements Feed.Sink {
     private final List<Table> added = new ArrayList<>();
     private final Lanes lanes;
     private final FlowEdit edit;
-    private final Fingerprints fingerprints;
+    private final StoredFingerprints fingerprints;
     private final Map<String, FeedHolds> holds = new HashMap<>();
 
     private long rows;
@@ -54,7 +54,7 @@ final class FeedBatch implements Feed.Sink {
         this.seenBefore = seenBefore;
         commit = new Commit(books.context);
         edit = new FlowEdit(books, commit);
-        fingerprints = new Fingerprints(commit::writing, books.context.records());
+        fingerprints = new StoredFingerprints(commit::writing, books.context.flow());
         lanes = new Lanes(books, commit, mark -> stamp -> false);
         for (Table table : books.tables()) {
             if (table.stream() != null) {
@@ -66,18 +66,18 @@ final class FeedBatch implements Feed.Sink {
 
     /** Commits nothing when a table could not be written. Its rows are queued when they are read again. */
     void run(Feed feed) {
-        Records records = books.context.records();
+
         try (commit) {
             if (!lanes.fill(() -> read(feed))) {
                 return;
             }
             Map<String, Tracked> changed = new HashMap<>();
             for (Table table : added) {
-                records.save(commit.writing(), table.tracked().id(), table.state());
+                commit.writing().save(table.tracked().id(), table.state());
                 changed.put(table.tracked().id(), table.tracked());
             }
             lanes.changed().forEach(tracked -> changed.put(tracked.id(), tracked));
-            records.save(commit.writing(), List.copyOf(changed.values()));
+            commit.writing().save(List.copyOf(changed.values()));
             edit.finish();
         }
         added.forEach(books::add);
@@ -95,7 +95,7 @@ final class FeedBatch implements Feed.Sink {
         shapes.put(shape.id(), shape);
         keys.remove(shape.id());
         if (tables.containsKey(shape.id())) {
-            lane(shape.id()).shape(new LogEvent.Shape(shape, Set.of(), Set.of(), false), Unlogged.NOTHING);
+            lane(shape.id()).shape(new ChangeEvent.Shape(shape, Set.of(), Set.of(), false), Unlogged.NOTHING);
             return;
         }
         SourceSettings settings = books.context.settings().source();
@@ -109,12 +109,12 @@ final class FeedBatch implements Feed.Sink {
 
     @Override
     public void put(String table, Row row) {
-        change(table, new RowChange(LogEvent.Operation.INSERT, null, row));
+        change(table, new RowChange(ChangeEvent.Operation.INSERT, null, row));
     }
 
     @Override
     public void delete(String table, Row row) {
-        change(table, new RowChange(LogEvent.Operation.DELETE, row, null));
+        change(table, new RowChange(ChangeEvent.Operation.DELETE, row, null));
     }
 
     private void change(String table, RowChange change) {

@@ -16,7 +16,6 @@ import dev.schemahold.core.plan.Situation;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.engine.records.Hold;
-import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.rows.Roll;
 import dev.schemahold.engine.rows.SpoolEntry;
 import dev.schemahold.engine.rows.WaitingRows;
@@ -51,10 +50,10 @@ final class FeedHolds {
         this.table = table;
         this.lane = lane;
         id = table.tracked().id();
-        Layout layout = books.context.records().layout();
-        roll = new Roll(edit.commit::writing, layout, id);
-        version = WaitingRows.ofVersion(edit.commit::writing, layout, id);
-        repeats = WaitingRows.ofRepeats(edit.commit::writing, layout, id);
+
+        roll = new Roll(edit.commit::writing, id);
+        version = WaitingRows.ofVersion(edit.commit::writing, id);
+        repeats = WaitingRows.ofRepeats(edit.commit::writing, id);
     }
 
     void enrol(List<Integer> columns, Row key) {
@@ -166,9 +165,9 @@ final class FeedHolds {
     private boolean wouldRemove(Routes routes) {
         if (keyless()) {
             Situation seen = requireNonNull(table.delivery().standing()).situation();
-            return Situations.hasRows(edit.commit.reading(), requireNonNull(seen.observed()));
+            return Situations.hasRows(edit.commit.readingSink(), requireNonNull(seen.observed()));
         }
-        long unlisted = roll.unlisted(routes, books.context.dialect());
+        long unlisted = roll.unlisted(edit.commit.writingSink(), routes, books.context.dialect());
         edit.counts.put(REMOVAL + id, unlisted);
         return unlisted > 0;
     }
@@ -249,7 +248,7 @@ final class FeedHolds {
         if (request != null) {
             new FeedHolds(books, edit, table, lane).carryOut(hold.finding().subject(), request.action());
         }
-        lane.changed().ifPresent(tracked -> books.context.records().save(edit.commit.writing(), List.of(tracked)));
+        lane.changed().ifPresent(tracked -> edit.commit.writing().save(List.of(tracked)));
         edit.finish();
         lane.committed(books.checks);
     }

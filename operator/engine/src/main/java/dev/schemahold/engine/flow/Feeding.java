@@ -4,7 +4,7 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.connector.Feed;
+import dev.schemahold.spi.source.Feed;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

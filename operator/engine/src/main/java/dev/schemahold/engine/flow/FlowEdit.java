@@ -105,7 +105,7 @@ final class FlowEdit {
         for (Hold hold : List.copyOf(holds)) {
             if (hold.expired(now)) {
                 holds.remove(hold);
-                books.context.records().removeRequests(commit.writing(), hold.name());
+                commit.writing().removeRequests(hold.name());
             }
         }
     }

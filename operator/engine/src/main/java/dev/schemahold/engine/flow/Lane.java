@@ -11,9 +11,6 @@ import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.Source;
-import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.records.Notice;
 import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.rows.RowChange;
@@ -27,6 +24,9 @@ import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.table.TableWork;
 import dev.schemahold.engine.track.HiddenColumns;
 import dev.schemahold.engine.track.Update;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.Source;
+import dev.schemahold.spi.source.Unlogged;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -45,7 +45,7 @@ final class Lane {
     private final Commit commit;
     private final Context context;
     private final Table table;
-    private final Spool spool;
+
     private final Function<String, Predicate<String>> visibleIn;
     private final long batch;
     private Tracked tracked;
@@ -66,7 +66,7 @@ final class Lane {
         this.visibleIn = visibleIn;
         tracked = table.tracked();
         stream = requireNonNull(table.stream());
-        spool = new Spool(context.records().layout(), tracked.id());
+
         batch = tracked.spooled().entries();
         direct = table.open();
     }
@@ -88,7 +88,7 @@ final class Lane {
     /** Writes or queues what it has, but for a last delete: the insert that follows may be the same row's. */
     void makeRoom() {
         int last = rows.changes().size() - 1;
-        if (last < 0 || rows.changes().get(last).operation() != LogEvent.Operation.DELETE) {
+        if (last < 0 || rows.changes().get(last).operation() != ChangeEvent.Operation.DELETE) {
             flush();
             return;
         }
@@ -139,7 +139,7 @@ final class Lane {
         }
     }
 
-    void shape(LogEvent.Shape event, Source source, HiddenColumns hidden, String stamp) {
+    void shape(ChangeEvent.Shape event, Source source, HiddenColumns hidden, String stamp) {
         if (!event.guessed().isEmpty()) {
             Set<String> names = event.table().columns().stream()
                     .filter(column -> event.guessed().contains(column.id()))
@@ -153,11 +153,11 @@ final class Lane {
                 (before, now) -> SourceFailure.guard(() -> hidden.inLog(before, now, source)));
     }
 
-    void shape(LogEvent.Shape event, Unlogged unlogged) {
+    void shape(ChangeEvent.Shape event, Unlogged unlogged) {
         shape(event, unlogged, (before, now) -> now);
     }
 
-    private void shape(LogEvent.Shape event, Unlogged unlogged, BinaryOperator<Tracked> withSuspects) {
+    private void shape(ChangeEvent.Shape event, Unlogged unlogged, BinaryOperator<Tracked> withSuspects) {
         Tracked before = tracked;
         stream = before.streamAs(event.table().name(), context.settings().source())
                 .orElse(stream);
@@ -227,7 +227,7 @@ final class Lane {
     }
 
     private void queue(SpoolEntry entry) {
-        tracked = tracked.spooledTo(spool.append(commit.writing(), tracked.spooled(), batch, entry));
+        tracked = tracked.spooledTo(Spool.of(commit.writing(), tracked.id()).append(tracked.spooled(), batch, entry));
     }
 
     private Deliverer deliverer() {

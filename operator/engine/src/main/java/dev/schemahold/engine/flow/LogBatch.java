@@ -1,11 +1,11 @@
 package dev.schemahold.engine.flow;
 
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.rows.RowChange;
 import dev.schemahold.engine.table.Commit;
 import dev.schemahold.engine.track.HiddenColumns;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.Source;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +60,7 @@ final class LogBatch {
             }
             List<Tracked> changed = lanes.changed();
             if (!changed.isEmpty()) {
-                books.context.records().save(commit.writing(), changed);
+                commit.writing().save(changed);
             }
             if (position != null && (storePosition || checked > 0 || !commit.isEmpty())) {
                 books.commit(commit, books.flow().with(books.capture().at(position)));
@@ -87,24 +87,24 @@ final class LogBatch {
         }
     }
 
-    private void take(LogEvent event) {
-        if (event instanceof LogEvent.RowChange row) {
+    private void take(ChangeEvent event) {
+        if (event instanceof ChangeEvent.RowChange row) {
             rows++;
             lane(row.table())
                     .ifPresent(lane -> lane.row(stamp, new RowChange(row.operation(), row.before(), row.after())));
-        } else if (event instanceof LogEvent.Begin begin) {
+        } else if (event instanceof ChangeEvent.Begin begin) {
             stamp = begin.stamp();
             inTransaction = true;
-        } else if (event instanceof LogEvent.Commit end) {
+        } else if (event instanceof ChangeEvent.Commit end) {
             position = end.position();
             inTransaction = false;
-        } else if (event instanceof LogEvent.Truncate truncate) {
+        } else if (event instanceof ChangeEvent.Truncate truncate) {
             lane(truncate.table()).ifPresent(lane -> lane.truncate(stamp));
-        } else if (event instanceof LogEvent.Shape shape) {
+        } else if (event instanceof ChangeEvent.Shape shape) {
             lane(shape.table().id()).ifPresent(lane -> lane.shape(shape, source, hidden(), stamp));
-        } else if (event instanceof LogEvent.Gone gone) {
+        } else if (event instanceof ChangeEvent.Gone gone) {
             lane(gone.table()).ifPresent(Lane::gone);
-        } else if (event instanceof LogEvent.Checked check) {
+        } else if (event instanceof ChangeEvent.Checked check) {
             checked = check.token();
             linked.forEach((id, table) -> {
                 if (lanes.has(id) || !table.tracked().doubtful().isEmpty()) {

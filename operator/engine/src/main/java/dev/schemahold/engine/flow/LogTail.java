@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.connector.ChangeLog;
-import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.shared.Resources;
 import dev.schemahold.engine.track.Survey;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.source.ChangeLog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -21,7 +21,7 @@ final class LogTail {
     private static final Duration IDLE_POSITIONS = Duration.ofSeconds(5);
 
     private final Books books;
-    private final @Nullable Store source;
+    private final @Nullable DatabaseClient source;
     private final Resources resources;
     private final Runnable wake;
     private final Backoff backoff = new Backoff();
@@ -32,7 +32,7 @@ final class LogTail {
     private boolean caughtUpOnce;
     private boolean unlimited;
 
-    LogTail(Books books, @Nullable Store source, Resources resources, Runnable wake) {
+    LogTail(Books books, @Nullable DatabaseClient source, Resources resources, Runnable wake) {
         this.books = books;
         this.source = source;
         this.resources = resources;

@@ -1,6 +1,5 @@
 package dev.schemahold.engine.flow;
 
-import dev.schemahold.core.row.Row;
 import dev.schemahold.engine.shared.Mailbox;
 import dev.schemahold.engine.table.Commit;
 import dev.schemahold.engine.table.Context;
@@ -13,7 +12,7 @@ final class Polls {
     private final Context context;
     private final Mailbox mailbox;
     private final Pace looks = new Pace(Duration.ofMillis(200));
-    private @Nullable Set<Row> seen;
+    private @Nullable Set<String> seen;
     private boolean due = true;
 
     Polls(Context context, Mailbox mailbox) {
@@ -28,9 +27,9 @@ final class Polls {
     /** Whether there may be something new. Asking also shows that the destination has stopped answering. */
     boolean due() {
         if (looks.take()) {
-            Set<Row> mail = mailbox.of(context.records().flow(), () -> {
+            Set<String> mail = mailbox.of(context.flow(), () -> {
                 try (Commit commit = new Commit(context)) {
-                    return context.records().mail(commit.reading());
+                    return commit.reading().tx().requestVersions();
                 }
             });
             due |= !mail.equals(seen);

@@ -59,7 +59,7 @@ final class Publisher {
         this.tail = tail;
         stale = new StaleColumns(books);
         Status begun = last.begun(follows);
-        books.write(tx -> books.context.records().save(tx, begun));
+        books.write(records -> records.save(begun));
         status = begun;
         starts = begun.starts();
     }
@@ -109,7 +109,7 @@ final class Publisher {
                         starts)
                 : surveyed(survey, problems.get(), lastChange);
         if (!now.equals(status)) {
-            books.write(tx -> context.records().save(tx, now));
+            books.write(records -> records.save(now));
             status = now;
         }
         board.show(context, books.stored(status), awaited);

@@ -3,12 +3,12 @@ package dev.schemahold.engine.flow;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.LogReader;
 import dev.schemahold.engine.rows.RowChange;
 import dev.schemahold.engine.shared.Databases;
 import dev.schemahold.engine.shared.Resources;
 import dev.schemahold.engine.table.Problems;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.LogReader;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ final class ReadAhead implements AutoCloseable {
     private volatile boolean closed;
 
     /** Events in order. A commit is always a chunk's last. */
-    record Chunk(List<LogEvent> events, long bytes) {}
+    record Chunk(List<ChangeEvent> events, long bytes) {}
 
     private ReadAhead(LogReader reader, Resources resources, Runnable wake) {
         this.reader = reader;
@@ -55,16 +55,16 @@ final class ReadAhead implements AutoCloseable {
 
     private void run() {
         try (reader) {
-            List<LogEvent> events = new ArrayList<>();
+            List<ChangeEvent> events = new ArrayList<>();
             long weight = 0;
             while (!closed) {
-                LogEvent event = reader.next();
+                ChangeEvent event = reader.next();
                 if (event == null) {
                     continue;
                 }
                 events.add(event);
                 weight += weigh(event);
-                if (event instanceof LogEvent.Commit || weight >= CHUNK_BYTES) {
+                if (event instanceof ChangeEvent.Commit || weight >= CHUNK_BYTES) {
                     Chunk chunk = new Chunk(events, weight);
                     while (!offer(chunk)) {
                         reader.keepAlive();
@@ -82,9 +82,9 @@ final class ReadAhead implements AutoCloseable {
         }
     }
 
-    private static long weigh(LogEvent event) {
+    private static long weigh(ChangeEvent event) {
         return EVENT_BYTES
-                + (event instanceof LogEvent.RowChange row
+                + (event instanceof ChangeEvent.RowChange row
                         ? new RowChange(row.operation(), row.before(), row.after()).weight()
                         : 0);
     }

@@ -8,12 +8,12 @@ import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Resync;
-import dev.schemahold.engine.connector.ChangeLog;
-import dev.schemahold.engine.connector.Feed;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.Progress;
 import dev.schemahold.engine.shared.Databases;
 import dev.schemahold.engine.shared.Resources;
+import dev.schemahold.spi.source.ChangeLog;
+import dev.schemahold.spi.source.Feed;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -155,7 +155,7 @@ public final class RunningFlow implements Flow {
         String capture = driver.writes() ? report().capture() : refresh().capture();
         boolean stopped = !driver.writes()
                 && board.needsWriter()
-                && !atDesk(desk -> desk.destination().isLeased(desk.records().flow()));
+                && !atDesk(desk -> desk.store().isLeased(desk.flow()));
         Endpoint endpoint = board.settings().source().endpoint();
         if (capture != null && endpoint != null) {
             try (Databases.Use source = resources.databases().use(endpoint)) {
@@ -175,7 +175,7 @@ public final class RunningFlow implements Flow {
 
     @Override
     public List<HistoryEntry> history(int limit) {
-        return atDesk(desk -> desk.read(tx -> desk.records().history(tx, limit), List.of()));
+        return atDesk(desk -> desk.read(records -> records.history(limit), List.of()));
     }
 
     @Override

@@ -7,12 +7,12 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Schedule;
-import dev.schemahold.engine.connector.Feed;
-import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.shared.Mailbox;
 import dev.schemahold.engine.shared.Resources;
 import dev.schemahold.engine.table.Context;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.source.Feed;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -59,8 +59,8 @@ final class Session implements AutoCloseable {
     /** The databases and threads that a session works with. */
     record Means(
             Resources resources,
-            @Nullable Store source,
-            Store destination,
+            @Nullable DatabaseClient source,
+            DatabaseClient destination,
             Executor copies,
             Mailbox mailbox,
             Runnable wake) {}

@@ -1,18 +1,18 @@
 package dev.schemahold.engine.flow;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.plan.Binding;
 import dev.schemahold.core.plan.Placement;
-import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.Mode;
-import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.records.Hold;
-import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.table.Commit;
+import dev.schemahold.spi.state.StateTransaction;
+import dev.schemahold.spi.state.StateTransaction.StaleColumn;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -20,12 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells readers of the destination which columns may be out of date in any row, and why. */
 final class StaleColumns {
-    /** A key that every row's contains. */
-    private static final String EVERY_ROW = "{}";
 
     private final Books books;
-    private final Layout layout;
-    private @Nullable Set<Row> stored;
+
+    private @Nullable Set<StaleColumn> stored;
 
     /** What {@code state} says. The view of held cells shows the first. */
     private enum Cause {
@@ -38,39 +36,30 @@ final class StaleColumns {
 
     StaleColumns(Books books) {
         this.books = books;
-        layout = books.context.records().layout();
     }
 
     /** Brings the table in step. It takes the hold that stops all reading, if there is one. */
     void publish(@Nullable Hold onSource) {
-        Target target = layout.staleColumns;
-        Set<Row> before = stored == null ? read(target) : stored;
-        Set<Row> now = new HashSet<>();
+        Set<StaleColumn> before = stored == null ? read() : stored;
+        Set<StaleColumn> now = new HashSet<>();
         books.tables().forEach(table -> collect(table, onSource, now));
         if (!now.equals(before)) {
-            books.write(tx -> {
-                tx.delete(
-                        target.key(),
-                        before.stream()
-                                .filter(row -> !now.contains(row))
-                                .map(row -> row.first(target.keySize()))
-                                .toList());
-                tx.append(
-                        target,
-                        now.stream().filter(row -> !before.contains(row)).toList());
-            });
+            books.write(records -> records.tx().replaceStaleColumns(without(before, now), without(now, before)));
         }
         stored = now;
     }
 
-    private Set<Row> read(Target target) {
+    private static Set<StaleColumn> without(Set<StaleColumn> some, Set<StaleColumn> others) {
+        return some.stream().filter(column -> !others.contains(column)).collect(toSet());
+    }
+
+    private Set<StaleColumn> read() {
         try (Commit commit = new Commit(books.context)) {
-            return Set.copyOf(commit.reading()
-                    .read(target, Layout.under(target, books.context.records().flow())));
+            return commit.reading().tx().staleColumns(books.context.flow());
         }
     }
 
-    private void collect(Table table, @Nullable Hold onSource, Set<Row> rows) {
+    private void collect(Table table, @Nullable Hold onSource, Set<StaleColumn> rows) {
         TableState state = table.state();
         TableName name = state.contract().table();
         if (name == null || table.stream() == null || table.is(Mode.SCHEMA_ONLY)) {
@@ -89,17 +78,15 @@ final class StaleColumns {
                     : onSource != null ? Cause.PIPELINE_HELD : unheld(table, binding);
             if (cause != null) {
                 Hold shown = cause == Cause.PIPELINE_HELD ? onSource : hold;
-                rows.add(Row.of(
-                        books.context.records().flow(),
-                        table.tracked().id(),
-                        Integer.toString(binding.id()),
-                        name.schema(),
-                        name.name(),
-                        place.name(),
-                        cause.name().toLowerCase(Locale.ROOT),
-                        shown == null ? null : shown.name(),
-                        EVERY_ROW,
-                        layout.truth(false)));
+                rows.add(new StaleColumn(
+                        new StateTransaction.ColumnName(
+                                books.context.flow(),
+                                table.tracked().id(),
+                                binding.id(),
+                                name,
+                                place.name(),
+                                shown == null ? null : shown.name()),
+                        cause.name().toLowerCase(Locale.ROOT)));
             }
         }
     }

@@ -47,7 +47,7 @@ final class Waiters {
         List<Waiter> found = new ArrayList<>();
         for (Order order : stored) {
             if (order.at().plus(ORDERS_KEPT).isBefore(books.context.clock().instant()) && order.done()) {
-                books.write(tx -> books.context.records().remove(tx, order));
+                books.write(records -> records.remove(order));
             } else if (!order.done() && orders.putIfAbsent(order.id(), order) == null) {
                 Waiter waiter = new Waiter(order.resync());
                 waiter.order = order.id();
@@ -109,7 +109,7 @@ final class Waiters {
         waiter.resync = null;
         Order order = waiter.order == null ? null : orders.get(waiter.order);
         if (order != null) {
-            books.write(tx -> books.context.records().save(tx, new Order(order.id(), order.at(), null, false, null)));
+            books.write(records -> records.save(new Order(order.id(), order.at(), null, false, null)));
         }
         return true;
     }
@@ -148,7 +148,7 @@ final class Waiters {
             Waiter waiter = finished.get(0);
             Order order = waiter.order == null ? null : orders.remove(waiter.order);
             if (order != null) {
-                books.write(tx -> books.context.records().save(tx, order.ended(waiter.problem)));
+                books.write(records -> records.save(order.ended(waiter.problem)));
             }
             finished.remove(0).answer(report);
         }

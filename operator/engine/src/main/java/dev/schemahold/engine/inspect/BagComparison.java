@@ -5,14 +5,14 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
-import dev.schemahold.engine.connector.Checksum;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Selection;
-import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.rows.Cell;
 import dev.schemahold.engine.rows.ParkedRow;
 import dev.schemahold.engine.table.Pump;
+import dev.schemahold.spi.Checksum;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.Selection;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
@@ -60,10 +60,9 @@ final class BagComparison {
                             + " rows, and checksums cannot decide. Name a key in its stream");
         }
         Map<Row, Integer> delivered = new HashMap<>();
-        subject.atDestination(tx -> {
+        subject.withHeldValues((tx, ledger) -> {
             tx.read(target, Query.all()).forEach(row -> delivered.merge(actual(row), 1, Integer::sum));
-            subject.ledger(tx)
-                    .inPages(page -> page.stream().filter(ParkedRow::keepsRow).forEach(this::note));
+            ledger.inPages(page -> page.stream().filter(ParkedRow::keepsRow).forEach(this::note));
             return delivered;
         });
         subject.atSource(snapshot -> {

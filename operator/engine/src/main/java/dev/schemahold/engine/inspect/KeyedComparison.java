@@ -9,15 +9,15 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.type.ValueFit;
-import dev.schemahold.engine.connector.Checksum;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Selection;
-import dev.schemahold.engine.connector.Target;
 import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.rows.Cell;
 import dev.schemahold.engine.rows.Keys;
 import dev.schemahold.engine.rows.ParkedRow;
 import dev.schemahold.engine.table.Pump;
+import dev.schemahold.spi.Checksum;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.Selection;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -120,7 +120,7 @@ final class KeyedComparison {
     }
 
     private List<Verification.Difference> differences(List<Row> batch) {
-        return subject.atDestination(tx -> {
+        return subject.withHeldValues((tx, ledger) -> {
             List<Row> fitted =
                     batch.stream().map(keys::fitted).filter(Objects::nonNull).toList();
             Map<Row, Row> delivered = new HashMap<>();
@@ -148,8 +148,8 @@ final class KeyedComparison {
                                     null));
                 }
             }
-            Map<String, ParkedRow> parked = subject.ledger(tx)
-                    .find(found.keySet().stream().map(keys::id).toList());
+            Map<String, ParkedRow> parked =
+                    ledger.find(found.keySet().stream().map(keys::id).toList());
             return found.entrySet().stream()
                     .map(entry -> explain(
                             entry.getValue(),

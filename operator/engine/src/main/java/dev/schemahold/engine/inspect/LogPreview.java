@@ -8,12 +8,12 @@ import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SourceSettings;
-import dev.schemahold.engine.connector.ChangeLog;
-import dev.schemahold.engine.connector.Store;
 import dev.schemahold.engine.records.Capture;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.report.PlanReport;
 import dev.schemahold.engine.track.Catalog;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.source.ChangeLog;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -28,7 +28,8 @@ import java.util.TreeMap;
 final class LogPreview {
     private LogPreview() {}
 
-    static PlanReport add(PlanReport plan, SourceSettings settings, Store source, Stored stored, Catalog catalog) {
+    static PlanReport add(
+            PlanReport plan, SourceSettings settings, DatabaseClient source, Stored stored, Catalog catalog) {
         if (!settings.followsLog()) {
             return plan;
         }

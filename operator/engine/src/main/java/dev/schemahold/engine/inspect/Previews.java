@@ -9,10 +9,6 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.FlowSettings;
-import dev.schemahold.engine.connector.Store;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
-import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.flow.Desk;
 import dev.schemahold.engine.records.Owners;
 import dev.schemahold.engine.records.Stored;
@@ -22,6 +18,9 @@ import dev.schemahold.engine.shared.Connectors;
 import dev.schemahold.engine.table.Situations;
 import dev.schemahold.engine.track.Catalog;
 import dev.schemahold.engine.track.SourceGap;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.Unlogged;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -34,9 +33,9 @@ import org.jspecify.annotations.Nullable;
 public final class Previews {
     private Previews() {}
 
-    public static PlanReport live(Desk desk, Store destination, @Nullable Store source, Instant now) {
+    public static PlanReport live(Desk desk, DatabaseClient destination, @Nullable DatabaseClient source, Instant now) {
         FlowSettings settings = desk.settledSettings();
-        Stored stored = desk.read(desk.records()::load, Stored.NOTHING);
+        Stored stored = desk.load();
         boolean recorded = desk.hasRecords();
 
         Optional<PlanReport.PlannedHold> stop =
@@ -130,14 +129,12 @@ public final class Previews {
     private record Live(Desk desk, boolean recorded, boolean isSource) implements Preview.Site {
         @Override
         public @Nullable ObservedTable table(TableName name) {
-            return desk.destination().inspect(List.of(name)).get(name);
+            return desk.sink().inspect(List.of(name)).get(name);
         }
 
         @Override
         public boolean hasRows(ObservedTable table) {
-            try (Transaction tx = desk.begin()) {
-                return Situations.hasRows(tx, table);
-            }
+            return desk.readSink(tx -> Situations.hasRows(tx, table));
         }
 
         @Override
@@ -148,15 +145,13 @@ public final class Previews {
         @Override
         public void requireFree(Tracked tracked, TableName name) {
             if (recorded) {
-                try (Transaction tx = desk.begin()) {
-                    Owners.check(tx, desk.records(), tracked.id(), name);
-                }
+                desk.read(records -> Owners.check(records, tracked.id(), name));
             }
         }
 
         @Override
         public Dialect dialect(Dialect general) {
-            return desk.destination().dialect(general);
+            return desk.sink().dialect(general);
         }
     }
 

@@ -13,10 +13,6 @@ import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.Canonical;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
-import dev.schemahold.engine.connector.Snapshot;
-import dev.schemahold.engine.connector.Source;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.flow.Desk;
 import dev.schemahold.engine.records.Hold;
 import dev.schemahold.engine.records.Stored;
@@ -24,9 +20,14 @@ import dev.schemahold.engine.rows.Cell;
 import dev.schemahold.engine.rows.Ledger;
 import dev.schemahold.engine.rows.ParkedRow;
 import dev.schemahold.engine.table.Pump;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.Snapshot;
+import dev.schemahold.spi.source.Source;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -68,18 +69,15 @@ record Subject(Desk desk, Source source, Stored.Table table, StreamSettings stre
         }
     }
 
-    <T> T atDestination(Function<Transaction, T> read) {
-        try (Transaction tx = desk.begin()) {
-            return read.apply(tx);
-        }
+    <T> T atDestination(Function<SinkTransaction, T> read) {
+        return desk.readSink(read);
     }
 
-    Ledger ledger(Transaction tx) {
-        return new Ledger(
-                () -> tx,
-                desk.records().layout(),
-                table.tracked().id(),
-                table.state().parked());
+    /** Reads the rows and their held values in one transaction. */
+    <T> T withHeldValues(BiFunction<SinkTransaction, Ledger, T> read) {
+        return desk.read(records -> read.apply(
+                records.tx().sink().orElseThrow(),
+                new Ledger(() -> records, table.tracked().id(), table.state().parked())));
     }
 
     /** The routes of the masked columns that both ends have. */

@@ -14,7 +14,6 @@ import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.connector.Source;
 import dev.schemahold.engine.flow.Desk;
 import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.records.Stored;
@@ -23,6 +22,7 @@ import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.table.Problems;
 import dev.schemahold.engine.table.Situations;
+import dev.schemahold.spi.source.Source;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -54,8 +54,7 @@ public final class Verifier {
                     .filter(name -> name.exact() != null)
                     .forEach(unseen::add);
         }
-        for (Stored.Table table :
-                desk.read(desk.records()::load, Stored.NOTHING).tables()) {
+        for (Stored.Table table : desk.load().tables()) {
             TableName name = table.tracked().stream();
             Optional<StreamSettings> stream =
                     table.tracked().streamIn(desk.settings().source());
@@ -90,7 +89,7 @@ public final class Verifier {
         Rules rules = new Rules(stream, destination, desk.dialect());
         SourceTable shape = state.incoming().shape();
         Desired desired = Situations.desired(rules, table.tracked(), shape, false);
-        ObservedTable observed = desk.destination().inspect(List.of(place)).get(place);
+        ObservedTable observed = desk.sink().inspect(List.of(place)).get(place);
         Set<String> filled = Situations.filled(rules, state.contract(), desired, observed, desk::hasValues);
         Review review = Review.preview(
                 new Situation(

@@ -1,9 +1,9 @@
 package dev.schemahold.engine.records;
 
 import dev.schemahold.core.Digests;
-import dev.schemahold.engine.connector.Checksum;
-import dev.schemahold.engine.connector.Selection;
-import dev.schemahold.engine.connector.Snapshot;
+import dev.schemahold.spi.Checksum;
+import dev.schemahold.spi.source.Selection;
+import dev.schemahold.spi.source.Snapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.schemahold.engine.records;
 
-import dev.schemahold.engine.connector.Selection;
+import dev.schemahold.spi.source.Selection;
 import java.util.Collection;
 import java.util.List;
 import java.util.TreeSet;

@@ -1,181 +1,116 @@
 package dev.schemahold.engine.records;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Request;
-import dev.schemahold.core.row.Row;
 import dev.schemahold.core.settings.FlowSettings;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.spi.state.StateTransaction;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
-/** Reads and writes one flow's records, within whatever transaction it is given. */
-public final class Records {
-    private final Layout layout;
-    private final String flow;
+/** One flow's documents in the state store, as their domain types, within one transaction. */
+public record Records(StateTransaction tx, String flow) {
 
-    public Records(Layout layout, FlowSettings settings) {
-        this.layout = layout;
-        flow = settings.id() + "/" + settings.destination().name();
-    }
-
-    public Layout layout() {
-        return layout;
-    }
-
-    /** What the records are kept under: the pipeline's id and the destination's name. */
-    public String flow() {
-        return flow;
+    /** What a flow's records are kept under: the pipeline's id and the destination's name. */
+    public static String flowName(FlowSettings settings) {
+        return settings.id() + "/" + settings.destination().name();
     }
 
     /** The status is read first and spools' ends last, so that a reader beside the writer sees nothing out of turn. */
-    public Stored load(Transaction tx) {
-        Status status = first(all(tx, layout.statuses, Status.class), Status.NONE);
-        FlowState state = first(all(tx, layout.flows, FlowState.class), FlowState.NEW);
-        Map<String, TableState> states = new HashMap<>();
-        for (Row row : tx.read(layout.tables, Layout.under(layout.tables, flow))) {
-            states.put(row.required(1), Json.read(row.required(2), TableState.class));
-        }
+    public Stored load() {
+        Status status =
+                tx.status(flow).map(text -> Json.read(text, Status.class)).orElse(Status.NONE);
+        FlowState state =
+                tx.flowState(flow).map(text -> Json.read(text, FlowState.class)).orElse(FlowState.NEW);
+        Map<String, String> states = tx.tableStates(flow);
         List<Stored.Table> tables = new ArrayList<>();
-        for (Tracked tracked : all(tx, layout.sources, Tracked.class)) {
-            TableState table = states.get(tracked.id());
+        tx.sourceTables(flow).forEach((id, source) -> {
+            String table = states.get(id);
             if (table != null) {
-                tables.add(new Stored.Table(tracked, table));
+                tables.add(new Stored.Table(Json.read(source, Tracked.class), Json.read(table, TableState.class)));
             }
-        }
-        tables.sort(Comparator.comparing(table -> table.tracked().stream().toString()));
+        });
+        tables.sort(Comparator.comparing(
+                table -> table.tracked().stream() + " " + table.tracked().id()));
         return new Stored(state, status, tables);
     }
 
-    public void save(Transaction tx, FlowState state) {
-        tx.merge(layout.flows, List.of(Row.of(flow, Json.write(state))));
+    public void save(FlowState state) {
+        tx.saveFlowState(flow, Json.write(state));
     }
 
-    public void save(Transaction tx, Status status) {
-        tx.merge(layout.statuses, List.of(Row.of(flow, Json.write(status))));
+    public void save(Status status) {
+        tx.saveStatus(flow, Json.write(status));
     }
 
-    public void save(Transaction tx, List<Tracked> tables) {
-        if (!tables.isEmpty()) {
-            tx.merge(
-                    layout.sources,
-                    tables.stream()
-                            .map(table -> Row.of(flow, table.id(), Json.write(table)))
-                            .toList());
-        }
+    public void save(Collection<Tracked> tables) {
+        tx.saveSourceTables(flow, tables.stream().collect(toMap(Tracked::id, Json::write)));
     }
 
-    public void save(Transaction tx, String table, TableState state) {
-        tx.merge(layout.tables, List.of(Row.of(flow, table, Json.write(state))));
+    public void save(String table, TableState state) {
+        tx.saveTableState(flow, table, Json.write(state));
     }
 
-    /** Forgets a table of which nothing is parked or queued. */
-    public void remove(Transaction tx, String table) {
-        tx.delete(layout.sources.key(), List.of(Row.of(flow, table)));
-        tx.delete(layout.tables.key(), List.of(Row.of(flow, table)));
-        tx.delete(layout.columns.first(1), List.of(Row.of(table)));
+    public void save(String table, Intent intent) {
+        tx.saveDdlIntent(table, Json.write(intent));
     }
 
-    public void save(Transaction tx, String table, Intent intent) {
-        tx.merge(layout.intents, List.of(Row.of(table, Json.write(intent))));
+    public void save(Order order) {
+        tx.saveSyncRequest(flow, order.id(), Json.write(order));
     }
 
-    public @Nullable Intent intent(Transaction tx, String table) {
-        return tx.read(layout.intents, Layout.under(layout.intents, table)).stream()
-                .map(row -> Json.read(row.required(1), Intent.class))
-                .findFirst()
-                .orElse(null);
+    public void save(String hold, Request request) {
+        tx.saveRequest(flow, hold, request.route(), Json.write(request));
     }
 
-    public void removeIntent(Transaction tx, String table) {
-        tx.delete(layout.intents.key(), List.of(Row.of(table)));
+    public Optional<TableState> tableState(String table) {
+        return tx.tableState(flow, table).map(text -> Json.read(text, TableState.class));
     }
 
-    public void save(Transaction tx, Order order) {
-        tx.merge(layout.orders, List.of(Row.of(flow, order.id(), Json.write(order))));
+    public Optional<Intent> intent(String table) {
+        return tx.ddlIntent(table).map(text -> Json.read(text, Intent.class));
     }
 
-    public List<Order> orders(Transaction tx) {
-        return all(tx, layout.orders, Order.class);
+    public List<Order> orders() {
+        return tx.syncRequests(flow).stream()
+                .map(text -> Json.read(text, Order.class))
+                .toList();
     }
 
-    public void remove(Transaction tx, Order order) {
-        tx.delete(layout.orders.key(), List.of(Row.of(flow, order.id())));
-    }
-
-    public void save(Transaction tx, String hold, Request request) {
-        tx.merge(layout.requests, List.of(Row.of(flow, hold, request.route(), Json.write(request))));
+    public void remove(Order order) {
+        tx.removeSyncRequest(flow, order.id());
     }
 
     /** The latest request of each route, by hold. */
-    public Map<String, List<Request>> requests(Transaction tx) {
+    public Map<String, List<Request>> requests() {
         Map<String, List<Request>> requests = new HashMap<>();
-        Query query =
-                Layout.under(layout.requests, flow).page(layout.requests.key().columns(), List.of(), 0);
-        for (Row row : tx.read(layout.requests, query)) {
-            requests.computeIfAbsent(row.required(1), hold -> new ArrayList<>())
-                    .add(Json.read(row.required(3), Request.class));
-        }
+        tx.requests(flow)
+                .forEach((hold, texts) -> requests.put(
+                        hold,
+                        texts.stream()
+                                .map(text -> Json.read(text, Request.class))
+                                .toList()));
         return requests;
     }
 
-    /** The orders and requests of every flow. */
-    public List<Row> mail(Transaction tx) {
-        return Stream.of(layout.orders, layout.requests)
-                .flatMap(target -> tx.read(target, Query.all()).stream())
-                .toList();
+    public void removeRequests(String hold) {
+        tx.removeRequests(flow, hold);
     }
 
-    public void removeRequests(Transaction tx, String hold) {
-        tx.delete(layout.requests.first(2), List.of(Row.of(flow, hold)));
-    }
-
-    public void append(Transaction tx, List<HistoryEntry> entries) {
-        if (!entries.isEmpty()) {
-            tx.append(
-                    layout.history,
-                    entries.stream()
-                            .map(entry -> Row.of(flow, entry.id(), Json.write(entry)))
-                            .toList());
-        }
+    public void append(List<HistoryEntry> entries) {
+        tx.appendHistory(flow, entries.stream().collect(toMap(HistoryEntry::id, Json::write)));
     }
 
     /** Newest first. */
-    public List<HistoryEntry> history(Transaction tx, int limit) {
-        Query query =
-                Layout.under(layout.history, flow).last(layout.history.key().columns(), limit);
-        return tx.read(layout.history, query).stream()
-                .map(row -> Json.read(row.required(2), HistoryEntry.class))
+    public List<HistoryEntry> history(int limit) {
+        return tx.history(flow, limit).stream()
+                .map(text -> Json.read(text, HistoryEntry.class))
                 .toList();
-    }
-
-    /** Starts a new epoch of the flow's lease, after which no earlier holder can commit. */
-    public long nextEpoch(Transaction tx) {
-        long epoch = epoch(tx) + 1;
-        tx.merge(layout.leases, List.of(Row.of(flow, Long.toString(epoch))));
-        return epoch;
-    }
-
-    /** The epoch, which cannot change until the transaction ends. */
-    public long epoch(Transaction tx) {
-        List<Row> rows =
-                tx.read(layout.leases, Layout.under(layout.leases, flow).locked());
-        return rows.isEmpty() ? 0 : Long.parseLong(rows.get(0).required(1));
-    }
-
-    private <T> List<T> all(Transaction tx, Target target, Class<T> type) {
-        return tx.read(target, Layout.under(target, flow)).stream()
-                .map(row -> Json.read(row.required(row.size() - 1), type))
-                .toList();
-    }
-
-    private static <T> T first(List<T> found, T otherwise) {
-        return found.isEmpty() ? otherwise : found.get(0);
     }
 }

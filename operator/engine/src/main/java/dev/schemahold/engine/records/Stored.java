@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.plan.Contract;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.Source;
+import dev.schemahold.spi.source.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -7,7 +7,7 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.connector.Source;
+import dev.schemahold.spi.source.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.schemahold.engine.rows;
 
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,7 +28,7 @@ record BagFold(List<Row> gone, List<Move> moves, List<Row> added, boolean incomp
         for (RowChange change : changes) {
             Row before = change.before();
             Row after = change.after();
-            if (before == null && change.operation() != LogEvent.Operation.INSERT) {
+            if (before == null && change.operation() != ChangeEvent.Operation.INSERT) {
                 incomplete = true;
                 continue;
             }

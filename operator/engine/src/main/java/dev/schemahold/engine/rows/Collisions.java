@@ -1,7 +1,7 @@
 package dev.schemahold.engine.rows;
 
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -55,7 +55,7 @@ public final class Collisions {
         Row after = result(keys, change).orElse(null);
         leftKeyless |= after == null && change.after() != null;
         Row before =
-                change.before() == null && change.operation() == LogEvent.Operation.UPDATE ? after : change.before();
+                change.before() == null && change.operation() == ChangeEvent.Operation.UPDATE ? after : change.before();
         if (before != null && keys.isNull(before)) {
             before = null;
         }
@@ -77,9 +77,9 @@ public final class Collisions {
             after = null;
         }
         if (before != null || after != null) {
-            LogEvent.Operation operation = before == null
-                    ? LogEvent.Operation.INSERT
-                    : after == null ? LogEvent.Operation.DELETE : LogEvent.Operation.UPDATE;
+            ChangeEvent.Operation operation = before == null
+                    ? ChangeEvent.Operation.INSERT
+                    : after == null ? ChangeEvent.Operation.DELETE : ChangeEvent.Operation.UPDATE;
             harmless.add(new RowChange(operation, before, after));
         }
     }

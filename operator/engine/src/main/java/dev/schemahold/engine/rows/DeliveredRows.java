@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.toSet;
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Target;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -77,7 +77,7 @@ final class DeliveredRows {
     /** See {@link Writer#withOwnValues}. The cells that a log leaves out of a delete are taken from the table. */
     @Nullable
     Row withOwnValues(Row deleted, List<Column> own) {
-        if (!keys.identify(new RowChange(LogEvent.Operation.DELETE, deleted, null)) || keys.isNull(deleted)) {
+        if (!keys.identify(new RowChange(ChangeEvent.Operation.DELETE, deleted, null)) || keys.isNull(deleted)) {
             return null;
         }
         int[] cells = placed(deleted::isUnsent, deleted);

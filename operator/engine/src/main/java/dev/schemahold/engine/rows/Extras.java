@@ -14,9 +14,9 @@ import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.settings.StandIn;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.rows.Packed.Value;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -40,12 +40,12 @@ final class Extras {
     /** No column can have it. */
     private static final String NAME = "";
 
-    private final Transaction tx;
+    private final SinkTransaction tx;
     private final Routes routes;
     private final Dialect dialect;
     private final Ledger ledger;
 
-    Extras(Transaction tx, Routes routes, Dialect dialect, Ledger ledger) {
+    Extras(SinkTransaction tx, Routes routes, Dialect dialect, Ledger ledger) {
         this.tx = tx;
         this.routes = routes;
         this.dialect = dialect;

@@ -3,7 +3,7 @@ package dev.schemahold.engine.rows;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -79,7 +79,7 @@ final class Fold {
             moves.add(new Move(before, row));
         }
         Net net = net(key);
-        boolean inserts = change.operation() == LogEvent.Operation.INSERT;
+        boolean inserts = change.operation() == ChangeEvent.Operation.INSERT;
         net.row = net.row == null || inserts ? row : row.over(net.row);
         net.inserted |= inserts;
         net.deletedAfter = false;

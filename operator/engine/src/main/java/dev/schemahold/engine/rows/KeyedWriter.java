@@ -6,11 +6,11 @@ import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Stage;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Stage;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -51,7 +51,7 @@ final class KeyedWriter extends Writer {
         PATCH
     }
 
-    KeyedWriter(Transaction tx, Routes routes, Dialect dialect, Ledger ledger, Instant now) {
+    KeyedWriter(SinkTransaction tx, Routes routes, Dialect dialect, Ledger ledger, Instant now) {
         super(tx, routes, dialect, ledger);
         keys = new Keys(routes, dialect);
         key = new Target(
@@ -236,7 +236,7 @@ final class KeyedWriter extends Writer {
     @Override
     public Collisions collisions(List<RowChange> changes, List<List<String>> unread, boolean unsettled) {
         List<Row> results = changes.stream()
-                .filter(change -> change.operation() == LogEvent.Operation.INSERT || change.before() != null)
+                .filter(change -> change.operation() == ChangeEvent.Operation.INSERT || change.before() != null)
                 .flatMap(change -> Collisions.result(keys, change).stream())
                 .toList();
         Set<Row> occupied = new HashSet<>();

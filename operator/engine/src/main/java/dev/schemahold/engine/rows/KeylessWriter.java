@@ -7,9 +7,9 @@ import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
-import dev.schemahold.engine.connector.Stage;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Stage;
+import dev.schemahold.spi.sink.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -31,7 +31,7 @@ final class KeylessWriter extends Writer {
 
     private Set<List<String>> incomplete = Set.of();
 
-    KeylessWriter(Transaction tx, Routes routes, Dialect dialect, Ledger ledger) {
+    KeylessWriter(SinkTransaction tx, Routes routes, Dialect dialect, Ledger ledger) {
         super(tx, routes, dialect, ledger);
     }
 

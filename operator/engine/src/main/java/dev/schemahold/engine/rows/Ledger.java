@@ -3,25 +3,17 @@ package dev.schemahold.engine.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.schemahold.core.Digests;
-import dev.schemahold.core.Failure;
-import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.plan.Misfit;
 import dev.schemahold.core.plan.Placement;
-import dev.schemahold.core.row.Row;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Stage;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Json;
-import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Parked;
+import dev.schemahold.engine.records.Records;
+import dev.schemahold.spi.state.HeldValue;
+import dev.schemahold.spi.state.HeldValueStore;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -40,38 +33,24 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
     private static final int MOST_ROWS = 5000;
     private static final long MOST_BYTES = 8 << 20;
-    private static final int TALLIED_COLUMNS = 6;
+
     private static final long ENTRY_BYTES = 160;
     private static final String KEPT = "kept as ";
     private static final Map<String, Cell.Role> ROLES =
             Stream.of(Cell.Role.values()).collect(Collectors.toMap(role -> role.stored, role -> role));
 
-    private final Supplier<Transaction> tx;
-    private final Target target;
-    private final Target spool;
-    private final String table;
-    private final String yes;
-    private final String no;
+    private final Supplier<HeldValueStore> store;
     private final Map<Integer, Long> held;
     private final List<DataType> types;
     private final Map<Integer, Misfit> misfits;
-    private final List<Row> removed = new ArrayList<>();
-    private final List<Row> written = new ArrayList<>();
-    /** Long values that go, and those that come, by their numbers in {@link Parts}. */
-    private final Set<Long> partsRemoved = new HashSet<>();
-
-    private final Map<Long, byte[]> partsWritten = new HashMap<>();
+    private final List<HeldValue> removed = new ArrayList<>();
+    private final List<HeldValue> written = new ArrayList<>();
     private long entries;
     private long bytes;
     private long largest;
 
-    public Ledger(Supplier<Transaction> tx, Layout layout, String table, Parked start) {
-        this.tx = tx;
-        this.table = table;
-        target = layout.heldValues;
-        spool = layout.spool;
-        yes = layout.truth(true);
-        no = layout.truth(false);
+    public Ledger(Supplier<Records> records, String table, Parked start) {
+        store = () -> records.get().tx().heldValues(table);
         held = new TreeMap<>(start.held());
         // A release reads them on the thread that writes.
         types = new CopyOnWriteArrayList<>(start.types());
@@ -151,62 +130,27 @@ public final class Ledger {
         if (isEmpty() || ids.isEmpty()) {
             return Map.of();
         }
-        List<Row> keys = ids.stream().distinct().map(id -> Row.of(table, id)).toList();
-        return gather(tx.get().read(target, Query.where(target.first(2).columns(), keys)));
+        return gather(store.get().find(ids));
     }
 
-    /** The rows that the entries belong to, in their order. */
-    private Map<String, ParkedRow> gather(List<Row> stored) {
+    /** The rows that the values belong to, in their order. */
+    private static Map<String, ParkedRow> gather(List<HeldValue> stored) {
         Map<String, ParkedRow> found = new LinkedHashMap<>();
-        for (Row entry : stored) {
-            ParkedRow row = found.computeIfAbsent(
-                    entry.required(1),
-                    id -> new ParkedRow(
-                            id,
-                            entry.required(8),
-                            new TreeMap<>(),
-                            entry.required(7).equals(yes),
-                            Long.parseLong(entry.required(4))));
-            String value = value(entry);
-            row.cells()
-                    .put(
-                            Integer.valueOf(entry.required(2)),
-                            new Cell(role(entry), entry.required(9), value, entry.required(10)));
+        for (HeldValue value : stored) {
+            found.computeIfAbsent(
+                            value.row(),
+                            id -> new ParkedRow(id, value.key(), new TreeMap<>(), value.wholeRow(), value.copies()))
+                    .cells()
+                    .put(value.column(), new Cell(role(value.role()), value.type(), value.value(), value.digest()));
         }
         return found;
     }
 
-    /** An entry that has a size and no value has it in parts. */
-    private @Nullable String value(Row entry) {
-        if (!entry.isNull(11)) {
-            return new String(Layout.bytes(entry.required(11)), UTF_8);
-        }
-        return Long.parseLong(entry.required(5)) <= ENTRY_BYTES
-                ? null
-                : new String(parts().read(number(entry.required(1), entry.required(2))), UTF_8);
-    }
-
-    private Parts parts() {
-        return new Parts(tx.get(), spool, table + "/held");
-    }
-
-    private static long number(String row, Object column) {
-        return Long.parseLong(Digests.of(11, List.of(row, column.toString())), 16);
-    }
-
     /** The next rows in order of id; none after the last. An empty id comes before the first. */
     public List<ParkedRow> page(String after) {
-        if (isEmpty()) {
-            return List.of();
-        }
-        Query query = Layout.under(target, table).page(target.columns().subList(1, 2), List.of(after), batchSize());
-        List<Row> stored = tx.get().read(target, query);
-        List<ParkedRow> rows = new ArrayList<>(gather(stored).values());
-        if (stored.size() == query.limit()) {
-            // The last row may have more entries.
-            rows.set(rows.size() - 1, requireNonNull(find(List.of(last(rows))).get(last(rows))));
-        }
-        return rows;
+        return isEmpty()
+                ? List.of()
+                : List.copyOf(gather(store.get().page(after, batchSize())).values());
     }
 
     /** Goes through every row. The action may put rows, and then flushes. */
@@ -226,63 +170,56 @@ public final class Ledger {
             return;
         }
         if (before != null) {
-            before.cells().forEach((column, cell) -> {
-                long size = size(cell);
-                count(column, cell.role(), before.copies(), size, -1);
-                if (Parts.isLong(size)) {
-                    partsRemoved.add(number(before.id(), column));
-                }
-            });
-            removed.add(Row.of(table, before.id()));
+            before.cells().forEach((column, cell) -> removed.add(counted(before, column, cell, -1)));
         }
         if (after != null) {
             long start = bytes;
-            after.cells().forEach((column, cell) -> {
-                count(column, cell.role(), after.copies(), size(cell), 1);
-                written.add(entry(after, column, cell));
-            });
+            after.cells().forEach((column, cell) -> written.add(counted(after, column, cell, 1)));
             largest = Math.max(largest, bytes - start);
         }
     }
 
+    private HeldValue counted(ParkedRow row, int column, Cell cell, int sign) {
+        long size = size(cell);
+        count(column, cell.role(), row.copies(), size, sign);
+        return new HeldValue(
+                row.id(),
+                column,
+                cell.role().stored,
+                row.copies(),
+                size,
+                cell.role() == Cell.Role.DISCARDED,
+                row.whole(),
+                row.key(),
+                cell.type(),
+                cell.digest(),
+                cell.value());
+    }
+
     void flush() {
-        take(keys -> tx.get().delete(target.first(2), keys)).run();
+        take(HeldValueStore::remove).run();
     }
 
     /**
-     * Gives what {@link #flush} would do after rows of this {@link #page} were put, and no others. It uses nothing but the
-     * transaction, so the next page may be put meanwhile.
+     * Gives what {@link #flush} would do after rows of this {@link #page} were put, and no others. It uses nothing but
+     * the transaction, so the next page may be put meanwhile.
      */
     Runnable flushLater(List<ParkedRow> page) {
         long cells = page.stream().mapToLong(row -> row.cells().size()).sum();
-        return take(keys -> {
-            if (keys.size() < page.size()) {
-                tx.get().delete(target.first(2), keys);
-            } else if (tx.get().deleteBetween(target.first(2), keys.get(0), keys.get(keys.size() - 1)) != cells) {
-                throw new Failure(
-                        Reason.DESTINATION_CHANGED,
-                        target.table() + " was changed by someone else while it was read. It will be read again");
-            }
-        });
+        return take(removed.size() == cells ? HeldValueStore::removePage : HeldValueStore::remove);
     }
 
-    private Runnable take(Consumer<List<Row>> delete) {
-        List<Row> old = List.copyOf(removed);
-        List<Row> fresh = List.copyOf(written);
+    private Runnable take(BiConsumer<HeldValueStore, List<HeldValue>> remove) {
+        List<HeldValue> old = List.copyOf(removed);
+        List<HeldValue> fresh = List.copyOf(written);
         removed.clear();
         written.clear();
-        Set<Long> oldParts = Set.copyOf(partsRemoved);
-        Map<Long, byte[]> freshParts = Map.copyOf(partsWritten);
-        partsRemoved.clear();
-        partsWritten.clear();
         return () -> {
-            oldParts.forEach(number -> parts().remove(number, number));
-            freshParts.forEach((number, value) -> parts().write(number, value));
             if (!old.isEmpty()) {
-                delete.accept(old);
+                remove.accept(store.get(), old);
             }
             if (!fresh.isEmpty()) {
-                tx.get().append(target, fresh);
+                store.get().add(fresh);
             }
         };
     }
@@ -314,8 +251,7 @@ public final class Ledger {
 
     public void clear() {
         if (!isEmpty()) {
-            tx.get().delete(target.first(1), List.of(Row.of(table)));
-            parts().keepOnly(Set.of());
+            store.get().clear();
             reset();
         }
     }
@@ -323,16 +259,7 @@ public final class Ledger {
     /** Removes all that is kept of these bindings. */
     public void purge(Set<Integer> columns) {
         if (!isEmpty() && !columns.isEmpty()) {
-            Target byColumn = new Target(
-                    target.table(),
-                    List.of(target.columns().get(0), target.columns().get(2)),
-                    2);
-            tx.get()
-                    .delete(
-                            byColumn,
-                            columns.stream()
-                                    .map(column -> Row.of(table, column.toString()))
-                                    .toList());
+            store.get().removeColumns(columns);
             recount();
         }
     }
@@ -340,54 +267,25 @@ public final class Ledger {
     /** Removes the values, and keeps the marks of those that were discarded. */
     void clearValues() {
         if (!isEmpty()) {
-            Target byState = new Target(
-                    target.table(),
-                    List.of(target.columns().get(0), target.columns().get(6)),
-                    2);
-            tx.get().delete(byState, List.of(Row.of(table, "held")));
+            store.get().removeUndiscarded();
             recount();
         }
     }
 
     /** Begins a list of the rows to keep, for {@link #sweep}. */
-    Stage stage() {
-        return tx.get().stage(target.first(2));
+    HeldValueStore.Retention retain() {
+        return store.get().retain();
     }
 
-    Row staged(String id) {
-        return Row.of(table, id);
-    }
-
-    void sweep(Stage kept) {
-        if (kept.sweep(new Stage.Bounds(target.columns().get(0), table, table), null) > 0) {
+    void sweep(HeldValueStore.Retention kept) {
+        if (kept.removeOthers()) {
             recount();
         }
     }
 
     private void recount() {
         reset();
-        Set<Long> inParts = new HashSet<>();
-        List<String> after = List.of();
-        while (true) {
-            Query query = Layout.under(target, table).page(target.columns().subList(1, 3), after, MOST_ROWS);
-            List<Row> page = tx.get().read(target.first(TALLIED_COLUMNS), query);
-            if (page.isEmpty()) {
-                parts().keepOnly(inParts);
-                return;
-            }
-            for (Row entry : page) {
-                if (Parts.isLong(Long.parseLong(entry.required(5)))) {
-                    inParts.add(number(entry.required(1), entry.required(2)));
-                }
-                count(
-                        Integer.parseInt(entry.required(2)),
-                        role(entry),
-                        Long.parseLong(entry.required(4)),
-                        Long.parseLong(entry.required(5)),
-                        1);
-                after = List.of(entry.required(1), entry.required(2));
-            }
-        }
+        store.get().forEachSummary(value -> count(value.column(), role(value.role()), value.copies(), value.size(), 1));
     }
 
     private void reset() {
@@ -411,28 +309,7 @@ public final class Ledger {
                 : ENTRY_BYTES + (cell.value() == null ? 0 : cell.value().getBytes(UTF_8).length);
     }
 
-    private static Cell.Role role(Row entry) {
-        return requireNonNull(ROLES.get(entry.required(3)));
-    }
-
-    private Row entry(ParkedRow row, int column, Cell cell) {
-        byte[] value = cell.value() == null ? null : cell.value().getBytes(UTF_8);
-        if (value != null && Parts.isLong(value.length) && parts().inUse()) {
-            partsWritten.put(number(row.id(), column), value);
-            value = null;
-        }
-        return Row.of(
-                table,
-                row.id(),
-                Integer.toString(column),
-                cell.role().stored,
-                Long.toString(row.copies()),
-                Long.toString(size(cell)),
-                cell.role() == Cell.Role.DISCARDED ? "discarded" : "held",
-                row.whole() ? yes : no,
-                row.key(),
-                cell.type(),
-                cell.digest(),
-                value == null ? null : Layout.hex(value));
+    private static Cell.Role role(String stored) {
+        return requireNonNull(ROLES.get(stored));
     }
 }

@@ -3,8 +3,8 @@ package dev.schemahold.engine.rows;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -85,7 +85,7 @@ final class Outbox {
     interface Sink {
         long write(Target target, List<Row> rows);
 
-        static Sink appending(Transaction tx) {
+        static Sink appending(SinkTransaction tx) {
             return (target, rows) -> {
                 tx.append(target, rows);
                 return rows.size();

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.plan.Placement;
 import dev.schemahold.core.schema.ObservedColumn;
-import dev.schemahold.engine.connector.Stage;
 import dev.schemahold.engine.records.Json;
+import dev.schemahold.spi.sink.Stage;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -4,10 +4,10 @@ import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.connector.Stage;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
-import dev.schemahold.engine.records.Layout;
+import dev.schemahold.engine.records.Records;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Stage;
+import dev.schemahold.spi.sink.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,15 +18,13 @@ import java.util.function.Supplier;
 public final class Roll {
     private static final long ENTRY_BYTES = 1 << 20;
 
-    private final Supplier<Transaction> tx;
     private final SideSpool entries;
     private List<Integer> columns = List.of();
     private List<Row> keys = new ArrayList<>();
     private long bytes;
 
-    public Roll(Supplier<Transaction> tx, Layout layout, String table) {
-        this.tx = tx;
-        entries = new SideSpool(tx, layout, table + "/roll");
+    public Roll(Supplier<Records> records, String table) {
+        entries = new SideSpool(records, table + "/roll");
     }
 
     /** Takes a key, and the source's ids of its columns. */
@@ -48,12 +46,11 @@ public final class Roll {
     }
 
     /** How many of the table's rows a sweep would remove now. */
-    public long unlisted(Routes routes, Dialect dialect) {
+    public long unlisted(SinkTransaction sink, Routes routes, Dialect dialect) {
         flush();
         Keys fitting = new Keys(routes, dialect);
-        Stage listed = tx.get()
-                .stage(new Target(
-                        routes.table(), routes.key().stream().map(Route::column).toList(), routes.keySize()));
+        Stage listed = sink.stage(new Target(
+                routes.table(), routes.key().stream().map(Route::column).toList(), routes.keySize()));
         entries.forEach(entry -> {
             SpoolEntry.Kept kept = (SpoolEntry.Kept) entry;
             int[] cells = routes.key().stream()

@@ -1,7 +1,7 @@
 package dev.schemahold.engine.rows;
 
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * have changed, or the table has none.
  */
 public record RowChange(
-        LogEvent.Operation operation,
+        ChangeEvent.Operation operation,
         @Nullable Row before,
         @Nullable Row after) {
     public RowChange map(UnaryOperator<Row> change) {

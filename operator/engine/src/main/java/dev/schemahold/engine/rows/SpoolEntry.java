@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.connector.LogEvent;
 import dev.schemahold.engine.records.Json;
 import dev.schemahold.engine.records.Notice;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -89,10 +89,10 @@ public sealed interface SpoolEntry {
             while (in.available() > 0) {
                 String next = in.readUTF();
                 stamp = next.isEmpty() ? stamp : next;
-                LogEvent.Operation operation = switch (in.readByte()) {
-                    case 'I' -> LogEvent.Operation.INSERT;
-                    case 'U' -> LogEvent.Operation.UPDATE;
-                    default -> LogEvent.Operation.DELETE;
+                ChangeEvent.Operation operation = switch (in.readByte()) {
+                    case 'I' -> ChangeEvent.Operation.INSERT;
+                    case 'U' -> ChangeEvent.Operation.UPDATE;
+                    default -> ChangeEvent.Operation.DELETE;
                 };
                 rows.stamps().add(stamp);
                 rows.changes().add(new RowChange(operation, read(in, bytes), read(in, bytes)));

@@ -1,7 +1,8 @@
 package dev.schemahold.engine.rows;
 
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.connector.Stage;
+import dev.schemahold.spi.sink.Stage;
+import dev.schemahold.spi.state.HeldValueStore.Retention;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Sweep {
     private final Stage rows;
     private final Ledger ledger;
-    private final @Nullable Stage parked;
+    private final @Nullable Retention parked;
     private final Stage.@Nullable Bounds within;
     private final Stage.@Nullable Tombstone tombstone;
 
@@ -20,7 +21,7 @@ final class Sweep {
         this.ledger = ledger;
         this.within = within;
         this.tombstone = tombstone;
-        parked = within != null || ledger.isEmpty() ? null : ledger.stage();
+        parked = within != null || ledger.isEmpty() ? null : ledger.retain();
         if (parked != null && tombstone != null) {
             // The rows that turn out to be kept lose the mark again.
             ledger.replaceAll(row -> Packed.marked(row, tombstone));
@@ -39,7 +40,7 @@ final class Sweep {
 
     void keepParked(Stream<String> ids) {
         if (parked != null) {
-            parked.add(ids.map(ledger::staged).toList());
+            parked.keep(ids.toList());
         }
     }
 

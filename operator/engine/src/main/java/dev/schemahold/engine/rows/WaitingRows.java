@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.type.Widening;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.Transaction;
-import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Notice;
+import dev.schemahold.engine.records.Records;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -34,13 +33,13 @@ public final class WaitingRows {
     }
 
     /** Those of a version that is yet to replace the table's rows. */
-    public static WaitingRows ofVersion(Supplier<Transaction> tx, Layout layout, String table) {
-        return new WaitingRows(new SideSpool(tx, layout, table + "/version"));
+    public static WaitingRows ofVersion(Supplier<Records> records, String table) {
+        return new WaitingRows(new SideSpool(records, table + "/version"));
     }
 
     /** Those that may have been delivered before. */
-    public static WaitingRows ofRepeats(Supplier<Transaction> tx, Layout layout, String table) {
-        return new WaitingRows(new SideSpool(tx, layout, table + "/repeats"));
+    public static WaitingRows ofRepeats(Supplier<Records> records, String table) {
+        return new WaitingRows(new SideSpool(records, table + "/repeats"));
     }
 
     public void add(Notice notice, Row row) {
@@ -65,7 +64,7 @@ public final class WaitingRows {
     }
 
     private static SpoolEntry.Changes inserts(Stream<Row> rows) {
-        List<RowChange> changes = rows.map(row -> new RowChange(LogEvent.Operation.INSERT, null, row))
+        List<RowChange> changes = rows.map(row -> new RowChange(ChangeEvent.Operation.INSERT, null, row))
                 .toList();
         return new SpoolEntry.Changes(Collections.nCopies(changes.size(), ""), changes);
     }

@@ -8,11 +8,11 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedColumn;
-import dev.schemahold.engine.connector.Refill;
-import dev.schemahold.engine.connector.Stage;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Json;
+import dev.schemahold.spi.sink.Refill;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Stage;
+import dev.schemahold.spi.sink.Target;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
     private static final int FIRST_WITHDRAWAL = 16;
 
-    final Transaction tx;
+    final SinkTransaction tx;
     /** With one for the {@link Extras}, which callers know nothing of, so a row may lack its last cell. */
     final Routes routes;
 
@@ -39,7 +39,7 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
     boolean removedRows;
     boolean lostOwnValues;
 
-    Writer(Transaction tx, Routes routes, Dialect dialect, Ledger ledger) {
+    Writer(SinkTransaction tx, Routes routes, Dialect dialect, Ledger ledger) {
         this.tx = tx;
         this.routes = Extras.addedTo(routes, dialect);
         this.ledger = ledger;
@@ -52,7 +52,7 @@ public abstract sealed class Writer permits KeyedWriter, KeylessWriter {
      *
      * @param now the mark of a soft delete
      */
-    public static Writer of(Transaction tx, Routes routes, Dialect dialect, Ledger ledger, Instant now) {
+    public static Writer of(SinkTransaction tx, Routes routes, Dialect dialect, Ledger ledger, Instant now) {
         return routes.keySize() == 0
                 ? new KeylessWriter(tx, routes, dialect, ledger)
                 : new KeyedWriter(tx, routes, dialect, ledger, now);

@@ -7,8 +7,8 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Mode;
-import dev.schemahold.engine.connector.Connector;
-import dev.schemahold.engine.connector.Protocol;
+import dev.schemahold.spi.Connector;
+import dev.schemahold.spi.source.Protocol;
 import java.util.List;
 import java.util.ServiceLoader;
 

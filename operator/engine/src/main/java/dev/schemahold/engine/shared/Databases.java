@@ -3,7 +3,7 @@ package dev.schemahold.engine.shared;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Endpoint;
-import dev.schemahold.engine.connector.Store;
+import dev.schemahold.spi.DatabaseClient;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One {@link Store} for each endpoint, open for as long as someone uses it. */
+/** One {@link DatabaseClient} for each endpoint, open for as long as someone uses it. */
 public final class Databases {
     private static final int THREADS = 8;
     private static final long IDLE_SECONDS = 30;
@@ -28,7 +28,7 @@ public final class Databases {
         final Mailbox mailbox = new Mailbox();
 
         @Nullable
-        Store store;
+        DatabaseClient store;
 
         int users;
     }
@@ -71,7 +71,7 @@ public final class Databases {
             return endpoint;
         }
 
-        public Store store() {
+        public DatabaseClient store() {
             synchronized (Databases.this) {
                 if (closed) {
                     throw new Failure(Reason.LEASE_LOST, "the flow was closed");
@@ -97,7 +97,7 @@ public final class Databases {
 
         @Override
         public void close() {
-            Store last;
+            DatabaseClient last;
             synchronized (Databases.this) {
                 if (closed) {
                     return;

@@ -1,13 +1,14 @@
 package dev.schemahold.engine.table;
 
-import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Journal;
+import dev.schemahold.engine.records.Records;
+import dev.schemahold.spi.sink.SinkTransaction;
 import org.jspecify.annotations.Nullable;
 
 /** A writer's transaction. It begins when it is first used, and is committed only if something was written. */
 public final class Commit implements AutoCloseable {
     private final Context context;
-    private @Nullable Transaction tx;
+    private @Nullable Records records;
     private boolean written;
     private boolean history;
     private boolean changed;
@@ -20,21 +21,32 @@ public final class Commit implements AutoCloseable {
         return context;
     }
 
-    public Transaction reading() {
-        if (tx == null) {
-            tx = context.begin();
+    /** The state store, to read from. */
+    public Records reading() {
+        if (records == null) {
+            records = context.begin();
         }
-        return tx;
+        return records;
     }
 
-    public Transaction writing() {
+    public Records writing() {
         written = true;
         return reading();
     }
 
+    /** The users' tables, to read from. They share the state store's transaction. */
+    public SinkTransaction readingSink() {
+        return reading().tx().sink().orElseThrow();
+    }
+
+    public SinkTransaction writingSink() {
+        written = true;
+        return readingSink();
+    }
+
     public void record(Journal journal) {
         if (!journal.entries().isEmpty()) {
-            context.records().append(writing(), journal.entries());
+            writing().append(journal.entries());
             history = true;
         }
     }
@@ -51,20 +63,20 @@ public final class Commit implements AutoCloseable {
     /** Has the destination judge the rows that were written so far. */
     public void settle() {
         if (written) {
-            reading().settle();
+            reading().tx().settle();
         }
     }
 
     public void finish() {
         if (written) {
-            context.commit(reading(), history, changed);
+            context.commit(reading().tx(), history, changed);
         }
     }
 
     @Override
     public void close() {
-        if (tx != null) {
-            tx.close();
+        if (records != null) {
+            records.tx().close();
         }
     }
 }

@@ -6,10 +6,10 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.FlowSettings;
-import dev.schemahold.engine.connector.Destination;
-import dev.schemahold.engine.connector.Source;
-import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Records;
+import dev.schemahold.spi.source.Source;
+import dev.schemahold.spi.state.StateStore;
+import dev.schemahold.spi.state.StateTransaction;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -24,8 +24,8 @@ public final class Context {
     private final Clock clock;
     private final Dialect dialect;
     private final @Nullable Source source;
-    private final Destination destination;
-    private final Records records;
+    private final StateStore store;
+    private final String flow;
     private final long epoch;
     private final AtomicLong rows;
     private final AtomicLong commits = new AtomicLong();
@@ -40,19 +40,18 @@ public final class Context {
             Clock clock,
             Dialect dialect,
             @Nullable Source source,
-            Destination destination,
-            Records records,
+            StateStore store,
             AtomicLong rows) {
         this.settings = settings;
         this.clock = clock;
         this.dialect = dialect;
         this.source = source;
-        this.destination = destination;
-        this.records = records;
+        this.store = store;
+        flow = Records.flowName(settings);
         this.rows = rows;
-        try (Transaction tx =
-                destination.begin(records.flow(), settings.destination().lockTimeout())) {
-            epoch = records.nextEpoch(tx);
+        try (StateTransaction tx = store.begin(flow, settings.destination().lockTimeout())) {
+            epoch = tx.epoch(flow) + 1;
+            tx.saveEpoch(flow, epoch);
             tx.commit();
         }
     }
@@ -74,8 +73,8 @@ public final class Context {
         return source == null ? Set.of() : source.partitionColumns(table);
     }
 
-    public Records records() {
-        return records;
+    public String flow() {
+        return flow;
     }
 
     /** From now on nothing is committed. */
@@ -124,16 +123,16 @@ public final class Context {
         sameDatabase = same;
     }
 
-    Transaction begin() {
+    Records begin() {
         requireAlive();
-        return destination.begin(records.flow(), settings.destination().lockTimeout());
+        return new Records(store.begin(flow, settings.destination().lockTimeout()), flow);
     }
 
     /** A commit that fails may have happened, so it ends the tenure and the records are read again. */
-    void commit(Transaction tx, boolean history, boolean changed) {
+    void commit(StateTransaction tx, boolean history, boolean changed) {
         tx.settle();
-        if (records.epoch(tx) != epoch) {
-            end(new Problem(Reason.LEASE_LOST, "another process has taken over " + records.flow()));
+        if (tx.epoch(flow) != epoch) {
+            end(new Problem(Reason.LEASE_LOST, "another process has taken over " + flow));
         }
         requireAlive();
         try {

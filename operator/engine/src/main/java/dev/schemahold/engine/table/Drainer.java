@@ -48,7 +48,7 @@ final class Drainer {
             Restorer.next(work);
         }
         if (!from.equals(work.drained)) {
-            work.spool.remove(work.commit.writing(), from, work.drained);
+            Spool.of(work.commit.writing(), work.tracked.id()).remove(from, work.drained);
         }
     }
 
@@ -81,7 +81,7 @@ final class Drainer {
 
     private Spool.@Nullable Item peek() {
         if (ahead.isEmpty() && work.hasBacklog()) {
-            ahead.addAll(work.spool.read(work.commit.reading(), work.drained, work.tracked.spooled()));
+            ahead.addAll(work.queued(work.drained));
         }
         return ahead.peek();
     }
@@ -95,7 +95,7 @@ final class Drainer {
         News news = work.incoming.news();
         Offset at = work.drained;
         while (at.entries() < work.tracked.spooled().entries()) {
-            for (Spool.Item item : work.spool.read(work.commit.reading(), at, work.tracked.spooled())) {
+            for (Spool.Item item : work.queued(at)) {
                 if (item.entry() instanceof SpoolEntry.Told told) {
                     news = news.then(told.notice().news());
                 }

@@ -185,7 +185,7 @@ final class Holds {
         for (Hold hold : List.copyOf(work.holds)) {
             if (hold.expired(work.now())) {
                 work.holds.remove(hold);
-                work.context.records().removeRequests(work.commit.writing(), hold.name());
+                work.commit.writing().removeRequests(hold.name());
             }
         }
     }

@@ -12,6 +12,7 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.records.Intent;
 import dev.schemahold.engine.records.Read;
+import dev.schemahold.engine.rows.Spool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,12 +52,7 @@ final class Intents {
                 pass.carried(),
                 sql));
         try (Commit own = new Commit(work.context)) {
-            work.context
-                    .records()
-                    .save(
-                            own.writing(),
-                            work.tracked.id(),
-                            new Intent(work.drained, decided, rebuild, List.copyOf(passes)));
+            own.writing().save(work.tracked.id(), new Intent(work.drained, decided, rebuild, List.copyOf(passes)));
             own.finish();
         }
         work.announced = true;
@@ -68,7 +64,7 @@ final class Intents {
             return false;
         }
         work.recovered = true;
-        Intent intent = work.context.records().intent(work.commit.reading(), work.tracked.id());
+        Intent intent = work.commit.reading().intent(work.tracked.id()).orElse(null);
         if (intent == null) {
             return false;
         }
@@ -78,7 +74,7 @@ final class Intents {
         for (int i = intent.passes().size() - 1; i >= 0; i--) {
             Intent.Pass pass = intent.passes().get(i);
             TableName name = pass.after().name();
-            ObservedTable table = work.commit.reading().inspect(name, false);
+            ObservedTable table = work.commit.readingSink().inspect(name, false);
             Intent.Outline found = Intent.Outline.of(name, table);
             if (!found.equals(pass.before()) && pass.after().isMetBy(found)) {
                 adopt(work, intent, pass, table);
@@ -105,7 +101,7 @@ final class Intents {
                     pass.sql());
             return;
         }
-        work.spool.remove(work.commit.writing(), work.drained, intent.drained());
+        Spool.of(work.commit.writing(), work.tracked.id()).remove(work.drained, intent.drained());
         work.drained = intent.drained();
         work.incoming = pass.incoming();
         work.rowsWait = false;

@@ -108,7 +108,7 @@ final class ParkedPages implements AutoCloseable {
 
     private List<ParkedRow> readApart(String from) {
         try (Commit apart = new Commit(work.context)) {
-            return new Ledger(apart::reading, work.context.records().layout(), work.tracked.id(), tally).page(from);
+            return new Ledger(apart::reading, work.tracked.id(), tally).page(from);
         }
     }
 

@@ -7,9 +7,9 @@ import dev.schemahold.core.plan.Obstacles;
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
-import dev.schemahold.engine.connector.LogEvent;
 import dev.schemahold.engine.rows.RowChange;
 import dev.schemahold.engine.rows.Writer;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -40,9 +40,9 @@ final class PartitionMoves {
         int next = 0;
         while (next < changes.size()) {
             RowChange change = changes.get(next++);
-            boolean pair = change.operation() == LogEvent.Operation.DELETE
+            boolean pair = change.operation() == ChangeEvent.Operation.DELETE
                     && next < changes.size()
-                    && changes.get(next).operation() == LogEvent.Operation.INSERT
+                    && changes.get(next).operation() == ChangeEvent.Operation.INSERT
                     && stamps.get(next).equals(stamps.get(next - 1));
             if (pair
                     && isMove(
@@ -53,7 +53,7 @@ final class PartitionMoves {
                                 run.clear();
                             })) {
                 change = new RowChange(
-                        LogEvent.Operation.UPDATE,
+                        ChangeEvent.Operation.UPDATE,
                         change.before(),
                         changes.get(next++).after());
             }

@@ -16,16 +16,15 @@ import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.ValueFit;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
-import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Notice;
 import dev.schemahold.engine.records.Offset;
 import dev.schemahold.engine.rows.Screen;
 import dev.schemahold.engine.rows.Spool;
 import dev.schemahold.engine.rows.SpoolEntry;
 import dev.schemahold.engine.rows.WaitingRows;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -122,10 +121,10 @@ final class Redaction {
         long growth = 0;
         while (at.entries() < work.tracked.spooled().entries()) {
             work.context.requireAlive();
-            for (Spool.Item item : work.spool.read(work.commit.reading(), at, work.tracked.spooled())) {
+            for (Spool.Item item : work.queued(at)) {
                 SpoolEntry entry = redact(item.entry());
                 if (needed.stream().anyMatch(Treatment::hides)) {
-                    growth += work.spool.replace(work.commit.writing(), item, entry)
+                    growth += Spool.of(work.commit.writing(), work.tracked.id()).replace(item, entry)
                             - item.end().minus(at).bytes();
                 }
                 at = item.end();
@@ -137,11 +136,9 @@ final class Redaction {
 
     private void waiting() {
         if (stream.mode().pushed()) {
-            Layout layout = work.context.records().layout();
-            WaitingRows.ofVersion(work.commit::writing, layout, work.tracked.id())
-                    .replaceAll(this::redact);
-            WaitingRows.ofRepeats(work.commit::writing, layout, work.tracked.id())
-                    .replaceAll(this::redact);
+
+            WaitingRows.ofVersion(work.commit::writing, work.tracked.id()).replaceAll(this::redact);
+            WaitingRows.ofRepeats(work.commit::writing, work.tracked.id()).replaceAll(this::redact);
         }
     }
 
@@ -218,7 +215,7 @@ final class Redaction {
                 Stream.concat(key.stream(), Stream.of(route.column())).toList(),
                 cell);
         ValueFit fit = route.fit(work.context.dialect(), route.from());
-        Transaction tx = work.commit.writing();
+        SinkTransaction tx = work.commit.writingSink();
         List<Row> page = tx.read(target, Query.all().page(key, List.of(), PAGE_ROWS));
         while (!page.isEmpty()) {
             work.context.requireAlive();

@@ -9,8 +9,8 @@ import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.Resync;
-import dev.schemahold.engine.connector.Selection;
 import dev.schemahold.engine.records.Read;
+import dev.schemahold.spi.source.Selection;
 import java.util.List;
 
 /** Turns an order to read a table again into a read, or says why it cannot be done. */

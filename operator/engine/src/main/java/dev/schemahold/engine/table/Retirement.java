@@ -40,8 +40,8 @@ final class Retirement {
         work.reads = work.reads.with(List.of());
         Holds.expire(work);
         TableName table = work.contract.table();
-        if (table != null && Owners.owns(work.commit.reading(), work.context.records(), work.tracked.id(), table)) {
-            Owners.claim(work.commit.writing(), work.context.records(), work.tracked.id(), null);
+        if (table != null && Owners.owns(work.commit.reading(), work.tracked.id(), table)) {
+            Owners.claim(work.commit.writing(), work.tracked.id(), null);
         }
         boolean queued = work.tracked.spooled().changes() > work.drained.changes();
         for (Hold hold : List.copyOf(work.holds)) {

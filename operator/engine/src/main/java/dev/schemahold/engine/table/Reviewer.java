@@ -42,7 +42,7 @@ final class Reviewer {
             intents.announce(pass);
             work.migrate(pass.migration());
             ObservedTable expected = pass.plan().after();
-            return expected == null ? null : work.commit.reading().inspect(expected.name(), false);
+            return expected == null ? null : work.commit.readingSink().inspect(expected.name(), false);
         });
     }
 

@@ -23,14 +23,14 @@ import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
 import dev.schemahold.engine.records.Hold;
-import dev.schemahold.engine.records.Layout;
 import dev.schemahold.engine.records.Owners;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.state.StateStore;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -60,10 +60,10 @@ public final class Situations {
                     Reason.INVALID_STREAM,
                     "the table would be copied onto itself. Give the destination another schema, or the stream another table");
         }
-        if (desired.table().schema().equalsIgnoreCase(Layout.SCHEMA)) {
+        if (desired.table().schema().equalsIgnoreCase(StateStore.SCHEMA)) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    Layout.SCHEMA + " is for Schemahold's own records. Give the destination another schema");
+                    StateStore.SCHEMA + " is for Schemahold's own records. Give the destination another schema");
         }
         return desired;
     }
@@ -73,7 +73,7 @@ public final class Situations {
         return requireNonNullElse(contract.table(), desired.table());
     }
 
-    public static boolean hasRows(Transaction tx, ObservedTable table) {
+    public static boolean hasRows(SinkTransaction tx, ObservedTable table) {
         if (table.columns().isEmpty()) {
             return false;
         }
@@ -191,15 +191,16 @@ public final class Situations {
         Desired desired = desired(rules, work.tracked, shape, work.context.sameDatabase());
         TableName name = place(work.contract, desired);
         if (work.contract.established() ? !work.claimed : !work.incoming.news().gone()) {
-            Owners.check(work.commit.reading(), work.context.records(), work.tracked.id(), name);
+            Owners.check(work.commit.reading(), work.tracked.id(), name);
         }
         Delivery.Sighting seen = work.sighting;
         if (lock || seen == null || !seen.name().equals(name)) {
-            seen = new Delivery.Sighting(name, work.commit.reading().inspect(name, lock));
+            seen = new Delivery.Sighting(name, work.commit.readingSink().inspect(name, lock));
             work.sighting = seen;
         }
         ObservedTable observed = seen.table();
-        boolean occupied = !work.contract.established() && observed != null && hasRows(work.commit.reading(), observed);
+        boolean occupied =
+                !work.contract.established() && observed != null && hasRows(work.commit.readingSink(), observed);
         return new Situation(
                 rules,
                 work.contract,
@@ -215,7 +216,7 @@ public final class Situations {
                                 work.contract,
                                 desired,
                                 observed,
-                                column -> work.commit.reading().countFilled(column, 1) > 0)),
+                                column -> work.commit.readingSink().countFilled(column, 1) > 0)),
                 work.now());
     }
 }

@@ -15,7 +15,6 @@ import dev.schemahold.core.plan.Plan;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.plan.Rules;
 import dev.schemahold.core.plan.Safeguards;
-import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.StreamSettings;
@@ -26,12 +25,12 @@ import dev.schemahold.engine.records.Notice;
 import dev.schemahold.engine.records.Offset;
 import dev.schemahold.engine.records.Owners;
 import dev.schemahold.engine.records.Reads;
-import dev.schemahold.engine.records.Records;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.rows.Ledger;
 import dev.schemahold.engine.rows.Spool;
 import dev.schemahold.engine.rows.Writer;
+import dev.schemahold.spi.state.StateTransaction;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +44,7 @@ public final class TableWork {
     final Tracked tracked;
     final Journal journal;
     final Ledger ledger;
-    final Spool spool;
+
     final List<Hold> holds;
 
     Notice incoming;
@@ -78,8 +77,8 @@ public final class TableWork {
         context = commit.context();
         start = delivery.state();
         journal = new Journal(context.clock(), tracked.stream().toString());
-        ledger = new Ledger(commit::reading, context.records().layout(), tracked.id(), start.parked());
-        spool = new Spool(context.records().layout(), tracked.id());
+        ledger = new Ledger(commit::reading, tracked.id(), start.parked());
+
         holds = new ArrayList<>(start.holds());
         incoming = start.incoming();
         contract = start.contract();
@@ -137,13 +136,24 @@ public final class TableWork {
                 .toList();
     }
 
+    Spool spool() {
+        return Spool.of(commit.reading(), tracked.id());
+    }
+
+    /** The next few entries, up to the spool's end. */
+    List<Spool.Item> queued(Offset from) {
+        return spool().read(from).stream()
+                .filter(item -> item.end().entries() <= tracked.spooled().entries())
+                .toList();
+    }
+
     boolean hasBacklog() {
         return drained.entries() < tracked.spooled().entries();
     }
 
     Writer writer(Routes routes) {
         noteChanges();
-        writer = Writer.of(commit.writing(), routes, context.dialect(), ledger, now());
+        writer = Writer.of(commit.writingSink(), routes, context.dialect(), ledger, now());
         return writer;
     }
 
@@ -160,7 +170,7 @@ public final class TableWork {
                     && !rename.to()
                             .toString()
                             .equalsIgnoreCase(migration.table().toString())
-                    && commit.reading().inspect(rename.to(), false) != null) {
+                    && commit.readingSink().inspect(rename.to(), false) != null) {
                 throw new Failure(
                         Reason.STATEMENT_FAILED,
                         rename.to()
@@ -172,7 +182,7 @@ public final class TableWork {
     }
 
     void migrate(Migration migration) {
-        commit.writing().migrate(migration);
+        commit.writingSink().migrate(migration);
         commit.changed();
     }
 
@@ -195,7 +205,7 @@ public final class TableWork {
     /** Gives up what is queued. The table goes on from the source's latest shape. */
     void skipSpool(News news) {
         if (hasBacklog()) {
-            spool.remove(commit.writing(), drained, tracked.spooled());
+            Spool.of(commit.writing(), tracked.id()).remove(drained, tracked.spooled());
         }
         drained = tracked.spooled();
         incoming = tracked.notice(news);
@@ -222,23 +232,23 @@ public final class TableWork {
     /** Brings the holds in line with what was written, and writes the state. The caller then commits. */
     public Delivery save() {
         Reviewer.conclude(this);
-        Records records = context.records();
+
         if (announced) {
-            records.removeIntent(commit.writing(), tracked.id());
+            commit.writing().tx().removeDdlIntent(tracked.id());
         }
         if (!tracked.detached()
                 && (!Objects.equals(contract.table(), start.contract().table())
                         || (!claimed && contract.established()))) {
             TableName table = contract.table();
-            if (table == null || !Owners.check(commit.reading(), records, tracked.id(), table)) {
-                Owners.claim(commit.writing(), records, tracked.id(), table);
+            if (table == null || !Owners.check(commit.reading(), tracked.id(), table)) {
+                Owners.claim(commit.writing(), tracked.id(), table);
             }
             claimed = true;
         }
         Delivery delivery = delivery();
         TableState state = delivery.state();
         if (!state.equals(start)) {
-            records.save(commit.writing(), tracked.id(), state);
+            commit.writing().save(tracked.id(), state);
             if (!ledger.isEmpty()
                     && (start.parked().entries() == 0
                             || !contract.equals(start.contract())
@@ -273,22 +283,16 @@ public final class TableWork {
         if (table == null) {
             return;
         }
-        List<Row> rows = new ArrayList<>();
+        List<StateTransaction.ColumnName> rows = new ArrayList<>();
         for (Binding binding : contract.bindings()) {
             String hold = holds.stream()
                     .filter(other -> other.state().isOpen() && other.finding().column() == binding.id())
                     .map(Hold::name)
                     .reduce((earlier, later) -> later)
                     .orElse(null);
-            rows.add(Row.of(
-                    tracked.id(),
-                    Integer.toString(binding.id()),
-                    context.records().flow(),
-                    table.schema(),
-                    table.name(),
-                    name(binding),
-                    hold));
+            rows.add(new StateTransaction.ColumnName(
+                    context.flow(), tracked.id(), binding.id(), table, name(binding), hold));
         }
-        commit.writing().merge(context.records().layout().columns, rows);
+        commit.writing().tx().saveColumnNames(rows);
     }
 }

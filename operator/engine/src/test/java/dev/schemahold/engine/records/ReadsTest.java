@@ -2,7 +2,7 @@ package dev.schemahold.engine.records;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.schemahold.engine.connector.Selection;
+import dev.schemahold.spi.source.Selection;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;

@@ -3,7 +3,7 @@ package dev.schemahold.engine.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.connector.LogEvent.Operation;
+import dev.schemahold.spi.source.ChangeEvent.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -3,7 +3,7 @@ package dev.schemahold.engine.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.util.ArrayList;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -15,13 +15,13 @@ class SpoolEntryTest {
         Random random = new Random(seed);
         SpoolEntry.Changes written = new SpoolEntry.Changes(new ArrayList<>(), new ArrayList<>());
         for (int i = random.nextInt(6); i > 0; i--) {
-            LogEvent.Operation operation = LogEvent.Operation.values()[random.nextInt(3)];
+            ChangeEvent.Operation operation = ChangeEvent.Operation.values()[random.nextInt(3)];
             written.stamps().add(Integer.toString(random.nextInt(2)));
             written.changes()
                     .add(new RowChange(
                             operation,
-                            operation == LogEvent.Operation.INSERT ? null : row(random, text),
-                            operation == LogEvent.Operation.DELETE ? null : row(random, text)));
+                            operation == ChangeEvent.Operation.INSERT ? null : row(random, text),
+                            operation == ChangeEvent.Operation.DELETE ? null : row(random, text)));
         }
 
         assertThat(SpoolEntry.decode(written.encode())).isEqualTo(written);

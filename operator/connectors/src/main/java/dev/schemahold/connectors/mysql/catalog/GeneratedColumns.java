@@ -7,7 +7,7 @@ import dev.schemahold.connectors.mysql.session.MySqlText;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.Source;
+import dev.schemahold.spi.source.Source;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.connector.Unlogged;
 import dev.schemahold.engine.records.Json;
+import dev.schemahold.spi.source.Unlogged;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

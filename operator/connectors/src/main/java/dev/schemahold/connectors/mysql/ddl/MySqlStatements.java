@@ -12,7 +12,7 @@ import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
-import dev.schemahold.engine.records.Layout;
+import dev.schemahold.spi.state.StateStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ public final class MySqlStatements {
     }
 
     private static TableName aside(String prefix, TableName table) {
-        return new TableName(Layout.SCHEMA, prefix + Digests.of(16, List.of(table.schema(), table.name())));
+        return new TableName(StateStore.SCHEMA, prefix + Digests.of(16, List.of(table.schema(), table.name())));
     }
 
     static List<String> of(NetChange change) {

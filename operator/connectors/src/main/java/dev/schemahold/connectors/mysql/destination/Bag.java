@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
-import dev.schemahold.engine.connector.Target;
+import dev.schemahold.spi.sink.Target;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -7,9 +7,9 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.type.Hex;
 import dev.schemahold.core.type.Undecoded;
 import dev.schemahold.core.type.Values;
-import dev.schemahold.engine.records.Layout;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -52,7 +52,7 @@ final class LargeRows {
             if (text == null || text.length() <= SHORT_BYTES || Undecoded.bytes(text) != null) {
                 values.addAll(Rows.literals(List.of(column), row, firstCell + i));
             } else if (column.type().values() instanceof Values.Bytes) {
-                send(session, variable, Layout.bytes(text), packet);
+                send(session, variable, Hex.bytes(text), packet);
                 values.add(variable);
             } else {
                 send(session, variable, text.getBytes(UTF_8), packet);

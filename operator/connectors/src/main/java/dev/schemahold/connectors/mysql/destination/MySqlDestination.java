@@ -6,24 +6,25 @@ import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.Destination;
-import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.state.Leases;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A MySQL server that takes tables and rows. */
-public final class MySqlDestination implements Destination, AutoCloseable {
+public final class MySqlDestination implements Sink, Leases, AutoCloseable {
     private static final int MOST_ATTEMPTS = 32;
 
     private final MySqlHost host;
-    private final Leases leases;
+    private final UserLockLeases leases;
     private volatile boolean needsKeys;
 
     public MySqlDestination(MySqlHost host) {
         this.host = host;
-        leases = new Leases(host);
+        leases = new UserLockLeases(host);
     }
 
     @Override
@@ -34,7 +35,7 @@ public final class MySqlDestination implements Destination, AutoCloseable {
     }
 
     @Override
-    public Transaction begin(@Nullable String lease, Duration lockTimeout) {
+    public SinkTransaction begin(@Nullable String lease, Duration lockTimeout) {
         Opened opened = open(lease, lockTimeout);
         return new MySqlTransaction(
                 opened.session(),
@@ -77,7 +78,7 @@ public final class MySqlDestination implements Destination, AutoCloseable {
             long seconds = Math.max(
                     1, Math.min(lockTimeout.toSeconds(), Duration.ofDays(365).toSeconds()));
             session.execute("SET autocommit = 0, lock_wait_timeout = " + seconds + ", innodb_lock_wait_timeout = "
-                    + seconds + (lease == null ? "" : "; " + Leases.enlist(lease)));
+                    + seconds + (lease == null ? "" : "; " + UserLockLeases.enlist(lease)));
             return opened;
         } catch (RuntimeException e) {
             session.close();

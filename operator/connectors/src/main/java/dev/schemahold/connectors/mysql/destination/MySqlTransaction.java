@@ -14,13 +14,13 @@ import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.Checksum;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Refill;
-import dev.schemahold.engine.connector.Stage;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
-import dev.schemahold.engine.records.Layout;
+import dev.schemahold.spi.Checksum;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.Refill;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Stage;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.state.StateStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One InnoDB transaction. DDL would commit it, so DDL runs before its first write, or on a connection of its own. */
-final class MySqlTransaction implements Transaction {
+final class MySqlTransaction implements SinkTransaction {
     private static final int DUPLICATE = 1062;
 
     private final MySqlSession session;
@@ -331,7 +331,7 @@ final class MySqlTransaction implements Transaction {
     }
 
     private static boolean isRecord(Target target) {
-        return target.table().schema().equals(Layout.SCHEMA);
+        return target.table().schema().equals(StateStore.SCHEMA);
     }
 
     /** Keeps the table from being altered until the end, and checks that it is what the values were fitted to. */

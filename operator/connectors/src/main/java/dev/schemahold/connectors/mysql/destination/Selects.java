@@ -8,9 +8,9 @@ import dev.schemahold.connectors.mysql.type.MySqlValues;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.engine.connector.Checksum;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Target;
+import dev.schemahold.spi.Checksum;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.Target;
 import java.util.ArrayList;
 import java.util.List;
 

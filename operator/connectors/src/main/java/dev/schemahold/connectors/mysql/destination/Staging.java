@@ -12,9 +12,9 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.engine.connector.Stage;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.records.Layout;
+import dev.schemahold.spi.sink.Stage;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.state.StateStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +36,7 @@ final class Staging {
     Staging(MySqlSession session, Target target, int number, boolean needsKey) {
         this.session = session;
         this.target = target;
-        name = quote(new TableName(Layout.SCHEMA, "staging_" + number));
+        name = quote(new TableName(StateStore.SCHEMA, "staging_" + number));
         table = quote(target.table());
         columns = quoteAll(target.names());
         List<String> parts = new ArrayList<>();

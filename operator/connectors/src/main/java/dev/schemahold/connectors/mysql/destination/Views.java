@@ -8,7 +8,7 @@ import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.records.Layout;
+import dev.schemahold.spi.state.StateStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +30,7 @@ final class Views {
     /** Each of the tables, with those of its views that the user may be shown. */
     static Map<TableName, ObservedTable> added(MySqlSession session, Map<TableName, MySqlInspector.Found> tables) {
         List<View> views =
-                tables.keySet().stream().allMatch(name -> name.schema().equals(Layout.SCHEMA))
+                tables.keySet().stream().allMatch(name -> name.schema().equals(StateStore.SCHEMA))
                         ? List.of()
                         : session.query(
                                 "SELECT table_schema, table_name, view_definition FROM information_schema.views"

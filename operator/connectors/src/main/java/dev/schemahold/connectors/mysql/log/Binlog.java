@@ -22,9 +22,9 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.ChangeLog;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.LogReader;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.ChangeLog;
+import dev.schemahold.spi.source.LogReader;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -160,10 +160,10 @@ public final class Binlog implements ChangeLog {
         // A server ends the stream of a replica when another connects with its id.
         try (LogReader reader = new Binlog(host, UUID.randomUUID().toString()).read(position, shapes)) {
             reader.check(1);
-            for (LogEvent event = reader.next(); !(event instanceof LogEvent.Checked); event = reader.next()) {
-                if (event instanceof LogEvent.Shape shape) {
+            for (ChangeEvent event = reader.next(); !(event instanceof ChangeEvent.Checked); event = reader.next()) {
+                if (event instanceof ChangeEvent.Shape shape) {
                     ahead.put(shape.table().id(), shape.table());
-                } else if (event instanceof LogEvent.Gone gone) {
+                } else if (event instanceof ChangeEvent.Gone gone) {
                     ahead.remove(gone.table());
                 }
             }

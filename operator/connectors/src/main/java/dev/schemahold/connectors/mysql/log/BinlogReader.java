@@ -12,8 +12,8 @@ import dev.schemahold.connectors.mysql.catalog.Place;
 import dev.schemahold.connectors.mysql.catalog.Point;
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.LogReader;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.LogReader;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -33,7 +33,7 @@ final class BinlogReader implements LogReader {
     private final FollowedTables tables;
     private final Looks looks;
     private final Charsets charsets;
-    private final Queue<LogEvent> ready = new ArrayDeque<>();
+    private final Queue<ChangeEvent> ready = new ArrayDeque<>();
     private final Map<String, List<TableName>> prepared;
 
     private final Trail trail;
@@ -70,7 +70,7 @@ final class BinlogReader implements LogReader {
     }
 
     @Override
-    public @Nullable LogEvent next() {
+    public @Nullable ChangeEvent next() {
         Pause pause = new Pause(PATIENCE);
         while (ready.isEmpty()) {
             if (group == null && trail.isInAFile()) {
@@ -113,7 +113,7 @@ final class BinlogReader implements LogReader {
         if (look != null) {
             Group check = new Group(trail.here(), true);
             if (tables.check(look)) {
-                tables.events().add(new LogEvent.Checked(look.token()));
+                tables.events().add(new ChangeEvent.Checked(look.token()));
             } else {
                 looks.takeAgain(look.token());
             }
@@ -215,9 +215,9 @@ final class BinlogReader implements LogReader {
     }
 
     private void release(Group in) {
-        Queue<LogEvent> events = tables.events();
+        Queue<ChangeEvent> events = tables.events();
         if (!events.isEmpty() && !in.begun) {
-            ready.add(new LogEvent.Begin(in.start.text()));
+            ready.add(new ChangeEvent.Begin(in.start.text()));
             in.begun = true;
         }
         ready.addAll(events);
@@ -236,6 +236,6 @@ final class BinlogReader implements LogReader {
     private void commit() {
         committed = trail.place();
         committedAt = System.nanoTime();
-        ready.add(new LogEvent.Commit(trail.resume(prepared).text()));
+        ready.add(new ChangeEvent.Commit(trail.resume(prepared).text()));
     }
 }

@@ -14,7 +14,7 @@ import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One table's shape, as the reader moves through the log. Every change of it is reported, so that a restart loses none. */
 final class FollowedTable {
-    private final Consumer<LogEvent> out;
+    private final Consumer<ChangeEvent> out;
     private final Predicate<Point> earlier;
     private SourceTable shape;
     private TableMemory memory;
@@ -38,7 +38,7 @@ final class FollowedTable {
     private @Nullable Place alteredAt;
     private @Nullable TableMap lastMap;
 
-    FollowedTable(SourceTable shape, Consumer<LogEvent> out) {
+    FollowedTable(SourceTable shape, Consumer<ChangeEvent> out) {
         this.shape = shape;
         this.out = out;
         memory = TableMemory.of(shape);
@@ -185,7 +185,7 @@ final class FollowedTable {
             shape = next;
             memory = TableMemory.of(next);
             types = next.columns().stream().map(SourceColumn::type).toList();
-            out.accept(new LogEvent.Shape(next, Set.of(), Set.of(), reload));
+            out.accept(new ChangeEvent.Shape(next, Set.of(), Set.of(), reload));
         }
     }
 }

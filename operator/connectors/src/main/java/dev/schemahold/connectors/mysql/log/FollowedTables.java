@@ -18,7 +18,7 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -44,7 +44,7 @@ final class FollowedTables {
     private final Map<TableName, Set<Link>> children = new HashMap<>();
     private final Map<TableName, Parsed> maps = new HashMap<>();
     private final Map<Long, TableName> mapped = new HashMap<>();
-    private final Queue<LogEvent> out = new ArrayDeque<>();
+    private final Queue<ChangeEvent> out = new ArrayDeque<>();
 
     /** Only the reader's thread changes it, so only other threads need its lock to go through it. */
     private final Set<TableName> listedNames = new LinkedHashSet<>();
@@ -65,7 +65,7 @@ final class FollowedTables {
     }
 
     /** The events that the calls so far have made, for the caller to take. */
-    Queue<LogEvent> events() {
+    Queue<ChangeEvent> events() {
         return out;
     }
 
@@ -108,7 +108,8 @@ final class FollowedTables {
             spoil(name, start);
             return;
         }
-        LogEvent.Operation operation = LogEvent.Operation.valueOf(event.type().name());
+        ChangeEvent.Operation operation =
+                ChangeEvent.Operation.valueOf(event.type().name());
         FollowedTable table = following(name, start);
         List<Link> links = children.getOrDefault(name, Set.of()).stream()
                 .filter(link -> link.child().follows(start))
@@ -120,10 +121,10 @@ final class FollowedTables {
                 ? table.types()
                 : map.definition().fields().stream().map(Definition.Field::type).toList();
         while (rows.hasNext()) {
-            Row before = operation == LogEvent.Operation.INSERT ? null : rows.next(types);
-            Row after = operation == LogEvent.Operation.DELETE ? null : rows.next(types);
+            Row before = operation == ChangeEvent.Operation.INSERT ? null : rows.next(types);
+            Row after = operation == ChangeEvent.Operation.DELETE ? null : rows.next(types);
             if (table != null) {
-                out.add(new LogEvent.RowChange(table.shape().id(), operation, before, after));
+                out.add(new ChangeEvent.RowChange(table.shape().id(), operation, before, after));
             }
             for (Link link : links) {
                 if (before != null && cascades(link.cascade(), map.definition(), before, after)) {
@@ -145,7 +146,7 @@ final class FollowedTables {
                 continue;
             }
             if (effect instanceof Effect.Truncated) {
-                out.add(new LogEvent.Truncate(table.shape().id()));
+                out.add(new ChangeEvent.Truncate(table.shape().id()));
             } else if (effect instanceof Effect.Thinned) {
                 table.thin();
             } else if (effect instanceof Effect.Refilled refilled) {
@@ -217,7 +218,7 @@ final class FollowedTables {
 
     private void drop(TableName name) {
         FollowedTable table = requireNonNull(tables.remove(name));
-        out.add(new LogEvent.Gone(table.shape().id()));
+        out.add(new ChangeEvent.Gone(table.shape().id()));
         for (Cascade cascade : table.cascades()) {
             children.computeIfPresent(fold(cascade.parent()), (parent, links) -> {
                 links.remove(new Link(cascade, table));

@@ -11,7 +11,7 @@ import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
-import dev.schemahold.engine.connector.Selection;
+import dev.schemahold.spi.source.Selection;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
-import dev.schemahold.engine.connector.Unlogged;
+import dev.schemahold.spi.source.Unlogged;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

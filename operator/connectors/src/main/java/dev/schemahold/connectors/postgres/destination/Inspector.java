@@ -11,8 +11,8 @@ import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.records.Layout;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.state.StateStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -130,7 +130,7 @@ final class Inspector {
         Locked known = records.get(table);
         if (known == null) {
             known = lockAndRead(session, table);
-            if (table.schema().equals(Layout.SCHEMA)) {
+            if (table.schema().equals(StateStore.SCHEMA)) {
                 records.put(table, known);
             }
         }

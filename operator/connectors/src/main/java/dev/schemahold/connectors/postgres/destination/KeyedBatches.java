@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.connector.Target;
+import dev.schemahold.spi.sink.Target;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.ArrayList;

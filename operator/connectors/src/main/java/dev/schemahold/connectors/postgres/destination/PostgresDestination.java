@@ -8,24 +8,25 @@ import dev.schemahold.connectors.postgres.type.TypeCatalog;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.Destination;
-import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.state.Leases;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database that takes tables and rows. */
-public final class PostgresDestination implements Destination, AutoCloseable {
+public final class PostgresDestination implements Sink, Leases, AutoCloseable {
     private final Server server;
     private final Inspector inspector;
-    private final Leases leases;
+    private final AdvisoryLeases leases;
     private volatile @Nullable Dialect dialect;
 
     public PostgresDestination(Server server, TypeCatalog types) {
         this.server = server;
         inspector = new Inspector(types);
-        leases = new Leases(server);
+        leases = new AdvisoryLeases(server);
     }
 
     @Override
@@ -53,13 +54,13 @@ public final class PostgresDestination implements Destination, AutoCloseable {
     }
 
     @Override
-    public Transaction begin(@Nullable String lease, Duration lockTimeout) {
+    public SinkTransaction begin(@Nullable String lease, Duration lockTimeout) {
         Session session = server.session();
         try {
             // To PostgreSQL a timeout of zero means none.
             long millis = Math.min(Math.max(1, lockTimeout.toMillis()), Integer.MAX_VALUE);
-            session.execute(
-                    "BEGIN; SET LOCAL lock_timeout = " + millis + (lease == null ? "" : "; " + Leases.enlist(lease)));
+            session.execute("BEGIN; SET LOCAL lock_timeout = " + millis
+                    + (lease == null ? "" : "; " + AdvisoryLeases.enlist(lease)));
             return new PostgresTransaction(session, inspector);
         } catch (RuntimeException e) {
             session.close();

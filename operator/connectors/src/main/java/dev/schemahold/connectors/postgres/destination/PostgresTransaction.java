@@ -13,12 +13,12 @@ import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.engine.connector.Checksum;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Stage;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
-import dev.schemahold.engine.records.Layout;
+import dev.schemahold.spi.Checksum;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Stage;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.state.StateStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction at a destination. It locks each table at its first write, and checks every target against it. */
-final class PostgresTransaction implements Transaction {
+final class PostgresTransaction implements SinkTransaction {
     /** A table, schema or column is missing, or is there when it should not be. */
     private static final String NAME_TAKEN = "42P07";
 
@@ -215,7 +215,7 @@ final class PostgresTransaction implements Transaction {
 
     /** Locks the table and fails unless it has these columns, of these types. */
     void verify(TableName table, List<Column> columns) {
-        if (!table.schema().equals(Layout.SCHEMA)) {
+        if (!table.schema().equals(StateStore.SCHEMA)) {
             unsettled = table;
         }
         Map<String, DataType> types = lock(table).types();

@@ -6,7 +6,7 @@ import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
-import dev.schemahold.engine.connector.ChangeLog;
+import dev.schemahold.spi.source.ChangeLog;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;

@@ -11,7 +11,7 @@ import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.Values;
-import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +70,7 @@ final class FollowedTable {
     }
 
     /** Takes in a Relation message, with the catalog as it is after the message's transaction. Null when nothing changed. */
-    LogEvent.@Nullable Shape announced(Relation relation, long transaction, Looks.Look look, FieldTypes types) {
+    ChangeEvent.@Nullable Shape announced(Relation relation, long transaction, Looks.Look look, FieldTypes types) {
         CatalogTable now = look.tables().get(shape.id());
         List<Relation.Field> fields = relation.fields();
         Alignment alignment = Alignment.of(
@@ -127,17 +127,18 @@ final class FollowedTable {
         Set<Integer> doubtful = alignment.doubtful().stream()
                 .filter(id -> now != null && now.shape().column(id).isPresent())
                 .collect(toSet());
-        LogEvent.Shape next = become(relation.name(), List.copyOf(columns.values()), key, last, doubtful, keyEarly);
+        ChangeEvent.Shape next = become(relation.name(), List.copyOf(columns.values()), key, last, doubtful, keyEarly);
         return alignment.guessed().isEmpty()
                 ? next
-                : new LogEvent.Shape(shape, next == null ? Set.of() : next.doubtful(), alignment.guessed(), keyEarly);
+                : new ChangeEvent.Shape(
+                        shape, next == null ? Set.of() : next.doubtful(), alignment.guessed(), keyEarly);
     }
 
     /**
      * Takes in the Relation message that follows a partitioned table's, which names the partition that is about to be written.
      * One that came and went between two looks would leave its rows behind unseen. Null when nothing changed.
      */
-    LogEvent.@Nullable Shape announcedPartition(long oid) {
+    ChangeEvent.@Nullable Shape announcedPartition(long oid) {
         if (!trusted.partitioned() || partitions.contains(oid)) {
             return null;
         }
@@ -148,7 +149,7 @@ final class FollowedTable {
     }
 
     /** Takes in a new row. A label that is renamed before any look has seen it would otherwise go unnoticed. Null when nothing changed. */
-    LogEvent.@Nullable Shape written(Row row) {
+    ChangeEvent.@Nullable Shape written(Row row) {
         boolean stray = false;
         for (Map.Entry<Integer, Set<String>> cell : labels.entrySet()) {
             SourceColumn column = shape.columns().get(cell.getKey());
@@ -179,13 +180,13 @@ final class FollowedTable {
     }
 
     /** The same columns, with the storage that is trusted now. */
-    private LogEvent.@Nullable Shape restated() {
+    private ChangeEvent.@Nullable Shape restated() {
         return become(
                 shape.name(), shape.columns(), shape.key(), Storage.of(shape).lastColumn(), Set.of(), false);
     }
 
     /** Takes in a look whose marker has been passed. Null when nothing changed. */
-    LogEvent.@Nullable Shape passed(CatalogTable found, Looks.Look look) {
+    ChangeEvent.@Nullable Shape passed(CatalogTable found, Looks.Look look) {
         if (look.number() > storageLook) {
             trust(found, look);
         }
@@ -223,7 +224,7 @@ final class FollowedTable {
         hasNotes = false;
     }
 
-    private LogEvent.@Nullable Shape become(
+    private ChangeEvent.@Nullable Shape become(
             TableName name,
             List<SourceColumn> columns,
             List<Integer> key,
@@ -243,6 +244,6 @@ final class FollowedTable {
         boolean same = next.equals(shape) && present.isEmpty();
         shape = next;
         labels = noLabels(next);
-        return same ? null : new LogEvent.Shape(next, present, Set.of(), keyEarly);
+        return same ? null : new ChangeEvent.Shape(next, present, Set.of(), keyEarly);
     }
 }

@@ -8,11 +8,11 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.LogReader;
-import dev.schemahold.engine.connector.Selection;
-import dev.schemahold.engine.connector.Snapshot;
-import dev.schemahold.engine.connector.Source;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.LogReader;
+import dev.schemahold.spi.source.Selection;
+import dev.schemahold.spi.source.Snapshot;
+import dev.schemahold.spi.source.Source;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ final class GeneratedColumnReader implements LogReader {
     /** The tables that have such a column and a key, by id. */
     private final Map<String, SourceTable> tables = new HashMap<>();
 
-    private final Queue<LogEvent> ready = new ArrayDeque<>();
+    private final Queue<ChangeEvent> ready = new ArrayDeque<>();
     private String stamp = "";
 
     GeneratedColumnReader(PostgresLogReader log, Source source, List<SourceTable> shapes) {
@@ -60,11 +60,11 @@ final class GeneratedColumnReader implements LogReader {
     }
 
     @Override
-    public @Nullable LogEvent next() {
+    public @Nullable ChangeEvent next() {
         if (!ready.isEmpty()) {
             return ready.remove();
         }
-        LogEvent event = log.next();
+        ChangeEvent event = log.next();
         if (event == null || !lacksCells(event)) {
             return event;
         }
@@ -73,13 +73,13 @@ final class GeneratedColumnReader implements LogReader {
     }
 
     /** Takes note of an event, and says whether it has cells to fill. */
-    private boolean lacksCells(LogEvent event) {
-        if (event instanceof LogEvent.Begin begin) {
+    private boolean lacksCells(ChangeEvent event) {
+        if (event instanceof ChangeEvent.Begin begin) {
             stamp = begin.stamp();
-        } else if (event instanceof LogEvent.Shape shape) {
+        } else if (event instanceof ChangeEvent.Shape shape) {
             note(shape.table());
         }
-        return event instanceof LogEvent.RowChange change
+        return event instanceof ChangeEvent.RowChange change
                 && change.after() != null
                 && tables.containsKey(change.table());
     }
@@ -87,20 +87,20 @@ final class GeneratedColumnReader implements LogReader {
     /** A row that lacks cells, and where it is among the events. */
     private record Gap(int event, String stamp, Row row) {}
 
-    private record Batch(List<LogEvent> events, Map<SourceTable, List<Gap>> gaps) {}
+    private record Batch(List<ChangeEvent> events, Map<SourceTable, List<Gap>> gaps) {}
 
     /** This event, and those that have come already. */
-    private Batch gather(LogEvent first) {
+    private Batch gather(ChangeEvent first) {
         Batch batch = new Batch(new ArrayList<>(), new HashMap<>());
         long bytes = 0;
-        LogEvent event = first;
+        ChangeEvent event = first;
         while (event != null) {
-            if (lacksCells(event) && event instanceof LogEvent.RowChange change) {
+            if (lacksCells(event) && event instanceof ChangeEvent.RowChange change) {
                 batch.gaps()
                         .computeIfAbsent(requireNonNull(tables.get(change.table())), table -> new ArrayList<>())
                         .add(new Gap(batch.events().size(), stamp, requireNonNull(change.after())));
             }
-            if (event instanceof LogEvent.RowChange change) {
+            if (event instanceof ChangeEvent.RowChange change) {
                 bytes += requireNonNull(change.after() != null ? change.after() : change.before())
                         .weight();
             }
@@ -116,11 +116,11 @@ final class GeneratedColumnReader implements LogReader {
             Map<Row, Row> found = read(table, gaps);
             for (Gap gap : gaps) {
                 Row generated = found.get(gap.row().select(key));
-                if (generated != null && batch.events().get(gap.event()) instanceof LogEvent.RowChange change) {
+                if (generated != null && batch.events().get(gap.event()) instanceof ChangeEvent.RowChange change) {
                     batch.events()
                             .set(
                                     gap.event(),
-                                    new LogEvent.RowChange(
+                                    new ChangeEvent.RowChange(
                                             change.table(),
                                             change.operation(),
                                             change.before(),

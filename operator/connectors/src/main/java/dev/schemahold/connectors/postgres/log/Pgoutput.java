@@ -7,7 +7,7 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -61,20 +61,20 @@ final class Pgoutput {
     }
 
     /** What follows the OID in an Insert, Update or Delete message. The rows share the message's bytes. */
-    static LogEvent.RowChange change(ByteBuffer message, LogEvent.Operation operation, SourceTable table) {
+    static ChangeEvent.RowChange change(ByteBuffer message, ChangeEvent.Operation operation, SourceTable table) {
         Row before = null;
         byte part = message.get();
         if (part != 'N') {
             // An old key comes as a whole row, with NULL in place of every other value.
             before = row(message, table, part == 'K' ? Row.UNSENT : Row.NULL);
-            if (operation == LogEvent.Operation.DELETE) {
-                return new LogEvent.RowChange(table.id(), operation, before, null);
+            if (operation == ChangeEvent.Operation.DELETE) {
+                return new ChangeEvent.RowChange(table.id(), operation, before, null);
             }
             message.get();
         }
         Row after = row(message, table, Row.NULL);
         // A long value that did not change is sent only in the old row, even when it is the key.
-        return new LogEvent.RowChange(table.id(), operation, before, before == null ? after : after.over(before));
+        return new ChangeEvent.RowChange(table.id(), operation, before, before == null ? after : after.over(before));
     }
 
     private static Row row(ByteBuffer message, SourceTable table, int nullLength) {

@@ -9,9 +9,9 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.LogReader;
-import dev.schemahold.engine.connector.Unlogged;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.LogReader;
+import dev.schemahold.spi.source.Unlogged;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -37,7 +37,7 @@ final class PostgresLogReader implements LogReader {
     private final List<String> followed;
     private final Map<Long, FollowedTable> tables = new HashMap<>();
     private final Map<Long, TableName> typeNames = new HashMap<>();
-    private final Queue<LogEvent> ready = new ArrayDeque<>();
+    private final Queue<ChangeEvent> ready = new ArrayDeque<>();
 
     private Position position;
     private Position.@Nullable Transaction last;
@@ -69,7 +69,7 @@ final class PostgresLogReader implements LogReader {
     }
 
     @Override
-    public @Nullable LogEvent next() {
+    public @Nullable ChangeEvent next() {
         if (!ready.isEmpty()) {
             return ready.remove();
         }
@@ -103,7 +103,7 @@ final class PostgresLogReader implements LogReader {
 
     /** The next event, if it has come already. */
     @Nullable
-    LogEvent pending() {
+    ChangeEvent pending() {
         while (ready.isEmpty()) {
             ByteBuffer message = stream.poll();
             if (message == null) {
@@ -160,9 +160,9 @@ final class PostgresLogReader implements LogReader {
                 state = State.EMPTY;
             }
             case 'C' -> end(message);
-            case 'I' -> change(message, LogEvent.Operation.INSERT);
-            case 'U' -> change(message, LogEvent.Operation.UPDATE);
-            case 'D' -> change(message, LogEvent.Operation.DELETE);
+            case 'I' -> change(message, ChangeEvent.Operation.INSERT);
+            case 'U' -> change(message, ChangeEvent.Operation.UPDATE);
+            case 'D' -> change(message, ChangeEvent.Operation.DELETE);
             case 'T' -> truncate(message);
             case 'R' -> relation(message, parent);
             case 'Y' -> typeNames.put(Pgoutput.oid(message), Pgoutput.name(message, values::name));
@@ -188,13 +188,13 @@ final class PostgresLogReader implements LogReader {
         state = State.BETWEEN;
     }
 
-    private void change(ByteBuffer message, LogEvent.Operation operation) {
+    private void change(ByteBuffer message, ChangeEvent.Operation operation) {
         FollowedTable table = tables.get(Pgoutput.oid(message));
         if (table != null) {
-            LogEvent.RowChange sent = Pgoutput.change(message, operation, table.shape());
+            ChangeEvent.RowChange sent = Pgoutput.change(message, operation, table.shape());
             Row after = converted(sent.after(), table);
             emit(after == null ? null : table.written(after));
-            emit(new LogEvent.RowChange(sent.table(), operation, converted(sent.before(), table), after));
+            emit(new ChangeEvent.RowChange(sent.table(), operation, converted(sent.before(), table), after));
         }
     }
 
@@ -208,7 +208,7 @@ final class PostgresLogReader implements LogReader {
         for (int i = 0; i < count; i++) {
             FollowedTable table = tables.get(Pgoutput.oid(message));
             if (table != null) {
-                emit(new LogEvent.Truncate(table.shape().id()));
+                emit(new ChangeEvent.Truncate(table.shape().id()));
             }
         }
     }
@@ -257,24 +257,24 @@ final class PostgresLogReader implements LogReader {
                 agreed &= table.shape().columns().equals(found.shape().columns()) && !table.hasNotes();
             } else if (table != null) {
                 tables.remove(Long.valueOf(id));
-                emit(new LogEvent.Gone(id));
+                emit(new ChangeEvent.Gone(id));
             }
         }
         Long token = passed.token();
         if (token != null && agreed) {
-            emit(new LogEvent.Checked(token));
+            emit(new ChangeEvent.Checked(token));
         } else if (token != null) {
             // The log overtook the look, so nothing has confirmed the columns that it showed.
             looks.markAgain(followed, token);
         }
     }
 
-    private void emit(@Nullable LogEvent event) {
+    private void emit(@Nullable ChangeEvent event) {
         if (event == null) {
             return;
         }
         if (state != State.BEGUN) {
-            ready.add(new LogEvent.Begin(Long.toString(transaction)));
+            ready.add(new ChangeEvent.Begin(Long.toString(transaction)));
             state = State.BEGUN;
         }
         ready.add(event);
@@ -283,7 +283,7 @@ final class PostgresLogReader implements LogReader {
     private void commit(LogSequenceNumber place) {
         position = position.at(place).after(last);
         committedAt = System.nanoTime();
-        ready.add(new LogEvent.Commit(position.text()));
+        ready.add(new ChangeEvent.Commit(position.text()));
     }
 
     private enum State {

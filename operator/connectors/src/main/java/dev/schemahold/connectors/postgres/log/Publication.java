@@ -8,7 +8,7 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.ChangeLog;
+import dev.schemahold.spi.source.ChangeLog;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -7,7 +7,7 @@ import dev.schemahold.connectors.mysql.OnEachFlavour;
 import dev.schemahold.connectors.postgres.Bench;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.connector.Selection;
+import dev.schemahold.spi.source.Selection;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

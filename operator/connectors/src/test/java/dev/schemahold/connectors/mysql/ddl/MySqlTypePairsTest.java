@@ -12,10 +12,10 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.Canonical;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Widening;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Store;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import java.time.Duration;
@@ -71,7 +71,7 @@ class MySqlTypePairsTest {
         Dialect dialect = new MySqlDialect();
         List<String> wrong = new ArrayList<>();
         try (MySqlEnd end = MySqlEnd.destination(Flavours.server(flavour));
-                Store store = new MySqlConnector().open(end.endpoint())) {
+                DatabaseClient store = new MySqlConnector().open(end.endpoint())) {
             int tables = 0;
             for (String sql : SAMPLES.keySet()) {
                 DataType to = dialect.parse(sql);
@@ -91,7 +91,7 @@ class MySqlTypePairsTest {
                         wrong.add(source + " widens to " + sql + ", but " + value + " does not fit");
                     }
                 }));
-                try (Transaction tx = store.destination().begin(null, Duration.ofSeconds(5))) {
+                try (SinkTransaction tx = store.sink().begin(null, Duration.ofSeconds(5))) {
                     tx.migrate(dialect.migration(
                             target.table(), null, List.of(new Step.CreateTable(target.columns(), List.of("id")))));
                     tx.append(target, rows);

@@ -15,10 +15,10 @@ import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.Destination;
-import dev.schemahold.engine.connector.Store;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.state.Leases;
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import java.time.Duration;
@@ -35,19 +35,19 @@ class MySqlDestinationTest {
     @EnumSource(MySqlServer.Flavour.class)
     void theNextHolderOfALeaseEndsDdlThatItsLastHolderLeftWaiting(MySqlServer.Flavour flavour) {
         try (MySqlEnd end = MySqlEnd.destination(Flavours.server(flavour));
-                Store first = new MySqlConnector().open(end.endpoint());
-                Store second = new MySqlConnector().open(end.endpoint())) {
+                DatabaseClient first = new MySqlConnector().open(end.endpoint());
+                DatabaseClient second = new MySqlConnector().open(end.endpoint())) {
             end.execute("CREATE TABLE t (id int PRIMARY KEY)");
             TableName name = new TableName(end.schema(), "t");
             Migration migration = new MySqlDialect()
                     .migration(
                             name,
-                            first.destination().inspect(List.of(name)).get(name),
+                            first.sink().inspect(List.of(name)).get(name),
                             List.of(new Step.AddColumn(Column.optional("late", MySqlTypes.known("int")))));
-            Destination.Lease lease = first.destination().lease("flow");
+            Leases.Lease lease = first.stateStore().lease("flow");
             Runnable reader = end.begin("SELECT * FROM t");
             CompletableFuture<Void> ddl = CompletableFuture.runAsync(() -> {
-                try (Transaction tx = first.destination().begin("flow", LOCK_TIMEOUT)) {
+                try (SinkTransaction tx = first.sink().begin("flow", LOCK_TIMEOUT)) {
                     tx.migrate(migration);
                 }
             });
@@ -56,9 +56,9 @@ class MySqlDestinationTest {
                                     "SELECT 1 FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'ALTER%'")
                             .isEmpty());
 
-            assertThat(second.destination().lease("flow")).isNull();
+            assertThat(second.stateStore().lease("flow")).isNull();
             lease.close();
-            assertThat(second.destination().lease("flow")).isNotNull();
+            assertThat(second.stateStore().lease("flow")).isNotNull();
 
             reader.run();
             assertThatThrownBy(ddl::join).hasCauseInstanceOf(Failure.class);
@@ -70,8 +70,8 @@ class MySqlDestinationTest {
     @EnumSource(MySqlServer.Flavour.class)
     void aWriteNeverConvertsToATypeThatSomeoneChanged(MySqlServer.Flavour flavour) {
         try (MySqlEnd end = MySqlEnd.destination(Flavours.server(flavour));
-                Store store = new MySqlConnector().open(end.endpoint());
-                Transaction tx = store.destination().begin(null, LOCK_TIMEOUT)) {
+                DatabaseClient store = new MySqlConnector().open(end.endpoint());
+                SinkTransaction tx = store.sink().begin(null, LOCK_TIMEOUT)) {
             end.execute("CREATE TABLE t (n decimal(4,1))");
             Target target = new Target(
                     new TableName(end.schema(), "t"),
@@ -88,8 +88,8 @@ class MySqlDestinationTest {
     @Test
     void aValueThatIsTooLargeForTheServerNamesTheSetting() {
         try (MySqlEnd end = MySqlEnd.destination(Flavours.server(MySqlServer.Flavour.MARIADB));
-                Store store = new MySqlConnector().open(end.endpoint());
-                Transaction tx = store.destination().begin(null, LOCK_TIMEOUT)) {
+                DatabaseClient store = new MySqlConnector().open(end.endpoint());
+                SinkTransaction tx = store.sink().begin(null, LOCK_TIMEOUT)) {
             end.execute("CREATE TABLE t (s longtext)");
             Target target = new Target(
                     new TableName(end.schema(), "t"), List.of(Column.optional("s", MySqlTypes.known("longtext"))), 0);

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.schemahold.connectors.mysql.OnEachFlavour;
 import dev.schemahold.core.Problem;
-import dev.schemahold.engine.connector.Snapshot;
+import dev.schemahold.spi.source.Snapshot;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

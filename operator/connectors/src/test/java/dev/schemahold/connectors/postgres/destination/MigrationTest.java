@@ -15,7 +15,7 @@ import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.spi.sink.SinkTransaction;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -77,10 +77,8 @@ class MigrationTest extends OnEachVersion {
                 new Step.RenameTable(new TableName("other", "u")));
 
         TableName moved = new TableName("other", "u");
-        ObservedTable table = bench.store
-                .destination()
-                .inspect(List.of(moved, Bench.name("t")))
-                .get(moved);
+        ObservedTable table =
+                bench.store.sink().inspect(List.of(moved, Bench.name("t"))).get(moved);
         assertThat(table.column("old")).contains(new ObservedColumn(id, "old", DIALECT.parse("bigint"), false, true));
         assertThat(table.key()).containsExactly("a", "id");
         assertThat(table.columnSlots()).isEqualTo(4);
@@ -175,7 +173,7 @@ class MigrationTest extends OnEachVersion {
     @Test
     void aTableIsMeasuredUnderItsOwnExclusiveLock() {
         bench.run("CREATE TABLE t AS SELECT 1 AS id");
-        try (Transaction transaction = bench.transaction()) {
+        try (SinkTransaction transaction = bench.transaction()) {
             transaction.migrate(DIALECT.migration(Bench.name("t"), null, List.of(new Step.RenameColumn("id", "n"))));
             assertThat(transaction.inspect(Bench.name("t"), false).bytes()).isPositive();
         }

@@ -14,13 +14,14 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
-import dev.schemahold.engine.connector.Destination;
-import dev.schemahold.engine.connector.Query;
-import dev.schemahold.engine.connector.Selection;
-import dev.schemahold.engine.connector.Stage;
-import dev.schemahold.engine.connector.Store;
-import dev.schemahold.engine.connector.Target;
-import dev.schemahold.engine.connector.Transaction;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Stage;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.Selection;
+import dev.schemahold.spi.state.Leases;
+import dev.schemahold.spi.state.StateStore;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -89,7 +90,7 @@ class WritingTest extends OnEachVersion {
             other.run("COMMIT");
         });
 
-        try (Transaction patient = bench.store.destination().begin(null, Duration.ofMinutes(1))) {
+        try (SinkTransaction patient = bench.store.sink().begin(null, Duration.ofMinutes(1))) {
             assertFails(Reason.DESTINATION_CHANGED, () -> patient.deleteOneEach(target, rows("1")), "tried again");
         }
 
@@ -142,7 +143,7 @@ class WritingTest extends OnEachVersion {
         Target target = bench.target("t", 2);
         List<Column> first = target.first(1).columns();
 
-        try (Transaction transaction = bench.transaction()) {
+        try (SinkTransaction transaction = bench.transaction()) {
             assertThat(show(transaction.read(
                             target, Query.where(first, rows("x", "z")).page(target.columns(), List.of("x", "2"), 2))))
                     .containsExactly("x|3", "z|1");
@@ -160,7 +161,7 @@ class WritingTest extends OnEachVersion {
     void nothingStaysWithoutACommit() {
         bench.run("CREATE TABLE t (id int)");
         Target target = bench.target("t", 1);
-        try (Transaction transaction = bench.transaction()) {
+        try (SinkTransaction transaction = bench.transaction()) {
             transaction.merge(target, rows("1"));
             transaction.append(target, rows("2"));
         }
@@ -231,15 +232,15 @@ class WritingTest extends OnEachVersion {
     void aLeaseHasOneHolderAndTheNextEndsTheWritesOfTheLast() {
         bench.run("CREATE TABLE t (id int)");
         Target target = bench.target("t", 1);
-        Destination first = bench.store.destination();
-        try (Store second = Bench.open(bench.database.url());
-                Transaction stale = first.begin("flow", Duration.ofSeconds(1))) {
+        StateStore first = bench.store.stateStore();
+        try (DatabaseClient second = Bench.open(bench.database.url());
+                SinkTransaction stale = bench.store.sink().begin("flow", Duration.ofSeconds(1))) {
             stale.merge(target, rows("1"));
-            Destination.Lease taken = second.destination().lease("flow");
+            Leases.Lease taken = second.stateStore().lease("flow");
 
             assertThat(taken.isHeld()).isTrue();
             assertThat(first.lease("flow")).isNull();
-            assertThat(second.destination().lease("flow")).isNull();
+            assertThat(second.stateStore().lease("flow")).isNull();
             assertFails(Reason.UNREACHABLE, stale::commit);
 
             taken.close();
@@ -251,13 +252,13 @@ class WritingTest extends OnEachVersion {
 
     @Test
     void aLeaseIsLostWithItsConnection() {
-        Destination.Lease lease = bench.store.destination().lease("flow");
+        Leases.Lease lease = bench.store.stateStore().lease("flow");
         bench.run(
                 "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'schemahold' AND datname = current_database()");
 
         await().until(() -> !lease.isHeld());
 
-        assertThat(bench.store.destination().lease("flow")).isNotNull();
+        assertThat(bench.store.stateStore().lease("flow")).isNotNull();
     }
 
     private long replace(Target target, String... rows) {

@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 import dev.schemahold.connectors.postgres.Bench;
 import dev.schemahold.connectors.postgres.Follower;
 import dev.schemahold.connectors.postgres.OnEachVersion;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.Snapshot;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -116,7 +116,7 @@ class LogReadingTest extends OnEachVersion {
     void doubtAboutALaterColumnSurvivesARestart() {
         follow("CREATE TABLE t (id int PRIMARY KEY, n int)");
         bench.run("INSERT INTO t VALUES (1, 1)", "ALTER TABLE t DROP n, ADD n int");
-        assertThat(follower.until(LogEvent.RowChange.class::isInstance)).containsExactly("insert 1|1");
+        assertThat(follower.until(ChangeEvent.RowChange.class::isInstance)).containsExactly("insert 1|1");
         follower.close();
 
         assertThat(follower.sync()).containsExactly("t(1 id integer, 3 n integer) key [1]", "read again [3]");
@@ -151,7 +151,7 @@ class LogReadingTest extends OnEachVersion {
     void aRewriteIsReportedAfterTheRowsThatCameBeforeIt() {
         follow("CREATE TABLE t (id int PRIMARY KEY, amount int)");
         bench.run("INSERT INTO t VALUES (1, 5)", "ALTER TABLE t ALTER amount TYPE int USING amount * 100");
-        assertThat(follower.until(LogEvent.Shape.class::isInstance)).containsExactly("insert 1|5", "read again [2]");
+        assertThat(follower.until(ChangeEvent.Shape.class::isInstance)).containsExactly("insert 1|5", "read again [2]");
 
         bench.run("ALTER TABLE t ADD r float8 DEFAULT random()", "INSERT INTO t VALUES (2, 6, 0)");
         assertThat(follower.sync())
@@ -256,7 +256,7 @@ class LogReadingTest extends OnEachVersion {
         bench.run("INSERT INTO t VALUES (0)");
         follower.sync();
         bench.run("INSERT INTO t VALUES (1), (2), (3)");
-        await().until(() -> follower.open().next() instanceof LogEvent.RowChange);
+        await().until(() -> follower.open().next() instanceof ChangeEvent.RowChange);
         follower.close();
 
         assertThat(follower.sync()).containsExactly("insert 1", "insert 2", "insert 3");
@@ -266,17 +266,17 @@ class LogReadingTest extends OnEachVersion {
     void aLargeTransactionWaitsAtTheServerUntilItIsAskedFor() {
         follow("CREATE TABLE t (id int PRIMARY KEY, s text)");
         bench.run("INSERT INTO t SELECT g, repeat('x', 100000) FROM generate_series(1, 1000) g");
-        await().until(() -> follower.open().next() instanceof LogEvent.RowChange);
+        await().until(() -> follower.open().next() instanceof ChangeEvent.RowChange);
 
         await().until(() -> !bench.query(
                         "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event ILIKE 'WalSenderWriteData'")
                 .isEmpty());
 
         int rows = 1;
-        for (LogEvent event = null;
-                !(event instanceof LogEvent.Commit);
+        for (ChangeEvent event = null;
+                !(event instanceof ChangeEvent.Commit);
                 event = follower.open().next()) {
-            rows += event instanceof LogEvent.RowChange ? 1 : 0;
+            rows += event instanceof ChangeEvent.RowChange ? 1 : 0;
         }
         assertThat(rows).isEqualTo(1000);
     }

@@ -11,7 +11,7 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.connector.LogEvent;
+import dev.schemahold.spi.source.ChangeEvent;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -95,11 +95,11 @@ class PgoutputTest {
     }
 
     @Property(seed = "2")
-    void aChangeKeepsTextNullAndUnsentApart(@ForAll Random random, @ForAll LogEvent.Operation operation) {
+    void aChangeKeepsTextNullAndUnsentApart(@ForAll Random random, @ForAll ChangeEvent.Operation operation) {
         int columns = 1 + random.nextInt(20);
-        boolean deletes = operation == LogEvent.Operation.DELETE;
+        boolean deletes = operation == ChangeEvent.Operation.DELETE;
         message.clear();
-        List<String> before = deletes || (operation == LogEvent.Operation.UPDATE && random.nextBoolean())
+        List<String> before = deletes || (operation == ChangeEvent.Operation.UPDATE && random.nextBoolean())
                 ? tuple(random, random.nextBoolean() ? 'K' : 'O', columns)
                 : null;
         List<String> after = deletes ? null : tuple(random, 'N', columns);
@@ -107,7 +107,7 @@ class PgoutputTest {
             after.set(cell, UNSENT.equals(after.get(cell)) ? before.get(cell) : after.get(cell));
         }
 
-        LogEvent.RowChange change = Pgoutput.change(message.flip(), operation, table(columns));
+        ChangeEvent.RowChange change = Pgoutput.change(message.flip(), operation, table(columns));
 
         assertThat(cells(change.before())).isEqualTo(before);
         assertThat(cells(change.after())).isEqualTo(after);
@@ -121,10 +121,10 @@ class PgoutputTest {
         message.flip();
         ByteBuffer cut = message.duplicate().limit(random.nextInt(message.limit()));
 
-        assertThatThrownBy(() -> Pgoutput.change(cut, LogEvent.Operation.INSERT, table(columns)))
+        assertThatThrownBy(() -> Pgoutput.change(cut, ChangeEvent.Operation.INSERT, table(columns)))
                 .isInstanceOfAny(BufferUnderflowException.class, IllegalArgumentException.class);
         assertThatThrownBy(() -> Pgoutput.change(
-                        message, LogEvent.Operation.INSERT, table(columns + (random.nextBoolean() ? 1 : -1))))
+                        message, ChangeEvent.Operation.INSERT, table(columns + (random.nextBoolean() ? 1 : -1))))
                 .hasMessageContaining("does not have the columns");
     }
 }

@@ -7,7 +7,7 @@ import dev.schemahold.connectors.postgres.OnEachVersion;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.connector.ChangeLog;
+import dev.schemahold.spi.source.ChangeLog;
 import dev.schemahold.testkit.sandbox.Database;
 import java.sql.SQLException;
 import java.util.Arrays;

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.schemahold.connectors.postgres.Bench;
 import dev.schemahold.connectors.postgres.Follower;
 import dev.schemahold.core.Reason;
-import dev.schemahold.engine.connector.Store;
+import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.testkit.sandbox.PostgresServer;
 import java.sql.SQLException;
 import java.util.List;
@@ -23,7 +23,7 @@ class ServerTroubleTest {
         Map<String, String> settings =
                 Map.of("wal_level", "replica", "max_replication_slots", "0", "max_wal_senders", "0");
         try (PostgresServer server = PostgresServer.start(PostgresServer.NEWEST, settings);
-                Store store = Bench.open(server.createDatabase().url())) {
+                DatabaseClient store = Bench.open(server.createDatabase().url())) {
             assertFails(
                     Reason.SERVER_NOT_PREPARED,
                     store.source().log("flow")::create,
@@ -55,7 +55,7 @@ class ServerTroubleTest {
     @Test
     void rdsIsToldOfItsOwnParameterAndRole() {
         try (PostgresServer server = PostgresServer.start(PostgresServer.NEWEST, Map.of("wal_level", "replica"));
-                Store store = Bench.open(server.createDatabase("shop").url())) {
+                DatabaseClient store = Bench.open(server.createDatabase("shop").url())) {
             server.maintenance().execute("CREATE ROLE rds_replication", "ALTER ROLE shop NOREPLICATION");
             assertThat(assertFails(
                             Reason.SERVER_NOT_PREPARED,

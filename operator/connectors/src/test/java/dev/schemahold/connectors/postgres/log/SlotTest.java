@@ -8,9 +8,9 @@ import dev.schemahold.connectors.postgres.Bench;
 import dev.schemahold.connectors.postgres.Follower;
 import dev.schemahold.connectors.postgres.OnEachVersion;
 import dev.schemahold.core.Reason;
-import dev.schemahold.engine.connector.ChangeLog;
-import dev.schemahold.engine.connector.LogEvent;
-import dev.schemahold.engine.connector.LogReader;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.ChangeLog;
+import dev.schemahold.spi.source.LogReader;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -42,7 +42,7 @@ class SlotTest extends OnEachVersion {
         bench.run("CREATE TABLE busy AS SELECT g, md5(g::text) FROM generate_series(1, 30000) g");
         String end = bench.database.queryOne("SELECT pg_current_wal_lsn()");
 
-        follower.until(event -> event instanceof LogEvent.Commit commit
+        follower.until(event -> event instanceof ChangeEvent.Commit commit
                 && isAtLeast(Position.parse(commit.position()).place().asString(), end));
         follower.open().keepAlive();
         assertThat(confirmed()).isEqualTo(acknowledged);

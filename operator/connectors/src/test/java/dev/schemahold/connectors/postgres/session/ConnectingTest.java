@@ -9,7 +9,7 @@ import dev.schemahold.connectors.postgres.PostgresConnector;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Endpoint;
-import dev.schemahold.engine.connector.Store;
+import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.testkit.sandbox.Command;
 import dev.schemahold.testkit.sandbox.Database;
 import dev.schemahold.testkit.sandbox.PostgresServer;
@@ -36,7 +36,7 @@ class ConnectingTest {
             Failure failure = assertFails(Reason.AUTHENTICATION_FAILED, bench.store::describe, bench.database.user());
 
             assertThat(Throwables.getStackTrace(failure)).doesNotContain(bench.database.password());
-            try (Store rotated =
+            try (DatabaseClient rotated =
                     new PostgresConnector().open(new Endpoint("postgres", bench.database.url(), "second\n", null))) {
                 assertThat(rotated.identity()).isEqualTo(bench.store.identity());
             }
@@ -45,7 +45,8 @@ class ConnectingTest {
 
     @Test
     void aMissingDatabaseIsNamedAndHasNoCaptureToDrop() {
-        try (Store store = Bench.open(PostgresServer.shared().maintenance().url() + "_missing")) {
+        try (DatabaseClient store =
+                Bench.open(PostgresServer.shared().maintenance().url() + "_missing")) {
             assertFails(Reason.INVALID_CONNECTION, store::identity, "postgres_missing", "Create the database");
             store.source().log("flow").drop();
         }
@@ -109,7 +110,7 @@ class ConnectingTest {
     }
 
     private static void describe(String url, String authority) {
-        try (Store store = new PostgresConnector().open(new Endpoint("postgres", url, null, authority))) {
+        try (DatabaseClient store = new PostgresConnector().open(new Endpoint("postgres", url, null, authority))) {
             assertThat(store.describe().logProblems()).isEmpty();
         }
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.connectors.postgres.Bench;
 import dev.schemahold.connectors.postgres.OnEachVersion;
-import dev.schemahold.engine.connector.Selection;
+import dev.schemahold.spi.source.Selection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

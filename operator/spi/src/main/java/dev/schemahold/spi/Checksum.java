@@ -1,0 +1,10 @@
+package dev.schemahold.spi;
+
+import java.util.List;
+
+/**
+ * Sums up a run of rows. Equal digests mean equal rows, at a source or a destination. Unequal ones prove nothing.
+ *
+ * @param last at a source, the sort columns of the last row; empty when there is none, and at a destination
+ */
+public record Checksum(long rows, String digest, List<String> last) {}

@@ -1,0 +1,33 @@
+package dev.schemahold.spi;
+
+import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.source.Source;
+import dev.schemahold.spi.state.StateStore;
+
+/** One database, with the connections that all flows share. It is safe for many threads, and outlives outages. */
+public interface DatabaseClient extends AutoCloseable {
+    /** Asks the server about itself, over a new connection so that a password which no longer works is noticed. */
+    ServerReport describe();
+
+    /** Equal for two stores exactly when they are the same database, or physical replicas of it. */
+    String identity();
+
+    /** Equal for two stores that are open at once when they are the same database. It need not outlast a restart. */
+    default String instance() {
+        return identity();
+    }
+
+    /** Whether this store is proved not to show what is written to another that has the same {@link #instance}, as a copy does not. */
+    default boolean isIndependentOf(DatabaseClient namesake) {
+        return false;
+    }
+
+    Source source();
+
+    Sink sink();
+
+    StateStore stateStore();
+
+    @Override
+    void close();
+}

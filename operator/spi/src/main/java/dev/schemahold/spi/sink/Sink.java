@@ -1,0 +1,30 @@
+package dev.schemahold.spi.sink;
+
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.TableName;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A database that takes users' tables and rows. */
+public interface Sink {
+    /** The connector's dialect, or a stricter one where this database takes less than others of its kind. */
+    default Dialect dialect(Dialect general) {
+        return general;
+    }
+
+    /** Those of the tables that exist, in a fixed number of queries. */
+    Map<TableName, ObservedTable> inspect(Collection<TableName> tables);
+
+    /**
+     * Begins a transaction.
+     *
+     * @param lease the name of the lease under which it writes, so that the next holder can end it; or null
+     * @param lockTimeout the longest wait for any lock, after which it fails with {@link Reason#LOCK_TIMEOUT} and
+     *     names the blocker
+     */
+    SinkTransaction begin(@Nullable String lease, Duration lockTimeout);
+}

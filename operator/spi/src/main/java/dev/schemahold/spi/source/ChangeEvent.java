@@ -1,0 +1,51 @@
+package dev.schemahold.spi.source;
+
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.SourceTable;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a log says. Everything but {@link Commit} comes between a {@link Begin} and a {@link Commit}. Tables go by id,
+ * and only followed ones appear. A row has a cell for each column of its table's latest shape, in that order.
+ */
+public sealed interface ChangeEvent {
+    /** A transaction begins. Its stamp is for {@link ChangeLog#visibleIn}. */
+    record Begin(String stamp) implements ChangeEvent {}
+
+    /** A safe place to stop and resume. It also comes alone, now and then, when the log moves on without us. */
+    record Commit(String position) implements ChangeEvent {}
+
+    /**
+     * The table has this shape from here on.
+     *
+     * @param doubtful the ids of columns that the log could not tell apart for certain; they are read again
+     * @param guessed the ids of such columns that the source no longer has, so that no read can settle it
+     * @param keyEarly whether the key may have changed later than this, so that the table must be read again
+     */
+    record Shape(SourceTable table, Set<Integer> doubtful, Set<Integer> guessed, boolean keyEarly)
+            implements ChangeEvent {}
+
+    record Gone(String table) implements ChangeEvent {}
+
+    record Truncate(String table) implements ChangeEvent {}
+
+    /**
+     * An insert has only {@code after}, and a delete only {@code before}. An update has {@code before} when its key
+     * changed or the source logs whole rows. Cells that the log left out are unsent, never NULL.
+     */
+    record RowChange(
+            String table,
+            Operation operation,
+            @Nullable Row before,
+            @Nullable Row after) implements ChangeEvent {}
+
+    /** The answer to {@link LogReader#check}, and to every check asked before that one. */
+    record Checked(long token) implements ChangeEvent {}
+
+    enum Operation {
+        INSERT,
+        UPDATE,
+        DELETE
+    }
+}

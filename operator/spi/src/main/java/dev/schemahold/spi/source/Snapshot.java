@@ -1,0 +1,48 @@
+package dev.schemahold.spi.source;
+
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.spi.Checksum;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One table at one moment. */
+public interface Snapshot extends AutoCloseable {
+    /** The table's shape at that moment. */
+    SourceTable shape();
+
+    /** Names the moment, for {@link ChangeLog#visibleIn}. Only a settled snapshot has a mark. */
+    String mark();
+
+    /** Names all of the source's history that it can have seen, for {@link Source#succeeds}. Empty where nothing does. */
+    default String reach() {
+        return "";
+    }
+
+    /** Changes whenever the table may have been put back to an earlier state. */
+    Epoch epoch();
+
+    /** A cursor's highest value. One in the future is passed over, since rows written before that day would sort below it. */
+    @Nullable
+    String highest(int cursor);
+
+    /** Streams the selected rows. The sink may throw to end the read, and the snapshot is then only fit to close. */
+    void read(Selection selection, Consumer<Row> sink);
+
+    /** Whether no two of the selected rows are equal in the selected columns, and none has a NULL there. */
+    boolean isUnique(Selection selection);
+
+    /** The checksum of the selected rows, which must be in order. */
+    Checksum checksum(Selection selection);
+
+    @Override
+    void close();
+
+    /**
+     * Part of the stored format.
+     *
+     * @param server changes at each start of the server
+     * @param table changes when the table is made again or, where the source can tell, truncated; and with some other DDL
+     */
+    record Epoch(String server, String table) {}
+}

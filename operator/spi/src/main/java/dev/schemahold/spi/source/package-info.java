@@ -1,0 +1,5 @@
+/** Where rows and their schemas come from. */
+@NullMarked
+package dev.schemahold.spi.source;
+
+import org.jspecify.annotations.NullMarked;
