@@ -33,18 +33,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /** Runs flows, and answers questions about databases. Any thread may call it; its failures are {@link Failure}s. */
 public final class Engine implements AutoCloseable {
     private final Resources resources;
-    private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(Databases.daemons("timer"));
+    private final Runnable stopTimer;
     private final Set<RunningFlow> flows = ConcurrentHashMap.newKeySet();
 
     public Engine(Clock clock) {
@@ -52,10 +47,12 @@ public final class Engine implements AutoCloseable {
     }
 
     public Engine(Clock clock, Limits limits) {
-        resources = new Resources(clock, limits, new Databases(), new AtomicLong());
-        long millis = RunningFlow.TICK.toMillis();
-        ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(
-                () -> flows.forEach(RunningFlow::tick), millis, millis, TimeUnit.MILLISECONDS);
+        this(clock, limits, Scheduler.SYSTEM);
+    }
+
+    public Engine(Clock clock, Limits limits, Scheduler scheduler) {
+        resources = new Resources(clock, scheduler, limits, new Databases(scheduler), new AtomicLong());
+        stopTimer = scheduler.every(RunningFlow.TICK, () -> flows.forEach(RunningFlow::tick));
     }
 
     /**
@@ -170,6 +167,6 @@ public final class Engine implements AutoCloseable {
     public void close() {
         flows.forEach(RunningFlow::halt);
         flows.forEach(RunningFlow::close);
-        timer.shutdownNow();
+        stopTimer.run();
     }
 }

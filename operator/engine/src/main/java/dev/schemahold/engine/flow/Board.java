@@ -5,12 +5,14 @@ import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.records.Journal;
 import dev.schemahold.engine.records.Order;
 import dev.schemahold.engine.records.Records;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
+import dev.schemahold.engine.shared.RateLimit;
 import dev.schemahold.engine.table.Commit;
 import dev.schemahold.engine.table.Context;
 import java.time.Clock;
@@ -33,7 +35,7 @@ final class Board {
     private final Object turn = new Object();
 
     private final Runnable onChange;
-    private final Pace counts = new Pace(COUNTS);
+    private final RateLimit counts;
     private volatile FlowSettings settings;
     private volatile Map<String, List<Request>> requests = Map.of();
     private volatile List<HistoryEntry> history = List.of();
@@ -44,7 +46,8 @@ final class Board {
     private boolean writing;
     private boolean behind;
 
-    Board(FlowSettings settings, Runnable onChange) {
+    Board(FlowSettings settings, Scheduler scheduler, Runnable onChange) {
+        counts = new RateLimit(scheduler, COUNTS);
         this.settings = settings;
         this.onChange = onChange;
     }

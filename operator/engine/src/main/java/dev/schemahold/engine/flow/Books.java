@@ -38,7 +38,7 @@ final class Books {
     }
 
     private void add(Tracked tracked, TableState state) {
-        add(new Table(context.settings().source(), tracked, state));
+        add(new Table(context, tracked, state));
     }
 
     /** Takes a table whose records have been committed. */

@@ -10,6 +10,7 @@ import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.engine.records.Capture;
 import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.shared.Backoff;
 import dev.schemahold.engine.table.Context;
 import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.track.Catalog;
@@ -31,7 +32,7 @@ final class Checker {
     private final DatabaseClient destination;
     private final PipelineHolds holds;
     private final Capturing capturing;
-    private final Backoff backoff = new Backoff();
+    private final Backoff backoff;
     private @Nullable Survey survey;
     private @Nullable String destinationInstance;
     private boolean reachable;
@@ -43,6 +44,7 @@ final class Checker {
             PipelineHolds holds,
             Capturing capturing) {
         this.books = books;
+        backoff = new Backoff(books.context.scheduler());
         this.source = source;
         this.destination = destination;
         this.holds = holds;

@@ -6,10 +6,13 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Flow;
+import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.records.Order;
 import dev.schemahold.engine.records.Records;
 import dev.schemahold.engine.records.Tokens;
+import dev.schemahold.engine.shared.Backoff;
 import dev.schemahold.engine.shared.Databases;
+import dev.schemahold.engine.shared.RateLimit;
 import dev.schemahold.engine.shared.Resources;
 import dev.schemahold.engine.table.Context;
 import dev.schemahold.engine.table.Problems;
@@ -35,11 +38,11 @@ final class Driver {
     private final Board board;
     private final Runnable wake;
     private final AtomicLong rows;
-    private final Backoff backoff = new Backoff();
-    private final Pace watching = new Pace(WATCH);
-    private final Pace guarding = new Pace(GUARD);
-    private final Pace guardingWrites = new Pace(WATCH);
-    private final Backoff writeGuard = new Backoff();
+    private final Backoff backoff;
+    private final RateLimit watching;
+    private final RateLimit guarding;
+    private final RateLimit guardingWrites;
+    private final Backoff writeGuard;
     private final List<Waiter> waiting = new ArrayList<>();
     private final List<Waiter> ordered = new ArrayList<>();
     private @Nullable FlowSettings settings;
@@ -55,6 +58,12 @@ final class Driver {
         this.board = board;
         this.rows = rows;
         this.wake = wake;
+        Scheduler scheduler = resources.scheduler();
+        backoff = new Backoff(scheduler);
+        watching = new RateLimit(scheduler, WATCH);
+        guarding = new RateLimit(scheduler, GUARD);
+        guardingWrites = new RateLimit(scheduler, WATCH);
+        writeGuard = new Backoff(scheduler);
     }
 
     void add(Waiter waiter) {
@@ -192,6 +201,7 @@ final class Driver {
         Context context = new Context(
                 desk.settledSettings(),
                 resources.clock(),
+                resources.scheduler(),
                 desk.dialect(),
                 source == null ? null : source.store().source(),
                 desk.store(),

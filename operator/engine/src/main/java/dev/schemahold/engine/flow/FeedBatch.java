@@ -102,7 +102,7 @@ final class FeedBatch implements Feed.Sink {
         StreamSettings stream = settings.streamFor(shape.name()).orElseThrow();
         boolean later = late && stream.name().exact() == null && seenBefore.contains(stream.name());
         Tracked tracked = Tracked.of(shape, stream, later).linked(Tracked.Link.CATALOG);
-        Table table = new Table(settings, tracked, TableState.of(tracked));
+        Table table = new Table(books.context, tracked, TableState.of(tracked));
         tables.put(shape.id(), table);
         added.add(table);
     }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.engine.shared.Backoff;
+import dev.schemahold.engine.shared.RateLimit;
 import dev.schemahold.engine.shared.Resources;
 import dev.schemahold.engine.track.Survey;
 import dev.schemahold.spi.DatabaseClient;
@@ -24,8 +26,8 @@ final class LogTail {
     private final @Nullable DatabaseClient source;
     private final Resources resources;
     private final Runnable wake;
-    private final Backoff backoff = new Backoff();
-    private final Pace idlePositions = new Pace(IDLE_POSITIONS);
+    private final Backoff backoff;
+    private final RateLimit idlePositions;
     private @Nullable ReadAhead ahead;
     private @Nullable String unstored;
     private long checked;
@@ -34,6 +36,8 @@ final class LogTail {
 
     LogTail(Books books, @Nullable DatabaseClient source, Resources resources, Runnable wake) {
         this.books = books;
+        backoff = new Backoff(resources.scheduler());
+        idlePositions = new RateLimit(resources.scheduler(), IDLE_POSITIONS);
         this.source = source;
         this.resources = resources;
         this.wake = wake;

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.flow;
 
 import dev.schemahold.engine.shared.Mailbox;
+import dev.schemahold.engine.shared.RateLimit;
 import dev.schemahold.engine.table.Commit;
 import dev.schemahold.engine.table.Context;
 import java.time.Duration;
@@ -11,12 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class Polls {
     private final Context context;
     private final Mailbox mailbox;
-    private final Pace looks = new Pace(Duration.ofMillis(200));
+    private final RateLimit looks;
     private @Nullable Set<String> seen;
     private boolean due = true;
 
     Polls(Context context, Mailbox mailbox) {
         this.context = context;
+        looks = new RateLimit(context.scheduler(), Duration.ofMillis(200));
         this.mailbox = mailbox;
     }
 

@@ -5,9 +5,11 @@ import dev.schemahold.core.plan.Plan;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.report.StreamReport;
+import dev.schemahold.engine.shared.RateLimit;
 import dev.schemahold.engine.table.Context;
 import dev.schemahold.engine.track.Survey;
 import java.time.Duration;
@@ -32,14 +34,14 @@ final class Publisher {
 
     private final Books books;
     private final StaleColumns stale;
-    private final long began = System.nanoTime();
+    private final long began;
     private int starts;
     private final Board board;
     private final Checker checker;
     private final PipelineHolds holds;
     private final LogTail tail;
-    private final Pace pace = new Pace(INTERVAL);
-    private final Pace crowded = new Pace(INTERVAL);
+    private final RateLimit pace;
+    private final RateLimit crowded;
     private Status status;
     private boolean behind;
 
@@ -53,6 +55,10 @@ final class Publisher {
             Status last,
             boolean follows) {
         this.books = books;
+        Scheduler scheduler = books.context.scheduler();
+        began = scheduler.nanoTime();
+        pace = new RateLimit(scheduler, INTERVAL);
+        crowded = new RateLimit(scheduler, INTERVAL);
         this.board = board;
         this.checker = checker;
         this.holds = holds;
@@ -92,7 +98,7 @@ final class Publisher {
         if (behind) {
             return false;
         }
-        if (System.nanoTime() - began >= LASTING.toNanos()) {
+        if (context.scheduler().nanoTime() - began >= LASTING.toNanos()) {
             starts = 0;
         }
         stale.publish(holds.onSource().orElse(null));

@@ -4,7 +4,6 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.engine.rows.RowChange;
-import dev.schemahold.engine.shared.Databases;
 import dev.schemahold.engine.shared.Resources;
 import dev.schemahold.engine.table.Problems;
 import dev.schemahold.spi.source.ChangeEvent;
@@ -14,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,12 @@ final class ReadAhead implements AutoCloseable {
     private final LogReader reader;
     private final Resources resources;
     private final Runnable wake;
-    private final Thread thread;
+    private final CountDownLatch ended = new CountDownLatch(1);
+
+    /** The chunk that is being read. Only the reader's thread uses these two. */
+    private List<ChangeEvent> events = new ArrayList<>();
+
+    private long weight;
     private final Deque<Chunk> chunks = new ArrayDeque<>();
     private long bytes;
     private @Nullable Problem failure;
@@ -40,12 +45,11 @@ final class ReadAhead implements AutoCloseable {
         this.reader = reader;
         this.resources = resources;
         this.wake = wake;
-        thread = Databases.daemons("log").newThread(this::run);
     }
 
     static ReadAhead start(LogReader reader, Resources resources, Runnable wake) {
         ReadAhead ahead = new ReadAhead(reader, resources, wake);
-        ahead.thread.start();
+        resources.scheduler().loop("log", ahead::step);
         return ahead;
     }
 
@@ -53,31 +57,40 @@ final class ReadAhead implements AutoCloseable {
         return reader;
     }
 
-    private void run() {
-        try (reader) {
-            List<ChangeEvent> events = new ArrayList<>();
-            long weight = 0;
-            while (!closed) {
-                ChangeEvent event = reader.next();
-                if (event == null) {
-                    continue;
-                }
-                events.add(event);
-                weight += weigh(event);
-                if (event instanceof ChangeEvent.Commit || weight >= CHUNK_BYTES) {
-                    Chunk chunk = new Chunk(events, weight);
-                    while (!offer(chunk)) {
-                        reader.keepAlive();
-                    }
-                    wake.run();
-                    events = new ArrayList<>();
-                    weight = 0;
-                }
+    /** Says whether it is to go on. */
+    private boolean step() {
+        try {
+            if (!closed) {
+                readChunk();
+                return true;
             }
         } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
             if (!closed) {
                 fail(Problems.of(e));
                 wake.run();
+            }
+        }
+        try {
+            reader.close();
+        } finally {
+            ended.countDown();
+        }
+        return false;
+    }
+
+    private void readChunk() throws InterruptedException {
+        for (ChangeEvent event = reader.next(); event != null; event = closed ? null : reader.next()) {
+            events.add(event);
+            weight += weigh(event);
+            if (event instanceof ChangeEvent.Commit || weight >= CHUNK_BYTES) {
+                Chunk chunk = new Chunk(events, weight);
+                while (!offer(chunk)) {
+                    reader.keepAlive();
+                }
+                wake.run();
+                events = new ArrayList<>();
+                weight = 0;
+                return;
             }
         }
     }
@@ -152,10 +165,6 @@ final class ReadAhead implements AutoCloseable {
             count(-bytes);
         }
         reader.hurry();
-        try {
-            thread.join(Duration.ofSeconds(2).toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        resources.scheduler().await(ended, Duration.ofSeconds(2));
     }
 }

@@ -22,7 +22,6 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -34,7 +33,7 @@ public final class RunningFlow implements Flow {
     public static final Duration TICK = Duration.ofMillis(250);
 
     private static final int TICKS_AT_REST = 4;
-    private static final long CLOSE_SECONDS = 10;
+    private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
 
     private final Resources resources;
     private final Board board;
@@ -53,7 +52,7 @@ public final class RunningFlow implements Flow {
             Resources resources, FlowSettings settings, Role role, Runnable onChange, Consumer<Flow> onClose) {
         this.resources = resources;
         this.onClose = onClose;
-        board = new Board(settings, onChange);
+        board = new Board(settings, resources.scheduler(), onChange);
         destination = resources.databases().use(settings.destination().endpoint());
         driver = new Driver(resources, role, board, rows, this::wake);
     }
@@ -248,16 +247,13 @@ public final class RunningFlow implements Flow {
     @Override
     public void close() {
         halt();
-        try {
-            if (!stopped.await(CLOSE_SECONDS, TimeUnit.SECONDS)) {
-                LoggerFactory.getLogger(RunningFlow.class)
-                        .warn(
-                                "{} is still waiting for a database. It will commit nothing more",
-                                board.settings().pipeline());
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        if (!resources.scheduler().await(stopped, CLOSE_WAIT)) {
+            LoggerFactory.getLogger(RunningFlow.class)
+                    .warn(
+                            "{} is still waiting for a database. It will commit nothing more",
+                            board.settings().pipeline());
         }
+
         onClose.accept(this);
     }
 }

@@ -9,6 +9,7 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Schedule;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.shared.Mailbox;
+import dev.schemahold.engine.shared.RateLimit;
 import dev.schemahold.engine.shared.Resources;
 import dev.schemahold.engine.table.Context;
 import dev.schemahold.spi.DatabaseClient;
@@ -48,13 +49,13 @@ final class Session implements AutoCloseable {
     private final Feeding feeding;
     private final Polls polls;
     private final Publisher publisher;
-    private final Pace rounds = new Pace(ROUNDS);
-    private long roundEnded = System.nanoTime();
+    private final RateLimit rounds;
+    private long roundEnded;
     private Map<String, List<Request>> requests = Map.of();
     private Instant nextCheck = Instant.MAX;
     private Instant nextRead;
     private boolean caughtUp;
-    private long activeAt = System.nanoTime();
+    private long activeAt;
 
     /** The databases and threads that a session works with. */
     record Means(
@@ -69,6 +70,9 @@ final class Session implements AutoCloseable {
         this.context = context;
         this.board = board;
         this.byClock = byClock;
+        rounds = new RateLimit(context.scheduler(), ROUNDS);
+        roundEnded = context.scheduler().nanoTime();
+        activeAt = roundEnded;
         books = new Books(context, stored);
         holds = new PipelineHolds(books);
         tail = new LogTail(books, means.source(), means.resources(), means.wake());
@@ -128,9 +132,9 @@ final class Session implements AutoCloseable {
         }
         long commits = context.commits();
         boolean more = round(feed);
-        roundEnded = System.nanoTime();
+        roundEnded = context.scheduler().nanoTime();
         if (more || commits != context.commits() || !settled()) {
-            activeAt = System.nanoTime();
+            activeAt = context.scheduler().nanoTime();
         }
         return more;
     }
@@ -138,7 +142,7 @@ final class Session implements AutoCloseable {
     /** Starts the next copies with no round, if it is too soon for one, and says whether any are under way. */
     private boolean copiesGoOn() {
         long pause = BETWEEN_ROUNDS.toNanos() * (books.tables().size() / 1000);
-        if (System.nanoTime() - roundEnded >= pause || !checker.readable() || !copies.underWay()) {
+        if (context.scheduler().nanoTime() - roundEnded >= pause || !checker.readable() || !copies.underWay()) {
             return false;
         }
         copies.collect();
@@ -148,7 +152,7 @@ final class Session implements AutoCloseable {
 
     /** Whether nothing has happened for a while, so that steps may be rare and need not look at each table. */
     boolean rests() {
-        return System.nanoTime() - activeAt >= CALM.toNanos();
+        return context.scheduler().nanoTime() - activeAt >= CALM.toNanos();
     }
 
     private boolean stirred() {

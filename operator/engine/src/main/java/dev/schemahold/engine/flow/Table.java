@@ -11,6 +11,8 @@ import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.records.Reads;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.shared.Backoff;
+import dev.schemahold.engine.table.Context;
 import dev.schemahold.engine.table.Delivery;
 import java.time.Instant;
 import java.util.Objects;
@@ -19,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One table as its flow's thread knows it, and what is due for it. */
 final class Table {
-    final Backoff delivering = new Backoff();
-    final Backoff reading = new Backoff();
-    final Backoff releasing = new Backoff();
+    final Backoff delivering;
+    final Backoff reading;
+    final Backoff releasing;
 
     /** Why nothing may be read or stored of it. */
     @Nullable
@@ -73,8 +75,11 @@ final class Table {
 
     private boolean outdated;
 
-    Table(SourceSettings settings, Tracked tracked, TableState state) {
-        this.settings = settings;
+    Table(Context context, Tracked tracked, TableState state) {
+        settings = context.settings().source();
+        delivering = new Backoff(context.scheduler());
+        reading = new Backoff(context.scheduler());
+        releasing = new Backoff(context.scheduler());
         this.tracked = tracked;
         stream = streamOf(settings, tracked);
         delivery = Delivery.of(state);

@@ -7,6 +7,7 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.shared.Backoff;
 import dev.schemahold.engine.table.Commit;
 import dev.schemahold.engine.table.Delivery;
 import dev.schemahold.engine.table.Problems;
@@ -48,9 +49,9 @@ final class Tending {
                 worked = true;
             }
             if (releasing < RELEASING_NANOS && needsRelease(table, requests, reading) && table.releasing.ready()) {
-                long start = System.nanoTime();
+                long start = books.context.scheduler().nanoTime();
                 release(table, requests, reads(table, reading));
-                releasing += System.nanoTime() - start;
+                releasing += books.context.scheduler().nanoTime() - start;
                 released.add(table);
                 worked = true;
             }

@@ -3,29 +3,30 @@ package dev.schemahold.engine.shared;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.engine.Scheduler;
 import dev.schemahold.spi.DatabaseClient;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** One {@link DatabaseClient} for each endpoint, open for as long as someone uses it. */
 public final class Databases {
-    private static final int THREADS = 8;
-    private static final long IDLE_SECONDS = 30;
+    private final Scheduler scheduler;
 
     private final Map<Endpoint, Shared> open = new HashMap<>();
 
-    private static final class Shared {
-        final ExecutorService steps = pool("flow");
-        final ExecutorService copies = pool("copy");
-        final Mailbox mailbox = new Mailbox();
+    public Databases(Scheduler scheduler) {
+        this.scheduler = scheduler;
+    }
+
+    private final class Shared {
+        final ExecutorService steps = scheduler.newPool("flow");
+        final ExecutorService copies = scheduler.newPool("copy");
+        final Mailbox mailbox = new Mailbox(scheduler);
 
         @Nullable
         DatabaseClient store;
@@ -38,13 +39,6 @@ public final class Databases {
         Shared shared = open.computeIfAbsent(endpoint, absent -> new Shared());
         shared.users++;
         return new Use(endpoint, shared);
-    }
-
-    private static ExecutorService pool(String name) {
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                THREADS, THREADS, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), daemons(name));
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
     }
 
     public static ThreadFactory daemons(String name) {

@@ -1,5 +1,6 @@
 package dev.schemahold.engine.shared;
 
+import dev.schemahold.engine.Scheduler;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -10,13 +11,16 @@ public final class Mailbox {
     private static final Duration FRESH = Duration.ofMillis(600);
 
     private Map<String, Set<String>> mail = Map.of();
-    private long readAt = System.nanoTime() - FRESH.toNanos();
+    private final RateLimit reads;
+
+    Mailbox(Scheduler scheduler) {
+        reads = new RateLimit(scheduler, FRESH);
+    }
 
     /** The version of this flow's requests a moment ago. It takes the reading of every flow's. */
     public synchronized Set<String> of(String flow, Supplier<Map<String, Set<String>>> everyone) {
-        if (System.nanoTime() - readAt >= FRESH.toNanos()) {
+        if (reads.take()) {
             mail = everyone.get();
-            readAt = System.nanoTime();
         }
         return mail.getOrDefault(flow, Set.of());
     }

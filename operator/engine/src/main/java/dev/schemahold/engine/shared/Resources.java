@@ -1,6 +1,7 @@
 package dev.schemahold.engine.shared;
 
 import dev.schemahold.engine.Limits;
+import dev.schemahold.engine.Scheduler;
 import java.time.Clock;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -9,4 +10,4 @@ import java.util.concurrent.atomic.AtomicLong;
  *
  * @param buffered the bytes that all log readers have read ahead
  */
-public record Resources(Clock clock, Limits limits, Databases databases, AtomicLong buffered) {}
+public record Resources(Clock clock, Scheduler scheduler, Limits limits, Databases databases, AtomicLong buffered) {}

@@ -6,6 +6,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.records.Records;
 import dev.schemahold.spi.source.Source;
 import dev.schemahold.spi.state.StateStore;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Context {
     private final FlowSettings settings;
     private final Clock clock;
+    private final Scheduler scheduler;
     private final Dialect dialect;
     private final @Nullable Source source;
     private final StateStore store;
@@ -38,12 +40,14 @@ public final class Context {
     public Context(
             FlowSettings settings,
             Clock clock,
+            Scheduler scheduler,
             Dialect dialect,
             @Nullable Source source,
             StateStore store,
             AtomicLong rows) {
         this.settings = settings;
         this.clock = clock;
+        this.scheduler = scheduler;
         this.dialect = dialect;
         this.source = source;
         this.store = store;
@@ -62,6 +66,10 @@ public final class Context {
 
     public Clock clock() {
         return clock;
+    }
+
+    public Scheduler scheduler() {
+        return scheduler;
     }
 
     public Dialect dialect() {

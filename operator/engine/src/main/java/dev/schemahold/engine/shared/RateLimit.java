@@ -1,25 +1,28 @@
-package dev.schemahold.engine.flow;
+package dev.schemahold.engine.shared;
 
+import dev.schemahold.engine.Scheduler;
 import java.time.Duration;
 
 /** Lets something happen at most once in so much elapsed time. */
-final class Pace {
+public final class RateLimit {
+    private final Scheduler scheduler;
     private final long nanos;
     private long last;
     private boolean hastened = true;
 
-    Pace(Duration interval) {
+    public RateLimit(Scheduler scheduler, Duration interval) {
+        this.scheduler = scheduler;
         nanos = interval.toNanos();
     }
 
     /** Whether it is time, which it then is not until the interval has passed again. */
-    boolean take() {
+    public boolean take() {
         return take(1);
     }
 
     /** The same, with so many intervals. */
-    boolean take(int intervals) {
-        long now = System.nanoTime();
+    public boolean take(int intervals) {
+        long now = scheduler.nanoTime();
         boolean due = hastened || now - last >= nanos * intervals;
         if (due) {
             last = now;
@@ -28,7 +31,7 @@ final class Pace {
         return due;
     }
 
-    void hasten() {
+    public void hasten() {
         hastened = true;
     }
 }
