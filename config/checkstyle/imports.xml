@@ -18,6 +18,7 @@
 
   <subpackage name="spi">
     <allow pkg="dev\.schemahold\.(core|spi)" regex="true"/>
+    <allow pkg="com.fasterxml.jackson"/>
   </subpackage>
 
   <!-- No JDBC, no Kubernetes, and no connector by name. -->

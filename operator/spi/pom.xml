@@ -17,5 +17,9 @@
       <groupId>dev.schemahold</groupId>
       <artifactId>schemahold-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
   </dependencies>
 </project>

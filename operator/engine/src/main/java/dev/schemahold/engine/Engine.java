@@ -3,7 +3,6 @@ package dev.schemahold.engine;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
-import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.Endpoint;
@@ -16,15 +15,12 @@ import dev.schemahold.engine.inspect.SchemaSnapshot;
 import dev.schemahold.engine.inspect.SettingsCheck;
 import dev.schemahold.engine.inspect.Verifier;
 import dev.schemahold.engine.records.FlowState;
-import dev.schemahold.engine.records.Json;
-import dev.schemahold.engine.records.Status;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.report.PlanReport;
 import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.shared.Connectors;
 import dev.schemahold.engine.shared.Databases;
 import dev.schemahold.engine.shared.Resources;
+import dev.schemahold.engine.state.format.FlowForms;
 import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.ServerReport;
 import dev.schemahold.spi.source.Protocol;
@@ -68,8 +64,7 @@ public final class Engine implements AutoCloseable {
 
     /** Does ahead of time what makes a first flow slow to start. It logs nothing, and asks no server. */
     public static void prepare() {
-        List.of(Status.class, FlowState.class, TableState.class, Tracked.class, HistoryEntry.class)
-                .forEach(Json::prepare);
+        FlowForms.FLOW_STATE.read(FlowForms.FLOW_STATE.write(FlowState.NEW));
     }
 
     public ServerReport probe(Endpoint endpoint) {

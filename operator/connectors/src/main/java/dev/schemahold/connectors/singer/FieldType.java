@@ -53,15 +53,15 @@ record FieldType(Kind kind, int size, int scale) {
     DataType dataType() {
         return switch (kind) {
             case BOOLEAN -> named("boolean", new Values.Bool());
-            case INTEGER -> named("integer", Values.Whole.signed(Long.SIZE));
+            case INTEGER -> named("integer", Values.Integral.signed(Long.SIZE));
             case DOUBLE -> named("double", new Values.Floating(Double.SIZE, false));
             case NUMBER ->
                 size == 0
                         ? named("number", new Values.Decimal(null, 0, true, true))
                         : named("number(" + size + "," + scale + ")", new Values.Decimal(size, scale, false, false));
-            case DATE_TIME -> named("date-time", new Values.Moment(Values.Moment.Form.INSTANT, 6));
-            case DATE -> named("date", new Values.Moment(Values.Moment.Form.DATE, 0));
-            case TIME -> named("time", new Values.Moment(Values.Moment.Form.TIME, 6));
+            case DATE_TIME -> named("date-time", new Values.Temporal(Values.Temporal.Form.INSTANT, 6));
+            case DATE -> named("date", new Values.Temporal(Values.Temporal.Form.DATE, 0));
+            case TIME -> named("time", new Values.Temporal(Values.Temporal.Form.TIME, 6));
             case STRING ->
                 named(
                         size == 0 ? "string" : "string(" + size + ")",

@@ -7,7 +7,6 @@ import dev.schemahold.core.desired.Treatment;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.records.Json;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -27,7 +26,8 @@ final class Misspellings {
         unseen.remove(StreamShape.DELETED_AT);
         tables.forEach(table -> table.columns().forEach(column -> unseen.remove(column.name())));
         for (int i = 0; i < tables.size() && !unseen.isEmpty(); i++) {
-            Json.read(tables.get(i).storage(), StreamMemory.class)
+            SingerForms.STREAM_MEMORY
+                    .read(tables.get(i).storage())
                     .properties()
                     .forEach(property -> unseen.remove(property.name()));
         }

@@ -2,7 +2,6 @@ package dev.schemahold.connectors.singer;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.schemahold.engine.records.Json;
 import java.util.Comparator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +31,7 @@ record RunPosition(
             Comparator.comparingLong(RunPosition::stateRun).thenComparingLong(RunPosition::stateLine);
 
     static RunPosition of(@Nullable String stored) {
-        return stored == null ? START : Json.read(stored, RunPosition.class);
+        return stored == null ? START : SingerForms.RUN_POSITION.read(stored);
     }
 
     static RunPosition earliest(Stream<RunPosition> positions) {

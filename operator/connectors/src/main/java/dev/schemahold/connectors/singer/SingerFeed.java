@@ -8,7 +8,6 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.FlowSettings;
-import dev.schemahold.engine.records.Json;
 import dev.schemahold.engine.records.Tokens;
 import dev.schemahold.spi.source.Feed;
 import java.io.IOException;
@@ -120,7 +119,7 @@ final class SingerFeed implements Feed {
         }
         batch.translators.values().forEach(Translator::flush);
         batch.checkSpellings();
-        return Json.write(at);
+        return SingerForms.RUN_POSITION.write(at);
     }
 
     /** The streams of one commit. Each begins from its stored shape, so a commit that fails leaves no trace. */

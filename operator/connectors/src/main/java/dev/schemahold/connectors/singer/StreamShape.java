@@ -8,7 +8,6 @@ import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.records.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -251,6 +250,7 @@ final class StreamShape {
                 name,
                 columns,
                 ids,
-                Json.write(new StreamMemory(lastId, List.copyOf(properties.values()), key, versions)));
+                SingerForms.STREAM_MEMORY.write(
+                        new StreamMemory(lastId, List.copyOf(properties.values()), key, versions)));
     }
 }

@@ -7,7 +7,6 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.records.Json;
 import dev.schemahold.spi.source.Feed;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +41,7 @@ final class Translator {
         sink = outlet.sink();
         id = name.toString();
         told = known;
-        StreamMemory memory = known == null ? StreamMemory.NONE : Json.read(known.storage(), StreamMemory.class);
+        StreamMemory memory = known == null ? StreamMemory.NONE : SingerForms.STREAM_MEMORY.read(known.storage());
         StreamSettings settings = flow.source().streamFor(name).orElseThrow();
         shape = new StreamShape(name, settings, Typing.of(settings, flow), memory);
         versions = memory.versions();

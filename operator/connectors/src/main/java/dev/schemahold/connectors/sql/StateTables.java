@@ -47,7 +47,7 @@ final class StateTables {
     StateTables(Dialect dialect) {
         this.dialect = dialect;
         DataType text = dialect.map(DataType.of(Values.Characters.UNBOUNDED));
-        DataType number = dialect.map(DataType.of(Values.Whole.signed(64)));
+        DataType number = dialect.map(DataType.of(Values.Integral.signed(64)));
         DataType bytes = dialect.map(DataType.of(new Values.Bytes()));
         Function<String, Column> named = name -> Column.required(name, text);
         Column flow = named.apply("flow");

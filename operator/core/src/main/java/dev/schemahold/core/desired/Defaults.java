@@ -36,7 +36,7 @@ public final class Defaults {
     }
 
     private static boolean isTemporal(Values values) {
-        return values instanceof Values.Moment
+        return values instanceof Values.Temporal
                 || (values instanceof Values.ArrayOf array
                         && isTemporal(array.element().values()))
                 || (values instanceof Values.Named named
@@ -47,7 +47,7 @@ public final class Defaults {
         if (values instanceof Values.Decimal decimal && decimal.precision() != null) {
             return decimal.scale();
         }
-        return values instanceof Values.Whole ? 0 : Integer.MAX_VALUE;
+        return values instanceof Values.Integral ? 0 : Integer.MAX_VALUE;
     }
 
     private static Failure refused(Column column, String why) {

@@ -33,7 +33,7 @@ public record DesiredColumn(
     /** What its mask writes. */
     public DataType maskedValues() {
         return DataType.of(new Values.Characters(
-                treatment.startsWith(Mask.Kind.HASH.name()) ? 64 : Mask.REDACTED.length(), false, false));
+                treatment.startsWith(Mask.Kind.HASH.storedName()) ? 64 : Mask.REDACTED.length(), false, false));
     }
 
     public boolean masked() {

@@ -1,7 +1,5 @@
 package dev.schemahold.core.desired;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -31,12 +29,6 @@ public record Pins(
         Map<String, List<Integer>> vanished,
         @Nullable TableName resembles) {
     public static final Pins NONE = new Pins(Map.of(), Map.of(), Map.of(), null);
-
-    public Pins {
-        // Format 1 has none.
-        suspects = requireNonNullElse(suspects, Map.of());
-        vanished = requireNonNullElse(vanished, Map.of());
-    }
 
     /** These pins, having seen the table in this shape. Names that the stream no longer uses are forgotten. */
     public Pins after(StreamSettings stream, SourceTable table) {

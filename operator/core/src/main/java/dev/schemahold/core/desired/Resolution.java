@@ -127,7 +127,7 @@ final class Resolution {
             throw invalid("an incremental stream needs a cursor. Name a column that grows with every change");
         }
         SourceColumn column = require(stream.cursor(), "cursor");
-        if (!stream.lookback().isZero() && !(column.type().values() instanceof Values.Moment)) {
+        if (!stream.lookback().isZero() && !(column.type().values() instanceof Values.Temporal)) {
             throw invalid("lookback needs a date or time cursor, and " + column.name() + " is " + column.type()
                     + ". Remove lookback");
         }

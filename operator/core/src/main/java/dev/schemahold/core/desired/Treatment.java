@@ -93,6 +93,6 @@ public record Treatment(boolean excluded, @Nullable Mask mask) {
         if (mask == null) {
             return excluded ? EXCLUDED : "";
         }
-        return mask.kind().name() + ":" + Digests.of(5, List.of(String.valueOf(mask.key())));
+        return mask.kind().storedName() + ":" + Digests.of(5, List.of(String.valueOf(mask.key())));
     }
 }

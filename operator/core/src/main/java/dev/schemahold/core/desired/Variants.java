@@ -44,7 +44,7 @@ public final class Variants {
     /** What follows the name of a column that is for values of this type. */
     public static String suffix(DataType type) {
         Values values = type.values();
-        if (values instanceof Values.Whole) {
+        if (values instanceof Values.Integral) {
             return "__bi";
         } else if (values instanceof Values.Floating) {
             return "__do";
@@ -53,6 +53,6 @@ public final class Variants {
         } else if (values instanceof Values.Bool) {
             return "__bo";
         }
-        return values instanceof Values.Moment ? "__ti" : "__st";
+        return values instanceof Values.Temporal ? "__ti" : "__st";
     }
 }

@@ -15,36 +15,47 @@ public record Change(
         @Nullable String from,
         @Nullable String to) {
     public enum Kind {
-        TABLE_ADDED,
-        TABLE_RENAMED,
-        TABLE_DROPPED,
-        TABLE_REPLACED,
-        TABLE_TRUNCATED,
-        TABLE_MISSING,
-        TABLE_EXISTS,
-        ROWS_NOT_SENT,
-        ROWS_REPEATED,
-        KEY_CHANGED,
-        KEY_NOT_UNIQUE,
-        ROWS_UNMATCHED,
-        ROWS_MISSING,
-        ROW_MOVED,
-        TOO_MANY_COLUMNS,
-        COLUMN_ADDED,
-        COLUMN_RENAMED,
-        COLUMN_DROPPED,
-        COLUMN_EXCLUDED,
-        COLUMN_MASKED,
-        COLUMN_MISSING,
-        COLUMN_ALTERED,
-        TYPE_WIDENED,
-        TYPE_NARROWED,
-        TYPE_CHANGED,
-        VALUE_DOES_NOT_FIT,
-        VALUES_REWRITTEN,
-        VALUES_UNCERTAIN,
-        LOG_LOST,
-        SERVER_CHANGED;
+        TABLE_ADDED("TABLE_ADDED"),
+        TABLE_RENAMED("TABLE_RENAMED"),
+        TABLE_DROPPED("TABLE_DROPPED"),
+        TABLE_REPLACED("TABLE_REPLACED"),
+        TABLE_TRUNCATED("TABLE_TRUNCATED"),
+        TABLE_MISSING("TABLE_MISSING"),
+        TABLE_EXISTS("TABLE_EXISTS"),
+        ROWS_NOT_SENT("ROWS_NOT_SENT"),
+        ROWS_REPEATED("ROWS_REPEATED"),
+        KEY_CHANGED("KEY_CHANGED"),
+        KEY_NOT_UNIQUE("KEY_NOT_UNIQUE"),
+        ROWS_UNMATCHED("ROWS_UNMATCHED"),
+        ROWS_MISSING("ROWS_MISSING"),
+        ROW_MOVED("ROW_MOVED"),
+        TOO_MANY_COLUMNS("TOO_MANY_COLUMNS"),
+        COLUMN_ADDED("COLUMN_ADDED"),
+        COLUMN_RENAMED("COLUMN_RENAMED"),
+        COLUMN_DROPPED("COLUMN_DROPPED"),
+        COLUMN_EXCLUDED("COLUMN_EXCLUDED"),
+        COLUMN_MASKED("COLUMN_MASKED"),
+        COLUMN_MISSING("COLUMN_MISSING"),
+        COLUMN_ALTERED("COLUMN_ALTERED"),
+        TYPE_WIDENED("TYPE_WIDENED"),
+        TYPE_NARROWED("TYPE_NARROWED"),
+        TYPE_CHANGED("TYPE_CHANGED"),
+        VALUE_DOES_NOT_FIT("VALUE_DOES_NOT_FIT"),
+        VALUES_REWRITTEN("VALUES_REWRITTEN"),
+        VALUES_UNCERTAIN("VALUES_UNCERTAIN"),
+        LOG_LOST("LOG_LOST"),
+        SERVER_CHANGED("SERVER_CHANGED");
+
+        private final String stored;
+
+        Kind(String stored) {
+            this.stored = stored;
+        }
+
+        /** What stands for it in stored records and in their digests. */
+        public String storedName() {
+            return stored;
+        }
 
         public String label() {
             return Spelling.upperCamel(this);

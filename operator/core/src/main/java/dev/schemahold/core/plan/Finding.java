@@ -38,7 +38,7 @@ public record Finding(
     static String signature(String subject, List<Change> changes) {
         List<String> parts = new ArrayList<>();
         for (Change change : changes) {
-            parts.add(change.kind().name());
+            parts.add(change.kind().storedName());
             if (change.kind() != Change.Kind.VALUE_DOES_NOT_FIT) {
                 parts.add(String.valueOf(change.from()));
                 parts.add(String.valueOf(change.to()));

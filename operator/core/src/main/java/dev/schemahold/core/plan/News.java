@@ -1,7 +1,5 @@
 package dev.schemahold.core.plan;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.schemahold.core.hold.Change;
 import java.util.List;
 import java.util.Set;
@@ -41,11 +39,6 @@ public record News(
         NONE,
         SOME,
         ALL
-    }
-
-    public News {
-        // Format 1 has none.
-        obstacles = requireNonNullElse(obstacles, List.of());
     }
 
     public News(

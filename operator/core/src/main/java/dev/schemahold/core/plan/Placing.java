@@ -12,7 +12,7 @@ import java.util.Set;
 /** Gives columns their places and names in the destination. */
 final class Placing {
     private static final String DELETED_AT = "_deleted_at";
-    static final DataType INSTANT = DataType.of(new Values.Moment(Values.Moment.Form.INSTANT, 6));
+    static final DataType INSTANT = DataType.of(new Values.Temporal(Values.Temporal.Form.INSTANT, 6));
 
     private Placing() {}
 

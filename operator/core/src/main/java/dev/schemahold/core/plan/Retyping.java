@@ -150,7 +150,7 @@ final class Retyping {
     }
 
     private static boolean isExactNumber(DataType type) {
-        return type.values() instanceof Values.Decimal || type.values() instanceof Values.Whole;
+        return type.values() instanceof Values.Decimal || type.values() instanceof Values.Integral;
     }
 
     /** Whether the column was made text or bytes for values that did not fit, which is what the new type would need too. */
@@ -236,10 +236,10 @@ final class Retyping {
     /** Whether the destination may have a value that no cast to the new type keeps. Any value but bytes has a text. */
     private boolean mayNotConvert() {
         Values values = actual.values();
-        boolean brief = values instanceof Values.Whole
+        boolean brief = values instanceof Values.Integral
                 || values instanceof Values.Bool
                 || values instanceof Values.Floating
-                || values instanceof Values.Moment;
+                || values instanceof Values.Temporal;
         DataType text = brief
                 ? DataType.of(new Values.Characters(BRIEF_TEXT, false, false))
                 : draft.in.rules().dialect().map(DataType.of(Values.Characters.UNBOUNDED));

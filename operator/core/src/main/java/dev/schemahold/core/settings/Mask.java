@@ -20,9 +20,20 @@ public record Mask(Kind kind, @Nullable String key) {
 
     public enum Kind {
         /** Every value becomes {@code [redacted]}. */
-        REDACT,
+        REDACT("REDACT"),
         /** Every value becomes the hex digits of its HMAC-SHA256. */
-        HASH
+        HASH("HASH");
+
+        private final String stored;
+
+        Kind(String stored) {
+            this.stored = stored;
+        }
+
+        /** What stands for it in stored records. */
+        public String storedName() {
+            return stored;
+        }
     }
 
     /** Shows no key. */

@@ -22,8 +22,11 @@ public record DataType(String dialect, String sql, Values values, String limit) 
         return new DataType("", "", values);
     }
 
-    /** An equal type that others keep too. */
+    /** An equal type that others keep too, for a column. That has SQL, so no stored text has the Java names in {@link #toString}. */
     public DataType shared() {
+        if (sql.isEmpty()) {
+            throw new IllegalArgumentException("A column cannot have " + values + " until a dialect has mapped it");
+        }
         return SHARED.of(this);
     }
 

@@ -25,16 +25,16 @@ public final class Fits {
         if (target instanceof Values.Characters characters) {
             return TextFits.characters(source, characters);
         }
-        if (target instanceof Values.Labels labels) {
+        if (target instanceof Values.Enumeration labels) {
             return when(Set.copyOf(labels.labels())::contains);
         }
         if (NumberFits.isNumber(target)) {
             return NumberFits.between(source, target);
         }
-        if (target instanceof Values.Moment moment) {
+        if (target instanceof Values.Temporal moment) {
             return TimeFits.moment(source, moment);
         }
-        if (target instanceof Values.Span span) {
+        if (target instanceof Values.Interval span) {
             return TimeFits.span(source, span);
         }
         if (target instanceof Values.ArrayOf array && source instanceof Values.ArrayOf sourceArray) {
@@ -63,9 +63,9 @@ public final class Fits {
 
     /** Whether it is text, or a list of labels, that can have a NUL. */
     public static boolean mayHaveNul(Values values) {
-        List<String> labels = values instanceof Values.Labels listed
+        List<String> labels = values instanceof Values.Enumeration listed
                 ? listed.labels()
-                : values instanceof Values.Members listed ? listed.labels() : List.of();
+                : values instanceof Values.LabelSet listed ? listed.labels() : List.of();
         return (values instanceof Values.Characters characters && characters.nul())
                 || labels.stream().anyMatch(label -> label.indexOf('\0') >= 0);
     }
@@ -97,7 +97,7 @@ public final class Fits {
         if (source instanceof Values.Characters from && target instanceof Values.Characters to) {
             return from.padded() && !to.padded();
         }
-        if (source instanceof Values.Labels) {
+        if (source instanceof Values.Enumeration) {
             return target instanceof Values.Characters || !source.equals(target);
         }
         return source instanceof Values.Floating from

@@ -14,7 +14,9 @@ final class NumberFits {
     private NumberFits() {}
 
     static boolean isNumber(Values values) {
-        return values instanceof Values.Whole || values instanceof Values.Decimal || values instanceof Values.Floating;
+        return values instanceof Values.Integral
+                || values instanceof Values.Decimal
+                || values instanceof Values.Floating;
     }
 
     static boolean isFinite(String value) {
@@ -57,7 +59,7 @@ final class NumberFits {
 
     private static @Nullable String into(Values target, BigDecimal number) {
         BigDecimal bare = number.stripTrailingZeros();
-        if (target instanceof Values.Whole whole) {
+        if (target instanceof Values.Integral whole) {
             boolean fits = bare.scale() <= 0
                     && bare.compareTo(new BigDecimal(whole.min())) >= 0
                     && bare.compareTo(new BigDecimal(whole.max())) <= 0;

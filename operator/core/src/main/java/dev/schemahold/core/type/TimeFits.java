@@ -14,9 +14,9 @@ final class TimeFits {
 
     private TimeFits() {}
 
-    static ValueFit moment(Values source, Values.Moment target) {
+    static ValueFit moment(Values source, Values.Temporal target) {
         Predicate<String> precise = value -> fractionDigits(value) <= target.precision();
-        if (source instanceof Values.Moment from && from.form() == target.form()) {
+        if (source instanceof Values.Temporal from && from.form() == target.form()) {
             return Fits.when(from.range() == target.range() ? precise : precise.and(within(target)));
         }
         return source instanceof Values.Characters
@@ -24,18 +24,18 @@ final class TimeFits {
                 : ValueFit.NEVER;
     }
 
-    static ValueFit span(Values source, Values.Span target) {
-        boolean sameFields = source instanceof Values.Span from
+    static ValueFit span(Values source, Values.Interval target) {
+        boolean sameFields = source instanceof Values.Interval from
                 ? target.fields().isEmpty() || target.fields().equals(from.fields())
-                : source instanceof Values.Moment time
+                : source instanceof Values.Temporal time
                         && Widening.isElapsed(time)
                         && target.fields().isEmpty();
         return sameFields ? Fits.when(value -> fractionDigits(value) <= target.precision()) : ValueFit.NEVER;
     }
 
     /** Whether a value from another range lies in the type's. */
-    private static Predicate<String> within(Values.Moment target) {
-        if (target.form() == Values.Moment.Form.TIME || target.form() == Values.Moment.Form.TIME_WITH_ZONE) {
+    private static Predicate<String> within(Values.Temporal target) {
+        if (target.form() == Values.Temporal.Form.TIME || target.form() == Values.Temporal.Form.TIME_WITH_ZONE) {
             return Widening.isElapsed(target)
                     ? value -> true
                     : Pattern.compile("(" + CLOCK + "|24:00:00)(\\+00)?").asMatchPredicate();
@@ -51,7 +51,7 @@ final class TimeFits {
         };
     }
 
-    private static Predicate<String> spells(Values.Moment.Form form) {
+    private static Predicate<String> spells(Values.Temporal.Form form) {
         return switch (form) {
             case DATE -> withRealDay(DAY);
             case TIME -> Pattern.compile(CLOCK).asMatchPredicate();

@@ -16,10 +16,10 @@ public sealed interface Values {
     /** {@code t} or {@code f}. */
     record Bool() implements Values {}
 
-    record Whole(BigInteger min, BigInteger max) implements Values {
-        public static Whole signed(int bits) {
+    record Integral(BigInteger min, BigInteger max) implements Values {
+        public static Integral signed(int bits) {
             BigInteger half = BigInteger.ONE.shiftLeft(bits - 1);
-            return new Whole(half.negate(), half.subtract(BigInteger.ONE));
+            return new Integral(half.negate(), half.subtract(BigInteger.ONE));
         }
     }
 
@@ -53,11 +53,11 @@ public sealed interface Values {
         public static final Characters UNBOUNDED = new Characters(null, false, false);
     }
 
-    /** An enumeration. */
-    record Labels(List<String> labels) implements Values {}
+    /** One of the labels. */
+    record Enumeration(List<String> labels) implements Values {}
 
     /** Any of the labels, in their order, with commas between. */
-    record Members(List<String> labels) implements Values {}
+    record LabelSet(List<String> labels) implements Values {}
 
     /** {@code \x} and hex digits: exactly {@code length} bytes when fixed, and otherwise at most so many (null for no limit). */
     record Bytes(@Nullable Long length, boolean fixed) implements Values {
@@ -70,8 +70,8 @@ public sealed interface Values {
     record Bits(@Nullable Integer length, boolean varying) implements Values {}
 
     /** A date or time with {@code precision} digits of fractional seconds. */
-    record Moment(Form form, int precision, Range range) implements Values {
-        public Moment(Form form, int precision) {
+    record Temporal(Form form, int precision, Range range) implements Values {
+        public Temporal(Form form, int precision) {
             this(form, precision, Range.CALENDAR);
         }
 
@@ -95,7 +95,7 @@ public sealed interface Values {
     }
 
     /** A span of time; {@code fields} is empty, or a restriction such as {@code day to second}. */
-    record Span(String fields, int precision) implements Values {}
+    record Interval(String fields, int precision) implements Values {}
 
     /** An array, of any number of dimensions. */
     record ArrayOf(DataType element) implements Values {}

@@ -20,7 +20,7 @@ public final class Widening {
         if (outer instanceof Values.Named) {
             return wide.sameAs(narrow);
         }
-        if (outer instanceof Values.Whole to && inner instanceof Values.Whole from) {
+        if (outer instanceof Values.Integral to && inner instanceof Values.Integral from) {
             return to.min().compareTo(from.min()) <= 0 && to.max().compareTo(from.max()) >= 0;
         }
         if (outer instanceof Values.Decimal to) {
@@ -32,28 +32,28 @@ public final class Widening {
         if (outer instanceof Values.Characters to) {
             return charactersCover(to, inner);
         }
-        if (outer instanceof Values.Labels to && inner instanceof Values.Labels from) {
+        if (outer instanceof Values.Enumeration to && inner instanceof Values.Enumeration from) {
             return to.labels().containsAll(from.labels());
         }
-        if (outer instanceof Values.Members to && inner instanceof Values.Members from) {
+        if (outer instanceof Values.LabelSet to && inner instanceof Values.LabelSet from) {
             return inOrder(from.labels(), to.labels());
         }
         if (outer instanceof Values.Bytes to && inner instanceof Values.Bytes from) {
             return !to.fixed() && (to.length() == null || (from.length() != null && to.length() >= from.length()));
         }
-        if (outer instanceof Values.Span to && inner instanceof Values.Moment from) {
+        if (outer instanceof Values.Interval to && inner instanceof Values.Temporal from) {
             return isElapsed(from) && to.fields().isEmpty() && to.precision() >= from.precision();
         }
         if (outer instanceof Values.Bits to && inner instanceof Values.Bits from) {
             return to.varying() && atLeast(to.length(), from.length());
         }
-        if (outer instanceof Values.Moment to && inner instanceof Values.Moment from) {
+        if (outer instanceof Values.Temporal to && inner instanceof Values.Temporal from) {
             boolean reaches = to.range() == from.range()
-                    || (to.range() == Values.Moment.Range.LENIENT
-                            && (isElapsed(to) || from.range() == Values.Moment.Range.EPOCH));
+                    || (to.range() == Values.Temporal.Range.LENIENT
+                            && (isElapsed(to) || from.range() == Values.Temporal.Range.EPOCH));
             return to.form() == from.form() && to.precision() >= from.precision() && reaches;
         }
-        if (outer instanceof Values.Span to && inner instanceof Values.Span from) {
+        if (outer instanceof Values.Interval to && inner instanceof Values.Interval from) {
             return (to.fields().isEmpty() || to.fields().equals(from.fields())) && to.precision() >= from.precision();
         }
         return outer instanceof Values.ArrayOf to
@@ -67,13 +67,13 @@ public final class Widening {
     }
 
     /** Whether it is a time that need not lie within one day. */
-    static boolean isElapsed(Values.Moment moment) {
-        return moment.form() == Values.Moment.Form.TIME && moment.range() == Values.Moment.Range.LENIENT;
+    static boolean isElapsed(Values.Temporal moment) {
+        return moment.form() == Values.Temporal.Form.TIME && moment.range() == Values.Temporal.Range.LENIENT;
     }
 
     private static boolean decimalCovers(Values.Decimal to, Values inner) {
         Integer precision = to.precision();
-        if (inner instanceof Values.Whole from) {
+        if (inner instanceof Values.Integral from) {
             int digits = from.max().max(from.min().abs()).toString().length();
             return precision == null || (to.scale() >= 0 && precision - to.scale() >= digits);
         }
@@ -89,7 +89,7 @@ public final class Widening {
     }
 
     private static boolean floatingCovers(Values.Floating to, Values inner) {
-        if (inner instanceof Values.Whole from) {
+        if (inner instanceof Values.Integral from) {
             int significand = to.bits() == Float.SIZE ? 24 : 53;
             return from.max().bitLength() <= significand && from.min().bitLength() <= significand;
         }
@@ -99,10 +99,10 @@ public final class Widening {
     }
 
     private static boolean charactersCover(Values.Characters to, Values inner) {
-        if (inner instanceof Values.Labels from) {
+        if (inner instanceof Values.Enumeration from) {
             return from.labels().stream().allMatch(label -> TextFits.holds(to, label));
         }
-        if (inner instanceof Values.Members from) {
+        if (inner instanceof Values.LabelSet from) {
             return TextFits.holds(to, String.join(",", from.labels()));
         }
         return inner instanceof Values.Characters from

@@ -29,19 +29,20 @@ class FitsTest {
     @ParameterizedTest
     @CsvSource({"7,7", "-7,-7", "007,", "+7,", "-0,", "' 7',", "1e3,", "7.5,", "'',"})
     void textIsANumberOnlyWhenItSaysNoMoreThanTheNumber(String value, String fitted) {
-        assertThat(between(TEXT, Values.Whole.signed(32)).fit(value)).isEqualTo(fitted);
+        assertThat(between(TEXT, Values.Integral.signed(32)).fit(value)).isEqualTo(fitted);
     }
 
     @ParameterizedTest
     @CsvSource({"2024-02-29,2024-02-29", "2023-02-29,", "0000-00-00,", "2021-06-00,", "today,"})
     void textIsADateOnlyWhenTheDayExists(String value, String fitted) {
-        assertThat(between(TEXT, new Values.Moment(Values.Moment.Form.DATE, 0)).fit(value))
+        assertThat(between(TEXT, new Values.Temporal(Values.Temporal.Form.DATE, 0))
+                        .fit(value))
                 .isEqualTo(fitted);
     }
 
     @Test
     void aLabelThatIsNewerThanItsTypeIsStillMeasured() {
-        Values labels = new Values.Labels(List.of("red"));
+        Values labels = new Values.Enumeration(List.of("red"));
         assertThat(between(labels, new Values.Characters(3, false, false)).fit("blue"))
                 .isNull();
         assertThat(between(labels, TEXT)).isSameAs(ValueFit.ALWAYS);

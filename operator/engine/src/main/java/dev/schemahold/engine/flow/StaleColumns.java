@@ -14,7 +14,6 @@ import dev.schemahold.engine.table.Commit;
 import dev.schemahold.spi.state.StateTransaction;
 import dev.schemahold.spi.state.StateTransaction.StaleColumn;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +26,17 @@ final class StaleColumns {
 
     /** What {@code state} says. The view of held cells shows the first. */
     private enum Cause {
-        HELD,
-        PIPELINE_HELD,
-        SUSPENDED,
-        STALLED,
-        READING
+        HELD("held"),
+        PIPELINE_HELD("pipeline_held"),
+        SUSPENDED("suspended"),
+        STALLED("stalled"),
+        READING("reading");
+
+        final String stored;
+
+        Cause(String stored) {
+            this.stored = stored;
+        }
     }
 
     StaleColumns(Books books) {
@@ -86,7 +91,7 @@ final class StaleColumns {
                                 name,
                                 place.name(),
                                 shown == null ? null : shown.name()),
-                        cause.name().toLowerCase(Locale.ROOT)));
+                        cause.stored));
             }
         }
     }

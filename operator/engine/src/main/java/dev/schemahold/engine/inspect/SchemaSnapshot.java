@@ -3,11 +3,9 @@ package dev.schemahold.engine.inspect;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.records.Json;
+import dev.schemahold.engine.state.format.SchemaForms;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /** A source's catalog as a file that people keep. */
 public record SchemaSnapshot(int format, List<SourceTable> tables) {
@@ -15,7 +13,7 @@ public record SchemaSnapshot(int format, List<SourceTable> tables) {
 
     /** Leaves out how the tables are stored, which changes when their shape does not. */
     public static String write(List<SourceTable> tables) {
-        return Json.pretty(new SchemaSnapshot(
+        return SchemaForms.SCHEMA_SNAPSHOT.writeIndented(new SchemaSnapshot(
                 FORMAT,
                 tables.stream()
                         .sorted(Comparator.comparing(table -> table.name().toString()))
@@ -23,22 +21,9 @@ public record SchemaSnapshot(int format, List<SourceTable> tables) {
                         .toList()));
     }
 
-    private boolean whole() {
-        return Objects.nonNull(tables)
-                && tables.stream()
-                        .allMatch(table -> table != null
-                                && Stream.of(table.id(), table.name(), table.columns(), table.key())
-                                        .allMatch(Objects::nonNull)
-                                && table.columns().stream()
-                                        .allMatch(column -> column != null
-                                                && Stream.of(column.name(), column.type())
-                                                        .allMatch(Objects::nonNull)));
-    }
-
     public static List<SourceTable> read(String text) {
-        SchemaSnapshot snapshot = Json.readComplete(
-                        text.startsWith("\uFEFF") ? text.substring(1) : text, SchemaSnapshot.class)
-                .filter(SchemaSnapshot::whole)
+        SchemaSnapshot snapshot = SchemaForms.SCHEMA_SNAPSHOT
+                .tryRead(text.startsWith("\uFEFF") ? text.substring(1) : text)
                 .orElseThrow(() -> new Failure(
                         Reason.INVALID_STREAM, "this is not a schema snapshot. Make one with schemahold discover"));
         if (snapshot.format() > FORMAT) {

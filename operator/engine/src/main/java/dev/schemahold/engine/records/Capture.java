@@ -1,7 +1,5 @@
 package dev.schemahold.engine.records;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +22,6 @@ public record Capture(
         Set<String> patterns,
         List<ExcludedTable> excluded) {
     public static final Capture NONE = new Capture(null, false, null, null, Set.of(), List.of());
-
-    public Capture {
-        // Format 1 has none.
-        excluded = requireNonNullElse(excluded, List.of());
-    }
 
     public Capture at(@Nullable String now) {
         return new Capture(server, moved, name, now, patterns, excluded);

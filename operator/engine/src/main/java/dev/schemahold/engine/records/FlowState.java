@@ -1,7 +1,5 @@
 package dev.schemahold.engine.records;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import java.util.Map;
 
@@ -14,10 +12,9 @@ import java.util.Map;
 public record FlowState(Capture capture, List<Hold> holds, Map<String, Long> counts, List<String> decided) {
     public static final FlowState NEW = new FlowState(Capture.NONE, List.of(), Map.of(), List.of());
 
-    /** Format 1 has neither of the last two. */
     public FlowState {
-        counts = Map.copyOf(requireNonNullElse(counts, Map.of()));
-        decided = List.copyOf(requireNonNullElse(decided, List.of()));
+        counts = Map.copyOf(counts);
+        decided = List.copyOf(decided);
     }
 
     public FlowState with(Capture now) {

@@ -1,7 +1,5 @@
 package dev.schemahold.engine.records;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.schemahold.core.plan.Misfit;
 import dev.schemahold.core.type.DataType;
 import java.util.List;
@@ -24,9 +22,4 @@ public record Parked(
         List<DataType> types,
         Map<Integer, Misfit> misfits) {
     public static final Parked NONE = new Parked(Map.of(), 0, 0, 0, List.of(), Map.of());
-
-    public Parked {
-        // Format 1 has none.
-        misfits = requireNonNullElse(misfits, Map.of());
-    }
 }

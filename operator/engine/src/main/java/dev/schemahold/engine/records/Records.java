@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.toMap;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.engine.state.format.FlowForms;
+import dev.schemahold.engine.state.format.HoldForms;
+import dev.schemahold.engine.state.format.TableForms;
 import dev.schemahold.spi.state.StateTransaction;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,16 +27,14 @@ public record Records(StateTransaction tx, String flow) {
 
     /** The status is read first and spools' ends last, so that a reader beside the writer sees nothing out of turn. */
     public Stored load() {
-        Status status =
-                tx.status(flow).map(text -> Json.read(text, Status.class)).orElse(Status.NONE);
-        FlowState state =
-                tx.flowState(flow).map(text -> Json.read(text, FlowState.class)).orElse(FlowState.NEW);
+        Status status = tx.status(flow).map(FlowForms.STATUS::read).orElse(Status.NONE);
+        FlowState state = tx.flowState(flow).map(FlowForms.FLOW_STATE::read).orElse(FlowState.NEW);
         Map<String, String> states = tx.tableStates(flow);
         List<Stored.Table> tables = new ArrayList<>();
         tx.sourceTables(flow).forEach((id, source) -> {
             String table = states.get(id);
             if (table != null) {
-                tables.add(new Stored.Table(Json.read(source, Tracked.class), Json.read(table, TableState.class)));
+                tables.add(new Stored.Table(TableForms.TRACKED.read(source), TableForms.TABLE_STATE.read(table)));
             }
         });
         tables.sort(Comparator.comparing(
@@ -42,45 +43,43 @@ public record Records(StateTransaction tx, String flow) {
     }
 
     public void save(FlowState state) {
-        tx.saveFlowState(flow, Json.write(state));
+        tx.saveFlowState(flow, FlowForms.FLOW_STATE.write(state));
     }
 
     public void save(Status status) {
-        tx.saveStatus(flow, Json.write(status));
+        tx.saveStatus(flow, FlowForms.STATUS.write(status));
     }
 
     public void save(Collection<Tracked> tables) {
-        tx.saveSourceTables(flow, tables.stream().collect(toMap(Tracked::id, Json::write)));
+        tx.saveSourceTables(flow, tables.stream().collect(toMap(Tracked::id, TableForms.TRACKED::write)));
     }
 
     public void save(String table, TableState state) {
-        tx.saveTableState(flow, table, Json.write(state));
+        tx.saveTableState(flow, table, TableForms.TABLE_STATE.write(state));
     }
 
     public void save(String table, Intent intent) {
-        tx.saveDdlIntent(table, Json.write(intent));
+        tx.saveDdlIntent(table, TableForms.INTENT.write(intent));
     }
 
     public void save(Order order) {
-        tx.saveSyncRequest(flow, order.id(), Json.write(order));
+        tx.saveSyncRequest(flow, order.id(), FlowForms.ORDER.write(order));
     }
 
     public void save(String hold, Request request) {
-        tx.saveRequest(flow, hold, request.route(), Json.write(request));
+        tx.saveRequest(flow, hold, request.route(), HoldForms.REQUEST.write(request));
     }
 
     public Optional<TableState> tableState(String table) {
-        return tx.tableState(flow, table).map(text -> Json.read(text, TableState.class));
+        return tx.tableState(flow, table).map(TableForms.TABLE_STATE::read);
     }
 
     public Optional<Intent> intent(String table) {
-        return tx.ddlIntent(table).map(text -> Json.read(text, Intent.class));
+        return tx.ddlIntent(table).map(TableForms.INTENT::read);
     }
 
     public List<Order> orders() {
-        return tx.syncRequests(flow).stream()
-                .map(text -> Json.read(text, Order.class))
-                .toList();
+        return tx.syncRequests(flow).stream().map(FlowForms.ORDER::read).toList();
     }
 
     public void remove(Order order) {
@@ -92,10 +91,7 @@ public record Records(StateTransaction tx, String flow) {
         Map<String, List<Request>> requests = new HashMap<>();
         tx.requests(flow)
                 .forEach((hold, texts) -> requests.put(
-                        hold,
-                        texts.stream()
-                                .map(text -> Json.read(text, Request.class))
-                                .toList()));
+                        hold, texts.stream().map(HoldForms.REQUEST::read).toList()));
         return requests;
     }
 
@@ -104,13 +100,13 @@ public record Records(StateTransaction tx, String flow) {
     }
 
     public void append(List<HistoryEntry> entries) {
-        tx.appendHistory(flow, entries.stream().collect(toMap(HistoryEntry::id, Json::write)));
+        tx.appendHistory(flow, entries.stream().collect(toMap(HistoryEntry::id, HoldForms.HISTORY_ENTRY::write)));
     }
 
     /** Newest first. */
     public List<HistoryEntry> history(int limit) {
         return tx.history(flow, limit).stream()
-                .map(text -> Json.read(text, HistoryEntry.class))
+                .map(HoldForms.HISTORY_ENTRY::read)
                 .toList();
     }
 }

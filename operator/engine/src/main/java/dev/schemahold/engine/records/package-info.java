@@ -1,4 +1,4 @@
-/** What the engine keeps in a destination's {@code _schemahold} schema. The names of these records' fields are a stored format. */
+/** What the engine keeps in a state store. */
 @NullMarked
 package dev.schemahold.engine.records;
 

@@ -1,6 +1,5 @@
 package dev.schemahold.engine.rows;
 
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,14 +11,18 @@ import org.jspecify.annotations.Nullable;
 public record Cell(Role role, String type, @Nullable String value, String digest) {
     public enum Role {
         /** It cannot be delivered, and waits for a decision. */
-        CAUSE,
+        CAUSE("cause"),
         /** It could be delivered, but goes with its group or its row. */
-        COMPANION,
+        COMPANION("companion"),
         /** Someone discarded it, but its group or row still waits for another decision. */
-        WAIVED,
+        WAIVED("waived"),
         /** Only the digest is left. */
-        DISCARDED;
+        DISCARDED("discarded");
 
-        final String stored = name().toLowerCase(Locale.ROOT);
+        final String stored;
+
+        Role(String stored) {
+            this.stored = stored;
+        }
     }
 }

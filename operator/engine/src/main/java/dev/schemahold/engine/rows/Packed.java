@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.plan.Placement;
 import dev.schemahold.core.schema.ObservedColumn;
-import dev.schemahold.engine.records.Json;
+import dev.schemahold.engine.state.format.TableForms;
 import dev.schemahold.spi.sink.Stage;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mark null unless the row was deleted softly since it left the table
  */
-record Packed(List<Value> values, @Nullable Mark mark) {
+public record Packed(List<Value> values, @Nullable Mark mark) {
 
     /**
      * What the row had in one column.
@@ -25,7 +25,7 @@ record Packed(List<Value> values, @Nullable Mark mark) {
      * @param id the column's {@link ObservedColumn#id}
      * @param type the ledger's name for it
      */
-    record Value(
+    public record Value(
             String id, String name, String type, @Nullable String text) {
         boolean isOf(Placement column) {
             return (id.isEmpty() || column.id().isEmpty()) ? name.equals(column.name()) : id.equals(column.id());
@@ -33,14 +33,14 @@ record Packed(List<Value> values, @Nullable Mark mark) {
     }
 
     /** What a soft delete would have written. */
-    record Mark(String column, String time) {}
+    public record Mark(String column, String time) {}
 
     static Packed read(String json) {
-        return Json.read(json, Packed.class);
+        return TableForms.PACKED.read(json);
     }
 
     String json() {
-        return Json.write(this);
+        return TableForms.PACKED.write(this);
     }
 
     /** The row as a soft delete leaves it. The first mark stays. */

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.records.Json;
 import dev.schemahold.engine.records.Notice;
+import dev.schemahold.engine.state.format.TableForms;
 import dev.schemahold.spi.source.ChangeEvent;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -55,7 +55,12 @@ public sealed interface SpoolEntry {
                                     ? ""
                                     : rows.stamps().get(i));
                     stamp = rows.stamps().get(i);
-                    out.writeByte(change.operation().name().charAt(0));
+                    out.writeByte(
+                            switch (change.operation()) {
+                                case INSERT -> 'I';
+                                case UPDATE -> 'U';
+                                case DELETE -> 'D';
+                            });
                     write(out, change.before());
                     write(out, change.after());
                 }
@@ -68,7 +73,7 @@ public sealed interface SpoolEntry {
                 }
             } else {
                 out.writeByte('N');
-                out.write(Json.write(this).getBytes(UTF_8));
+                out.write(TableForms.TOLD.write((Told) this).getBytes(UTF_8));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -78,7 +83,7 @@ public sealed interface SpoolEntry {
 
     static SpoolEntry decode(byte[] bytes) {
         if (bytes[0] == 'N') {
-            return Json.read(new String(bytes, 1, bytes.length - 1, UTF_8), Told.class);
+            return TableForms.TOLD.read(new String(bytes, 1, bytes.length - 1, UTF_8));
         }
         Changes rows = new Changes(new ArrayList<>(), new ArrayList<>());
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes, 1, bytes.length - 1))) {

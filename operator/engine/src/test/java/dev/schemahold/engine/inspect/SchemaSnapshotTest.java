@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaSnapshotTest {
-    private static final DataType INTEGER = new DataType("postgres", "integer", Values.Whole.signed(32));
+    private static final DataType INTEGER = new DataType("postgres", "integer", Values.Integral.signed(32));
 
     private static SourceTable table(String id, String name, String... columns) {
         List<SourceColumn> all = IntStream.range(0, columns.length)

@@ -25,6 +25,12 @@ class JsonTest {
         }
     }
 
+    @Test
+    void aKeyThatTheDestinationCannotSpellIsEscaped() {
+        assertThat(Json.object(List.of("é"), List.of("😀\""), ValueFit.NEVER))
+                .isEqualTo("{\"\\u00E9\":\"\\uD83D\\uDE00\\\"\"}");
+    }
+
     private static String text(Random random) {
         List<String> pieces = List.of("a", "1", "\"", ":", "\":\"", ",", "}", "\\", "\n", "😀");
         return Stream.generate(() -> pieces.get(random.nextInt(pieces.size())))

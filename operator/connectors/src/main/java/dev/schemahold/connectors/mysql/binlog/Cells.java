@@ -55,9 +55,9 @@ record Cells(Charsets charsets) {
                 yield "0".repeat(size - bits.length()) + bits;
             }
             case DATE -> Times.date(in);
-            case TIME -> MySqlValues.moment(Times.time(in, size), Values.Moment.Form.TIME);
-            case DATETIME -> MySqlValues.moment(Times.dateTime(in, size), Values.Moment.Form.TIMESTAMP);
-            case TIMESTAMP -> MySqlValues.moment(Times.timestamp(in, size), Values.Moment.Form.INSTANT);
+            case TIME -> MySqlValues.moment(Times.time(in, size), Values.Temporal.Form.TIME);
+            case DATETIME -> MySqlValues.moment(Times.dateTime(in, size), Values.Temporal.Form.TIMESTAMP);
+            case TIMESTAMP -> MySqlValues.moment(Times.timestamp(in, size), Values.Temporal.Form.INSTANT);
             case ENUM -> {
                 int ordinal = (int) Bytes.little(in, size);
                 yield ordinal == 0 ? "" : column.labels().get(ordinal - 1);

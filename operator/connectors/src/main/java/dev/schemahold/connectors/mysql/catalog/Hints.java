@@ -1,7 +1,5 @@
 package dev.schemahold.connectors.mysql.catalog;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -33,8 +31,7 @@ public record Hints(
         dropped = new TreeSet<>(dropped);
         modified = new TreeSet<>(modified);
         added = new TreeMap<>(added);
-        // Format 1 has none.
-        donors = new TreeSet<>(requireNonNullElse(donors, Set.of()));
+        donors = new TreeSet<>(donors);
     }
 
     public Hints withDonor(TableName donor) {

@@ -1,10 +1,7 @@
 package dev.schemahold.connectors.mysql.catalog;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.records.Json;
 import dev.schemahold.spi.source.Unlogged;
 import java.util.HashSet;
 import java.util.List;
@@ -43,18 +40,18 @@ public record TableMemory(
         versions = new TreeMap<>(versions);
         empty = new TreeSet<>(empty);
         Map<String, Set<String>> sorted = new TreeMap<>();
-        // Format 1 has none.
-        requireNonNullElse(generated, sorted).forEach((column, reads) -> sorted.put(column, new TreeSet<>(reads)));
+        generated.forEach((column, reads) -> sorted.put(column, new TreeSet<>(reads)));
         generated = sorted;
     }
 
     public static TableMemory of(SourceTable table) {
-        return Json.read(table.storage(), TableMemory.class);
+        return TableMemoryForm.TABLE_MEMORY.read(table.storage());
     }
 
     /** The same table, with this memory. */
     public SourceTable in(SourceTable table) {
-        return new SourceTable(table.id(), table.name(), table.columns(), table.key(), Json.write(this));
+        return new SourceTable(
+                table.id(), table.name(), table.columns(), table.key(), TableMemoryForm.TABLE_MEMORY.write(this));
     }
 
     public TableMemory with(Hints now, Set<Integer> nowUsed) {

@@ -53,7 +53,7 @@ final class MySqlFits {
         Values source = from.values();
         Values target = to.values();
         String base = MySqlTypes.base(to);
-        if (target instanceof Values.Labels labels) {
+        if (target instanceof Values.Enumeration labels) {
             // Also from its own type, where a value that was not valid is the empty string.
             return Fits.when(Set.copyOf(labels.labels())::contains);
         } else if (base.equals("json")) {
@@ -61,7 +61,7 @@ final class MySqlFits {
             return normal ? Fits.when(MySqlFits::isKeptAsJson) : ValueFit.NEVER;
         } else if (from.sameAs(to)) {
             return ValueFit.ALWAYS;
-        } else if (target instanceof Values.Members members) {
+        } else if (target instanceof Values.LabelSet members) {
             return Fits.when(
                     value -> value.isEmpty() || Widening.inOrder(List.of(value.split(",", -1)), members.labels()));
         } else if (MySqlTypes.SPATIAL.contains(base)) {
@@ -101,15 +101,15 @@ final class MySqlFits {
 
     private static ValueFit spelled(DataType from, DataType to) {
         Values target = to.values();
-        if (from.values() instanceof Values.Bool && target instanceof Values.Whole) {
+        if (from.values() instanceof Values.Bool && target instanceof Values.Integral) {
             return value -> value.equals("t") ? "1" : "0";
         }
-        if (from.values() instanceof Values.Moment instant
-                && instant.form() == Values.Moment.Form.INSTANT
-                && target instanceof Values.Moment local
-                && local.form() == Values.Moment.Form.TIMESTAMP) {
+        if (from.values() instanceof Values.Temporal instant
+                && instant.form() == Values.Temporal.Form.INSTANT
+                && target instanceof Values.Temporal local
+                && local.form() == Values.Temporal.Form.TIMESTAMP) {
             ValueFit inUtc = Fits.between(
-                    DataType.of(new Values.Moment(local.form(), instant.precision(), instant.range())), to);
+                    DataType.of(new Values.Temporal(local.form(), instant.precision(), instant.range())), to);
             return value -> value.endsWith(UTC) ? inUtc.fit(value.substring(0, value.length() - UTC.length())) : null;
         }
         if (target instanceof Values.Characters characters && characters.padded()) {

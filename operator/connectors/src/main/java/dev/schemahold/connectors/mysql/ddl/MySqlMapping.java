@@ -36,7 +36,7 @@ final class MySqlMapping {
         if (source.dialect().equals(MySqlTypes.DIALECT) && staysAsItIs(source)) {
             return source;
         }
-        if (values instanceof Values.Whole whole) {
+        if (values instanceof Values.Integral whole) {
             int digits = whole.max().max(whole.min().abs()).toString().length();
             return INTEGERS.stream()
                     .filter(type -> Widening.covers(type, source))
@@ -49,9 +49,9 @@ final class MySqlMapping {
     /** JSON does not, as its text may not read back the same; nor do MariaDB's own types, or what the catalog cannot spell. */
     private static boolean staysAsItIs(DataType source) {
         Values values = source.values();
-        List<String> labels = values instanceof Values.Labels listed
+        List<String> labels = values instanceof Values.Enumeration listed
                 ? listed.labels()
-                : values instanceof Values.Members listed ? listed.labels() : List.of();
+                : values instanceof Values.LabelSet listed ? listed.labels() : List.of();
         return !(values instanceof Values.Named)
                 && !MySqlTypes.base(source).equals("vector")
                 && MySqlTypes.charset(source).equals(MySqlTypes.UNICODE)
@@ -85,7 +85,7 @@ final class MySqlMapping {
                 && bits.length() != null
                 && bits.length() <= Long.SIZE) {
             return "bit(" + bits.length() + ")";
-        } else if (values instanceof Values.Moment moment) {
+        } else if (values instanceof Values.Temporal moment) {
             return switch (moment.form()) {
                 case DATE -> "date";
                 case TIME -> "time(" + moment.precision() + ")";
@@ -142,7 +142,7 @@ final class MySqlMapping {
         if (type.values() instanceof Values.Characters characters && characters.padded()) {
             return MySqlTypes.known("varchar(" + characters.length() + ")");
         }
-        return type.values() instanceof Values.Labels || type.values() instanceof Values.Members
+        return type.values() instanceof Values.Enumeration || type.values() instanceof Values.LabelSet
                 ? MySqlTypes.known("longtext")
                 : type;
     }

@@ -211,7 +211,7 @@ public final class MySqlStatements {
 
     private static boolean isText(DataType type) {
         return type.values() instanceof Values.Characters
-                || type.values() instanceof Values.Labels
-                || type.values() instanceof Values.Members;
+                || type.values() instanceof Values.Enumeration
+                || type.values() instanceof Values.LabelSet;
     }
 }

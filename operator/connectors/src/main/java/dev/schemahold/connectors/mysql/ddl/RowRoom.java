@@ -117,7 +117,7 @@ public final class RowRoom {
         Integer fixed = FIXED_BYTES.get(MySqlTypes.base(type));
         return fixed == null
                 ? POINTER_BYTES
-                : fixed + (type.values() instanceof Values.Moment moment ? (moment.precision() + 1) / 2 : 0);
+                : fixed + (type.values() instanceof Values.Temporal moment ? (moment.precision() + 1) / 2 : 0);
     }
 
     /** Nine digits take four bytes. */

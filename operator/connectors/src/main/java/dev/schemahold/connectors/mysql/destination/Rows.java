@@ -104,10 +104,10 @@ final class Rows {
                 .mapToObj(i -> {
                     Column column = columns.get(i);
                     Values values = column.type().values();
-                    boolean plain = values instanceof Values.Whole
+                    boolean plain = values instanceof Values.Integral
                             || values instanceof Values.Decimal
                             || values instanceof Values.Floating
-                            || values instanceof Values.Moment
+                            || values instanceof Values.Temporal
                             || values instanceof Values.Bits;
                     return plain
                             ? quote(column.name()) + " <=> " + literals.get(i)

@@ -3,7 +3,6 @@ package dev.schemahold.connectors.mysql.log;
 import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.mysql.catalog.Place;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.records.Json;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +34,10 @@ record Resume(
         if (!text.startsWith("{")) {
             throw Losses.log("the saved position is not one of MySQL's");
         }
-        return Json.read(text, Resume.class);
+        return ResumeForm.RESUME.read(text);
     }
 
     String text() {
-        return Json.write(this);
+        return ResumeForm.RESUME.write(this);
     }
 }

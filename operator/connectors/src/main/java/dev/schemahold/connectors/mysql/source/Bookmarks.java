@@ -36,7 +36,7 @@ final class Bookmarks {
     }
 
     static boolean isCalendar(SourceColumn column) {
-        return column.type().values() instanceof Values.Moment moment && moment.form() != Values.Moment.Form.TIME;
+        return column.type().values() instanceof Values.Temporal moment && moment.form() != Values.Temporal.Form.TIME;
     }
 
     static String next(MySqlHost host, SourceTable known, int id, @Nullable String previous) {
@@ -89,14 +89,14 @@ final class Bookmarks {
      */
     private static String beforeLockWaits(
             MySqlSession session, SelectionSql table, SourceColumn cursor, String highest) {
-        if (!(cursor.type().values() instanceof Values.Moment moment)
+        if (!(cursor.type().values() instanceof Values.Temporal moment)
                 || !isCalendar(cursor)
-                || moment.form() == Values.Moment.Form.DATE) {
+                || moment.form() == Values.Temporal.Form.DATE) {
             return highest;
         }
         String top = "CAST(" + table.constant(cursor.id(), highest) + " AS DATETIME(6))";
         // The latest clocks are twelve hours behind ours.
-        String now = moment.form() == Values.Moment.Form.INSTANT ? "NOW(6)" : "NOW(6) - INTERVAL 12 HOUR";
+        String now = moment.form() == Values.Temporal.Form.INSTANT ? "NOW(6)" : "NOW(6) - INTERVAL 12 HOUR";
         String back = "CAST(GREATEST(" + top + ", " + now
                 + ") - INTERVAL LEAST(@@GLOBAL.innodb_lock_wait_timeout + 1, 3600) SECOND AS DATETIME("
                 + moment.precision() + "))";

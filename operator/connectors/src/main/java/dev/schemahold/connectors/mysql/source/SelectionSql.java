@@ -49,10 +49,10 @@ record SelectionSql(SourceTable table) {
     /** An enum or a set sorts by its number but compares with a string as text, so it is given its number. */
     String constant(int id, String value) {
         DataType type = column(id).type();
-        if (type.values() instanceof Values.Labels labels) {
+        if (type.values() instanceof Values.Enumeration labels) {
             return Integer.toString(labels.labels().indexOf(value) + 1);
         }
-        if (type.values() instanceof Values.Members members) {
+        if (type.values() instanceof Values.LabelSet members) {
             long bits = 0;
             for (String member : value.split(",", -1)) {
                 bits |= members.labels().contains(member)

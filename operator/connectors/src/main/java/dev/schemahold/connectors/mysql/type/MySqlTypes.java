@@ -112,15 +112,15 @@ public final class MySqlTypes {
         if (name.equals("bool")
                 || name.equals("boolean")
                 || (name.equals("tinyint") && !unsigned && Objects.equals(first, 1))) {
-            return type("tinyint(1)", Values.Whole.signed(8));
+            return type("tinyint(1)", Values.Integral.signed(8));
         } else if (bits != null) {
             return type(
                     name + sign,
                     unsigned
-                            ? new Values.Whole(
+                            ? new Values.Integral(
                                     BigInteger.ZERO,
                                     BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE))
-                            : Values.Whole.signed(bits));
+                            : Values.Integral.signed(bits));
         } else if (name.equals("decimal")) {
             int precision = requireNonNullElse(first, 10);
             int scale = requireNonNullElse(second, 0);
@@ -159,14 +159,19 @@ public final class MySqlTypes {
             case "varbinary" ->
                 size == null ? null : type("varbinary(" + length + ")", new Values.Bytes((long) length, false));
             case "bit" -> length > Long.SIZE ? null : type("bit(" + length + ")", new Values.Bits(length, false));
-            case "year" -> type(name, new Values.Whole(BigInteger.ZERO, BigInteger.valueOf(2155)));
-            case "date" -> size != null ? null : moment(name, Values.Moment.Form.DATE, 0, Values.Moment.Range.LENIENT);
+            case "year" -> type(name, new Values.Integral(BigInteger.ZERO, BigInteger.valueOf(2155)));
+            case "date" ->
+                size != null ? null : moment(name, Values.Temporal.Form.DATE, 0, Values.Temporal.Range.LENIENT);
             case "time" ->
-                moment(name, Values.Moment.Form.TIME, requireNonNullElse(size, 0), Values.Moment.Range.LENIENT);
+                moment(name, Values.Temporal.Form.TIME, requireNonNullElse(size, 0), Values.Temporal.Range.LENIENT);
             case "datetime" ->
-                moment(name, Values.Moment.Form.TIMESTAMP, requireNonNullElse(size, 0), Values.Moment.Range.LENIENT);
+                moment(
+                        name,
+                        Values.Temporal.Form.TIMESTAMP,
+                        requireNonNullElse(size, 0),
+                        Values.Temporal.Range.LENIENT);
             case "timestamp" ->
-                moment(name, Values.Moment.Form.INSTANT, requireNonNullElse(size, 0), Values.Moment.Range.EPOCH);
+                moment(name, Values.Temporal.Form.INSTANT, requireNonNullElse(size, 0), Values.Temporal.Range.EPOCH);
             case "json", "uuid", "inet4", "inet6" -> type(name, new Values.Named(name));
             case "vector" -> type("vector(" + length + ")", new Values.Bytes(4L * length, false));
             default -> SPATIAL.contains(name) ? type(name, new Values.Bytes()) : null;
@@ -174,10 +179,12 @@ public final class MySqlTypes {
     }
 
     private static @Nullable DataType moment(
-            String name, Values.Moment.Form form, int precision, Values.Moment.Range range) {
+            String name, Values.Temporal.Form form, int precision, Values.Temporal.Range range) {
         return precision > 6
                 ? null
-                : type(name + (precision == 0 ? "" : "(" + precision + ")"), new Values.Moment(form, precision, range));
+                : type(
+                        name + (precision == 0 ? "" : "(" + precision + ")"),
+                        new Values.Temporal(form, precision, range));
     }
 
     private static @Nullable DataType listed(String name, String text) {
@@ -198,7 +205,9 @@ public final class MySqlTypes {
     public static DataType listed(String name, List<String> labels) {
         return type(
                 name + labels.stream().map(MySqlText::literal).collect(joining(",", "(", ")")),
-                name.equals("enum") ? new Values.Labels(List.copyOf(labels)) : new Values.Members(List.copyOf(labels)));
+                name.equals("enum")
+                        ? new Values.Enumeration(List.copyOf(labels))
+                        : new Values.LabelSet(List.copyOf(labels)));
     }
 
     private static String unescaped(@Nullable String letter) {

@@ -37,7 +37,7 @@ public final class MySqlValues {
         // its text to 22 characters, except within JSON.
         String text = values instanceof Values.Floating
                 ? "/*!80000 CAST( */ " + column + " + 0e0 /*!80000 AS JSON) */"
-                : values instanceof Values.Whole || values instanceof Values.Decimal
+                : values instanceof Values.Integral || values instanceof Values.Decimal
                         ? column + " + 0"
                         : values instanceof Values.Bits bits
                                 ? "LPAD(BIN(" + column + " + 0), " + bits.length() + ", '0')"
@@ -57,7 +57,7 @@ public final class MySqlValues {
                 row.add(bytes(cell));
             } else if (values instanceof Values.Floating floating) {
                 row.add(floating(Double.parseDouble(new String(cell, UTF_8)), floating.bits()));
-            } else if (values instanceof Values.Moment moment) {
+            } else if (values instanceof Values.Temporal moment) {
                 row.add(moment(new String(cell, UTF_8), moment.form()));
             } else if (values instanceof Values.Characters) {
                 Decoding.addSelected(cell, row);
@@ -73,14 +73,14 @@ public final class MySqlValues {
     }
 
     /** A date or time as the server prints it in UTC, with any number of digits after the point. */
-    public static String moment(String printed, Values.Moment.Form form) {
+    public static String moment(String printed, Values.Temporal.Form form) {
         int point = printed.indexOf('.');
         int end = printed.length();
         while (point >= 0 && end > point && (end == point + 1 || printed.charAt(end - 1) == '0')) {
             end--;
         }
         String bare = printed.substring(0, end);
-        return form == Values.Moment.Form.INSTANT ? bare + UTC : bare;
+        return form == Values.Temporal.Form.INSTANT ? bare + UTC : bare;
     }
 
     /** The shortest digits that read back as the same float of so many bits. */
@@ -118,7 +118,7 @@ public final class MySqlValues {
             String exact = Double.toString(
                     floating.bits() == Float.SIZE ? Float.parseFloat(value) : Double.parseDouble(value));
             return exact.contains("E") ? exact : exact + "e0";
-        } else if ((values instanceof Values.Whole || values instanceof Values.Decimal) && isNumber(value, "-.")) {
+        } else if ((values instanceof Values.Integral || values instanceof Values.Decimal) && isNumber(value, "-.")) {
             return value;
         }
         String stored = values instanceof Values.Characters && value.startsWith("\0")
@@ -127,7 +127,7 @@ public final class MySqlValues {
         if (stored != null) {
             return stored;
         }
-        boolean zoned = values instanceof Values.Moment && value.endsWith(UTC);
+        boolean zoned = values instanceof Values.Temporal && value.endsWith(UTC);
         return MySqlText.literal(zoned ? value.substring(0, value.length() - UTC.length()) : value);
     }
 

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * What reveals, later, that values changed with no row event. Its text is kept in destinations, so it is part of the
@@ -60,9 +61,22 @@ public record Storage(
 
     /** What a column is in a row that was written before it was added. */
     public enum Origin {
-        NULL,
-        CONSTANT,
-        COMPUTED
+        NULL("NULL"),
+        CONSTANT("CONSTANT"),
+        COMPUTED("COMPUTED");
+
+        private final String stored;
+
+        Origin(String stored) {
+            this.stored = stored;
+        }
+
+        private static Origin of(String stored) {
+            return Stream.of(values())
+                    .filter(origin -> origin.stored.equals(stored))
+                    .findFirst()
+                    .orElseThrow();
+        }
     }
 
     public static Storage of(SourceTable table) {
@@ -76,8 +90,7 @@ public record Storage(
             Map<Long, String> spellings = new HashMap<>();
             entries(column[3], " ", "=").forEach(spelling -> spellings.put(Long.valueOf(spelling[0]), spelling[1]));
             columns.put(
-                    Integer.valueOf(column[0]),
-                    new Trace(Long.parseLong(column[1]), Origin.valueOf(column[2]), spellings));
+                    Integer.valueOf(column[0]), new Trace(Long.parseLong(column[1]), Origin.of(column[2]), spellings));
         }
         Set<Integer> doubted = entries(parts[4], ",", ":").stream()
                 .map(id -> Integer.valueOf(id[0]))
@@ -95,7 +108,7 @@ public record Storage(
                 joined(
                         columns,
                         ",",
-                        (id, trace) -> id + ":" + trace.version() + ":" + trace.origin() + ":"
+                        (id, trace) -> id + ":" + trace.version() + ":" + trace.origin().stored + ":"
                                 + joined(trace.spellings(), " ", (oid, digest) -> oid + "=" + digest)),
                 doubted.stream().sorted().map(String::valueOf).collect(joining(",")));
     }
@@ -115,7 +128,7 @@ public record Storage(
     /** Whether its values are an enum's labels, or arrays of them. */
     public static boolean hasLabels(DataType type) {
         return (type.values() instanceof Values.ArrayOf array ? array.element() : type).values()
-                instanceof Values.Labels;
+                instanceof Values.Enumeration;
     }
 
     /** The same, after the log has shown this label in an enum column. */

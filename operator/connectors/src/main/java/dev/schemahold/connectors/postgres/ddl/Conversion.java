@@ -39,7 +39,7 @@ final class Conversion {
     @Nullable
     String proof() {
         Values target = to.values();
-        if (isWidening() || (from.values() instanceof Values.Whole && target instanceof Values.Whole)) {
+        if (isWidening() || (from.values() instanceof Values.Integral && target instanceof Values.Integral)) {
             return null;
         }
         if (from.values() instanceof Values.Floating && target instanceof Values.Floating) {
@@ -54,12 +54,12 @@ final class Conversion {
             return converted() + strings + " = " + (hasOwnTextCast() ? text() : column) + strings;
         } else if (target instanceof Values.Bits) {
             judge = "varbit";
-        } else if (target instanceof Values.Span) {
+        } else if (target instanceof Values.Interval) {
             judge = "interval";
-        } else if (target instanceof Values.Moment moment) {
+        } else if (target instanceof Values.Temporal moment) {
             boolean clock =
-                    moment.form() == Values.Moment.Form.TIME || moment.form() == Values.Moment.Form.TIME_WITH_ZONE;
-            judge = from.values() instanceof Values.Moment ? from.sql() : clock ? "timetz" : "timestamptz";
+                    moment.form() == Values.Temporal.Form.TIME || moment.form() == Values.Temporal.Form.TIME_WITH_ZONE;
+            judge = from.values() instanceof Values.Temporal ? from.sql() : clock ? "timetz" : "timestamptz";
         }
         return judge == null
                 ? null
@@ -86,7 +86,7 @@ final class Conversion {
         if (source instanceof Values.Bits before && target instanceof Values.Bits after) {
             return !before.varying() && after.length() != null;
         }
-        return !(target instanceof Values.Moment || target instanceof Values.Span || from.sameAs(to));
+        return !(target instanceof Values.Temporal || target instanceof Values.Interval || from.sameAs(to));
     }
 
     /** Whether an assignment cast exists, and gives the value that its text would give. */
@@ -100,12 +100,12 @@ final class Conversion {
             // A float's cast to numeric keeps only 15 digits.
             return !(source instanceof Values.Floating && target instanceof Values.Decimal);
         }
-        if (source instanceof Values.Moment before && target instanceof Values.Moment after) {
+        if (source instanceof Values.Temporal before && target instanceof Values.Temporal after) {
             return before.form() == after.form();
         }
         return from.sameAs(to)
                 || (source instanceof Values.Bits && target instanceof Values.Bits)
-                || (source instanceof Values.Span && target instanceof Values.Span);
+                || (source instanceof Values.Interval && target instanceof Values.Interval);
     }
 
     private String converted() {
@@ -132,6 +132,8 @@ final class Conversion {
 
     private static boolean isNumber(DataType type) {
         Values values = type.values();
-        return values instanceof Values.Whole || values instanceof Values.Decimal || values instanceof Values.Floating;
+        return values instanceof Values.Integral
+                || values instanceof Values.Decimal
+                || values instanceof Values.Floating;
     }
 }

@@ -44,8 +44,8 @@ public final class Repertoire {
         }
         return charset != null
                 && (values instanceof Values.Characters
-                        || values instanceof Values.Labels
-                        || values instanceof Values.Members
+                        || values instanceof Values.Enumeration
+                        || values instanceof Values.LabelSet
                         || (values instanceof Values.Named named
                                 && !named.name().equals("uuid")));
     }

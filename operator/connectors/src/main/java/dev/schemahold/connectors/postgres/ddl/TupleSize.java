@@ -92,14 +92,14 @@ final class TupleSize {
         if (values instanceof Values.Bool) {
             return 1;
         }
-        if (values instanceof Values.Whole whole) {
+        if (values instanceof Values.Integral whole) {
             return (whole.max().bitLength() + 1) / Byte.SIZE;
         }
         if (values instanceof Values.Floating floating) {
             return floating.bits() / Byte.SIZE;
         }
-        if (values instanceof Values.Moment moment && moment.form() != Values.Moment.Form.TIME_WITH_ZONE) {
-            return moment.form() == Values.Moment.Form.DATE ? Integer.BYTES : Long.BYTES;
+        if (values instanceof Values.Temporal moment && moment.form() != Values.Temporal.Form.TIME_WITH_ZONE) {
+            return moment.form() == Values.Temporal.Form.DATE ? Integer.BYTES : Long.BYTES;
         }
         return values instanceof Values.Named named && !SHORT.contains(named.name()) ? LONGEST_FIXED : INLINE;
     }

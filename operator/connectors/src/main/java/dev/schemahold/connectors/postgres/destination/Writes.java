@@ -177,9 +177,9 @@ final class Writes {
         return columns.stream()
                 .filter(i -> {
                     Values values = target.columns().get(i).type().values();
-                    return values instanceof Values.Whole
+                    return values instanceof Values.Integral
                             || values instanceof Values.Decimal
-                            || values instanceof Values.Moment;
+                            || values instanceof Values.Temporal;
                 })
                 .limit(MOST_PLAIN_COMPARISONS)
                 .map(i -> cell(i) + " IS DISTINCT FROM s.c" + i + " OR ")
@@ -189,7 +189,7 @@ final class Writes {
     private static boolean hasManySpellings(Values values) {
         return (values instanceof Values.Decimal decimal && decimal.precision() == null)
                 || values instanceof Values.Floating
-                || values instanceof Values.Span;
+                || values instanceof Values.Interval;
     }
 
     /** A row that someone updates meanwhile moves away from its address. The statement then gives NULL. */

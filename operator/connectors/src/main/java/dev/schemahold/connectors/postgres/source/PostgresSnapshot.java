@@ -140,11 +140,11 @@ final class PostgresSnapshot implements Snapshot {
 
     @Override
     public @Nullable String highest(int cursor) {
-        Values.Moment.Form form = calendarForm(column(cursor));
+        Values.Temporal.Form form = calendarForm(column(cursor));
         // A time with no zone is judged in UTC. One from further east is then only read again for some hours.
         String limit = form == null
                 ? Bookmark.hasNan(column(cursor)) ? " < 'Infinity'" : " IS NOT NULL"
-                : form == Values.Moment.Form.INSTANT ? " <= now()" : " <= localtimestamp";
+                : form == Values.Temporal.Form.INSTANT ? " <= now()" : " <= localtimestamp";
         List<Row> rows = rows(
                 "SELECT " + selected(List.of(cursor)) + " FROM " + table.relation() + " t WHERE " + cell(cursor) + limit
                         + " ORDER BY " + cell(cursor) + " DESC LIMIT 1",
@@ -252,10 +252,10 @@ final class PostgresSnapshot implements Snapshot {
                 .orElse(table.relation());
     }
 
-    private static Values.Moment.@Nullable Form calendarForm(SourceColumn column) {
-        return column.type().values() instanceof Values.Moment moment
-                        && moment.form() != Values.Moment.Form.TIME
-                        && moment.form() != Values.Moment.Form.TIME_WITH_ZONE
+    private static Values.Temporal.@Nullable Form calendarForm(SourceColumn column) {
+        return column.type().values() instanceof Values.Temporal moment
+                        && moment.form() != Values.Temporal.Form.TIME
+                        && moment.form() != Values.Temporal.Form.TIME_WITH_ZONE
                 ? moment.form()
                 : null;
     }

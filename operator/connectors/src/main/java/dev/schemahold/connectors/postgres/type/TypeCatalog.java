@@ -102,7 +102,7 @@ public final class TypeCatalog {
                     : TypeNames.arrayOf(element);
         }
         if (entry.labels() != null) {
-            return TypeNames.type(entry.name(), new Values.Labels(entry.labels()));
+            return TypeNames.type(entry.name(), new Values.Enumeration(entry.labels()));
         }
         return Objects.requireNonNullElse(TypeNames.read(entry.name()), opaque(entry.name()));
     }

@@ -28,7 +28,7 @@ public final class TypeMapping {
         if (values instanceof Values.Bool) {
             return "boolean";
         }
-        if (values instanceof Values.Whole whole) {
+        if (values instanceof Values.Integral whole) {
             int bits = Math.max(whole.min().bitLength(), whole.max().bitLength());
             int digits = whole.max().max(whole.min().abs()).toString().length();
             return bits < 16 ? "smallint" : bits < 32 ? "integer" : bits < 64 ? "bigint" : numeric(digits, 0);
@@ -45,18 +45,18 @@ public final class TypeMapping {
         if (values instanceof Values.Bits bits) {
             return bits.length() == null ? "varbit" : (bits.varying() ? "varbit(" : "bit(") + bits.length() + ")";
         }
-        if (values instanceof Values.Moment moment) {
+        if (values instanceof Values.Temporal moment) {
             return switch (moment.form()) {
                 case DATE -> "date";
                 case TIME ->
-                    (moment.range() == Values.Moment.Range.LENIENT ? "interval" : "time")
+                    (moment.range() == Values.Temporal.Range.LENIENT ? "interval" : "time")
                             + fraction(moment.precision());
                 case TIME_WITH_ZONE -> "timetz" + fraction(moment.precision());
                 case TIMESTAMP -> "timestamp" + fraction(moment.precision());
                 case INSTANT -> "timestamptz" + fraction(moment.precision());
             };
         }
-        if (values instanceof Values.Span span) {
+        if (values instanceof Values.Interval span) {
             boolean seconds = span.fields().isEmpty() || span.fields().endsWith("second");
             return "interval " + span.fields() + (seconds ? fraction(span.precision()) : "");
         }

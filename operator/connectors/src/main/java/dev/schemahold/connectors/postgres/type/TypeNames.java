@@ -101,13 +101,14 @@ public final class TypeNames {
             case "bit varying", "varbit" -> bits("bit varying", size, true);
             case "float" ->
                 size != null && (size < 1 || size > 53) ? null : plain(size != null && size <= 24 ? "real" : "float8");
-            case "time", "time without time zone" -> moment("time%s without time zone", Values.Moment.Form.TIME, size);
+            case "time", "time without time zone" ->
+                moment("time%s without time zone", Values.Temporal.Form.TIME, size);
             case "timetz", "time with time zone" ->
-                moment("time%s with time zone", Values.Moment.Form.TIME_WITH_ZONE, size);
+                moment("time%s with time zone", Values.Temporal.Form.TIME_WITH_ZONE, size);
             case "timestamp", "timestamp without time zone" ->
-                moment("timestamp%s without time zone", Values.Moment.Form.TIMESTAMP, size);
+                moment("timestamp%s without time zone", Values.Temporal.Form.TIMESTAMP, size);
             case "timestamptz", "timestamp with time zone" ->
-                moment("timestamp%s with time zone", Values.Moment.Form.INSTANT, size);
+                moment("timestamp%s with time zone", Values.Temporal.Form.INSTANT, size);
             default -> name.startsWith("interval") ? interval(name, size) : size == null ? plain(name) : null;
         };
     }
@@ -115,14 +116,14 @@ public final class TypeNames {
     private static @Nullable DataType plain(String name) {
         return switch (name) {
             case "boolean", "bool" -> type("boolean", new Values.Bool());
-            case "smallint", "int2" -> type("smallint", Values.Whole.signed(16));
-            case "integer", "int", "int4" -> type("integer", Values.Whole.signed(32));
-            case "bigint", "int8" -> type("bigint", Values.Whole.signed(64));
+            case "smallint", "int2" -> type("smallint", Values.Integral.signed(16));
+            case "integer", "int", "int4" -> type("integer", Values.Integral.signed(32));
+            case "bigint", "int8" -> type("bigint", Values.Integral.signed(64));
             case "real", "float4" -> type("real", new Values.Floating(32, true));
             case "double precision", "float8" -> type("double precision", new Values.Floating(64, true));
             case "text" -> type(name, Values.Characters.UNBOUNDED);
             case "bytea" -> type(name, new Values.Bytes());
-            case "date" -> type(name, new Values.Moment(Values.Moment.Form.DATE, 0));
+            case "date" -> type(name, new Values.Temporal(Values.Temporal.Form.DATE, 0));
             default -> NAMED.contains(name) ? type(name, new Values.Named(name)) : null;
         };
     }
@@ -148,11 +149,11 @@ public final class TypeNames {
                 : type(name + modifier(length), new Values.Bits(length, varying));
     }
 
-    private static @Nullable DataType moment(String template, Values.Moment.Form form, @Nullable Integer precision) {
+    private static @Nullable DataType moment(String template, Values.Temporal.Form form, @Nullable Integer precision) {
         int digits = precision == null ? MICROSECONDS : precision;
         return digits > MICROSECONDS
                 ? null
-                : type(template.replace("%s", modifier(precision)), new Values.Moment(form, digits));
+                : type(template.replace("%s", modifier(precision)), new Values.Temporal(form, digits));
     }
 
     private static @Nullable DataType interval(String name, @Nullable Integer precision) {
@@ -166,7 +167,7 @@ public final class TypeNames {
             return null;
         }
         int digits = precision != null ? precision : seconds ? MICROSECONDS : 0;
-        return type(name + modifier(precision), new Values.Span(fields, digits));
+        return type(name + modifier(precision), new Values.Interval(fields, digits));
     }
 
     private static String modifier(@Nullable Integer size) {

@@ -88,8 +88,11 @@ class AlignmentTest {
         CatalogTable catalog() {
             Storage storage = new Storage(last, false, Map.of(), Map.of(), Set.of());
             List<SourceColumn> shape = columns.entrySet().stream()
-                    .map(column ->
-                            new SourceColumn(column.getKey(), column.getValue(), DataType.of(new Values.Bool()), true))
+                    .map(column -> new SourceColumn(
+                            column.getKey(),
+                            column.getValue(),
+                            new DataType("postgres", "boolean", new Values.Bool()),
+                            true))
                     .toList();
             return new CatalogTable(
                     new SourceTable("1", Bench.name("t"), shape, List.of(), storage.text()),

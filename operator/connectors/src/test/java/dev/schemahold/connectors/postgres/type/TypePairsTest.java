@@ -158,16 +158,16 @@ class TypePairsTest extends OnEachVersion {
 
         private static String kind(DataType type) {
             Values values = type.values();
-            if (values instanceof Values.Moment moment) {
+            if (values instanceof Values.Temporal moment) {
                 return moment.form().name();
             }
-            if (values instanceof Values.Whole || values instanceof Values.Decimal) {
+            if (values instanceof Values.Integral || values instanceof Values.Decimal) {
                 return "exact";
             }
             if (values instanceof Values.ArrayOf array) {
                 return kind(array.element()) + "[]";
             }
-            return values instanceof Values.Named || values instanceof Values.Span
+            return values instanceof Values.Named || values instanceof Values.Interval
                     ? ""
                     : values.getClass().getName();
         }

@@ -1,0 +1,174 @@
+package dev.schemahold.engine.state.format;
+
+import static dev.schemahold.engine.state.format.HoldForms.CHANGE;
+import static dev.schemahold.engine.state.format.HoldForms.HOLD;
+import static dev.schemahold.engine.state.format.HoldForms.REQUEST;
+import static dev.schemahold.engine.state.format.PlanForms.CONTRACT;
+import static dev.schemahold.engine.state.format.PlanForms.FOLLOWUP;
+import static dev.schemahold.engine.state.format.PlanForms.MISFIT;
+import static dev.schemahold.engine.state.format.PlanForms.NOTICE;
+import static dev.schemahold.engine.state.format.PlanForms.PINS;
+import static dev.schemahold.engine.state.format.SchemaForms.COLUMN;
+import static dev.schemahold.engine.state.format.SchemaForms.DATA_TYPE;
+import static dev.schemahold.engine.state.format.SchemaForms.SOURCE_TABLE;
+import static dev.schemahold.spi.format.StoredForm.BOOLEAN;
+import static dev.schemahold.spi.format.StoredForm.INT;
+import static dev.schemahold.spi.format.StoredForm.LONG;
+import static dev.schemahold.spi.format.StoredForm.TABLE_NAME;
+import static dev.schemahold.spi.format.StoredForm.TEXT;
+import static dev.schemahold.spi.format.StoredForm.constants;
+import static dev.schemahold.spi.format.StoredForm.object;
+
+import dev.schemahold.engine.records.Anchor;
+import dev.schemahold.engine.records.Intent;
+import dev.schemahold.engine.records.Offset;
+import dev.schemahold.engine.records.Parked;
+import dev.schemahold.engine.records.Read;
+import dev.schemahold.engine.records.Reads;
+import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.rows.Packed;
+import dev.schemahold.engine.rows.SpoolEntry;
+import dev.schemahold.spi.format.StoredForm;
+import dev.schemahold.spi.source.Selection;
+import dev.schemahold.spi.source.Snapshot;
+import java.util.Map;
+
+/** Where one table stands, at the source and in the destination. */
+public final class TableForms {
+    private static final StoredForm<Offset> OFFSET = object(json -> new Offset(
+            json.required("entries", LONG, Offset::entries),
+            json.required("changes", LONG, Offset::changes),
+            json.required("bytes", LONG, Offset::bytes)));
+
+    private static final StoredForm<Tracked.Link> TRACKED_LINK =
+            constants(Tracked.Link.values(), constant -> switch (constant) {
+                case NEW -> "NEW";
+                case CATALOG -> "CATALOG";
+                case LOG -> "LOG";
+            });
+
+    public static final StoredForm<Tracked> TRACKED = object(json -> new Tracked(
+            json.required("id", TEXT, Tracked::id),
+            json.required("stream", TABLE_NAME, Tracked::stream),
+            json.required("later", BOOLEAN, Tracked::later),
+            json.required("shape", SOURCE_TABLE, Tracked::shape),
+            json.required("treatments", TEXT.list(), Tracked::treatments),
+            json.required("pins", PINS, Tracked::pins),
+            json.required("doubtful", INT.set(), Tracked::doubtful),
+            json.required("link", TRACKED_LINK, Tracked::link),
+            json.required("gone", BOOLEAN, Tracked::gone),
+            json.required("detached", BOOLEAN, Tracked::detached),
+            json.required("spooled", OFFSET, Tracked::spooled)));
+
+    private static final StoredForm<Selection.Range> SELECTION_RANGE = object(json -> new Selection.Range(
+            json.required("column", INT, Selection.Range::column),
+            json.nullable("from", TEXT, Selection.Range::from),
+            json.nullable("to", TEXT, Selection.Range::to)));
+
+    private static final StoredForm<Read.Kind> READ_KIND = constants(Read.Kind.values(), constant -> switch (constant) {
+        case FIRST -> "FIRST";
+        case MERGE -> "MERGE";
+        case RELOAD -> "RELOAD";
+        case REBUILD -> "REBUILD";
+        case COLUMNS -> "COLUMNS";
+        case REFRESH -> "REFRESH";
+        case PART -> "PART";
+        case KEYS -> "KEYS";
+        case SINCE -> "SINCE";
+    });
+
+    private static final StoredForm<Read> READ = object(json -> new Read(
+            json.required("kind", READ_KIND, Read::kind),
+            json.required("columns", INT.list(), Read::columns),
+            json.nullable("part", TEXT, Read::part),
+            json.required("keys", TEXT.list().list(), Read::keys),
+            json.nullable("range", SELECTION_RANGE, Read::range),
+            json.required("after", TEXT.list(), Read::after),
+            json.nullable("approved", TEXT.list(), Read::approved),
+            json.required("halfway", BOOLEAN, Read::halfway)));
+
+    private static final StoredForm<Snapshot.Epoch> SNAPSHOT_EPOCH = object(json -> new Snapshot.Epoch(
+            json.required("server", TEXT, Snapshot.Epoch::server),
+            json.required("table", TEXT, Snapshot.Epoch::table)));
+
+    private static final StoredForm<Anchor.First> ANCHOR_FIRST = object(json -> new Anchor.First(
+            json.required("value", TEXT, Anchor.First::value),
+            json.required("types", TEXT, Anchor.First::types),
+            json.required("digest", TEXT, Anchor.First::digest)));
+
+    private static final StoredForm<Anchor> ANCHOR = object(json -> new Anchor(
+            json.required("epoch", SNAPSHOT_EPOCH, Anchor::epoch),
+            json.required("types", TEXT, Anchor::types),
+            json.nullable("value", TEXT, Anchor::value),
+            json.required("columns", INT.list(), Anchor::columns),
+            json.required("digest", TEXT, Anchor::digest),
+            json.nullable("floor", TEXT, Anchor::floor),
+            json.nullable("first", ANCHOR_FIRST, Anchor::first)));
+
+    private static final StoredForm<Reads> READS = object(json -> new Reads(
+            json.required("queue", READ.list(), Reads::queue),
+            json.nullable("mark", TEXT, Reads::mark),
+            json.required("cursor", TEXT, Reads::cursor),
+            json.nullable("bookmark", TEXT, Reads::bookmark),
+            json.nullable("reach", TEXT, Reads::reach),
+            json.nullable("lastTaker", TEXT, Reads::lastTaker),
+            json.nullable("anchor", ANCHOR, Reads::anchor)));
+
+    private static final StoredForm<Parked> PARKED = object(json -> new Parked(
+            json.required("held", LONG.byNumber(), Parked::held),
+            json.required("entries", LONG, Parked::entries),
+            json.required("bytes", LONG, Parked::bytes),
+            json.required("largest", LONG, Parked::largest),
+            json.required("types", DATA_TYPE.list(), Parked::types),
+            json.optional("misfits", MISFIT.byNumber(), Parked::misfits, Map.of())));
+
+    public static final StoredForm<TableState> TABLE_STATE = object(json -> new TableState(
+            json.required("incoming", NOTICE, TableState::incoming),
+            json.required("contract", CONTRACT, TableState::contract),
+            json.required("holds", HOLD.list(), TableState::holds),
+            json.required("reads", READS, TableState::reads),
+            json.required("parked", PARKED, TableState::parked),
+            json.nullable("restoreAfter", TEXT, TableState::restoreAfter),
+            json.required("drained", OFFSET, TableState::drained),
+            json.nullable("redacted", TEXT, TableState::redacted)));
+
+    private static final StoredForm<Intent.Outline> INTENT_OUTLINE = object(json -> new Intent.Outline(
+            json.required("name", TABLE_NAME, Intent.Outline::name),
+            json.required("columns", COLUMN.list(), Intent.Outline::columns),
+            json.required("key", TEXT.list(), Intent.Outline::key)));
+
+    private static final StoredForm<Intent.Pass> INTENT_PASS = object(json -> new Intent.Pass(
+            json.required("before", INTENT_OUTLINE, Intent.Pass::before),
+            json.required("after", INTENT_OUTLINE, Intent.Pass::after),
+            json.required("incoming", NOTICE, Intent.Pass::incoming),
+            json.required("contract", CONTRACT, Intent.Pass::contract),
+            json.required("followup", FOLLOWUP, Intent.Pass::followup),
+            json.required("carried", CHANGE.list(), Intent.Pass::carried),
+            json.required("sql", TEXT.list(), Intent.Pass::sql)));
+
+    public static final StoredForm<Intent> INTENT = object(json -> new Intent(
+            json.required("drained", OFFSET, Intent::drained),
+            json.required("decided", REQUEST.list().byName(), Intent::decided),
+            json.nullable("rebuild", READ, Intent::rebuild),
+            json.required("passes", INTENT_PASS.list(), Intent::passes)));
+
+    public static final StoredForm<SpoolEntry.Told> TOLD = object(json -> new SpoolEntry.Told(
+            json.required("notice", NOTICE, SpoolEntry.Told::notice),
+            json.required("stamp", TEXT, SpoolEntry.Told::stamp)));
+
+    private static final StoredForm<Packed.Value> PACKED_VALUE = object(json -> new Packed.Value(
+            json.required("id", TEXT, Packed.Value::id),
+            json.required("name", TEXT, Packed.Value::name),
+            json.required("type", TEXT, Packed.Value::type),
+            json.nullable("text", TEXT, Packed.Value::text)));
+
+    private static final StoredForm<Packed.Mark> PACKED_MARK = object(json -> new Packed.Mark(
+            json.required("column", TEXT, Packed.Mark::column), json.required("time", TEXT, Packed.Mark::time)));
+
+    public static final StoredForm<Packed> PACKED = object(json -> new Packed(
+            json.required("values", PACKED_VALUE.list(), Packed::values),
+            json.nullable("mark", PACKED_MARK, Packed::mark)));
+
+    private TableForms() {}
+}

@@ -1,0 +1,113 @@
+package dev.schemahold.engine.state.format;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.hold.HistoryEntry;
+import dev.schemahold.core.hold.Request;
+import dev.schemahold.engine.inspect.SchemaSnapshot;
+import dev.schemahold.engine.records.FlowState;
+import dev.schemahold.engine.records.Intent;
+import dev.schemahold.engine.records.Order;
+import dev.schemahold.engine.records.Status;
+import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.rows.Packed;
+import dev.schemahold.engine.rows.SpoolEntry;
+import dev.schemahold.spi.format.StoredForm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StoredFormsTest {
+    /** A kind of document, and the name of the file that has stored samples of it, one to a line. */
+    record Document<T>(String name, Class<T> type, StoredForm<T> form) {
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
+    static List<Document<?>> documents() {
+        return List.of(
+                new Document<>("flow", FlowState.class, FlowForms.FLOW_STATE),
+                new Document<>("status", Status.class, FlowForms.STATUS),
+                new Document<>("order", Order.class, FlowForms.ORDER),
+                new Document<>("source", Tracked.class, TableForms.TRACKED),
+                new Document<>("table", TableState.class, TableForms.TABLE_STATE),
+                new Document<>("intent", Intent.class, TableForms.INTENT),
+                new Document<>("spool-notice", SpoolEntry.Told.class, TableForms.TOLD),
+                new Document<>("packed", Packed.class, TableForms.PACKED),
+                new Document<>("request", Request.class, HoldForms.REQUEST),
+                new Document<>("history", HistoryEntry.class, HoldForms.HISTORY_ENTRY),
+                new Document<>("snapshot", SchemaSnapshot.class, SchemaForms.SCHEMA_SNAPSHOT));
+    }
+
+    @ParameterizedTest
+    @MethodSource("documents")
+    <T> void aFormCarriesEveryComponentOfItsRecords(Document<T> document) {
+        for (int seed = 0; seed < 200; seed++) {
+            T sample = new Samples(seed).of(document.type());
+            String text = document.form().write(sample);
+
+            assertThat(text).isASCII();
+            assertThat(document.form().read(text)).isEqualTo(sample);
+        }
+    }
+
+    /** Together the samples have every member, constant and kind of type. They never change, and a later member may be added to them only on writing. */
+    @ParameterizedTest
+    @MethodSource("documents")
+    <T> void whatWasStoredIsWrittenBackWhole(Document<T> document) throws IOException {
+        List<String> lines = Files.readAllLines(Path.of("src/test/documents", document.name() + ".jsonl"));
+
+        assertThat(lines)
+                .isNotEmpty()
+                .allSatisfy(stored -> assertThat(
+                                document.form().write(document.form().read(stored)))
+                        .containsSubsequence(stored.split("(?<=[,}\\]])|(?=[,}\\]])")));
+    }
+
+    @Test
+    void membersThatFormatOneLacksReadAsEmpty() {
+        assertThat(
+                        FlowForms.FLOW_STATE.read(
+                                "{\"capture\":{\"server\":null,\"moved\":false,\"name\":null,\"position\":null,\"patterns\":[]},\"holds\":[]}"))
+                .isEqualTo(FlowState.NEW);
+        assertThat(FlowForms.STATUS.read(
+                        "{\"settled\":false,\"problems\":[],\"warnings\":[],\"streams\":[],\"lastChange\":null}"))
+                .isEqualTo(Status.NONE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "secret",
+                "[\"secret\"]",
+                "{\"route\":\"secret\"}",
+                "{\"route\":\"a\",\"action\":\"secret\",\"shown\":[],\"byChecked\":true}",
+                "{\"route\":\"a\",\"action\":\"APPLY\",\"shown\":[null],\"byChecked\":true}",
+                "{\"route\":\"a\",\"action\":\"APPLY\",\"shown\":[],\"byChecked\":\"secret\"}",
+                "{\"route\":\"a\",\"action\":\"APPLY\",\"shown\":[],\"byChecked\":true,\"secret\":1}"
+            })
+    void aDamagedRecordIsRefusedWithoutBeingQuoted(String text) {
+        assertThatThrownBy(() -> HoldForms.REQUEST.read(text))
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining("edited by hand")
+                .hasMessageNotContaining("secret")
+                .hasNoCause();
+    }
+
+    @Test
+    void aValueOfOverTwentyMillionCharactersIsReadBack() {
+        String value = "x".repeat(20_000_001);
+
+        assertThat(StoredForm.TEXT.read(StoredForm.TEXT.write(value)).length()).isEqualTo(value.length());
+    }
+}
