@@ -6,6 +6,10 @@ IMAGE ?= schemahold:0.1.0
 MINUTES ?= 30
 RUNS ?= 3
 
+SERVICES := operator/connectors/%/src/main/resources/META-INF/services
+KNOWN_CONNECTORS := $(sort $(patsubst $(SERVICES),%,$(wildcard $(subst %,*,$(SERVICES)))))
+UNKNOWN_CONNECTORS := $(filter-out $(KNOWN_CONNECTORS),$(CONNECTORS))
+
 .DEFAULT_GOAL := help
 .PHONY: help demo sandbox test soak crowd bench test-argocd format dist image crds clean need-java need-maven need-conda
 
@@ -24,7 +28,7 @@ test: need-maven need-conda ## Run the linters and every test, on real servers; 
 
 soak: need-maven need-conda ## Play random histories under faults for MINUTES, from SEED or a random one
 	$(MVN) -Dquick -Dtest='Soak*Test,DirectionsTest' -Dsurefire.failIfNoSpecifiedTests=false -Dcases.everyMode -Dcases.bothWays \
-	  -Dsoak.minutes=$(MINUTES) $(if $(SEED),-Dsoak.seed=$(SEED)) -pl operator/connectors,operator/e2e -am verify
+	  -Dsoak.minutes=$(MINUTES) $(if $(SEED),-Dsoak.seed=$(SEED)) -pl operator/suite,operator/e2e -am verify
 
 crowd: need-maven need-conda ## Hold and release a column in each of 10,000 tables of one Pipeline
 	$(MVN) -Dquick -Dtest=CrowdCheck -Dsurefire.failIfNoSpecifiedTests=false -pl operator/e2e -am verify
@@ -39,10 +43,11 @@ bench: need-maven need-conda ## Measure the built program beside its peers; WORK
 format: need-maven ## Format the Java sources
 	$(MVN) -q spotless:apply
 
-dist: need-maven ## Build the program into target/dist, and an archive of it
-	$(PACKAGE) -pl operator/cli
+dist: need-maven ## Build the program into target/dist, and an archive of it; CONNECTORS="postgres mysql" takes only those
+	$(if $(UNKNOWN_CONNECTORS),$(error There is no connector $(UNKNOWN_CONNECTORS). Choose among $(KNOWN_CONNECTORS)))
+	$(PACKAGE) -pl operator/cli $(if $(strip $(CONNECTORS)),'-Dconnectors=$(subst $() ,|,$(strip $(CONNECTORS)))')
 
-image: dist ## Build the container image; IMAGE names it
+image: dist ## Build the container image; IMAGE names it, and CONNECTORS is as for dist
 	docker build --tag $(IMAGE) .
 
 crds: need-maven ## Write crds/ and the generated pages of docs/ again

@@ -15,6 +15,7 @@
     <module>operator/engine</module>
     <module>operator/testkit</module>
     <module>operator/connectors</module>
+    <module>operator/suite</module>
     <module>operator/api</module>
     <module>operator/controller</module>
     <module>operator/cli</module>
@@ -53,8 +54,29 @@
       </dependency>
       <dependency>
         <groupId>dev.schemahold</groupId>
-        <artifactId>schemahold-connectors</artifactId>
+        <artifactId>schemahold-sql</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.schemahold</groupId>
+        <artifactId>schemahold-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.schemahold</groupId>
+        <artifactId>schemahold-mysql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.schemahold</groupId>
+        <artifactId>schemahold-singer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.schemahold</groupId>
+        <artifactId>schemahold-all-connectors</artifactId>
+        <version>${project.version}</version>
+        <type>pom</type>
       </dependency>
       <dependency>
         <groupId>dev.schemahold</groupId>
@@ -216,6 +238,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.9.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -2,7 +2,7 @@
 <!DOCTYPE import-control PUBLIC "-//Checkstyle//DTD ImportControl Configuration 1.4//EN"
     "https://checkstyle.org/dtds/import_control_1_4.dtd">
 <!--
-  Dependencies point one way: core <- engine <- connectors, and api, engine <- controller <- cli.
+  Dependencies point one way: core <- spi <- engine, spi <- connectors, and api, engine <- controller <- cli.
   The first rule that matches wins, and a module's own rules come before the shared ones.
 -->
 <import-control pkg="dev.schemahold">
@@ -18,6 +18,7 @@
 
   <subpackage name="spi">
     <allow pkg="dev\.schemahold\.(core|spi)" regex="true"/>
+    <allow pkg="org.slf4j"/>
     <allow pkg="com.fasterxml.jackson"/>
   </subpackage>
 
@@ -30,8 +31,12 @@
     <allow pkg="org.slf4j"/>
   </subpackage>
 
+  <!-- The SPI and the values in its signatures. Maven's enforcer keeps one connector from another. -->
   <subpackage name="connectors" strategyOnMismatch="allowed">
-    <disallow pkg="dev\.schemahold\.(api|controller|cli|testkit|e2e)" regex="true"/>
+    <allow pkg="dev\.schemahold\.(spi|connectors|core\.(ddl|row|schema|settings|type))" regex="true"/>
+    <allow class="dev\.schemahold\.core\.(Digests|Failure|Problem|Reason)" regex="true"/>
+    <disallow pkg="dev.schemahold"/>
+    <disallow class="java.sql.DriverManager"/>
     <disallow pkg="io\.(fabric8|javaoperatorsdk)" regex="true"/>
   </subpackage>
 

@@ -27,7 +27,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.9.0</version>
         <executions>
           <execution>
             <phase>package</phase>

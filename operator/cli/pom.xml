@@ -12,15 +12,22 @@
   <artifactId>schemahold-cli</artifactId>
   <description>The schemahold command and its distribution.</description>
 
+  <properties>
+    <!-- The connectors in the distribution, with | between their names. -->
+    <connectors>postgres|mysql|singer</connectors>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.schemahold</groupId>
       <artifactId>schemahold-controller</artifactId>
     </dependency>
+    <!-- The program loads them from directories of their own, and only tests have them on the class path. -->
     <dependency>
       <groupId>dev.schemahold</groupId>
-      <artifactId>schemahold-connectors</artifactId>
-      <scope>runtime</scope>
+      <artifactId>schemahold-all-connectors</artifactId>
+      <type>pom</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -10,49 +10,132 @@
   </parent>
 
   <artifactId>schemahold-connectors</artifactId>
-  <description>The databases that Schemahold reads and writes.</description>
+  <packaging>pom</packaging>
+  <description>What the build of every connector has in common.</description>
+
+  <modules>
+    <module>sql</module>
+    <module>postgres</module>
+    <module>mysql</module>
+    <module>singer</module>
+    <module>all</module>
+  </modules>
 
   <dependencies>
+    <!-- The program shares these with a connector, but not the libraries that they use. -->
     <dependency>
       <groupId>dev.schemahold</groupId>
-      <artifactId>schemahold-engine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.debezium</groupId>
-      <artifactId>mysql-binlog-connector-java</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.mariadb.jdbc</groupId>
-      <artifactId>mariadb-java-client</artifactId>
-    </dependency>
-    <!-- The driver's classes carry these annotations, and javac warns when it cannot find them. -->
-    <dependency>
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
+      <artifactId>schemahold-spi</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.schemahold</groupId>
       <artifactId>schemahold-testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.6.3</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <bannedDependencies>
+                  <message>A connector may depend on no other module than spi and sql. Move what it needs into spi.</message>
+                  <excludes>
+                    <exclude>dev.schemahold</exclude>
+                  </excludes>
+                  <includes>
+                    <include>dev.schemahold:schemahold-core</include>
+                    <include>dev.schemahold:schemahold-spi</include>
+                    <include>dev.schemahold:schemahold-sql</include>
+                    <include>dev.schemahold:*:*:*:test</include>
+                  </includes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- A module that provides a service is a connector. Its jars are gathered under the name of its directory. -->
+    <profile>
+      <id>connector</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/resources/META-INF/services</exists>
+        </file>
+      </activation>
+      <properties>
+        <connector.jars>${project.basedir}/../target/jars/${project.file.parentFile.name}</connector.jars>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>discard-jars</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${connector.jars}</directory>
+                    </fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <outputDirectory>${connector.jars}</outputDirectory>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <excludeArtifactIds>jspecify</excludeArtifactIds>
+                  <outputDirectory>${connector.jars}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

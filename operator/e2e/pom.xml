@@ -23,6 +23,20 @@
       <artifactId>schemahold-testkit</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.schemahold</groupId>
+      <artifactId>schemahold-all-connectors</artifactId>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <!-- Only so that these tests wait for the suite's, as either keeps two cores busy. -->
+    <dependency>
+      <groupId>dev.schemahold</groupId>
+      <artifactId>schemahold-suite</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers-k3s</artifactId>
       <version>2.0.5</version>
@@ -44,7 +58,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.9.0</version>
         <executions>
           <execution>
             <phase>package</phase>

@@ -25,6 +25,15 @@
       <directory>../../crds</directory>
       <outputDirectory>crds</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>../connectors/target/jars</directory>
+      <outputDirectory>connectors</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+      <includes>
+        <include>%regex[(${connectors})/.+]</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

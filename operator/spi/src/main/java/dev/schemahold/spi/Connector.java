@@ -6,12 +6,21 @@ import dev.schemahold.spi.source.ChangeLog;
 import java.util.List;
 import java.util.Optional;
 
-/** One kind of database, found by {@link java.util.ServiceLoader}. */
+/**
+ * One kind of database: a source, a sink, a state store, or several of those. It is found by {@link java.util.ServiceLoader}.
+ *
+ * <p>In the distribution it has a class loader of its own, which shares only the JDK, {@code core}, {@code spi} and SLF4J with the
+ * program. The threads that call it have the program's context class loader, so give a library that looks up classes the
+ * connector's own, and make a JDBC driver with {@code new}, never through {@code DriverManager}.
+ */
 public interface Connector {
-    /** The Connection's {@code type}. */
+    /** The Connection's {@code type}, which is also the name of its module's directory. */
     String type();
 
-    Dialect dialect();
+    /** Its SQL and its types, which only a sink must have. */
+    default Dialect dialect() {
+        throw Role.SINK.missingFrom(type());
+    }
 
     /** Checks the URL and connects to nothing yet. */
     DatabaseClient open(Endpoint endpoint);
@@ -22,5 +31,7 @@ public interface Connector {
     }
 
     /** What a person would run to do the same as {@link ChangeLog#drop()} for the capture of this name. */
-    List<String> dropCaptureSql(String capture);
+    default List<String> dropCaptureSql(String capture) {
+        return List.of();
+    }
 }

@@ -4,8 +4,14 @@ import dev.schemahold.spi.sink.Sink;
 import dev.schemahold.spi.source.Source;
 import dev.schemahold.spi.state.StateStore;
 
-/** One database, with the connections that all flows share. It is safe for many threads, and outlives outages. */
+/**
+ * One database, with the connections that all flows share. It is safe for many threads, and outlives outages. It overrides those of
+ * {@link #source}, {@link #sink} and {@link #stateStore} that it has, and the others fail with what the user can do.
+ */
 public interface DatabaseClient extends AutoCloseable {
+    /** Its {@link Connector#type}. */
+    String type();
+
     /** Asks the server about itself, over a new connection so that a password which no longer works is noticed. */
     ServerReport describe();
 
@@ -22,11 +28,17 @@ public interface DatabaseClient extends AutoCloseable {
         return false;
     }
 
-    Source source();
+    default Source source() {
+        throw Role.SOURCE.missingFrom(type());
+    }
 
-    Sink sink();
+    default Sink sink() {
+        throw Role.SINK.missingFrom(type());
+    }
 
-    StateStore stateStore();
+    default StateStore stateStore() {
+        throw Role.STATE_STORE.missingFrom(type());
+    }
 
     @Override
     void close();

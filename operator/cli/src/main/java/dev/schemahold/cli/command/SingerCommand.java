@@ -16,6 +16,7 @@ import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.Engine;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.HoldReport;
+import dev.schemahold.engine.shared.Connectors;
 import dev.schemahold.spi.source.Protocol;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -136,7 +137,10 @@ public final class SingerCommand implements Callable<Integer> {
         try (Protocol.Input input = Engine.protocol(Mode.SINGER)
                 .open(
                         sender,
-                        targets.stream().map(databases::settings).toList(),
+                        targets.stream()
+                                .map(databases::settings)
+                                .map(Connectors::receiver)
+                                .toList(),
                         terminal.out()::println,
                         warning -> aside.note("warning: " + warning))) {
             for (int i = 0; i < targets.size(); i++) {

@@ -3,6 +3,7 @@ package dev.schemahold.core.desired;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.HiddenNames;
 import dev.schemahold.core.settings.StreamSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -99,16 +99,12 @@ public record Pins(
 
     /** The names that decide what is hidden, where a typo would let values through. */
     public static Set<String> sensitiveIn(StreamSettings stream) {
-        Set<String> names = hiddenIn(stream);
-        names.addAll(stream.includeColumns());
-        return names;
+        return HiddenNames.withIncluded(stream);
     }
 
     /** The names that the stream excludes or masks. */
     public static Set<String> hiddenIn(StreamSettings stream) {
-        Set<String> names = new TreeSet<>(stream.excludeColumns());
-        stream.columns().stream().filter(column -> column.mask() != null).forEach(column -> names.add(column.name()));
-        return names;
+        return HiddenNames.of(stream);
     }
 
     static Set<String> namesIn(StreamSettings stream) {

@@ -2,11 +2,13 @@ package dev.schemahold.spi.source;
 
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Mode;
+import dev.schemahold.core.settings.StreamSettings;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A format in which rows are pushed in, found by {@link java.util.ServiceLoader}. */
@@ -19,10 +21,17 @@ public interface Protocol {
      * @param flows those of one pipeline
      * @param checkpoints takes each of the sender's checkpoints, in order, once every flow has all that came before it
      */
-    Input open(Sender sender, List<FlowSettings> flows, Consumer<String> checkpoints, Consumer<String> warnings);
+    Input open(Sender sender, List<Receiver> flows, Consumer<String> checkpoints, Consumer<String> warnings);
 
     /** The checkpoint from which a sender must go on, for flows that stand at these positions to miss nothing. */
     String checkpoint(List<Optional<String>> positions);
+
+    /**
+     * A flow that takes an input.
+     *
+     * @param growsText whether a stream's text of unknown length is best given a limit, which then grows with no hold
+     */
+    record Receiver(FlowSettings settings, Predicate<StreamSettings> growsText) {}
 
     /** What writes an input. */
     interface Sender {

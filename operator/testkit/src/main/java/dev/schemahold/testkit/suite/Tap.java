@@ -9,6 +9,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.Engine;
 import dev.schemahold.engine.report.FlowReport;
+import dev.schemahold.engine.shared.Connectors;
 import dev.schemahold.spi.source.Protocol;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -132,7 +133,14 @@ public final class Tap {
     /** Starts the flows, which are one pipeline's, on an input. */
     public static Protocol.Input open(Protocol.Sender sender, Consumer<String> states, Rig... rigs) {
         Protocol.Input input = Engine.protocol(Mode.SINGER)
-                .open(sender, Stream.of(rigs).map(Rig::settings).toList(), states, warning -> {});
+                .open(
+                        sender,
+                        Stream.of(rigs)
+                                .map(Rig::settings)
+                                .map(Connectors::receiver)
+                                .toList(),
+                        states,
+                        warning -> {});
         for (int i = 0; i < rigs.length; i++) {
             rigs[i].flow().take(input.feeds().get(i));
         }

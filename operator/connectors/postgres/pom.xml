@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.schemahold</groupId>
+    <artifactId>schemahold-connectors</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>schemahold-postgres</artifactId>
+  <description>PostgreSQL as a source, a sink and a state store.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.schemahold</groupId>
+      <artifactId>schemahold-sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <!-- The driver's classes carry these annotations, and javac warns when it cannot find them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>

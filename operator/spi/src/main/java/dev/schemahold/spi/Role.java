@@ -1,0 +1,23 @@
+package dev.schemahold.spi;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+
+/** What a database can be to a flow. A connector gives only the roles that it has. */
+enum Role {
+    SOURCE("be a source"),
+    SINK("be a destination"),
+    STATE_STORE("keep a flow's state");
+
+    private final String duty;
+
+    Role(String duty) {
+        this.duty = duty;
+    }
+
+    Failure missingFrom(String type) {
+        return new Failure(
+                Reason.INVALID_CONNECTION,
+                "a " + type + " Connection cannot " + duty + ". Refer to a Connection of another type there");
+    }
+}
