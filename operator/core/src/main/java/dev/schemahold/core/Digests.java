@@ -14,12 +14,7 @@ public final class Digests {
 
     /** The first {@code length} hex digits of SHA-256 over the parts, each preceded by its length. */
     public static String of(int length, List<String> parts) {
-        MessageDigest digest;
-        try {
-            digest = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256", e);
-        }
+        MessageDigest digest = sha256();
         for (String part : parts) {
             byte[] bytes = part.getBytes(UTF_8);
             digest.update(
@@ -27,5 +22,13 @@ public final class Digests {
             digest.update(bytes);
         }
         return HexFormat.of().formatHex(digest.digest()).substring(0, length);
+    }
+
+    public static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JVM has SHA-256", e);
+        }
     }
 }

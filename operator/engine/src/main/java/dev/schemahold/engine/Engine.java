@@ -8,8 +8,6 @@ import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Mode;
-import dev.schemahold.engine.flow.Desk;
-import dev.schemahold.engine.flow.RunningFlow;
 import dev.schemahold.engine.inspect.Previews;
 import dev.schemahold.engine.inspect.SchemaSnapshot;
 import dev.schemahold.engine.inspect.SettingsCheck;
@@ -17,6 +15,8 @@ import dev.schemahold.engine.inspect.Verifier;
 import dev.schemahold.engine.records.FlowState;
 import dev.schemahold.engine.report.PlanReport;
 import dev.schemahold.engine.report.Verification;
+import dev.schemahold.engine.runtime.RunningFlow;
+import dev.schemahold.engine.runtime.StateClient;
 import dev.schemahold.engine.shared.Connectors;
 import dev.schemahold.engine.shared.Databases;
 import dev.schemahold.engine.shared.Resources;
@@ -80,11 +80,11 @@ public final class Engine implements AutoCloseable {
         Endpoint source = settings.source().endpoint();
         try (Databases.Use destination =
                 resources.databases().use(settings.destination().endpoint())) {
-            Desk desk = Desk.of(settings, destination);
+            StateClient client = StateClient.of(settings, destination);
             Instant now = resources.clock().instant();
             return source == null
-                    ? Previews.live(desk, destination.store(), null, now)
-                    : with(source, store -> Previews.live(desk, destination.store(), store, now));
+                    ? Previews.live(client, destination.store(), null, now)
+                    : with(source, store -> Previews.live(client, destination.store(), store, now));
         }
     }
 
@@ -103,7 +103,7 @@ public final class Engine implements AutoCloseable {
             return with(
                     source,
                     store -> new Verifier(
-                                    Desk.of(settings, destination),
+                                    StateClient.of(settings, destination),
                                     store.source(),
                                     resources.clock().instant())
                             .run(only));

@@ -78,7 +78,7 @@ public record SourceSpec(
 
     /** Reads the name or pattern of one of its streams, or throws a {@link Failure}. */
     public TablePattern pattern(String text) {
-        return mode.pushed() ? TablePattern.parseBare(text) : TablePattern.parse(text);
+        return mode.capabilities().pushed() ? TablePattern.parseBare(text) : TablePattern.parse(text);
     }
 
     /** Whether existing rows are copied. */

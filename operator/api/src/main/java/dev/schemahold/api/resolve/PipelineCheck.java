@@ -38,7 +38,7 @@ public final class PipelineCheck {
         check.zone(
                 "spec.schemaCheck.timeZone",
                 spec.schemaCheck() == null ? null : spec.schemaCheck().timeZone());
-        if (source.trustEndOfInput() != null && !source.mode().pushed()) {
+        if (source.trustEndOfInput() != null && !source.mode().capabilities().pushed()) {
             check.refuse("spec.source.trustEndOfInput", "is for mode singer; remove it");
         }
         for (int i = 0; i < source.excludeStreams().size(); i++) {
@@ -131,7 +131,8 @@ public final class PipelineCheck {
     }
 
     private boolean declares() {
-        return spec.source().connectionRef() == null && !spec.source().mode().pushed();
+        return spec.source().connectionRef() == null
+                && !spec.source().mode().capabilities().pushed();
     }
 
     private void key(String path, StreamSpec stream) {

@@ -79,7 +79,8 @@ public final class Resolver {
         return new DestinationSettings(
                 destination.name(),
                 credentials.endpoint(destination.connectionRef().name()),
-                destination.schema() == null && spec.source().mode().pushed()
+                destination.schema() == null
+                                && spec.source().mode().capabilities().pushed()
                         ? id.replaceAll("[-.]", "_")
                         : destination.schema(),
                 requireNonNullElse(destination.existingTables(), ExistingTables.HOLD),

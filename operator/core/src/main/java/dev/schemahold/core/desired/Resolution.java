@@ -9,7 +9,6 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.settings.DestinationSettings;
-import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.DataType;
@@ -99,7 +98,7 @@ final class Resolution {
                     .findFirst()
                     .orElse("it has no column to deliver. Include one, or remove the stream"));
         }
-        if (stream.mode() == Mode.FULL && destination.truncates() != DestinationSettings.Truncates.APPLY) {
+        if (stream.source().pollsWholeTable() && destination.truncates() != DestinationSettings.Truncates.APPLY) {
             warnings.add(
                     "a full stream cannot tell a truncate from deletes, so truncates does not apply to it. Use deletes: soft to keep the rows");
         }
@@ -120,7 +119,7 @@ final class Resolution {
     }
 
     private int cursor() {
-        if (stream.mode() != Mode.INCREMENTAL) {
+        if (!stream.source().hasCursor()) {
             return 0;
         }
         if (stream.cursor() == null) {

@@ -3,21 +3,23 @@ package dev.schemahold.core.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.Spelling;
+import dev.schemahold.core.backfill.BackfillPlanner;
+import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.DesiredColumn;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Policy;
 import dev.schemahold.core.policy.Response;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.settings.Capabilities;
 import dev.schemahold.core.settings.DestinationSettings;
-import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.core.settings.StreamSettings;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -99,8 +101,9 @@ final class Draft {
 
     /** Whether the table has no row and no column that the source lacks. */
     boolean mirrorsSource() {
-        Mode mode = in.rules().stream().mode();
-        return (mode == Mode.CDC || mode == Mode.FULL)
+        Capabilities source = in.rules().stream().source();
+        return source.rereadable()
+                && source.sendsDeletes()
                 && !safeguards.keptRows()
                 && ownColumns().isEmpty();
     }
@@ -114,6 +117,10 @@ final class Draft {
 
     DestinationSettings destination() {
         return in.rules().destination();
+    }
+
+    BackfillPlanner backfills() {
+        return new BackfillPlanner(in.rules().stream().source(), !keyless());
     }
 
     boolean keyless() {
@@ -260,16 +267,8 @@ final class Draft {
                 }
             }
         }
-        // A row is found by its key, or with none by all its values: when those change, so may every row's identity.
         boolean reshaped = !in.facts().parked().isEmpty() && !carried.isEmpty();
-        if (load == Followup.Load.NONE
-                && (keyless() ? reshaped || !reread.isEmpty() : !Collections.disjoint(reread, key))) {
-            load = Followup.Load.RELOAD;
-        }
-        if (load == Followup.Load.RELOAD && keyless() && !decisions.isEmpty()) {
-            // The option that was chosen shows this as a hazard.
-            load = Followup.Load.REPLACE;
-        }
+        load = backfills().loadFor(load, reread, key, reshaped, !decisions.isEmpty());
         boolean reads = in.rules().reads() && !in.news().gone();
         Followup followup = new Followup(
                 reads ? load : Followup.Load.NONE,

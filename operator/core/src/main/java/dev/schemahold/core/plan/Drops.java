@@ -9,6 +9,7 @@ import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Response;

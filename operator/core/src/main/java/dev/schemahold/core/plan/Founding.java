@@ -1,10 +1,12 @@
 package dev.schemahold.core.plan;
 
 import dev.schemahold.core.Spelling;
+import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.DesiredColumn;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Policy;

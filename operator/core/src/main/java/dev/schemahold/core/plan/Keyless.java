@@ -1,8 +1,8 @@
 package dev.schemahold.core.plan;
 
+import dev.schemahold.core.backfill.BackfillPlanner;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.settings.DestinationSettings;
-import dev.schemahold.core.settings.Mode;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,11 +12,12 @@ final class Keyless {
 
     /** Holds the table where that would take with it what only the destination has. A person's own decision shows it as a hazard. */
     static void guard(Draft draft) {
+        boolean keepsRows = draft.destination().truncates() != DestinationSettings.Truncates.APPLY;
         if (!draft.keyless()
-                || draft.in.rules().stream().mode() != Mode.CDC
                 || draft.in.news().gone()
                 || draft.decidesColumns()
-                || !hasMore(draft)) {
+                || !draft.backfills()
+                        .reloadWouldLose(new BackfillPlanner.SinkOnly(keepsRows, List.copyOf(draft.ownColumns())))) {
             return;
         }
         List<Change> changes = new ArrayList<>(draft.in.facts().parked().isEmpty() ? List.of() : draft.carried);
@@ -29,10 +30,5 @@ final class Keyless {
             changes.forEach(change -> draft.holdTable(change, reason));
             draft.onlyResync = reason;
         }
-    }
-
-    private static boolean hasMore(Draft draft) {
-        return draft.destination().truncates() != DestinationSettings.Truncates.APPLY
-                || !draft.ownColumns().isEmpty();
     }
 }

@@ -1,5 +1,6 @@
 package dev.schemahold.core.plan;
 
+import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
@@ -15,19 +16,9 @@ public final class Obstacles {
         return Change.ofTable(Change.Kind.KEY_NOT_UNIQUE, Constraints.spell(key), null);
     }
 
-    /** Rows cannot be matched with the destination's, which have values in these columns of its own. */
-    public static Change unmatched(List<String> columns) {
-        return Change.ofTable(Change.Kind.ROWS_UNMATCHED, null, columns.isEmpty() ? null : String.join(", ", columns));
-    }
-
     /** A row may have moved to another partition, and has values in these columns of the destination's own. */
     public static Change moved(List<String> columns) {
         return Change.ofTable(Change.Kind.ROW_MOVED, null, String.join(", ", columns));
-    }
-
-    /** The source lacks rows, and some of those may have been kept on purpose. */
-    public static Change missing() {
-        return Change.ofTable(Change.Kind.ROWS_MISSING, null, null);
     }
 
     static void plan(Draft draft, @Nullable Action decision) {

@@ -1,8 +1,10 @@
 package dev.schemahold.core.plan;
 
+import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Scope;
 import java.util.ArrayList;

@@ -1,7 +1,9 @@
 package dev.schemahold.core.plan;
 
+import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.schema.ObservedTable;
 import java.util.List;
 import java.util.Set;

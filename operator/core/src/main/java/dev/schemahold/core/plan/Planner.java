@@ -2,13 +2,14 @@ package dev.schemahold.core.plan;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.settings.DestinationSettings;
-import dev.schemahold.core.settings.Mode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -73,7 +74,7 @@ public final class Planner {
                     "");
             Founding.create(draft);
             draft.onlyResync = in.rules().reads() ? "its rows must be read again" : null;
-            draft.forget = in.rules().stream().mode().pushed();
+            draft.forget = in.rules().stream().source().pushed();
         } else {
             compare(draft, decision);
         }
@@ -100,7 +101,7 @@ public final class Planner {
 
     /** Fails when the stream cannot work without a key, and the table has none. */
     public static void requireKey(Rules rules, Desired desired) {
-        boolean incremental = rules.stream().mode() == Mode.INCREMENTAL;
+        boolean incremental = rules.stream().source().hasCursor();
         if (desired.key().isEmpty() && rules.needsKey()) {
             throw new Failure(
                     Reason.INVALID_STREAM,
@@ -196,7 +197,7 @@ public final class Planner {
         if (unusable) {
             draft.tableReasons.add("the stream needs a key: name one in its key field");
         }
-        if (draft.onlyResync != null && in.rules().stream().mode().pushed()) {
+        if (draft.onlyResync != null && in.rules().stream().source().pushed()) {
             draft.tableReasons.add(
                     draft.onlyResync
                             + ": set the stream's key or excludeColumns so that the table can stay as it is, or drop or rename it in the destination and have the rows sent again");
@@ -218,7 +219,7 @@ public final class Planner {
             actions.add(kinds.contains(Change.Kind.ROWS_MISSING) ? 0 : actions.size(), Action.DISCARD);
         }
         if (kinds.contains(Change.Kind.KEY_CHANGED)
-                && in.rules().stream().mode().pushed()
+                && in.rules().stream().source().pushed()
                 && !unusable) {
             if (decision == Action.NEW_VERSION) {
                 return Succession.plan(in, List.copyOf(draft.tableChanges));

@@ -3,6 +3,7 @@ package dev.schemahold.core.plan;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Response;

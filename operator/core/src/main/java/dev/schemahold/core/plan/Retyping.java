@@ -4,6 +4,7 @@ import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Policy;

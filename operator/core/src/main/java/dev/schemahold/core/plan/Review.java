@@ -2,6 +2,7 @@ package dev.schemahold.core.plan;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.hold.Action;

@@ -2,9 +2,11 @@ package dev.schemahold.core.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.desired.Identifiers;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.schema.TableName;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

@@ -7,6 +7,7 @@ import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.DesiredColumn;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.type.DataType;
 import java.util.ArrayList;

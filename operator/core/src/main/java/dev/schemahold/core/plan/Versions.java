@@ -2,6 +2,7 @@ package dev.schemahold.core.plan;
 
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.desired.Variants;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.type.DataType;

@@ -1,6 +1,6 @@
 package dev.schemahold.core.settings;
 
-/** How a stream's rows travel. */
+/** How a Pipeline asks for a stream's rows to travel. */
 public enum Mode {
     CDC,
     INCREMENTAL,
@@ -9,13 +9,14 @@ public enum Mode {
     /** They are pushed in by a Singer tap. */
     SINGER;
 
-    /** Whether rows are handed to the flow, which has no source that it could ask for any. */
-    public boolean pushed() {
-        return this == SINGER;
-    }
-
-    /** Whether a source can be asked for rows. */
-    public boolean reads() {
-        return this != SCHEMA_ONLY && !pushed();
+    /** What a source can do in this mode, unless its connector says otherwise. */
+    public Capabilities capabilities() {
+        return switch (this) {
+            case CDC -> Capabilities.LOG;
+            case INCREMENTAL -> Capabilities.CURSOR;
+            case FULL -> Capabilities.SNAPSHOTS;
+            case SCHEMA_ONLY -> Capabilities.SCHEMA;
+            case SINGER -> Capabilities.PUSH;
+        };
     }
 }

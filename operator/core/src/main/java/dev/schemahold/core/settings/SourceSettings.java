@@ -46,11 +46,11 @@ public record SourceSettings(
 
     /** Whether any of its streams needs the source's log. */
     public boolean followsLog() {
-        return streams.stream().anyMatch(stream -> stream.mode() == Mode.CDC);
+        return streams.stream().anyMatch(stream -> stream.source().logged());
     }
 
     /** Whether its rows are pushed in, as they are for all of its streams or for none. */
     public boolean pushed() {
-        return streams.stream().anyMatch(stream -> stream.mode().pushed());
+        return streams.stream().anyMatch(stream -> stream.source().pushed());
     }
 }

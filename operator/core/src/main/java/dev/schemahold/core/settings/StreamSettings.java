@@ -31,6 +31,10 @@ public record StreamSettings(
         StandIn standIn,
         List<List<String>> groups,
         List<ColumnSettings> columns) {
+    public Capabilities source() {
+        return mode.capabilities();
+    }
+
     public enum Quarantine {
         CELL,
         ROW

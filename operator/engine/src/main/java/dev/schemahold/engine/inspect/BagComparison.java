@@ -5,10 +5,10 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
+import dev.schemahold.engine.job.SnapshotReader;
 import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.rows.Cell;
 import dev.schemahold.engine.rows.ParkedRow;
-import dev.schemahold.engine.table.Pump;
 import dev.schemahold.spi.Checksum;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.Target;
@@ -42,8 +42,8 @@ final class BagComparison {
     }
 
     Verification run() {
-        Pump pump = subject.pump();
-        Selection all = Selection.of(pump.columns(), new Selection.All());
+        SnapshotReader reader = subject.reader();
+        Selection all = Selection.of(reader.columns(), new Selection.All());
         Checksum there = subject.atSource(snapshot -> snapshot.checksum(all));
         Checksum here = subject.atDestination(tx -> tx.checksum(target, List.of(), List.of()));
         if (subject.summable() && there.rows() == here.rows() && there.digest().equals(here.digest())) {
@@ -66,15 +66,15 @@ final class BagComparison {
             return delivered;
         });
         subject.atSource(snapshot -> {
-            pump.run(snapshot, all, batch -> batch.forEach(row -> match(row, delivered)));
-            return pump;
+            reader.run(snapshot, all, batch -> batch.forEach(row -> match(row, delivered)));
+            return reader;
         });
         delivered
                 .values()
                 .forEach(count -> Collections.nCopies(
                                 count, new Verification.Difference(List.of(), Verification.Kind.EXTRA, List.of(), null))
                         .forEach(tally::add));
-        return tally.of(subject, pump.count());
+        return tally.of(subject, reader.count());
     }
 
     private Row actual(Row row) {

@@ -9,11 +9,11 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.engine.job.SnapshotReader;
 import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.rows.Cell;
 import dev.schemahold.engine.rows.Keys;
 import dev.schemahold.engine.rows.ParkedRow;
-import dev.schemahold.engine.table.Pump;
 import dev.schemahold.spi.Checksum;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.Target;
@@ -59,7 +59,7 @@ final class KeyedComparison {
                         Stream.concat(plain.columns().stream(), Stream.of(routes.deletedAt()))
                                 .toList(),
                         plain.keySize());
-        key = subject.pump().key();
+        key = subject.reader().key();
     }
 
     Verification run() {
@@ -67,7 +67,7 @@ final class KeyedComparison {
         boolean allEqual = summable;
         List<String> after = List.of();
         while (true) {
-            Selection range = new Selection(subject.pump().columns(), new Selection.All(), key, after, RANGE_ROWS);
+            Selection range = new Selection(subject.reader().columns(), new Selection.All(), key, after, RANGE_ROWS);
             Checksum there = subject.atSource(snapshot -> snapshot.checksum(range));
             boolean last = there.rows() < RANGE_ROWS;
             List<String> from = after;
@@ -101,7 +101,7 @@ final class KeyedComparison {
         for (int from = 0; from < suspects.size(); from += LOOKUP_ROWS) {
             read(
                     byKeys(
-                            subject.pump().columns(),
+                            subject.reader().columns(),
                             suspects.subList(from, Math.min(suspects.size(), from + LOOKUP_ROWS))),
                     batch -> differences(batch).forEach(tally::add));
         }
@@ -112,10 +112,10 @@ final class KeyedComparison {
     }
 
     private void read(Selection selection, Consumer<List<Row>> sink) {
-        Pump pump = subject.pump();
+        SnapshotReader reader = subject.reader();
         subject.atSource(snapshot -> {
-            pump.run(snapshot, selection, sink);
-            return pump;
+            reader.run(snapshot, selection, sink);
+            return reader;
         });
     }
 

@@ -6,7 +6,6 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.engine.records.Capture;
 import dev.schemahold.engine.records.Stored;
@@ -75,7 +74,7 @@ final class LogPreview {
             boolean accepted = had != null && had.state().contract().established();
             if (plan == null ? accepted : plan.problem() == null) {
                 settings.streamFor(table.name())
-                        .filter(stream -> stream.mode() == Mode.CDC && !stream.suspend())
+                        .filter(stream -> stream.source().logged() && !stream.suspend())
                         .ifPresent(stream -> followed.add(new ChangeLog.Followed(
                                 table,
                                 Desired.keyOf(

@@ -6,15 +6,17 @@ import static java.util.Objects.requireNonNullElse;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.backfill.BackfillQueue;
+import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Scope;
-import dev.schemahold.core.plan.Finding;
-import dev.schemahold.core.plan.Followup;
 import dev.schemahold.core.plan.News;
 import dev.schemahold.core.plan.Rebuild;
 import dev.schemahold.core.plan.Review;
@@ -27,18 +29,17 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.records.Capture;
 import dev.schemahold.engine.records.FlowState;
-import dev.schemahold.engine.records.Hold;
 import dev.schemahold.engine.records.Notice;
-import dev.schemahold.engine.records.Reads;
+import dev.schemahold.engine.records.SnapshotOffset;
 import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.report.PlanReport;
 import dev.schemahold.engine.shared.Connectors;
-import dev.schemahold.engine.table.Delivery;
-import dev.schemahold.engine.table.Problems;
-import dev.schemahold.engine.table.Situations;
+import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.table.PlanInputs;
+import dev.schemahold.engine.table.TablePlan;
 import dev.schemahold.engine.track.Catalog;
 import dev.schemahold.engine.track.Existing;
 import dev.schemahold.engine.track.Survey;
@@ -159,8 +160,8 @@ final class Preview {
         boolean waits = state.tableHold().isPresent() && table.backlog().changes() > 0;
         News news = requireNonNullElse(update.news(), tracked.gone() ? News.GONE : News.NONE);
         Notice notice = waits ? state.incoming() : state.incoming().then(tracked.notice(news));
-        Desired desired = Situations.desired(rules, tracked, notice.shape(), site.isSource());
-        TableName name = Situations.place(state.contract(), desired);
+        Desired desired = PlanInputs.desired(rules, tracked, notice.shape(), site.isSource());
+        TableName name = PlanInputs.place(state.contract(), desired);
         // A table that is gone at both ends needs no name.
         if (state.contract().established() || !notice.news().gone()) {
             claim(tracked, name);
@@ -174,16 +175,16 @@ final class Preview {
                         desired,
                         observed,
                         notice.news(),
-                        Situations.facts(
+                        PlanInputs.facts(
                                 tracked,
                                 state,
                                 occupied,
-                                Situations.filled(rules, state.contract(), desired, observed, site::hasValues)),
+                                PlanInputs.filled(rules, state.contract(), desired, observed, site::hasValues)),
                         now),
                 Map.of());
         // A stand-in that does not fit its column is found when the routes are made.
-        Delivery.Standing standing = Delivery.Standing.of(review);
-        Situation left = standing.situation();
+        TablePlan standing = TablePlan.of(review);
+        Situation left = standing.input();
         Optional.ofNullable(left.observed()).ifPresent(result -> results.put(result.name(), result));
         after.add(new Stored.Table(
                 tracked,
@@ -191,7 +192,8 @@ final class Preview {
                         notice.with(left.news()),
                         left.contract(),
                         List.of(),
-                        Reads.NONE,
+                        BackfillQueue.EMPTY,
+                        SnapshotOffset.NONE,
                         state.parked(),
                         null,
                         tracked.spooled(),
@@ -210,7 +212,7 @@ final class Preview {
             hazards.addAll(migration.hazards());
             hazards.add(new Hazard(Hazard.Code.REMOVES_DATA, "Replaces the rows that " + migration.table() + " has"));
         }
-        Function<Finding, List<Option>> options = Situations.options(left, tracked, state.holds());
+        Function<Finding, List<Option>> options = PlanInputs.options(left, tracked, state.holds());
         List<PlanReport.PlannedHold> holds = new ArrayList<>();
         for (Finding finding : review.plan().findings()) {
             Optional<Hold> open = state.holds().stream()
@@ -233,7 +235,7 @@ final class Preview {
                 || !review.carried().isEmpty()) {
             tables.add(new PlanReport.TablePlan(
                     tracked.stream().toString(),
-                    Situations.place(left.contract(), left.desired()).toString(),
+                    PlanInputs.place(left.contract(), left.desired()).toString(),
                     review.carried(),
                     sql,
                     hazards,

@@ -9,13 +9,13 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.FlowSettings;
-import dev.schemahold.engine.flow.Desk;
 import dev.schemahold.engine.records.Owners;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.report.PlanReport;
+import dev.schemahold.engine.runtime.StateClient;
 import dev.schemahold.engine.shared.Connectors;
-import dev.schemahold.engine.table.Situations;
+import dev.schemahold.engine.table.PlanInputs;
 import dev.schemahold.engine.track.Catalog;
 import dev.schemahold.engine.track.SourceGap;
 import dev.schemahold.spi.DatabaseClient;
@@ -33,10 +33,11 @@ import org.jspecify.annotations.Nullable;
 public final class Previews {
     private Previews() {}
 
-    public static PlanReport live(Desk desk, DatabaseClient destination, @Nullable DatabaseClient source, Instant now) {
-        FlowSettings settings = desk.settledSettings();
-        Stored stored = desk.load();
-        boolean recorded = desk.hasRecords();
+    public static PlanReport live(
+            StateClient client, DatabaseClient destination, @Nullable DatabaseClient source, Instant now) {
+        FlowSettings settings = client.settledSettings();
+        Stored stored = client.load();
+        boolean recorded = client.hasRecords();
 
         Optional<PlanReport.PlannedHold> stop =
                 stopped(stored, source != null && stored.isStranger(source.source(), source.identity()));
@@ -57,7 +58,7 @@ public final class Previews {
             }
             return new PlanReport(List.of(), List.of(gap(Change.Kind.LOG_LOST)), List.of());
         }
-        Preview.Site site = new Live(desk, recorded, same);
+        Preview.Site site = new Live(client, recorded, same);
         PlanReport plan = new Preview(
                         settings,
                         now,
@@ -126,32 +127,32 @@ public final class Previews {
      *
      * @param recorded whether it has records, and with them owners of tables
      */
-    private record Live(Desk desk, boolean recorded, boolean isSource) implements Preview.Site {
+    private record Live(StateClient client, boolean recorded, boolean isSource) implements Preview.Site {
         @Override
         public @Nullable ObservedTable table(TableName name) {
-            return desk.sink().inspect(List.of(name)).get(name);
+            return client.sink().inspect(List.of(name)).get(name);
         }
 
         @Override
         public boolean hasRows(ObservedTable table) {
-            return desk.readSink(tx -> Situations.hasRows(tx, table));
+            return client.readSink(tx -> PlanInputs.hasRows(tx, table));
         }
 
         @Override
         public boolean hasValues(Target columns) {
-            return desk.hasValues(columns);
+            return client.hasValues(columns);
         }
 
         @Override
         public void requireFree(Tracked tracked, TableName name) {
             if (recorded) {
-                desk.read(records -> Owners.check(records, tracked.id(), name));
+                client.read(records -> Owners.check(records, tracked.id(), name));
             }
         }
 
         @Override
         public Dialect dialect(Dialect general) {
-            return desk.sink().dialect(general);
+            return client.sink().dialect(general);
         }
     }
 

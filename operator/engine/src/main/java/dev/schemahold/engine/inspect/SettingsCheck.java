@@ -13,7 +13,7 @@ import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
-import dev.schemahold.engine.flow.Schedules;
+import dev.schemahold.engine.runtime.Schedules;
 import dev.schemahold.engine.shared.Connectors;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -5,6 +5,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.desired.Treatment;
+import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.plan.Route;
 import dev.schemahold.core.plan.Routes;
 import dev.schemahold.core.schema.SourceColumn;
@@ -13,13 +14,12 @@ import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.Canonical;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
-import dev.schemahold.engine.flow.Desk;
-import dev.schemahold.engine.records.Hold;
+import dev.schemahold.engine.job.SnapshotReader;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.rows.Cell;
 import dev.schemahold.engine.rows.Ledger;
 import dev.schemahold.engine.rows.ParkedRow;
-import dev.schemahold.engine.table.Pump;
+import dev.schemahold.engine.runtime.StateClient;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.source.Snapshot;
@@ -32,7 +32,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** One table that is being verified, at both its ends. */
-record Subject(Desk desk, Source source, Stored.Table table, StreamSettings stream, Routes routes, Dialect dialect) {
+record Subject(
+        StateClient client, Source source, Stored.Table table, StreamSettings stream, Routes routes, Dialect dialect) {
 
     SourceTable shape() {
         return table.state().incoming().shape();
@@ -55,8 +56,8 @@ record Subject(Desk desk, Source source, Stored.Table table, StreamSettings stre
                 routes.keySize());
     }
 
-    Pump pump() {
-        return new Pump(stream, shape(), table.tracked().pins(), routes, route -> route.to() != null);
+    SnapshotReader reader() {
+        return new SnapshotReader(stream, shape(), table.tracked().pins(), routes, route -> route.to() != null);
     }
 
     <T> T atSource(Function<Snapshot, T> read) {
@@ -70,12 +71,12 @@ record Subject(Desk desk, Source source, Stored.Table table, StreamSettings stre
     }
 
     <T> T atDestination(Function<SinkTransaction, T> read) {
-        return desk.readSink(read);
+        return client.readSink(read);
     }
 
     /** Reads the rows and their held values in one transaction. */
     <T> T withHeldValues(BiFunction<SinkTransaction, Ledger, T> read) {
-        return desk.read(records -> read.apply(
+        return client.read(records -> read.apply(
                 records.tx().sink().orElseThrow(),
                 new Ledger(() -> records, table.tracked().id(), table.state().parked())));
     }
@@ -132,7 +133,7 @@ record Subject(Desk desk, Source source, Stored.Table table, StreamSettings stre
 
     /** Whether the column's older rows are left without their values on purpose. */
     boolean leftUnfilled(Route route) {
-        return !desk.settings().destination().backfill()
+        return !client.settings().destination().backfill()
                 && table.state().contract().bindings().stream()
                         .anyMatch(binding -> binding.id() == route.id() && binding.unfilled());
     }

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.inspect;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.plan.News;
 import dev.schemahold.core.plan.Review;
@@ -12,16 +13,14 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.DestinationSettings;
-import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.flow.Desk;
-import dev.schemahold.engine.records.Read;
 import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.report.Verification;
-import dev.schemahold.engine.table.Delivery;
-import dev.schemahold.engine.table.Problems;
-import dev.schemahold.engine.table.Situations;
+import dev.schemahold.engine.runtime.StateClient;
+import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.table.PlanInputs;
+import dev.schemahold.engine.table.TablePlan;
 import dev.schemahold.spi.source.Source;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,31 +32,31 @@ import java.util.Set;
 
 /** Compares a flow's tables with their sources. It changes nothing and needs no lease. */
 public final class Verifier {
-    private final Desk desk;
+    private final StateClient client;
     private final Source source;
     private final Instant now;
 
-    public Verifier(Desk desk, Source source, Instant now) {
-        this.desk = desk;
+    public Verifier(StateClient client, Source source, Instant now) {
+        this.client = client;
         this.source = source;
         this.now = now;
     }
 
     /** The tables that match a pattern; with none, all. */
     public List<Verification> run(List<TablePattern> only) {
-        DestinationSettings destination = desk.settledSettings().destination();
+        DestinationSettings destination = client.settledSettings().destination();
         List<Verification> results = new ArrayList<>();
         Set<TablePattern> unseen = new LinkedHashSet<>(only);
         if (only.isEmpty()) {
-            desk.settings().source().streams().stream()
+            client.settings().source().streams().stream()
                     .map(StreamSettings::name)
                     .filter(name -> name.exact() != null)
                     .forEach(unseen::add);
         }
-        for (Stored.Table table : desk.load().tables()) {
+        for (Stored.Table table : client.load().tables()) {
             TableName name = table.tracked().stream();
             Optional<StreamSettings> stream =
-                    table.tracked().streamIn(desk.settings().source());
+                    table.tracked().streamIn(client.settings().source());
             if (stream.isPresent()
                     && !table.tracked().detached()
                     && (only.isEmpty() || only.stream().anyMatch(pattern -> pattern.matches(name)))) {
@@ -74,7 +73,7 @@ public final class Verifier {
         String name = table.tracked().stream().toString();
         TableState state = table.state();
         TableName place = state.contract().table();
-        if (stream.mode() == Mode.SCHEMA_ONLY) {
+        if (!stream.source().sendsRows()) {
             return skipped(name, "it is schemaOnly, so its rows travel by other means");
         } else if (state.tableHold().isPresent()) {
             return skipped(
@@ -83,14 +82,14 @@ public final class Verifier {
         } else if (table.tracked().gone() || place == null) {
             return skipped(
                     name, place == null ? "it has no table in the destination" : "it no longer exists at the source");
-        } else if (state.reads().queue().stream().anyMatch(Read::whole)) {
+        } else if (state.backfills().all().stream().anyMatch(Backfill::whole)) {
             return skipped(name, "it is still being loaded");
         }
-        Rules rules = new Rules(stream, destination, desk.dialect());
+        Rules rules = new Rules(stream, destination, client.dialect());
         SourceTable shape = state.incoming().shape();
-        Desired desired = Situations.desired(rules, table.tracked(), shape, false);
-        ObservedTable observed = desk.sink().inspect(List.of(place)).get(place);
-        Set<String> filled = Situations.filled(rules, state.contract(), desired, observed, desk::hasValues);
+        Desired desired = PlanInputs.desired(rules, table.tracked(), shape, false);
+        ObservedTable observed = client.sink().inspect(List.of(place)).get(place);
+        Set<String> filled = PlanInputs.filled(rules, state.contract(), desired, observed, client::hasValues);
         Review review = Review.preview(
                 new Situation(
                         rules,
@@ -98,16 +97,15 @@ public final class Verifier {
                         desired,
                         observed,
                         News.NONE,
-                        Situations.facts(table.tracked(), state, false, filled),
+                        PlanInputs.facts(table.tracked(), state, false, filled),
                         now),
                 Map.of());
-        Routes routes =
-                review.migrations().isEmpty() ? Delivery.Standing.of(review).routes() : null;
+        Routes routes = review.migrations().isEmpty() ? TablePlan.of(review).routes() : null;
         if (routes == null) {
             return skipped(name, "its table has changes that are still to be made. Run schemahold sync first");
         }
         try {
-            Subject subject = new Subject(desk, source, table, stream, routes, rules.dialect());
+            Subject subject = new Subject(client, source, table, stream, routes, rules.dialect());
             return routes.keySize() == 0 ? new BagComparison(subject).run() : new KeyedComparison(subject).run();
         } catch (Failure failure) {
             if (Problems.isOutage(failure.problem())) {

@@ -1,7 +1,11 @@
 package dev.schemahold.engine.records;
 
+import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.hold.Scope;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What belongs to a whole flow and not to one table.
@@ -15,6 +19,13 @@ public record FlowState(Capture capture, List<Hold> holds, Map<String, Long> cou
     public FlowState {
         counts = Map.copyOf(counts);
         decided = List.copyOf(decided);
+    }
+
+    /** The stream that one of these holds is about, or null when it is on the whole pipeline. */
+    public static @Nullable String streamOf(Finding finding) {
+        return finding.scope() == Scope.PIPELINE
+                ? null
+                : finding.changes().get(0).from();
     }
 
     public FlowState with(Capture now) {

@@ -1,9 +1,10 @@
 package dev.schemahold.engine.records;
 
+import dev.schemahold.core.backfill.Backfill;
+import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.plan.Contract;
-import dev.schemahold.core.plan.Followup;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record Intent(
         Offset drained,
         Map<String, List<Request>> decided,
-        @Nullable Read rebuild,
+        @Nullable Backfill rebuild,
         List<Pass> passes) {
 
     /** One migration, and where the table stands once it and those before it have run. */

@@ -3,6 +3,7 @@ package dev.schemahold.engine.records;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.state.StateStore;
 import dev.schemahold.spi.state.StateTransaction;

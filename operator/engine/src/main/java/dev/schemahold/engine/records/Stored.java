@@ -28,7 +28,7 @@ public record Stored(FlowState flow, Status status, List<Table> tables) {
                         tables.stream()
                                 .filter(table -> !table.tracked().gone()
                                         && !table.tracked().detached())
-                                .map(table -> table.state().reads().reach())
+                                .map(table -> table.state().snapshot().reach())
                                 .filter(Objects::nonNull)
                                 .toList());
     }

@@ -1,7 +1,9 @@
 package dev.schemahold.engine.records;
 
+import dev.schemahold.core.backfill.BackfillQueue;
+import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.plan.Contract;
-import dev.schemahold.core.plan.Finding;
 import dev.schemahold.core.plan.News;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +21,8 @@ public record TableState(
         Notice incoming,
         Contract contract,
         List<Hold> holds,
-        Reads reads,
+        BackfillQueue backfills,
+        SnapshotOffset snapshot,
         Parked parked,
         @Nullable String restoreAfter,
         Offset drained,
@@ -30,11 +33,17 @@ public record TableState(
                 tracked.notice(News.NONE),
                 Contract.NONE,
                 List.of(),
-                Reads.NONE,
+                BackfillQueue.EMPTY,
+                SnapshotOffset.NONE,
                 Parked.NONE,
                 null,
                 tracked.spooled(),
                 null);
+    }
+
+    /** Whether it remembers something only until the log has passed its last snapshot. */
+    public boolean awaitsLog() {
+        return snapshot.mark() != null || (snapshot.lastTaker() != null && backfills.isEmpty());
     }
 
     /** The undecided hold that keeps back the whole table, if there is one. */

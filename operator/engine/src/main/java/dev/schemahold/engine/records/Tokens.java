@@ -6,6 +6,7 @@ import java.util.Locale;
 /** Random names. */
 public final class Tokens {
     private static final String ALPHABET = "bcdfghjklmnpqrstvwxz23456789";
+    private static final int HOLD_PREFIX_LENGTH = 56;
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private Tokens() {}
@@ -14,6 +15,12 @@ public final class Tokens {
         StringBuilder token = new StringBuilder();
         RANDOM.ints(length, 0, ALPHABET.length()).forEach(index -> token.append(ALPHABET.charAt(index)));
         return token.toString();
+    }
+
+    /** A hold's name has these parts, and a random end so that it is never used again. */
+    public static String holdName(String... parts) {
+        String prefix = slug(String.join("-", parts), '-', HOLD_PREFIX_LENGTH);
+        return (prefix.isEmpty() ? "hold" : prefix) + "-" + random(6);
     }
 
     /** The text as lower-case letters and digits with single separators between them, cut to a length. */

@@ -91,7 +91,7 @@ public record Tracked(
     public Tracked deriving(SourceTable table, List<Source.Derivation> derivations, StreamSettings settings) {
         Map<Integer, String> suspects = new TreeMap<>();
         for (Source.Derivation derivation : derivations) {
-            if (settings.mode().reads() && !pins.suspects().containsKey(derivation.column())) {
+            if (settings.source().rereadable() && !pins.suspects().containsKey(derivation.column())) {
                 table.column(derivation.from())
                         .filter(from -> Treatment.isSingledOut(settings, from, pins))
                         .ifPresent(from -> suspects.put(
@@ -129,6 +129,15 @@ public record Tracked(
 
     public Tracked spooledTo(Offset end) {
         return new Tracked(id, stream, later, shape, treatments, pins, doubtful, link, gone, detached, end);
+    }
+
+    /** Whether a plan that was made for the other holds for this one too. */
+    public boolean plansAs(Tracked other) {
+        return shape.sameShape(other.shape)
+                && gone == other.gone
+                && detached == other.detached
+                && pins.equals(other.pins)
+                && stream.equals(other.stream);
     }
 
     public Notice notice(News news) {

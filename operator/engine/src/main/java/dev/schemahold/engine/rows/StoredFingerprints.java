@@ -2,6 +2,7 @@ package dev.schemahold.engine.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.schemahold.core.Digests;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.engine.records.Records;
@@ -9,7 +10,6 @@ import dev.schemahold.spi.source.Fingerprints;
 import dev.schemahold.spi.state.SpoolStore;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
@@ -21,19 +21,14 @@ public final class StoredFingerprints implements Fingerprints {
     private static final int PART_BITS = 20;
 
     private final SideSpool entries;
-    private final MessageDigest digest;
 
     public StoredFingerprints(Supplier<Records> records, String flow) {
         entries = new SideSpool(records, flow + "/unconfirmed");
-        try {
-            digest = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256", e);
-        }
     }
 
     /** Takes a row that has been masked. NULLs are left out, so that a new column does not make it another row. */
-    public long of(SourceTable table, String version, Row row) {
+    public static long of(SourceTable table, String version, Row row) {
+        MessageDigest digest = Digests.sha256();
         digest.update((table.id() + '\0' + version + '\0').getBytes(UTF_8));
         for (int i = 0; i < row.size(); i++) {
             if (row.length(i) >= 0) {

@@ -26,7 +26,7 @@ public final class Databases {
     private final class Shared {
         final ExecutorService steps = scheduler.newPool("flow");
         final ExecutorService copies = scheduler.newPool("copy");
-        final Mailbox mailbox = new Mailbox(scheduler);
+        final RequestCache requestCache = new RequestCache(scheduler);
 
         @Nullable
         DatabaseClient store;
@@ -81,8 +81,8 @@ public final class Databases {
             return shared.steps;
         }
 
-        public Mailbox mailbox() {
-            return shared.mailbox;
+        public RequestCache requestCache() {
+            return shared.requestCache;
         }
 
         public Executor copies() {

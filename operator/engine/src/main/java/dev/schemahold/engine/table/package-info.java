@@ -1,4 +1,4 @@
-/** The work on one table: reviewing its shape, holds and releases, delivering what is queued, and copying. */
+/** One table's state, and the one function that changes it. Pure. */
 @NullMarked
 package dev.schemahold.engine.table;
 

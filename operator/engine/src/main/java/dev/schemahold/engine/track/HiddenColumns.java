@@ -7,7 +7,6 @@ import dev.schemahold.core.desired.Treatment;
 import dev.schemahold.core.plan.News;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.Values;
@@ -73,8 +72,8 @@ public final class HiddenColumns {
         this.catalog = catalog;
         this.compare = compare;
         anyHidden = settings.streams().stream()
-                .anyMatch(stream ->
-                        stream.mode().reads() && !Pins.sensitiveIn(stream).isEmpty());
+                .anyMatch(stream -> stream.source().rereadable()
+                        && !Pins.sensitiveIn(stream).isEmpty());
     }
 
     /** For the shapes that a log gives to any of these tables. */
@@ -203,7 +202,7 @@ public final class HiddenColumns {
             return now;
         }
         StreamSettings stream = now.streamIn(settings).orElseThrow();
-        if (!stream.mode().reads()) {
+        if (!stream.source().rereadable()) {
             return now;
         }
         Unlogged unlogged = before == null
@@ -267,7 +266,8 @@ public final class HiddenColumns {
         boolean cameLater = known.containsKey(origin.id()) && !known.containsKey(table.id());
         boolean partitioned = catalog.partitioned().contains(table.shape().id())
                 || catalog.partitioned().contains(origin.shape().id());
-        boolean swapsUnseen = catalog.byName().contains(table.shape().id()) && stream.mode() != Mode.CDC;
+        boolean swapsUnseen = catalog.byName().contains(table.shape().id())
+                && !stream.source().logged();
         return names.equals(origin.names())
                 && (cameLater
                         || swapsUnseen

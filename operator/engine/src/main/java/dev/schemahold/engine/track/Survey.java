@@ -12,7 +12,6 @@ import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
-import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.records.Capture;
@@ -178,7 +177,9 @@ public final class Survey {
         if (successor != null && !taken.add(successor.id())) {
             successor = null;
         }
-        boolean logged = tracked.link() == Tracked.Link.LOG && capture.position() != null && stream.mode() == Mode.CDC;
+        boolean logged = tracked.link() == Tracked.Link.LOG
+                && capture.position() != null
+                && stream.source().logged();
         if (logged
                 && (successor == null || successor.name().equals(tracked.shape().name()))) {
             Tracked pinned = found == null ? tracked : tracked.seeing(found, stream);
@@ -207,12 +208,12 @@ public final class Survey {
     }
 
     private static Tracked unlinked(Tracked tracked, StreamSettings stream) {
-        return stream.mode() == Mode.CDC ? tracked.unlinked() : tracked.linked(Tracked.Link.CATALOG);
+        return stream.source().logged() ? tracked.unlinked() : tracked.linked(Tracked.Link.CATALOG);
     }
 
     /** With no log, a new column is always read: a migration that fills it seldom moves the cursor. */
     private News news(Tracked tracked, SourceTable now, StreamSettings stream) {
-        if (stream.mode() == Mode.SCHEMA_ONLY) {
+        if (!stream.source().sendsRows()) {
             return News.NONE;
         }
         Unlogged unlogged = compare.apply(tracked.shape(), now);
@@ -240,7 +241,7 @@ public final class Survey {
             Set<String> unknown = Pins.sensitiveIn(stream);
             unknown.removeAll(seen.getOrDefault(stream.name(), Set.of()));
             // A feed checks the names itself, as it learns of columns and tables one at a time.
-            if (!unknown.isEmpty() && !tracked.gone() && !stream.mode().pushed()) {
+            if (!unknown.isEmpty() && !tracked.gone() && !stream.source().pushed()) {
                 stalls.put(
                         tracked.id(),
                         new Problem(
@@ -281,7 +282,7 @@ public final class Survey {
                 .collect(toSet());
         return settings.streams().stream()
                 .filter(stream ->
-                        !matched.contains(stream.name()) && !stream.mode().pushed())
+                        !matched.contains(stream.name()) && !stream.source().pushed())
                 .toList();
     }
 

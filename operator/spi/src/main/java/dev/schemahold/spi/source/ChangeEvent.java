@@ -6,8 +6,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a log says. Everything but {@link Commit} comes between a {@link Begin} and a {@link Commit}. Tables go by id,
- * and only followed ones appear. A row has a cell for each column of its table's latest shape, in that order.
+ * What a source says. Tables go by id, and only those of the flow appear. A row has a cell for each column of its
+ * table's latest shape, in that order. In a log, everything comes between a {@link Begin} and a {@link Commit}.
  */
 public sealed interface ChangeEvent {
     /** A transaction begins. Its stamp is for {@link ChangeLog#visibleIn}. */
@@ -25,6 +25,13 @@ public sealed interface ChangeEvent {
      */
     record Shape(SourceTable table, Set<Integer> doubtful, Set<Integer> guessed, boolean keyEarly)
             implements ChangeEvent {}
+
+    /**
+     * A source with no catalog has a new table, which one of the flow's streams takes.
+     *
+     * @param late whether an earlier input has been read to its end
+     */
+    record Created(SourceTable table, boolean late) implements ChangeEvent {}
 
     record Gone(String table) implements ChangeEvent {}
 

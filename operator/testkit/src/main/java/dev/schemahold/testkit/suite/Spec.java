@@ -113,7 +113,9 @@ public final class Spec {
     }
 
     private boolean pushed() {
-        return pipeline.choice("mode", Mode.class).filter(Mode::pushed).isPresent();
+        return pipeline.choice("mode", Mode.class)
+                .filter(each -> each.capabilities().pushed())
+                .isPresent();
     }
 
     static TablePattern pattern(String schema, String name) {

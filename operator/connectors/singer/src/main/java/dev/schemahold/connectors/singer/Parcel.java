@@ -120,15 +120,15 @@ final class Parcel implements AutoCloseable {
     }
 
     /** Gives its messages, apart from STATE. Several threads may at once. */
-    void read(Consumer<Message> sink) throws IOException {
-        messages.forEach(sink);
+    void read(Consumer<Message> consumer) throws IOException {
+        messages.forEach(consumer);
         if (overflow == null) {
             return;
         }
         Lines lines = new Lines(overflow.file.in(), overflow.firstLine);
         MessageReader reader = new MessageReader(overflow.schemas);
         for (String text = lines.next(); text != null; text = lines.next()) {
-            Optional.ofNullable(reader.read(text, lines.number())).ifPresent(sink);
+            Optional.ofNullable(reader.read(text, lines.number())).ifPresent(consumer);
         }
     }
 

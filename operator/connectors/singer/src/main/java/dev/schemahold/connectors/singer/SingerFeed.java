@@ -7,7 +7,8 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.DestinationSettings;
-import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.source.ChangeConsumer;
+import dev.schemahold.spi.source.ChangeEvent;
 import dev.schemahold.spi.source.Feed;
 import dev.schemahold.spi.source.Protocol;
 import java.io.IOException;
@@ -65,7 +66,7 @@ final class SingerFeed implements Feed {
     }
 
     @Override
-    public void onNews(Runnable now) {
+    public void onMore(Runnable now) {
         wake = now;
     }
 
@@ -96,31 +97,31 @@ final class SingerFeed implements Feed {
     }
 
     @Override
-    public String read(List<SourceTable> shapes, Sink sink) {
+    public void read(ChangeConsumer consumer) {
         RunPosition at = requireNonNull(position);
         offered.clear();
         RunPosition first = requireNonNull(start);
         repeats.begin(
-                sink.fingerprints(),
+                consumer.fingerprints(),
                 input.resumedFrom(first) ? first.stateSerial() + 1 : 0,
                 first.serial() + 1,
                 first.serial() + input.confirmed());
-        Batch batch = new Batch(shapes, new Translator.Outlet(sink, at.ended(), repeats, warnings));
+        Batch batch = new Batch(consumer.tables(), new Translator.Outlet(consumer, at.ended(), repeats, warnings));
         for (Parcel parcel : input.after(done)) {
             batch.take(parcel);
             at = at.after(parcel, run, began);
-            repeats.endParcel(sink.fingerprints(), at.serial());
+            repeats.endParcel(consumer.fingerprints(), at.serial());
             if (parcel.kind().endsInput()) {
                 boolean whole = parcel.kind() == Parcel.Kind.WHOLE_END;
                 batch.end(whole);
                 if (whole || repeats.movedOn()) {
-                    sink.fingerprints().forget(0, whole ? at.serial() : first.serial());
+                    consumer.fingerprints().forget(0, whole ? at.serial() : first.serial());
                 }
             }
         }
         batch.translators.values().forEach(Translator::flush);
         batch.checkSpellings();
-        return SingerForms.RUN_POSITION.write(at);
+        consumer.accept(new ChangeEvent.Commit(SingerForms.RUN_POSITION.write(at)));
     }
 
     /** The streams of one commit. Each begins from its stored shape, so a commit that fails leaves no trace. */

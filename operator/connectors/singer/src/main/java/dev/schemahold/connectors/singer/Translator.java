@@ -6,10 +6,12 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.spi.source.Feed;
+import dev.schemahold.spi.source.ChangeConsumer;
+import dev.schemahold.spi.source.ChangeEvent;
 import dev.schemahold.spi.source.Protocol;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +22,7 @@ final class Translator {
     private final StreamShape shape;
     private final Sightings sightings;
     private final Outlet outlet;
-    private final Feed.Sink sink;
+    private final ChangeConsumer consumer;
     private final boolean removes;
     private Versions versions;
     private @Nullable SourceTable told;
@@ -32,14 +34,14 @@ final class Translator {
      *
      * @param late whether an earlier run was read to its end
      */
-    record Outlet(Feed.Sink sink, boolean late, Repeats repeats, Consumer<String> warnings) {}
+    record Outlet(ChangeConsumer consumer, boolean late, Repeats repeats, Consumer<String> warnings) {}
 
     Translator(
             TableName name, Protocol.Receiver flow, @Nullable SourceTable known, Sightings sightings, Outlet outlet) {
         this.name = name;
         this.sightings = sightings;
         this.outlet = outlet;
-        sink = outlet.sink();
+        consumer = outlet.consumer();
         id = name.toString();
         told = known;
         StreamMemory memory = known == null ? StreamMemory.NONE : SingerForms.STREAM_MEMORY.read(known.storage());
@@ -48,7 +50,7 @@ final class Translator {
         versions = memory.versions();
         keyKinds = shape.keyKinds();
         removes = flow.settings().destination().truncates() == DestinationSettings.Truncates.APPLY;
-        if (versions.pending() != null && sink.takeDecided(id)) {
+        if (versions.pending() != null && consumer.versions(id).takeDecided()) {
             versions = versions.at(versions.pending());
         } else if (versions.pending() != null && !removes) {
             keepAll(versions.pending());
@@ -80,7 +82,7 @@ final class Translator {
         sightings.unversioned |= version == null && !versions.promised();
         sightings.sent = version == null ? sightings.sent : version;
         if (shape.deletes(data)) {
-            sink.delete(id, row);
+            consumer.accept(new ChangeEvent.RowChange(id, ChangeEvent.Operation.DELETE, row, null));
             return;
         }
         if (version != null && !version.equals(latest())) {
@@ -90,7 +92,7 @@ final class Translator {
                     && !version.equals(sightings.activated)
                     && parcel.activations().contains(new Message.Activation(name.name(), version))) {
                 // Its activation is in this commit, so its rows need not wait for it.
-                sink.truncate(id);
+                consumer.accept(new ChangeEvent.Truncate(id));
                 versions = versions.at(version);
             }
         }
@@ -101,15 +103,15 @@ final class Translator {
     private void put(Row row) {
         if (shape.keyed()) {
             if (versions.pending() != null) {
-                sink.enrol(id, row);
+                consumer.versions(id).retain(row);
             }
-            sink.put(id, row);
-        } else if (outlet.repeats().isRepeated(sink.fingerprint(id, String.valueOf(latest()), row))) {
-            sink.holdRepeated(id, row);
+            consumer.accept(new ChangeEvent.RowChange(id, ChangeEvent.Operation.INSERT, null, row));
+        } else if (outlet.repeats().isRepeated(consumer.versions(id).fingerprint(String.valueOf(latest()), row))) {
+            consumer.versions(id).holdRepeated(row);
         } else if (versions.aside()) {
-            sink.putAside(id, row);
+            consumer.versions(id).putAside(row);
         } else {
-            sink.put(id, row);
+            consumer.accept(new ChangeEvent.RowChange(id, ChangeEvent.Operation.INSERT, null, row));
         }
     }
 
@@ -129,10 +131,10 @@ final class Translator {
     /** The tap has turned to another version. Rows with no key cannot be told apart later, so they stay out of the table until it ends. */
     private void begin(Long version) {
         if (versions.aside() && versions.unactivated()) {
-            sink.keepAll(id);
+            consumer.versions(id).keepAll();
         }
         if (removes) {
-            sink.beginVersion(id);
+            consumer.versions(id).begin();
         }
         versions = !removes || version.equals(versions.active())
                 ? versions.at(version)
@@ -168,7 +170,7 @@ final class Translator {
     }
 
     private void sweep() {
-        sink.sweep(id);
+        consumer.versions(id).sweep();
         versions = versions.at(versions.pending());
     }
 
@@ -178,7 +180,7 @@ final class Translator {
     }
 
     private void keepAll(Long version) {
-        sink.keepAll(id);
+        consumer.versions(id).keepAll();
         versions = versions.at(version);
     }
 
@@ -197,7 +199,7 @@ final class Translator {
                 sweep();
             } else if (complete || versions.unactivated()) {
                 keepAll(pending);
-            } else if (!sink.holdSweep(id)) {
+            } else if (!consumer.versions(id).holdSweep()) {
                 versions = versions.at(pending);
             }
         }
@@ -207,7 +209,7 @@ final class Translator {
         flush();
     }
 
-    /** The shape that the sink was last told. */
+    /** The shape that the consumer was last told. */
     Optional<SourceTable> table() {
         return Optional.ofNullable(told);
     }
@@ -216,7 +218,7 @@ final class Translator {
         return shape.unknownNames();
     }
 
-    /** Tells the sink all that has been learned. */
+    /** Tells the consumer all that has been learned. */
     void flush() {
         if (announced != null) {
             shape.declare(announced);
@@ -234,7 +236,10 @@ final class Translator {
         keyKinds = shape.keyKinds();
         SourceTable table = shape.table(versions);
         if (table != null && !table.equals(told)) {
-            sink.shape(table, outlet.late());
+            consumer.accept(
+                    told == null
+                            ? new ChangeEvent.Created(table, outlet.late())
+                            : new ChangeEvent.Shape(table, Set.of(), Set.of(), false));
             told = table;
         }
         return table != null;

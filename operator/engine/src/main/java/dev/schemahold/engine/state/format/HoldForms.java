@@ -10,13 +10,13 @@ import static dev.schemahold.spi.format.StoredForm.object;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.HistoryEntry;
+import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
-import dev.schemahold.core.plan.Finding;
-import dev.schemahold.engine.records.Hold;
 import dev.schemahold.spi.format.StoredForm;
 
 /** Holds, the requests that answer them, and the history. */

@@ -12,11 +12,11 @@ import static dev.schemahold.spi.format.StoredForm.TEXT;
 import static dev.schemahold.spi.format.StoredForm.constants;
 import static dev.schemahold.spi.format.StoredForm.object;
 
+import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.desired.DesiredColumn;
 import dev.schemahold.core.desired.Pins;
 import dev.schemahold.core.plan.Binding;
 import dev.schemahold.core.plan.Contract;
-import dev.schemahold.core.plan.Followup;
 import dev.schemahold.core.plan.Misfit;
 import dev.schemahold.core.plan.News;
 import dev.schemahold.core.plan.Placement;

@@ -19,19 +19,23 @@ import static dev.schemahold.spi.format.StoredForm.TEXT;
 import static dev.schemahold.spi.format.StoredForm.constants;
 import static dev.schemahold.spi.format.StoredForm.object;
 
+import dev.schemahold.core.backfill.Backfill;
+import dev.schemahold.core.backfill.BackfillQueue;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.plan.Contract;
 import dev.schemahold.engine.records.Anchor;
 import dev.schemahold.engine.records.Intent;
+import dev.schemahold.engine.records.Notice;
 import dev.schemahold.engine.records.Offset;
 import dev.schemahold.engine.records.Parked;
-import dev.schemahold.engine.records.Read;
-import dev.schemahold.engine.records.Reads;
+import dev.schemahold.engine.records.SnapshotOffset;
 import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.records.Tracked;
 import dev.schemahold.engine.rows.Packed;
 import dev.schemahold.engine.rows.SpoolEntry;
 import dev.schemahold.spi.format.StoredForm;
-import dev.schemahold.spi.source.Selection;
 import dev.schemahold.spi.source.Snapshot;
+import java.util.List;
 import java.util.Map;
 
 /** Where one table stands, at the source and in the destination. */
@@ -61,32 +65,33 @@ public final class TableForms {
             json.required("detached", BOOLEAN, Tracked::detached),
             json.required("spooled", OFFSET, Tracked::spooled)));
 
-    private static final StoredForm<Selection.Range> SELECTION_RANGE = object(json -> new Selection.Range(
-            json.required("column", INT, Selection.Range::column),
-            json.nullable("from", TEXT, Selection.Range::from),
-            json.nullable("to", TEXT, Selection.Range::to)));
+    private static final StoredForm<Backfill.Range> BACKFILL_RANGE = object(json -> new Backfill.Range(
+            json.required("column", INT, Backfill.Range::column),
+            json.nullable("from", TEXT, Backfill.Range::from),
+            json.nullable("to", TEXT, Backfill.Range::to)));
 
-    private static final StoredForm<Read.Kind> READ_KIND = constants(Read.Kind.values(), constant -> switch (constant) {
-        case FIRST -> "FIRST";
-        case MERGE -> "MERGE";
-        case RELOAD -> "RELOAD";
-        case REBUILD -> "REBUILD";
-        case COLUMNS -> "COLUMNS";
-        case REFRESH -> "REFRESH";
-        case PART -> "PART";
-        case KEYS -> "KEYS";
-        case SINCE -> "SINCE";
-    });
+    private static final StoredForm<Backfill.Kind> BACKFILL_KIND =
+            constants(Backfill.Kind.values(), constant -> switch (constant) {
+                case FIRST -> "FIRST";
+                case MERGE -> "MERGE";
+                case RELOAD -> "RELOAD";
+                case REBUILD -> "REBUILD";
+                case COLUMNS -> "COLUMNS";
+                case REFRESH -> "REFRESH";
+                case PART -> "PART";
+                case KEYS -> "KEYS";
+                case SINCE -> "SINCE";
+            });
 
-    private static final StoredForm<Read> READ = object(json -> new Read(
-            json.required("kind", READ_KIND, Read::kind),
-            json.required("columns", INT.list(), Read::columns),
-            json.nullable("part", TEXT, Read::part),
-            json.required("keys", TEXT.list().list(), Read::keys),
-            json.nullable("range", SELECTION_RANGE, Read::range),
-            json.required("after", TEXT.list(), Read::after),
-            json.nullable("approved", TEXT.list(), Read::approved),
-            json.required("halfway", BOOLEAN, Read::halfway)));
+    private static final StoredForm<Backfill> BACKFILL = object(json -> new Backfill(
+            json.required("kind", BACKFILL_KIND, Backfill::kind),
+            json.required("columns", INT.list(), Backfill::columns),
+            json.nullable("part", TEXT, Backfill::part),
+            json.required("keys", TEXT.list().list(), Backfill::keys),
+            json.nullable("range", BACKFILL_RANGE, Backfill::range),
+            json.required("after", TEXT.list(), Backfill::after),
+            json.nullable("approved", TEXT.list(), Backfill::approved),
+            json.required("halfway", BOOLEAN, Backfill::halfway)));
 
     private static final StoredForm<Snapshot.Epoch> SNAPSHOT_EPOCH = object(json -> new Snapshot.Epoch(
             json.required("server", TEXT, Snapshot.Epoch::server),
@@ -106,14 +111,19 @@ public final class TableForms {
             json.nullable("floor", TEXT, Anchor::floor),
             json.nullable("first", ANCHOR_FIRST, Anchor::first)));
 
+    /** A table's pending backfills and its last snapshot are stored as one object. */
+    private record Reads(BackfillQueue backfills, SnapshotOffset snapshot) {}
+
     private static final StoredForm<Reads> READS = object(json -> new Reads(
-            json.required("queue", READ.list(), Reads::queue),
-            json.nullable("mark", TEXT, Reads::mark),
-            json.required("cursor", TEXT, Reads::cursor),
-            json.nullable("bookmark", TEXT, Reads::bookmark),
-            json.nullable("reach", TEXT, Reads::reach),
-            json.nullable("lastTaker", TEXT, Reads::lastTaker),
-            json.nullable("anchor", ANCHOR, Reads::anchor)));
+            new BackfillQueue(json.required(
+                    "queue", BACKFILL.list(), reads -> reads.backfills().all())),
+            new SnapshotOffset(
+                    json.nullable("mark", TEXT, reads -> reads.snapshot().mark()),
+                    json.required("cursor", TEXT, reads -> reads.snapshot().cursor()),
+                    json.nullable("bookmark", TEXT, reads -> reads.snapshot().bookmark()),
+                    json.nullable("reach", TEXT, reads -> reads.snapshot().reach()),
+                    json.nullable("lastTaker", TEXT, reads -> reads.snapshot().lastTaker()),
+                    json.nullable("anchor", ANCHOR, reads -> reads.snapshot().anchor()))));
 
     private static final StoredForm<Parked> PARKED = object(json -> new Parked(
             json.required("held", LONG.byNumber(), Parked::held),
@@ -123,15 +133,22 @@ public final class TableForms {
             json.required("types", DATA_TYPE.list(), Parked::types),
             json.optional("misfits", MISFIT.byNumber(), Parked::misfits, Map.of())));
 
-    public static final StoredForm<TableState> TABLE_STATE = object(json -> new TableState(
-            json.required("incoming", NOTICE, TableState::incoming),
-            json.required("contract", CONTRACT, TableState::contract),
-            json.required("holds", HOLD.list(), TableState::holds),
-            json.required("reads", READS, TableState::reads),
-            json.required("parked", PARKED, TableState::parked),
-            json.nullable("restoreAfter", TEXT, TableState::restoreAfter),
-            json.required("drained", OFFSET, TableState::drained),
-            json.nullable("redacted", TEXT, TableState::redacted)));
+    public static final StoredForm<TableState> TABLE_STATE = object(json -> {
+        Notice incoming = json.required("incoming", NOTICE, TableState::incoming);
+        Contract contract = json.required("contract", CONTRACT, TableState::contract);
+        List<Hold> holds = json.required("holds", HOLD.list(), TableState::holds);
+        Reads reads = json.required("reads", READS, state -> new Reads(state.backfills(), state.snapshot()));
+        return new TableState(
+                incoming,
+                contract,
+                holds,
+                reads.backfills(),
+                reads.snapshot(),
+                json.required("parked", PARKED, TableState::parked),
+                json.nullable("restoreAfter", TEXT, TableState::restoreAfter),
+                json.required("drained", OFFSET, TableState::drained),
+                json.nullable("redacted", TEXT, TableState::redacted));
+    });
 
     private static final StoredForm<Intent.Outline> INTENT_OUTLINE = object(json -> new Intent.Outline(
             json.required("name", TABLE_NAME, Intent.Outline::name),
@@ -150,7 +167,7 @@ public final class TableForms {
     public static final StoredForm<Intent> INTENT = object(json -> new Intent(
             json.required("drained", OFFSET, Intent::drained),
             json.required("decided", REQUEST.list().byName(), Intent::decided),
-            json.nullable("rebuild", READ, Intent::rebuild),
+            json.nullable("rebuild", BACKFILL, Intent::rebuild),
             json.required("passes", INTENT_PASS.list(), Intent::passes)));
 
     public static final StoredForm<SpoolEntry.Told> TOLD = object(json -> new SpoolEntry.Told(

@@ -1,0 +1,51 @@
+package dev.schemahold.core.hold;
+
+import dev.schemahold.core.Digests;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Something that a plan cannot carry without a person. It becomes a hold.
+ *
+ * @param subject what it is about. A table has one finding on a subject, and a later one supersedes an earlier.
+ * @param column the binding whose values it keeps back, or zero
+ * @param lazy whether it exists only while values are parked
+ * @param actions the recommended one first
+ * @param setting how the Pipeline could end it for good; empty when it cannot
+ */
+public record Finding(
+        String subject,
+        Scope scope,
+        List<Change> changes,
+        String message,
+        int column,
+        boolean lazy,
+        List<Action> actions,
+        String setting) {
+
+    /** The subject of a finding that keeps back the whole table. */
+    public static final String TABLE = "table";
+
+    /** Equal for two findings when they are the same hold. */
+    public String signature() {
+        return signature(subject, changes);
+    }
+
+    /** Values that do not fit are one hold whatever the types, so that it outlasts a repair by hand. */
+    public static String signature(String subject, List<Change> changes) {
+        List<String> parts = new ArrayList<>();
+        for (Change change : changes) {
+            parts.add(change.kind().storedName());
+            if (change.kind() != Change.Kind.VALUE_DOES_NOT_FIT) {
+                parts.add(String.valueOf(change.from()));
+                parts.add(String.valueOf(change.to()));
+            }
+        }
+        return subject + "/" + Digests.of(12, parts);
+    }
+
+    /** Whether it is about values alone, with no change of schema behind it. */
+    public boolean aboutValues() {
+        return changes.get(0).kind() == Change.Kind.VALUE_DOES_NOT_FIT;
+    }
+}

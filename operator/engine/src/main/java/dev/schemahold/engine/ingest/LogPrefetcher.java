@@ -1,0 +1,187 @@
+package dev.schemahold.engine.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
+import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.shared.Resources;
+import dev.schemahold.spi.source.ChangeConsumer;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.ChangeStream;
+import dev.schemahold.spi.source.LogReader;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a log on a thread of its own, a bounded number of bytes ahead of the flow. */
+final class LogPrefetcher implements ChangeStream, AutoCloseable {
+    private static final long MOST_BYTES = 6 << 20;
+    private static final long CHUNK_BYTES = 256 << 10;
+
+    private static final long PAUSE_MILLIS = 100;
+
+    private final LogReader reader;
+    private final Resources resources;
+    private final Runnable wake;
+    private final CountDownLatch ended = new CountDownLatch(1);
+
+    /** The chunk that is being read. Only the reader's thread uses these two. */
+    private List<ChangeEvent> events = new ArrayList<>();
+
+    private long weight;
+    private final Deque<Chunk> chunks = new ArrayDeque<>();
+    private long bytes;
+    private @Nullable Problem failure;
+    private volatile boolean closed;
+
+    /** Events in order. A commit is always a chunk's last. */
+    private record Chunk(List<ChangeEvent> events, long bytes) {}
+
+    private LogPrefetcher(LogReader reader, Resources resources, Runnable wake) {
+        this.reader = reader;
+        this.resources = resources;
+        this.wake = wake;
+    }
+
+    static LogPrefetcher start(LogReader reader, Resources resources, Runnable wake) {
+        LogPrefetcher ahead = new LogPrefetcher(reader, resources, wake);
+        resources.scheduler().loop("log", ahead::step);
+        return ahead;
+    }
+
+    /** See {@link LogReader#check}. */
+    void check(long token) {
+        reader.check(token);
+    }
+
+    @Override
+    public void read(ChangeConsumer consumer) {
+        boolean inTransaction = false;
+        while (!consumer.isFull() || inTransaction) {
+            Chunk chunk = poll(inTransaction);
+            if (chunk != null) {
+                chunk.events().forEach(consumer::accept);
+                inTransaction = !(chunk.events().get(chunk.events().size() - 1) instanceof ChangeEvent.Commit);
+            } else if (!inTransaction) {
+                return;
+            }
+        }
+    }
+
+    @Override
+    public void acknowledge(@Nullable String offset) {
+        reader.acknowledge(requireNonNull(offset));
+    }
+
+    /** Says whether it is to go on. */
+    private boolean step() {
+        try {
+            if (!closed) {
+                readChunk();
+                return true;
+            }
+        } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
+            if (!closed) {
+                fail(Problems.of(e));
+                wake.run();
+            }
+        }
+        try {
+            reader.close();
+        } finally {
+            ended.countDown();
+        }
+        return false;
+    }
+
+    private void readChunk() throws InterruptedException {
+        for (ChangeEvent event = reader.next(); event != null; event = closed ? null : reader.next()) {
+            events.add(event);
+            weight += ChangeBatch.weigh(event);
+            if (event instanceof ChangeEvent.Commit || weight >= CHUNK_BYTES) {
+                Chunk chunk = new Chunk(events, weight);
+                while (!offer(chunk)) {
+                    reader.keepAlive();
+                }
+                wake.run();
+                events = new ArrayList<>();
+                weight = 0;
+                return;
+            }
+        }
+    }
+
+    private synchronized void fail(Problem problem) {
+        failure = problem;
+        notifyAll();
+    }
+
+    /** Waits a moment for room. A flow that has nothing buffered always has room, so others cannot starve it. */
+    private synchronized boolean offer(Chunk chunk) throws InterruptedException {
+        long until = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(PAUSE_MILLIS);
+        while (!closed
+                && !chunks.isEmpty()
+                && (bytes >= MOST_BYTES
+                        || resources.buffered().get() >= resources.limits().bufferedBytes())) {
+            if (System.nanoTime() - until >= 0) {
+                return false;
+            }
+            wait(PAUSE_MILLIS);
+        }
+        if (!closed) {
+            chunks.add(chunk);
+            count(chunk.bytes());
+        }
+        return true;
+    }
+
+    /** The next chunk, or null. With {@code patient} it waits a moment for one. */
+    private synchronized @Nullable Chunk poll(boolean patient) {
+        long until = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(PAUSE_MILLIS);
+        try {
+            while (patient && chunks.isEmpty() && failure == null && System.nanoTime() - until < 0) {
+                wait(PAUSE_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure(Reason.LEASE_LOST, "the flow was interrupted", e);
+        }
+        Chunk chunk = chunks.poll();
+        if (chunk != null) {
+            count(-chunk.bytes());
+        } else if (failure != null) {
+            throw new SourceFailure(failure);
+        }
+        return chunk;
+    }
+
+    @Override
+    public synchronized boolean hasMore() {
+        return !chunks.isEmpty() || failure != null;
+    }
+
+    private synchronized void count(long more) {
+        bytes += more;
+        resources.buffered().addAndGet(more);
+        notifyAll();
+    }
+
+    /** Waits briefly for the reader to end, so that its last acknowledgement reaches the source. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+            chunks.clear();
+            count(-bytes);
+        }
+        reader.hurry();
+        resources.scheduler().await(ended, Duration.ofSeconds(2));
+    }
+}

@@ -1,0 +1,319 @@
+package dev.schemahold.engine.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Hazard;
+import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.desired.Pins;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.hold.HoldLifecycle;
+import dev.schemahold.core.hold.HoldState;
+import dev.schemahold.core.hold.Option;
+import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.plan.News;
+import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.row.RowBuilder;
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.engine.lease.FlowStateEdit;
+import dev.schemahold.engine.lease.FlowTransaction;
+import dev.schemahold.engine.lease.StateCache;
+import dev.schemahold.engine.rows.Roll;
+import dev.schemahold.engine.rows.SpoolEntry;
+import dev.schemahold.engine.rows.StoredFingerprints;
+import dev.schemahold.engine.rows.WaitingRows;
+import dev.schemahold.engine.table.Phase;
+import dev.schemahold.engine.table.PlanInputs;
+import dev.schemahold.engine.table.Table;
+import dev.schemahold.spi.source.TableVersions;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps back two things of a pushed table, while its other changes go on: the removal of rows by a version that may be incomplete, and
+ * rows that may have been delivered before. The holds are the flow's own, so that they commit with its position.
+ */
+public final class PushedVersions implements TableVersions {
+
+    private static final String REMOVAL = "removal:";
+    private static final String REPEATS = "repeats:";
+
+    private final FlowStateEdit edit;
+    private final Table table;
+    private final TableBuffer buffer;
+    private final Consumer<Row> onKept;
+    private final String id;
+    private final Roll roll;
+    private final WaitingRows version;
+    private final WaitingRows repeats;
+
+    /** Takes who is to hear of each row that is kept out of the table. */
+    PushedVersions(FlowStateEdit edit, TableBuffer buffer, Consumer<Row> onKept) {
+        this.edit = edit;
+        this.buffer = buffer;
+        this.onKept = onKept;
+        table = buffer.table();
+        id = table.id();
+        roll = new Roll(edit.tx()::writing, id);
+        version = WaitingRows.ofVersion(edit.tx()::writing, id);
+        repeats = WaitingRows.ofRepeats(edit.tx()::writing, id);
+    }
+
+    @Override
+    public void begin() {
+        abandonVersion();
+        dropRepeats();
+    }
+
+    @Override
+    public void retain(Row row) {
+        SourceTable shape = buffer.notice().shape();
+        List<Integer> key = Desired.keyOf(shape, Pins.NONE, requireNonNull(table.stream()));
+        Row screened = buffer.screened(row);
+        RowBuilder cells = new RowBuilder(key.size());
+        for (int column : key) {
+            int cell = shape.columns().indexOf(shape.column(column).orElseThrow());
+            if (!screened.sameCell(cell, row)) {
+                throw new Failure(
+                        Reason.INVALID_STREAM,
+                        "the key of " + shape.id()
+                                + " is hidden, so its rows cannot be found. Name another in the stream's key");
+            }
+            cells.add(screened, cell);
+        }
+        roll.add(key, cells.build());
+    }
+
+    @Override
+    public boolean takeDecided() {
+        return edit.decided().remove(id);
+    }
+
+    @Override
+    public long fingerprint(String of, Row row) {
+        return StoredFingerprints.of(buffer.notice().shape(), of, buffer.screened(row));
+    }
+
+    @Override
+    public void putAside(Row row) {
+        version.add(buffer.notice(), buffer.screened(row));
+        edit.counts().merge(REMOVAL + id, 1L, Long::sum);
+        onKept.accept(row);
+    }
+
+    @Override
+    public void holdRepeated(Row row) {
+        repeats.add(buffer.notice(), buffer.screened(row));
+        edit.counts().merge(REPEATS + id, 1L, Long::sum);
+        onKept.accept(row);
+        open(
+                REPEATS,
+                Change.Kind.ROWS_REPEATED,
+                ". That run ended before the tap had a state that covers them, and with no key they cannot be told from new rows",
+                option(Action.DISCARD, "Drops the held records, as the table has their equals.", null),
+                option(Action.APPLY, "Adds the held records as rows of their own.", null));
+    }
+
+    void flush() {
+        roll.flush();
+        version.flush();
+        repeats.flush();
+    }
+
+    /** Gives up the version that is under way. */
+    private void abandonVersion() {
+        roll.clear();
+        version.clear();
+        supersede(REMOVAL, "Another version takes its place");
+    }
+
+    /** What was held of the rows that a version replaces must not come back after it. */
+    private void dropRepeats() {
+        if (edit.counts().containsKey(REPEATS + id)) {
+            repeats.clear();
+            supersede(REPEATS, "A new version replaces these rows");
+        }
+    }
+
+    @Override
+    public void keepAll() {
+        roll.clear();
+        version.moveTo(buffer.notice(), buffer::defer);
+        supersede(REMOVAL, "The version removes no row any more");
+    }
+
+    @Override
+    public void sweep() {
+        if (edit.tx().term().settings().destination().truncates() != DestinationSettings.Truncates.APPLY) {
+            keepAll();
+            return;
+        }
+        if (keyless()) {
+            buffer.defer(new SpoolEntry.Told(buffer.notice().with(News.TRUNCATED), ""));
+            version.moveTo(buffer.notice(), buffer::defer);
+        } else {
+            roll.moveTo(buffer::defer);
+        }
+        supersede(REMOVAL, "A later run completed the version");
+    }
+
+    @Override
+    public boolean holdSweep() {
+        Routes routes = table.phase() instanceof Phase.Streaming ? table.routes() : null;
+        if (routes == null ? isEmpty() : !wouldRemove(routes)) {
+            keepAll();
+            return false;
+        }
+        String why =
+                ", and nothing shows that the tap ran to its end. Start the tap with schemahold singer -- TAP, which knows, or set source.trustEndOfInput";
+        String removes = "Removes rows that the source may still have";
+        if (keyless()) {
+            open(
+                    REMOVAL,
+                    Change.Kind.ROWS_NOT_SENT,
+                    why,
+                    option(
+                            Action.DISCARD,
+                            "Leaves the table as it is, and drops the held records.",
+                            "Drops records that come again only with the next version"),
+                    option(Action.APPLY, "Replaces the table's rows with the held records.", removes),
+                    option(
+                            Action.RESTORE,
+                            "Keeps every row and adds the held records, so those that were sent again are there twice until the next version.",
+                            null));
+        } else {
+            open(
+                    REMOVAL,
+                    Change.Kind.ROWS_NOT_SENT,
+                    why,
+                    option(Action.DISCARD, "Keeps every row.", null),
+                    option(
+                            Action.APPLY,
+                            "Removes the rows that the tap has not sent since the version began.",
+                            removes));
+        }
+        return true;
+    }
+
+    private boolean isEmpty() {
+        return !table.state().contract().established() && !table.hasBacklog();
+    }
+
+    private boolean wouldRemove(Routes routes) {
+        if (keyless()) {
+            Situation seen = table.plan().input();
+            return PlanInputs.hasRows(edit.tx().readingSink(), requireNonNull(seen.observed()));
+        }
+        long unlisted =
+                roll.unlisted(edit.tx().writingSink(), routes, edit.tx().term().dialect());
+        edit.counts().put(REMOVAL + id, unlisted);
+        return unlisted > 0;
+    }
+
+    private boolean keyless() {
+        return buffer.notice().shape().key().isEmpty();
+    }
+
+    private static Option option(Action action, String effect, @Nullable String removes) {
+        return new Option(
+                action,
+                effect,
+                List.of(),
+                removes == null ? List.of() : List.of(new Hazard(Hazard.Code.REMOVES_DATA, removes)));
+    }
+
+    private void open(String subject, Change.Kind kind, String why, Option... options) {
+        if (edit.holds().undecided(subject + id).isEmpty()) {
+            Change change = Change.ofTable(kind, table.tracked().stream(), null);
+            List<Action> actions = Stream.of(options).map(Option::action).toList();
+            edit.open(
+                    new Finding(
+                            subject + id, Scope.ROW, List.of(change), change.describe() + why, 0, false, actions, ""),
+                    List.of(options));
+        }
+    }
+
+    private void supersede(String subject, String why) {
+        edit.counts().remove(subject + id);
+        edit.holds().undecided(subject + id).ifPresent(hold -> edit.holds().supersede(hold, why));
+    }
+
+    /** Carries out the requests on such holds, and closes those whose work has been delivered. */
+    public static void release(StateCache cache, Map<String, List<Request>> requests) {
+        for (Hold hold : cache.flow().holds()) {
+            List<Request> waiting = hold.waiting(requests);
+            if (hold.finding().scope() == Scope.PIPELINE
+                    || (hold.state() != HoldState.RELEASING && waiting.isEmpty())) {
+                continue;
+            }
+            Optional<Table> table = cache.tables().stream()
+                    .filter(each -> hold.finding().subject().endsWith(":" + each.id()) && each.stream() != null)
+                    .findFirst();
+            if (hold.state() == HoldState.RELEASING) {
+                if (table.filter(Table::hasBacklog).isEmpty()) {
+                    FlowStateEdit.run(cache, edit -> close(edit.holds(), hold));
+                }
+            } else if (table.isPresent()) {
+                decide(cache, table.get(), hold, waiting);
+            } else {
+                FlowStateEdit.run(
+                        cache,
+                        edit -> edit.holds()
+                                .refuse(
+                                        hold,
+                                        waiting,
+                                        "The Pipeline no longer has this stream. Add it again, and ask again"));
+            }
+        }
+    }
+
+    private static void close(HoldLifecycle holds, Hold hold) {
+        if (requireNonNull(hold.request()).action() == Action.DISCARD) {
+            holds.discard(hold, List.of(), requireNonNull(hold.outcome()));
+        } else {
+            holds.finish(hold);
+        }
+    }
+
+    private static void decide(StateCache cache, Table table, Hold hold, List<Request> waiting) {
+        try (FlowTransaction tx = new FlowTransaction(cache.term())) {
+            FlowStateEdit edit = new FlowStateEdit(cache, tx);
+            TableBuffer buffer = new TableBuffer(tx, table, mark -> stamp -> false);
+            edit.holds()
+                    .answer(hold, waiting)
+                    .ifPresent(request -> new PushedVersions(edit, buffer, row -> {})
+                            .carryOut(hold.finding().subject(), request.action()));
+            buffer.changed().ifPresent(tracked -> tx.writing().save(List.of(tracked)));
+            edit.commit();
+            buffer.committed(cache);
+        }
+    }
+
+    private void carryOut(String subject, Action action) {
+        if (subject.startsWith(REPEATS)) {
+            if (action == Action.APPLY) {
+                repeats.moveTo(buffer.notice(), buffer::defer);
+            }
+            dropRepeats();
+            return;
+        }
+        edit.decided().add(id);
+        switch (action) {
+            case APPLY -> sweep();
+            case RESTORE -> keepAll();
+            default -> abandonVersion();
+        }
+    }
+}

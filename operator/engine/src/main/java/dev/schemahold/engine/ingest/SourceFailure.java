@@ -1,0 +1,30 @@
+package dev.schemahold.engine.ingest;
+
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
+import dev.schemahold.engine.shared.Problems;
+import java.util.function.Supplier;
+
+/** A failure of the source. The tenure goes on: holds are still released and what is queued is still delivered. */
+public final class SourceFailure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final Reason reason;
+
+    SourceFailure(Problem problem) {
+        super(problem.message());
+        reason = problem.reason();
+    }
+
+    public static <T> T guard(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (RuntimeException e) {
+            throw new SourceFailure(Problems.of(e));
+        }
+    }
+
+    public Problem problem() {
+        return new Problem(reason, String.valueOf(getMessage()));
+    }
+}

@@ -1,0 +1,258 @@
+package dev.schemahold.engine.ingest;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.desired.Treatment;
+import dev.schemahold.core.plan.News;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.SourceColumn;
+import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.job.ChangeApplier;
+import dev.schemahold.engine.job.TableTransaction;
+import dev.schemahold.engine.lease.FlowTransaction;
+import dev.schemahold.engine.lease.StateCache;
+import dev.schemahold.engine.records.Notice;
+import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.rows.RowChange;
+import dev.schemahold.engine.rows.Screen;
+import dev.schemahold.engine.rows.Spool;
+import dev.schemahold.engine.rows.SpoolEntry;
+import dev.schemahold.engine.table.Phase;
+import dev.schemahold.engine.table.Table;
+import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.track.Update;
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.Unlogged;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One table's part of a {@link ChangeBatch}. It masks rows, and writes them directly until something has to be spooled. */
+final class TableBuffer {
+    private static final long ENTRY_BYTES = 1 << 20;
+
+    private final FlowTransaction commit;
+
+    private final Table table;
+
+    private final Function<String, Predicate<String>> visibleIn;
+    private final long batch;
+    private Tracked tracked;
+    private StreamSettings stream;
+    private @Nullable Screen screen;
+    private boolean direct;
+    private boolean blind;
+    private boolean recheck;
+    private @Nullable TableTransaction tx;
+    private @Nullable Table saved;
+    private SpoolEntry.Changes rows = new SpoolEntry.Changes(new ArrayList<>(), new ArrayList<>());
+    private long bytes;
+
+    TableBuffer(FlowTransaction commit, Table table, Function<String, Predicate<String>> visibleIn) {
+        this.commit = commit;
+
+        this.table = table;
+        this.visibleIn = visibleIn;
+        tracked = table.tracked();
+        stream = requireNonNull(table.stream());
+
+        batch = tracked.spooled().entries();
+        direct = table.phase() instanceof Phase.Streaming;
+    }
+
+    /** As it was when the batch began. */
+    Table table() {
+        return table;
+    }
+
+    void row(String stamp, RowChange change) {
+        Screen now = screen == null ? screen() : screen;
+        if (blind) {
+            return;
+        }
+        RowChange screened = change.map(now);
+        rows.stamps().add(stamp);
+        rows.changes().add(screened);
+        bytes += screened.weight();
+        if (!direct && bytes >= ENTRY_BYTES) {
+            makeRoom();
+        }
+    }
+
+    /** Writes or queues what it has, but for a last delete: the insert that follows may be the same row's. */
+    void makeRoom() {
+        int last = rows.changes().size() - 1;
+        if (last < 0 || rows.changes().get(last).operation() != ChangeEvent.Operation.DELETE) {
+            flush();
+            return;
+        }
+        String stamp = rows.stamps().remove(last);
+        RowChange delete = rows.changes().remove(last);
+        flush();
+        rows.stamps().add(stamp);
+        rows.changes().add(delete);
+        bytes = delete.weight();
+    }
+
+    /** The row as it may be stored. */
+    Row screened(Row row) {
+        return (screen == null ? screen() : screen).apply(row);
+    }
+
+    /** Describes the rows that it takes now. */
+    Notice notice() {
+        return tracked.notice(News.NONE);
+    }
+
+    /** A cell that may be another column's is treated as excluded: it is neither delivered nor stored. */
+    private Screen screen() {
+        List<Treatment> treatments = new ArrayList<>(Treatment.of(stream, tracked.shape(), tracked.pins()));
+        for (int i = 0; i < treatments.size(); i++) {
+            if (tracked.doubtful().contains(tracked.shape().columns().get(i).id())) {
+                treatments.set(i, new Treatment(true, null));
+            }
+        }
+        blind = rowsInDoubt();
+        screen = new Screen(treatments);
+        return screen;
+    }
+
+    /** Whether the doubt reaches what rows are found by. */
+    private boolean rowsInDoubt() {
+        List<Integer> key = Desired.keyOf(tracked.shape(), tracked.pins(), stream);
+        return !tracked.doubtful().isEmpty() && (key.isEmpty() || !Collections.disjoint(key, tracked.doubtful()));
+    }
+
+    void truncate(String stamp) {
+        DestinationSettings.Truncates setting =
+                commit.term().settings().destination().truncates();
+        if (setting == DestinationSettings.Truncates.APPLY && direct) {
+            flush();
+            deliverer().truncate(stamp);
+        } else if (setting != DestinationSettings.Truncates.IGNORE
+                || stream.source().logged()) {
+            tell(News.TRUNCATED, stamp);
+        }
+    }
+
+    /** Takes what the source changed with no row event, and what finds the columns that may have hidden values. */
+    void shape(ChangeEvent.Shape event, String stamp, Unlogged unlogged, BinaryOperator<Tracked> withSuspects) {
+        if (!event.guessed().isEmpty()) {
+            Set<String> names = event.table().columns().stream()
+                    .filter(column -> event.guessed().contains(column.id()))
+                    .map(SourceColumn::name)
+                    .collect(toSet());
+            tell(News.ofUncertain(names), stamp);
+        }
+        Tracked before = tracked;
+        stream = before.streamAs(event.table().name(), commit.term().settings().source())
+                .orElse(stream);
+        Set<Integer> doubtful = new TreeSet<>(before.doubtful());
+        doubtful.addAll(event.doubtful());
+        if (Treatment.of(stream, before.shape(), before.pins()).stream().anyMatch(Treatment::hides)) {
+            // They may be a hidden column's values, which must not even be queued.
+            doubtful.addAll(event.guessed());
+        }
+        tracked =
+                withSuspects.apply(before, before.seeing(event.table(), stream)).doubting(doubtful);
+        screen = null;
+        recheck |= !doubtful.isEmpty()
+                || !before.shape().name().equals(event.table().name());
+        News news = new News(
+                unlogged.columns(),
+                unlogged.empty(),
+                unlogged.parts(),
+                unlogged.rowsRemoved() ? News.Removal.SOME : News.Removal.NONE,
+                event.keyEarly(),
+                false,
+                false);
+        if (Update.of(before, tracked, news).news() != null) {
+            tell(news, "");
+        }
+    }
+
+    void gone() {
+        tracked = tracked.unlinked().standing(true, false).doubting(Set.of());
+        recheck = true;
+        tell(News.GONE, "");
+    }
+
+    /** The log has been compared with the catalog, so its columns are certain from here on. */
+    void endDoubt() {
+        if (tracked.doubtful().isEmpty()) {
+            return;
+        }
+        News news = new News(tracked.doubtful(), Set.of(), List.of(), News.Removal.NONE, rowsInDoubt(), false, false);
+        tracked = tracked.doubting(Set.of());
+        screen = null;
+        tell(news, "");
+    }
+
+    private void tell(News news, String stamp) {
+        defer(new SpoolEntry.Told(tracked.notice(news), stamp));
+    }
+
+    /** Queues an entry, and all that follows it. */
+    void defer(SpoolEntry entry) {
+        flush();
+        direct = false;
+        queue(entry);
+    }
+
+    void flush() {
+        if (rows.changes().isEmpty()) {
+            return;
+        }
+        if (direct) {
+            deliverer().deliver(rows);
+        } else {
+            queue(rows);
+        }
+        rows = new SpoolEntry.Changes(new ArrayList<>(), new ArrayList<>());
+        bytes = 0;
+    }
+
+    private void queue(SpoolEntry entry) {
+        tracked = tracked.spooledTo(Spool.of(commit.writing(), tracked.id()).append(tracked.spooled(), batch, entry));
+    }
+
+    private ChangeApplier deliverer() {
+        if (tx == null) {
+            tx = new TableTransaction(commit, table);
+        }
+        return new ChangeApplier(tx, visibleIn);
+    }
+
+    void save() {
+        flush();
+        saved = tx == null ? null : tx.save();
+    }
+
+    Optional<Tracked> changed() {
+        return Optional.of(tracked).filter(now -> !now.equals(table.tracked()));
+    }
+
+    void committed(StateCache cache) {
+        if (saved != null) {
+            cache.committed(saved);
+        }
+        changed().ifPresent(now -> cache.apply(now.id(), new TableEvent.SourceChanged(now)));
+        if (recheck) {
+            cache.checks().need();
+        }
+    }
+
+    boolean wroteDirectly() {
+        return tx != null;
+    }
+}

@@ -1,0 +1,143 @@
+package dev.schemahold.engine.job;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.plan.Contract;
+import dev.schemahold.core.plan.News;
+import dev.schemahold.core.plan.Review;
+import dev.schemahold.core.plan.Rules;
+import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.engine.records.Owners;
+import dev.schemahold.engine.table.Observation;
+import dev.schemahold.engine.table.Phase;
+import dev.schemahold.engine.table.PlanInputs;
+import dev.schemahold.engine.table.Table;
+import dev.schemahold.engine.table.TableEvent;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Compares a table's two ends, runs the DDL that the planner gives, and hands the result to the table's machine. */
+final class PlanJob {
+
+    private PlanJob() {}
+
+    /** Does all that needs no person, and says whether that took DDL. */
+    static boolean run(TableTransaction tx, boolean lock) {
+        Review review = Review.preview(input(tx, lock), Map.of());
+        if (!review.migrations().isEmpty()) {
+            review = migrate(tx, input(tx, true), Map.of(), Map.of());
+        }
+        tx.apply(new TableEvent.Planned(review));
+        return !review.migrations().isEmpty();
+    }
+
+    /** Plans with these decisions, which answer these requests, and runs the statements. */
+    static Review migrate(
+            TableTransaction tx, Situation in, Map<String, Action> decisions, Map<String, List<Request>> requests) {
+        DdlIntents intents = new DdlIntents(tx, requests, null);
+        return Review.of(in, decisions, pass -> {
+            requireFreeName(tx, pass.migration());
+            intents.record(pass);
+            execute(tx, pass.migration());
+            ObservedTable expected = pass.plan().after();
+            return expected == null ? null : tx.flow().readingSink().inspect(expected.name(), false);
+        });
+    }
+
+    static void execute(TableTransaction tx, Migration migration) {
+        tx.flow().writingSink().migrate(migration);
+        tx.flow().changed();
+    }
+
+    /** Fails if the migration would rename the table to a name that another has, which no later attempt could mend. */
+    static void requireFreeName(TableTransaction tx, Migration migration) {
+        for (Step step : migration.steps()) {
+            if (step instanceof Step.RenameTable rename
+                    && !rename.to()
+                            .toString()
+                            .equalsIgnoreCase(migration.table().toString())
+                    && tx.flow().readingSink().inspect(rename.to(), false) != null) {
+                throw new Failure(
+                        Reason.STATEMENT_FAILED,
+                        rename.to()
+                                + " already exists in the destination. Release the hold that renames or drops that one, or drop or rename it yourself. If the two"
+                                + " traded names, give this table a stream with a spare name as its table, release both holds,"
+                                + " and take the spare name away again");
+            }
+        }
+    }
+
+    /**
+     * Ends the releases that are complete, and has newly held values committed together with their holds. Anything that
+     * takes DDL is left to the next job, so that rows never wait for a lock that they do not need.
+     */
+    static void conclude(TableTransaction tx) {
+        while (tx.table().phase() instanceof Phase.Planned planned) {
+            List<Hold> before = tx.state().holds();
+            tx.apply(new TableEvent.JobEnding());
+            if (before.equals(tx.state().holds())
+                    && tx.state()
+                            .parked()
+                            .held()
+                            .keySet()
+                            .equals(planned.plan().input().facts().parked())) {
+                return;
+            }
+            runWithoutDdl(tx);
+        }
+    }
+
+    static void runWithoutDdl(TableTransaction tx) {
+        Review review = Review.preview(input(tx, false), Map.of());
+        tx.apply(review.migrations().isEmpty() ? new TableEvent.Planned(review) : new TableEvent.PlanOutdated(null));
+    }
+
+    static Situation input(TableTransaction tx, boolean lock) {
+        return input(tx, tx.state().incoming().shape(), lock);
+    }
+
+    /** With {@code lock}, the sink's table is looked at afresh and stays as it is seen. */
+    static Situation input(TableTransaction tx, SourceTable shape, boolean lock) {
+        Table table = tx.table();
+        Contract contract = table.state().contract();
+        News news = table.state().incoming().news();
+        Rules rules = tx.rules();
+        Desired desired =
+                PlanInputs.desired(rules, table.tracked(), shape, tx.term().sameDatabase());
+        TableName name = PlanInputs.place(contract, desired);
+        if (!contract.established() && !news.gone()) {
+            Owners.check(tx.flow().reading(), table.id(), name);
+        }
+        Observation seen = table.phase().seen();
+        ObservedTable observed = lock || seen == null || !seen.name().equals(name)
+                ? tx.flow().readingSink().inspect(name, lock)
+                : seen.table();
+        boolean occupied = !contract.established()
+                && observed != null
+                && PlanInputs.hasRows(tx.flow().readingSink(), observed);
+        Set<String> filled = PlanInputs.filled(
+                rules,
+                contract,
+                desired,
+                observed,
+                column -> tx.flow().readingSink().countFilled(column, 1) > 0);
+        return new Situation(
+                rules,
+                contract,
+                desired,
+                observed,
+                news,
+                PlanInputs.facts(table.tracked(), table.state(), occupied, filled),
+                tx.now());
+    }
+}

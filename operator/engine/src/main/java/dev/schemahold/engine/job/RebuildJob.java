@@ -1,0 +1,96 @@
+package dev.schemahold.engine.job;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.backfill.Backfill;
+import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.plan.News;
+import dev.schemahold.core.plan.Plan;
+import dev.schemahold.core.plan.Planner;
+import dev.schemahold.core.plan.Rebuild;
+import dev.schemahold.core.plan.Review;
+import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.engine.rows.Writer;
+import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.spi.source.Selection;
+import dev.schemahold.spi.source.Snapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Gives a table the source's shape and rows in one transaction, so that no reader sees it half loaded. */
+final class RebuildJob {
+    private RebuildJob() {}
+
+    static void run(TableTransaction tx, Backfill read, Snapshot snapshot) {
+        SourceTable shape = tx.table().tracked().shape();
+        Situation in = PlanJob.input(tx, shape, false);
+        Planner.requireKey(in.rules(), in.desired());
+        Rebuild rebuild = Rebuild.of(in);
+        Migration migration = rebuild.migration();
+        if (read.approved() != null && !read.approved().containsAll(migration.sql())) {
+            throw beyond();
+        }
+        PlanJob.requireFreeName(tx, migration);
+        Plan plan = rebuild.plan();
+        Situation after = new Situation(
+                in.rules(), plan.contract(), in.desired(), plan.after(), News.NONE, Situation.Facts.NONE, in.now());
+        Routes routes = Routes.of(after, Set.of());
+        SnapshotReader reader =
+                new SnapshotReader(tx.stream(), shape, tx.table().tracked().pins(), routes, route -> true);
+        NamedKey.requireUnique(snapshot, routes, new Selection.All());
+        Review.Pass pass = new Review.Pass(migration, in.observed(), plan, News.NONE, List.of(), plan.followup());
+        // A key that the stream names may come twice, which only a merge can take. That needs the DDL to be undoable.
+        boolean refills = rebuild.empties()
+                && (routes.keySize() == 0
+                        || reader.key().equals(shape.key())
+                        || !tx.term().dialect().undoesDdl());
+        if (!refills && !migration.sql().isEmpty()) {
+            prepare(tx, read, pass);
+            PlanJob.execute(tx, migration);
+        }
+        Writer writer = tx.writer(routes);
+        if (rebuild.empties()) {
+            tx.ledger().clear();
+        } else {
+            RedactJob.purgeHeld(tx, plan.followup().purge());
+            RedactJob.maskRows(tx, after, plan.followup().purge());
+        }
+        tx.ledger()
+                .purgeExtras(tx.state().contract().bindings().stream()
+                        .flatMap(binding -> binding.versions().stream())
+                        .toList());
+        Writer.Replacement replacement = refills ? writer.refill(migration) : writer.rebuild();
+        reader.run(
+                snapshot,
+                Selection.of(reader.columns(), new Selection.All()),
+                BackfillJob.counted(tx, replacement::add));
+        if (refills) {
+            prepare(tx, read, pass);
+        }
+        replacement.finish();
+
+        tx.apply(new TableEvent.Rebuilt(plan.contract(), migration.sql()));
+        PlanJob.runWithoutDdl(tx);
+    }
+
+    private static void prepare(TableTransaction tx, Backfill read, Review.Pass pass) {
+        Migration migration = pass.migration();
+        if (!Rebuild.of(PlanJob.input(tx, tx.table().tracked().shape(), true))
+                .migration()
+                .sql()
+                .equals(migration.sql())) {
+            throw new Failure(
+                    Reason.DESTINATION_CHANGED, migration.table() + " was altered while its rows were being read");
+        }
+        new DdlIntents(tx, Map.of(), read).record(pass);
+    }
+
+    private static Failure beyond() {
+        return new Failure(
+                Reason.STATEMENT_FAILED,
+                "The SQL to run now goes beyond what the hold showed. Review its plan and ask again");
+    }
+}

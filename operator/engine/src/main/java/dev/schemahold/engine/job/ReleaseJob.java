@@ -1,0 +1,167 @@
+package dev.schemahold.engine.job;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.hold.Option;
+import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.plan.Review;
+import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.plan.Situation;
+import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.table.TableEffect;
+import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.table.TablePlan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks again the requests that wait on one table's holds, and refuses them or runs them, all in one migration. */
+record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
+
+    /**
+     * The holds whose requests can be taken up now.
+     *
+     * @param reading whether the source is being read; a discard waits for that, as it may bring more values
+     */
+    static List<Hold> ready(TableState state, Map<String, List<Request>> requests, boolean reading) {
+        return state.tableHold().map(List::of).orElse(state.holds()).stream()
+                .filter(hold -> {
+                    List<Request> waiting = hold.waiting(requests);
+                    boolean discards = hold.finding().column() != 0
+                            && waiting.stream().allMatch(asked -> asked.action() == Action.DISCARD);
+                    return !waiting.isEmpty()
+                            && !(discards && reading && !state.backfills().isEmpty());
+                })
+                .toList();
+    }
+
+    /**
+     * Takes up at most so many holds.
+     *
+     * @param running told of the holds whose statements are about to run, for whoever catches a failure
+     */
+    void run(int most, boolean reading, Consumer<List<Hold>> running) {
+        PlanJob.run(tx, true);
+        if (!tx.unchanged() || !tx.flow().isEmpty()) {
+            // That is committed first, so that a release never has more in its commit than was asked for.
+            return;
+        }
+        if (tx.table().stranded()) {
+            runDiscards();
+            if (tx.table().holdsNothing()) {
+                tx.perform(new TableEffect.ClearHeld());
+            }
+            return;
+        }
+        Situation in = PlanJob.input(tx, false);
+        List<Hold> approved = new ArrayList<>();
+        for (Hold hold :
+                ready(tx.state(), requests, reading).stream().limit(most).toList()) {
+            if (passes(hold, objection(hold, in))) {
+                approved.add(hold);
+            }
+        }
+        Optional<Hold> resync =
+                approved.stream().filter(hold -> action(hold) == Action.RESYNC).findFirst();
+        if (resync.isPresent()) {
+            approve(
+                    resync.get(),
+                    resync.get().option(Action.RESYNC).orElseThrow().sql());
+        } else if (approved.stream().anyMatch(this::givesUpQueue)) {
+            approved.forEach(hold -> approve(hold, List.of()));
+            DrainJob.skip(tx);
+        } else if (!approved.isEmpty()) {
+            running.accept(approved);
+            migrate(approved, in);
+        }
+    }
+
+    /** A way out is the plan that the planner makes when it is given that decision. */
+    private void migrate(List<Hold> approved, Situation in) {
+        Map<String, Action> decisions = new HashMap<>();
+        approved.forEach(hold -> decisions.put(hold.finding().subject(), action(hold)));
+        Review review = PlanJob.migrate(
+                tx, in, decisions, approved.stream().collect(toMap(Hold::name, hold -> hold.waiting(requests))));
+        if (review.refusal() != null) {
+            throw new Failure(Reason.STATEMENT_FAILED, review.refusal());
+        }
+        approved.forEach(hold -> approve(hold, review.sql()));
+        tx.apply(new TableEvent.Planned(review));
+        RestoreJob.next(tx);
+    }
+
+    /** Answers the requests on a table that is no longer written, where nothing but a discard is on offer. */
+    void runDiscards() {
+        for (Hold hold : ready(tx.state(), requests, false)) {
+            if (passes(hold, hold.objection(hold.waiting(requests)))) {
+                approve(hold, List.of());
+                tx.flow().writing();
+                tx.ledger().purge(Set.of(hold.finding().column()));
+            }
+        }
+    }
+
+    private @Nullable String objection(Hold hold, Situation in) {
+        String objection = hold.objection(hold.waiting(requests));
+        Action action = action(hold);
+        if (objection != null || action == Action.RESYNC || givesUpQueue(hold)) {
+            return objection;
+        }
+        if (tx.table().held() && !hold.finding().subject().equals(Finding.TABLE)) {
+            return "The whole table is waiting to be read again. Ask again if this hold is still open after that";
+        }
+        Review review = Review.preview(in, Map.of(hold.finding().subject(), action));
+        List<String> repair = hold.option(Action.APPLY).map(Option::sql).orElse(List.of());
+        String advice = repair.isEmpty()
+                ? ". Repair the destination and ask again, or choose another action"
+                : ". Ask for apply, or run this and ask again: " + String.join("; ", repair);
+        if (review.refusal() != null) {
+            return review.refusal() + (action == Action.RESTORE ? advice : "");
+        }
+        if (action != Action.RESTORE) {
+            return null;
+        }
+        if (!review.sql().isEmpty()) {
+            return "restore runs no DDL, and the destination has not been repaired" + advice;
+        }
+        Routes routes = TablePlan.of(review).routes();
+        long left = routes == null || hold.finding().column() == 0
+                ? 0
+                : RestoreJob.stillHeld(tx, routes, hold.finding().column());
+        return left == 0
+                ? null
+                : (left == 1 ? "1 held value still does" : left + " held values still do") + " not fit the destination"
+                        + advice;
+    }
+
+    /** Refuses the hold's requests if there is an objection. */
+    private boolean passes(Hold hold, @Nullable String objection) {
+        if (objection != null) {
+            tx.apply(new TableEvent.ReleaseRefused(hold, hold.waiting(requests), objection));
+        }
+        return objection == null;
+    }
+
+    private void approve(Hold hold, List<String> sql) {
+        tx.apply(new TableEvent.ReleaseApproved(hold, hold.waiting(requests), sql));
+    }
+
+    /** Whether it asks for the way out that no plan offers, as the table is gone and no other may work. */
+    private boolean givesUpQueue(Hold hold) {
+        return !hold.finding().actions().contains(action(hold));
+    }
+
+    private Action action(Hold hold) {
+        return hold.waiting(requests).get(0).action();
+    }
+}

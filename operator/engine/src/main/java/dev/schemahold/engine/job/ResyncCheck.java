@@ -1,0 +1,95 @@
+package dev.schemahold.engine.job;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.backfill.Backfill;
+import dev.schemahold.core.backfill.BackfillCause;
+import dev.schemahold.core.plan.Binding;
+import dev.schemahold.core.plan.Route;
+import dev.schemahold.core.type.Values;
+import dev.schemahold.engine.Resync;
+import dev.schemahold.engine.table.Table;
+import java.util.List;
+
+/** Turns a person's request to read a table again into a cause for the backfill planner, or says why it cannot be done. */
+final class ResyncCheck {
+
+    private ResyncCheck() {}
+
+    static BackfillCause cause(Table table, Resync order) {
+        if (!table.source().sendsRows()) {
+            throw refused("it is schemaOnly, so it has no rows to read");
+        }
+        if (table.source().pushed()) {
+            throw refused("its rows are pushed in. Run the tap with no state, and it sends them all");
+        }
+        if (table.tracked().gone()) {
+            throw refused("it no longer exists at the source");
+        }
+        if (!table.state().contract().established()) {
+            throw refused("it has no table of its own yet. See schemahold status and schemahold holds");
+        }
+        Resync.Range range = order.range();
+        if (order.columns().isEmpty() && range == null) {
+            return new BackfillCause.RebuildAsked(null, false);
+        }
+        if (!table.flows()) {
+            throw refused(table.state()
+                    .tableHold()
+                    .map(hold -> "it is held (" + hold.finding().message() + "). Release " + hold.name()
+                            + ", or resync the whole table")
+                    .orElse(
+                            table.rebuildPending()
+                                    ? "it is about to be rebuilt as a whole. See schemahold status"
+                                    : "it is stalled. See schemahold status, or resync the whole table"));
+        }
+        if (table.routes().keySize() == 0) {
+            throw refused("it has no key, so it can only be read as a whole");
+        }
+        return new BackfillCause.PartAsked(
+                order.columns().stream().map(name -> route(table, name).id()).toList(),
+                range == null
+                        ? null
+                        : new Backfill.Range(rangeColumn(table, range.column()), range.from(), range.to()));
+    }
+
+    /** Rows in the range are removed when the source lacks them, so both ends must agree on what lies in it. */
+    private static int rangeColumn(Table table, String name) {
+        Route route = route(table, name);
+        Binding binding = table.state().contract().bindings().stream()
+                .filter(other -> other.id() == route.id())
+                .findFirst()
+                .orElseThrow();
+        if (route.to() == null
+                || route.blocked()
+                || table.state().parked().held().containsKey(route.id())) {
+            throw refused(name + " has held values. Choose another column for the range");
+        }
+        if (!binding.versions().isEmpty()) {
+            throw refused(name + " is versioned. Choose another column for the range, or resync the whole table");
+        }
+        Values values = route.column().type().values();
+        if (values instanceof Values.Floating || values instanceof Values.Characters) {
+            throw refused(name + " is stored as " + route.column().type()
+                    + ", which the two ends may not order alike. Choose a whole number, a decimal or a time");
+        }
+        return route.sourceId();
+    }
+
+    private static Route route(Table table, String name) {
+        List<Route> live = table.routes().routes().stream()
+                .filter(route -> route.sourceId() != 0)
+                .toList();
+        return live.stream()
+                .filter(route -> route.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> refused("it delivers no column " + name + ". Its columns are "
+                        + live.stream().map(Route::name).collect(joining(", "))));
+    }
+
+    private static Failure refused(String why) {
+        return new Failure(Reason.INVALID_STREAM, "cannot be read again: " + why);
+    }
+}

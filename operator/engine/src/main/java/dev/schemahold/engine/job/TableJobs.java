@@ -1,0 +1,193 @@
+package dev.schemahold.engine.job;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.backfill.Backfill;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.engine.Resync;
+import dev.schemahold.engine.lease.FlowTransaction;
+import dev.schemahold.engine.lease.LeaseTerm;
+import dev.schemahold.engine.records.Owners;
+import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.table.Phase;
+import dev.schemahold.engine.table.Table;
+import dev.schemahold.engine.table.TableEffect;
+import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.spi.source.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What can be done to one table. Each job is one commit, and gives the table as it then stands or changes nothing. */
+public record TableJobs(LeaseTerm term, Table table) {
+
+    /**
+     * Plans the table if need be, and delivers some of what is queued or has been released. It ends after any step that
+     * has written, as some sinks take no DDL after a write.
+     */
+    public Table advance(Function<String, Predicate<String>> visibleIn) {
+        boolean recovering = table.phase() instanceof Phase.Recovering;
+        try {
+            return run(tx -> {
+                if ((recovering && DdlIntents.recover(tx)) || RedactJob.run(tx) || (recovering && confirmOwner(tx))) {
+                    return;
+                }
+                new DrainJob(tx, visibleIn).run();
+                if (tx.table().held()) {
+                    // The plan may have held the table for the mask itself.
+                    RedactJob.run(tx);
+                }
+            });
+        } catch (Failure failure) {
+            return hold(failure);
+        }
+    }
+
+    /** Says whether that took a write. */
+    private static boolean confirmOwner(TableTransaction tx) {
+        if (tx.state().contract().established()) {
+            tx.claim();
+        }
+        tx.apply(new TableEvent.Recovered());
+        return !tx.flow().isEmpty();
+    }
+
+    /** Notes what undid a job, if it is something that a person can decide. The next plan holds the table for it. */
+    private Table hold(Failure failure) {
+        if (!(failure.getCause() instanceof Obstacle obstacle)) {
+            throw failure;
+        }
+        return run(tx -> tx.apply(new TableEvent.Obstructed(obstacle.change())));
+    }
+
+    /** Whether a stopped table has queued or held values that a later mask or exclusion has yet to reach. */
+    public boolean needsRedaction() {
+        return table.phase() instanceof Phase.Stopped && table.stream() != null && RedactJob.isDue(table);
+    }
+
+    public Table redact() {
+        return run(tx -> {
+            if (!DdlIntents.recover(tx)) {
+                RedactJob.run(tx);
+            }
+        });
+    }
+
+    /** Frees the table of a stream that was removed, and carries out discards. */
+    public Table retire(Map<String, List<Request>> requests) {
+        return run(tx -> {
+            TableName name = tx.state().contract().table();
+            if (name != null && Owners.owns(tx.flow().reading(), table.id(), name)) {
+                Owners.claim(tx.flow().writing(), table.id(), null);
+            }
+            tx.apply(new TableEvent.StreamRemoved());
+            new ReleaseJob(tx, requests).runDiscards();
+            tx.apply(new TableEvent.StreamRemoved());
+            if (tx.table().holdsNothing()) {
+                tx.perform(new TableEffect.ClearHeld());
+                DrainJob.skip(tx);
+            }
+        });
+    }
+
+    /**
+     * Whether any request can be taken up now.
+     *
+     * @param reading whether the table's pending backfills are making progress
+     */
+    public boolean asked(Map<String, List<Request>> requests, boolean reading) {
+        return !table.state().holds().isEmpty()
+                && !ReleaseJob.ready(table.state(), requests, reading).isEmpty();
+    }
+
+    /** Answers the waiting requests. One whose statements fail is refused; a lock that cannot be had is thrown. */
+    public Table release(Map<String, List<Request>> requests, boolean reading) {
+        return release(requests, reading, Integer.MAX_VALUE);
+    }
+
+    private Table release(Map<String, List<Request>> requests, boolean reading, int most) {
+        List<Hold> running = new ArrayList<>();
+        try {
+            return run(tx -> new ReleaseJob(tx, requests).run(most, reading, running::addAll));
+        } catch (Failure failure) {
+            if (running.isEmpty() || failure.reason() == Reason.LOCK_TIMEOUT || Problems.isOutage(failure.problem())) {
+                throw failure;
+            }
+            Table recovered = run(DdlIntents::recover);
+            if (!recovered.state().equals(table.state())) {
+                // The statements ran, and only the commit after them failed.
+                return recovered;
+            }
+            if (running.size() > 1) {
+                return release(requests, reading, 1);
+            }
+            Hold hold = running.get(0);
+            return run(tx -> tx.apply(new TableEvent.ReleaseRefused(
+                    hold, hold.waiting(requests), "Nothing was changed: " + failure.getMessage())));
+        }
+    }
+
+    /** Says on the holds that were asked why their requests still wait. */
+    public Table postpone(Map<String, List<Request>> requests, Problem why) {
+        return run(tx -> ReleaseJob.ready(tx.state(), requests, false)
+                .forEach(hold -> tx.apply(new TableEvent.ReleasePostponed(hold, why.message()))));
+    }
+
+    /** Queues the backfill that a person asks for. */
+    public Table resync(Resync resync) {
+        return run(tx -> tx.backfill(ResyncCheck.cause(table, resync)));
+    }
+
+    /** Runs one round of a backfill. Gives null when the source's table has changed, which the flow must see first. */
+    public @Nullable Table backfill(Source source, Backfill backfill, int roundRows) {
+        boolean rebuilds = backfill.kind() == Backfill.Kind.REBUILD;
+        try (FlowTransaction flow = new FlowTransaction(term)) {
+            TableTransaction tx = new TableTransaction(flow, table);
+            boolean recovered = rebuilds && (DdlIntents.recover(tx) || confirmOwner(tx));
+            return recovered || new BackfillJob(tx, source, backfill, roundRows).run() ? commit(tx) : null;
+        } catch (Failure failure) {
+            if (rebuilds) {
+                throw failure;
+            }
+            return hold(failure);
+        }
+    }
+
+    /** Gives up the next backfill, unless its DDL turns out to have run. */
+    public Table abandonBackfill(String why) {
+        return run(tx -> {
+            DdlIntents.recover(tx);
+            if (tx.unchanged()) {
+                tx.apply(new TableEvent.BackfillAbandoned(why));
+            }
+        });
+    }
+
+    /** Has one event stored in the caller's transaction. */
+    public Table store(FlowTransaction flow, TableEvent event) {
+        TableTransaction tx = new TableTransaction(flow, table);
+        tx.apply(event);
+        return tx.save();
+    }
+
+    private Table run(Consumer<TableTransaction> job) {
+        try (FlowTransaction flow = new FlowTransaction(term)) {
+            TableTransaction tx = new TableTransaction(flow, table);
+            job.accept(tx);
+            return commit(tx);
+        }
+    }
+
+    private static Table commit(TableTransaction tx) {
+        Table after = tx.save();
+        tx.flow().finish();
+        return after;
+    }
+}

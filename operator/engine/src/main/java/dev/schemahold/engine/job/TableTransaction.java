@@ -1,0 +1,245 @@
+package dev.schemahold.engine.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.backfill.BackfillCause;
+import dev.schemahold.core.hold.HistoryEntry;
+import dev.schemahold.core.plan.Binding;
+import dev.schemahold.core.plan.Contract;
+import dev.schemahold.core.plan.Placement;
+import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.plan.Rules;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.lease.FlowTransaction;
+import dev.schemahold.engine.lease.LeaseTerm;
+import dev.schemahold.engine.records.Offset;
+import dev.schemahold.engine.records.Owners;
+import dev.schemahold.engine.records.Parked;
+import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.rows.Ledger;
+import dev.schemahold.engine.rows.Spool;
+import dev.schemahold.engine.rows.Writer;
+import dev.schemahold.engine.table.Phase;
+import dev.schemahold.engine.table.Table;
+import dev.schemahold.engine.table.TableEffect;
+import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.table.TableMachine;
+import dev.schemahold.spi.state.StateTransaction;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table within a {@link FlowTransaction}. A job tells it what happened, and it has {@link TableMachine} work out the
+ * next state and carries out the effects. Nothing counts until the transaction is committed.
+ */
+public final class TableTransaction {
+
+    private final FlowTransaction flow;
+    private final Table start;
+    private final Ledger ledger;
+    private final List<HistoryEntry> history = new ArrayList<>();
+    private Table table;
+    private @Nullable Writer writer;
+    private boolean hasIntent;
+
+    public TableTransaction(FlowTransaction flow, Table table) {
+        if (table.phase() instanceof Phase.Backfilling) {
+            throw new IllegalStateException("A backfill has the table");
+        }
+        this.flow = flow;
+        this.table = table;
+        start = table;
+        ledger = new Ledger(flow::reading, table.id(), table.state().parked());
+    }
+
+    /** The table as the events so far have left it. */
+    Table table() {
+        Parked tally = ledger.tally();
+        if (!tally.equals(table.state().parked())) {
+            table = TableMachine.on(table, new TableEvent.HeldValuesCounted(tally), term().settings(), now())
+                    .table();
+        }
+        return table;
+    }
+
+    void apply(TableEvent event) {
+        TableMachine.Transition transition = TableMachine.on(table(), event, term().settings(), now());
+        table = transition.table();
+        transition.effects().forEach(this::perform);
+    }
+
+    void backfill(BackfillCause cause) {
+        apply(new TableEvent.BackfillCaused(cause));
+    }
+
+    void perform(TableEffect effect) {
+        if (effect instanceof TableEffect.AppendHistory append) {
+            history.add(append.entry());
+        } else if (effect instanceof TableEffect.TruncateRows truncate) {
+            writer(truncate.routes()).truncate();
+        } else if (effect instanceof TableEffect.MaskRows mask) {
+            RedactJob.maskRows(this, mask.table(), mask.columns());
+        } else if (ledger.isEmpty()) {
+            return;
+        } else if (effect instanceof TableEffect.ClearHeld) {
+            flow.writing();
+            ledger.clear();
+        } else if (effect instanceof TableEffect.PurgeHeld purge) {
+            RedactJob.purgeHeld(this, purge.columns());
+        } else if (effect instanceof TableEffect.DiscardHeld discard) {
+            RestoreJob.discard(this, discard.columns());
+        } else {
+            ledger.forgetMisfits(((TableEffect.ForgetMisfits) effect).columns());
+        }
+    }
+
+    TableState state() {
+        return table().state();
+    }
+
+    FlowTransaction flow() {
+        return flow;
+    }
+
+    LeaseTerm term() {
+        return flow.term();
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    StreamSettings stream() {
+        return requireNonNull(table.stream());
+    }
+
+    Rules rules() {
+        return new Rules(stream(), term().settings().destination(), term().dialect());
+    }
+
+    Instant now() {
+        return term().clock().instant();
+    }
+
+    /** The spool's next few entries. */
+    List<Spool.Item> queued(Offset from) {
+        long end = table.tracked().spooled().entries();
+        return from.entries() >= end
+                ? List.of()
+                : Spool.of(flow.reading(), table.id()).read(from).stream()
+                        .filter(item -> item.end().entries() <= end)
+                        .toList();
+    }
+
+    Writer writer(Routes routes) {
+        noteChanges();
+        writer = Writer.of(flow.writingSink(), routes, term().dialect(), ledger, now());
+        return writer;
+    }
+
+    private void noteChanges() {
+        if (writer != null && writer.changed()) {
+            flow.changed();
+        }
+    }
+
+    /** The columns that only the sink has, apart from those whose values someone has agreed to lose. */
+    List<Column> ownColumns(Writer of) {
+        return of.ownColumns().stream()
+                .filter(column -> !table.safeguards().givenUp().contains(column.name()))
+                .toList();
+    }
+
+    /** Notes that a DDL intent is stored, which this transaction's commit makes needless. */
+    void hasIntent() {
+        hasIntent = true;
+    }
+
+    /** Whether no event has changed the stored state. */
+    boolean unchanged() {
+        return state().equals(start.state()) && history.isEmpty();
+    }
+
+    /** Brings the holds in line with what was written, and writes the state. The caller then commits. */
+    public Table save() {
+        PlanJob.conclude(this);
+        TableState was = start.state();
+        TableState state = state();
+        if (hasIntent) {
+            flow.writing().tx().removeDdlIntent(table.id());
+        }
+        if (state.drained().entries() > was.drained().entries()) {
+            Spool.of(flow.writing(), table.id()).remove(was.drained(), state.drained());
+        }
+        if (!table.tracked().detached()
+                && !Objects.equals(state.contract().table(), was.contract().table())) {
+            claim();
+        }
+        if (!state.equals(was)) {
+            flow.forgetRequests(was.holds(), state.holds());
+            flow.writing().save(table.id(), state);
+            nameHeldValues(was, state);
+        }
+        flow.record(history);
+        noteChanges();
+        return table;
+    }
+
+    /** Makes the contract's table the stream's own, and fails when another has it. */
+    void claim() {
+        TableName name = table.state().contract().table();
+        if (name == null || !Owners.check(flow.reading(), table.id(), name)) {
+            Owners.claim(flow.writing(), table.id(), name);
+        }
+    }
+
+    /** Keeps what readers see of held values in step with the columns' names and holds. */
+    private void nameHeldValues(TableState was, TableState state) {
+        Contract contract = state.contract();
+        TableName name = contract.table();
+        if (name == null || ledger.isEmpty()) {
+            return;
+        }
+        if (was.parked().entries() == 0
+                || !contract.equals(was.contract())
+                || !state.holds().equals(was.holds())) {
+            Map<Integer, String> holds = new HashMap<>();
+            state.holds().stream()
+                    .filter(hold -> hold.state().isOpen())
+                    .forEach(hold -> holds.put(hold.finding().column(), hold.name()));
+            flow.writing()
+                    .tx()
+                    .saveColumnNames(contract.bindings().stream()
+                            .map(binding -> new StateTransaction.ColumnName(
+                                    term().flow(),
+                                    table.id(),
+                                    binding.id(),
+                                    name,
+                                    nameOf(binding),
+                                    holds.get(binding.id())))
+                            .toList());
+        }
+        if (contract.key().equals(was.contract().key()) && !keyNames(contract).equals(keyNames(was.contract()))) {
+            ledger.renameKey(keyNames(contract), term().dialect());
+        }
+    }
+
+    private static List<String> keyNames(Contract of) {
+        return of.key().stream()
+                .flatMap(id -> of.bindings().stream().filter(binding -> binding.id() == id))
+                .map(TableTransaction::nameOf)
+                .toList();
+    }
+
+    private static String nameOf(Binding binding) {
+        Placement place = binding.place();
+        return place == null ? binding.seen().column().name() : place.name();
+    }
+}

@@ -1,0 +1,159 @@
+package dev.schemahold.engine.lease;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.engine.Scheduler;
+import dev.schemahold.engine.records.Records;
+import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.spi.source.Source;
+import dev.schemahold.spi.state.StateStore;
+import dev.schemahold.spi.state.StateTransaction;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** One term of a flow's lease, under one set of settings, and what all work shares during it. Any thread may use it. */
+public final class LeaseTerm {
+    private final FlowSettings settings;
+    private final Clock clock;
+    private final Scheduler scheduler;
+    private final Dialect dialect;
+    private final @Nullable Source source;
+    private final StateStore store;
+    private final String flow;
+    private final long epoch;
+    private final AtomicLong rows;
+    private final AtomicLong commits = new AtomicLong();
+    private final AtomicBoolean newHistory = new AtomicBoolean();
+    private volatile @Nullable Problem ended;
+    private volatile @Nullable Instant lastChange;
+    private volatile boolean sameDatabase;
+
+    /** Begins a new epoch. The caller has the lease. */
+    public LeaseTerm(
+            FlowSettings settings,
+            Clock clock,
+            Scheduler scheduler,
+            Dialect dialect,
+            @Nullable Source source,
+            StateStore store,
+            AtomicLong rows) {
+        this.settings = settings;
+        this.clock = clock;
+        this.scheduler = scheduler;
+        this.dialect = dialect;
+        this.source = source;
+        this.store = store;
+        flow = Records.flowName(settings);
+        this.rows = rows;
+        try (StateTransaction tx = store.begin(flow, settings.destination().lockTimeout())) {
+            epoch = tx.epoch(flow) + 1;
+            tx.saveEpoch(flow, epoch);
+            tx.commit();
+        }
+    }
+
+    public FlowSettings settings() {
+        return settings;
+    }
+
+    public Clock clock() {
+        return clock;
+    }
+
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** See {@link Source#partitionColumns}. */
+    public Set<Integer> partitionColumns(SourceTable table) {
+        return source == null ? Set.of() : source.partitionColumns(table);
+    }
+
+    public String flow() {
+        return flow;
+    }
+
+    /** From now on nothing is committed. */
+    public synchronized void end(Problem why) {
+        if (ended == null) {
+            ended = why;
+        }
+    }
+
+    /** Fails once the tenure has ended. */
+    public void requireAlive() {
+        Problem why = ended;
+        if (why != null) {
+            throw new Failure(why);
+        }
+    }
+
+    public void countRows(long count) {
+        rows.addAndGet(count);
+    }
+
+    /** When a row or a table was last changed, to the minute. */
+    public @Nullable Instant lastChange() {
+        return lastChange;
+    }
+
+    public long commits() {
+        return commits.get();
+    }
+
+    public boolean hasNewHistory() {
+        return newHistory.get();
+    }
+
+    /** Whether history has been written since this was last asked. */
+    public boolean takeNewHistory() {
+        return newHistory.getAndSet(false);
+    }
+
+    /** Whether the source and the destination are one database. */
+    public boolean sameDatabase() {
+        return sameDatabase;
+    }
+
+    public void sameDatabase(boolean same) {
+        sameDatabase = same;
+    }
+
+    Records begin() {
+        requireAlive();
+        return new Records(store.begin(flow, settings.destination().lockTimeout()), flow);
+    }
+
+    /** A commit that fails may have happened, so it ends the tenure and the records are read again. */
+    void commit(StateTransaction tx, boolean history, boolean changed) {
+        tx.settle();
+        if (tx.epoch(flow) != epoch) {
+            end(new Problem(Reason.LEASE_LOST, "another process has taken over " + flow));
+        }
+        requireAlive();
+        try {
+            tx.commit();
+        } catch (RuntimeException e) {
+            end(Problems.of(e));
+            throw e;
+        }
+        commits.incrementAndGet();
+        newHistory.compareAndSet(false, history);
+        if (changed) {
+            lastChange = clock.instant().truncatedTo(ChronoUnit.MINUTES);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package dev.schemahold.engine.lease;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.engine.records.Capture;
+import dev.schemahold.engine.records.FlowState;
+import dev.schemahold.engine.records.Offset;
+import dev.schemahold.engine.records.Records;
+import dev.schemahold.engine.records.Status;
+import dev.schemahold.engine.records.Stored;
+import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.rows.Roll;
+import dev.schemahold.engine.rows.Spool;
+import dev.schemahold.engine.rows.SpoolEntry;
+import dev.schemahold.engine.table.Phase;
+import dev.schemahold.engine.table.Table;
+import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.table.TableMachine;
+import dev.schemahold.engine.track.Update;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A flow's stored state as its writer has it in memory. It changes only after the commit that changed it. */
+public final class StateCache {
+
+    /** Hears of each change to a table, on the flow's thread. */
+    @FunctionalInterface
+    public interface Listener {
+
+        /** Takes the table as it was, or null when it is new. */
+        void changed(@Nullable Table before, Table after);
+    }
+
+    private final LeaseTerm term;
+    private final SchemaChecks checks = new SchemaChecks();
+    private final Map<String, Table> tables = new LinkedHashMap<>();
+    private final List<Listener> listeners = new ArrayList<>();
+    private FlowState flow;
+
+    public StateCache(LeaseTerm term, Stored stored) {
+        this.term = term;
+        flow = stored.flow();
+        stored.tables().forEach(table -> add(TableMachine.start(table.tracked(), table.state(), term.settings())));
+    }
+
+    public LeaseTerm term() {
+        return term;
+    }
+
+    public SchemaChecks checks() {
+        return checks;
+    }
+
+    public FlowState flow() {
+        return flow;
+    }
+
+    public Capture capture() {
+        return flow.capture();
+    }
+
+    /** In the order in which they take turns. */
+    public Collection<Table> tables() {
+        return tables.values();
+    }
+
+    public Table table(String id) {
+        return requireNonNull(tables.get(id));
+    }
+
+    public boolean has(String id) {
+        return tables.containsKey(id);
+    }
+
+    public void listen(Listener listener) {
+        listeners.add(listener);
+    }
+
+    /** Takes a table whose records have been committed. */
+    public void add(Table table) {
+        put(table);
+    }
+
+    /** The only way in which a table changes here. */
+    public Table apply(String id, TableEvent.OfFlow event) {
+        return put(
+                TableMachine.on(table(id), event, term.settings(), term.clock().instant())
+                        .table());
+    }
+
+    /** Takes what a job has committed. */
+    public Table committed(Table result) {
+        return apply(result.id(), new TableEvent.Committed(result));
+    }
+
+    private Table put(Table table) {
+        Table before = tables.put(table.id(), table);
+        listeners.forEach(listener -> listener.changed(before, table));
+        return table;
+    }
+
+    /** Lets every other table have its turn first. */
+    public void toBack(String id) {
+        tables.put(id, requireNonNull(tables.remove(id)));
+    }
+
+    public Stored stored(Status status) {
+        return new Stored(
+                flow,
+                status,
+                tables.values().stream()
+                        .map(table -> new Stored.Table(table.tracked(), table.state()))
+                        .toList());
+    }
+
+    /** Writes the flow's own state, and commits the transaction. */
+    void commit(FlowTransaction tx, FlowState now) {
+        if (!now.equals(flow)) {
+            tx.writing().save(now);
+        }
+        tx.finish();
+        flow = now;
+    }
+
+    /** Commits a change to records that are not kept here. */
+    public void write(Consumer<Records> change) {
+        try (FlowTransaction tx = new FlowTransaction(term)) {
+            change.accept(tx.writing());
+            tx.finish();
+        }
+    }
+
+    /** Stores what is now known of the source. */
+    public void write(List<Update> updates, Capture capture) {
+        List<Tracked> changed = new ArrayList<>();
+        try (FlowTransaction tx = new FlowTransaction(term)) {
+            for (Update update : updates) {
+                Tracked tracked = update.tracked();
+                Table table = tables.get(tracked.id());
+                if (table == null) {
+                    tx.writing().save(tracked.id(), TableState.of(tracked));
+                } else if (update.news() != null) {
+                    Offset end = tracked.spooled();
+                    tracked = tracked.spooledTo(Spool.of(tx.writing(), tracked.id())
+                            .append(end, end.entries(), new SpoolEntry.Told(tracked.notice(update.news()), "")));
+                }
+                if (table == null || !tracked.equals(table.tracked())) {
+                    changed.add(tracked);
+                }
+            }
+            if (!changed.isEmpty()) {
+                tx.writing().save(changed);
+            }
+            commit(tx, flow.with(capture));
+        }
+        for (Tracked tracked : changed) {
+            if (has(tracked.id())) {
+                apply(tracked.id(), new TableEvent.SourceChanged(tracked));
+            } else {
+                add(TableMachine.start(tracked, TableState.of(tracked), term.settings()));
+            }
+        }
+    }
+
+    /** Forgets the tables that exist at neither end and have nothing left to show. */
+    public void prune() {
+        List<String> spent = tables.values().stream()
+                .filter(table -> (table.tracked().gone() || table.tracked().detached())
+                        && !(table.phase() instanceof Phase.Backfilling)
+                        && !table.hasBacklog()
+                        && !table.state().contract().established()
+                        && table.state().holds().isEmpty()
+                        && table.state().parked().entries() == 0)
+                .map(Table::id)
+                .toList();
+        try (FlowTransaction tx = new FlowTransaction(term)) {
+            for (String id : spent) {
+                tx.writing().tx().removeTable(term.flow(), id);
+                new Roll(tx::writing, id).clear();
+            }
+            tx.finish();
+        }
+        spent.forEach(tables::remove);
+    }
+
+    public long parkedBytes() {
+        return tables.values().stream()
+                .mapToLong(table -> table.state().parked().bytes())
+                .sum();
+    }
+
+    public long heldBytes() {
+        return parkedBytes()
+                + tables.values().stream()
+                        .mapToLong(table -> table.tracked().spooled().bytes()
+                                - table.state().drained().bytes())
+                        .sum();
+    }
+}

@@ -1,0 +1,305 @@
+package dev.schemahold.engine.runtime;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.engine.Flow;
+import dev.schemahold.engine.Scheduler;
+import dev.schemahold.engine.lease.LeaseTerm;
+import dev.schemahold.engine.records.Order;
+import dev.schemahold.engine.records.Records;
+import dev.schemahold.engine.records.Tokens;
+import dev.schemahold.engine.shared.Backoff;
+import dev.schemahold.engine.shared.Databases;
+import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.shared.RateLimit;
+import dev.schemahold.engine.shared.Resources;
+import dev.schemahold.spi.source.ChangeLog;
+import dev.schemahold.spi.source.Feed;
+import dev.schemahold.spi.state.Leases;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes a flow's steps: as its writer when it can have the lease, and otherwise as one who watches. One thread at a time. */
+final class FlowRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(FlowRunner.class);
+    private static final Duration WATCH = Duration.ofMillis(900);
+    private static final Duration GUARD = Duration.ofSeconds(5);
+
+    private final Resources resources;
+    private final Flow.Role role;
+    private final StatusView view;
+    private final Runnable wake;
+    private final AtomicLong rows;
+    private final Backoff backoff;
+    private final RateLimit watching;
+    private final RateLimit guarding;
+    private final RateLimit guardingWrites;
+    private final Backoff writeGuard;
+    private final List<SyncWaiter> waiting = new ArrayList<>();
+    private final List<SyncWaiter> ordered = new ArrayList<>();
+    private @Nullable FlowSettings settings;
+    private Databases.@Nullable Use source;
+    private Leases.@Nullable Lease lease;
+    private volatile @Nullable FlowWriter session;
+    private volatile @Nullable Feed feed;
+    private IdlePeriod recess = IdlePeriod.NONE;
+
+    FlowRunner(Resources resources, Flow.Role role, StatusView view, AtomicLong rows, Runnable wake) {
+        this.resources = resources;
+        this.role = role;
+        this.view = view;
+        this.rows = rows;
+        this.wake = wake;
+        Scheduler scheduler = resources.scheduler();
+        backoff = new Backoff(scheduler);
+        watching = new RateLimit(scheduler, WATCH);
+        guarding = new RateLimit(scheduler, GUARD);
+        guardingWrites = new RateLimit(scheduler, WATCH);
+        writeGuard = new Backoff(scheduler);
+    }
+
+    void add(SyncWaiter waiter) {
+        waiting.add(waiter);
+        backoff.hasten();
+        watching.hasten();
+    }
+
+    /** Any thread. */
+    void take(Feed pushed) {
+        feed = pushed;
+    }
+
+    boolean writes() {
+        return session != null;
+    }
+
+    /** Whether the last step found the flow at rest. */
+    boolean rests() {
+        FlowWriter writer = session;
+        return writer != null && ordered.isEmpty() && writer.rests();
+    }
+
+    /** Cuts short whatever is under way. Any thread. */
+    void interrupt() {
+        FlowWriter now = session;
+        if (now != null) {
+            now.term().end(new Problem(Reason.LEASE_LOST, "the flow was stopped"));
+        }
+    }
+
+    /** Returns whether another step should follow at once. */
+    boolean step(FlowSettings now, Databases.Use destination) {
+        if (!now.equals(settings)) {
+            adopt(now);
+        }
+        if (now.suspend()) {
+            fail(new Problem(Reason.SUSPENDED, "the Pipeline is suspended. Set suspend: false"));
+        }
+        guard(now);
+        guardWrites(now);
+        if (!backoff.ready()) {
+            return false;
+        }
+        try {
+            return work(now, destination);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            resign();
+            Problem problem = Problems.of(e);
+            if (!now.equals(view.settings())) {
+                return true;
+            }
+            backoff.fail(problem);
+            if (backoff.gaveUp()) {
+                if (!view.report().problems().contains(problem)) {
+                    LOG.warn("{} into {}: {}", now.pipeline(), now.destination().name(), problem.message());
+                }
+                view.trouble(problem);
+                fail(problem);
+            }
+            return !backoff.gaveUp();
+        }
+    }
+
+    private void adopt(FlowSettings now) {
+        resign();
+        Databases.Use before = source;
+        Endpoint endpoint = now.source().endpoint();
+        source = endpoint == null || role == Flow.Role.OBSERVE
+                ? null
+                : resources.databases().use(endpoint);
+        if (before != null) {
+            before.close();
+        }
+        recess = IdlePeriod.NONE;
+        settings = now;
+        backoff.hasten();
+    }
+
+    private boolean work(FlowSettings now, Databases.Use destination) {
+        if (lease != null && !lease.isHeld()) {
+            throw new Failure(Reason.LEASE_LOST, "the connection that kept the flow's lease was lost");
+        }
+        boolean looks = (session == null || !ordered.isEmpty()) && watching.take();
+        if (session == null && looks && role != Flow.Role.OBSERVE && !now.suspend() && hasWork()) {
+            begin(StateClient.of(now, destination), destination);
+        }
+        FlowWriter writer = session;
+        boolean more = false;
+        if (writer != null) {
+            waiting.forEach(writer::add);
+            waiting.clear();
+            more = writer.step(feed);
+            if (!more && feed == null && now.source().pushed()) {
+                writer.recess().ifPresent(next -> {
+                    resign();
+                    recess = next;
+                });
+            }
+        }
+        if (looks && (writer == null || !ordered.isEmpty())) {
+            watch(StateClient.of(now, destination));
+        }
+        if ((writer != null || looks) && backoff.problem() != null) {
+            view.trouble(null);
+        }
+        if (writer != null || looks) {
+            backoff.succeed();
+        }
+        return more;
+    }
+
+    private boolean hasWork() {
+        return feed != null
+                || !waiting.isEmpty()
+                || !ordered.isEmpty()
+                || recess.isOver(resources.clock().instant(), view.requests());
+    }
+
+    private void begin(StateClient client, Databases.Use destination) {
+        lease = client.store().lease(client.flow());
+        if (lease == null) {
+            return;
+        }
+        recess = IdlePeriod.NONE;
+        FlowSettings now = client.settings();
+        FlowWriter.Means means = new FlowWriter.Means(
+                resources,
+                source == null ? null : source.store(),
+                destination.store(),
+                destination.copies(),
+                destination.requestCache(),
+                wake);
+        client.store().prepare(now.destination().lockTimeout());
+        LeaseTerm term = new LeaseTerm(
+                client.settledSettings(),
+                resources.clock(),
+                resources.scheduler(),
+                client.dialect(),
+                source == null ? null : source.store().source(),
+                client.store(),
+                rows);
+        session = new FlowWriter(term, view.begin(client), view, role == Flow.Role.FOLLOW, means);
+    }
+
+    /** Passes syncs to the writer as orders, and brings back their answers. */
+    private void watch(StateClient client) {
+
+        if (!waiting.isEmpty() && client.hasRecords()) {
+            for (SyncWaiter waiter : List.copyOf(waiting)) {
+                Order order = new Order(Tokens.random(16), resources.clock().instant(), waiter.resync, false, null);
+                client.write(records -> records.save(order));
+                waiter.order = order.id();
+                waiting.remove(waiter);
+                ordered.add(waiter);
+            }
+        }
+        List<Order> orders = ordered.isEmpty() ? List.of() : client.read(Records::orders, List.of());
+        view.load(client);
+        for (Order order : orders) {
+            for (SyncWaiter waiter : List.copyOf(ordered)) {
+                if (order.done() && order.id().equals(waiter.order)) {
+                    client.write(records -> records.remove(order));
+                    ordered.remove(waiter);
+                    waiter.problem = order.problem();
+                    waiter.answer(view.report());
+                }
+            }
+        }
+    }
+
+    /** Gives up a capture that pins too much log. That must work while the destination is down, as it is then that log piles up. */
+    private void guard(FlowSettings now) {
+        Long most = now.source().maxRetainedLogBytes();
+        String capture = view.report().capture();
+        if (most == null || capture == null || source == null || !guarding.take()) {
+            return;
+        }
+        try {
+            ChangeLog log = source.store().source().log(capture);
+            if (log.retention().retainedBytes() > most) {
+                LOG.warn(
+                        "{} into {}: giving up {}, which pins more log than maxRetainedLog",
+                        now.pipeline(),
+                        now.destination().name(),
+                        capture);
+                log.drop();
+            }
+        } catch (Failure failure) {
+            LOG.debug("Cannot measure {}: {}", capture, failure.getMessage());
+        }
+    }
+
+    /** Keeps the capture from failing the source's own writes while no reader does, as when the flow is suspended or its destination is down. */
+    private void guardWrites(FlowSettings now) {
+        String capture = view.report().capture();
+        FlowWriter writer = session;
+        boolean unread = writer == null ? backoff.problem() != null || now.suspend() : !writer.readsLog();
+        if (capture == null || source == null || !unread || !writeGuard.ready() || !guardingWrites.take()) {
+            return;
+        }
+        try {
+            source.store().source().log(capture).guard();
+            writeGuard.succeed();
+        } catch (Failure failure) {
+            writeGuard.fail(failure.problem());
+        }
+    }
+
+    private void fail(Problem problem) {
+        for (List<SyncWaiter> waiters : List.of(waiting, ordered)) {
+            waiters.forEach(waiter -> waiter.future.completeExceptionally(new Failure(problem)));
+            waiters.clear();
+        }
+    }
+
+    private void resign() {
+        FlowWriter writer = session;
+        session = null;
+        if (writer != null) {
+            writer.close();
+            waiting.addAll(writer.left());
+        }
+        view.end();
+        if (lease != null) {
+            lease.close();
+            lease = null;
+        }
+        watching.hasten();
+    }
+
+    void close() {
+        resign();
+        fail(new Problem(Reason.LEASE_LOST, "the flow was stopped before it had caught up"));
+        if (source != null) {
+            source.close();
+        }
+    }
+}

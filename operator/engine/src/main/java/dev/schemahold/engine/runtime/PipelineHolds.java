@@ -1,0 +1,143 @@
+package dev.schemahold.engine.runtime;
+
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.hold.HoldState;
+import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.engine.ingest.PushedVersions;
+import dev.schemahold.engine.lease.FlowStateEdit;
+import dev.schemahold.engine.lease.StateCache;
+import dev.schemahold.engine.records.Capture;
+import dev.schemahold.engine.records.FlowState;
+import dev.schemahold.engine.shared.Connectors;
+import dev.schemahold.engine.table.Table;
+import dev.schemahold.engine.track.SourceGap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** The holds on a whole flow: a lost log, another server, and the one that lists the tables that already have rows. */
+final class PipelineHolds {
+    private static final String SOURCE = "source";
+
+    private final StateCache cache;
+
+    PipelineHolds(StateCache cache) {
+        this.cache = cache;
+    }
+
+    private Optional<Hold> open(String subject) {
+        return cache.flow().holds().stream()
+                .filter(hold ->
+                        hold.state().isOpen() && hold.finding().subject().equals(subject))
+                .findFirst();
+    }
+
+    Optional<Hold> onSource() {
+        return open(SOURCE).filter(Hold::undecided);
+    }
+
+    boolean stopsReading() {
+        return onSource().isPresent();
+    }
+
+    void compareServer(boolean stranger) {
+        if (stranger) {
+            raise(Change.Kind.SERVER_CHANGED, ". If that is a mistake, correct the Connection" + leftBehind());
+        } else {
+            onSource()
+                    .filter(hold -> kind(hold) == Change.Kind.SERVER_CHANGED)
+                    .ifPresent(hold -> edit(edit -> edit.holds()
+                            .supersede(
+                                    hold, "The source is the one that it was before, or has all that it delivered")));
+        }
+    }
+
+    private String leftBehind() {
+        String capture = cache.capture().name();
+        Endpoint source = cache.term().settings().source().endpoint();
+        return capture == null || source == null
+                ? ""
+                : ". If not, run this on the earlier one, which still keeps its log for this pipeline: "
+                        + String.join("; ", Connectors.of(source.type()).dropCaptureSql(capture));
+    }
+
+    void logLost(Problem cause) {
+        boolean limited = cache.term().settings().source().maxRetainedLogBytes() != null;
+        raise(
+                Change.Kind.LOG_LOST,
+                ": " + cause.message()
+                        + (limited ? ". It is also given up when more than maxRetainedLog is kept for it" : ""));
+    }
+
+    private void raise(Change.Kind kind, String detail) {
+        Optional<Hold> earlier = open(SOURCE);
+        if (earlier.filter(hold -> hold.undecided() && kind(hold) == kind).isPresent()) {
+            return;
+        }
+        Change change = Change.ofTable(kind, null, null);
+        edit(edit -> {
+            earlier.ifPresent(hold -> edit.holds().supersede(hold, "A new hold takes its place: " + change.describe()));
+            edit.open(
+                    new Finding(
+                            SOURCE,
+                            Scope.PIPELINE,
+                            List.of(change),
+                            change.describe() + detail,
+                            0,
+                            false,
+                            List.of(Action.RESYNC),
+                            ""),
+                    SourceGap.OPTIONS);
+        });
+    }
+
+    private static Change.Kind kind(Hold hold) {
+        return hold.finding().changes().get(0).kind();
+    }
+
+    /**
+     * Answers requests and keeps the holds up to date. Returns whether anything changed.
+     *
+     * @param caughtUp whether the flow has done all that it can
+     * @param planning whether a table is about to be planned
+     */
+    boolean step(Map<String, List<Request>> requests, boolean caughtUp, Predicate<Table> planning) {
+        FlowState before = cache.flow();
+        ExistingTablesHold existing = new ExistingTablesHold(cache);
+        edit(edit -> {
+            edit.holds().expire();
+            open(SOURCE).ifPresent(hold -> {
+                if (hold.state() == HoldState.RELEASING && caughtUp) {
+                    edit.holds().finish(hold);
+                } else if (edit.holds().answer(hold, hold.waiting(requests)).isPresent()) {
+                    Capture was = cache.capture();
+                    boolean moved = kind(hold) == Change.Kind.SERVER_CHANGED;
+                    edit.capture(new Capture(
+                            moved ? null : was.server(),
+                            moved || was.moved(),
+                            moved ? null : was.name(),
+                            null,
+                            was.patterns(),
+                            was.excluded()));
+                    cache.checks().need();
+                }
+            });
+            existing.step(edit, open(ExistingTablesHold.SUBJECT).orElse(null), requests, planning);
+        });
+        existing.committed();
+        PushedVersions.release(cache, requests);
+        return !before.equals(cache.flow());
+    }
+
+    private void edit(Consumer<FlowStateEdit> change) {
+        FlowStateEdit.run(cache, change);
+    }
+}

@@ -1,0 +1,259 @@
+package dev.schemahold.engine.runtime;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.hold.HistoryEntry;
+import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.engine.Flow;
+import dev.schemahold.engine.Resync;
+import dev.schemahold.engine.report.FlowReport;
+import dev.schemahold.engine.report.Progress;
+import dev.schemahold.engine.shared.Databases;
+import dev.schemahold.engine.shared.Resources;
+import dev.schemahold.spi.source.ChangeLog;
+import dev.schemahold.spi.source.Feed;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.slf4j.LoggerFactory;
+
+/** The handle on a flow. It has the flow's steps taken one after another, on its destination's threads. */
+public final class RunningFlow implements Flow {
+    /** How often {@link #tick} is to be called. */
+    public static final Duration TICK = Duration.ofMillis(250);
+
+    private static final int TICKS_AT_REST = 4;
+    private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
+
+    private final Resources resources;
+    private final StatusView view;
+    private final FlowRunner driver;
+    private final Consumer<Flow> onClose;
+    private final AtomicLong rows = new AtomicLong();
+    private final Queue<SyncWaiter> arriving = new ConcurrentLinkedQueue<>();
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private Databases.Use destination;
+    private int idleTicks;
+    private boolean stepping;
+    private boolean again;
+    private boolean closed;
+
+    private RunningFlow(
+            Resources resources, FlowSettings settings, Role role, Runnable onChange, Consumer<Flow> onClose) {
+        this.resources = resources;
+        this.onClose = onClose;
+        view = new StatusView(settings, resources.scheduler(), onChange);
+        destination = resources.databases().use(settings.destination().endpoint());
+        driver = new FlowRunner(resources, role, view, rows, this::wake);
+    }
+
+    public static RunningFlow start(
+            Resources resources, FlowSettings settings, Role role, Runnable onChange, Consumer<Flow> onClose) {
+        RunningFlow flow = new RunningFlow(resources, settings, role, onChange, onClose);
+        flow.wake();
+        return flow;
+    }
+
+    /** Lets the flow do what falls due with time. */
+    public synchronized void tick() {
+        if (--idleTicks <= 0) {
+            wake();
+        }
+    }
+
+    private synchronized void wake() {
+        again = stepping;
+        if (!stepping && stopped.getCount() > 0) {
+            stepping = true;
+            destination.steps().execute(this::step);
+        }
+    }
+
+    private void step() {
+        boolean more = false;
+        try {
+            FlowSettings settings = view.settings();
+            boolean ends = isClosed();
+            for (SyncWaiter waiter = arriving.poll(); waiter != null; waiter = arriving.poll()) {
+                driver.add(waiter);
+            }
+            Databases.Use before = destination();
+            if (ends) {
+                stop(before);
+            } else if (before.endpoint().equals(settings.destination().endpoint())) {
+                more = driver.step(settings, before);
+            } else {
+                Databases.Use now = move(settings);
+                try (before) {
+                    more = driver.step(settings, now);
+                }
+            }
+        } finally {
+            synchronized (this) {
+                stepping = false;
+                idleTicks = driver.rests() ? TICKS_AT_REST : 0;
+                if (more || again) {
+                    wake();
+                }
+            }
+        }
+    }
+
+    private synchronized boolean isClosed() {
+        return closed;
+    }
+
+    private synchronized Databases.Use destination() {
+        return destination;
+    }
+
+    private synchronized Databases.Use move(FlowSettings settings) {
+        destination = resources.databases().use(settings.destination().endpoint());
+        return destination;
+    }
+
+    private void stop(Databases.Use last) {
+        try (last) {
+            driver.close();
+        } finally {
+            stopped.countDown();
+        }
+    }
+
+    @Override
+    public void update(FlowSettings settings) {
+        if (!settings.equals(view.settings())) {
+            view.update(settings);
+            driver.interrupt();
+            wake();
+        }
+    }
+
+    @Override
+    public FlowReport report() {
+        return view.report();
+    }
+
+    @Override
+    public FlowReport refresh() {
+        return withClient(view::load);
+    }
+
+    @Override
+    public Progress progress() {
+        String capture = driver.writes() ? report().capture() : refresh().capture();
+        boolean stopped = !driver.writes()
+                && view.needsWriter()
+                && !withClient(client -> client.store().isLeased(client.flow()));
+        Endpoint endpoint = view.settings().source().endpoint();
+        if (capture != null && endpoint != null) {
+            try (Databases.Use source = resources.databases().use(endpoint)) {
+                ChangeLog log = source.store().source().log(capture);
+                String position = view.position();
+                ChangeLog.Retention retention = position == null ? log.retention() : log.retention(position);
+                return new Progress(
+                        rows.get(), view.heldBytes(), retention.lagBytes(), retention.retainedBytes(), stopped);
+            } catch (Failure failure) {
+                if (failure.reason() != Reason.LOG_LOST) {
+                    throw failure;
+                }
+            }
+        }
+        return new Progress(rows.get(), view.heldBytes(), null, null, stopped);
+    }
+
+    @Override
+    public List<HistoryEntry> history(int limit) {
+        return withClient(client -> client.read(records -> records.history(limit), List.of()));
+    }
+
+    @Override
+    public void submit(Map<String, List<Request>> requests) {
+        if (!report().known()) {
+            refresh();
+        }
+        if (!view.unrecorded(requests).isEmpty()) {
+            withClient(client -> {
+                view.record(client, resources.clock(), requests);
+                return client;
+            });
+            wake();
+        }
+    }
+
+    private <T> T withClient(Function<StateClient, T> task) {
+        FlowSettings settings = view.settings();
+        try (Databases.Use use =
+                resources.databases().use(settings.destination().endpoint())) {
+            return task.apply(StateClient.of(settings, use));
+        }
+    }
+
+    @Override
+    public CompletableFuture<FlowReport> sync() {
+        return enter(new SyncWaiter(null));
+    }
+
+    @Override
+    public CompletableFuture<FlowReport> resync(Resync resync) {
+        return enter(new SyncWaiter(resync));
+    }
+
+    @Override
+    public void take(Feed feed) {
+        feed.onMore(this::wake);
+        driver.take(feed);
+        wake();
+    }
+
+    @Override
+    public boolean writes() {
+        return driver.writes();
+    }
+
+    @Override
+    public Optional<String> position() {
+        return Optional.ofNullable(view.position());
+    }
+
+    private synchronized CompletableFuture<FlowReport> enter(SyncWaiter waiter) {
+        if (closed) {
+            return CompletableFuture.failedFuture(new Failure(Reason.LEASE_LOST, "the flow was stopped"));
+        }
+        arriving.add(waiter);
+        wake();
+        return waiter.future;
+    }
+
+    /** Begins to stop, without waiting. */
+    public void halt() {
+        synchronized (this) {
+            closed = true;
+        }
+        driver.interrupt();
+        wake();
+    }
+
+    @Override
+    public void close() {
+        halt();
+        if (!resources.scheduler().await(stopped, CLOSE_WAIT)) {
+            LoggerFactory.getLogger(RunningFlow.class)
+                    .warn(
+                            "{} is still waiting for a database. It will commit nothing more",
+                            view.settings().pipeline());
+        }
+
+        onClose.accept(this);
+    }
+}

@@ -1,0 +1,204 @@
+package dev.schemahold.engine.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.plan.Contract;
+import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.SourceSettings;
+import dev.schemahold.engine.ingest.LogCapture;
+import dev.schemahold.engine.ingest.SourceFailure;
+import dev.schemahold.engine.lease.LeaseTerm;
+import dev.schemahold.engine.lease.StateCache;
+import dev.schemahold.engine.records.Capture;
+import dev.schemahold.engine.records.Status;
+import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.shared.Backoff;
+import dev.schemahold.engine.table.Observation;
+import dev.schemahold.engine.table.Phase;
+import dev.schemahold.engine.table.Table;
+import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.track.Catalog;
+import dev.schemahold.engine.track.Survey;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.source.Unlogged;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A schema check: looks at both catalogs, and has every table reviewed. */
+final class SchemaChecker {
+    private final StateCache cache;
+    private final @Nullable DatabaseClient source;
+    private final DatabaseClient destination;
+    private final PipelineHolds holds;
+    private final LogCapture logCapture;
+    private final Backoff backoff;
+    /** For each table, what the last routine check had it planned with. */
+    private final Map<String, Routine> routines = new HashMap<>();
+
+    private record Routine(Tracked tracked, TableState state, Instant at) {}
+
+    private @Nullable Survey survey;
+    private @Nullable String destinationInstance;
+    private boolean reachable;
+
+    SchemaChecker(
+            StateCache cache,
+            @Nullable DatabaseClient source,
+            DatabaseClient destination,
+            PipelineHolds holds,
+            LogCapture logCapture) {
+        this.cache = cache;
+        backoff = new Backoff(cache.term().scheduler());
+        this.source = source;
+        this.destination = destination;
+        this.holds = holds;
+        this.logCapture = logCapture;
+    }
+
+    Backoff backoff() {
+        return backoff;
+    }
+
+    /** The last comparison with the source's catalog; null before the first. */
+    @Nullable
+    Survey survey() {
+        return survey;
+    }
+
+    /** Whether the source may be read: it answered the last check, and is the one that the flow knows. */
+    boolean readable() {
+        return reachable && !holds.stopsReading();
+    }
+
+    /**
+     * Returns whether it got as far as the catalog.
+     *
+     * @param routine whether only the clock asked for it, so that a table which is as it was needs no review
+     */
+    boolean run(boolean routine) {
+        inspect(routine);
+        try {
+            reachable = false;
+            String identity = source == null ? null : SourceFailure.guard(source::identity);
+            holds.compareServer(identity != null && isStranger(identity));
+            if (!holds.stopsReading()) {
+                Survey now = survey(identity);
+                reachable = true;
+                logCapture.arrange(now);
+            }
+            backoff.succeed();
+            return true;
+        } catch (SourceFailure failure) {
+            if (failure.problem().reason() == Reason.LOG_LOST) {
+                holds.logLost(failure.problem());
+                return true;
+            }
+            backoff.fail(failure.problem().about("the source"));
+            return false;
+        }
+    }
+
+    private boolean isStranger(String identity) {
+        return SourceFailure.guard(() ->
+                cache.stored(Status.NONE).isStranger(requireNonNull(source).source(), identity));
+    }
+
+    private void inspect(boolean routine) {
+        Map<String, TableName> names = new HashMap<>();
+        for (Table table : cache.tables()) {
+            Observation seen = table.phase().seen();
+            TableName name = seen == null ? table.state().contract().table() : seen.name();
+            if (name != null && table.active()) {
+                names.put(table.id(), name);
+            } else if (table.active() || table.tracked().detached()) {
+                cache.apply(table.id(), new TableEvent.PlanOutdated(null));
+            }
+        }
+        Map<TableName, ObservedTable> found =
+                names.isEmpty() ? Map.of() : destination.sink().inspect(Set.copyOf(names.values()));
+        Instant now = cache.term().clock().instant();
+        names.forEach((id, name) -> {
+            Observation seen = new Observation(name, found.get(name));
+            if (!routine || mayDiffer(cache.table(id), seen, now)) {
+                cache.apply(id, new TableEvent.PlanOutdated(seen));
+            }
+        });
+    }
+
+    /** False when the last routine check's plan had just this to go by, and nothing falls due with time. */
+    private boolean mayDiffer(Table table, Observation seen, Instant now) {
+        Routine last = routines.get(table.id());
+        if (last != null
+                && table.phase() instanceof Phase.Planned
+                && seen.equals(table.phase().seen())
+                && last.tracked().equals(table.tracked())
+                && last.state().equals(table.state())
+                && !ages(table.state(), last.at(), now)) {
+            return false;
+        }
+        routines.put(table.id(), new Routine(table.tracked(), table.state(), now));
+        return true;
+    }
+
+    /** Whether a plan could find something that neither catalog shows. A table that is not taken over yet may have been emptied. */
+    private static boolean ages(TableState state, Instant since, Instant now) {
+        Contract contract = state.contract();
+        return contract.bindings().stream().anyMatch(binding -> binding.missingSince() != null)
+                || state.holds().stream()
+                        .anyMatch(hold -> !contract.established()
+                                || hold.expired(now)
+                                || since.plus(Hold.ESTIMATES_LAST).isBefore(now));
+    }
+
+    private Survey survey(@Nullable String identity) {
+        LeaseTerm term = cache.term();
+        SourceSettings settings = term.settings().source();
+        if (destinationInstance == null) {
+            destinationInstance = destination.instance();
+        }
+        term.sameDatabase(source != null
+                && destinationInstance.equals(SourceFailure.guard(source::instance))
+                && !SourceFailure.guard(() -> requireNonNull(source).isIndependentOf(destination)));
+        cache.prune();
+        routines.keySet().removeIf(id -> !cache.has(id));
+        Capture capture = cache.capture();
+        List<Tracked> known = cache.tables().stream().map(Table::tracked).toList();
+        Set<TableName> own = term.sameDatabase() ? cache.stored(Status.NONE).delivered() : Set.of();
+        DatabaseClient store = source;
+        Survey now = store == null
+                ? new Survey(
+                        settings,
+                        capture,
+                        known,
+                        Catalog.declared(settings, known, term.dialect()),
+                        (before, after) -> Unlogged.NOTHING)
+                : SourceFailure.guard(() -> new Survey(
+                        settings,
+                        capture,
+                        known,
+                        Catalog.read(store.source(), settings, capture, known, own),
+                        store.source()::compare));
+        cache.write(
+                now.updates(),
+                new Capture(
+                        identity, false, capture.name(), capture.position(), settings.streamNames(), now.excluded()));
+        Map<String, Problem> stalls = now.stalls(cache.stored(Status.NONE).contracts());
+        for (Table table : cache.tables()) {
+            if (!Objects.equals(stalls.get(table.id()), table.stall())) {
+                cache.apply(table.id(), new TableEvent.Stalled(stalls.get(table.id())));
+            }
+        }
+        survey = now;
+        return now;
+    }
+}

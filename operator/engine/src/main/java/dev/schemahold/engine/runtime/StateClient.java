@@ -1,0 +1,75 @@
+package dev.schemahold.engine.runtime;
+
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.engine.records.Records;
+import dev.schemahold.engine.records.Stored;
+import dev.schemahold.engine.shared.Connectors;
+import dev.schemahold.engine.shared.Databases;
+import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.state.StateStore;
+import dev.schemahold.spi.state.StateTransaction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A flow's state and its destination, for someone who need not have its lease. */
+public record StateClient(FlowSettings settings, Sink sink, StateStore store) {
+
+    public static StateClient of(FlowSettings settings, Databases.Use use) {
+        return new StateClient(settings, use.store().sink(), use.store().stateStore());
+    }
+
+    public String flow() {
+        return Records.flowName(settings);
+    }
+
+    /** The dialect for users' tables. It may ask the server. */
+    public Dialect dialect() {
+        return sink.dialect(Connectors.dialect(settings));
+    }
+
+    /** The settings, with the defaults that depend on the records. */
+    public FlowSettings settledSettings() {
+        return DefaultSchema.settle(settings, this::load);
+    }
+
+    public Stored load() {
+        return read(Records::load, Stored.NOTHING);
+    }
+
+    public <T> T readSink(Function<SinkTransaction, T> query) {
+        try (SinkTransaction tx = sink.begin(null, settings.destination().lockTimeout())) {
+            return query.apply(tx);
+        }
+    }
+
+    /** Whether any row of a user's table has a value in one of these columns. */
+    public boolean hasValues(Target columns) {
+        return readSink(tx -> tx.countFilled(columns, 1) > 0);
+    }
+
+    public boolean hasRecords() {
+        return read(records -> true, false);
+    }
+
+    /** Gives {@code otherwise} when the state store has not been prepared. */
+    public <T> T read(Function<Records, T> query, T otherwise) {
+        return read(records -> records.tx().isPrepared() ? query.apply(records) : otherwise);
+    }
+
+    /** Reads a state store that is known to be prepared. */
+    public <T> T read(Function<Records, T> query) {
+        try (StateTransaction tx = store.begin(null, settings.destination().lockTimeout())) {
+            return query.apply(new Records(tx, flow()));
+        }
+    }
+
+    void write(Consumer<Records> change) {
+        try (StateTransaction tx = store.begin(null, settings.destination().lockTimeout())) {
+            change.accept(new Records(tx, flow()));
+            tx.commit();
+        }
+    }
+}

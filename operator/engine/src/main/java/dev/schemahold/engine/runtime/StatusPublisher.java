@@ -1,0 +1,210 @@
+package dev.schemahold.engine.runtime;
+
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.backfill.Backfill;
+import dev.schemahold.core.plan.Plan;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.Scheduler;
+import dev.schemahold.engine.ingest.LogIngest;
+import dev.schemahold.engine.lease.LeaseTerm;
+import dev.schemahold.engine.lease.StateCache;
+import dev.schemahold.engine.records.Status;
+import dev.schemahold.engine.report.StreamReport;
+import dev.schemahold.engine.shared.RateLimit;
+import dev.schemahold.engine.table.Table;
+import dev.schemahold.engine.track.Survey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Says how a flow and its streams stand: in the destination for those who watch, and on the view. */
+final class StatusPublisher {
+    private static final Duration INTERVAL = Duration.ofMillis(250);
+    private static final int MOST_WARNINGS = 50;
+
+    /** A status has a line for each table, so one of thousands is worked out less often, whatever is new. */
+    private static final int TABLES_PER_INTERVAL = 1000;
+
+    /** A writer that has run for so long is not one that dies as it starts. */
+    private static final Duration LASTING = Duration.ofMinutes(1);
+
+    private final StateCache cache;
+    private final Function<Table, @Nullable Problem> problemOf;
+    private final StaleColumns stale;
+    private final long began;
+    private int starts;
+    private final StatusView view;
+    private final SchemaChecker checker;
+    private final PipelineHolds holds;
+    private final LogIngest logIngest;
+    private final RateLimit pace;
+    private final RateLimit crowded;
+    private Status status;
+    private boolean behind;
+
+    /** Takes the status that is stored, and records that a writer has begun before it does anything that could kill it. */
+    StatusPublisher(
+            StateCache cache,
+            StatusView view,
+            SchemaChecker checker,
+            PipelineHolds holds,
+            LogIngest logIngest,
+            Function<Table, @Nullable Problem> problemOf,
+            Status last,
+            boolean follows) {
+        this.problemOf = problemOf;
+        this.cache = cache;
+        Scheduler scheduler = cache.term().scheduler();
+        began = scheduler.nanoTime();
+        pace = new RateLimit(scheduler, INTERVAL);
+        crowded = new RateLimit(scheduler, INTERVAL);
+        this.view = view;
+        this.checker = checker;
+        this.holds = holds;
+        this.logIngest = logIngest;
+        stale = new StaleColumns(cache, problemOf);
+        Status begun = last.begun(follows);
+        cache.write(records -> records.save(begun));
+        status = begun;
+        starts = begun.starts();
+    }
+
+    void caughtUp() {
+        starts = 0;
+    }
+
+    /** Whether the last call of {@link #publish} came too soon to do anything. */
+    boolean isBehind() {
+        return behind;
+    }
+
+    void hasten() {
+        pace.hasten();
+        crowded.hasten();
+    }
+
+    /**
+     * Returns false when it is not time yet.
+     *
+     * @param awaited whether someone is about to read the report
+     * @param problems gives what stops the whole flow
+     */
+    boolean publish(boolean awaited, Supplier<List<Problem>> problems) {
+        LeaseTerm term = cache.term();
+        // What has a history is a hold or a change of schema, which people wait to see.
+        boolean due = term.hasNewHistory() || pace.take();
+        behind = !awaited && !(due && crowded.take(cache.tables().size() / TABLES_PER_INTERVAL));
+        if (behind) {
+            return false;
+        }
+        if (term.scheduler().nanoTime() - began >= LASTING.toNanos()) {
+            starts = 0;
+        }
+        stale.publish(holds.onSource().orElse(null));
+        Survey survey = checker.survey();
+        Instant lastChange = term.lastChange() == null ? status.lastChange() : term.lastChange();
+        Status now = survey == null
+                ? new Status(
+                        holds.stopsReading(),
+                        problems.get(),
+                        status.warnings(),
+                        status.streams(),
+                        lastChange,
+                        status.follows(),
+                        starts)
+                : surveyed(survey, problems.get(), lastChange);
+        if (!now.equals(status)) {
+            cache.write(records -> records.save(now));
+            status = now;
+        }
+        view.show(term, cache.stored(status), awaited);
+        return true;
+    }
+
+    private Status surveyed(Survey survey, List<Problem> problems, @Nullable Instant lastChange) {
+        List<StreamReport> streams = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
+        boolean settled = true;
+        if (logIngest.unlimited()
+                && cache.capture().name() != null
+                && cache.term().settings().source().maxRetainedLogBytes() == null) {
+            warnings.add(
+                    "the source sets no limit to the log that it keeps for this pipeline, so a long stop could fill its disk. Set one on the server, or set maxRetainedLog");
+        }
+        for (Table table : cache.tables()) {
+            StreamSettings stream = table.stream();
+            if (stream == null) {
+                continue;
+            }
+            String name = table.tracked().stream().toString();
+            StreamReport.State state = state(table, stream);
+            streams.add(new StreamReport(
+                    name,
+                    Objects.toString(table.state().contract().table(), null),
+                    stream.mode(),
+                    state,
+                    stream.suspend() ? null : problemOf.apply(table)));
+            settled &= state != StreamReport.State.LOADING
+                    || table.rebuildPending()
+                    || table.state().backfills().nextIs(Backfill.Kind.RELOAD);
+            Plan plan = table.lastPlan();
+            if (plan != null) {
+                plan.warnings().forEach(warning -> warnings.add(name + ": " + warning));
+            }
+        }
+        for (StreamSettings stream : survey.unmatched()) {
+            TableName exact = stream.name().exact();
+            if (exact == null) {
+                warnings.add(stream.name() + " matches no table yet");
+            } else {
+                streams.add(new StreamReport(
+                        exact.toString(),
+                        null,
+                        stream.mode(),
+                        stream.suspend() ? StreamReport.State.SUSPENDED : StreamReport.State.STALLED,
+                        stream.suspend() ? null : survey.missing(exact)));
+            }
+        }
+        streams.sort(Comparator.comparing(StreamReport::name));
+
+        return new Status(
+                settled,
+                problems,
+                warnings.stream().sorted().limit(MOST_WARNINGS).toList(),
+                streams,
+                lastChange,
+                status.follows(),
+                starts);
+    }
+
+    private StreamReport.State state(Table table, StreamSettings stream) {
+        Plan plan = table.lastPlan();
+        if (stream.suspend()) {
+            return StreamReport.State.SUSPENDED;
+        } else if (table.state().tableHold().isPresent() && !table.rebuildPending()) {
+            return StreamReport.State.HELD;
+        } else if (problemOf.apply(table) != null) {
+            return StreamReport.State.STALLED;
+        } else if (table.tracked().gone() || (plan != null && plan.state() == Plan.State.IDLE)) {
+            return StreamReport.State.IDLE;
+        }
+        // A full stream that is read again because its shape changed is doing what it always does.
+        boolean loads = table.state()
+                .backfills()
+                .next()
+                .filter(read -> read.whole()
+                        && (read.kind() != Backfill.Kind.RELOAD
+                                || !table.source().pollsWholeTable()))
+                .isPresent();
+        boolean unseen = plan == null && !table.state().contract().established();
+        boolean unlinked = table.followable() && !table.linked();
+        return loads || unseen || unlinked ? StreamReport.State.LOADING : StreamReport.State.FLOWING;
+    }
+}

@@ -1,0 +1,215 @@
+package dev.schemahold.engine.runtime;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.hold.Request;
+import dev.schemahold.engine.Scheduler;
+import dev.schemahold.engine.job.TableJobs;
+import dev.schemahold.engine.lease.FlowTransaction;
+import dev.schemahold.engine.lease.StateCache;
+import dev.schemahold.engine.shared.Backoff;
+import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.table.Phase;
+import dev.schemahold.engine.table.Table;
+import dev.schemahold.engine.table.TableEvent;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs, on the flow's thread, the job that each table's phase calls for. A table's failure stalls that table alone. */
+final class TableScheduler {
+
+    /** After releases have taken so long in one step, the others wait for the next, so that the log is read between. */
+    private static final long RELEASING_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private final StateCache cache;
+    private final Function<String, Predicate<String>> visibleIn;
+    private final Map<String, Retries> retries = new HashMap<>();
+
+    /** A release that waits for a lock does not keep the table's rows back. */
+    private record Retries(Backoff delivery, Backoff release) {}
+
+    /**
+     * What a step goes by.
+     *
+     * @param reading whether a table's pending backfills are making progress
+     */
+    record Work(Map<String, List<Request>> requests, Predicate<Table> reading) {}
+
+    TableScheduler(StateCache cache, Function<String, Predicate<String>> visibleIn) {
+        this.cache = cache;
+        this.visibleIn = visibleIn;
+        cache.listen((before, after) -> {
+            if (before != null
+                    && before.state().tableHold().isPresent()
+                            != after.state().tableHold().isPresent()) {
+                retryTaken();
+            }
+        });
+    }
+
+    /** A table that waits for another's name may now have it, or be told which hold to release. */
+    private void retryTaken() {
+        for (Retries retry : retries.values()) {
+            Problem problem = retry.delivery().problem();
+            if (problem != null && problem.reason() == Reason.TABLE_TAKEN) {
+                retry.delivery().hasten();
+            }
+        }
+    }
+
+    private Retries retries(Table table) {
+        Scheduler scheduler = cache.term().scheduler();
+        return retries.computeIfAbsent(table.id(), id -> new Retries(new Backoff(scheduler), new Backoff(scheduler)));
+    }
+
+    void hasten() {
+        retries.values().forEach(retry -> retry.delivery().hasten());
+        hastenReleases();
+    }
+
+    void hastenReleases() {
+        retries.values().forEach(retry -> retry.release().hasten());
+    }
+
+    @Nullable
+    Problem problem(Table table) {
+        return retries(table).delivery().problem();
+    }
+
+    /** Whether no job waits to be tried again. */
+    boolean settled() {
+        return retries.values().stream()
+                .allMatch(retry ->
+                        retry.delivery().problem() == null && retry.release().problem() == null);
+    }
+
+    /** Whether the table has something to plan or deliver that has not failed since someone began to wait. */
+    boolean delivering(Table table) {
+        return table.needsAdvance() && !retries(table).delivery().gaveUp();
+    }
+
+    /** The same for any of its jobs. */
+    boolean busy(Table table, Work work) {
+        return (nextJob(table, work).isPresent() && !retries(table).delivery().gaveUp())
+                || (needsRelease(table, work) && !retries(table).release().gaveUp());
+    }
+
+    private Optional<Supplier<Table>> nextJob(Table table, Work work) {
+        TableJobs jobs = jobs(table);
+        if (table.needsAdvance()) {
+            return Optional.of(() -> jobs.advance(visibleIn));
+        } else if (table.phase() instanceof Phase.Retired retired
+                && (!retired.tidied() || jobs.asked(work.requests(), false))) {
+            return Optional.of(() -> jobs.retire(work.requests()));
+        }
+        return jobs.needsRedaction() ? Optional.of(jobs::redact) : Optional.empty();
+    }
+
+    private boolean needsRelease(Table table, Work work) {
+        return table.phase() instanceof Phase.Planned
+                && !table.state().holds().isEmpty()
+                && jobs(table).asked(work.requests(), work.reading().test(table));
+    }
+
+    /** Gives each table a turn, and says whether any had something to do. */
+    boolean step(Work work) {
+        retries.keySet().removeIf(id -> !cache.has(id));
+        boolean worked = false;
+        List<String> released = new ArrayList<>();
+        long releasing = 0;
+        for (Table before : cache.tables()) {
+            Retries retry = retries(before);
+            Optional<Supplier<Table>> job =
+                    nextJob(before, work).filter(any -> retry.delivery().ready());
+            job.ifPresent(next -> attempt(before, retry.delivery(), next));
+            worked |= job.isPresent();
+            Table table = cache.table(before.id());
+            if (releasing < RELEASING_NANOS
+                    && needsRelease(table, work)
+                    && retry.release().ready()) {
+                long start = cache.term().scheduler().nanoTime();
+                release(table, work);
+                releasing += cache.term().scheduler().nanoTime() - start;
+                released.add(table.id());
+                worked = true;
+            }
+        }
+        if (releasing >= RELEASING_NANOS) {
+            released.forEach(cache::toBack);
+        }
+        return worked;
+    }
+
+    private void release(Table table, Work work) {
+        Retries retry = retries(table);
+        Problem problem = attempt(
+                table,
+                retry.release(),
+                () -> jobs(table).release(work.requests(), work.reading().test(table)));
+        if (problem != null && retry.release().gaveUp()) {
+            attempt(table, retry.delivery(), () -> jobs(cache.table(table.id())).postpone(work.requests(), problem));
+        }
+    }
+
+    /** Forgets the snapshots that the log has passed. One check frees many, so they share a commit. */
+    void forgetSnapshots(Predicate<Table> passed) {
+        List<Table> tables = cache.tables().stream()
+                .filter(table -> table.state().awaitsLog()
+                        && table.phase() instanceof Phase.Planned
+                        && !table.hasBacklog()
+                        && passed.test(table))
+                .toList();
+        try {
+            forgetSnapshots(tables).forEach(cache::committed);
+        } catch (Failure failure) {
+            if (Problems.isOutage(failure.problem())) {
+                throw failure;
+            }
+            tables.forEach(table -> attempt(
+                    table,
+                    retries(table).delivery(),
+                    () -> forgetSnapshots(List.of(table)).get(0)));
+        }
+    }
+
+    private List<Table> forgetSnapshots(List<Table> tables) {
+        try (FlowTransaction tx = new FlowTransaction(cache.term())) {
+            List<Table> results = tables.stream()
+                    .map(table -> jobs(table).store(tx, new TableEvent.LogPassedSnapshot()))
+                    .toList();
+            tx.finish();
+            return results;
+        }
+    }
+
+    private TableJobs jobs(Table table) {
+        return new TableJobs(cache.term(), table);
+    }
+
+    /** Gives the problem, if there was one. */
+    private @Nullable Problem attempt(Table table, Backoff backoff, Supplier<Table> job) {
+        try {
+            cache.committed(job.get());
+            backoff.succeed();
+            return null;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            cache.term().requireAlive();
+            Problem problem = Problems.of(e);
+            if (Problems.isOutage(problem)) {
+                throw e;
+            }
+            backoff.fail(problem);
+            cache.apply(table.id(), new TableEvent.RolledBack());
+            return problem;
+        }
+    }
+}

@@ -1,0 +1,186 @@
+package dev.schemahold.engine.table;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Hazard;
+import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.hold.Option;
+import dev.schemahold.core.plan.Binding;
+import dev.schemahold.core.plan.Contract;
+import dev.schemahold.core.plan.Options;
+import dev.schemahold.core.plan.Placement;
+import dev.schemahold.core.plan.Rules;
+import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObservedColumn;
+import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.state.StateStore;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Puts together what the planner needs, in the same way for a sync and for a preview. */
+public final class PlanInputs {
+    private static final Option LAST_RESORT = new Option(
+            Action.DISCARD,
+            "The table is gone at the source, so it cannot be read again. Drops its queued changes and leaves the destination as it is.",
+            List.of(),
+            List.of(new Hazard(Hazard.Code.REMOVES_DATA, "Drops the queued changes, which the source no longer has")));
+
+    private PlanInputs() {}
+
+    public static Desired desired(Rules rules, Tracked tracked, SourceTable shape, boolean sameDatabase) {
+        Desired desired = Desired.of(shape, tracked.pins(), rules.stream(), rules.destination(), rules.dialect());
+        if (sameDatabase && desired.table().equals(shape.name())) {
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    "the table would be copied onto itself. Give the destination another schema, or the stream another table");
+        }
+        if (desired.table().schema().equalsIgnoreCase(StateStore.SCHEMA)) {
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    StateStore.SCHEMA + " is for Schemahold's own records. Give the destination another schema");
+        }
+        return desired;
+    }
+
+    /** The name under which to look for the table in the destination. */
+    public static TableName place(Contract contract, Desired desired) {
+        return requireNonNullElse(contract.table(), desired.table());
+    }
+
+    public static boolean hasRows(SinkTransaction tx, ObservedTable table) {
+        if (table.columns().isEmpty()) {
+            return false;
+        }
+        ObservedColumn first = table.columns().get(0);
+        Target target = new Target(table.name(), List.of(Column.optional(first.name(), first.type())), 0);
+        return !tx.read(target, Query.all().page(List.of(), List.of(), 1)).isEmpty();
+    }
+
+    /** For {@link Situation.Facts#filled}. The test is asked only about a column that a new one at the source would take over. */
+    public static Set<String> filled(
+            Rules rules,
+            Contract contract,
+            Desired desired,
+            @Nullable ObservedTable table,
+            Predicate<Target> hasValues) {
+        if (table == null
+                || !contract.established()
+                || !rules.reads()
+                || !rules.destination().backfill()) {
+            return Set.of();
+        }
+        UnaryOperator<String> fold = rules.dialect()::foldName;
+        Set<String> unplaced = desired.columns().stream()
+                .filter(column -> !column.excluded())
+                .map(column -> fold.apply(column.column().name()))
+                .collect(Collectors.toCollection(HashSet::new));
+        Set<String> owned = new HashSet<>();
+        for (Binding binding : contract.bindings()) {
+            for (Placement place : binding.columns()) {
+                unplaced.remove(fold.apply(place.name()));
+                owned.add(place.id());
+            }
+        }
+        return table.columns().stream()
+                .filter(column -> unplaced.contains(fold.apply(column.name()))
+                        && (column.id().isEmpty() || !owned.contains(column.id())))
+                .filter(column -> hasValues.test(new Target(table.name(), List.of(column.column()), 0)))
+                .map(ObservedColumn::name)
+                .collect(toSet());
+    }
+
+    public static Situation.Facts facts(Tracked tracked, TableState state, boolean occupied, Set<String> filled) {
+        Set<String> open = state.holds().stream()
+                .filter(hold -> hold.undecided() && !hold.finding().aboutValues())
+                .map(hold -> hold.finding().subject())
+                .collect(toSet());
+        return new Situation.Facts(
+                state.parked().held().keySet(),
+                open,
+                heldSince(state.holds()),
+                occupied,
+                tracked.later(),
+                !state.backfills().isEmpty(),
+                state.parked().misfits(),
+                filled);
+    }
+
+    private static Map<String, Instant> heldSince(List<Hold> holds) {
+        return holds.stream()
+                .filter(Hold::undecided)
+                .collect(toMap(hold -> hold.finding().subject(), Hold::openedAt, (first, second) -> first));
+    }
+
+    /** The same with the source's newest shape, or null when no table could be made of that. */
+    public static @Nullable Situation latest(Situation in, Tracked tracked) {
+        if (tracked.gone()) {
+            return null;
+        }
+        try {
+            return new Situation(
+                    in.rules(),
+                    in.contract(),
+                    desired(in.rules(), tracked, tracked.shape(), false),
+                    in.observed(),
+                    in.news(),
+                    in.facts(),
+                    in.now());
+        } catch (Failure unusable) {
+            return null;
+        }
+    }
+
+    /** The options of a table's findings. */
+    public static Function<Finding, List<Option>> options(Situation in, Tracked tracked, List<Hold> holds) {
+        Options options = planned(in, tracked, holds);
+        return finding -> {
+            List<Option> offered = options.of(finding);
+            return tracked.gone() && mayBeStuck(finding, offered)
+                    ? Stream.concat(offered.stream(), Stream.of(LAST_RESORT)).toList()
+                    : offered;
+        };
+    }
+
+    /** A rename may never run, as another table can have the name by now. */
+    private static boolean mayBeStuck(Finding finding, List<Option> offered) {
+        return offered.isEmpty()
+                || (!finding.actions().contains(Action.DISCARD)
+                        && finding.changes().stream().anyMatch(change -> change.kind() == Change.Kind.TABLE_RENAMED));
+    }
+
+    private static Options planned(Situation in, Tracked tracked, List<Hold> holds) {
+        return new Options(
+                in.heldSince(heldSince(holds)),
+                latest(in, tracked),
+                finding -> holds.stream()
+                        .filter(hold ->
+                                hold.undecided() && !hold.finding().subject().equals(finding.subject()))
+                        .map(Hold::name)
+                        .toList());
+    }
+}

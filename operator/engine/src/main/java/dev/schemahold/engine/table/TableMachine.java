@@ -1,0 +1,461 @@
+package dev.schemahold.engine.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.backfill.Backfill;
+import dev.schemahold.core.backfill.BackfillCause;
+import dev.schemahold.core.backfill.BackfillQueue;
+import dev.schemahold.core.backfill.Followup;
+import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.HistoryEntry;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.hold.HoldLifecycle;
+import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.plan.Binding;
+import dev.schemahold.core.plan.Contract;
+import dev.schemahold.core.plan.News;
+import dev.schemahold.core.plan.Plan;
+import dev.schemahold.core.plan.Review;
+import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.settings.Capabilities;
+import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.records.History;
+import dev.schemahold.engine.records.Intent;
+import dev.schemahold.engine.records.Notice;
+import dev.schemahold.engine.records.Offset;
+import dev.schemahold.engine.records.Parked;
+import dev.schemahold.engine.records.SnapshotOffset;
+import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.records.Tracked;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one owner of a table's state: {@link #on} takes a table and an event, and gives the next table and what must be
+ * written with it. It asks no server. An instance is the scratch copy of one such call.
+ *
+ * <p>It leaves pending reads to {@link BackfillPlanner}, and holds to {@link TableHolds}.
+ */
+public final class TableMachine {
+
+    public record Transition(Table table, List<TableEffect> effects) {}
+
+    private final FlowSettings settings;
+    private final Instant now;
+    private final List<TableEffect> effects = new ArrayList<>();
+
+    private Tracked tracked;
+    private @Nullable StreamSettings stream;
+    private @Nullable Problem stall;
+    private Phase phase;
+    private @Nullable Plan lastPlan;
+    private long spoolUntil;
+
+    private Notice incoming;
+    private Contract contract;
+    private final TableHolds holds;
+    private BackfillQueue backfills;
+    private SnapshotOffset snapshot;
+    private Parked parked;
+    private @Nullable String restoreAfter;
+    private Offset drained;
+    private @Nullable String redacted;
+
+    /** A table as a lease term finds it, or as it is first seen. */
+    public static Table start(Tracked tracked, TableState state, FlowSettings settings) {
+        return settled(
+                new Table(tracked, streamOf(tracked, settings), null, state, new Phase.Recovering(null), null, 0));
+    }
+
+    public static Transition on(Table table, TableEvent event, FlowSettings settings, Instant now) {
+        TableMachine machine = new TableMachine(
+                event instanceof TableEvent.Committed committed ? merged(table, committed.result()) : table,
+                settings,
+                now);
+        if (event instanceof TableEvent.OfFlow ofFlow) {
+            machine.onFlow(ofFlow);
+        } else if (event instanceof TableEvent.OfJob ofJob) {
+            machine.onJob(ofJob);
+        } else {
+            machine.onHold((TableEvent.OfHold) event);
+        }
+        machine.holds.history().forEach(machine::append);
+        return new Transition(settled(machine.table()), List.copyOf(machine.effects));
+    }
+
+    /** The table in the phase that its stream, its pending reads, its plan and its spool call for, in that order. */
+    private static Table settled(Table table) {
+        Phase was = table.phase();
+        Phase phase;
+        if (was instanceof Phase.Backfilling) {
+            phase = was;
+        } else if (table.tracked().detached()) {
+            phase = was instanceof Phase.Retired ? was : new Phase.Retired(false);
+        } else if (!table.active()) {
+            phase = new Phase.Stopped();
+        } else if (table.rebuildPending()) {
+            phase = new Phase.Rebuilding();
+        } else if (was instanceof Phase.Planned planned) {
+            phase = under(planned.plan(), table);
+        } else {
+            phase = table.unplanned() ? was : new Phase.Recovering(null);
+        }
+        return new Table(
+                table.tracked(),
+                table.stream(),
+                table.stall(),
+                table.state(),
+                phase,
+                table.lastPlan(),
+                table.spoolUntil());
+    }
+
+    private static Phase under(TablePlan plan, Table table) {
+        return switch (plan.plan().state()) {
+            case IDLE -> new Phase.Idle(plan);
+            case HELD ->
+                new Phase.Held(plan, table.phase() instanceof Phase.Held held && held.blocked() && table.hasBacklog());
+            case FLOWING ->
+                table.loadsFirst()
+                        ? new Phase.Loading(plan)
+                        : table.hasBacklog() || table.state().drained().entries() < table.spoolUntil()
+                                ? new Phase.Draining(plan)
+                                : new Phase.Streaming(plan);
+        };
+    }
+
+    /** A job's result, with what the flow has learned of the source meanwhile. */
+    private static Table merged(Table table, Table result) {
+        boolean outdated = table.phase() instanceof Phase.Backfilling round
+                && round.outdated()
+                && result.phase() instanceof Phase.Planned;
+        return new Table(
+                table.tracked(),
+                table.stream(),
+                table.stall(),
+                result.state(),
+                outdated || result.phase() instanceof Phase.Unplanned ? new Phase.Unplanned(null) : result.phase(),
+                result.lastPlan(),
+                table.spoolUntil());
+    }
+
+    private void onFlow(TableEvent.OfFlow event) {
+        if (event instanceof TableEvent.SourceChanged changed) {
+            Tracked was = tracked;
+            tracked = changed.tracked();
+            if (!tracked.plansAs(was)) {
+                stream = streamOf(tracked, settings);
+                planAgain(phase.seen());
+            }
+        } else if (event instanceof TableEvent.Stalled stalled) {
+            stall = stalled.why();
+        } else if (event instanceof TableEvent.PlanOutdated outdated) {
+            planAgain(outdated.seen());
+        } else if (event instanceof TableEvent.BackfillStarted) {
+            phase = new Phase.Backfilling(false);
+        } else if (event instanceof TableEvent.RolledBack) {
+            phase = new Phase.Recovering(null);
+        } else if (event instanceof TableEvent.DirectWriteFailed) {
+            phase = new Phase.Recovering(null);
+            spoolUntil = drained.entries() + 1;
+        }
+    }
+
+    private void planAgain(@Nullable Observation seen) {
+        if (phase instanceof Phase.Planned || phase instanceof Phase.Unplanned) {
+            phase = new Phase.Unplanned(seen);
+        } else if (phase instanceof Phase.Recovering) {
+            phase = new Phase.Recovering(seen);
+        } else if (phase instanceof Phase.Backfilling) {
+            phase = new Phase.Backfilling(true);
+        } else if (phase instanceof Phase.Retired) {
+            phase = new Phase.Retired(false);
+        }
+    }
+
+    private void onJob(TableEvent.OfJob event) {
+        if (event instanceof TableEvent.Recovered) {
+            phase = new Phase.Unplanned(phase.seen());
+        } else if (event instanceof TableEvent.DdlRecovered recovered) {
+            ddlRecovered(recovered.intent(), recovered.pass(), recovered.after());
+        } else if (event instanceof TableEvent.Planned planned) {
+            planned(planned.review());
+        } else if (event instanceof TableEvent.Rebuilt rebuilt) {
+            rebuilt(rebuilt.contract(), rebuilt.sql());
+        } else if (event instanceof TableEvent.Obstructed obstructed) {
+            obstructed(obstructed.change());
+        } else if (event instanceof TableEvent.Drained taken) {
+            drained = taken.end();
+            if (taken.notice() != null) {
+                incoming = incoming.then(taken.notice());
+                planAgain(phase.seen());
+            }
+        } else if (event instanceof TableEvent.SpoolBlocked) {
+            phase = new Phase.Held(table().plan(), true);
+        } else if (event instanceof TableEvent.SpoolSkipped skipped) {
+            skipSpool(skipped.news());
+        } else if (event instanceof TableEvent.HeldValuesCounted counted) {
+            parked = counted.tally();
+        } else if (event instanceof TableEvent.Restored restored) {
+            restoreAfter = restored.upTo();
+        } else if (event instanceof TableEvent.Redacted masked) {
+            redacted = masked.masks();
+            incoming = masked.incoming();
+            // The spool's end is not a job's to move, so the distance to it is put right from this side.
+            drained = new Offset(drained.entries(), drained.changes(), drained.bytes() - masked.growth());
+            purge(masked.purged());
+            planAgain(phase.seen());
+        } else if (event instanceof TableEvent.BackfillCaused caused) {
+            backfill(caused.cause());
+        } else if (event instanceof TableEvent.BackfillAbandoned abandoned) {
+            if (backfills.nextIs(Backfill.Kind.REBUILD)) {
+                holds.rebuildAbandoned(abandoned.why());
+            }
+            backfill(new BackfillCause.Progressed(null));
+            planAgain(phase.seen());
+        } else if (event instanceof TableEvent.SnapshotMoved moved) {
+            snapshot = moved.offset();
+        } else if (event instanceof TableEvent.LogPassedSnapshot) {
+            snapshot = snapshot.marked(null).takenBy(backfills.isEmpty() ? null : snapshot.lastTaker());
+        }
+    }
+
+    private void onHold(TableEvent.OfHold event) {
+        if (event instanceof TableEvent.ReleaseApproved approved) {
+            approved(approved.hold(), approved.requests(), approved.sql());
+        } else if (event instanceof TableEvent.ReleaseRefused refused) {
+            holds.lifecycle().refuse(refused.hold(), refused.requests(), refused.why());
+        } else if (event instanceof TableEvent.ReleasePostponed postponed) {
+            holds.lifecycle().postpone(postponed.hold(), postponed.why());
+        } else if (event instanceof TableEvent.ReleaseGranted granted) {
+            holds.lifecycle().grant(granted.hold(), granted.request());
+        } else if (event instanceof TableEvent.JobEnding) {
+            holds.finishReleases(table());
+        } else if (event instanceof TableEvent.StreamRemoved) {
+            phase = new Phase.Retired(true);
+            backfill(BackfillCause.Plain.NOTHING_TO_READ);
+            holds.streamRemoved(table());
+        }
+    }
+
+    /** The hold is Releasing from here until {@link TableHolds#finishReleases} finds that all of it has been delivered. */
+    private void approved(Hold hold, List<Request> requests, List<String> sql) {
+        Action action = requests.get(0).action();
+        if (action == Action.DISCARD) {
+            holds.discard(hold, requests, parked);
+            return;
+        }
+        holds.lifecycle().release(hold, requests, sql);
+        if (action == Action.RESYNC) {
+            backfill(new BackfillCause.RebuildAsked(sql, false));
+        } else if (hold.finding().column() != 0 || hold.finding().scope() == Scope.TABLE) {
+            restoreAll();
+        }
+    }
+
+    private void planned(Review review) {
+        Contract before = contract;
+        TablePlan plan = TablePlan.of(review);
+        contract = review.after().contract();
+        incoming = incoming.with(review.after().news());
+        phase = under(plan, table());
+        lastPlan = plan.plan();
+        boolean created = review.migrations().stream()
+                .flatMap(migration -> migration.steps().stream())
+                .anyMatch(Step.CreateTable.class::isInstance);
+        logSchemaChange(before, review.carried(), review.sql(), created);
+        followUp(review.after(), review.followup(), before);
+        if (holds.reconcile(table(), settings.pipeline())) {
+            restoreAll();
+        }
+    }
+
+    private void ddlRecovered(Intent intent, Intent.Pass pass, Situation after) {
+        Contract before = contract;
+        contract = pass.contract();
+        Backfill rebuild = intent.rebuild();
+        if (rebuild != null) {
+            backfill(new BackfillCause.RebuildAsked(rebuild.approved(), true));
+            effects.add(new TableEffect.MaskRows(after, pass.followup().purge()));
+            log(
+                    HistoryEntry.Kind.SCHEMA_CHANGED,
+                    "Gave " + pass.after().name() + " the source's shape",
+                    List.of(),
+                    pass.sql());
+            return;
+        }
+        drained = intent.drained();
+        incoming = pass.incoming();
+        for (Hold hold : holds.lifecycle().holds()) {
+            if (hold.undecided() && intent.decided().containsKey(hold.name())) {
+                approved(hold, hold.waiting(intent.decided()), pass.sql());
+            }
+        }
+        holds.history().forEach(this::append);
+        logSchemaChange(
+                before, pass.carried(), pass.sql(), pass.before().columns().isEmpty());
+        followUp(after, pass.followup(), before);
+    }
+
+    /** Does to rows, held values and pending reads what a plan asks once its statements have run. */
+    private void followUp(Situation after, Followup followup, Contract before) {
+        if (followup.forget()) {
+            effects.add(new TableEffect.ClearHeld());
+        }
+        if (followup.truncate() && after.observed() != null) {
+            effects.add(new TableEffect.TruncateRows(Routes.of(after, Set.of())));
+        }
+        if (!followup.purge().isEmpty()) {
+            purge(followup.purge());
+            effects.add(new TableEffect.MaskRows(after, followup.purge()));
+        }
+        if (!table().flows()) {
+            purge(followup.discard());
+        } else if (!followup.discard().isEmpty()) {
+            effects.add(new TableEffect.DiscardHeld(followup.discard()));
+        }
+        if (!followup.reread().isEmpty()) {
+            effects.add(new TableEffect.ForgetMisfits(followup.reread()));
+        }
+        queueBackfills(after, followup, before);
+    }
+
+    private void queueBackfills(Situation after, Followup followup, Contract before) {
+        Capabilities source = table().source();
+        List<Binding> stale = contract.bindings().stream()
+                .filter(binding -> followup.reread().contains(binding.id()))
+                .toList();
+        if (!source.hasCursor()
+                || stale.stream()
+                        .anyMatch(
+                                binding -> binding.sourceId() == after.desired().cursor())) {
+            snapshot = snapshot.bookmarked("", null);
+        }
+        boolean wantsExistingRows = settings.source().initialLoad() || tracked.later() || before.lastId() > 0;
+        if (!source.sendsRows() || after.news().gone() || (!contract.established() && !table().held())) {
+            backfill(BackfillCause.Plain.NOTHING_TO_READ);
+        } else if (!before.established() && contract.established() && !wantsExistingRows) {
+            snapshot = snapshot.bookmarked(source.hasCursor() ? SnapshotOffset.FROM_NOW : "", null);
+        } else {
+            backfill(new BackfillCause.TablePlanned(followup.load()));
+            stale.forEach(binding -> backfill(new BackfillCause.ColumnStale(
+                    binding.id(), binding.unfilled() && !settings.destination().backfill())));
+            followup.parts().forEach(part -> backfill(new BackfillCause.PartAttached(part)));
+        }
+    }
+
+    private void rebuilt(Contract rebuilt, List<String> sql) {
+        contract = rebuilt;
+        skipSpool(News.NONE);
+        backfill(BackfillCause.Plain.NOTHING_TO_READ);
+        restoreAfter = null;
+        phase = new Phase.Unplanned(null);
+        log(HistoryEntry.Kind.TABLE_RESYNCED, "Rebuilt " + contract.table() + " from the source", List.of(), sql);
+        holds.rebuilt();
+    }
+
+    private void obstructed(Change change) {
+        incoming = incoming.with(incoming.news().with(change));
+        if (change.kind() == Change.Kind.ROWS_MISSING) {
+            backfill(BackfillCause.Plain.REMOVAL_HELD);
+        }
+        holds.obstructed(change);
+        planAgain(phase.seen());
+    }
+
+    private void skipSpool(News news) {
+        drained = tracked.spooled();
+        incoming = tracked.notice(news);
+        if (phase instanceof Phase.Planned) {
+            phase = new Phase.Unplanned(phase.seen());
+        }
+    }
+
+    private void backfill(BackfillCause cause) {
+        backfills = table().backfillPlanner().plan(backfills, cause);
+    }
+
+    private void purge(Set<Integer> columns) {
+        if (!columns.isEmpty() && parked.entries() > 0) {
+            effects.add(new TableEffect.PurgeHeld(columns));
+            restoreAll();
+        }
+    }
+
+    /** Has every held row fitted again. */
+    private void restoreAll() {
+        restoreAfter = "";
+    }
+
+    private void logSchemaChange(Contract before, List<Change> carried, List<String> sql, boolean created) {
+        if (carried.isEmpty() && sql.isEmpty()) {
+            return;
+        }
+        if (!before.established() && contract.established()) {
+            log(HistoryEntry.Kind.TABLE_CREATED, (created ? "Created " : "Adopted ") + contract.table(), carried, sql);
+        } else {
+            String message = carried.isEmpty()
+                    ? "Altered " + before.table()
+                    : carried.stream().map(Change::describe).collect(joining("; "));
+            log(HistoryEntry.Kind.SCHEMA_CHANGED, message, carried, sql);
+        }
+    }
+
+    private void log(HistoryEntry.Kind kind, String message, List<Change> changes, List<String> sql) {
+        effects.add(new TableEffect.AppendHistory(
+                History.ofTable(now, kind, tracked.stream().toString(), message, changes, sql)));
+    }
+
+    private void append(HoldLifecycle.Event event) {
+        effects.add(new TableEffect.AppendHistory(
+                History.ofHold(now, tracked.stream().toString(), event)));
+    }
+
+    private static @Nullable StreamSettings streamOf(Tracked tracked, FlowSettings settings) {
+        return tracked.detached() ? null : tracked.streamIn(settings.source()).orElse(null);
+    }
+
+    private TableMachine(Table table, FlowSettings settings, Instant now) {
+        this.settings = settings;
+        this.now = now;
+        tracked = table.tracked();
+        stream = table.stream();
+        stall = table.stall();
+        phase = table.phase();
+        lastPlan = table.lastPlan();
+        spoolUntil = table.spoolUntil();
+        TableState state = table.state();
+        incoming = state.incoming();
+        contract = state.contract();
+        holds = new TableHolds(new HoldLifecycle(state.holds(), now));
+        backfills = state.backfills();
+        snapshot = state.snapshot();
+        parked = state.parked();
+        restoreAfter = state.restoreAfter();
+        drained = state.drained();
+        redacted = state.redacted();
+    }
+
+    private Table table() {
+        TableState state = new TableState(
+                incoming,
+                contract,
+                holds.lifecycle().holds(),
+                backfills,
+                snapshot,
+                parked,
+                parked.entries() == 0 ? null : restoreAfter,
+                drained,
+                redacted);
+        return new Table(tracked, stream, stall, state, phase, lastPlan, spoolUntil);
+    }
+}
