@@ -3,7 +3,7 @@ package dev.schemahold.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.schemahold.core.desired.Treatment;
+import dev.schemahold.core.desired.ColumnPolicy;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
@@ -42,8 +42,9 @@ class StoredDigestsTest {
 
     @Test
     void aMaskIsKnownByItsKindAndItsKey() {
-        assertThat(new Treatment(false, new Mask(Mask.Kind.HASH, "k")).label()).isEqualTo("HASH:86df0");
-        assertThat(new Treatment(false, new Mask(Mask.Kind.REDACT, null)).label())
+        assertThat(new ColumnPolicy(false, new Mask(Mask.Kind.HASH, "k")).label())
+                .isEqualTo("HASH:86df0");
+        assertThat(new ColumnPolicy(false, new Mask(Mask.Kind.REDACT, null)).label())
                 .isEqualTo("REDACT:fdf32");
     }
 

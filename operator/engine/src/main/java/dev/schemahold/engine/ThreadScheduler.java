@@ -1,6 +1,6 @@
 package dev.schemahold.engine;
 
-import dev.schemahold.engine.shared.Databases;
+import dev.schemahold.engine.connect.Databases;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;

@@ -1,7 +1,9 @@
 package dev.schemahold.spi;
 
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.settings.Capabilities;
 import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.core.settings.Mode;
 import dev.schemahold.spi.source.ChangeLog;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,11 @@ public interface Connector {
     /** Its SQL and its types, which only a sink must have. */
     default Dialect dialect() {
         throw Role.SINK.missingFrom(type());
+    }
+
+    /** What it can do as a source in this mode. The engine goes by that alone. It fails for a mode that it cannot serve. */
+    default Capabilities capabilities(Mode mode) {
+        return mode.capabilities();
     }
 
     /** Checks the URL and connects to nothing yet. */

@@ -3,7 +3,7 @@ package dev.schemahold.controller.view;
 import dev.schemahold.api.connection.ConnectionSpec;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Spelling;
-import dev.schemahold.engine.shared.Connectors;
+import dev.schemahold.engine.connect.Connectors;
 import java.util.Locale;
 import java.util.stream.Stream;
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that is still to be read from the source.
  *
- * @param columns binding ids, for {@link Kind#COLUMNS} and {@link Kind#REFRESH}
+ * @param columns column mapping ids, for {@link Kind#COLUMNS} and {@link Kind#REFRESH}
  * @param part for {@link Kind#PART}
  * @param keys for {@link Kind#KEYS}
  * @param range null for every row

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What must be done to rows and parked values once a plan's steps have run. Columns go by binding id.
+ * What must be done to rows and parked values once a plan's steps have run. Columns go by column mapping id.
  *
  * @param reread columns to read again from the source
  * @param parts parts of the source table to read

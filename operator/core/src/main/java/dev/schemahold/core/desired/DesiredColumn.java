@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type of its values as they arrive, which is text when they are masked
  * @param column its name may still be too long for the destination, or taken
- * @param treatment a {@link Treatment#label()}
+ * @param columnPolicy a {@link ColumnPolicy#label()}
  * @param suspectOf why it may have a hidden column's values, for which it is excluded, and what to do about it
  */
 public record DesiredColumn(
@@ -19,7 +19,7 @@ public record DesiredColumn(
         String name,
         DataType type,
         Column column,
-        String treatment,
+        String columnPolicy,
         @Nullable String suspectOf) {
     public DesiredColumn {
         name = name.intern();
@@ -27,16 +27,16 @@ public record DesiredColumn(
     }
 
     public boolean excluded() {
-        return treatment.equals(Treatment.EXCLUDED);
+        return columnPolicy.equals(ColumnPolicy.EXCLUDED);
     }
 
     /** What its mask writes. */
     public DataType maskedValues() {
         return DataType.of(new Values.Characters(
-                treatment.startsWith(Mask.Kind.HASH.storedName()) ? 64 : Mask.REDACTED.length(), false, false));
+                columnPolicy.startsWith(Mask.Kind.HASH.storedName()) ? 64 : Mask.REDACTED.length(), false, false));
     }
 
     public boolean masked() {
-        return !treatment.isEmpty() && !excluded();
+        return !columnPolicy.isEmpty() && !excluded();
     }
 }

@@ -29,19 +29,19 @@ final class Resolution {
     private static final DataType DOUBLE = DataType.of(new Values.Floating(Double.SIZE, true));
 
     private final SourceTable source;
-    private final Pins pins;
+    private final NameHistory nameHistory;
     private final StreamSettings stream;
     private final List<String> warnings = new ArrayList<>();
 
-    Resolution(SourceTable source, Pins pins, StreamSettings stream) {
+    Resolution(SourceTable source, NameHistory nameHistory, StreamSettings stream) {
         this.source = source;
-        this.pins = pins;
+        this.nameHistory = nameHistory;
         this.stream = stream;
     }
 
-    Desired resolve(DestinationSettings destination, Dialect dialect) {
+    DesiredTable resolve(DestinationSettings destination, Dialect dialect) {
         stream.key().forEach(name -> require(name, "key"));
-        List<Integer> key = Desired.keyOf(source, pins, stream);
+        List<Integer> key = DesiredTable.keyOf(source, nameHistory, stream);
         if (key.size() > dialect.maxKeyColumns()) {
             throw invalid("its key has " + key.size() + " columns, and the destination takes " + dialect.maxKeyColumns()
                     + " at most. Name fewer that are unique in the stream's key, or remove the stream");
@@ -50,20 +50,20 @@ final class Resolution {
         boolean renamesFirst = stream.schemaPolicy() == SchemaPolicy.VERSION
                 && destination.versioning() == DestinationSettings.Versioning.TYPE_RENAME_FIRST;
         Map<Integer, ColumnSettings> settings = settings();
-        List<Treatment> treatments = Treatment.of(stream, source, pins);
+        List<ColumnPolicy> columnPolicies = ColumnPolicy.of(stream, source, nameHistory);
         List<DataType> keyTypes = dialect.mapKey(
                 key.stream().map(id -> source.column(id).orElseThrow().type()).toList());
         Variants variants = new Variants(source);
         List<DesiredColumn> columns = new ArrayList<>();
-        for (int i = 0; i < treatments.size(); i++) {
+        for (int i = 0; i < columnPolicies.size(); i++) {
             SourceColumn column = source.columns().get(i);
-            Treatment treatment = treatments.get(i);
+            ColumnPolicy columnPolicy = columnPolicies.get(i);
             boolean inKey = key.contains(column.id());
-            String suspicion = Treatment.suspectOf(stream, column, pins);
+            String suspicion = ColumnPolicy.suspectOf(stream, column, nameHistory);
             if (suspicion != null && (inKey || column.id() == cursor)) {
                 throw invalid("its " + (inKey ? "key " : "cursor ") + column.name() + " is not read: " + suspicion);
             }
-            if (treatment.hides() && (inKey || column.id() == cursor)) {
+            if (columnPolicy.hides() && (inKey || column.id() == cursor)) {
                 throw invalid(column.name() + " is the " + (inKey ? "key" : "cursor")
                         + ", so it must be delivered as it is. Include it and give it no mask, or name another");
             }
@@ -71,10 +71,10 @@ final class Resolution {
             if (own.unmasked() && own.mask() != null) {
                 throw invalid(column.name() + " has both a mask and unmasked: true. Remove one of them");
             }
-            DataType type = treatment.mask() == null ? column.type() : dialect.map(MASKED);
+            DataType type = columnPolicy.mask() == null ? column.type() : dialect.map(MASKED);
             DataType mapped = inKey ? keyTypes.get(key.indexOf(column.id())) : dialect.map(type);
             if (!inKey
-                    && !treatment.excluded()
+                    && !columnPolicy.excluded()
                     && own.type() == null
                     && destination.wideDecimals() == DestinationSettings.WideDecimals.DOUBLE
                     && Decimals.isWide(type, mapped)) {
@@ -88,7 +88,7 @@ final class Resolution {
                     !inKey && !Boolean.FALSE.equals(own.nullable()),
                     own.defaultValue());
             Defaults.requireConstant(wanted);
-            columns.add(new DesiredColumn(column.id(), column.name(), type, wanted, treatment.label(), suspicion));
+            columns.add(new DesiredColumn(column.id(), column.name(), type, wanted, columnPolicy.label(), suspicion));
         }
         if (columns.stream().allMatch(DesiredColumn::excluded)) {
             throw invalid(columns.stream()
@@ -105,7 +105,7 @@ final class Resolution {
         TableName table = new TableName(
                 destination.schema() == null ? source.name().schema() : destination.schema(),
                 stream.table() == null ? source.name().name() : stream.table());
-        return new Desired(
+        return new DesiredTable(
                 source,
                 Identifiers.fit(table, dialect),
                 columns,
@@ -115,7 +115,7 @@ final class Resolution {
                 settings,
                 variants.ids(),
                 warnings,
-                stream.name().exact() == null ? pins.resembles() : null);
+                stream.name().exact() == null ? nameHistory.resembles() : null);
     }
 
     private int cursor() {
@@ -157,7 +157,7 @@ final class Resolution {
     }
 
     private Optional<SourceColumn> find(String name, String field) {
-        Optional<SourceColumn> column = pins.find(name, source);
+        Optional<SourceColumn> column = nameHistory.find(name, source);
         if (column.isEmpty() && stream.name().exact() != null) {
             warnings.add(field + " names " + name + ", which the table does not have");
         }
@@ -165,7 +165,8 @@ final class Resolution {
     }
 
     private SourceColumn require(String name, String field) {
-        return pins.find(name, source)
+        return nameHistory
+                .find(name, source)
                 .orElseThrow(() -> invalid(field + " names " + name
                         + ", which the table does not have. Its columns are "
                         + source.columns().stream().map(SourceColumn::name).collect(Collectors.joining(", "))));

@@ -8,7 +8,7 @@ import java.util.List;
  * Something that a plan cannot carry without a person. It becomes a hold.
  *
  * @param subject what it is about. A table has one finding on a subject, and a later one supersedes an earlier.
- * @param column the binding whose values it keeps back, or zero
+ * @param column the column mapping whose values it keeps back, or zero
  * @param lazy whether it exists only while values are parked
  * @param actions the recommended one first
  * @param setting how the Pipeline could end it for good; empty when it cannot

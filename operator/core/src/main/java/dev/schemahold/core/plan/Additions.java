@@ -1,8 +1,8 @@
 package dev.schemahold.core.plan;
 
 import dev.schemahold.core.ddl.Step;
-import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.DesiredColumn;
+import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
@@ -24,69 +24,72 @@ final class Additions {
 
     private Additions() {}
 
-    static void plan(Draft draft) {
-        Set<Integer> bound = draft.slots.stream()
-                .filter(slot -> slot.present)
-                .map(slot -> slot.sourceId)
+    static void plan(PlanBuilder builder) {
+        Set<Integer> bound = builder.mappings.stream()
+                .filter(mapping -> mapping.present)
+                .map(mapping -> mapping.sourceId)
                 .collect(Collectors.toSet());
-        for (DesiredColumn column : draft.in.desired().columns()) {
+        for (DesiredColumn column : builder.in.desired().columns()) {
             if (bound.contains(column.sourceId())) {
                 continue;
             }
             if (column.excluded()) {
-                draft.add(column).status = Binding.Status.EXCLUDED;
-            } else if (draft.respond(Difference.COLUMN_ADDED) != Response.KEEP
-                    || hasOrigin(draft, column)
-                    || wantedByName(draft, column)) {
-                draft.add(column).stale = !draft.in.news().empty().contains(column.sourceId())
-                        || draft.in.news().rewritten().contains(column.sourceId());
+                builder.add(column).status = ColumnMapping.Status.EXCLUDED;
+            } else if (builder.respond(Difference.COLUMN_ADDED) != Response.KEEP
+                    || hasOrigin(builder, column)
+                    || wantedByName(builder, column)) {
+                builder.add(column).stale = !builder.in.sourceChanges().empty().contains(column.sourceId())
+                        || builder.in.sourceChanges().rewritten().contains(column.sourceId());
             }
         }
-        List<Slot> surplus = new ArrayList<>();
-        for (Slot slot : List.copyOf(draft.slots)) {
-            if (slot.present && slot.seen.suspectOf() != null) {
-                suspect(draft, slot, slot.seen.suspectOf());
+        List<MappingBuilder> surplus = new ArrayList<>();
+        for (MappingBuilder mapping : List.copyOf(builder.mappings)) {
+            if (mapping.present && mapping.seen.suspectOf() != null) {
+                suspect(builder, mapping, mapping.seen.suspectOf());
             }
-            if (slot.seen.excluded() || !(slot.present || draft.parked(slot))) {
+            if (mapping.seen.excluded() || !(mapping.present || builder.parked(mapping))) {
                 continue;
             }
-            if (slot.status == Binding.Status.EXCLUDED) {
-                include(draft, slot);
-            } else if (slot.place == null && draft.in.desired().isVariant(slot.seen)) {
-                variant(draft, slot);
-            } else if (slot.place == null && isSurplus(draft, slot, !surplus.isEmpty())) {
-                surplus.add(slot);
-            } else if (slot.place == null) {
-                added(draft, slot);
-            } else if (slot.missing) {
-                missing(draft, slot);
-            } else if (slot.masked && draft.keyless() && !draft.in.rules().reads()) {
-                empty(draft, slot);
+            if (mapping.status == ColumnMapping.Status.EXCLUDED) {
+                include(builder, mapping);
+            } else if (mapping.place == null && builder.in.desired().isVariant(mapping.seen)) {
+                variant(builder, mapping);
+            } else if (mapping.place == null && isSurplus(builder, mapping, !surplus.isEmpty())) {
+                surplus.add(mapping);
+            } else if (mapping.place == null) {
+                added(builder, mapping);
+            } else if (mapping.missing) {
+                missing(builder, mapping);
+            } else if (mapping.masked
+                    && builder.keyless()
+                    && !builder.in.settings().reads()) {
+                empty(builder, mapping);
             }
         }
         if (!surplus.isEmpty()) {
-            SurplusColumns.hold(draft, surplus);
+            SurplusColumns.hold(builder, surplus);
         }
     }
 
     /** Whether it finds no room, and a resync, which frees that of the columns that the source lacks, would not make enough. */
-    private static boolean isSurplus(Draft draft, Slot slot, boolean othersAre) {
-        return draft.table.isFull()
-                && !wantedByName(draft, slot.seen)
-                && Placing.foreign(draft, slot.seen.column().name()).isEmpty()
-                && (othersAre || !SurplusColumns.of(draft).isEmpty());
+    private static boolean isSurplus(PlanBuilder builder, MappingBuilder mapping, boolean othersAre) {
+        return builder.table.isFull()
+                && !wantedByName(builder, mapping.seen)
+                && SinkColumns.foreign(builder, mapping.seen.column().name()).isEmpty()
+                && (othersAre || !SurplusColumns.of(builder).isEmpty());
     }
 
     /** Nothing of it is stored, and only the Pipeline can let it in, as only the Pipeline hid the other. */
-    private static void suspect(Draft draft, Slot slot, String why) {
-        if (!slot.placed() && draft.in.rules().stream().schemaPolicy() == SchemaPolicy.IGNORE) {
+    private static void suspect(PlanBuilder builder, MappingBuilder mapping, String why) {
+        if (!mapping.placed() && builder.in.settings().stream().schemaPolicy() == SchemaPolicy.IGNORE) {
             return;
         }
-        String name = slot.seen.name();
-        Change change = slot.placed() ? Change.ofColumn(Change.Kind.VALUES_UNCERTAIN, name, null, null) : change(slot);
+        String name = mapping.seen.name();
+        Change change =
+                mapping.placed() ? Change.ofColumn(Change.Kind.VALUES_UNCERTAIN, name, null, null) : change(mapping);
         String message = name + " is not read, as it may have masked or excluded values: " + why;
-        draft.raise(new Finding(
-                "suspect:" + slot.id,
+        builder.raise(new Finding(
+                "suspect:" + mapping.id,
                 Scope.COLUMN,
                 List.of(change),
                 message,
@@ -97,170 +100,171 @@ final class Additions {
     }
 
     /** Rows with no key can be neither masked in place nor, when they were pushed in, read again. */
-    private static void empty(Draft draft, Slot slot) {
-        draft.holdTable(
+    private static void empty(PlanBuilder builder, MappingBuilder mapping) {
+        builder.holdTable(
                 Change.ofColumn(
                         Change.Kind.COLUMN_MASKED,
-                        slot.seen.name(),
-                        slot.place().name(),
+                        mapping.seen.name(),
+                        mapping.place().name(),
                         null),
                 "apply empties it");
-        draft.table.run(new Step.DropColumn(slot.place().name()));
-        Placing.add(draft, slot, slot.place().suffix());
+        builder.table.run(new Step.DropColumn(mapping.place().name()));
+        SinkColumns.add(builder, mapping, mapping.place().suffix());
     }
 
-    static boolean wantedByName(Draft draft, DesiredColumn column) {
-        return draft.in.desired().key().contains(column.sourceId())
-                || draft.in.desired().cursor() == column.sourceId();
+    static boolean wantedByName(PlanBuilder builder, DesiredColumn column) {
+        return builder.in.desired().key().contains(column.sourceId())
+                || builder.in.desired().cursor() == column.sourceId();
     }
 
     /** The Pipeline itself asks for the column, so the policy has no say. */
-    private static void include(Draft draft, Slot slot) {
-        slot.status = Binding.Status.LIVE;
-        slot.stale = true;
-        draft.carried.add(change(slot));
+    private static void include(PlanBuilder builder, MappingBuilder mapping) {
+        mapping.status = ColumnMapping.Status.LIVE;
+        mapping.stale = true;
+        builder.carried.add(change(mapping));
         // One that kept its place has missed changes, so it is read again whether or not backfills are on.
-        if (!slot.placed() && !draft.table.isRowFull()) {
-            place(draft, slot);
+        if (!mapping.placed() && !builder.table.isRowFull()) {
+            place(builder, mapping);
         }
     }
 
-    private static void added(Draft draft, Slot slot) {
-        Change change = change(slot);
-        Response response = draft.respond(Difference.COLUMN_ADDED);
+    private static void added(PlanBuilder builder, MappingBuilder mapping) {
+        Change change = change(mapping);
+        Response response = builder.respond(Difference.COLUMN_ADDED);
         Optional<ObservedColumn> foreign =
-                Placing.foreign(draft, slot.seen.column().name());
+                SinkColumns.foreign(builder, mapping.seen.column().name());
         List<Action> actions = ACTIONS;
-        String reason = draft.policyReason();
-        if (response == Response.KEEP && !wantedByName(draft, slot.seen) && !draft.parked(slot)) {
-            draft.slots.remove(slot);
+        String reason = builder.policyReason();
+        if (response == Response.KEEP && !wantedByName(builder, mapping.seen) && !builder.parked(mapping)) {
+            builder.mappings.remove(mapping);
             return;
-        } else if (foreign.isEmpty() && draft.table.isFull()) {
-            reason = draft.table.isRowFull()
+        } else if (foreign.isEmpty() && builder.table.isFull()) {
+            reason = builder.table.isRowFull()
                     ? "the destination's rows have no room for another column"
-                    : "the table has used all " + draft.table.slots()
+                    : "the table has used all " + builder.table.slots()
                             + " columns that the destination allows, dropped ones included";
             actions = List.of(Action.RESYNC, Action.DISCARD);
-        } else if (foreign.isPresent() && !fits(foreign.get(), slot)) {
+        } else if (foreign.isPresent() && !fits(foreign.get(), mapping)) {
             reason = "the destination has a column of that name already, of type "
                     + foreign.get().type();
-        } else if (foreign.filter(column -> overwrites(draft, column)).isPresent()) {
+        } else if (foreign.filter(column -> overwrites(builder, column)).isPresent()) {
             reason = "the destination has a column of that name already, with values that the source's would replace";
             actions = List.of(Action.REPLACE_COLUMN, Action.APPLY, Action.RESTORE, Action.DISCARD);
-        } else if (response == Response.CARRY || (response == Response.KEEP && !draft.parked(slot))) {
-            draft.carried.add(change);
-            place(draft, slot);
+        } else if (response == Response.CARRY || (response == Response.KEEP && !builder.parked(mapping))) {
+            builder.carried.add(change);
+            place(builder, mapping);
             return;
         }
-        if (response == Response.HOLD_TABLE || draft.essential(slot) || wantedByName(draft, slot.seen)) {
-            draft.holdTable(change, reason);
-            draft.onlyResync = actions.contains(Action.APPLY) ? draft.onlyResync : reason;
-            place(draft, slot);
-        } else if (ask(draft, slot, change, change.describe() + ", and " + reason, actions)) {
-            place(draft, slot);
+        if (response == Response.HOLD_TABLE || builder.essential(mapping) || wantedByName(builder, mapping.seen)) {
+            builder.holdTable(change, reason);
+            builder.onlyResync = actions.contains(Action.APPLY) ? builder.onlyResync : reason;
+            place(builder, mapping);
+        } else if (ask(builder, mapping, change, change.describe() + ", and " + reason, actions)) {
+            place(builder, mapping);
         }
     }
 
-    private static boolean overwrites(Draft draft, ObservedColumn column) {
-        return draft.in.rules().reads()
-                && draft.destination().backfill()
-                && draft.in.facts().filled().contains(column.name());
+    private static boolean overwrites(PlanBuilder builder, ObservedColumn column) {
+        return builder.in.settings().reads()
+                && builder.destination().backfill()
+                && builder.in.facts().filled().contains(column.name());
     }
 
-    private static boolean hasOrigin(Draft draft, DesiredColumn column) {
-        Desired desired = draft.in.desired();
+    private static boolean hasOrigin(PlanBuilder builder, DesiredColumn column) {
+        DesiredTable desired = builder.in.desired();
         return desired.isVariant(column)
-                && draft.slotOf(desired.originOf(column).sourceId()).isPresent();
+                && builder.mappingOf(desired.originOf(column).sourceId()).isPresent();
     }
 
     /** Values of another type than their column's are a change of type, by which only they are held. */
-    private static void variant(Draft draft, Slot slot) {
-        DesiredColumn origin = draft.in.desired().originOf(slot.seen);
-        Change change = Change.ofColumn(Change.Kind.TYPE_CHANGED, origin.name(), origin.type(), slot.seen.type());
-        Response response = draft.respond(Difference.TYPE_CHANGED);
-        boolean room = !draft.table.isFull();
+    private static void variant(PlanBuilder builder, MappingBuilder mapping) {
+        DesiredColumn origin = builder.in.desired().originOf(mapping.seen);
+        Change change = Change.ofColumn(Change.Kind.TYPE_CHANGED, origin.name(), origin.type(), mapping.seen.type());
+        Response response = builder.respond(Difference.TYPE_CHANGED);
+        boolean room = !builder.table.isFull();
         if (room && response == Response.HOLD_TABLE) {
-            draft.holdTable(change, draft.policyReason());
+            builder.holdTable(change, builder.policyReason());
         } else if (room && response == Response.VERSION) {
-            draft.carried.add(change);
+            builder.carried.add(change);
         } else {
             Finding finding = new Finding(
-                    slot.values(),
-                    Routes.holdsRow(draft.in, slot.binding(), false, null) ? Scope.ROW : Scope.CELL,
+                    mapping.values(),
+                    RowLayout.holdsRow(builder.in, mapping.mapping(), false, null) ? Scope.ROW : Scope.CELL,
                     List.of(change),
-                    origin.name() + " is " + origin.type() + ", and its values of type " + slot.seen.type()
+                    origin.name() + " is " + origin.type() + ", and its values of type " + mapping.seen.type()
                             + " need a column of their own" + (room ? "" : ", for which the table has no room"),
-                    slot.id,
+                    mapping.id,
                     true,
                     room ? ACTIONS : List.of(Action.DISCARD),
                     room ? "schemaPolicy: version" : "");
-            if (!Draft.carries(draft.raise(finding))) {
-                draft.blocked.add(slot.id);
+            if (!PlanBuilder.carries(builder.raise(finding))) {
+                builder.blocked.add(mapping.id);
                 return;
             }
         }
-        place(draft, slot);
+        place(builder, mapping);
     }
 
-    private static void missing(Draft draft, Slot slot) {
+    private static void missing(PlanBuilder builder, MappingBuilder mapping) {
         Change change = Change.ofColumn(
                 Change.Kind.COLUMN_MISSING,
-                slot.seen.name(),
+                mapping.seen.name(),
                 null,
-                slot.seen.column().type());
-        boolean essential = draft.essential(slot);
+                mapping.seen.column().type());
+        boolean essential = builder.essential(mapping);
         if (essential) {
-            draft.holdTable(change, "");
+            builder.holdTable(change, "");
         }
-        if (essential || ask(draft, slot, change, change.describe(), ACTIONS)) {
-            Placing.add(draft, slot, slot.place().suffix());
-            slot.refill();
+        if (essential || ask(builder, mapping, change, change.describe(), ACTIONS)) {
+            SinkColumns.add(builder, mapping, mapping.place().suffix());
+            mapping.refill();
         }
     }
 
-    private static boolean ask(Draft draft, Slot slot, Change change, String message, List<Action> actions) {
-        String setting = "excludeColumns: [" + slot.seen.name() + "]";
-        Action decision = draft.raise(
-                new Finding(slot.values(), Scope.COLUMN, List.of(change), message, slot.id, false, actions, setting));
+    private static boolean ask(
+            PlanBuilder builder, MappingBuilder mapping, Change change, String message, List<Action> actions) {
+        String setting = "excludeColumns: [" + mapping.seen.name() + "]";
+        Action decision = builder.raise(new Finding(
+                mapping.values(), Scope.COLUMN, List.of(change), message, mapping.id, false, actions, setting));
         if (decision == Action.REPLACE_COLUMN) {
-            String name = Placing.foreign(draft, slot.seen.column().name())
+            String name = SinkColumns.foreign(builder, mapping.seen.column().name())
                     .orElseThrow()
                     .name();
-            draft.table.run(new Step.RenameColumn(name, draft.table.free(name, Versions.REPLACED)));
+            builder.table.run(new Step.RenameColumn(name, builder.table.free(name, Versions.REPLACED)));
         }
-        boolean carried = Draft.carries(decision) || decision == Action.REPLACE_COLUMN;
+        boolean carried = PlanBuilder.carries(decision) || decision == Action.REPLACE_COLUMN;
         if (!carried) {
-            draft.blocked.add(slot.id);
+            builder.blocked.add(mapping.id);
             // Values that are discarded meanwhile must still come with the column, if it is ever added.
-            slot.stale |= draft.dismissed(slot.values(), change);
+            mapping.stale |= builder.dismissed(mapping.values(), change);
         }
         return carried;
     }
 
-    private static void place(Draft draft, Slot slot) {
+    private static void place(PlanBuilder builder, MappingBuilder mapping) {
         Optional<ObservedColumn> foreign =
-                Placing.foreign(draft, slot.seen.column().name()).filter(column -> fits(column, slot));
-        slot.acceptName();
+                SinkColumns.foreign(builder, mapping.seen.column().name()).filter(column -> fits(column, mapping));
+        mapping.acceptName();
         if (foreign.isPresent()) {
-            Placing.adopt(slot, foreign.get());
+            SinkColumns.adopt(mapping, foreign.get());
         } else {
-            Placing.add(draft, slot, "");
+            SinkColumns.add(builder, mapping, "");
         }
-        boolean prefilled = foreign.isPresent() || slot.seen.column().defaultValue() != null;
-        fill(draft, slot, slot.stale || prefilled);
+        boolean prefilled = foreign.isPresent() || mapping.seen.column().defaultValue() != null;
+        fill(builder, mapping, mapping.stale || prefilled);
     }
 
     /** Has the column read, if backfills are on. A row with no key is found by all its values, so it needs them anyway. */
-    static void fill(Draft draft, Slot slot, boolean lacksValues) {
-        slot.stale = lacksValues && (draft.destination().backfill() || draft.keyless());
-        slot.unfilled = lacksValues && !slot.stale;
+    static void fill(PlanBuilder builder, MappingBuilder mapping, boolean lacksValues) {
+        mapping.stale = lacksValues && (builder.destination().backfill() || builder.keyless());
+        mapping.unfilled = lacksValues && !mapping.stale;
     }
 
-    private static boolean fits(ObservedColumn column, Slot slot) {
-        return Widening.covers(column.type(), slot.seen.column().type());
+    private static boolean fits(ObservedColumn column, MappingBuilder mapping) {
+        return Widening.covers(column.type(), mapping.seen.column().type());
     }
 
-    private static Change change(Slot slot) {
-        return Change.ofColumn(Change.Kind.COLUMN_ADDED, slot.seen.name(), null, slot.seen.type());
+    private static Change change(MappingBuilder mapping) {
+        return Change.ofColumn(Change.Kind.COLUMN_ADDED, mapping.seen.name(), null, mapping.seen.type());
     }
 }

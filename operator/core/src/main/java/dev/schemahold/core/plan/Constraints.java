@@ -1,7 +1,7 @@
 package dev.schemahold.core.plan;
 
 import dev.schemahold.core.ddl.Step;
-import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.schema.Column;
 import java.util.List;
@@ -18,52 +18,53 @@ final class Constraints {
      *
      * @return whether the key is still to be set, because one of its columns is not there yet
      */
-    static boolean planKey(Draft draft) {
-        Desired desired = draft.in.desired();
-        List<Slot> parts = desired.key().stream()
-                .flatMap(id -> draft.slotOf(id).stream())
-                .filter(Slot::placed)
+    static boolean planKey(PlanBuilder builder) {
+        DesiredTable desired = builder.in.desired();
+        List<MappingBuilder> parts = desired.key().stream()
+                .flatMap(id -> builder.mappingOf(id).stream())
+                .filter(MappingBuilder::placed)
                 .toList();
         boolean complete = parts.size() == desired.key().size();
-        List<Integer> ids = parts.stream().map(slot -> slot.id).toList();
-        Set<String> names = parts.stream().map(slot -> slot.place().name()).collect(Collectors.toSet());
-        boolean accepted = complete && Set.copyOf(ids).equals(Set.copyOf(draft.key));
-        if (accepted && names.equals(Set.copyOf(draft.table.key()))) {
+        List<Integer> ids = parts.stream().map(mapping -> mapping.id).toList();
+        Set<String> names =
+                parts.stream().map(mapping -> mapping.place().name()).collect(Collectors.toSet());
+        boolean accepted = complete && Set.copyOf(ids).equals(Set.copyOf(builder.key));
+        if (accepted && names.equals(Set.copyOf(builder.table.key()))) {
             return false;
         }
         // The Pipeline names the very key that the destination has, so someone has decided already.
         if (complete
-                && names.equals(Set.copyOf(draft.table.key()))
-                && !draft.in.rules().stream().key().isEmpty()
-                && draft.in.facts().parked().isEmpty()) {
-            draft.key = ids;
-            draft.forget = true;
+                && names.equals(Set.copyOf(builder.table.key()))
+                && !builder.in.settings().stream().key().isEmpty()
+                && builder.in.facts().parked().isEmpty()) {
+            builder.key = ids;
+            builder.forget = true;
             return false;
         }
         List<String> from = accepted
-                ? draft.table.key()
-                : draft.key.stream()
-                        .flatMap(id -> draft.slots.stream().filter(slot -> slot.id == id))
-                        .map(slot -> slot.name)
+                ? builder.table.key()
+                : builder.key.stream()
+                        .flatMap(id -> builder.mappings.stream().filter(mapping -> mapping.id == id))
+                        .map(mapping -> mapping.name)
                         .toList();
         List<String> to =
                 desired.key().stream().map(id -> desired.column(id).name()).toList();
-        draft.holdTable(
+        builder.holdTable(
                 Change.ofTable(Change.Kind.KEY_CHANGED, spell(from), spell(to)), "rows could overwrite each other");
-        if (draft.in.rules().movesRows() && !accepted) {
+        if (builder.in.settings().movesRows() && !accepted) {
             if (!complete
-                    || draft.in.facts().filling()
-                    || parts.stream().anyMatch(slot -> slot.stale || !slot.live())) {
-                draft.onlyResync = "the destination does not have every value of the new key";
-            } else if (!draft.in.facts().parked().isEmpty()) {
-                draft.onlyResync = "held values are kept under the old key";
+                    || builder.in.facts().filling()
+                    || parts.stream().anyMatch(mapping -> mapping.stale || !mapping.live())) {
+                builder.onlyResync = "the destination does not have every value of the new key";
+            } else if (!builder.in.facts().parked().isEmpty()) {
+                builder.onlyResync = "held values are kept under the old key";
             }
-            draft.forget = true;
+            builder.forget = true;
         }
         if (complete) {
-            Placing.key(draft);
-        } else if (!draft.table.key().isEmpty()) {
-            draft.table.run(new Step.SetKey(List.of()));
+            SinkColumns.key(builder);
+        } else if (!builder.table.key().isEmpty()) {
+            builder.table.run(new Step.SetKey(List.of()));
         }
         return !complete;
     }
@@ -73,26 +74,26 @@ final class Constraints {
     }
 
     /** Acts when the declaration changes, so what someone has since done by hand is left alone. */
-    static void planColumns(Draft draft, boolean empty) {
-        for (Slot slot : draft.slots) {
-            if (!slot.present || !slot.live() || !slot.placed()) {
+    static void planColumns(PlanBuilder builder, boolean empty) {
+        for (MappingBuilder mapping : builder.mappings) {
+            if (!mapping.present || !mapping.live() || !mapping.placed()) {
                 continue;
             }
-            Column wanted = slot.seen.column();
-            String name = slot.place().name();
-            if (!Objects.equals(wanted.defaultValue(), slot.wanted.defaultValue())) {
-                draft.table.run(new Step.SetDefault(name, wanted.defaultValue()));
+            Column wanted = mapping.seen.column();
+            String name = mapping.place().name();
+            if (!Objects.equals(wanted.defaultValue(), mapping.wanted.defaultValue())) {
+                builder.table.run(new Step.SetDefault(name, wanted.defaultValue()));
             }
             boolean unfilled = !empty
-                    && draft.in.rules().movesRows()
-                    && (draft.in.facts().filling() || slot.stale || draft.parked(slot));
-            boolean nullable = wanted.nullable() || (slot.wanted.nullable() && unfilled);
-            if (nullable != slot.wanted.nullable()
-                    && nullable != draft.table.column(slot.place()).nullable()
-                    && !draft.table.key().contains(name)) {
-                draft.table.run(new Step.SetNullable(name, nullable));
+                    && builder.in.settings().movesRows()
+                    && (builder.in.facts().filling() || mapping.stale || builder.parked(mapping));
+            boolean nullable = wanted.nullable() || (mapping.wanted.nullable() && unfilled);
+            if (nullable != mapping.wanted.nullable()
+                    && nullable != builder.table.column(mapping.place()).nullable()
+                    && !builder.table.key().contains(name)) {
+                builder.table.run(new Step.SetNullable(name, nullable));
             }
-            slot.acceptConstraints(nullable, wanted.defaultValue());
+            mapping.acceptConstraints(nullable, wanted.defaultValue());
         }
     }
 }

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Step;
-import dev.schemahold.core.desired.Pins;
+import dev.schemahold.core.desired.NameHistory;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
@@ -25,129 +25,131 @@ final class Drops {
 
     private Drops() {}
 
-    static void plan(Draft draft) {
-        for (Slot slot : List.copyOf(draft.slots)) {
-            boolean excluded = slot.present ? slot.seen.excluded() : isHiddenByName(draft, slot);
-            if (slot.present && !excluded) {
-                removeClearVersions(draft, slot);
+    static void plan(PlanBuilder builder) {
+        for (MappingBuilder mapping : List.copyOf(builder.mappings)) {
+            boolean excluded = mapping.present ? mapping.seen.excluded() : isHiddenByName(builder, mapping);
+            if (mapping.present && !excluded) {
+                removeClearVersions(builder, mapping);
                 continue;
             }
-            if (!excluded && !slot.seen.excluded() && slot.status == Binding.Status.EXCLUDED) {
-                slot.status = Binding.Status.KEPT;
+            if (!excluded && !mapping.seen.excluded() && mapping.status == ColumnMapping.Status.EXCLUDED) {
+                mapping.status = ColumnMapping.Status.KEPT;
             }
-            slot.columns().forEach(place -> Placing.loosen(draft, place));
-            if (excluded || slot.status == Binding.Status.EXCLUDED) {
-                exclude(draft, slot);
-            } else if (draft.parked(slot)) {
+            mapping.columns().forEach(place -> SinkColumns.loosen(builder, place));
+            if (excluded || mapping.status == ColumnMapping.Status.EXCLUDED) {
+                exclude(builder, mapping);
+            } else if (builder.parked(mapping)) {
                 // Its held values may be the only copy, so the drop is not looked at until they have been decided.
                 continue;
-            } else if (slot.columns().isEmpty()) {
-                draft.slots.remove(slot);
-            } else if (slot.live()) {
-                dropped(draft, slot);
+            } else if (mapping.columns().isEmpty()) {
+                builder.mappings.remove(mapping);
+            } else if (mapping.live()) {
+                dropped(builder, mapping);
             }
-            if (slot.status == Binding.Status.DROPPING) {
-                expire(draft, slot);
+            if (mapping.status == ColumnMapping.Status.DROPPING) {
+                expire(builder, mapping);
             }
         }
     }
 
     /** Whether a column that the source no longer has was delivered in clear, under a name that the stream now hides. */
-    private static boolean isHiddenByName(Draft draft, Slot slot) {
-        return slot.seen.treatment().isEmpty()
-                && Pins.hiddenIn(draft.in.rules().stream()).contains(slot.seen.name());
+    private static boolean isHiddenByName(PlanBuilder builder, MappingBuilder mapping) {
+        return mapping.seen.columnPolicy().isEmpty()
+                && NameHistory.hiddenIn(builder.in.settings().stream()).contains(mapping.seen.name());
     }
 
-    private static void exclude(Draft draft, Slot slot) {
-        String suspicion = slot.seen.suspectOf();
-        if (slot.live() && suspicion != null && draft.parked(slot)) {
+    private static void exclude(PlanBuilder builder, MappingBuilder mapping) {
+        String suspicion = mapping.seen.suspectOf();
+        if (mapping.live() && suspicion != null && builder.parked(mapping)) {
             // Its held values were read before there was any doubt, and may be the only copy.
             throw new Failure(
-                    Reason.INVALID_STREAM, slot.seen.name() + " may now have masked or excluded values: " + suspicion);
+                    Reason.INVALID_STREAM,
+                    mapping.seen.name() + " may now have masked or excluded values: " + suspicion);
         }
-        if (slot.status != Binding.Status.EXCLUDED) {
-            draft.purge.add(slot.id);
+        if (mapping.status != ColumnMapping.Status.EXCLUDED) {
+            builder.purge.add(mapping.id);
         }
-        slot.status = Binding.Status.EXCLUDED;
-        if (suspicion == null && !slot.columns().isEmpty()) {
-            Change change = Change.ofColumn(Change.Kind.COLUMN_EXCLUDED, slot.name, slot.type, null);
-            if (offerRemoval(draft, slot, change)) {
-                Placing.drop(draft, slot);
+        mapping.status = ColumnMapping.Status.EXCLUDED;
+        if (suspicion == null && !mapping.columns().isEmpty()) {
+            Change change = Change.ofColumn(Change.Kind.COLUMN_EXCLUDED, mapping.name, mapping.type, null);
+            if (offerRemoval(builder, mapping, change)) {
+                SinkColumns.drop(builder, mapping);
             }
         }
     }
 
     /** A masked column is never versioned, so any version that it has is older than its mask. */
-    private static void removeClearVersions(Draft draft, Slot slot) {
-        if (!slot.seen.masked() || slot.versions.isEmpty()) {
+    private static void removeClearVersions(PlanBuilder builder, MappingBuilder mapping) {
+        if (!mapping.seen.masked() || mapping.versions.isEmpty()) {
             return;
         }
-        String names = slot.versions.stream().map(Placement::name).collect(joining(", "));
-        if (offerRemoval(draft, slot, Change.ofColumn(Change.Kind.COLUMN_MASKED, slot.name, names, null))) {
-            slot.versions.forEach(version -> draft.table.run(new Step.DropColumn(version.name())));
-            slot.versions.clear();
+        String names = mapping.versions.stream().map(SinkColumn::name).collect(joining(", "));
+        if (offerRemoval(builder, mapping, Change.ofColumn(Change.Kind.COLUMN_MASKED, mapping.name, names, null))) {
+            mapping.versions.forEach(version -> builder.table.run(new Step.DropColumn(version.name())));
+            mapping.versions.clear();
         }
     }
 
-    private static boolean offerRemoval(Draft draft, Slot slot, Change change) {
+    private static boolean offerRemoval(PlanBuilder builder, MappingBuilder mapping, Change change) {
         List<Action> actions = List.of(Action.APPLY, Action.DISCARD);
-        return Draft.carries(draft.raise(new Finding(
-                "excluded:" + slot.id, Scope.COLUMN, List.of(change), change.describe(), 0, false, actions, "")));
+        return PlanBuilder.carries(builder.raise(new Finding(
+                "excluded:" + mapping.id, Scope.COLUMN, List.of(change), change.describe(), 0, false, actions, "")));
     }
 
-    private static void dropped(Draft draft, Slot slot) {
-        DestinationSettings.DroppedColumns setting = draft.destination().droppedColumns();
-        Response response = draft.respond(Difference.COLUMN_DROPPED);
-        Change change = change(slot);
+    private static void dropped(PlanBuilder builder, MappingBuilder mapping) {
+        DestinationSettings.DroppedColumns setting = builder.destination().droppedColumns();
+        Response response = builder.respond(Difference.COLUMN_DROPPED);
+        Change change = change(mapping);
         if (response == Response.HOLD_TABLE) {
-            draft.holdTable(change, draft.policyReason());
-            slot.status = Binding.Status.KEPT;
+            builder.holdTable(change, builder.policyReason());
+            mapping.status = ColumnMapping.Status.KEPT;
             if (setting != DestinationSettings.DroppedColumns.KEEP) {
-                remove(draft, slot);
+                remove(builder, mapping);
             }
         } else if (response == Response.HOLD_CHANGE) {
-            ask(draft, slot, draft.policyReason());
+            ask(builder, mapping, builder.policyReason());
         } else if (response == Response.KEEP || setting == DestinationSettings.DroppedColumns.KEEP) {
-            draft.carried.add(change);
-            slot.status = Binding.Status.KEPT;
+            builder.carried.add(change);
+            mapping.status = ColumnMapping.Status.KEPT;
         } else if (setting == DestinationSettings.DroppedColumns.HOLD) {
-            ask(draft, slot, draft.destination().name() + " holds dropped columns");
+            ask(builder, mapping, builder.destination().name() + " holds dropped columns");
         } else {
-            draft.carried.add(change);
-            slot.status = Binding.Status.DROPPING;
-            slot.missingSince = draft.in.now();
+            builder.carried.add(change);
+            mapping.status = ColumnMapping.Status.DROPPING;
+            mapping.missingSince = builder.in.now();
         }
     }
 
-    private static void expire(Draft draft, Slot slot) {
-        Instant due = requireNonNull(slot.missingSince).plus(draft.destination().dropAfter());
-        if (draft.destination().droppedColumns() != DestinationSettings.DroppedColumns.DROP
-                || draft.respond(Difference.COLUMN_DROPPED) != Response.CARRY) {
-            slot.status = Binding.Status.KEPT;
+    private static void expire(PlanBuilder builder, MappingBuilder mapping) {
+        Instant due =
+                requireNonNull(mapping.missingSince).plus(builder.destination().dropAfter());
+        if (builder.destination().droppedColumns() != DestinationSettings.DroppedColumns.DROP
+                || builder.respond(Difference.COLUMN_DROPPED) != Response.CARRY) {
+            mapping.status = ColumnMapping.Status.KEPT;
             return;
         }
-        if (due.isAfter(draft.in.now())) {
-            draft.warnings.add(
-                    slot.name + " will be dropped after " + due.truncatedTo(ChronoUnit.SECONDS) + " unless it returns");
+        if (due.isAfter(builder.in.now())) {
+            builder.warnings.add(mapping.name + " will be dropped after " + due.truncatedTo(ChronoUnit.SECONDS)
+                    + " unless it returns");
             return;
         }
-        List<TableName> views = slot.columns().stream()
-                .flatMap(place -> draft.table.viewsBlocking(new Step.DropColumn(place.name())).stream())
+        List<TableName> views = mapping.columns().stream()
+                .flatMap(place -> builder.table.viewsBlocking(new Step.DropColumn(place.name())).stream())
                 .distinct()
                 .toList();
         if (views.isEmpty()) {
-            draft.carried.add(change(slot));
-            remove(draft, slot);
+            builder.carried.add(change(mapping));
+            remove(builder, mapping);
         } else {
-            ask(draft, slot, Retyping.dependents(views));
+            ask(builder, mapping, Retyping.dependents(views));
         }
     }
 
-    private static void ask(Draft draft, Slot slot, String reason) {
-        Change change = change(slot);
-        String setting = draft.respond(Difference.COLUMN_DROPPED) == Response.CARRY ? "droppedColumns: keep" : "";
-        Action decision = draft.raise(new Finding(
-                "dropped:" + slot.id,
+    private static void ask(PlanBuilder builder, MappingBuilder mapping, String reason) {
+        Change change = change(mapping);
+        String setting = builder.respond(Difference.COLUMN_DROPPED) == Response.CARRY ? "droppedColumns: keep" : "";
+        Action decision = builder.raise(new Finding(
+                "dropped:" + mapping.id,
                 Scope.COLUMN,
                 List.of(change),
                 change.describe() + ", and " + reason,
@@ -156,19 +158,19 @@ final class Drops {
                 ACTIONS,
                 setting));
         if (decision == Action.DISCARD) {
-            slot.status = Binding.Status.KEPT;
+            mapping.status = ColumnMapping.Status.KEPT;
         } else if (decision != null) {
-            remove(draft, slot);
+            remove(builder, mapping);
         }
     }
 
-    private static void remove(Draft draft, Slot slot) {
-        Placing.drop(draft, slot);
-        slot.status = Binding.Status.KEPT;
-        draft.slots.remove(slot);
+    private static void remove(PlanBuilder builder, MappingBuilder mapping) {
+        SinkColumns.drop(builder, mapping);
+        mapping.status = ColumnMapping.Status.KEPT;
+        builder.mappings.remove(mapping);
     }
 
-    private static Change change(Slot slot) {
-        return Change.ofColumn(Change.Kind.COLUMN_DROPPED, slot.name, slot.type, null);
+    private static Change change(MappingBuilder mapping) {
+        return Change.ofColumn(Change.Kind.COLUMN_DROPPED, mapping.name, mapping.type, null);
     }
 }

@@ -1,7 +1,7 @@
 package dev.schemahold.core.plan;
 
 import dev.schemahold.core.ddl.Dialect;
-import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
@@ -18,35 +18,38 @@ final class Misfits {
     private Misfits() {}
 
     /** Raises the finding, and gives the type that someone has asked the column to take, if any. */
-    static Optional<DataType> plan(Draft draft, Slot slot) {
-        ObservedColumn column = draft.table.column(slot.place());
-        DataType mapped = mapped(draft, slot, slot.seen.type());
-        DataType exact = mapped(draft, slot, draft.in.rules().dialect().exact(slot.seen.type()));
+    static Optional<DataType> plan(PlanBuilder builder, MappingBuilder mapping) {
+        ObservedColumn column = builder.table.column(mapping.place());
+        DataType mapped = mapped(builder, mapping, mapping.seen.type());
+        DataType exact =
+                mapped(builder, mapping, builder.in.settings().dialect().exact(mapping.seen.type()));
         DataType roomy =
                 Widening.covers(column.type(), mapped) || Widening.covers(column.type(), exact) ? exact : mapped;
-        Misfit misfit = draft.in.facts().misfits().get(slot.id);
-        boolean required = !column.nullable() && !draft.inKey(slot);
+        Misfit misfit = builder.in.facts().misfits().get(mapping.id);
+        boolean required = !column.nullable() && !builder.inKey(mapping);
         Change change = Change.ofColumn(
                 Change.Kind.VALUE_DOES_NOT_FIT,
-                slot.seen.name(),
-                slot.seen.type(),
+                mapping.seen.name(),
+                mapping.seen.type(),
                 column.type() + (required ? " not null" : ""));
         Finding finding = new Finding(
-                slot.values(),
-                Routes.holdsRow(draft.in, slot.binding(), draft.inKey(slot), column) ? Scope.ROW : Scope.CELL,
+                mapping.values(),
+                RowLayout.holdsRow(builder.in, mapping.mapping(), builder.inKey(mapping), column)
+                        ? Scope.ROW
+                        : Scope.CELL,
                 List.of(change),
-                misfit == null ? change.describe() : misfit.describe(slot.seen.name()),
-                slot.id,
+                misfit == null ? change.describe() : misfit.describe(mapping.seen.name()),
+                mapping.id,
                 true,
                 actions(misfit, !Widening.covers(column.type(), roomy)),
                 misfit == null
-                        ? "a columns[].type that holds every value, or excludeColumns: [" + slot.seen.name() + "]"
+                        ? "a columns[].type that holds every value, or excludeColumns: [" + mapping.seen.name() + "]"
                         : "");
-        if (draft.raise(finding) != Action.APPLY) {
+        if (builder.raise(finding) != Action.APPLY) {
             return Optional.empty();
         }
         if (misfit == Misfit.TOO_LARGE) {
-            slot.refill();
+            mapping.refill();
             return Optional.empty();
         }
         return Optional.of(roomy);
@@ -65,15 +68,15 @@ final class Misfits {
     }
 
     /** The destination's type for this column if its values had that one. */
-    private static DataType mapped(Draft draft, Slot slot, DataType source) {
-        Desired desired = draft.in.desired();
-        int at = desired.key().indexOf(slot.sourceId);
-        Dialect dialect = draft.in.rules().dialect();
+    private static DataType mapped(PlanBuilder builder, MappingBuilder mapping, DataType source) {
+        DesiredTable desired = builder.in.desired();
+        int at = desired.key().indexOf(mapping.sourceId);
+        Dialect dialect = builder.in.settings().dialect();
         if (at < 0) {
             return dialect.map(source);
         }
         List<DataType> key = desired.key().stream()
-                .map(id -> id == slot.sourceId ? source : desired.column(id).type())
+                .map(id -> id == mapping.sourceId ? source : desired.column(id).type())
                 .toList();
         return dialect.mapKey(key).get(at);
     }

@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways out of a table's findings, each with the SQL that it would run. */
 public final class Options {
-    private final Situation in;
-    private final @Nullable Situation latest;
+    private final PlanInput in;
+    private final @Nullable PlanInput latest;
     private final Function<Finding, List<String>> otherHolds;
     private @Nullable Rebuild rebuild;
 
     /**
-     * Takes a situation in which nothing is left to do without a person.
+     * Takes an input in which nothing is left to do without a person.
      *
      * @param latest the same with the source's newest shape, which a resync would bring; null when there can be none
      * @param otherHolds names the table's open holds apart from a finding's own
      */
-    public Options(Situation in, @Nullable Situation latest, Function<Finding, List<String>> otherHolds) {
+    public Options(PlanInput in, @Nullable PlanInput latest, Function<Finding, List<String>> otherHolds) {
         this.in = in;
         this.latest = latest;
         this.otherHolds = otherHolds;
@@ -37,7 +37,7 @@ public final class Options {
         List<Option> options = new ArrayList<>();
         for (Action action : finding.actions()) {
             if (action == Action.RESYNC) {
-                if (latest != null && in.rules().reads()) {
+                if (latest != null && in.settings().reads()) {
                     options.add(resync(finding, latest));
                 }
             } else if (action == Action.RESTORE) {
@@ -47,35 +47,35 @@ public final class Options {
                         List.of(),
                         List.of()));
             } else {
-                Review review = Review.preview(in, Map.of(finding.subject(), action));
-                List<Hazard> hazards = new ArrayList<>(review.hazards());
-                if (review.followup().load() != Followup.Load.NONE
-                        || !review.followup().reread().isEmpty()) {
+                PlanRun run = PlanRun.preview(in, Map.of(finding.subject(), action));
+                List<Hazard> hazards = new ArrayList<>(run.hazards());
+                if (run.followup().load() != Followup.Load.NONE
+                        || !run.followup().reread().isEmpty()) {
                     hazards.add(readsSource());
                 }
                 if (action == Action.APPLY) {
                     finding.changes().forEach(change -> loss(change).ifPresent(hazards::add));
                 }
-                if (review.followup().load() == Followup.Load.REPLACE
+                if (run.followup().load() == Followup.Load.REPLACE
                         && in.desired().key().isEmpty()) {
                     hazards.add(
                             new Hazard(
                                     Hazard.Code.REMOVES_DATA,
                                     "Replaces every row, and so removes the rows and empties the columns that the source does not have"));
                 }
-                if (review.followup().forget()
-                        && !in.rules().reads()
+                if (run.followup().forget()
+                        && !in.settings().reads()
                         && !in.facts().parked().isEmpty()) {
                     hazards.add(new Hazard(
                             Hazard.Code.REMOVES_DATA, "Drops the values that are held for the table's rows"));
                 }
                 if (action == Action.DISCARD
                         && finding.column() != 0
-                        && in.rules().movesRows()) {
+                        && in.settings().movesRows()) {
                     hazards.add(new Hazard(
                             Hazard.Code.REMOVES_DATA, "Drops the held values, which the source may no longer have"));
                 }
-                options.add(new Option(action, effect(finding, action, review), review.sql(), hazards));
+                options.add(new Option(action, effect(finding, action, run), run.sql(), hazards));
             }
         }
         return options;
@@ -98,12 +98,13 @@ public final class Options {
         return Optional.ofNullable(loss).map(message -> new Hazard(Hazard.Code.REMOVES_DATA, message));
     }
 
-    private static String effect(Finding finding, Action action, Review review) {
+    private static String effect(Finding finding, Action action, PlanRun run) {
         Change.Kind kind = finding.changes().get(0).kind();
         if (action == Action.REPLACE_COLUMN) {
             return "Renames the column that is there, and gives its name to a new column for the source's values.";
         }
-        String particular = action == Action.APPLY || action == Action.DISCARD ? Obstacles.effect(kind, action) : null;
+        String particular =
+                action == Action.APPLY || action == Action.DISCARD ? WriteConflicts.effect(kind, action) : null;
         if (particular != null) {
             return particular;
         }
@@ -127,11 +128,11 @@ public final class Options {
         }
         boolean delivers =
                 finding.column() != 0 || (finding.scope() == Scope.TABLE && kind != Change.Kind.TABLE_DROPPED);
-        return (review.sql().isEmpty() ? "Accepts the change, which needs no DDL" : "Runs the SQL")
+        return (run.sql().isEmpty() ? "Accepts the change, which needs no DDL" : "Runs the SQL")
                 + (delivers ? ", then delivers what is held." : ".");
     }
 
-    private Option resync(Finding finding, Situation newest) {
+    private Option resync(Finding finding, PlanInput newest) {
         if (rebuild == null) {
             rebuild = Rebuild.of(newest);
         }

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * One pass of the planner over one table.
  *
- * @param contract what is accepted once the steps have run, and {@code after} what the table is then expected to be
+ * @param accepted what is accepted once the steps have run, and {@code after} what the table is then expected to be
  * @param carried the changes that it accepts
- * @param blocked the bindings whose every value is to be parked
+ * @param blocked the column mappings whose every value is to be parked
  * @param refusal why a decision that it was given cannot be carried out; nothing else then counts
  */
 public record Plan(
         State state,
-        Contract contract,
+        AcceptedSchema accepted,
         List<Step> steps,
         @Nullable ObservedTable after,
         List<Change> carried,
@@ -37,11 +37,11 @@ public record Plan(
         IDLE
     }
 
-    /** A plan that changes nothing but the contract, which now records a finding as discarded. */
-    static Plan dismissing(Situation in, State state, Contract contract) {
+    /** A plan that changes nothing but the accepted schema, which now records a finding as discarded. */
+    static Plan dismissing(PlanInput in, State state, AcceptedSchema accepted) {
         return new Plan(
                 state,
-                contract,
+                accepted,
                 List.of(),
                 in.observed(),
                 List.of(),
@@ -53,10 +53,10 @@ public record Plan(
     }
 
     /** A plan that leaves everything as it is. */
-    static Plan still(Situation in, State state, List<Finding> findings, Followup followup, @Nullable String refusal) {
+    static Plan still(PlanInput in, State state, List<Finding> findings, Followup followup, @Nullable String refusal) {
         return new Plan(
                 state,
-                in.contract(),
+                in.accepted(),
                 List.of(),
                 in.observed(),
                 List.of(),

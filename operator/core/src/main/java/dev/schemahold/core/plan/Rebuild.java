@@ -2,8 +2,8 @@ package dev.schemahold.core.plan;
 
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
-import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.DesiredColumn;
+import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.settings.SchemaPolicy;
@@ -26,30 +26,30 @@ import java.util.stream.Stream;
  */
 public record Rebuild(Plan plan, Migration migration, boolean empties, List<String> removed, List<String> emptied) {
 
-    public static Rebuild of(Situation situation) {
-        Situation in = new Situation(
-                situation.rules(),
-                situation.contract(),
-                situation.desired(),
-                situation.observed(),
-                situation.news().moved() ? News.MOVED : News.NONE,
-                Situation.Facts.NONE,
-                situation.now());
+    public static Rebuild of(PlanInput input) {
+        PlanInput in = new PlanInput(
+                input.settings(),
+                input.accepted(),
+                input.desired(),
+                input.observed(),
+                input.sourceChanges().moved() ? SourceChanges.MOVED : SourceChanges.NONE,
+                PlanInput.Facts.NONE,
+                input.now());
         ObservedTable observed = in.observed();
         if (observed == null) {
             Plan plan = created(in);
             return new Rebuild(plan, migrate(in, plan.steps()), true, List.of(), List.of());
         }
-        Draft draft = new Draft(in, Map.of());
-        List<String> removed = reshape(draft);
-        List<String> foreign = draft.table.columns().stream()
+        PlanBuilder builder = new PlanBuilder(in, Map.of());
+        List<String> removed = reshape(builder);
+        List<String> foreign = builder.table.columns().stream()
                 .filter(column ->
-                        draft.ownerOf(column).isEmpty() && !column.name().equals(draft.deletedAt))
+                        builder.ownerOf(column).isEmpty() && !column.name().equals(builder.deletedAt))
                 .map(ObservedColumn::name)
                 .toList();
-        if (draft.table.slots() > in.rules().dialect().maxColumns()) {
-            Plan plan = created(
-                    new Situation(in.rules(), in.contract(), in.desired(), null, in.news(), in.facts(), in.now()));
+        if (builder.table.slots() > in.settings().dialect().maxColumns()) {
+            Plan plan = created(new PlanInput(
+                    in.settings(), in.accepted(), in.desired(), null, in.sourceChanges(), in.facts(), in.now()));
             List<Step> steps = Stream.concat(Stream.of(new Step.DropTable()), plan.steps().stream())
                     .toList();
             return new Rebuild(
@@ -59,27 +59,31 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
                     Stream.concat(removed.stream(), foreign.stream()).toList(),
                     List.of());
         }
-        List<Step> steps = new ArrayList<>(draft.table.steps());
+        List<Step> steps = new ArrayList<>(builder.table.steps());
         // Rows are merged in place, under the DDL's lock, where emptying the table would lose what the source never
         // had.
-        boolean precious = !foreign.isEmpty() || draft.deletedAt != null;
+        boolean precious = !foreign.isEmpty() || builder.deletedAt != null;
         boolean empties = !steps.isEmpty() && !(precious && steps.stream().allMatch(Rebuild::suitsAnyRows));
         if (empties) {
             steps.add(0, new Step.Truncate());
         }
         return new Rebuild(
-                draft.finish(), migrate(in, steps), empties, removed, empties || draft.keyless() ? foreign : List.of());
+                builder.finish(),
+                migrate(in, steps),
+                empties,
+                removed,
+                empties || builder.keyless() ? foreign : List.of());
     }
 
-    private static Plan created(Situation in) {
-        Draft draft = new Draft(in, Map.of());
-        Founding.create(draft);
-        return draft.finish();
+    private static Plan created(PlanInput in) {
+        PlanBuilder builder = new PlanBuilder(in, Map.of());
+        NewTablePlanner.create(builder);
+        return builder.finish();
     }
 
-    private static Migration migrate(Situation in, List<Step> steps) {
+    private static Migration migrate(PlanInput in, List<Step> steps) {
         ObservedTable observed = in.observed();
-        return in.rules()
+        return in.settings()
                 .dialect()
                 .migration(observed == null ? in.desired().table() : observed.name(), observed, steps);
     }
@@ -91,70 +95,76 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
         return !(step instanceof Step.SetKey) && !(step instanceof Step.SetNullable set && !set.nullable());
     }
 
-    private static List<String> reshape(Draft draft) {
-        Desired desired = draft.in.desired();
-        if (draft.in.contract().established()) {
-            Matching.withDestination(draft);
-            Matching.withSource(draft);
+    private static List<String> reshape(PlanBuilder builder) {
+        DesiredTable desired = builder.in.desired();
+        if (builder.in.accepted().established()) {
+            ColumnMatcher.withDestination(builder);
+            ColumnMatcher.withSource(builder);
         } else {
-            Founding.bindByName(draft);
+            NewTablePlanner.bindByName(builder);
         }
-        draft.safeguards = draft.safeguards.keepingRows(false);
+        builder.sinkOnly = builder.sinkOnly.keepingRows(false);
         List<String> removed = new ArrayList<>();
-        for (Slot slot : List.copyOf(draft.slots)) {
-            boolean stays = slot.present && !slot.seen.excluded() && slot.placed();
-            for (Placement place : stays ? slot.versions : slot.columns()) {
+        for (MappingBuilder mapping : List.copyOf(builder.mappings)) {
+            boolean stays = mapping.present && !mapping.seen.excluded() && mapping.placed();
+            for (SinkColumn place : stays ? mapping.versions : mapping.columns()) {
                 removed.add(place.name());
-                draft.table.run(new Step.DropColumn(place.name()));
+                builder.table.run(new Step.DropColumn(place.name()));
             }
-            slot.versions.clear();
-            slot.status = slot.seen.excluded() ? Binding.Status.EXCLUDED : Binding.Status.LIVE;
-            slot.place = stays
-                    ? new Placement(
-                            slot.place().id(), slot.place().name(), slot.place().type(), "")
+            mapping.versions.clear();
+            mapping.status = mapping.seen.excluded() ? ColumnMapping.Status.EXCLUDED : ColumnMapping.Status.LIVE;
+            mapping.place = stays
+                    ? new SinkColumn(
+                            mapping.place().id(),
+                            mapping.place().name(),
+                            mapping.place().type(),
+                            "")
                     : null;
-            if (!slot.present) {
-                draft.slots.remove(slot);
+            if (!mapping.present) {
+                builder.mappings.remove(mapping);
             }
         }
-        Placing.rename(draft, draft.slots.stream().filter(Slot::placed).toList());
+        SinkColumns.rename(
+                builder,
+                builder.mappings.stream().filter(MappingBuilder::placed).toList());
         for (DesiredColumn column : desired.columns()) {
             boolean needed = desired.key().contains(column.sourceId()) || desired.cursor() == column.sourceId();
-            Optional<Slot> known = draft.slotOf(column.sourceId());
+            Optional<MappingBuilder> known = builder.mappingOf(column.sourceId());
             if (!column.excluded()
                     && (known.isPresent()
                             || needed
-                            || draft.in.rules().stream().schemaPolicy() != SchemaPolicy.IGNORE)) {
-                Slot slot = known.orElseGet(() -> draft.add(column));
-                if (needed || slot.placed() || !draft.table.isRowFull()) {
-                    retype(draft, slot);
+                            || builder.in.settings().stream().schemaPolicy() != SchemaPolicy.IGNORE)) {
+                MappingBuilder mapping = known.orElseGet(() -> builder.add(column));
+                if (needed || mapping.placed() || !builder.table.isRowFull()) {
+                    retype(builder, mapping);
                 }
             }
         }
-        Placing.markDeletes(draft);
-        Placing.key(draft);
-        Constraints.planColumns(draft, true);
-        if (!draft.table.name().equals(desired.table())) {
-            draft.table.run(new Step.RenameTable(desired.table()));
+        SinkColumns.markDeletes(builder);
+        SinkColumns.key(builder);
+        Constraints.planColumns(builder, true);
+        if (!builder.table.name().equals(desired.table())) {
+            builder.table.run(new Step.RenameTable(desired.table()));
         }
         return removed;
     }
 
-    private static void retype(Draft draft, Slot slot) {
-        DataType want = slot.seen.column().type();
-        slot.acceptName();
-        if (!slot.placed()) {
-            Placing.foreign(draft, slot.seen.column().name())
+    private static void retype(PlanBuilder builder, MappingBuilder mapping) {
+        DataType want = mapping.seen.column().type();
+        mapping.acceptName();
+        if (!mapping.placed()) {
+            SinkColumns.foreign(builder, mapping.seen.column().name())
                     .filter(column -> Widening.covers(column.type(), want))
-                    .ifPresentOrElse(column -> Placing.adopt(slot, column), () -> Placing.add(draft, slot, ""));
+                    .ifPresentOrElse(
+                            column -> SinkColumns.adopt(mapping, column), () -> SinkColumns.add(builder, mapping, ""));
         }
-        DataType actual = draft.table.column(slot.place()).type();
+        DataType actual = builder.table.column(mapping.place()).type();
         if (!actual.sameAs(want)) {
-            draft.table.run(new Step.AlterType(slot.place().name(), actual, want));
+            builder.table.run(new Step.AlterType(mapping.place().name(), actual, want));
         }
-        slot.place = slot.place().typed(want);
-        slot.acceptType();
-        slot.stale = false;
-        slot.unfilled = false;
+        mapping.place = mapping.place().typed(want);
+        mapping.acceptType();
+        mapping.stale = false;
+        mapping.unfilled = false;
     }
 }

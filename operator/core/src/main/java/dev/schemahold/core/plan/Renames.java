@@ -17,70 +17,76 @@ final class Renames {
 
     private Renames() {}
 
-    static void plan(Draft draft) {
-        List<Slot> moving = new ArrayList<>();
-        for (Slot slot : draft.slots) {
-            boolean atSource = !slot.name.equals(slot.seen.name());
+    static void plan(PlanBuilder builder) {
+        List<MappingBuilder> moving = new ArrayList<>();
+        for (MappingBuilder mapping : builder.mappings) {
+            boolean atSource = !mapping.name.equals(mapping.seen.name());
             boolean atDestination =
-                    !slot.wanted.name().equals(slot.seen.column().name());
-            if (!slot.present || slot.seen.excluded() || !(atSource || atDestination)) {
+                    !mapping.wanted.name().equals(mapping.seen.column().name());
+            if (!mapping.present || mapping.seen.excluded() || !(atSource || atDestination)) {
                 continue;
             }
-            if (slot.placed() && carries(draft, slot, atSource, atDestination) && atDestination) {
-                moving.add(slot);
-            } else if (!slot.placed() || !atDestination) {
-                slot.acceptName();
+            if (mapping.placed() && carries(builder, mapping, atSource, atDestination) && atDestination) {
+                moving.add(mapping);
+            } else if (!mapping.placed() || !atDestination) {
+                mapping.acceptName();
             }
         }
-        List<String> left = moving.stream().map(slot -> slot.place().name()).toList();
-        Placing.rename(draft, moving);
-        Placing.rename(draft, heirs(draft, left));
+        List<String> left =
+                moving.stream().map(mapping -> mapping.place().name()).toList();
+        SinkColumns.rename(builder, moving);
+        SinkColumns.rename(builder, heirs(builder, left));
     }
 
     /** The columns that were added under another name because one of these was still in use, and can now have it. */
-    private static List<Slot> heirs(Draft draft, List<String> names) {
-        return draft.slots.stream()
-                .filter(slot -> slot.present && slot.live() && slot.placed() && !slot.missing)
-                .filter(slot -> slot.wanted.name().equals(slot.seen.column().name()))
-                .filter(slot -> {
-                    String own =
-                            draft.table.natural(slot.wanted.name(), slot.place().suffix());
+    private static List<MappingBuilder> heirs(PlanBuilder builder, List<String> names) {
+        return builder.mappings.stream()
+                .filter(mapping -> mapping.present && mapping.live() && mapping.placed() && !mapping.missing)
+                .filter(mapping ->
+                        mapping.wanted.name().equals(mapping.seen.column().name()))
+                .filter(mapping -> {
+                    String own = builder.table.natural(
+                            mapping.wanted.name(), mapping.place().suffix());
                     return names.contains(own)
-                            && draft.table.find(own).isEmpty()
-                            && draft.table
-                                    .viewsBlocking(
-                                            new Step.RenameColumn(slot.place().name(), own))
+                            && builder.table.find(own).isEmpty()
+                            && builder.table
+                                    .viewsBlocking(new Step.RenameColumn(
+                                            mapping.place().name(), own))
                                     .isEmpty();
                 })
                 .toList();
     }
 
-    private static boolean carries(Draft draft, Slot slot, boolean atSource, boolean atDestination) {
+    private static boolean carries(
+            PlanBuilder builder, MappingBuilder mapping, boolean atSource, boolean atDestination) {
         Change change = atSource
-                ? Change.ofColumn(Change.Kind.COLUMN_RENAMED, slot.seen.name(), slot.name, slot.seen.name())
+                ? Change.ofColumn(Change.Kind.COLUMN_RENAMED, mapping.seen.name(), mapping.name, mapping.seen.name())
                 : Change.ofColumn(
                         Change.Kind.COLUMN_RENAMED,
-                        slot.name,
-                        slot.wanted.name(),
-                        slot.seen.column().name());
-        Response response =
-                atSource || !draft.in.rules().movesRows() ? draft.respond(Difference.COLUMN_RENAMED) : Response.CARRY;
+                        mapping.name,
+                        mapping.wanted.name(),
+                        mapping.seen.column().name());
+        Response response = atSource || !builder.in.settings().movesRows()
+                ? builder.respond(Difference.COLUMN_RENAMED)
+                : Response.CARRY;
         if (response == Response.HOLD_TABLE) {
-            draft.holdTable(change, draft.policyReason());
+            builder.holdTable(change, builder.policyReason());
             return true;
         }
-        List<TableName> views = draft.table.viewsBlocking(new Step.RenameColumn(
-                slot.place().name(),
-                draft.table.natural(slot.seen.column().name(), slot.place().suffix())));
+        List<TableName> views = builder.table.viewsBlocking(new Step.RenameColumn(
+                mapping.place().name(),
+                builder.table.natural(
+                        mapping.seen.column().name(), mapping.place().suffix())));
         boolean forViews = response == Response.CARRY && !views.isEmpty();
         if ((response == Response.CARRY && !forViews) || !atDestination) {
-            draft.carried.add(change);
+            builder.carried.add(change);
             return true;
         }
-        String message = change.describe() + ", and " + (forViews ? Retyping.dependents(views) : draft.policyReason());
-        String setting = "columns[].as: " + slot.wanted.name();
+        String message =
+                change.describe() + ", and " + (forViews ? Retyping.dependents(views) : builder.policyReason());
+        String setting = "columns[].as: " + mapping.wanted.name();
         return (forViews || response == Response.HOLD_CHANGE)
-                && Draft.carries(draft.raise(new Finding(
-                        "name:" + slot.id, Scope.COLUMN, List.of(change), message, 0, false, ACTIONS, setting)));
+                && PlanBuilder.carries(builder.raise(new Finding(
+                        "name:" + mapping.id, Scope.COLUMN, List.of(change), message, 0, false, ACTIONS, setting)));
     }
 }

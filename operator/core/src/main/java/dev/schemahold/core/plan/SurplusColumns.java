@@ -3,8 +3,8 @@ package dev.schemahold.core.plan;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.core.ddl.Dialect;
-import dev.schemahold.core.desired.Desired;
 import dev.schemahold.core.desired.DesiredColumn;
+import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
@@ -25,9 +25,9 @@ final class SurplusColumns {
     private SurplusColumns() {}
 
     /** The source's ids of the columns that even a new table has no room for. The key and the cursor come first. */
-    static Set<Integer> of(Draft draft) {
-        Desired desired = draft.in.desired();
-        Dialect dialect = draft.in.rules().dialect();
+    static Set<Integer> of(PlanBuilder builder) {
+        DesiredTable desired = builder.in.desired();
+        Dialect dialect = builder.in.settings().dialect();
         List<DataType> key = desired.key().stream()
                 .map(id -> desired.column(id).column().type())
                 .toList();
@@ -35,12 +35,12 @@ final class SurplusColumns {
         if (desired.cursor() != 0 && !desired.key().contains(desired.cursor())) {
             added.add(desired.column(desired.cursor()).column().type());
         }
-        if (draft.in.rules().deletesSoftly()) {
-            added.add(dialect.map(Placing.INSTANT));
+        if (builder.in.settings().deletesSoftly()) {
+            added.add(dialect.map(SinkColumns.INSTANT));
         }
         Set<Integer> surplus = new HashSet<>();
         for (DesiredColumn column : desired.columns()) {
-            if (column.excluded() || desired.isVariant(column) || Additions.wantedByName(draft, column)) {
+            if (column.excluded() || desired.isVariant(column) || Additions.wantedByName(builder, column)) {
                 continue;
             }
             if (!surplus.isEmpty()
@@ -54,34 +54,38 @@ final class SurplusColumns {
         return surplus;
     }
 
-    static void hold(Draft draft, List<Slot> slots) {
-        String names = slots.stream().limit(NAMED).map(slot -> slot.seen.name()).collect(joining(", "));
+    static void hold(PlanBuilder builder, List<MappingBuilder> mappings) {
+        String names = mappings.stream()
+                .limit(NAMED)
+                .map(mapping -> mapping.seen.name())
+                .collect(joining(", "));
         Change change = Change.ofTable(
                 Change.Kind.TOO_MANY_COLUMNS,
                 null,
-                slots.size() > NAMED ? names + " and " + (slots.size() - NAMED) + " more columns" : names);
-        if (draft.keyless() && draft.in.rules().reads()) {
+                mappings.size() > NAMED ? names + " and " + (mappings.size() - NAMED) + " more columns" : names);
+        if (builder.keyless() && builder.in.settings().reads()) {
             // Its rows are found by all their values.
-            draft.holdTable(change, "its rows have no key: " + ADVICE);
-            draft.onlyResync = change.describe();
+            builder.holdTable(change, "its rows have no key: " + ADVICE);
+            builder.onlyResync = change.describe();
             return;
         }
-        List<Integer> ids = slots.stream().map(slot -> slot.id).toList();
-        Slot counted = slots.stream().filter(draft::parked).findFirst().orElse(slots.get(0));
+        List<Integer> ids = mappings.stream().map(mapping -> mapping.id).toList();
+        MappingBuilder counted =
+                mappings.stream().filter(builder::parked).findFirst().orElse(mappings.get(0));
         Finding finding = new Finding(
                 SUBJECT,
-                draft.keyless() ? Scope.ROW : Scope.COLUMN,
+                builder.keyless() ? Scope.ROW : Scope.COLUMN,
                 List.of(change),
                 change.describe() + ": " + ADVICE,
                 counted.id,
                 false,
                 List.of(Action.DISCARD),
                 "includeColumns or excludeColumns");
-        if (draft.raise(finding) == Action.DISCARD) {
-            draft.discard.addAll(ids);
+        if (builder.raise(finding) == Action.DISCARD) {
+            builder.discard.addAll(ids);
         }
-        draft.blocked.addAll(ids);
+        builder.blocked.addAll(ids);
         // Values that are discarded meanwhile must still come with a column, if it is ever added.
-        slots.forEach(slot -> slot.stale = true);
+        mappings.forEach(mapping -> mapping.stale = true);
     }
 }

@@ -24,62 +24,66 @@ final class Versions {
 
     private Versions() {}
 
-    static void add(Draft draft, Slot slot) {
-        DestinationSettings.Versioning style = draft.destination().versioning();
-        DataType want = slot.seen.column().type();
-        String base = slot.wanted.name();
-        Placing.loosen(draft, slot.place());
-        slot.place = slot.place().typed(draft.table.column(slot.place()).type());
+    static void add(PlanBuilder builder, MappingBuilder mapping) {
+        DestinationSettings.Versioning style = builder.destination().versioning();
+        DataType want = mapping.seen.column().type();
+        String base = mapping.wanted.name();
+        SinkColumns.loosen(builder, mapping.place());
+        mapping.place =
+                mapping.place().typed(builder.table.column(mapping.place()).type());
         if (style == DestinationSettings.Versioning.TIMESTAMP) {
-            retire(draft, slot, base, STAMP.format(foundAt(draft, slot)));
+            retire(builder, mapping, base, STAMP.format(foundAt(builder, mapping)));
         } else if (style == DestinationSettings.Versioning.TYPE_RENAME_FIRST
-                && slot.place().suffix().isEmpty()) {
-            retire(draft, slot, base, Variants.suffix(slot.place().type()));
+                && mapping.place().suffix().isEmpty()) {
+            retire(builder, mapping, base, Variants.suffix(mapping.place().type()));
         }
-        Optional<Placement> earlier = slot.versions.stream()
+        Optional<SinkColumn> earlier = mapping.versions.stream()
                 .filter(version ->
-                        byType(style) && draft.table.column(version).type().sameAs(want))
+                        byType(style) && builder.table.column(version).type().sameAs(want))
                 .findFirst();
-        slot.versions.add(slot.place());
+        mapping.versions.add(mapping.place());
         if (earlier.isPresent()) {
-            slot.versions.remove(earlier.get());
-            slot.place = earlier.get().typed(want);
+            mapping.versions.remove(earlier.get());
+            mapping.place = earlier.get().typed(want);
         } else if (style == DestinationSettings.Versioning.COUNTER) {
-            int number = slot.versions.size() + 1;
-            while (draft.table.find(draft.table.natural(base, "__v" + number)).isPresent()) {
+            int number = mapping.versions.size() + 1;
+            while (builder.table
+                    .find(builder.table.natural(base, "__v" + number))
+                    .isPresent()) {
                 number++;
             }
-            Placing.add(draft, slot, "__v" + number);
+            SinkColumns.add(builder, mapping, "__v" + number);
         } else {
-            Placing.add(draft, slot, byType(style) ? Variants.suffix(want) : "");
+            SinkColumns.add(builder, mapping, byType(style) ? Variants.suffix(want) : "");
         }
-        Additions.fill(draft, slot, true);
+        Additions.fill(builder, mapping, true);
     }
 
     /** Gives the column's name to a new column that is read from the source, and keeps the old one beside it. */
-    static void replace(Draft draft, Slot slot) {
-        String suffix = slot.place().suffix();
-        Placing.loosen(draft, slot.place());
-        slot.place = slot.place().typed(draft.table.column(slot.place()).type());
-        retire(draft, slot, slot.wanted.name(), suffix + REPLACED);
-        slot.versions.add(slot.place());
-        Placing.add(draft, slot, suffix);
-        slot.refill();
+    static void replace(PlanBuilder builder, MappingBuilder mapping) {
+        String suffix = mapping.place().suffix();
+        SinkColumns.loosen(builder, mapping.place());
+        mapping.place =
+                mapping.place().typed(builder.table.column(mapping.place()).type());
+        retire(builder, mapping, mapping.wanted.name(), suffix + REPLACED);
+        mapping.versions.add(mapping.place());
+        SinkColumns.add(builder, mapping, suffix);
+        mapping.refill();
     }
 
     /** A change that is held goes by its hold's time, so that the SQL which was shown is the SQL that runs. */
-    private static Instant foundAt(Draft draft, Slot slot) {
-        Map<String, Instant> held = draft.in.facts().heldSince();
-        return held.getOrDefault(slot.values(), held.getOrDefault(Finding.TABLE, draft.in.now()));
+    private static Instant foundAt(PlanBuilder builder, MappingBuilder mapping) {
+        Map<String, Instant> held = builder.in.facts().heldSince();
+        return held.getOrDefault(mapping.values(), held.getOrDefault(Finding.TABLE, builder.in.now()));
     }
 
     /** The views in the way of a new version, where that leaves no column with the present one's name. */
-    static List<TableName> viewsBlocking(Draft draft, Slot slot) {
-        Placement place = slot.place();
-        return draft.destination().versioning() == DestinationSettings.Versioning.TYPE_RENAME_FIRST
+    static List<TableName> viewsBlocking(PlanBuilder builder, MappingBuilder mapping) {
+        SinkColumn place = mapping.place();
+        return builder.destination().versioning() == DestinationSettings.Versioning.TYPE_RENAME_FIRST
                         && place.suffix().isEmpty()
-                ? draft.table.viewsBlocking(new Step.RenameColumn(
-                        place.name(), draft.table.free(slot.wanted.name(), Variants.suffix(place.type()))))
+                ? builder.table.viewsBlocking(new Step.RenameColumn(
+                        place.name(), builder.table.free(mapping.wanted.name(), Variants.suffix(place.type()))))
                 : List.of();
     }
 
@@ -88,9 +92,9 @@ final class Versions {
                 || style == DestinationSettings.Versioning.TYPE_RENAME_FIRST;
     }
 
-    private static void retire(Draft draft, Slot slot, String base, String suffix) {
-        Placing.move(draft, slot, draft.table.free(base, suffix));
-        Placement place = slot.place();
-        slot.place = new Placement(place.id(), place.name(), place.type(), suffix);
+    private static void retire(PlanBuilder builder, MappingBuilder mapping, String base, String suffix) {
+        SinkColumns.move(builder, mapping, builder.table.free(base, suffix));
+        SinkColumn place = mapping.place();
+        mapping.place = new SinkColumn(place.id(), place.name(), place.type(), suffix);
     }
 }

@@ -1,6 +1,6 @@
 package dev.schemahold.core.schema;
 
-import dev.schemahold.core.Shared;
+import dev.schemahold.core.Interner;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,10 +10,10 @@ import java.util.Optional;
  * @param id survives a rename; a table that is dropped and made again has another
  * @param columns where a source types each value, later columns of one name have its values of other types
  * @param key the ids of the columns that identify a row; empty when the source declares none
- * @param storage whatever the source needs to notice, later, that values changed with no row event
+ * @param storage whatever the source needs to schema event, later, that values changed with no row event
  */
 public record SourceTable(String id, TableName name, List<SourceColumn> columns, List<Integer> key, String storage) {
-    private static final Shared<List<SourceColumn>> COLUMNS = new Shared<>();
+    private static final Interner<List<SourceColumn>> COLUMNS = new Interner<>();
 
     public SourceTable {
         columns = COLUMNS.of(List.copyOf(columns));

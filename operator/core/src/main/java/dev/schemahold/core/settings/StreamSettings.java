@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param quarantine null for cells where there is a key, and rows where there is none
  * @param includeColumns empty for all
  * @param groups columns that are held and released together
+ * @param source what its source can do for it
  */
 public record StreamSettings(
         TablePattern name,
@@ -30,9 +31,63 @@ public record StreamSettings(
         List<String> excludeColumns,
         StandIn standIn,
         List<List<String>> groups,
-        List<ColumnSettings> columns) {
-    public Capabilities source() {
-        return mode.capabilities();
+        List<ColumnSettings> columns,
+        Capabilities source) {
+
+    /** With what a source can usually do in that mode. */
+    public StreamSettings(
+            TablePattern name,
+            Mode mode,
+            SchemaPolicy schemaPolicy,
+            TypeChanges typeChanges,
+            boolean suspend,
+            @Nullable String table,
+            List<String> key,
+            @Nullable String cursor,
+            Duration lookback,
+            @Nullable Quarantine quarantine,
+            List<String> includeColumns,
+            List<String> excludeColumns,
+            StandIn standIn,
+            List<List<String>> groups,
+            List<ColumnSettings> columns) {
+        this(
+                name,
+                mode,
+                schemaPolicy,
+                typeChanges,
+                suspend,
+                table,
+                key,
+                cursor,
+                lookback,
+                quarantine,
+                includeColumns,
+                excludeColumns,
+                standIn,
+                groups,
+                columns,
+                mode.capabilities());
+    }
+
+    public StreamSettings from(Capabilities declared) {
+        return new StreamSettings(
+                name,
+                mode,
+                schemaPolicy,
+                typeChanges,
+                suspend,
+                table,
+                key,
+                cursor,
+                lookback,
+                quarantine,
+                includeColumns,
+                excludeColumns,
+                standIn,
+                groups,
+                columns,
+                declared);
     }
 
     public enum Quarantine {

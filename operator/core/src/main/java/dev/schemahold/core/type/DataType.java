@@ -1,6 +1,6 @@
 package dev.schemahold.core.type;
 
-import dev.schemahold.core.Shared;
+import dev.schemahold.core.Interner;
 
 /**
  * A column's type.
@@ -11,7 +11,7 @@ import dev.schemahold.core.Shared;
  * @param limit names whatever makes it take only some of those, such as a character set; empty for nothing
  */
 public record DataType(String dialect, String sql, Values values, String limit) {
-    private static final Shared<DataType> SHARED = new Shared<>();
+    private static final Interner<DataType> SHARED = new Interner<>();
 
     public DataType(String dialect, String sql, Values values) {
         this(dialect, sql, values, "");

@@ -5,18 +5,18 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.catalog.HiddenColumns;
 import dev.schemahold.engine.lease.FlowStateEdit;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.records.Tracked;
-import dev.schemahold.engine.rows.RowChange;
-import dev.schemahold.engine.rows.StoredFingerprints;
-import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.retry.Problems;
+import dev.schemahold.engine.spool.StoredFingerprints;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
 import dev.schemahold.engine.table.TableMachine;
-import dev.schemahold.engine.track.HiddenColumns;
+import dev.schemahold.engine.write.RowChange;
 import dev.schemahold.spi.source.ChangeConsumer;
 import dev.schemahold.spi.source.ChangeEvent;
 import dev.schemahold.spi.source.ChangeStream;
@@ -48,7 +48,7 @@ final class ChangeBatch implements ChangeConsumer {
      * Where a stream's changes come from.
      *
      * @param source null when there is no catalog to ask
-     * @param visibleIn gives, for a snapshot's mark, the test of whether it saw a transaction
+     * @param visibleIn gives, for a snapshot's position, the test of whether it saw a transaction
      * @param seenBefore the streams that had a table before this input
      * @param mostBytes when a batch is full
      */
@@ -106,7 +106,7 @@ final class ChangeBatch implements ChangeConsumer {
             if (!fill(stream)) {
                 return false;
             }
-            Map<String, Tracked> changed = new LinkedHashMap<>();
+            Map<String, TrackedTable> changed = new LinkedHashMap<>();
             for (Table table : created) {
                 tx.writing().save(table.id(), table.state());
                 changed.put(table.id(), table.tracked());
@@ -164,7 +164,7 @@ final class ChangeBatch implements ChangeConsumer {
                     .ifPresent(buffer ->
                             buffer.row(transaction, new RowChange(row.operation(), row.before(), row.after())));
         } else if (event instanceof ChangeEvent.Begin begin) {
-            transaction = begin.stamp();
+            transaction = begin.txId();
         } else if (event instanceof ChangeEvent.Commit end) {
             offset = end.position();
         } else if (event instanceof ChangeEvent.Truncate truncate) {
@@ -220,7 +220,7 @@ final class ChangeBatch implements ChangeConsumer {
         buffer.shape(
                 shape,
                 transaction,
-                source.compare(buffer.notice().shape(), shape.table()),
+                source.compare(buffer.schemaEvent().shape(), shape.table()),
                 (before, now) -> SourceFailure.guard(() -> known.inLog(before, now, source)));
     }
 
@@ -229,7 +229,7 @@ final class ChangeBatch implements ChangeConsumer {
         StreamSettings stream = settings.source().streamFor(shape.name()).orElseThrow();
         boolean later =
                 late && stream.name().exact() == null && origin.seenBefore().contains(stream.name());
-        Tracked tracked = Tracked.of(shape, stream, later).linked(Tracked.Link.CATALOG);
+        TrackedTable tracked = TrackedTable.of(shape, stream, later).linked(TrackedTable.Link.CATALOG);
         Table table = TableMachine.start(tracked, TableState.of(tracked), settings);
         tables.put(shape.id(), table);
         created.add(table);

@@ -24,7 +24,7 @@ public final class FeedIngest {
                 .flatMap(table -> Stream.ofNullable(table.stream()))
                 .map(StreamSettings::name)
                 .collect(toSet());
-        origin = new ChangeBatch.Origin(null, mark -> stamp -> false, seenBefore, Long.MAX_VALUE);
+        origin = new ChangeBatch.Origin(null, position -> txId -> false, seenBefore, Long.MAX_VALUE);
     }
 
     /**

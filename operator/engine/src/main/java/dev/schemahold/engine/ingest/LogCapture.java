@@ -3,16 +3,16 @@ package dev.schemahold.engine.ingest;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.Problem;
-import dev.schemahold.core.desired.Desired;
-import dev.schemahold.core.plan.News;
+import dev.schemahold.core.desired.DesiredTable;
+import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.engine.catalog.CatalogDiff;
+import dev.schemahold.engine.catalog.TableUpdate;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.records.Tokens;
-import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.state.Tokens;
+import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.engine.table.Table;
-import dev.schemahold.engine.track.Survey;
-import dev.schemahold.engine.track.Update;
 import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.source.ChangeLog;
 import java.util.ArrayList;
@@ -96,7 +96,7 @@ public final class LogCapture {
         return was;
     }
 
-    public void arrange(Survey survey) {
+    public void arrange(CatalogDiff diff) {
         DatabaseClient store = source;
         if (store == null) {
             return;
@@ -121,7 +121,7 @@ public final class LogCapture {
             cache.write(List.of(), cache.capture().at(SourceFailure.guard(log::create)));
             fresh = true;
         }
-        follow(log, survey);
+        follow(log, diff);
     }
 
     private void drop(DatabaseClient store) {
@@ -137,21 +137,23 @@ public final class LogCapture {
         }
     }
 
-    private void follow(ChangeLog log, Survey survey) {
+    private void follow(ChangeLog log, CatalogDiff diff) {
         Map<String, ChangeLog.Followed> wanted = new LinkedHashMap<>();
         for (Table table : cache.tables()) {
-            SourceTable now = survey.current(table.tracked());
+            SourceTable now = diff.current(table.tracked());
             if (now != null && table.followable() && (table.linked() || mayLink())) {
                 wanted.put(
                         table.id(),
                         new ChangeLog.Followed(
-                                now, Desired.keyOf(now, table.tracked().pins(), requireNonNull(table.stream()))));
+                                now,
+                                DesiredTable.keyOf(
+                                        now, table.tracked().nameHistory(), requireNonNull(table.stream()))));
             }
         }
         ChangeLog.Following following = SourceFailure.guard(() -> log.follow(List.copyOf(wanted.values())));
-        List<Update> updates = new ArrayList<>();
+        List<TableUpdate> updates = new ArrayList<>();
         for (Table table : cache.tables()) {
-            Tracked tracked = table.tracked();
+            TrackedTable tracked = table.tracked();
             boolean asked = wanted.containsKey(table.id());
             refused.compute(
                     table.id(),
@@ -163,17 +165,17 @@ public final class LogCapture {
                         || following.added().contains(tracked.shape().id())) {
                     entered.put(table.id(), cache.checks().asked() + 1);
                     SourceTable entering = SourceFailure.guard(() -> log.entering(tracked.shape()));
-                    updates.add(new Update(
+                    updates.add(new TableUpdate(
                             tracked.seeing(entering, requireNonNull(table.stream()))
-                                    .linked(Tracked.Link.LOG),
-                            tracked.link() == Tracked.Link.NEW ? null : News.GAP));
+                                    .linked(TrackedTable.Link.LOG),
+                            tracked.link() == TrackedTable.Link.NEW ? null : SourceChanges.GAP));
                 }
             } else if (!table.linked()) {
                 withdrawn.remove(table.id());
             } else if (table.stall() != null || hasLeftLog(table)) {
                 withdrawn.remove(table.id());
                 unlinked = true;
-                updates.add(new Update(tracked.unlinked(), null));
+                updates.add(new TableUpdate(tracked.unlinked(), null));
             } else {
                 // What the log has of it until now is still delivered.
                 withdrawn.putIfAbsent(table.id(), cache.checks().asked() + 1);

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.engine.catalog.CatalogDiff;
+import dev.schemahold.engine.connect.Resources;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.shared.Backoff;
-import dev.schemahold.engine.shared.RateLimit;
-import dev.schemahold.engine.shared.Resources;
+import dev.schemahold.engine.retry.Backoff;
+import dev.schemahold.engine.retry.RateLimit;
 import dev.schemahold.engine.table.Table;
-import dev.schemahold.engine.track.Survey;
 import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.source.ChangeLog;
 import java.time.Duration;
@@ -68,15 +68,14 @@ public final class LogIngest {
     }
 
     /** Whether the catalog is as the log left it, and the log has passed every check. */
-    public boolean hasNothingToConfirm(Survey survey) {
+    public boolean hasNothingToConfirm(CatalogDiff diff) {
         return ahead != null
                 && cache.checks().answered(cache.checks().asked())
                 && log().checksOnlyShapes()
                 && cache.tables().stream()
                         .allMatch(table -> !table.state().awaitsLog()
                                 && table.tracked().doubtful().isEmpty()
-                                && (!table.linked()
-                                        || table.tracked().shape().equals(survey.current(table.tracked()))));
+                                && (!table.linked() || table.tracked().shape().equals(diff.current(table.tracked()))));
     }
 
     public boolean exists() {
@@ -89,13 +88,13 @@ public final class LogIngest {
                 .log(requireNonNull(cache.capture().name()));
     }
 
-    /** Whether the snapshot with this mark saw a transaction. */
-    public Predicate<String> visibleIn(String mark) {
+    /** Whether the snapshot with this position saw a transaction. */
+    public Predicate<String> visibleIn(String position) {
         return source == null
-                ? stamp -> false
+                ? txId -> false
                 : source.source()
                         .log(requireNonNullElse(cache.capture().name(), "none"))
-                        .visibleIn(mark);
+                        .visibleIn(position);
     }
 
     /** Takes in one batch, and says whether there is more. Throws a {@link SourceFailure} only for a lost log. */

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Hazard;
-import dev.schemahold.core.desired.Desired;
-import dev.schemahold.core.desired.Pins;
+import dev.schemahold.core.desired.DesiredTable;
+import dev.schemahold.core.desired.NameHistory;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
@@ -16,9 +16,9 @@ import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
-import dev.schemahold.core.plan.News;
-import dev.schemahold.core.plan.Routes;
-import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.SourceTable;
@@ -26,10 +26,10 @@ import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.engine.lease.FlowStateEdit;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.rows.Roll;
-import dev.schemahold.engine.rows.SpoolEntry;
-import dev.schemahold.engine.rows.StoredFingerprints;
-import dev.schemahold.engine.rows.WaitingRows;
+import dev.schemahold.engine.spool.DeferredRows;
+import dev.schemahold.engine.spool.RetainedKeys;
+import dev.schemahold.engine.spool.SpoolEntry;
+import dev.schemahold.engine.spool.StoredFingerprints;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.PlanInputs;
 import dev.schemahold.engine.table.Table;
@@ -55,9 +55,9 @@ public final class PushedVersions implements TableVersions {
     private final TableBuffer buffer;
     private final Consumer<Row> onKept;
     private final String id;
-    private final Roll roll;
-    private final WaitingRows version;
-    private final WaitingRows repeats;
+    private final RetainedKeys retainedKeys;
+    private final DeferredRows version;
+    private final DeferredRows repeats;
 
     /** Takes who is to hear of each row that is kept out of the table. */
     PushedVersions(FlowStateEdit edit, TableBuffer buffer, Consumer<Row> onKept) {
@@ -66,9 +66,9 @@ public final class PushedVersions implements TableVersions {
         this.onKept = onKept;
         table = buffer.table();
         id = table.id();
-        roll = new Roll(edit.tx()::writing, id);
-        version = WaitingRows.ofVersion(edit.tx()::writing, id);
-        repeats = WaitingRows.ofRepeats(edit.tx()::writing, id);
+        retainedKeys = new RetainedKeys(edit.tx()::writing, id);
+        version = DeferredRows.ofVersion(edit.tx()::writing, id);
+        repeats = DeferredRows.ofRepeats(edit.tx()::writing, id);
     }
 
     @Override
@@ -79,21 +79,21 @@ public final class PushedVersions implements TableVersions {
 
     @Override
     public void retain(Row row) {
-        SourceTable shape = buffer.notice().shape();
-        List<Integer> key = Desired.keyOf(shape, Pins.NONE, requireNonNull(table.stream()));
-        Row screened = buffer.screened(row);
+        SourceTable shape = buffer.schemaEvent().shape();
+        List<Integer> key = DesiredTable.keyOf(shape, NameHistory.NONE, requireNonNull(table.stream()));
+        Row masked = buffer.masked(row);
         RowBuilder cells = new RowBuilder(key.size());
         for (int column : key) {
             int cell = shape.columns().indexOf(shape.column(column).orElseThrow());
-            if (!screened.sameCell(cell, row)) {
+            if (!masked.sameCell(cell, row)) {
                 throw new Failure(
                         Reason.INVALID_STREAM,
                         "the key of " + shape.id()
                                 + " is hidden, so its rows cannot be found. Name another in the stream's key");
             }
-            cells.add(screened, cell);
+            cells.add(masked, cell);
         }
-        roll.add(key, cells.build());
+        retainedKeys.add(key, cells.build());
     }
 
     @Override
@@ -103,19 +103,19 @@ public final class PushedVersions implements TableVersions {
 
     @Override
     public long fingerprint(String of, Row row) {
-        return StoredFingerprints.of(buffer.notice().shape(), of, buffer.screened(row));
+        return StoredFingerprints.of(buffer.schemaEvent().shape(), of, buffer.masked(row));
     }
 
     @Override
     public void putAside(Row row) {
-        version.add(buffer.notice(), buffer.screened(row));
+        version.add(buffer.schemaEvent(), buffer.masked(row));
         edit.counts().merge(REMOVAL + id, 1L, Long::sum);
         onKept.accept(row);
     }
 
     @Override
     public void holdRepeated(Row row) {
-        repeats.add(buffer.notice(), buffer.screened(row));
+        repeats.add(buffer.schemaEvent(), buffer.masked(row));
         edit.counts().merge(REPEATS + id, 1L, Long::sum);
         onKept.accept(row);
         open(
@@ -127,14 +127,14 @@ public final class PushedVersions implements TableVersions {
     }
 
     void flush() {
-        roll.flush();
+        retainedKeys.flush();
         version.flush();
         repeats.flush();
     }
 
     /** Gives up the version that is under way. */
     private void abandonVersion() {
-        roll.clear();
+        retainedKeys.clear();
         version.clear();
         supersede(REMOVAL, "Another version takes its place");
     }
@@ -149,8 +149,8 @@ public final class PushedVersions implements TableVersions {
 
     @Override
     public void keepAll() {
-        roll.clear();
-        version.moveTo(buffer.notice(), buffer::defer);
+        retainedKeys.clear();
+        version.moveTo(buffer.schemaEvent(), buffer::defer);
         supersede(REMOVAL, "The version removes no row any more");
     }
 
@@ -161,18 +161,18 @@ public final class PushedVersions implements TableVersions {
             return;
         }
         if (keyless()) {
-            buffer.defer(new SpoolEntry.Told(buffer.notice().with(News.TRUNCATED), ""));
-            version.moveTo(buffer.notice(), buffer::defer);
+            buffer.defer(new SpoolEntry.Schema(buffer.schemaEvent().with(SourceChanges.TRUNCATED), ""));
+            version.moveTo(buffer.schemaEvent(), buffer::defer);
         } else {
-            roll.moveTo(buffer::defer);
+            retainedKeys.moveTo(buffer::defer);
         }
         supersede(REMOVAL, "A later run completed the version");
     }
 
     @Override
     public boolean holdSweep() {
-        Routes routes = table.phase() instanceof Phase.Streaming ? table.routes() : null;
-        if (routes == null ? isEmpty() : !wouldRemove(routes)) {
+        RowLayout layout = table.phase() instanceof Phase.Streaming ? table.layout() : null;
+        if (layout == null ? isEmpty() : !wouldRemove(layout)) {
             keepAll();
             return false;
         }
@@ -208,22 +208,22 @@ public final class PushedVersions implements TableVersions {
     }
 
     private boolean isEmpty() {
-        return !table.state().contract().established() && !table.hasBacklog();
+        return !table.state().accepted().established() && !table.hasBacklog();
     }
 
-    private boolean wouldRemove(Routes routes) {
+    private boolean wouldRemove(RowLayout layout) {
         if (keyless()) {
-            Situation seen = table.plan().input();
+            PlanInput seen = table.plan().input();
             return PlanInputs.hasRows(edit.tx().readingSink(), requireNonNull(seen.observed()));
         }
-        long unlisted =
-                roll.unlisted(edit.tx().writingSink(), routes, edit.tx().term().dialect());
+        long unlisted = retainedKeys.unlisted(
+                edit.tx().writingSink(), layout, edit.tx().term().dialect());
         edit.counts().put(REMOVAL + id, unlisted);
         return unlisted > 0;
     }
 
     private boolean keyless() {
-        return buffer.notice().shape().key().isEmpty();
+        return buffer.schemaEvent().shape().key().isEmpty();
     }
 
     private static Option option(Action action, String effect, @Nullable String removes) {
@@ -290,7 +290,7 @@ public final class PushedVersions implements TableVersions {
     private static void decide(StateCache cache, Table table, Hold hold, List<Request> waiting) {
         try (FlowTransaction tx = new FlowTransaction(cache.term())) {
             FlowStateEdit edit = new FlowStateEdit(cache, tx);
-            TableBuffer buffer = new TableBuffer(tx, table, mark -> stamp -> false);
+            TableBuffer buffer = new TableBuffer(tx, table, position -> txId -> false);
             edit.holds()
                     .answer(hold, waiting)
                     .ifPresent(request -> new PushedVersions(edit, buffer, row -> {})
@@ -304,7 +304,7 @@ public final class PushedVersions implements TableVersions {
     private void carryOut(String subject, Action action) {
         if (subject.startsWith(REPEATS)) {
             if (action == Action.APPLY) {
-                repeats.moveTo(buffer.notice(), buffer::defer);
+                repeats.moveTo(buffer.schemaEvent(), buffer::defer);
             }
             dropRepeats();
             return;

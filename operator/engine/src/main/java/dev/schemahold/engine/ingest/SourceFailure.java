@@ -2,10 +2,10 @@ package dev.schemahold.engine.ingest;
 
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
-import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.retry.Problems;
 import java.util.function.Supplier;
 
-/** A failure of the source. The tenure goes on: holds are still released and what is queued is still delivered. */
+/** A failure of the source. The lease term goes on: holds are still released and what is queued is still delivered. */
 public final class SourceFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -3,27 +3,27 @@ package dev.schemahold.engine.ingest;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.schemahold.core.desired.Desired;
-import dev.schemahold.core.desired.Treatment;
-import dev.schemahold.core.plan.News;
+import dev.schemahold.core.desired.ColumnPolicy;
+import dev.schemahold.core.desired.DesiredTable;
+import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.catalog.TableUpdate;
 import dev.schemahold.engine.job.ChangeApplier;
 import dev.schemahold.engine.job.TableTransaction;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.records.Notice;
-import dev.schemahold.engine.records.Tracked;
-import dev.schemahold.engine.rows.RowChange;
-import dev.schemahold.engine.rows.Screen;
-import dev.schemahold.engine.rows.Spool;
-import dev.schemahold.engine.rows.SpoolEntry;
+import dev.schemahold.engine.spool.Spool;
+import dev.schemahold.engine.spool.SpoolEntry;
+import dev.schemahold.engine.state.SchemaEvent;
+import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
-import dev.schemahold.engine.track.Update;
+import dev.schemahold.engine.write.Masker;
+import dev.schemahold.engine.write.RowChange;
 import dev.schemahold.spi.source.ChangeEvent;
 import dev.schemahold.spi.source.Unlogged;
 import java.util.ArrayList;
@@ -47,9 +47,9 @@ final class TableBuffer {
 
     private final Function<String, Predicate<String>> visibleIn;
     private final long batch;
-    private Tracked tracked;
+    private TrackedTable tracked;
     private StreamSettings stream;
-    private @Nullable Screen screen;
+    private @Nullable Masker masker;
     private boolean direct;
     private boolean blind;
     private boolean recheck;
@@ -75,15 +75,15 @@ final class TableBuffer {
         return table;
     }
 
-    void row(String stamp, RowChange change) {
-        Screen now = screen == null ? screen() : screen;
+    void row(String txId, RowChange change) {
+        Masker now = masker == null ? masker() : masker;
         if (blind) {
             return;
         }
-        RowChange screened = change.map(now);
-        rows.stamps().add(stamp);
-        rows.changes().add(screened);
-        bytes += screened.weight();
+        RowChange masked = change.map(now);
+        rows.txIds().add(txId);
+        rows.changes().add(masked);
+        bytes += masked.weight();
         if (!direct && bytes >= ENTRY_BYTES) {
             makeRoom();
         }
@@ -96,95 +96,97 @@ final class TableBuffer {
             flush();
             return;
         }
-        String stamp = rows.stamps().remove(last);
+        String txId = rows.txIds().remove(last);
         RowChange delete = rows.changes().remove(last);
         flush();
-        rows.stamps().add(stamp);
+        rows.txIds().add(txId);
         rows.changes().add(delete);
         bytes = delete.weight();
     }
 
     /** The row as it may be stored. */
-    Row screened(Row row) {
-        return (screen == null ? screen() : screen).apply(row);
+    Row masked(Row row) {
+        return (masker == null ? masker() : masker).apply(row);
     }
 
     /** Describes the rows that it takes now. */
-    Notice notice() {
-        return tracked.notice(News.NONE);
+    SchemaEvent schemaEvent() {
+        return tracked.schemaEvent(SourceChanges.NONE);
     }
 
     /** A cell that may be another column's is treated as excluded: it is neither delivered nor stored. */
-    private Screen screen() {
-        List<Treatment> treatments = new ArrayList<>(Treatment.of(stream, tracked.shape(), tracked.pins()));
-        for (int i = 0; i < treatments.size(); i++) {
+    private Masker masker() {
+        List<ColumnPolicy> columnPolicies =
+                new ArrayList<>(ColumnPolicy.of(stream, tracked.shape(), tracked.nameHistory()));
+        for (int i = 0; i < columnPolicies.size(); i++) {
             if (tracked.doubtful().contains(tracked.shape().columns().get(i).id())) {
-                treatments.set(i, new Treatment(true, null));
+                columnPolicies.set(i, new ColumnPolicy(true, null));
             }
         }
         blind = rowsInDoubt();
-        screen = new Screen(treatments);
-        return screen;
+        masker = new Masker(columnPolicies);
+        return masker;
     }
 
     /** Whether the doubt reaches what rows are found by. */
     private boolean rowsInDoubt() {
-        List<Integer> key = Desired.keyOf(tracked.shape(), tracked.pins(), stream);
+        List<Integer> key = DesiredTable.keyOf(tracked.shape(), tracked.nameHistory(), stream);
         return !tracked.doubtful().isEmpty() && (key.isEmpty() || !Collections.disjoint(key, tracked.doubtful()));
     }
 
-    void truncate(String stamp) {
+    void truncate(String txId) {
         DestinationSettings.Truncates setting =
                 commit.term().settings().destination().truncates();
         if (setting == DestinationSettings.Truncates.APPLY && direct) {
             flush();
-            deliverer().truncate(stamp);
+            deliverer().truncate(txId);
         } else if (setting != DestinationSettings.Truncates.IGNORE
                 || stream.source().logged()) {
-            tell(News.TRUNCATED, stamp);
+            tell(SourceChanges.TRUNCATED, txId);
         }
     }
 
     /** Takes what the source changed with no row event, and what finds the columns that may have hidden values. */
-    void shape(ChangeEvent.Shape event, String stamp, Unlogged unlogged, BinaryOperator<Tracked> withSuspects) {
+    void shape(ChangeEvent.Shape event, String txId, Unlogged unlogged, BinaryOperator<TrackedTable> withSuspects) {
         if (!event.guessed().isEmpty()) {
             Set<String> names = event.table().columns().stream()
                     .filter(column -> event.guessed().contains(column.id()))
                     .map(SourceColumn::name)
                     .collect(toSet());
-            tell(News.ofUncertain(names), stamp);
+            tell(SourceChanges.ofUncertain(names), txId);
         }
-        Tracked before = tracked;
+        TrackedTable before = tracked;
         stream = before.streamAs(event.table().name(), commit.term().settings().source())
                 .orElse(stream);
         Set<Integer> doubtful = new TreeSet<>(before.doubtful());
         doubtful.addAll(event.doubtful());
-        if (Treatment.of(stream, before.shape(), before.pins()).stream().anyMatch(Treatment::hides)) {
+        if (ColumnPolicy.of(stream, before.shape(), before.nameHistory()).stream()
+                .anyMatch(ColumnPolicy::hides)) {
             // They may be a hidden column's values, which must not even be queued.
             doubtful.addAll(event.guessed());
         }
         tracked =
                 withSuspects.apply(before, before.seeing(event.table(), stream)).doubting(doubtful);
-        screen = null;
+        masker = null;
         recheck |= !doubtful.isEmpty()
                 || !before.shape().name().equals(event.table().name());
-        News news = new News(
+        SourceChanges sourceChanges = new SourceChanges(
                 unlogged.columns(),
                 unlogged.empty(),
                 unlogged.parts(),
-                unlogged.rowsRemoved() ? News.Removal.SOME : News.Removal.NONE,
+                unlogged.rowsRemoved() ? SourceChanges.Removal.SOME : SourceChanges.Removal.NONE,
                 event.keyEarly(),
                 false,
                 false);
-        if (Update.of(before, tracked, news).news() != null) {
-            tell(news, "");
+        if (TableUpdate.of(before, tracked, sourceChanges).sourceChanges() != null) {
+            tell(sourceChanges, "");
         }
     }
 
     void gone() {
         tracked = tracked.unlinked().standing(true, false).doubting(Set.of());
         recheck = true;
-        tell(News.GONE, "");
+        tell(SourceChanges.GONE, "");
     }
 
     /** The log has been compared with the catalog, so its columns are certain from here on. */
@@ -192,14 +194,15 @@ final class TableBuffer {
         if (tracked.doubtful().isEmpty()) {
             return;
         }
-        News news = new News(tracked.doubtful(), Set.of(), List.of(), News.Removal.NONE, rowsInDoubt(), false, false);
+        SourceChanges sourceChanges = new SourceChanges(
+                tracked.doubtful(), Set.of(), List.of(), SourceChanges.Removal.NONE, rowsInDoubt(), false, false);
         tracked = tracked.doubting(Set.of());
-        screen = null;
-        tell(news, "");
+        masker = null;
+        tell(sourceChanges, "");
     }
 
-    private void tell(News news, String stamp) {
-        defer(new SpoolEntry.Told(tracked.notice(news), stamp));
+    private void tell(SourceChanges sourceChanges, String txId) {
+        defer(new SpoolEntry.Schema(tracked.schemaEvent(sourceChanges), txId));
     }
 
     /** Queues an entry, and all that follows it. */
@@ -238,7 +241,7 @@ final class TableBuffer {
         saved = tx == null ? null : tx.save();
     }
 
-    Optional<Tracked> changed() {
+    Optional<TrackedTable> changed() {
         return Optional.of(tracked).filter(now -> !now.equals(table.tracked()));
     }
 

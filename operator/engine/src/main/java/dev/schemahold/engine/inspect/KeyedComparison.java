@@ -3,17 +3,17 @@ package dev.schemahold.engine.inspect;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import dev.schemahold.core.plan.Route;
-import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.plan.CellMapping;
+import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.engine.job.SnapshotReader;
 import dev.schemahold.engine.report.Verification;
-import dev.schemahold.engine.rows.Cell;
-import dev.schemahold.engine.rows.Keys;
-import dev.schemahold.engine.rows.ParkedRow;
+import dev.schemahold.engine.write.Keys;
+import dev.schemahold.engine.write.ParkedCell;
+import dev.schemahold.engine.write.ParkedRow;
 import dev.schemahold.spi.Checksum;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.Target;
@@ -37,8 +37,8 @@ final class KeyedComparison {
     private static final int RANGE_ROWS = 10_000;
     private static final int LOOKUP_ROWS = 1000;
 
-    private final Subject subject;
-    private final Routes routes;
+    private final VerifiedTable subject;
+    private final RowLayout layout;
     private final Keys keys;
     private final Target target;
     private final int[] compared;
@@ -46,17 +46,17 @@ final class KeyedComparison {
     private final Tally tally = new Tally();
     private long rows;
 
-    KeyedComparison(Subject subject) {
+    KeyedComparison(VerifiedTable subject) {
         this.subject = subject;
-        routes = subject.routes();
-        keys = new Keys(routes, subject.dialect());
+        layout = subject.layout();
+        keys = new Keys(layout, subject.dialect());
         compared = subject.compared();
         Target plain = subject.target();
-        target = routes.deletedAt() == null
+        target = layout.deletedAt() == null
                 ? plain
                 : new Target(
                         plain.table(),
-                        Stream.concat(plain.columns().stream(), Stream.of(routes.deletedAt()))
+                        Stream.concat(plain.columns().stream(), Stream.of(layout.deletedAt()))
                                 .toList(),
                         plain.keySize());
         key = subject.reader().key();
@@ -120,7 +120,7 @@ final class KeyedComparison {
     }
 
     private List<Verification.Difference> differences(List<Row> batch) {
-        return subject.withHeldValues((tx, ledger) -> {
+        return subject.withHeldValues((tx, parkedValues) -> {
             List<Row> fitted =
                     batch.stream().map(keys::fitted).filter(Objects::nonNull).toList();
             Map<Row, Row> delivered = new HashMap<>();
@@ -149,7 +149,7 @@ final class KeyedComparison {
                 }
             }
             Map<String, ParkedRow> parked =
-                    ledger.find(found.keySet().stream().map(keys::id).toList());
+                    parkedValues.find(found.keySet().stream().map(keys::id).toList());
             return found.entrySet().stream()
                     .map(entry -> explain(
                             entry.getValue(),
@@ -164,27 +164,27 @@ final class KeyedComparison {
     private Set<String> unfilled(Row there) {
         return IntStream.range(0, compared.length)
                 .filter(there::isNull)
-                .mapToObj(i -> routes.routes().get(compared[i]))
+                .mapToObj(i -> layout.cells().get(compared[i]))
                 .filter(subject::leftUnfilled)
-                .map(Route::name)
+                .map(CellMapping::name)
                 .collect(toSet());
     }
 
     private boolean live(Row row) {
-        return routes.deletedAt() == null || row.isNull(row.size() - 1);
+        return layout.deletedAt() == null || row.isNull(row.size() - 1);
     }
 
     private List<String> differing(Row row, Row there) {
         List<String> columns = new ArrayList<>();
         for (int i = 0; i < compared.length; i++) {
-            Route route = routes.routes().get(compared[i]);
+            CellMapping mapping = layout.cells().get(compared[i]);
             String value = row.text(compared[i]);
             String actual = there.text(i);
             boolean equal = (value == null || actual == null)
                     ? Objects.equals(value, actual)
-                    : subject.expected(route, value).equals(Optional.of(subject.actual(route, actual)));
+                    : subject.expected(mapping, value).equals(Optional.of(subject.actual(mapping, actual)));
             if (!equal) {
-                columns.add(route.name());
+                columns.add(mapping.name());
             }
         }
         return columns;
@@ -193,26 +193,26 @@ final class KeyedComparison {
     /** A hold explains a cell whose source value it has parked, and any cell of a column that is read again when it ends. */
     private Verification.Difference explain(
             Verification.Difference difference, Row row, @Nullable ParkedRow parked, Set<String> unfilled) {
-        Map<Integer, Cell> cells = parked == null ? Map.of() : parked.cells();
+        Map<Integer, ParkedCell> cells = parked == null ? Map.of() : parked.cells();
         Optional<String> cause = Optional.ofNullable(parked).flatMap(subject::holdOn);
         boolean keptBack = parked != null && parked.keepsRow();
         String hold = null;
         for (int cell : compared) {
-            Route route = routes.routes().get(cell);
+            CellMapping mapping = layout.cells().get(cell);
             if (difference.kind() == Verification.Kind.CHANGED
-                    && !difference.columns().contains(route.name())) {
+                    && !difference.columns().contains(mapping.name())) {
                 continue;
             }
-            Cell kept = cells.get(route.id());
+            ParkedCell kept = cells.get(mapping.id());
             // A row that is kept back has no cell for a column that was added since, and is NULL there.
             boolean has = kept == null
                     ? keptBack && row.isNull(cell)
-                    : kept.role() != Cell.Role.DISCARDED && Objects.equals(kept.value(), row.text(cell));
+                    : kept.role() != ParkedCell.Role.DISCARDED && Objects.equals(kept.value(), row.text(cell));
             boolean awaited = (keptBack || difference.kind() == Verification.Kind.CHANGED)
-                    && subject.table().state().contract().bindings().stream()
-                            .anyMatch(binding -> binding.id() == route.id() && binding.stale());
-            Optional<String> reason = has ? cause : awaited ? subject.holdOn(route.id()) : Optional.empty();
-            if (reason.isEmpty() && !unfilled.contains(route.name())) {
+                    && subject.table().state().accepted().mappings().stream()
+                            .anyMatch(column -> column.id() == mapping.id() && column.stale());
+            Optional<String> reason = has ? cause : awaited ? subject.holdOn(mapping.id()) : Optional.empty();
+            if (reason.isEmpty() && !unfilled.contains(mapping.name())) {
                 return difference;
             }
             hold = reason.orElse(requireNonNullElse(hold, "backfill: false"));
@@ -221,11 +221,11 @@ final class KeyedComparison {
     }
 
     private void findExtras() {
-        List<Route> masked = routes.deletedAt() == null ? List.of() : subject.masked();
+        List<CellMapping> masked = layout.deletedAt() == null ? List.of() : subject.masked();
         List<Column> columns = Stream.of(
                         target.key().columns().stream(),
-                        masked.stream().map(Route::column),
-                        Stream.ofNullable(routes.deletedAt()))
+                        masked.stream().map(CellMapping::column),
+                        Stream.ofNullable(layout.deletedAt()))
                 .flatMap(some -> some)
                 .toList();
         Target marks = new Target(target.table(), columns, target.keySize());
@@ -252,7 +252,7 @@ final class KeyedComparison {
     }
 
     /** A softly deleted row has nothing to be compared with, but must not be in clear. */
-    private void requireMasked(Row row, List<Route> masked) {
+    private void requireMasked(Row row, List<CellMapping> masked) {
         List<String> clear = IntStream.range(0, masked.size())
                 .filter(i ->
                         !row.isNull(target.keySize() + i) && !Mask.mayHaveWritten(row.required(target.keySize() + i)))
@@ -285,9 +285,9 @@ final class KeyedComparison {
     /** Whether the source's key could have this value. Asking it for one that it cannot have would fail. */
     private boolean possible(List<String> values) {
         return IntStream.range(0, values.size()).allMatch(i -> {
-            Route route = routes.routes().get(i);
+            CellMapping mapping = layout.cells().get(i);
             ValueFit back = subject.dialect()
-                    .fit(route.column().type(), subject.dialect().map(route.from()));
+                    .fit(mapping.column().type(), subject.dialect().map(mapping.from()));
             return back == ValueFit.NEVER || back.fit(values.get(i)) != null;
         });
     }

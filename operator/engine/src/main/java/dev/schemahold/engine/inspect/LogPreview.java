@@ -3,14 +3,14 @@ package dev.schemahold.engine.inspect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.Problem;
-import dev.schemahold.core.desired.Desired;
-import dev.schemahold.core.desired.Pins;
+import dev.schemahold.core.desired.DesiredTable;
+import dev.schemahold.core.desired.NameHistory;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.SourceSettings;
-import dev.schemahold.engine.records.Capture;
-import dev.schemahold.engine.records.Stored;
+import dev.schemahold.engine.catalog.Catalog;
 import dev.schemahold.engine.report.PlanReport;
-import dev.schemahold.engine.track.Catalog;
+import dev.schemahold.engine.state.Capture;
+import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.source.ChangeLog;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ final class LogPreview {
     private LogPreview() {}
 
     static PlanReport add(
-            PlanReport plan, SourceSettings settings, DatabaseClient source, Stored stored, Catalog catalog) {
+            PlanReport plan, SourceSettings settings, DatabaseClient source, StoredFlow stored, Catalog catalog) {
         if (!settings.followsLog()) {
             return plan;
         }
@@ -64,22 +64,24 @@ final class LogPreview {
 
     /** A sync asks for the log of a table once it has been accepted, and unless it is stalled. */
     private static List<ChangeLog.Followed> followed(
-            SourceSettings settings, Stored stored, Catalog catalog, Map<String, PlanReport.TablePlan> plans) {
-        Map<String, Stored.Table> known = new HashMap<>();
+            SourceSettings settings, StoredFlow stored, Catalog catalog, Map<String, PlanReport.TablePlan> plans) {
+        Map<String, StoredFlow.Table> known = new HashMap<>();
         stored.tables().forEach(table -> known.put(table.tracked().shape().id(), table));
         List<ChangeLog.Followed> followed = new ArrayList<>();
         for (SourceTable table : catalog.tables()) {
-            Stored.Table had = known.get(table.id());
+            StoredFlow.Table had = known.get(table.id());
             PlanReport.TablePlan plan = plans.get(table.name().toString());
-            boolean accepted = had != null && had.state().contract().established();
+            boolean accepted = had != null && had.state().accepted().established();
             if (plan == null ? accepted : plan.problem() == null) {
                 settings.streamFor(table.name())
                         .filter(stream -> stream.source().logged() && !stream.suspend())
                         .ifPresent(stream -> followed.add(new ChangeLog.Followed(
                                 table,
-                                Desired.keyOf(
+                                DesiredTable.keyOf(
                                         table,
-                                        had == null ? Pins.NONE : had.tracked().pins(),
+                                        had == null
+                                                ? NameHistory.NONE
+                                                : had.tracked().nameHistory(),
                                         stream))));
             }
         }

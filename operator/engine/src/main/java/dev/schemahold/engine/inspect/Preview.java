@@ -11,39 +11,39 @@ import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Migration;
-import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Scope;
-import dev.schemahold.core.plan.News;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.PlanRun;
+import dev.schemahold.core.plan.PlanSettings;
 import dev.schemahold.core.plan.Rebuild;
-import dev.schemahold.core.plan.Review;
-import dev.schemahold.core.plan.Rules;
-import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.records.Capture;
-import dev.schemahold.engine.records.FlowState;
-import dev.schemahold.engine.records.Notice;
-import dev.schemahold.engine.records.SnapshotOffset;
-import dev.schemahold.engine.records.Status;
-import dev.schemahold.engine.records.Stored;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.catalog.Catalog;
+import dev.schemahold.engine.catalog.CatalogDiff;
+import dev.schemahold.engine.catalog.ExistingTables;
+import dev.schemahold.engine.catalog.TableUpdate;
+import dev.schemahold.engine.connect.Connectors;
 import dev.schemahold.engine.report.PlanReport;
-import dev.schemahold.engine.shared.Connectors;
-import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.retry.Problems;
+import dev.schemahold.engine.state.Capture;
+import dev.schemahold.engine.state.FlowState;
+import dev.schemahold.engine.state.SchemaEvent;
+import dev.schemahold.engine.state.SnapshotOffset;
+import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.engine.state.StoredStatus;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.engine.table.PlanInputs;
 import dev.schemahold.engine.table.TablePlan;
-import dev.schemahold.engine.track.Catalog;
-import dev.schemahold.engine.track.Existing;
-import dev.schemahold.engine.track.Survey;
-import dev.schemahold.engine.track.Update;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.source.Unlogged;
 import java.time.Instant;
@@ -66,7 +66,7 @@ final class Preview {
     private final Instant now;
     private final Site site;
     private final List<PlanReport.TablePlan> tables = new ArrayList<>();
-    private final List<Stored.Table> after = new ArrayList<>();
+    private final List<StoredFlow.Table> after = new ArrayList<>();
     private final Map<TableName, ObservedTable> results = new HashMap<>();
     private final Set<TableName> claimed = new HashSet<>();
     private final List<PlanReport.PlannedHold> existing = new ArrayList<>();
@@ -82,7 +82,7 @@ final class Preview {
         boolean hasValues(Target columns);
 
         /** Fails when another stream has the table. */
-        void requireFree(Tracked tracked, TableName name);
+        void requireFree(TrackedTable tracked, TableName name);
 
         boolean isSource();
 
@@ -94,7 +94,7 @@ final class Preview {
     Preview(
             FlowSettings settings,
             Instant now,
-            Stored stored,
+            StoredFlow stored,
             Catalog catalog,
             BiFunction<SourceTable, SourceTable, Unlogged> compare,
             Site site) {
@@ -102,32 +102,32 @@ final class Preview {
         this.now = now;
         this.site = site;
         dialect = site.dialect(Connectors.dialect(settings));
-        Map<String, Stored.Table> known = new HashMap<>();
+        Map<String, StoredFlow.Table> known = new HashMap<>();
         stored.tables().forEach(table -> known.put(table.tracked().id(), table));
-        Survey survey =
-                new Survey(settings.source(), stored.flow().capture().at(null), stored.tracked(), catalog, compare);
-        Map<String, Problem> stalls = survey.stalls(stored.contracts());
-        for (Update update : survey.updates()) {
-            Tracked tracked = update.tracked();
+        CatalogDiff diff = new CatalogDiff(
+                settings.source(), stored.flow().capture().at(null), stored.tracked(), catalog, compare);
+        Map<String, Problem> stalls = diff.stalls(stored.acceptedSchemas());
+        for (TableUpdate update : diff.updates()) {
+            TrackedTable tracked = update.tracked();
             if (!tracked.detached()) {
-                Stored.Table table =
-                        known.getOrDefault(tracked.id(), new Stored.Table(tracked, TableState.of(tracked)));
+                StoredFlow.Table table =
+                        known.getOrDefault(tracked.id(), new StoredFlow.Table(tracked, TableState.of(tracked)));
                 plan(update, table, stalls.get(tracked.id()));
             }
         }
-        for (StreamSettings stream : survey.unmatched()) {
+        for (StreamSettings stream : diff.unmatched()) {
             TableName exact = stream.name().exact();
             if (exact == null) {
                 warnings.add(stream.name() + " matches no table yet");
             } else {
-                stalled(exact, survey.missing(exact));
+                stalled(exact, diff.missing(exact));
             }
         }
         tables.sort(Comparator.comparing(PlanReport.TablePlan::stream));
     }
 
-    private void plan(Update update, Stored.Table table, @Nullable Problem stall) {
-        Tracked tracked = update.tracked();
+    private void plan(TableUpdate update, StoredFlow.Table table, @Nullable Problem stall) {
+        TrackedTable tracked = update.tracked();
         StreamSettings stream = tracked.streamIn(settings.source()).orElseThrow();
         if (stream.suspend()) {
             warnings.add(tracked.stream() + " is suspended");
@@ -135,7 +135,7 @@ final class Preview {
             stalled(tracked.stream(), stall);
         } else {
             try {
-                plan(update, table, new Rules(stream, settings.destination(), dialect));
+                plan(update, table, new PlanSettings(stream, settings.destination(), dialect));
             } catch (Failure failure) {
                 if (Problems.isOutage(failure.problem())) {
                     throw failure;
@@ -145,7 +145,7 @@ final class Preview {
         }
     }
 
-    private void claim(Tracked tracked, TableName name) {
+    private void claim(TrackedTable tracked, TableName name) {
         site.requireFree(tracked, name);
         if (!claimed.add(name)) {
             throw new Failure(
@@ -154,43 +154,44 @@ final class Preview {
         }
     }
 
-    private void plan(Update update, Stored.Table table, Rules rules) {
-        Tracked tracked = update.tracked();
+    private void plan(TableUpdate update, StoredFlow.Table table, PlanSettings settings) {
+        TrackedTable tracked = update.tracked();
         TableState state = table.state();
         boolean waits = state.tableHold().isPresent() && table.backlog().changes() > 0;
-        News news = requireNonNullElse(update.news(), tracked.gone() ? News.GONE : News.NONE);
-        Notice notice = waits ? state.incoming() : state.incoming().then(tracked.notice(news));
-        Desired desired = PlanInputs.desired(rules, tracked, notice.shape(), site.isSource());
-        TableName name = PlanInputs.place(state.contract(), desired);
+        SourceChanges sourceChanges =
+                requireNonNullElse(update.sourceChanges(), tracked.gone() ? SourceChanges.GONE : SourceChanges.NONE);
+        SchemaEvent schemaEvent = waits ? state.incoming() : state.incoming().then(tracked.schemaEvent(sourceChanges));
+        DesiredTable desired = PlanInputs.desired(settings, tracked, schemaEvent.shape(), site.isSource());
+        TableName name = PlanInputs.place(state.accepted(), desired);
         // A table that is gone at both ends needs no name.
-        if (state.contract().established() || !notice.news().gone()) {
+        if (state.accepted().established() || !schemaEvent.sourceChanges().gone()) {
             claim(tracked, name);
         }
         ObservedTable observed = site.table(name);
-        boolean occupied = !state.contract().established() && observed != null && site.hasRows(observed);
-        Review review = Review.preview(
-                new Situation(
-                        rules,
-                        state.contract(),
+        boolean occupied = !state.accepted().established() && observed != null && site.hasRows(observed);
+        PlanRun run = PlanRun.preview(
+                new PlanInput(
+                        settings,
+                        state.accepted(),
                         desired,
                         observed,
-                        notice.news(),
+                        schemaEvent.sourceChanges(),
                         PlanInputs.facts(
                                 tracked,
                                 state,
                                 occupied,
-                                PlanInputs.filled(rules, state.contract(), desired, observed, site::hasValues)),
+                                PlanInputs.filled(settings, state.accepted(), desired, observed, site::hasValues)),
                         now),
                 Map.of());
-        // A stand-in that does not fit its column is found when the routes are made.
-        TablePlan standing = TablePlan.of(review);
-        Situation left = standing.input();
+        // A stand-in that does not fit its column is found when the layout are made.
+        TablePlan standing = TablePlan.of(run);
+        PlanInput left = standing.input();
         Optional.ofNullable(left.observed()).ifPresent(result -> results.put(result.name(), result));
-        after.add(new Stored.Table(
+        after.add(new StoredFlow.Table(
                 tracked,
                 new TableState(
-                        notice.with(left.news()),
-                        left.contract(),
+                        schemaEvent.with(left.sourceChanges()),
+                        left.accepted(),
                         List.of(),
                         BackfillQueue.EMPTY,
                         SnapshotOffset.NONE,
@@ -198,15 +199,15 @@ final class Preview {
                         null,
                         tracked.spooled(),
                         state.redacted())));
-        review.plan().warnings().forEach(warning -> warnings.add(tracked.stream() + ": " + warning));
-        report(tracked, state, review);
+        run.plan().warnings().forEach(warning -> warnings.add(tracked.stream() + ": " + warning));
+        report(tracked, state, run);
     }
 
-    private void report(Tracked tracked, TableState state, Review review) {
-        Situation left = review.after();
-        List<String> sql = new ArrayList<>(review.sql());
-        List<Hazard> hazards = new ArrayList<>(review.hazards());
-        if (review.followup().load() == Followup.Load.REBUILD) {
+    private void report(TrackedTable tracked, TableState state, PlanRun run) {
+        PlanInput left = run.after();
+        List<String> sql = new ArrayList<>(run.sql());
+        List<Hazard> hazards = new ArrayList<>(run.hazards());
+        if (run.followup().load() == Followup.Load.REBUILD) {
             Migration migration = Rebuild.of(left).migration();
             sql.addAll(migration.sql());
             hazards.addAll(migration.hazards());
@@ -214,7 +215,7 @@ final class Preview {
         }
         Function<Finding, List<Option>> options = PlanInputs.options(left, tracked, state.holds());
         List<PlanReport.PlannedHold> holds = new ArrayList<>();
-        for (Finding finding : review.plan().findings()) {
+        for (Finding finding : run.plan().findings()) {
             Optional<Hold> open = state.holds().stream()
                     .filter(hold ->
                             hold.state().isOpen() && hold.finding().subject().equals(finding.subject()))
@@ -232,11 +233,11 @@ final class Preview {
         if (!sql.isEmpty()
                 || !hazards.isEmpty()
                 || !holds.isEmpty()
-                || !review.carried().isEmpty()) {
+                || !run.carried().isEmpty()) {
             tables.add(new PlanReport.TablePlan(
                     tracked.stream().toString(),
-                    PlanInputs.place(left.contract(), left.desired()).toString(),
-                    review.carried(),
+                    PlanInputs.place(left.accepted(), left.desired()).toString(),
+                    run.carried(),
                     sql,
                     hazards,
                     holds,
@@ -265,8 +266,8 @@ final class Preview {
                     name,
                     Scope.PIPELINE,
                     changes,
-                    Existing.message(changes),
-                    Existing.options(existing.stream()
+                    ExistingTables.message(changes),
+                    ExistingTables.options(existing.stream()
                             .map(PlanReport.PlannedHold::options)
                             .toList())));
         }
@@ -294,10 +295,12 @@ final class Preview {
     }
 
     /** The records as they would be afterwards. */
-    Stored stored() {
+    StoredFlow stored() {
         Set<String> patterns = settings.source().streamNames();
-        return new Stored(
-                FlowState.NEW.with(new Capture(null, false, null, null, patterns, List.of())), Status.NONE, after);
+        return new StoredFlow(
+                FlowState.NEW.with(new Capture(null, false, null, null, patterns, List.of())),
+                StoredStatus.NONE,
+                after);
     }
 
     Map<TableName, ObservedTable> results() {

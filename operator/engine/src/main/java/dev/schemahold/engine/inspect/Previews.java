@@ -9,15 +9,15 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.FlowSettings;
-import dev.schemahold.engine.records.Owners;
-import dev.schemahold.engine.records.Stored;
-import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.catalog.Catalog;
+import dev.schemahold.engine.catalog.SourceGap;
+import dev.schemahold.engine.connect.Connectors;
 import dev.schemahold.engine.report.PlanReport;
 import dev.schemahold.engine.runtime.StateClient;
-import dev.schemahold.engine.shared.Connectors;
+import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.engine.state.TableOwners;
+import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.engine.table.PlanInputs;
-import dev.schemahold.engine.track.Catalog;
-import dev.schemahold.engine.track.SourceGap;
 import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.source.Unlogged;
@@ -36,11 +36,11 @@ public final class Previews {
     public static PlanReport live(
             StateClient client, DatabaseClient destination, @Nullable DatabaseClient source, Instant now) {
         FlowSettings settings = client.settledSettings();
-        Stored stored = client.load();
+        StoredFlow stored = client.load();
         boolean recorded = client.hasRecords();
 
         Optional<PlanReport.PlannedHold> stop =
-                stopped(stored, source != null && stored.isStranger(source.source(), source.identity()));
+                stopped(stored, source != null && stored.isOtherServer(source.source(), source.identity()));
         if (stop.isPresent()) {
             return new PlanReport(List.of(), List.of(stop.get()), List.of());
         }
@@ -51,7 +51,8 @@ public final class Previews {
         try {
             catalog = source == null
                     ? Catalog.declared(settings.source(), stored.tracked(), Connectors.dialect(settings))
-                    : Foresight.read(source.source(), settings.source(), stored, same ? stored.delivered() : Set.of());
+                    : CatalogPreview.read(
+                            source.source(), settings.source(), stored, same ? stored.delivered() : Set.of());
         } catch (Failure failure) {
             if (failure.reason() != Reason.LOG_LOST) {
                 throw failure;
@@ -71,7 +72,7 @@ public final class Previews {
     }
 
     /** The hold under which a sync would read nothing. */
-    private static Optional<PlanReport.PlannedHold> stopped(Stored stored, boolean moved) {
+    private static Optional<PlanReport.PlannedHold> stopped(StoredFlow stored, boolean moved) {
         Change change = Change.ofTable(moved ? Change.Kind.SERVER_CHANGED : Change.Kind.LOG_LOST, null, null);
         return stored.flow().holds().stream()
                 .filter(hold -> hold.undecided() && hold.finding().changes().equals(List.of(change)))
@@ -97,22 +98,22 @@ public final class Previews {
         Preview first = new Preview(
                 old,
                 now,
-                Stored.NOTHING,
-                catalog(old, Stored.NOTHING, before),
+                StoredFlow.NOTHING,
+                catalog(old, StoredFlow.NOTHING, before),
                 Previews::nothing,
                 new Imagined(Map.of()));
-        Stored stored = first.stored();
+        StoredFlow stored = first.stored();
         return new Preview(
                         settings,
                         now,
                         stored,
-                        catalog(settings, stored, Lineage.align(before, after)),
+                        catalog(settings, stored, SnapshotIds.align(before, after)),
                         Previews::nothing,
                         new Imagined(first.results()))
                 .report(List.of());
     }
 
-    private static Catalog catalog(FlowSettings settings, Stored stored, List<SourceTable> tables) {
+    private static Catalog catalog(FlowSettings settings, StoredFlow stored, List<SourceTable> tables) {
         return settings.source().endpoint() == null
                 ? Catalog.declared(settings.source(), stored.tracked(), Connectors.dialect(settings))
                 : new Catalog(tables, Map.of());
@@ -144,9 +145,9 @@ public final class Previews {
         }
 
         @Override
-        public void requireFree(Tracked tracked, TableName name) {
+        public void requireFree(TrackedTable tracked, TableName name) {
             if (recorded) {
-                client.read(records -> Owners.check(records, tracked.id(), name));
+                client.read(records -> TableOwners.check(records, tracked.id(), name));
             }
         }
 
@@ -173,7 +174,7 @@ public final class Previews {
         }
 
         @Override
-        public void requireFree(Tracked tracked, TableName name) {
+        public void requireFree(TrackedTable tracked, TableName name) {
             // Nothing but this pipeline is imagined, and a preview checks its streams against each other.
         }
 

@@ -5,7 +5,7 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.desired.Defaults;
-import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.settings.FlowSettings;
@@ -13,8 +13,8 @@ import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
+import dev.schemahold.engine.connect.Connectors;
 import dev.schemahold.engine.runtime.Schedules;
-import dev.schemahold.engine.shared.Connectors;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +49,8 @@ public final class SettingsCheck {
         Defaults.requireConstant(new Column(column.name(), type, true, column.defaultValue()));
         String value = column.standIn() == null ? null : column.standIn().value();
         boolean judged = dialect.fit(DataType.of(Values.Characters.UNBOUNDED), type) != ValueFit.NEVER;
-        if (value != null && judged && Routes.spell(value, type, dialect) == null) {
-            throw new Failure(Reason.INVALID_STREAM, Routes.unfit(column.name(), type));
+        if (value != null && judged && RowLayout.spell(value, type, dialect) == null) {
+            throw new Failure(Reason.INVALID_STREAM, RowLayout.unfit(column.name(), type));
         }
     }
 

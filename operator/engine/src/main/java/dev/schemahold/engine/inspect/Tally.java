@@ -19,7 +19,7 @@ final class Tally {
         }
     }
 
-    Verification of(Subject subject, long rows) {
+    Verification of(VerifiedTable subject, long rows) {
         return new Verification(
                 subject.table().tracked().stream().toString(),
                 rows,

@@ -2,23 +2,24 @@ package dev.schemahold.engine.inspect;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.backfill.Backfill;
-import dev.schemahold.core.desired.Desired;
-import dev.schemahold.core.plan.News;
-import dev.schemahold.core.plan.Review;
-import dev.schemahold.core.plan.Routes;
-import dev.schemahold.core.plan.Rules;
-import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.desired.DesiredTable;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.PlanRun;
+import dev.schemahold.core.plan.PlanSettings;
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.records.Stored;
-import dev.schemahold.engine.records.TableState;
 import dev.schemahold.engine.report.Verification;
+import dev.schemahold.engine.retry.Problems;
 import dev.schemahold.engine.runtime.StateClient;
-import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.table.PlanInputs;
 import dev.schemahold.engine.table.TablePlan;
 import dev.schemahold.spi.source.Source;
@@ -44,7 +45,7 @@ public final class Verifier {
 
     /** The tables that match a pattern; with none, all. */
     public List<Verification> run(List<TablePattern> only) {
-        DestinationSettings destination = client.settledSettings().destination();
+        FlowSettings settings = client.settledSettings();
         List<Verification> results = new ArrayList<>();
         Set<TablePattern> unseen = new LinkedHashSet<>(only);
         if (only.isEmpty()) {
@@ -53,15 +54,14 @@ public final class Verifier {
                     .filter(name -> name.exact() != null)
                     .forEach(unseen::add);
         }
-        for (Stored.Table table : client.load().tables()) {
+        for (StoredFlow.Table table : client.load().tables()) {
             TableName name = table.tracked().stream();
-            Optional<StreamSettings> stream =
-                    table.tracked().streamIn(client.settings().source());
+            Optional<StreamSettings> stream = table.tracked().streamIn(settings.source());
             if (stream.isPresent()
                     && !table.tracked().detached()
                     && (only.isEmpty() || only.stream().anyMatch(pattern -> pattern.matches(name)))) {
                 unseen.removeIf(pattern -> pattern.matches(name));
-                results.add(verify(table, stream.get(), destination));
+                results.add(verify(table, stream.get(), settings.destination()));
             }
         }
         unseen.forEach(
@@ -69,10 +69,10 @@ public final class Verifier {
         return results;
     }
 
-    private Verification verify(Stored.Table table, StreamSettings stream, DestinationSettings destination) {
+    private Verification verify(StoredFlow.Table table, StreamSettings stream, DestinationSettings destination) {
         String name = table.tracked().stream().toString();
         TableState state = table.state();
-        TableName place = state.contract().table();
+        TableName place = state.accepted().table();
         if (!stream.source().sendsRows()) {
             return skipped(name, "it is schemaOnly, so its rows travel by other means");
         } else if (state.tableHold().isPresent()) {
@@ -85,28 +85,28 @@ public final class Verifier {
         } else if (state.backfills().all().stream().anyMatch(Backfill::whole)) {
             return skipped(name, "it is still being loaded");
         }
-        Rules rules = new Rules(stream, destination, client.dialect());
+        PlanSettings settings = new PlanSettings(stream, destination, client.dialect());
         SourceTable shape = state.incoming().shape();
-        Desired desired = PlanInputs.desired(rules, table.tracked(), shape, false);
+        DesiredTable desired = PlanInputs.desired(settings, table.tracked(), shape, false);
         ObservedTable observed = client.sink().inspect(List.of(place)).get(place);
-        Set<String> filled = PlanInputs.filled(rules, state.contract(), desired, observed, client::hasValues);
-        Review review = Review.preview(
-                new Situation(
-                        rules,
-                        state.contract(),
+        Set<String> filled = PlanInputs.filled(settings, state.accepted(), desired, observed, client::hasValues);
+        PlanRun run = PlanRun.preview(
+                new PlanInput(
+                        settings,
+                        state.accepted(),
                         desired,
                         observed,
-                        News.NONE,
+                        SourceChanges.NONE,
                         PlanInputs.facts(table.tracked(), state, false, filled),
                         now),
                 Map.of());
-        Routes routes = review.migrations().isEmpty() ? TablePlan.of(review).routes() : null;
-        if (routes == null) {
+        RowLayout layout = run.migrations().isEmpty() ? TablePlan.of(run).layout() : null;
+        if (layout == null) {
             return skipped(name, "its table has changes that are still to be made. Run schemahold sync first");
         }
         try {
-            Subject subject = new Subject(client, source, table, stream, routes, rules.dialect());
-            return routes.keySize() == 0 ? new BagComparison(subject).run() : new KeyedComparison(subject).run();
+            VerifiedTable subject = new VerifiedTable(client, source, table, stream, layout, settings.dialect());
+            return layout.keySize() == 0 ? new KeylessComparison(subject).run() : new KeyedComparison(subject).run();
         } catch (Failure failure) {
             if (Problems.isOutage(failure.problem())) {
                 throw failure;

@@ -5,18 +5,18 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.backfill.BackfillCause;
 import dev.schemahold.core.backfill.BackfillPlanner;
-import dev.schemahold.core.desired.Treatment;
+import dev.schemahold.core.desired.ColumnPolicy;
 import dev.schemahold.core.hold.Change;
-import dev.schemahold.core.plan.Route;
-import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.plan.CellMapping;
+import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.records.Anchor;
-import dev.schemahold.engine.records.SnapshotOffset;
-import dev.schemahold.engine.rows.Writer;
+import dev.schemahold.engine.state.CursorCheckpoint;
+import dev.schemahold.engine.state.SnapshotOffset;
 import dev.schemahold.engine.table.PlanInputs;
 import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.write.TableWriter;
 import dev.schemahold.spi.sink.Stage;
 import dev.schemahold.spi.source.Selection;
 import dev.schemahold.spi.source.Snapshot;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One round of a read from the source. Nothing else touches the table meanwhile, and its changes from the log wait in
  * its spool. Those that the round has seen already are applied again, which ends in the same rows, or are skipped by
- * the snapshot's mark.
+ * the snapshot's position.
  */
 final class BackfillJob {
     private final TableTransaction tx;
@@ -55,7 +55,7 @@ final class BackfillJob {
         boolean follows = tx.stream().source().logged();
         boolean begins = read.whole() && !read.started();
         int cursor = PlanInputs.desired(
-                        tx.rules(), tx.table().tracked(), shape, tx.term().sameDatabase())
+                        tx.settings(), tx.table().tracked(), shape, tx.term().sameDatabase())
                 .cursor();
         String label = shape.column(cursor)
                 .map(column -> shape.id() + "/" + cursor + "/" + column.type())
@@ -90,10 +90,11 @@ final class BackfillJob {
             } else if (read.kind() != Backfill.Kind.SINCE) {
                 tx.backfill(new BackfillCause.Progressed(copy(snapshot, rows())));
             } else if (previous != null) {
-                Anchor anchor = offset.anchor();
-                Anchor.Rewind rewind = anchor == null ? Anchor.Rewind.NONE : anchor.rewindIn(snapshot, cursor);
-                if (anchor != null && rewind != Anchor.Rewind.NONE) {
-                    previous = rewind == Anchor.Rewind.TO_FLOOR ? anchor.floor() : null;
+                CursorCheckpoint checkpoint = offset.checkpoint();
+                CursorCheckpoint.Rewind rewind =
+                        checkpoint == null ? CursorCheckpoint.Rewind.NONE : checkpoint.rewindIn(snapshot, cursor);
+                if (checkpoint != null && rewind != CursorCheckpoint.Rewind.NONE) {
+                    previous = rewind == CursorCheckpoint.Rewind.TO_FLOOR ? checkpoint.floor() : null;
                     bookmark = previous;
                 }
                 if (previous == null) {
@@ -102,13 +103,13 @@ final class BackfillJob {
                 }
                 copy(snapshot, new Selection.Since(cursor, previous, tx.stream().lookback()));
             }
-            offset = tx.state().snapshot().reaching(snapshot.reach());
+            offset = tx.state().snapshot().withSourceHistory(snapshot.sourceHistory());
             if (bookmarks) {
-                offset = offset.anchored(anchor(snapshot, cursor, previous == null ? bookmark : previous))
+                offset = offset.checkpointed(checkpoint(snapshot, cursor, previous == null ? bookmark : previous))
                         .bookmarked(label, bookmark);
             }
             if (follows && begins && read.kind() != Backfill.Kind.MERGE) {
-                offset = offset.marked(snapshot.mark());
+                offset = offset.at(snapshot.position());
             }
         }
         tx.apply(new TableEvent.SnapshotMoved(offset));
@@ -116,18 +117,18 @@ final class BackfillJob {
     }
 
     /** Notes the last rows, after a read that began at this bookmark or, when it read nothing, ended there. */
-    private Anchor anchor(Snapshot snapshot, int cursor, @Nullable String from) {
+    private CursorCheckpoint checkpoint(Snapshot snapshot, int cursor, @Nullable String from) {
         SourceTable shape = snapshot.shape();
-        List<Treatment> treatments =
-                Treatment.of(tx.stream(), shape, tx.table().tracked().pins());
-        List<Integer> shown = IntStream.range(0, treatments.size())
-                .filter(i -> !treatments.get(i).hides())
+        List<ColumnPolicy> columnPolicies =
+                ColumnPolicy.of(tx.stream(), shape, tx.table().tracked().nameHistory());
+        List<Integer> shown = IntStream.range(0, columnPolicies.size())
+                .filter(i -> !columnPolicies.get(i).hides())
                 .mapToObj(i -> shape.columns().get(i).id())
                 .toList();
-        Anchor before = tx.state().snapshot().anchor();
+        CursorCheckpoint before = tx.state().snapshot().checkpoint();
         boolean wantsAll = read.whole() || tx.term().settings().source().initialLoad();
         String floor = wantsAll ? null : before == null ? from : before.floor();
-        return Anchor.in(snapshot, cursor, shown, floor);
+        return CursorCheckpoint.in(snapshot, cursor, shown, floor);
     }
 
     private static boolean differs(SourceTable shape, List<SourceTable> found) {
@@ -141,7 +142,10 @@ final class BackfillJob {
     private Selection.Rows rows() {
         if (read.kind() == Backfill.Kind.KEYS) {
             return new Selection.Keys(
-                    tx.table().routes().key().stream().map(Route::sourceId).toList(), read.keys());
+                    tx.table().layout().key().stream()
+                            .map(CellMapping::sourceId)
+                            .toList(),
+                    read.keys());
         }
         if (read.part() != null) {
             return new Selection.Part(read.part());
@@ -152,44 +156,44 @@ final class BackfillJob {
 
     /** Gives what is left of the read. */
     private @Nullable Backfill copy(Snapshot snapshot, Selection.Rows rows) {
-        Routes routes = tx.table().routes();
+        RowLayout layout = tx.table().layout();
         Backfill.Kind kind = read.kind();
-        if (kind == Backfill.Kind.MERGE && routes.keySize() == 0) {
+        if (kind == Backfill.Kind.MERGE && layout.keySize() == 0) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "the table has no key, so its rows cannot be merged with those in " + routes.table()
+                    "the table has no key, so its rows cannot be merged with those in " + layout.table()
                             + ". Run schemahold resync to replace them");
         }
         SnapshotReader reader = new SnapshotReader(
                 tx.stream(),
                 snapshot.shape(),
-                tx.table().tracked().pins(),
-                routes,
-                route -> !read.patches() || read.columns().contains(route.id()));
-        if (read.patches() && reader.columns().size() == routes.keySize()) {
+                tx.table().tracked().nameHistory(),
+                layout,
+                mapping -> !read.patches() || read.columns().contains(mapping.id()));
+        if (read.patches() && reader.columns().size() == layout.keySize()) {
             return null;
         }
-        NamedKey.requireUnique(snapshot, routes, rows);
+        NamedKey.requireUnique(snapshot, layout, rows);
         // Only the source's own key is known to be unique and to have an index to page by.
         boolean ownKey =
-                routes.keySize() > 0 && reader.key().equals(snapshot.shape().key());
+                layout.keySize() > 0 && reader.key().equals(snapshot.shape().key());
         boolean inRounds = ownKey && (kind == Backfill.Kind.FIRST || kind == Backfill.Kind.MERGE || read.patches());
         Selection selection = inRounds
                 ? new Selection(reader.columns(), rows, reader.key(), read.after(), roundRows)
                 : Selection.of(reader.columns(), rows);
         if (kind == Backfill.Kind.RELOAD) {
-            reload(snapshot, reader, selection, routes);
+            reload(snapshot, reader, selection, layout);
             return null;
         }
         reader.run(snapshot, selection, counted(tx, batch -> {
-            Writer writer = tx.writer(routes);
+            TableWriter writer = tx.writer(layout);
             if (kind == Backfill.Kind.COLUMNS) {
                 writer.patch(batch);
             } else if (kind == Backfill.Kind.REFRESH) {
                 writer.refresh(batch);
             } else if (kind == Backfill.Kind.FIRST
                     && ownKey
-                    && routes.key().stream().noneMatch(route -> route.digits() == Route.Digits.NEAREST)) {
+                    && layout.key().stream().noneMatch(mapping -> mapping.digits() == CellMapping.Digits.NEAREST)) {
                 writer.append(batch);
             } else {
                 writer.merge(batch);
@@ -199,31 +203,31 @@ final class BackfillJob {
     }
 
     /** Unless a person asked for it, a reload that removes what only the destination had is undone, and the table held. */
-    private void reload(Snapshot snapshot, SnapshotReader reader, Selection selection, Routes routes) {
+    private void reload(Snapshot snapshot, SnapshotReader reader, Selection selection, RowLayout layout) {
         BackfillPlanner planner = tx.table().backfillPlanner();
         boolean guarded = planner.guards(read);
-        Writer writer = tx.writer(routes);
-        List<Column> own = guarded && routes.keySize() == 0 ? tx.ownColumns(writer) : List.of();
-        Writer.Replacement replacement = writer.reload(bounds(routes), own);
+        TableWriter writer = tx.writer(layout);
+        List<Column> own = guarded && layout.keySize() == 0 ? tx.ownColumns(writer) : List.of();
+        TableWriter.Replacement replacement = writer.reload(bounds(layout), own);
         reader.run(snapshot, selection, counted(tx, replacement::add));
         replacement.finish();
         BackfillPlanner.SinkOnly sinkOnly = new BackfillPlanner.SinkOnly(
-                tx.table().safeguards().keptRows() && routes.deletedAt() == null,
+                tx.table().sinkOnly().keptRows() && layout.deletedAt() == null,
                 own.stream().map(Column::name).toList());
         Optional<Change> loss = planner.lossIn(sinkOnly, writer.removedRows(), writer.lostOwnValues());
         if (guarded && loss.isPresent()) {
-            throw Obstacle.of(loss.get());
+            throw WriteConflict.of(loss.get());
         }
     }
 
-    private Stage.@Nullable Bounds bounds(Routes routes) {
+    private Stage.@Nullable Bounds bounds(RowLayout layout) {
         Backfill.Range range = read.range();
         if (range == null) {
             return null;
         }
-        Column column = routes.routes().stream()
-                .filter(route -> route.sourceId() == range.column() && route.to() != null && !route.blocked())
-                .map(Route::column)
+        Column column = layout.cells().stream()
+                .filter(mapping -> mapping.sourceId() == range.column() && mapping.to() != null && !mapping.blocked())
+                .map(CellMapping::column)
                 .findFirst()
                 .orElseThrow(() -> new Failure(
                         Reason.INVALID_STREAM, "the range's column is no longer delivered. Choose another"));

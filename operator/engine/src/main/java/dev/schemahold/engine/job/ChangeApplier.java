@@ -5,17 +5,17 @@ import static java.util.stream.Collectors.toSet;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.backfill.BackfillCause;
 import dev.schemahold.core.backfill.BackfillPlanner;
-import dev.schemahold.core.desired.Treatment;
-import dev.schemahold.core.plan.Route;
+import dev.schemahold.core.desired.ColumnPolicy;
+import dev.schemahold.core.plan.CellMapping;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.rows.Collisions;
-import dev.schemahold.engine.rows.Keys;
-import dev.schemahold.engine.rows.RowChange;
-import dev.schemahold.engine.rows.SpoolEntry;
-import dev.schemahold.engine.rows.Writer;
+import dev.schemahold.engine.spool.SpoolEntry;
 import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.write.Collisions;
+import dev.schemahold.engine.write.Keys;
+import dev.schemahold.engine.write.RowChange;
+import dev.schemahold.engine.write.TableWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Takes changes in the shape that a table was last reviewed in, straight from the log or from its spool. */
+/** Takes changes in the shape that a table was last planned in, straight from the log or from its spool. */
 public final class ChangeApplier {
     private final TableTransaction tx;
     private final Predicate<String> loaded;
@@ -35,17 +35,17 @@ public final class ChangeApplier {
     /**
      * Makes one.
      *
-     * @param visibleIn gives, for a snapshot's mark, the test of whether it saw a transaction
+     * @param visibleIn gives, for a snapshot's position, the test of whether it saw a transaction
      */
     public ChangeApplier(TableTransaction tx, Function<String, Predicate<String>> visibleIn) {
         this.tx = tx;
-        String mark = tx.state().snapshot().mark();
-        loaded = mark == null ? stamp -> false : visibleIn.apply(mark);
+        String position = tx.state().snapshot().position();
+        loaded = position == null ? txId -> false : visibleIn.apply(position);
     }
 
     /** Whether the table was loaded from a snapshot that saw this transaction. */
-    boolean loaded(String stamp) {
-        return !stamp.isEmpty() && loaded.test(stamp);
+    boolean loaded(String txId) {
+        return !txId.isEmpty() && loaded.test(txId);
     }
 
     /** A first load that has yet to begin will see everything that the log has delivered. */
@@ -65,28 +65,28 @@ public final class ChangeApplier {
                 IntStream.range(0, tx.state().incoming().shape().columns().size())
                         .toArray());
         List<RowChange> changes = new ArrayList<>(rows.changes().size());
-        List<String> stamps = new ArrayList<>(rows.changes().size());
+        List<String> txIds = new ArrayList<>(rows.changes().size());
         for (int i = 0; i < rows.changes().size(); i++) {
-            String stamp = rows.stamps().get(i);
-            if (!loaded(stamp)) {
+            String txId = rows.txIds().get(i);
+            if (!loaded(txId)) {
                 RowChange sent = rows.changes().get(i);
                 changes.add(asSent ? sent : sent.map(row -> row.select(cells)));
-                stamps.add(stamp);
+                txIds.add(txId);
             }
         }
         if (changes.isEmpty()) {
             return;
         }
         int[] unlogged = unloggedCells();
-        if (unlogged.length > 0 && tx.table().routes().keySize() == 0) {
+        if (unlogged.length > 0 && tx.table().layout().keySize() == 0) {
             // Without those cells a row cannot even be found.
             tx.backfill(BackfillCause.RowsIncomplete.ANY);
             return;
         }
-        Writer writer = tx.writer(tx.table().routes());
+        TableWriter writer = tx.writer(tx.table().layout());
         if (tx.stream().source().logged()) {
             new PartitionMoves(tx, writer)
-                    .deliver(changes, stamps, run -> apply(writer, run, stamps.get(stamps.size() - 1)));
+                    .deliver(changes, txIds, run -> apply(writer, run, txIds.get(txIds.size() - 1)));
         } else {
             writer.apply(changes);
         }
@@ -102,42 +102,42 @@ public final class ChangeApplier {
                 .filter(column -> !column.logged())
                 .map(SourceColumn::id)
                 .collect(toSet());
-        List<Route> routes = tx.table().routes().routes();
-        return IntStream.range(0, routes.size())
-                .filter(i -> ids.contains(routes.get(i).sourceId()))
+        List<CellMapping> mappings = tx.table().layout().cells();
+        return IntStream.range(0, mappings.size())
+                .filter(i -> ids.contains(mappings.get(i).sourceId()))
                 .toArray();
     }
 
     /** The keys of the rows for which the log's reader could not find those cells either. */
     private Set<List<String>> lacking(List<RowChange> changes, int[] unlogged) {
-        Keys keys = new Keys(tx.table().routes(), tx.term().dialect());
+        Keys keys = new Keys(tx.table().layout(), tx.term().dialect());
         return changes.stream()
                 .flatMap(change -> Stream.ofNullable(change.after()))
                 .filter(row -> row.select(unlogged).hasUnsent()
-                        && !row.first(tx.table().routes().keySize()).hasUnsent())
+                        && !row.first(tx.table().layout().keySize()).hasUnsent())
                 .map(keys::text)
                 .collect(toSet());
     }
 
-    private void apply(Writer writer, List<RowChange> changes, String stamp) {
-        if (!NamedKey.isOf(tx.state().incoming().shape(), tx.table().routes())) {
+    private void apply(TableWriter writer, List<RowChange> changes, String txId) {
+        if (!NamedKey.isOf(tx.state().incoming().shape(), tx.table().layout())) {
             writer.apply(changes);
             return;
         }
         // Without a first load, a row that was never delivered may have any of the keys.
-        boolean unsettled = tx.state().snapshot().lastTaker() != null
+        boolean unsettled = tx.state().snapshot().lastCollision() != null
                 || !(tx.term().settings().source().initialLoad()
                         || tx.table().tracked().later());
         Collisions collisions =
                 writer.collisions(changes, tx.state().backfills().keys(), unsettled);
         List<Column> own = collisions.mixesRows() ? tx.ownColumns(writer) : List.of();
         if (!own.isEmpty() && writer.hasValuesIn(own)) {
-            throw Obstacle.of(
+            throw WriteConflict.of(
                     BackfillPlanner.unmatched(own.stream().map(Column::name).toList()));
         }
         writer.apply(collisions.harmless());
         if (collisions.any()) {
-            tx.apply(new TableEvent.SnapshotMoved(tx.state().snapshot().takenBy(stamp)));
+            tx.apply(new TableEvent.SnapshotMoved(tx.state().snapshot().withCollision(txId)));
         }
         if (collisions.leftKeyless()) {
             tx.backfill(BackfillCause.Plain.KEY_NULL);
@@ -151,28 +151,28 @@ public final class ChangeApplier {
         }
     }
 
-    public void truncate(String stamp) {
-        if (wanted() && !loaded(stamp)) {
-            tx.writer(tx.table().routes()).truncate();
+    public void truncate(String txId) {
+        if (wanted() && !loaded(txId)) {
+            tx.writer(tx.table().layout()).truncate();
         }
     }
 
-    /** Where each route's cell is. One that was stored under another mask or exclusion than today's counts as unsent. */
+    /** Where each cell mapping's cell is. One that was stored under another mask or exclusion than today's counts as unsent. */
     private int[] cells() {
         SourceTable shape = tx.state().incoming().shape();
-        List<Treatment> treatments =
-                Treatment.of(tx.stream(), shape, tx.table().tracked().pins());
+        List<ColumnPolicy> columnPolicies =
+                ColumnPolicy.of(tx.stream(), shape, tx.table().tracked().nameHistory());
         Map<Integer, Integer> positions = new HashMap<>();
-        for (int i = 0; i < treatments.size(); i++) {
-            if (treatments
+        for (int i = 0; i < columnPolicies.size(); i++) {
+            if (columnPolicies
                     .get(i)
                     .label()
-                    .equals(tx.state().incoming().treatments().get(i))) {
+                    .equals(tx.state().incoming().columnPolicies().get(i))) {
                 positions.put(shape.columns().get(i).id(), i);
             }
         }
-        return tx.table().routes().routes().stream()
-                .mapToInt(route -> positions.getOrDefault(route.sourceId(), -1))
+        return tx.table().layout().cells().stream()
+                .mapToInt(mapping -> positions.getOrDefault(mapping.sourceId(), -1))
                 .toArray();
     }
 }

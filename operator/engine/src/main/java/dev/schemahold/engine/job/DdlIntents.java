@@ -1,15 +1,15 @@
 package dev.schemahold.engine.job;
 
 import dev.schemahold.core.backfill.Backfill;
-import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Request;
-import dev.schemahold.core.plan.Review;
-import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.PlanRun;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.lease.FlowTransaction;
-import dev.schemahold.engine.records.Intent;
-import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.state.DdlIntent;
+import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.engine.table.PlanInputs;
 import dev.schemahold.engine.table.TableEvent;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class DdlIntents {
     private final TableTransaction tx;
     private final Map<String, List<Request>> decided;
     private final @Nullable Backfill rebuild;
-    private final List<Intent.Pass> passes = new ArrayList<>();
+    private final List<DdlIntent.Pass> passes = new ArrayList<>();
 
     DdlIntents(TableTransaction tx, Map<String, List<Request>> decided, @Nullable Backfill rebuild) {
         this.tx = tx;
@@ -32,7 +32,7 @@ final class DdlIntents {
     }
 
     /** Commits at once, beside the work's own transaction, which removes the record again. */
-    void record(Review.Pass pass) {
+    void record(PlanRun.Pass pass) {
         if (tx.term().dialect().undoesDdl()) {
             return;
         }
@@ -42,11 +42,11 @@ final class DdlIntents {
                                 .flatMap(last -> last.sql().stream()),
                         pass.migration().sql().stream())
                 .toList();
-        passes.add(new Intent.Pass(
-                Intent.Outline.of(name, pass.before()),
-                Intent.Outline.of(name, pass.plan().after()),
-                tx.state().incoming().with(pass.news()),
-                pass.plan().contract(),
+        passes.add(new DdlIntent.Pass(
+                DdlIntent.Outline.of(name, pass.before()),
+                DdlIntent.Outline.of(name, pass.plan().after()),
+                tx.state().incoming().with(pass.sourceChanges()),
+                pass.plan().accepted(),
                 pass.followup(),
                 pass.carried(),
                 sql));
@@ -54,7 +54,7 @@ final class DdlIntents {
             own.writing()
                     .save(
                             tx.table().tracked().id(),
-                            new Intent(tx.state().drained(), decided, rebuild, List.copyOf(passes)));
+                            new DdlIntent(tx.state().drained(), decided, rebuild, List.copyOf(passes)));
             own.finish();
         }
         tx.hasIntent();
@@ -62,7 +62,7 @@ final class DdlIntents {
 
     /** Returns whether there was a record. The job then ends, as no DDL may follow a write in such a sink. */
     static boolean recover(TableTransaction tx) {
-        Intent intent = tx.term().dialect().undoesDdl()
+        DdlIntent intent = tx.term().dialect().undoesDdl()
                 ? null
                 : tx.flow().reading().intent(tx.table().id()).orElse(null);
         if (intent == null) {
@@ -71,27 +71,27 @@ final class DdlIntents {
         tx.hasIntent();
         tx.apply(new TableEvent.RolledBack());
         for (int i = intent.passes().size() - 1; i >= 0; i--) {
-            Intent.Pass pass = intent.passes().get(i);
+            DdlIntent.Pass pass = intent.passes().get(i);
             TableName name = pass.after().name();
             ObservedTable table = tx.flow().readingSink().inspect(name, false);
-            Intent.Outline found = Intent.Outline.of(name, table);
+            DdlIntent.Outline found = DdlIntent.Outline.of(name, table);
             if (!found.equals(pass.before()) && pass.after().isMetBy(found)) {
-                Tracked tracked = tx.table().tracked();
-                Desired desired = PlanInputs.desired(
-                        tx.rules(),
+                TrackedTable tracked = tx.table().tracked();
+                DesiredTable desired = PlanInputs.desired(
+                        tx.settings(),
                         tracked,
                         intent.rebuild() == null ? pass.incoming().shape() : tracked.shape(),
                         false);
                 tx.apply(new TableEvent.DdlRecovered(
                         intent,
                         pass,
-                        new Situation(
-                                tx.rules(),
-                                pass.contract(),
+                        new PlanInput(
+                                tx.settings(),
+                                pass.accepted(),
                                 desired,
                                 table,
-                                pass.incoming().news(),
-                                Situation.Facts.NONE,
+                                pass.incoming().sourceChanges(),
+                                PlanInput.Facts.NONE,
                                 tx.now())));
                 break;
             }

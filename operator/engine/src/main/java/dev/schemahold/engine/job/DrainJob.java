@@ -1,11 +1,11 @@
 package dev.schemahold.engine.job;
 
 import dev.schemahold.core.backfill.BackfillCause;
-import dev.schemahold.core.plan.News;
-import dev.schemahold.engine.records.Notice;
-import dev.schemahold.engine.records.Offset;
-import dev.schemahold.engine.rows.Spool;
-import dev.schemahold.engine.rows.SpoolEntry;
+import dev.schemahold.core.plan.SourceChanges;
+import dev.schemahold.engine.spool.Spool;
+import dev.schemahold.engine.spool.SpoolEntry;
+import dev.schemahold.engine.state.SchemaEvent;
+import dev.schemahold.engine.state.SpoolOffset;
 import dev.schemahold.engine.table.TableEvent;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -48,16 +48,18 @@ final class DrainJob {
     }
 
     private void takeSchemaEvents() {
-        for (Spool.Item item = peek(); item != null && item.entry() instanceof SpoolEntry.Told told; item = peek()) {
-            take(applier.loaded(told.stamp()) ? told.notice().with(News.NONE) : told.notice());
+        for (Spool.Item item = peek();
+                item != null && item.entry() instanceof SpoolEntry.Schema schema;
+                item = peek()) {
+            take(applier.loaded(schema.txId()) ? schema.schemaEvent().with(SourceChanges.NONE) : schema.schemaEvent());
         }
     }
 
     private void takeRows() {
-        Offset from = tx.state().drained();
+        SpoolOffset from = tx.state().drained();
         long batch = -1;
         VersionSweep sweep = new VersionSweep(tx);
-        for (Spool.Item item = peek(); item != null && !(item.entry() instanceof SpoolEntry.Told); item = peek()) {
+        for (Spool.Item item = peek(); item != null && !(item.entry() instanceof SpoolEntry.Schema); item = peek()) {
             if (batch >= 0
                     && item.batch() != batch
                     && tx.state().drained().minus(from).bytes() >= BUDGET) {
@@ -68,7 +70,7 @@ final class DrainJob {
             if (item.entry() instanceof SpoolEntry.Changes rows) {
                 applier.deliver(rows);
             } else {
-                sweep.take((SpoolEntry.Kept) item.entry());
+                sweep.take((SpoolEntry.Retained) item.entry());
             }
             take(null);
         }
@@ -81,22 +83,22 @@ final class DrainJob {
         return ahead.peek();
     }
 
-    private void take(@Nullable Notice notice) {
-        tx.apply(new TableEvent.Drained(ahead.remove().end(), notice));
+    private void take(@Nullable SchemaEvent schemaEvent) {
+        tx.apply(new TableEvent.Drained(ahead.remove().end(), schemaEvent));
     }
 
-    /** Gives up the queued rows, and keeps all the news that no plan has dealt with. */
+    /** Gives up the queued rows, and keeps all the source changes that no plan has dealt with. */
     static void skip(TableTransaction tx) {
-        News news = tx.state().incoming().news();
+        SourceChanges sourceChanges = tx.state().incoming().sourceChanges();
         for (List<Spool.Item> page = tx.queued(tx.state().drained());
                 !page.isEmpty();
                 page = tx.queued(page.get(page.size() - 1).end())) {
             for (Spool.Item item : page) {
-                if (item.entry() instanceof SpoolEntry.Told told) {
-                    news = news.then(told.notice().news());
+                if (item.entry() instanceof SpoolEntry.Schema schema) {
+                    sourceChanges = sourceChanges.then(schema.schemaEvent().sourceChanges());
                 }
             }
         }
-        tx.apply(new TableEvent.SpoolSkipped(news));
+        tx.apply(new TableEvent.SpoolSkipped(sourceChanges));
     }
 }

@@ -1,9 +1,9 @@
 package dev.schemahold.engine.job;
 
 import dev.schemahold.core.backfill.BackfillQueue;
-import dev.schemahold.core.plan.Obstacles;
-import dev.schemahold.core.plan.Route;
-import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.plan.CellMapping;
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.plan.WriteConflicts;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.spi.source.Selection;
@@ -16,17 +16,17 @@ import java.util.stream.IntStream;
 final class NamedKey {
     private NamedKey() {}
 
-    /** Whether the routes' key is not unique by virtue of the source's own. */
-    static boolean isOf(SourceTable shape, Routes routes) {
-        return routes.keySize() > 0
-                && (shape.key().isEmpty() || !columns(routes).containsAll(shape.key()));
+    /** Whether the layout' key is not unique by virtue of the source's own. */
+    static boolean isOf(SourceTable shape, RowLayout layout) {
+        return layout.keySize() > 0
+                && (shape.key().isEmpty() || !columns(layout).containsAll(shape.key()));
     }
 
     /** Fails unless each of these rows has a key, and no other row of the table has the same. */
-    static void requireUnique(Snapshot snapshot, Routes routes, Selection.Rows rows) {
-        if (isOf(snapshot.shape(), routes) && !isUnique(snapshot, columns(routes), rows)) {
-            throw Obstacle.of(Obstacles.keyNotUnique(
-                    routes.key().stream().map(Route::name).toList()));
+    static void requireUnique(Snapshot snapshot, RowLayout layout, Selection.Rows rows) {
+        if (isOf(snapshot.shape(), layout) && !isUnique(snapshot, columns(layout), rows)) {
+            throw WriteConflict.of(WriteConflicts.keyNotUnique(
+                    layout.key().stream().map(CellMapping::name).toList()));
         }
     }
 
@@ -54,7 +54,7 @@ final class NamedKey {
         return snapshot.isUnique(Selection.of(key, among));
     }
 
-    private static List<Integer> columns(Routes routes) {
-        return routes.key().stream().map(Route::sourceId).toList();
+    private static List<Integer> columns(RowLayout layout) {
+        return layout.key().stream().map(CellMapping::sourceId).toList();
     }
 }

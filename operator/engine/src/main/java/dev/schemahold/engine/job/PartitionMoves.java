@@ -3,12 +3,12 @@ package dev.schemahold.engine.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.schemahold.core.plan.Obstacles;
-import dev.schemahold.core.plan.Route;
+import dev.schemahold.core.plan.CellMapping;
+import dev.schemahold.core.plan.WriteConflicts;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
-import dev.schemahold.engine.rows.RowChange;
-import dev.schemahold.engine.rows.Writer;
+import dev.schemahold.engine.write.RowChange;
+import dev.schemahold.engine.write.TableWriter;
 import dev.schemahold.spi.source.ChangeEvent;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,19 +23,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class PartitionMoves {
     private final TableTransaction tx;
-    private final Writer writer;
+    private final TableWriter writer;
     /** The cells that decide a row's partition; null until the source has been asked. */
     private @Nullable Set<Integer> deciding;
 
     private List<Column> own = List.of();
 
-    PartitionMoves(TableTransaction tx, Writer writer) {
+    PartitionMoves(TableTransaction tx, TableWriter writer) {
         this.tx = tx;
         this.writer = writer;
     }
 
     /** Hands the changes over in order, in several runs where the table must be looked at between them. */
-    void deliver(List<RowChange> changes, List<String> stamps, Consumer<List<RowChange>> sink) {
+    void deliver(List<RowChange> changes, List<String> txIds, Consumer<List<RowChange>> sink) {
         List<RowChange> run = new ArrayList<>(changes.size());
         int next = 0;
         while (next < changes.size()) {
@@ -43,7 +43,7 @@ final class PartitionMoves {
             boolean pair = change.operation() == ChangeEvent.Operation.DELETE
                     && next < changes.size()
                     && changes.get(next).operation() == ChangeEvent.Operation.INSERT
-                    && stamps.get(next).equals(stamps.get(next - 1));
+                    && txIds.get(next).equals(txIds.get(next - 1));
             if (pair
                     && isMove(
                             requireNonNull(change.before()),
@@ -67,11 +67,11 @@ final class PartitionMoves {
         if (own.isEmpty() || partition.stream().allMatch(cell -> before.sameCell(cell, after))) {
             return false;
         }
-        List<Integer> identity = others(tx.table().routes().keySize(), partition);
+        List<Integer> identity = others(tx.table().layout().keySize(), partition);
         if (!identity.isEmpty() && identity.stream().allMatch(cell -> before.sameCell(cell, after))) {
             return true;
         }
-        Boolean decided = tx.table().safeguards().movesRows();
+        Boolean decided = tx.table().sinkOnly().movesRows();
         if (decided != null) {
             return decided;
         }
@@ -80,13 +80,14 @@ final class PartitionMoves {
         if (old == null) {
             return false;
         }
-        List<Integer> rest = others(tx.table().routes().routes().size(), partition).stream()
+        List<Integer> rest = others(tx.table().layout().cells().size(), partition).stream()
                 .filter(cell -> !after.isUnsent(cell))
                 .toList();
         if (!rest.isEmpty() && rest.stream().allMatch(cell -> old.sameCell(cell, after))) {
             return true;
         }
-        throw Obstacle.of(Obstacles.moved(own.stream().map(Column::name).toList()));
+        throw WriteConflict.of(
+                WriteConflicts.moved(own.stream().map(Column::name).toList()));
     }
 
     private static List<Integer> others(int cells, Set<Integer> than) {
@@ -100,11 +101,11 @@ final class PartitionMoves {
         if (deciding == null) {
             Set<Integer> columns =
                     tx.term().partitionColumns(tx.state().incoming().shape());
-            List<Route> routes = tx.table().routes().routes();
+            List<CellMapping> mappings = tx.table().layout().cells();
             // One that is not delivered may have changed, as may any other then.
-            boolean seen = routes.stream().map(Route::sourceId).toList().containsAll(columns);
-            deciding = IntStream.range(0, routes.size())
-                    .filter(cell -> !seen || columns.contains(routes.get(cell).sourceId()))
+            boolean seen = mappings.stream().map(CellMapping::sourceId).toList().containsAll(columns);
+            deciding = IntStream.range(0, mappings.size())
+                    .filter(cell -> !seen || columns.contains(mappings.get(cell).sourceId()))
                     .boxed()
                     .collect(toSet());
             own = columns.isEmpty() ? List.of() : tx.ownColumns(writer);

@@ -4,19 +4,19 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
-import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Request;
-import dev.schemahold.core.plan.Contract;
-import dev.schemahold.core.plan.News;
-import dev.schemahold.core.plan.Review;
-import dev.schemahold.core.plan.Rules;
-import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.plan.AcceptedSchema;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.PlanRun;
+import dev.schemahold.core.plan.PlanSettings;
+import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.records.Owners;
+import dev.schemahold.engine.state.TableOwners;
 import dev.schemahold.engine.table.Observation;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.PlanInputs;
@@ -33,19 +33,19 @@ final class PlanJob {
 
     /** Does all that needs no person, and says whether that took DDL. */
     static boolean run(TableTransaction tx, boolean lock) {
-        Review review = Review.preview(input(tx, lock), Map.of());
-        if (!review.migrations().isEmpty()) {
-            review = migrate(tx, input(tx, true), Map.of(), Map.of());
+        PlanRun run = PlanRun.preview(input(tx, lock), Map.of());
+        if (!run.migrations().isEmpty()) {
+            run = migrate(tx, input(tx, true), Map.of(), Map.of());
         }
-        tx.apply(new TableEvent.Planned(review));
-        return !review.migrations().isEmpty();
+        tx.apply(new TableEvent.Planned(run));
+        return !run.migrations().isEmpty();
     }
 
     /** Plans with these decisions, which answer these requests, and runs the statements. */
-    static Review migrate(
-            TableTransaction tx, Situation in, Map<String, Action> decisions, Map<String, List<Request>> requests) {
+    static PlanRun migrate(
+            TableTransaction tx, PlanInput in, Map<String, Action> decisions, Map<String, List<Request>> requests) {
         DdlIntents intents = new DdlIntents(tx, requests, null);
-        return Review.of(in, decisions, pass -> {
+        return PlanRun.of(in, decisions, pass -> {
             requireFreeName(tx, pass.migration());
             intents.record(pass);
             execute(tx, pass.migration());
@@ -98,45 +98,45 @@ final class PlanJob {
     }
 
     static void runWithoutDdl(TableTransaction tx) {
-        Review review = Review.preview(input(tx, false), Map.of());
-        tx.apply(review.migrations().isEmpty() ? new TableEvent.Planned(review) : new TableEvent.PlanOutdated(null));
+        PlanRun run = PlanRun.preview(input(tx, false), Map.of());
+        tx.apply(run.migrations().isEmpty() ? new TableEvent.Planned(run) : new TableEvent.PlanOutdated(null));
     }
 
-    static Situation input(TableTransaction tx, boolean lock) {
+    static PlanInput input(TableTransaction tx, boolean lock) {
         return input(tx, tx.state().incoming().shape(), lock);
     }
 
     /** With {@code lock}, the sink's table is looked at afresh and stays as it is seen. */
-    static Situation input(TableTransaction tx, SourceTable shape, boolean lock) {
+    static PlanInput input(TableTransaction tx, SourceTable shape, boolean lock) {
         Table table = tx.table();
-        Contract contract = table.state().contract();
-        News news = table.state().incoming().news();
-        Rules rules = tx.rules();
-        Desired desired =
-                PlanInputs.desired(rules, table.tracked(), shape, tx.term().sameDatabase());
-        TableName name = PlanInputs.place(contract, desired);
-        if (!contract.established() && !news.gone()) {
-            Owners.check(tx.flow().reading(), table.id(), name);
+        AcceptedSchema accepted = table.state().accepted();
+        SourceChanges sourceChanges = table.state().incoming().sourceChanges();
+        PlanSettings settings = tx.settings();
+        DesiredTable desired =
+                PlanInputs.desired(settings, table.tracked(), shape, tx.term().sameDatabase());
+        TableName name = PlanInputs.place(accepted, desired);
+        if (!accepted.established() && !sourceChanges.gone()) {
+            TableOwners.check(tx.flow().reading(), table.id(), name);
         }
         Observation seen = table.phase().seen();
         ObservedTable observed = lock || seen == null || !seen.name().equals(name)
                 ? tx.flow().readingSink().inspect(name, lock)
                 : seen.table();
-        boolean occupied = !contract.established()
+        boolean occupied = !accepted.established()
                 && observed != null
                 && PlanInputs.hasRows(tx.flow().readingSink(), observed);
         Set<String> filled = PlanInputs.filled(
-                rules,
-                contract,
+                settings,
+                accepted,
                 desired,
                 observed,
                 column -> tx.flow().readingSink().countFilled(column, 1) > 0);
-        return new Situation(
-                rules,
-                contract,
+        return new PlanInput(
+                settings,
+                accepted,
                 desired,
                 observed,
-                news,
+                sourceChanges,
                 PlanInputs.facts(table.tracked(), table.state(), occupied, filled),
                 tx.now());
     }

@@ -4,16 +4,16 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.ddl.Migration;
-import dev.schemahold.core.plan.News;
 import dev.schemahold.core.plan.Plan;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.PlanRun;
 import dev.schemahold.core.plan.Planner;
 import dev.schemahold.core.plan.Rebuild;
-import dev.schemahold.core.plan.Review;
-import dev.schemahold.core.plan.Routes;
-import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.engine.rows.Writer;
 import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.write.TableWriter;
 import dev.schemahold.spi.source.Selection;
 import dev.schemahold.spi.source.Snapshot;
 import java.util.List;
@@ -26,8 +26,8 @@ final class RebuildJob {
 
     static void run(TableTransaction tx, Backfill read, Snapshot snapshot) {
         SourceTable shape = tx.table().tracked().shape();
-        Situation in = PlanJob.input(tx, shape, false);
-        Planner.requireKey(in.rules(), in.desired());
+        PlanInput in = PlanJob.input(tx, shape, false);
+        Planner.requireKey(in.settings(), in.desired());
         Rebuild rebuild = Rebuild.of(in);
         Migration migration = rebuild.migration();
         if (read.approved() != null && !read.approved().containsAll(migration.sql())) {
@@ -35,34 +35,41 @@ final class RebuildJob {
         }
         PlanJob.requireFreeName(tx, migration);
         Plan plan = rebuild.plan();
-        Situation after = new Situation(
-                in.rules(), plan.contract(), in.desired(), plan.after(), News.NONE, Situation.Facts.NONE, in.now());
-        Routes routes = Routes.of(after, Set.of());
+        PlanInput after = new PlanInput(
+                in.settings(),
+                plan.accepted(),
+                in.desired(),
+                plan.after(),
+                SourceChanges.NONE,
+                PlanInput.Facts.NONE,
+                in.now());
+        RowLayout layout = RowLayout.of(after, Set.of());
         SnapshotReader reader =
-                new SnapshotReader(tx.stream(), shape, tx.table().tracked().pins(), routes, route -> true);
-        NamedKey.requireUnique(snapshot, routes, new Selection.All());
-        Review.Pass pass = new Review.Pass(migration, in.observed(), plan, News.NONE, List.of(), plan.followup());
+                new SnapshotReader(tx.stream(), shape, tx.table().tracked().nameHistory(), layout, mapping -> true);
+        NamedKey.requireUnique(snapshot, layout, new Selection.All());
+        PlanRun.Pass pass =
+                new PlanRun.Pass(migration, in.observed(), plan, SourceChanges.NONE, List.of(), plan.followup());
         // A key that the stream names may come twice, which only a merge can take. That needs the DDL to be undoable.
         boolean refills = rebuild.empties()
-                && (routes.keySize() == 0
+                && (layout.keySize() == 0
                         || reader.key().equals(shape.key())
                         || !tx.term().dialect().undoesDdl());
         if (!refills && !migration.sql().isEmpty()) {
             prepare(tx, read, pass);
             PlanJob.execute(tx, migration);
         }
-        Writer writer = tx.writer(routes);
+        TableWriter writer = tx.writer(layout);
         if (rebuild.empties()) {
-            tx.ledger().clear();
+            tx.parkedValues().clear();
         } else {
             RedactJob.purgeHeld(tx, plan.followup().purge());
             RedactJob.maskRows(tx, after, plan.followup().purge());
         }
-        tx.ledger()
-                .purgeExtras(tx.state().contract().bindings().stream()
-                        .flatMap(binding -> binding.versions().stream())
+        tx.parkedValues()
+                .purgeExtras(tx.state().accepted().mappings().stream()
+                        .flatMap(mapping -> mapping.versions().stream())
                         .toList());
-        Writer.Replacement replacement = refills ? writer.refill(migration) : writer.rebuild();
+        TableWriter.Replacement replacement = refills ? writer.refill(migration) : writer.rebuild();
         reader.run(
                 snapshot,
                 Selection.of(reader.columns(), new Selection.All()),
@@ -72,11 +79,11 @@ final class RebuildJob {
         }
         replacement.finish();
 
-        tx.apply(new TableEvent.Rebuilt(plan.contract(), migration.sql()));
+        tx.apply(new TableEvent.Rebuilt(plan.accepted(), migration.sql()));
         PlanJob.runWithoutDdl(tx);
     }
 
-    private static void prepare(TableTransaction tx, Backfill read, Review.Pass pass) {
+    private static void prepare(TableTransaction tx, Backfill read, PlanRun.Pass pass) {
         Migration migration = pass.migration();
         if (!Rebuild.of(PlanJob.input(tx, tx.table().tracked().shape(), true))
                 .migration()

@@ -4,30 +4,30 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Digests;
-import dev.schemahold.core.desired.Pins;
-import dev.schemahold.core.desired.Treatment;
-import dev.schemahold.core.plan.Binding;
-import dev.schemahold.core.plan.Contract;
-import dev.schemahold.core.plan.News;
-import dev.schemahold.core.plan.Route;
-import dev.schemahold.core.plan.Routes;
-import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.desired.ColumnPolicy;
+import dev.schemahold.core.desired.NameHistory;
+import dev.schemahold.core.plan.AcceptedSchema;
+import dev.schemahold.core.plan.CellMapping;
+import dev.schemahold.core.plan.ColumnMapping;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.ValueFit;
-import dev.schemahold.engine.records.Notice;
-import dev.schemahold.engine.records.Offset;
-import dev.schemahold.engine.rows.BagIds;
-import dev.schemahold.engine.rows.Screen;
-import dev.schemahold.engine.rows.Spool;
-import dev.schemahold.engine.rows.SpoolEntry;
-import dev.schemahold.engine.rows.WaitingRows;
+import dev.schemahold.engine.spool.DeferredRows;
+import dev.schemahold.engine.spool.Spool;
+import dev.schemahold.engine.spool.SpoolEntry;
+import dev.schemahold.engine.state.SchemaEvent;
+import dev.schemahold.engine.state.SpoolOffset;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.write.BagIds;
+import dev.schemahold.engine.write.Masker;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
@@ -47,9 +47,9 @@ final class RedactJob {
     private final TableTransaction tx;
     private final StreamSettings stream;
     /** What the cells of the entries that are being redacted still need. */
-    private List<Treatment> needed = List.of();
+    private List<ColumnPolicy> needed = List.of();
 
-    private Notice incoming;
+    private SchemaEvent incoming;
     private long growth;
 
     private RedactJob(TableTransaction tx) {
@@ -80,14 +80,14 @@ final class RedactJob {
 
     /** Differs whenever there may be more to do. */
     private static @Nullable String masks(Table table) {
-        Set<String> names = Pins.sensitiveIn(requireNonNull(table.stream()));
+        Set<String> names = NameHistory.sensitiveIn(requireNonNull(table.stream()));
         return names.isEmpty()
                 ? null
                 : Digests.of(
                         8,
                         List.of(
                                 names.toString(),
-                                table.tracked().treatments().toString(),
+                                table.tracked().columnPolicies().toString(),
                                 Boolean.toString(awaitsPlan(table))));
     }
 
@@ -97,44 +97,45 @@ final class RedactJob {
     }
 
     /** A suspect is left alone: what is stored of it was read before there was any doubt. */
-    private Treatment treatment(SourceColumn column) {
-        return Treatment.declared(stream, column, tx.table().tracked().pins());
+    private ColumnPolicy columnPolicy(SourceColumn column) {
+        return ColumnPolicy.declared(stream, column, tx.table().tracked().nameHistory());
     }
 
     /** The columns whose held values are to go. */
     private Set<Integer> held() {
-        if (tx.ledger().isEmpty() || !awaitsPlan(tx.table())) {
+        if (tx.parkedValues().isEmpty() || !awaitsPlan(tx.table())) {
             return Set.of();
         }
-        List<Binding> hidden = tx.state().contract().bindings().stream()
-                .filter(binding -> binding.seen().treatment().isEmpty())
-                .filter(binding -> incoming.shape()
-                        .column(binding.sourceId())
-                        .map(this::treatment)
-                        .filter(Treatment::hides)
+        List<ColumnMapping> hidden = tx.state().accepted().mappings().stream()
+                .filter(mapping -> mapping.seen().columnPolicy().isEmpty())
+                .filter(mapping -> incoming.shape()
+                        .column(mapping.sourceId())
+                        .map(this::columnPolicy)
+                        .filter(ColumnPolicy::hides)
                         .isPresent())
                 .toList();
-        incoming = rewritten(incoming, hidden.stream().map(Binding::sourceId).collect(toSet()));
-        return hidden.stream().map(Binding::id).collect(toSet());
+        incoming =
+                rewritten(incoming, hidden.stream().map(ColumnMapping::sourceId).collect(toSet()));
+        return hidden.stream().map(ColumnMapping::id).collect(toSet());
     }
 
     /** Removes all that is held of these columns, also in rows that were taken out of the table. */
     static void purgeHeld(TableTransaction tx, Set<Integer> columns) {
-        if (columns.isEmpty() || tx.ledger().isEmpty()) {
+        if (columns.isEmpty() || tx.parkedValues().isEmpty()) {
             return;
         }
-        Contract contract = tx.state().contract();
+        AcceptedSchema accepted = tx.state().accepted();
         tx.flow().writing();
-        tx.ledger().purge(columns);
-        tx.ledger()
-                .purgeExtras(contract.bindings().stream()
-                        .filter(binding -> columns.contains(binding.id())
-                                && (binding.status() == Binding.Status.EXCLUDED
-                                        || binding.seen().masked()))
-                        .flatMap(binding -> binding.columns().stream())
+        tx.parkedValues().purge(columns);
+        tx.parkedValues()
+                .purgeExtras(accepted.mappings().stream()
+                        .filter(mapping -> columns.contains(mapping.id())
+                                && (mapping.status() == ColumnMapping.Status.EXCLUDED
+                                        || mapping.seen().masked()))
+                        .flatMap(mapping -> mapping.columns().stream())
                         .toList());
-        if (contract.key().isEmpty()) {
-            BagIds.renew(tx.ledger());
+        if (accepted.key().isEmpty()) {
+            BagIds.renew(tx.parkedValues());
         }
     }
 
@@ -144,13 +145,13 @@ final class RedactJob {
         }
         needed = lacking(incoming);
         incoming = under(incoming, needed);
-        Offset at = tx.state().drained();
+        SpoolOffset at = tx.state().drained();
 
         while (at.entries() < tx.table().tracked().spooled().entries()) {
             tx.term().requireAlive();
             for (Spool.Item item : tx.queued(at)) {
                 SpoolEntry entry = redact(item.entry());
-                if (needed.stream().anyMatch(Treatment::hides)) {
+                if (needed.stream().anyMatch(ColumnPolicy::hides)) {
                     growth += Spool.of(tx.flow().writing(), tx.table().tracked().id())
                                     .replace(item, entry)
                             - item.end().minus(at).bytes();
@@ -163,85 +164,88 @@ final class RedactJob {
     private void waiting() {
         if (stream.source().pushed()) {
 
-            WaitingRows.ofVersion(tx.flow()::writing, tx.table().tracked().id()).replaceAll(this::redact);
-            WaitingRows.ofRepeats(tx.flow()::writing, tx.table().tracked().id()).replaceAll(this::redact);
+            DeferredRows.ofVersion(tx.flow()::writing, tx.table().tracked().id())
+                    .replaceAll(this::redact);
+            DeferredRows.ofRepeats(tx.flow()::writing, tx.table().tracked().id())
+                    .replaceAll(this::redact);
         }
     }
 
     /** Takes entries in order. */
     private SpoolEntry redact(SpoolEntry entry) {
-        if (entry instanceof SpoolEntry.Told told) {
-            needed = lacking(told.notice());
-            return new SpoolEntry.Told(under(told.notice(), needed), told.stamp());
+        if (entry instanceof SpoolEntry.Schema schema) {
+            needed = lacking(schema.schemaEvent());
+            return new SpoolEntry.Schema(under(schema.schemaEvent(), needed), schema.txId());
         }
         if (entry instanceof SpoolEntry.Changes rows) {
-            Screen screen = new Screen(needed);
+            Masker masker = new Masker(needed);
             return new SpoolEntry.Changes(
-                    rows.stamps(),
-                    rows.changes().stream().map(change -> change.map(screen)).toList());
+                    rows.txIds(),
+                    rows.changes().stream().map(change -> change.map(masker)).toList());
         }
         return entry;
     }
 
     /** For each column, what its cells still need. */
-    private List<Treatment> lacking(Notice notice) {
-        List<SourceColumn> columns = notice.shape().columns();
+    private List<ColumnPolicy> lacking(SchemaEvent schemaEvent) {
+        List<SourceColumn> columns = schemaEvent.shape().columns();
         return IntStream.range(0, columns.size())
-                .mapToObj(i ->
-                        notice.treatments().get(i).isEmpty() ? treatment(columns.get(i)) : new Treatment(false, null))
+                .mapToObj(i -> schemaEvent.columnPolicies().get(i).isEmpty()
+                        ? columnPolicy(columns.get(i))
+                        : new ColumnPolicy(false, null))
                 .toList();
     }
 
     /** The columns count as rewritten, so that they are read again even if the Pipeline changes back. */
-    private static Notice under(Notice notice, List<Treatment> lacking) {
-        List<String> labels = new ArrayList<>(notice.treatments());
+    private static SchemaEvent under(SchemaEvent schemaEvent, List<ColumnPolicy> lacking) {
+        List<String> labels = new ArrayList<>(schemaEvent.columnPolicies());
         Set<Integer> columns = new TreeSet<>();
         for (int i = 0; i < lacking.size(); i++) {
             if (lacking.get(i).hides()) {
                 labels.set(i, lacking.get(i).label());
-                columns.add(notice.shape().columns().get(i).id());
+                columns.add(schemaEvent.shape().columns().get(i).id());
             }
         }
-        return rewritten(new Notice(notice.shape(), labels, notice.news()), columns);
+        return rewritten(new SchemaEvent(schemaEvent.shape(), labels, schemaEvent.sourceChanges()), columns);
     }
 
-    private static Notice rewritten(Notice notice, Set<Integer> columns) {
-        News news = notice.news();
-        return notice.with(
-                news.then(new News(columns, Set.of(), List.of(), News.Removal.NONE, false, false, news.gone())));
+    private static SchemaEvent rewritten(SchemaEvent schemaEvent, Set<Integer> columns) {
+        SourceChanges sourceChanges = schemaEvent.sourceChanges();
+        return schemaEvent.with(sourceChanges.then(new SourceChanges(
+                columns, Set.of(), List.of(), SourceChanges.Removal.NONE, false, false, sourceChanges.gone())));
     }
 
     /**
      * Masks in place what a keyed table has in those of these columns that are masked. Reading them again would not reach
      * a row that the source no longer has.
      */
-    static void maskRows(TableTransaction tx, Situation after, Set<Integer> bindings) {
-        if (bindings.isEmpty()
+    static void maskRows(TableTransaction tx, PlanInput after, Set<Integer> mappings) {
+        if (mappings.isEmpty()
                 || after.observed() == null
-                || after.contract().key().isEmpty()) {
+                || after.accepted().key().isEmpty()) {
             return;
         }
-        Routes routes = Routes.of(after, Set.of());
-        for (Route route : routes.routes()) {
+        RowLayout layout = RowLayout.of(after, Set.of());
+        for (CellMapping mapping : layout.cells()) {
             after.desired()
                     .source()
-                    .column(route.sourceId())
-                    .filter(column -> bindings.contains(route.id()))
-                    .map(column -> Treatment.of(
-                            tx.stream(), column, tx.table().tracked().pins()))
-                    .filter(treatment -> treatment.mask() != null)
-                    .ifPresent(treatment -> mask(tx, routes, route, new Screen(List.of(treatment))));
+                    .column(mapping.sourceId())
+                    .filter(column -> mappings.contains(mapping.id()))
+                    .map(column -> ColumnPolicy.of(
+                            tx.stream(), column, tx.table().tracked().nameHistory()))
+                    .filter(columnPolicy -> columnPolicy.mask() != null)
+                    .ifPresent(columnPolicy -> mask(tx, layout, mapping, new Masker(List.of(columnPolicy))));
         }
     }
 
-    private static void mask(TableTransaction tx, Routes routes, Route route, Screen screen) {
-        List<Column> key = routes.key().stream().map(Route::column).toList();
+    private static void mask(TableTransaction tx, RowLayout layout, CellMapping mapping, Masker masker) {
+        List<Column> key = layout.key().stream().map(CellMapping::column).toList();
         int cell = key.size();
         Target target = new Target(
-                routes.table(),
-                Stream.concat(key.stream(), Stream.of(route.column())).toList(),
+                layout.table(),
+                Stream.concat(key.stream(), Stream.of(mapping.column())).toList(),
                 cell);
-        ValueFit fit = route.fit(tx.term().dialect(), route.from());
+        ValueFit fit = mapping.fit(tx.term().dialect(), mapping.from());
         SinkTransaction sink = tx.flow().writingSink();
         List<Row> page = sink.read(target, Query.all().page(key, List.of(), PAGE_ROWS));
         while (!page.isEmpty()) {
@@ -252,7 +256,7 @@ final class RedactJob {
                             .filter(row -> !row.isNull(cell))
                             .map(row -> new RowBuilder(cell + 1)
                                     .addAll(row.first(cell))
-                                    .add(fit.fit(screen.apply(row.select(new int[] {cell}))
+                                    .add(fit.fit(masker.apply(row.select(new int[] {cell}))
                                             .required(0)))
                                     .build())
                             .toList());

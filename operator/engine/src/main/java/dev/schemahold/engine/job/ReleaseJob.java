@@ -9,10 +9,10 @@ import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Request;
-import dev.schemahold.core.plan.Review;
-import dev.schemahold.core.plan.Routes;
-import dev.schemahold.core.plan.Situation;
-import dev.schemahold.engine.records.TableState;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.PlanRun;
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.table.TableEffect;
 import dev.schemahold.engine.table.TableEvent;
 import dev.schemahold.engine.table.TablePlan;
@@ -63,7 +63,7 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
             }
             return;
         }
-        Situation in = PlanJob.input(tx, false);
+        PlanInput in = PlanJob.input(tx, false);
         List<Hold> approved = new ArrayList<>();
         for (Hold hold :
                 ready(tx.state(), requests, reading).stream().limit(most).toList()) {
@@ -87,16 +87,16 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
     }
 
     /** A way out is the plan that the planner makes when it is given that decision. */
-    private void migrate(List<Hold> approved, Situation in) {
+    private void migrate(List<Hold> approved, PlanInput in) {
         Map<String, Action> decisions = new HashMap<>();
         approved.forEach(hold -> decisions.put(hold.finding().subject(), action(hold)));
-        Review review = PlanJob.migrate(
+        PlanRun run = PlanJob.migrate(
                 tx, in, decisions, approved.stream().collect(toMap(Hold::name, hold -> hold.waiting(requests))));
-        if (review.refusal() != null) {
-            throw new Failure(Reason.STATEMENT_FAILED, review.refusal());
+        if (run.refusal() != null) {
+            throw new Failure(Reason.STATEMENT_FAILED, run.refusal());
         }
-        approved.forEach(hold -> approve(hold, review.sql()));
-        tx.apply(new TableEvent.Planned(review));
+        approved.forEach(hold -> approve(hold, run.sql()));
+        tx.apply(new TableEvent.Planned(run));
         RestoreJob.next(tx);
     }
 
@@ -106,12 +106,12 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
             if (passes(hold, hold.objection(hold.waiting(requests)))) {
                 approve(hold, List.of());
                 tx.flow().writing();
-                tx.ledger().purge(Set.of(hold.finding().column()));
+                tx.parkedValues().purge(Set.of(hold.finding().column()));
             }
         }
     }
 
-    private @Nullable String objection(Hold hold, Situation in) {
+    private @Nullable String objection(Hold hold, PlanInput in) {
         String objection = hold.objection(hold.waiting(requests));
         Action action = action(hold);
         if (objection != null || action == Action.RESYNC || givesUpQueue(hold)) {
@@ -120,24 +120,24 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
         if (tx.table().held() && !hold.finding().subject().equals(Finding.TABLE)) {
             return "The whole table is waiting to be read again. Ask again if this hold is still open after that";
         }
-        Review review = Review.preview(in, Map.of(hold.finding().subject(), action));
+        PlanRun run = PlanRun.preview(in, Map.of(hold.finding().subject(), action));
         List<String> repair = hold.option(Action.APPLY).map(Option::sql).orElse(List.of());
         String advice = repair.isEmpty()
                 ? ". Repair the destination and ask again, or choose another action"
                 : ". Ask for apply, or run this and ask again: " + String.join("; ", repair);
-        if (review.refusal() != null) {
-            return review.refusal() + (action == Action.RESTORE ? advice : "");
+        if (run.refusal() != null) {
+            return run.refusal() + (action == Action.RESTORE ? advice : "");
         }
         if (action != Action.RESTORE) {
             return null;
         }
-        if (!review.sql().isEmpty()) {
+        if (!run.sql().isEmpty()) {
             return "restore runs no DDL, and the destination has not been repaired" + advice;
         }
-        Routes routes = TablePlan.of(review).routes();
-        long left = routes == null || hold.finding().column() == 0
+        RowLayout layout = TablePlan.of(run).layout();
+        long left = layout == null || hold.finding().column() == 0
                 ? 0
-                : RestoreJob.stillHeld(tx, routes, hold.finding().column());
+                : RestoreJob.stillHeld(tx, layout, hold.finding().column());
         return left == 0
                 ? null
                 : (left == 1 ? "1 held value still does" : left + " held values still do") + " not fit the destination"

@@ -1,9 +1,9 @@
 package dev.schemahold.engine.job;
 
-import dev.schemahold.core.plan.Routes;
-import dev.schemahold.engine.rows.ParkedRow;
-import dev.schemahold.engine.rows.Writer;
+import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.write.ParkedRow;
+import dev.schemahold.engine.write.TableWriter;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -22,12 +22,12 @@ final class RestoreJob {
         if (after == null || !tx.table().flows()) {
             return;
         }
-        try (HeldRowPages pages = new HeldRowPages(tx, after, PAGES_AT_ONCE)) {
-            Writer writer = tx.writer(tx.table().routes());
+        try (ParkedPages pages = new ParkedPages(tx, after, PAGES_AT_ONCE)) {
+            TableWriter writer = tx.writer(tx.table().layout());
             while (after != null && pages.hasNext()) {
                 List<ParkedRow> page = pages.next();
                 pages.write(writer.restore(page, Set.of()));
-                after = page.isEmpty() || tx.ledger().isEmpty() ? null : pages.reached();
+                after = page.isEmpty() || tx.parkedValues().isEmpty() ? null : pages.reached();
             }
         }
         tx.apply(new TableEvent.Restored(after));
@@ -35,22 +35,22 @@ final class RestoreJob {
 
     /** All at once, so that no value which comes after the decision is taken for one that it was about. */
     static void discard(TableTransaction tx, Set<Integer> columns) {
-        if (!Collections.disjoint(columns, tx.ledger().tally().held().keySet())) {
-            Writer writer = tx.writer(tx.table().routes());
+        if (!Collections.disjoint(columns, tx.parkedValues().tally().held().keySet())) {
+            TableWriter writer = tx.writer(tx.table().layout());
             pages(tx, page -> writer.restore(page, columns).run());
         }
     }
 
-    /** How many of a column's held values would still be held under these routes. */
-    static long stillHeld(TableTransaction tx, Routes routes, int column) {
-        Writer writer = tx.writer(routes);
+    /** How many of a column's held values would still be held under these layout. */
+    static long stillHeld(TableTransaction tx, RowLayout layout, int column) {
+        TableWriter writer = tx.writer(layout);
         AtomicLong count = new AtomicLong();
         pages(tx, page -> count.addAndGet(writer.stillHeld(page, column)));
         return count.get();
     }
 
     private static void pages(TableTransaction tx, Consumer<List<ParkedRow>> action) {
-        try (HeldRowPages pages = new HeldRowPages(tx, "", Integer.MAX_VALUE)) {
+        try (ParkedPages pages = new ParkedPages(tx, "", Integer.MAX_VALUE)) {
             for (List<ParkedRow> page = pages.next(); !page.isEmpty(); page = pages.next()) {
                 tx.term().requireAlive();
                 action.accept(page);

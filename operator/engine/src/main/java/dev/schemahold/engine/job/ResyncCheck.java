@@ -6,8 +6,8 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.backfill.BackfillCause;
-import dev.schemahold.core.plan.Binding;
-import dev.schemahold.core.plan.Route;
+import dev.schemahold.core.plan.CellMapping;
+import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.table.Table;
@@ -28,7 +28,7 @@ final class ResyncCheck {
         if (table.tracked().gone()) {
             throw refused("it no longer exists at the source");
         }
-        if (!table.state().contract().established()) {
+        if (!table.state().accepted().established()) {
             throw refused("it has no table of its own yet. See schemahold status and schemahold holds");
         }
         Resync.Range range = order.range();
@@ -45,11 +45,11 @@ final class ResyncCheck {
                                     ? "it is about to be rebuilt as a whole. See schemahold status"
                                     : "it is stalled. See schemahold status, or resync the whole table"));
         }
-        if (table.routes().keySize() == 0) {
+        if (table.layout().keySize() == 0) {
             throw refused("it has no key, so it can only be read as a whole");
         }
         return new BackfillCause.PartAsked(
-                order.columns().stream().map(name -> route(table, name).id()).toList(),
+                order.columns().stream().map(name -> mapping(table, name).id()).toList(),
                 range == null
                         ? null
                         : new Backfill.Range(rangeColumn(table, range.column()), range.from(), range.to()));
@@ -57,36 +57,36 @@ final class ResyncCheck {
 
     /** Rows in the range are removed when the source lacks them, so both ends must agree on what lies in it. */
     private static int rangeColumn(Table table, String name) {
-        Route route = route(table, name);
-        Binding binding = table.state().contract().bindings().stream()
-                .filter(other -> other.id() == route.id())
+        CellMapping mapping = mapping(table, name);
+        ColumnMapping column = table.state().accepted().mappings().stream()
+                .filter(other -> other.id() == mapping.id())
                 .findFirst()
                 .orElseThrow();
-        if (route.to() == null
-                || route.blocked()
-                || table.state().parked().held().containsKey(route.id())) {
+        if (mapping.to() == null
+                || mapping.blocked()
+                || table.state().parked().held().containsKey(mapping.id())) {
             throw refused(name + " has held values. Choose another column for the range");
         }
-        if (!binding.versions().isEmpty()) {
+        if (!column.versions().isEmpty()) {
             throw refused(name + " is versioned. Choose another column for the range, or resync the whole table");
         }
-        Values values = route.column().type().values();
+        Values values = mapping.column().type().values();
         if (values instanceof Values.Floating || values instanceof Values.Characters) {
-            throw refused(name + " is stored as " + route.column().type()
+            throw refused(name + " is stored as " + mapping.column().type()
                     + ", which the two ends may not order alike. Choose a whole number, a decimal or a time");
         }
-        return route.sourceId();
+        return mapping.sourceId();
     }
 
-    private static Route route(Table table, String name) {
-        List<Route> live = table.routes().routes().stream()
-                .filter(route -> route.sourceId() != 0)
+    private static CellMapping mapping(Table table, String name) {
+        List<CellMapping> live = table.layout().cells().stream()
+                .filter(mapping -> mapping.sourceId() != 0)
                 .toList();
         return live.stream()
-                .filter(route -> route.name().equals(name))
+                .filter(mapping -> mapping.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> refused("it delivers no column " + name + ". Its columns are "
-                        + live.stream().map(Route::name).collect(joining(", "))));
+                        + live.stream().map(CellMapping::name).collect(joining(", "))));
     }
 
     private static Failure refused(String why) {

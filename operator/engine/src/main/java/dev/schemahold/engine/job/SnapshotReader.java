@@ -1,12 +1,12 @@
 package dev.schemahold.engine.job;
 
-import dev.schemahold.core.desired.Pins;
-import dev.schemahold.core.plan.Route;
-import dev.schemahold.core.plan.Routes;
+import dev.schemahold.core.desired.NameHistory;
+import dev.schemahold.core.plan.CellMapping;
+import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.rows.Screen;
+import dev.schemahold.engine.write.Masker;
 import dev.schemahold.spi.source.Selection;
 import dev.schemahold.spi.source.Snapshot;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Reads some of a snapshot's rows, screens them, and hands them over in batches with a cell for each route. */
+/** Reads some of a snapshot's rows, masks them, and hands them over in batches with a cell for each cell mapping. */
 public final class SnapshotReader {
     /** Little enough for the sockets to buffer, so that neither server waits while the other is served. */
     private static final long BATCH_BYTES = 1 << 20;
@@ -24,25 +24,30 @@ public final class SnapshotReader {
     private final int keySize;
     private final int[] cells;
     private final boolean asRead;
-    private final Screen screen;
+    private final Masker masker;
     private List<Row> batch = new ArrayList<>();
     private long bytes;
     private long count;
     private List<String> last = List.of();
 
-    /** Reads the key, and those of the other routes that are wanted and that the source still has. */
-    public SnapshotReader(StreamSettings stream, SourceTable shape, Pins pins, Routes routes, Predicate<Route> wanted) {
-        keySize = routes.keySize();
-        List<Route> all = routes.routes();
+    /** Reads the key, and those of the other layout that are wanted and that the source still has. */
+    public SnapshotReader(
+            StreamSettings stream,
+            SourceTable shape,
+            NameHistory nameHistory,
+            RowLayout layout,
+            Predicate<CellMapping> wanted) {
+        keySize = layout.keySize();
+        List<CellMapping> all = layout.cells();
         columns = IntStream.range(0, all.size())
                 .filter(i -> i < keySize || (all.get(i).sourceId() != 0 && wanted.test(all.get(i))))
                 .mapToObj(i -> all.get(i).sourceId())
                 .toList();
         cells = all.stream()
-                .mapToInt(route -> columns.indexOf(route.sourceId()))
+                .mapToInt(mapping -> columns.indexOf(mapping.sourceId()))
                 .toArray();
         asRead = columns.size() == all.size();
-        screen = Screen.of(stream, shape, pins, columns);
+        masker = Masker.of(stream, shape, nameHistory, columns);
     }
 
     /** The source's ids of the columns that it reads, the key's first. */
@@ -65,9 +70,9 @@ public final class SnapshotReader {
 
     public void run(Snapshot snapshot, Selection selection, Consumer<List<Row>> sink) {
         snapshot.read(selection, row -> {
-            Row screened = screen.apply(row);
-            batch.add(asRead ? screened : screened.select(cells));
-            bytes += screened.weight();
+            Row masked = masker.apply(row);
+            batch.add(asRead ? masked : masked.select(cells));
+            bytes += masked.weight();
             if (bytes >= BATCH_BYTES) {
                 flush(selection, sink);
             }

@@ -10,8 +10,8 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
-import dev.schemahold.engine.records.Owners;
-import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.retry.Problems;
+import dev.schemahold.engine.state.TableOwners;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEffect;
@@ -52,7 +52,7 @@ public record TableJobs(LeaseTerm term, Table table) {
 
     /** Says whether that took a write. */
     private static boolean confirmOwner(TableTransaction tx) {
-        if (tx.state().contract().established()) {
+        if (tx.state().accepted().established()) {
             tx.claim();
         }
         tx.apply(new TableEvent.Recovered());
@@ -61,10 +61,10 @@ public record TableJobs(LeaseTerm term, Table table) {
 
     /** Notes what undid a job, if it is something that a person can decide. The next plan holds the table for it. */
     private Table hold(Failure failure) {
-        if (!(failure.getCause() instanceof Obstacle obstacle)) {
+        if (!(failure.getCause() instanceof WriteConflict conflict)) {
             throw failure;
         }
-        return run(tx -> tx.apply(new TableEvent.Obstructed(obstacle.change())));
+        return run(tx -> tx.apply(new TableEvent.Obstructed(conflict.change())));
     }
 
     /** Whether a stopped table has queued or held values that a later mask or exclusion has yet to reach. */
@@ -83,9 +83,9 @@ public record TableJobs(LeaseTerm term, Table table) {
     /** Frees the table of a stream that was removed, and carries out discards. */
     public Table retire(Map<String, List<Request>> requests) {
         return run(tx -> {
-            TableName name = tx.state().contract().table();
-            if (name != null && Owners.owns(tx.flow().reading(), table.id(), name)) {
-                Owners.claim(tx.flow().writing(), table.id(), null);
+            TableName name = tx.state().accepted().table();
+            if (name != null && TableOwners.owns(tx.flow().reading(), table.id(), name)) {
+                TableOwners.claim(tx.flow().writing(), table.id(), null);
             }
             tx.apply(new TableEvent.StreamRemoved());
             new ReleaseJob(tx, requests).runDiscards();

@@ -4,28 +4,28 @@ import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.backfill.BackfillCause;
 import dev.schemahold.core.hold.HistoryEntry;
-import dev.schemahold.core.plan.Binding;
-import dev.schemahold.core.plan.Contract;
-import dev.schemahold.core.plan.Placement;
-import dev.schemahold.core.plan.Routes;
-import dev.schemahold.core.plan.Rules;
+import dev.schemahold.core.plan.AcceptedSchema;
+import dev.schemahold.core.plan.ColumnMapping;
+import dev.schemahold.core.plan.PlanSettings;
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.plan.SinkColumn;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
-import dev.schemahold.engine.records.Offset;
-import dev.schemahold.engine.records.Owners;
-import dev.schemahold.engine.records.Parked;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.rows.Ledger;
-import dev.schemahold.engine.rows.Spool;
-import dev.schemahold.engine.rows.Writer;
+import dev.schemahold.engine.spool.Spool;
+import dev.schemahold.engine.state.ParkedTally;
+import dev.schemahold.engine.state.SpoolOffset;
+import dev.schemahold.engine.state.TableOwners;
+import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEffect;
 import dev.schemahold.engine.table.TableEvent;
 import dev.schemahold.engine.table.TableMachine;
+import dev.schemahold.engine.write.ParkedValues;
+import dev.schemahold.engine.write.TableWriter;
 import dev.schemahold.spi.state.StateTransaction;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,10 +43,10 @@ public final class TableTransaction {
 
     private final FlowTransaction flow;
     private final Table start;
-    private final Ledger ledger;
+    private final ParkedValues parkedValues;
     private final List<HistoryEntry> history = new ArrayList<>();
     private Table table;
-    private @Nullable Writer writer;
+    private @Nullable TableWriter writer;
     private boolean hasIntent;
 
     public TableTransaction(FlowTransaction flow, Table table) {
@@ -56,12 +56,12 @@ public final class TableTransaction {
         this.flow = flow;
         this.table = table;
         start = table;
-        ledger = new Ledger(flow::reading, table.id(), table.state().parked());
+        parkedValues = new ParkedValues(flow::reading, table.id(), table.state().parked());
     }
 
     /** The table as the events so far have left it. */
     Table table() {
-        Parked tally = ledger.tally();
+        ParkedTally tally = parkedValues.tally();
         if (!tally.equals(table.state().parked())) {
             table = TableMachine.on(table, new TableEvent.HeldValuesCounted(tally), term().settings(), now())
                     .table();
@@ -83,20 +83,20 @@ public final class TableTransaction {
         if (effect instanceof TableEffect.AppendHistory append) {
             history.add(append.entry());
         } else if (effect instanceof TableEffect.TruncateRows truncate) {
-            writer(truncate.routes()).truncate();
+            writer(truncate.layout()).truncate();
         } else if (effect instanceof TableEffect.MaskRows mask) {
             RedactJob.maskRows(this, mask.table(), mask.columns());
-        } else if (ledger.isEmpty()) {
+        } else if (parkedValues.isEmpty()) {
             return;
         } else if (effect instanceof TableEffect.ClearHeld) {
             flow.writing();
-            ledger.clear();
+            parkedValues.clear();
         } else if (effect instanceof TableEffect.PurgeHeld purge) {
             RedactJob.purgeHeld(this, purge.columns());
         } else if (effect instanceof TableEffect.DiscardHeld discard) {
             RestoreJob.discard(this, discard.columns());
         } else {
-            ledger.forgetMisfits(((TableEffect.ForgetMisfits) effect).columns());
+            parkedValues.forgetMisfits(((TableEffect.ForgetMisfits) effect).columns());
         }
     }
 
@@ -112,16 +112,16 @@ public final class TableTransaction {
         return flow.term();
     }
 
-    Ledger ledger() {
-        return ledger;
+    ParkedValues parkedValues() {
+        return parkedValues;
     }
 
     StreamSettings stream() {
         return requireNonNull(table.stream());
     }
 
-    Rules rules() {
-        return new Rules(stream(), term().settings().destination(), term().dialect());
+    PlanSettings settings() {
+        return new PlanSettings(stream(), term().settings().destination(), term().dialect());
     }
 
     Instant now() {
@@ -129,7 +129,7 @@ public final class TableTransaction {
     }
 
     /** The spool's next few entries. */
-    List<Spool.Item> queued(Offset from) {
+    List<Spool.Item> queued(SpoolOffset from) {
         long end = table.tracked().spooled().entries();
         return from.entries() >= end
                 ? List.of()
@@ -138,9 +138,9 @@ public final class TableTransaction {
                         .toList();
     }
 
-    Writer writer(Routes routes) {
+    TableWriter writer(RowLayout layout) {
         noteChanges();
-        writer = Writer.of(flow.writingSink(), routes, term().dialect(), ledger, now());
+        writer = TableWriter.of(flow.writingSink(), layout, term().dialect(), parkedValues, now());
         return writer;
     }
 
@@ -151,9 +151,9 @@ public final class TableTransaction {
     }
 
     /** The columns that only the sink has, apart from those whose values someone has agreed to lose. */
-    List<Column> ownColumns(Writer of) {
+    List<Column> ownColumns(TableWriter of) {
         return of.ownColumns().stream()
-                .filter(column -> !table.safeguards().givenUp().contains(column.name()))
+                .filter(column -> !table.sinkOnly().givenUp().contains(column.name()))
                 .toList();
     }
 
@@ -179,7 +179,7 @@ public final class TableTransaction {
             Spool.of(flow.writing(), table.id()).remove(was.drained(), state.drained());
         }
         if (!table.tracked().detached()
-                && !Objects.equals(state.contract().table(), was.contract().table())) {
+                && !Objects.equals(state.accepted().table(), was.accepted().table())) {
             claim();
         }
         if (!state.equals(was)) {
@@ -192,23 +192,23 @@ public final class TableTransaction {
         return table;
     }
 
-    /** Makes the contract's table the stream's own, and fails when another has it. */
+    /** Makes the accepted schema's table the stream's own, and fails when another has it. */
     void claim() {
-        TableName name = table.state().contract().table();
-        if (name == null || !Owners.check(flow.reading(), table.id(), name)) {
-            Owners.claim(flow.writing(), table.id(), name);
+        TableName name = table.state().accepted().table();
+        if (name == null || !TableOwners.check(flow.reading(), table.id(), name)) {
+            TableOwners.claim(flow.writing(), table.id(), name);
         }
     }
 
     /** Keeps what readers see of held values in step with the columns' names and holds. */
     private void nameHeldValues(TableState was, TableState state) {
-        Contract contract = state.contract();
-        TableName name = contract.table();
-        if (name == null || ledger.isEmpty()) {
+        AcceptedSchema accepted = state.accepted();
+        TableName name = accepted.table();
+        if (name == null || parkedValues.isEmpty()) {
             return;
         }
         if (was.parked().entries() == 0
-                || !contract.equals(was.contract())
+                || !accepted.equals(was.accepted())
                 || !state.holds().equals(was.holds())) {
             Map<Integer, String> holds = new HashMap<>();
             state.holds().stream()
@@ -216,30 +216,30 @@ public final class TableTransaction {
                     .forEach(hold -> holds.put(hold.finding().column(), hold.name()));
             flow.writing()
                     .tx()
-                    .saveColumnNames(contract.bindings().stream()
-                            .map(binding -> new StateTransaction.ColumnName(
+                    .saveColumnNames(accepted.mappings().stream()
+                            .map(mapping -> new StateTransaction.ColumnName(
                                     term().flow(),
                                     table.id(),
-                                    binding.id(),
+                                    mapping.id(),
                                     name,
-                                    nameOf(binding),
-                                    holds.get(binding.id())))
+                                    nameOf(mapping),
+                                    holds.get(mapping.id())))
                             .toList());
         }
-        if (contract.key().equals(was.contract().key()) && !keyNames(contract).equals(keyNames(was.contract()))) {
-            ledger.renameKey(keyNames(contract), term().dialect());
+        if (accepted.key().equals(was.accepted().key()) && !keyNames(accepted).equals(keyNames(was.accepted()))) {
+            parkedValues.renameKey(keyNames(accepted), term().dialect());
         }
     }
 
-    private static List<String> keyNames(Contract of) {
+    private static List<String> keyNames(AcceptedSchema of) {
         return of.key().stream()
-                .flatMap(id -> of.bindings().stream().filter(binding -> binding.id() == id))
+                .flatMap(id -> of.mappings().stream().filter(mapping -> mapping.id() == id))
                 .map(TableTransaction::nameOf)
                 .toList();
     }
 
-    private static String nameOf(Binding binding) {
-        Placement place = binding.place();
-        return place == null ? binding.seen().column().name() : place.name();
+    private static String nameOf(ColumnMapping mapping) {
+        SinkColumn place = mapping.place();
+        return place == null ? mapping.seen().column().name() : place.name();
     }
 }

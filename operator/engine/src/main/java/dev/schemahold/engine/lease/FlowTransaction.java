@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Hold;
-import dev.schemahold.engine.records.Records;
+import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.spi.sink.SinkTransaction;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A writer's transaction. It begins when it is first used, and is committed only if something was written. */
 public final class FlowTransaction implements AutoCloseable {
     private final LeaseTerm term;
-    private @Nullable Records records;
+    private @Nullable FlowRecords records;
     private boolean written;
     private boolean history;
     private boolean changed;
@@ -27,14 +27,14 @@ public final class FlowTransaction implements AutoCloseable {
     }
 
     /** The state store, to read from. */
-    public Records reading() {
+    public FlowRecords reading() {
         if (records == null) {
             records = term.begin();
         }
         return records;
     }
 
-    public Records writing() {
+    public FlowRecords writing() {
         written = true;
         return reading();
     }

@@ -7,8 +7,8 @@ import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Scheduler;
-import dev.schemahold.engine.records.Records;
-import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.retry.Problems;
+import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.spi.source.Source;
 import dev.schemahold.spi.state.StateStore;
 import dev.schemahold.spi.state.StateTransaction;
@@ -52,7 +52,7 @@ public final class LeaseTerm {
         this.dialect = dialect;
         this.source = source;
         this.store = store;
-        flow = Records.flowName(settings);
+        flow = FlowRecords.flowName(settings);
         this.rows = rows;
         try (StateTransaction tx = store.begin(flow, settings.destination().lockTimeout())) {
             epoch = tx.epoch(flow) + 1;
@@ -93,7 +93,7 @@ public final class LeaseTerm {
         }
     }
 
-    /** Fails once the tenure has ended. */
+    /** Fails once the lease term has ended. */
     public void requireAlive() {
         Problem why = ended;
         if (why != null) {
@@ -132,12 +132,12 @@ public final class LeaseTerm {
         sameDatabase = same;
     }
 
-    Records begin() {
+    FlowRecords begin() {
         requireAlive();
-        return new Records(store.begin(flow, settings.destination().lockTimeout()), flow);
+        return new FlowRecords(store.begin(flow, settings.destination().lockTimeout()), flow);
     }
 
-    /** A commit that fails may have happened, so it ends the tenure and the records are read again. */
+    /** A commit that fails may have happened, so it ends the lease term and the records are read again. */
     void commit(StateTransaction tx, boolean history, boolean changed) {
         tx.settle();
         if (tx.epoch(flow) != epoch) {

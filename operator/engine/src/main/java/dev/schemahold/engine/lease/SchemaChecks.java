@@ -1,6 +1,6 @@
 package dev.schemahold.engine.lease;
 
-/** Numbers a tenure's schema checks. A check is answered once the log has been delivered up to where it began. */
+/** Numbers a lease term's schema checks. A check is answered once the log has been delivered up to where it began. */
 public final class SchemaChecks {
     private long asked;
     private long answered;

@@ -2,22 +2,22 @@ package dev.schemahold.engine.lease;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.schemahold.engine.records.Capture;
-import dev.schemahold.engine.records.FlowState;
-import dev.schemahold.engine.records.Offset;
-import dev.schemahold.engine.records.Records;
-import dev.schemahold.engine.records.Status;
-import dev.schemahold.engine.records.Stored;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.records.Tracked;
-import dev.schemahold.engine.rows.Roll;
-import dev.schemahold.engine.rows.Spool;
-import dev.schemahold.engine.rows.SpoolEntry;
+import dev.schemahold.engine.catalog.TableUpdate;
+import dev.schemahold.engine.spool.RetainedKeys;
+import dev.schemahold.engine.spool.Spool;
+import dev.schemahold.engine.spool.SpoolEntry;
+import dev.schemahold.engine.state.Capture;
+import dev.schemahold.engine.state.FlowRecords;
+import dev.schemahold.engine.state.FlowState;
+import dev.schemahold.engine.state.SpoolOffset;
+import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.engine.state.StoredStatus;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
 import dev.schemahold.engine.table.TableMachine;
-import dev.schemahold.engine.track.Update;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -43,7 +43,7 @@ public final class StateCache {
     private final List<Listener> listeners = new ArrayList<>();
     private FlowState flow;
 
-    public StateCache(LeaseTerm term, Stored stored) {
+    public StateCache(LeaseTerm term, StoredFlow stored) {
         this.term = term;
         flow = stored.flow();
         stored.tables().forEach(table -> add(TableMachine.start(table.tracked(), table.state(), term.settings())));
@@ -110,12 +110,12 @@ public final class StateCache {
         tables.put(id, requireNonNull(tables.remove(id)));
     }
 
-    public Stored stored(Status status) {
-        return new Stored(
+    public StoredFlow stored(StoredStatus status) {
+        return new StoredFlow(
                 flow,
                 status,
                 tables.values().stream()
-                        .map(table -> new Stored.Table(table.tracked(), table.state()))
+                        .map(table -> new StoredFlow.Table(table.tracked(), table.state()))
                         .toList());
     }
 
@@ -129,7 +129,7 @@ public final class StateCache {
     }
 
     /** Commits a change to records that are not kept here. */
-    public void write(Consumer<Records> change) {
+    public void write(Consumer<FlowRecords> change) {
         try (FlowTransaction tx = new FlowTransaction(term)) {
             change.accept(tx.writing());
             tx.finish();
@@ -137,18 +137,21 @@ public final class StateCache {
     }
 
     /** Stores what is now known of the source. */
-    public void write(List<Update> updates, Capture capture) {
-        List<Tracked> changed = new ArrayList<>();
+    public void write(List<TableUpdate> updates, Capture capture) {
+        List<TrackedTable> changed = new ArrayList<>();
         try (FlowTransaction tx = new FlowTransaction(term)) {
-            for (Update update : updates) {
-                Tracked tracked = update.tracked();
+            for (TableUpdate update : updates) {
+                TrackedTable tracked = update.tracked();
                 Table table = tables.get(tracked.id());
                 if (table == null) {
                     tx.writing().save(tracked.id(), TableState.of(tracked));
-                } else if (update.news() != null) {
-                    Offset end = tracked.spooled();
+                } else if (update.sourceChanges() != null) {
+                    SpoolOffset end = tracked.spooled();
                     tracked = tracked.spooledTo(Spool.of(tx.writing(), tracked.id())
-                            .append(end, end.entries(), new SpoolEntry.Told(tracked.notice(update.news()), "")));
+                            .append(
+                                    end,
+                                    end.entries(),
+                                    new SpoolEntry.Schema(tracked.schemaEvent(update.sourceChanges()), "")));
                 }
                 if (table == null || !tracked.equals(table.tracked())) {
                     changed.add(tracked);
@@ -159,7 +162,7 @@ public final class StateCache {
             }
             commit(tx, flow.with(capture));
         }
-        for (Tracked tracked : changed) {
+        for (TrackedTable tracked : changed) {
             if (has(tracked.id())) {
                 apply(tracked.id(), new TableEvent.SourceChanged(tracked));
             } else {
@@ -174,7 +177,7 @@ public final class StateCache {
                 .filter(table -> (table.tracked().gone() || table.tracked().detached())
                         && !(table.phase() instanceof Phase.Backfilling)
                         && !table.hasBacklog()
-                        && !table.state().contract().established()
+                        && !table.state().accepted().established()
                         && table.state().holds().isEmpty()
                         && table.state().parked().entries() == 0)
                 .map(Table::id)
@@ -182,7 +185,7 @@ public final class StateCache {
         try (FlowTransaction tx = new FlowTransaction(term)) {
             for (String id : spent) {
                 tx.writing().tx().removeTable(term.flow(), id);
-                new Roll(tx::writing, id).clear();
+                new RetainedKeys(tx::writing, id).clear();
             }
             tx.finish();
         }

@@ -9,9 +9,9 @@ import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.engine.ingest.LogCapture;
 import dev.schemahold.engine.job.TableJobs;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.records.SnapshotOffset;
-import dev.schemahold.engine.shared.Backoff;
-import dev.schemahold.engine.shared.Problems;
+import dev.schemahold.engine.retry.Backoff;
+import dev.schemahold.engine.retry.Problems;
+import dev.schemahold.engine.state.SnapshotOffset;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
@@ -239,7 +239,7 @@ final class BackfillScheduler {
         boolean outage = Problems.isOutage(problem);
         if (!outage
                 && table.backfillPlanner()
-                        .givesUp(backfill, problem, table.state().contract().established())) {
+                        .givesUp(backfill, problem, table.state().accepted().established())) {
             abandon(table, problem);
             return;
         }
@@ -264,7 +264,7 @@ final class BackfillScheduler {
                         .obsolete(
                                 pending.all().get(0),
                                 table.tracked().gone(),
-                                replaces || table.state().contract().established())
+                                replaces || table.state().accepted().established())
                         .ifPresent(why -> abandon(table, why));
             } else if (table.backfillPlanner()
                     .next(

@@ -10,13 +10,13 @@ import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
+import dev.schemahold.engine.catalog.ExistingTables;
 import dev.schemahold.engine.job.TableJobs;
 import dev.schemahold.engine.lease.FlowStateEdit;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.StateCache;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
-import dev.schemahold.engine.track.Existing;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -79,7 +79,7 @@ final class ExistingTablesHold {
                             SUBJECT,
                             Scope.PIPELINE,
                             changes,
-                            Existing.message(changes),
+                            ExistingTables.message(changes),
                             0,
                             false,
                             List.of(Action.APPLY, Action.RESYNC),
@@ -104,7 +104,8 @@ final class ExistingTablesHold {
     }
 
     private List<Option> options() {
-        return Existing.options(members.values().stream().map(Hold::options).toList());
+        return ExistingTables.options(
+                members.values().stream().map(Hold::options).toList());
     }
 
     private void finish(FlowStateEdit edit, Hold hold) {

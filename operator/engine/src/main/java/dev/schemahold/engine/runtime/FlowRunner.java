@@ -7,15 +7,15 @@ import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Scheduler;
+import dev.schemahold.engine.connect.Databases;
+import dev.schemahold.engine.connect.Resources;
 import dev.schemahold.engine.lease.LeaseTerm;
-import dev.schemahold.engine.records.Order;
-import dev.schemahold.engine.records.Records;
-import dev.schemahold.engine.records.Tokens;
-import dev.schemahold.engine.shared.Backoff;
-import dev.schemahold.engine.shared.Databases;
-import dev.schemahold.engine.shared.Problems;
-import dev.schemahold.engine.shared.RateLimit;
-import dev.schemahold.engine.shared.Resources;
+import dev.schemahold.engine.retry.Backoff;
+import dev.schemahold.engine.retry.Problems;
+import dev.schemahold.engine.retry.RateLimit;
+import dev.schemahold.engine.state.FlowRecords;
+import dev.schemahold.engine.state.SyncRequest;
+import dev.schemahold.engine.state.Tokens;
 import dev.schemahold.spi.source.ChangeLog;
 import dev.schemahold.spi.source.Feed;
 import dev.schemahold.spi.state.Leases;
@@ -50,7 +50,7 @@ final class FlowRunner {
     private Leases.@Nullable Lease lease;
     private volatile @Nullable FlowWriter session;
     private volatile @Nullable Feed feed;
-    private IdlePeriod recess = IdlePeriod.NONE;
+    private IdlePeriod idlePeriod = IdlePeriod.NONE;
 
     FlowRunner(Resources resources, Flow.Role role, StatusView view, AtomicLong rows, Runnable wake) {
         this.resources = resources;
@@ -138,7 +138,7 @@ final class FlowRunner {
         if (before != null) {
             before.close();
         }
-        recess = IdlePeriod.NONE;
+        idlePeriod = IdlePeriod.NONE;
         settings = now;
         backoff.hasten();
     }
@@ -158,9 +158,9 @@ final class FlowRunner {
             waiting.clear();
             more = writer.step(feed);
             if (!more && feed == null && now.source().pushed()) {
-                writer.recess().ifPresent(next -> {
+                writer.idlePeriod().ifPresent(next -> {
                     resign();
-                    recess = next;
+                    idlePeriod = next;
                 });
             }
         }
@@ -180,7 +180,7 @@ final class FlowRunner {
         return feed != null
                 || !waiting.isEmpty()
                 || !ordered.isEmpty()
-                || recess.isOver(resources.clock().instant(), view.requests());
+                || idlePeriod.isOver(resources.clock().instant(), view.requests());
     }
 
     private void begin(StateClient client, Databases.Use destination) {
@@ -188,7 +188,7 @@ final class FlowRunner {
         if (lease == null) {
             return;
         }
-        recess = IdlePeriod.NONE;
+        idlePeriod = IdlePeriod.NONE;
         FlowSettings now = client.settings();
         FlowWriter.Means means = new FlowWriter.Means(
                 resources,
@@ -214,16 +214,17 @@ final class FlowRunner {
 
         if (!waiting.isEmpty() && client.hasRecords()) {
             for (SyncWaiter waiter : List.copyOf(waiting)) {
-                Order order = new Order(Tokens.random(16), resources.clock().instant(), waiter.resync, false, null);
+                SyncRequest order =
+                        new SyncRequest(Tokens.random(16), resources.clock().instant(), waiter.resync, false, null);
                 client.write(records -> records.save(order));
                 waiter.order = order.id();
                 waiting.remove(waiter);
                 ordered.add(waiter);
             }
         }
-        List<Order> orders = ordered.isEmpty() ? List.of() : client.read(Records::orders, List.of());
+        List<SyncRequest> orders = ordered.isEmpty() ? List.of() : client.read(FlowRecords::orders, List.of());
         view.load(client);
-        for (Order order : orders) {
+        for (SyncRequest order : orders) {
             for (SyncWaiter waiter : List.copyOf(ordered)) {
                 if (order.done() && order.id().equals(waiter.order)) {
                     client.write(records -> records.remove(order));
@@ -235,7 +236,7 @@ final class FlowRunner {
         }
     }
 
-    /** Gives up a capture that pins too much log. That must work while the destination is down, as it is then that log piles up. */
+    /** Gives up a capture that name history too much log. That must work while the destination is down, as it is then that log piles up. */
     private void guard(FlowSettings now) {
         Long most = now.source().maxRetainedLogBytes();
         String capture = view.report().capture();

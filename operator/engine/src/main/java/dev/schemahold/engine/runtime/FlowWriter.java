@@ -7,16 +7,16 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Schedule;
+import dev.schemahold.engine.connect.RequestCache;
+import dev.schemahold.engine.connect.Resources;
 import dev.schemahold.engine.ingest.FeedIngest;
 import dev.schemahold.engine.ingest.LogCapture;
 import dev.schemahold.engine.ingest.LogIngest;
 import dev.schemahold.engine.ingest.SourceFailure;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.records.Stored;
-import dev.schemahold.engine.shared.RateLimit;
-import dev.schemahold.engine.shared.RequestCache;
-import dev.schemahold.engine.shared.Resources;
+import dev.schemahold.engine.retry.RateLimit;
+import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.spi.DatabaseClient;
@@ -75,7 +75,7 @@ final class FlowWriter implements AutoCloseable {
             RequestCache requestCache,
             Runnable wake) {}
 
-    FlowWriter(LeaseTerm term, Stored stored, StatusView view, boolean byClock, Means means) {
+    FlowWriter(LeaseTerm term, StoredFlow stored, StatusView view, boolean byClock, Means means) {
         this.term = term;
         this.view = view;
         this.byClock = byClock;
@@ -232,7 +232,7 @@ final class FlowWriter implements AutoCloseable {
     }
 
     /** When the last step left nothing to do, publishes the status and says how long nothing will be. */
-    Optional<IdlePeriod> recess() {
+    Optional<IdlePeriod> idlePeriod() {
         if (!caughtUp || !waiters.isEmpty()) {
             return Optional.empty();
         }
@@ -297,7 +297,7 @@ final class FlowWriter implements AutoCloseable {
     }
 
     private boolean hasNothingToConfirm() {
-        return logIngest.hasNothingToConfirm(requireNonNull(checker.survey()))
+        return logIngest.hasNothingToConfirm(requireNonNull(checker.diff()))
                 && !logCapture.isWithdrawing()
                 && !backfills.underWay()
                 && cache.tables().stream().noneMatch(backfills::awaitsCheck);

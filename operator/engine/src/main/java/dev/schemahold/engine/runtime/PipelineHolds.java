@@ -9,14 +9,14 @@ import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.engine.catalog.SourceGap;
+import dev.schemahold.engine.connect.Connectors;
 import dev.schemahold.engine.ingest.PushedVersions;
 import dev.schemahold.engine.lease.FlowStateEdit;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.records.Capture;
-import dev.schemahold.engine.records.FlowState;
-import dev.schemahold.engine.shared.Connectors;
+import dev.schemahold.engine.state.Capture;
+import dev.schemahold.engine.state.FlowState;
 import dev.schemahold.engine.table.Table;
-import dev.schemahold.engine.track.SourceGap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,8 +48,8 @@ final class PipelineHolds {
         return onSource().isPresent();
     }
 
-    void compareServer(boolean stranger) {
-        if (stranger) {
+    void compareServer(boolean otherServer) {
+        if (otherServer) {
             raise(Change.Kind.SERVER_CHANGED, ". If that is a mistake, correct the Connection" + leftBehind());
         } else {
             onSource()

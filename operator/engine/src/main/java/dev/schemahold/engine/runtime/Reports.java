@@ -10,12 +10,12 @@ import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.records.FlowState;
-import dev.schemahold.engine.records.Status;
-import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.engine.report.StreamReport;
+import dev.schemahold.engine.state.FlowState;
+import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.engine.state.StoredStatus;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -30,8 +30,8 @@ final class Reports {
     private Reports() {}
 
     static FlowReport of(
-            FlowSettings settings, Stored stored, Map<String, List<Request>> requests, List<HistoryEntry> history) {
-        Status status = stored.status().shown();
+            FlowSettings settings, StoredFlow stored, Map<String, List<Request>> requests, List<HistoryEntry> history) {
+        StoredStatus status = stored.status().shown();
         Map<String, Problem> stalls = stalls(status);
         List<HoldReport> holds = new ArrayList<>();
         String suspended = settings.suspend() ? "It waits while the Pipeline is suspended" : null;
@@ -41,7 +41,7 @@ final class Reports {
                     : 0;
             holds.add(report(hold, FlowState.streamOf(hold.finding()), count, requests, suspended));
         }
-        for (Stored.Table table : stored.tables()) {
+        for (StoredFlow.Table table : stored.tables()) {
             for (Hold hold : table.state().holds()) {
                 if (hold.finding().scope() != Scope.PIPELINE) {
                     String waits = suspended == null ? waits(settings, stalls, table, hold) : suspended;
@@ -69,7 +69,7 @@ final class Reports {
     }
 
     /** The first problem under each stream's name. */
-    private static Map<String, Problem> stalls(Status status) {
+    private static Map<String, Problem> stalls(StoredStatus status) {
         Map<String, Problem> stalls = new HashMap<>();
         for (StreamReport stream : status.streams()) {
             if (stream.problem() != null) {
@@ -79,7 +79,7 @@ final class Reports {
         return stalls;
     }
 
-    private static long count(Stored.Table table, Hold hold) {
+    private static long count(StoredFlow.Table table, Hold hold) {
         if (!hold.state().isOpen()) {
             return 0;
         }
@@ -90,7 +90,7 @@ final class Reports {
 
     /** Why a request on the hold would have to wait. */
     private static @Nullable String waits(
-            FlowSettings settings, Map<String, Problem> stalls, Stored.Table table, Hold hold) {
+            FlowSettings settings, Map<String, Problem> stalls, StoredFlow.Table table, Hold hold) {
         if (!hold.undecided() || table.tracked().detached()) {
             return null;
         }

@@ -1,9 +1,9 @@
 package dev.schemahold.engine.runtime;
 
+import dev.schemahold.engine.connect.RequestCache;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
-import dev.schemahold.engine.shared.RateLimit;
-import dev.schemahold.engine.shared.RequestCache;
+import dev.schemahold.engine.retry.RateLimit;
 import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

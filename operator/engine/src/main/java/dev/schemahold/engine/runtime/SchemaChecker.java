@@ -5,25 +5,25 @@ import static java.util.Objects.requireNonNull;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Hold;
-import dev.schemahold.core.plan.Contract;
+import dev.schemahold.core.plan.AcceptedSchema;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.SourceSettings;
+import dev.schemahold.engine.catalog.Catalog;
+import dev.schemahold.engine.catalog.CatalogDiff;
 import dev.schemahold.engine.ingest.LogCapture;
 import dev.schemahold.engine.ingest.SourceFailure;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.records.Capture;
-import dev.schemahold.engine.records.Status;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.records.Tracked;
-import dev.schemahold.engine.shared.Backoff;
+import dev.schemahold.engine.retry.Backoff;
+import dev.schemahold.engine.state.Capture;
+import dev.schemahold.engine.state.StoredStatus;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.engine.table.Observation;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
-import dev.schemahold.engine.track.Catalog;
-import dev.schemahold.engine.track.Survey;
 import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.source.Unlogged;
 import java.time.Instant;
@@ -34,7 +34,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A schema check: looks at both catalogs, and has every table reviewed. */
+/** A schema check: looks at both catalogs, and has every table planned. */
 final class SchemaChecker {
     private final StateCache cache;
     private final @Nullable DatabaseClient source;
@@ -45,9 +45,9 @@ final class SchemaChecker {
     /** For each table, what the last routine check had it planned with. */
     private final Map<String, Routine> routines = new HashMap<>();
 
-    private record Routine(Tracked tracked, TableState state, Instant at) {}
+    private record Routine(TrackedTable tracked, TableState state, Instant at) {}
 
-    private @Nullable Survey survey;
+    private @Nullable CatalogDiff diff;
     private @Nullable String destinationInstance;
     private boolean reachable;
 
@@ -71,8 +71,8 @@ final class SchemaChecker {
 
     /** The last comparison with the source's catalog; null before the first. */
     @Nullable
-    Survey survey() {
-        return survey;
+    CatalogDiff diff() {
+        return diff;
     }
 
     /** Whether the source may be read: it answered the last check, and is the one that the flow knows. */
@@ -83,16 +83,16 @@ final class SchemaChecker {
     /**
      * Returns whether it got as far as the catalog.
      *
-     * @param routine whether only the clock asked for it, so that a table which is as it was needs no review
+     * @param routine whether only the clock asked for it, so that a table which is as it was needs no plan
      */
     boolean run(boolean routine) {
         inspect(routine);
         try {
             reachable = false;
             String identity = source == null ? null : SourceFailure.guard(source::identity);
-            holds.compareServer(identity != null && isStranger(identity));
+            holds.compareServer(identity != null && isOtherServer(identity));
             if (!holds.stopsReading()) {
-                Survey now = survey(identity);
+                CatalogDiff now = diff(identity);
                 reachable = true;
                 logCapture.arrange(now);
             }
@@ -108,16 +108,16 @@ final class SchemaChecker {
         }
     }
 
-    private boolean isStranger(String identity) {
-        return SourceFailure.guard(() ->
-                cache.stored(Status.NONE).isStranger(requireNonNull(source).source(), identity));
+    private boolean isOtherServer(String identity) {
+        return SourceFailure.guard(() -> cache.stored(StoredStatus.NONE)
+                .isOtherServer(requireNonNull(source).source(), identity));
     }
 
     private void inspect(boolean routine) {
         Map<String, TableName> names = new HashMap<>();
         for (Table table : cache.tables()) {
             Observation seen = table.phase().seen();
-            TableName name = seen == null ? table.state().contract().table() : seen.name();
+            TableName name = seen == null ? table.state().accepted().table() : seen.name();
             if (name != null && table.active()) {
                 names.put(table.id(), name);
             } else if (table.active() || table.tracked().detached()) {
@@ -152,15 +152,15 @@ final class SchemaChecker {
 
     /** Whether a plan could find something that neither catalog shows. A table that is not taken over yet may have been emptied. */
     private static boolean ages(TableState state, Instant since, Instant now) {
-        Contract contract = state.contract();
-        return contract.bindings().stream().anyMatch(binding -> binding.missingSince() != null)
+        AcceptedSchema accepted = state.accepted();
+        return accepted.mappings().stream().anyMatch(mapping -> mapping.missingSince() != null)
                 || state.holds().stream()
-                        .anyMatch(hold -> !contract.established()
+                        .anyMatch(hold -> !accepted.established()
                                 || hold.expired(now)
                                 || since.plus(Hold.ESTIMATES_LAST).isBefore(now));
     }
 
-    private Survey survey(@Nullable String identity) {
+    private CatalogDiff diff(@Nullable String identity) {
         LeaseTerm term = cache.term();
         SourceSettings settings = term.settings().source();
         if (destinationInstance == null) {
@@ -172,17 +172,18 @@ final class SchemaChecker {
         cache.prune();
         routines.keySet().removeIf(id -> !cache.has(id));
         Capture capture = cache.capture();
-        List<Tracked> known = cache.tables().stream().map(Table::tracked).toList();
-        Set<TableName> own = term.sameDatabase() ? cache.stored(Status.NONE).delivered() : Set.of();
+        List<TrackedTable> known = cache.tables().stream().map(Table::tracked).toList();
+        Set<TableName> own =
+                term.sameDatabase() ? cache.stored(StoredStatus.NONE).delivered() : Set.of();
         DatabaseClient store = source;
-        Survey now = store == null
-                ? new Survey(
+        CatalogDiff now = store == null
+                ? new CatalogDiff(
                         settings,
                         capture,
                         known,
                         Catalog.declared(settings, known, term.dialect()),
                         (before, after) -> Unlogged.NOTHING)
-                : SourceFailure.guard(() -> new Survey(
+                : SourceFailure.guard(() -> new CatalogDiff(
                         settings,
                         capture,
                         known,
@@ -192,13 +193,13 @@ final class SchemaChecker {
                 now.updates(),
                 new Capture(
                         identity, false, capture.name(), capture.position(), settings.streamNames(), now.excluded()));
-        Map<String, Problem> stalls = now.stalls(cache.stored(Status.NONE).contracts());
+        Map<String, Problem> stalls = now.stalls(cache.stored(StoredStatus.NONE).acceptedSchemas());
         for (Table table : cache.tables()) {
             if (!Objects.equals(stalls.get(table.id()), table.stall())) {
                 cache.apply(table.id(), new TableEvent.Stalled(stalls.get(table.id())));
             }
         }
-        survey = now;
+        diff = now;
         return now;
     }
 }

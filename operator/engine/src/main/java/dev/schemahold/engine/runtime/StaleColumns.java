@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.toSet;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.hold.Hold;
-import dev.schemahold.core.plan.Binding;
-import dev.schemahold.core.plan.Placement;
+import dev.schemahold.core.plan.ColumnMapping;
+import dev.schemahold.core.plan.SinkColumn;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.records.TableState;
+import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.spi.state.StateTransaction;
 import dev.schemahold.spi.state.StateTransaction.StaleColumn;
@@ -71,28 +71,28 @@ final class StaleColumns {
 
     private void collect(Table table, @Nullable Hold onSource, Set<StaleColumn> rows) {
         TableState state = table.state();
-        TableName name = state.contract().table();
+        TableName name = state.accepted().table();
         if (name == null || !table.source().sendsRows()) {
             return;
         }
         Hold onTable = state.tableHold().orElse(null);
-        for (Binding binding : state.contract().bindings()) {
-            Placement place = binding.place();
-            boolean suspect = binding.seen().suspectOf() != null;
-            if (place == null || !(suspect || binding.status() == Binding.Status.LIVE)) {
+        for (ColumnMapping mapping : state.accepted().mappings()) {
+            SinkColumn place = mapping.place();
+            boolean suspect = mapping.seen().suspectOf() != null;
+            if (place == null || !(suspect || mapping.status() == ColumnMapping.Status.LIVE)) {
                 continue;
             }
-            Hold hold = onTable != null ? onTable : binding.stale() || suspect ? holdOn(state, binding) : null;
+            Hold hold = onTable != null ? onTable : mapping.stale() || suspect ? holdOn(state, mapping) : null;
             Cause cause = hold != null || suspect
                     ? Cause.HELD
-                    : onSource != null ? Cause.PIPELINE_HELD : unheld(table, binding);
+                    : onSource != null ? Cause.PIPELINE_HELD : unheld(table, mapping);
             if (cause != null) {
                 Hold shown = cause == Cause.PIPELINE_HELD ? onSource : hold;
                 rows.add(new StaleColumn(
                         new StateTransaction.ColumnName(
                                 cache.term().flow(),
                                 table.tracked().id(),
-                                binding.id(),
+                                mapping.id(),
                                 name,
                                 place.name(),
                                 shown == null ? null : shown.name()),
@@ -101,18 +101,18 @@ final class StaleColumns {
         }
     }
 
-    private @Nullable Cause unheld(Table table, Binding binding) {
+    private @Nullable Cause unheld(Table table, ColumnMapping mapping) {
         if (requireNonNull(table.stream()).suspend()) {
             return Cause.SUSPENDED;
         }
-        return problemOf.apply(table) != null ? Cause.STALLED : isToBeRead(table, binding) ? Cause.READING : null;
+        return problemOf.apply(table) != null ? Cause.STALLED : isToBeRead(table, mapping) ? Cause.READING : null;
     }
 
-    private static @Nullable Hold holdOn(TableState state, Binding binding) {
+    private static @Nullable Hold holdOn(TableState state, ColumnMapping mapping) {
         return state.holds().stream()
                 .filter(hold -> hold.state().isOpen()
-                        && (hold.finding().column() == binding.id()
-                                || binding.seen()
+                        && (hold.finding().column() == mapping.id()
+                                || mapping.seen()
                                         .name()
                                         .equals(hold.finding().changes().get(0).column())))
                 .findFirst()
@@ -120,9 +120,9 @@ final class StaleColumns {
     }
 
     /** A first load leaves rows missing, but none out of date. */
-    private static boolean isToBeRead(Table table, Binding binding) {
+    private static boolean isToBeRead(Table table, ColumnMapping mapping) {
         return table.state().backfills().all().stream()
                 .anyMatch(read ->
-                        read.columns().contains(binding.id()) || (read.whole() && read.kind() != Backfill.Kind.FIRST));
+                        read.columns().contains(mapping.id()) || (read.whole() && read.kind() != Backfill.Kind.FIRST));
     }
 }

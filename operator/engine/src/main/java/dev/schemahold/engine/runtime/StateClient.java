@@ -2,10 +2,10 @@ package dev.schemahold.engine.runtime;
 
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.FlowSettings;
-import dev.schemahold.engine.records.Records;
-import dev.schemahold.engine.records.Stored;
-import dev.schemahold.engine.shared.Connectors;
-import dev.schemahold.engine.shared.Databases;
+import dev.schemahold.engine.connect.Connectors;
+import dev.schemahold.engine.connect.Databases;
+import dev.schemahold.engine.state.FlowRecords;
+import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.spi.sink.Sink;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
@@ -22,7 +22,7 @@ public record StateClient(FlowSettings settings, Sink sink, StateStore store) {
     }
 
     public String flow() {
-        return Records.flowName(settings);
+        return FlowRecords.flowName(settings);
     }
 
     /** The dialect for users' tables. It may ask the server. */
@@ -30,13 +30,13 @@ public record StateClient(FlowSettings settings, Sink sink, StateStore store) {
         return sink.dialect(Connectors.dialect(settings));
     }
 
-    /** The settings, with the defaults that depend on the records. */
+    /** The settings, with what depends on the connectors and the stored state. */
     public FlowSettings settledSettings() {
-        return DefaultSchema.settle(settings, this::load);
+        return SettledSettings.of(settings, this::load);
     }
 
-    public Stored load() {
-        return read(Records::load, Stored.NOTHING);
+    public StoredFlow load() {
+        return read(FlowRecords::load, StoredFlow.NOTHING);
     }
 
     public <T> T readSink(Function<SinkTransaction, T> query) {
@@ -55,20 +55,20 @@ public record StateClient(FlowSettings settings, Sink sink, StateStore store) {
     }
 
     /** Gives {@code otherwise} when the state store has not been prepared. */
-    public <T> T read(Function<Records, T> query, T otherwise) {
+    public <T> T read(Function<FlowRecords, T> query, T otherwise) {
         return read(records -> records.tx().isPrepared() ? query.apply(records) : otherwise);
     }
 
     /** Reads a state store that is known to be prepared. */
-    public <T> T read(Function<Records, T> query) {
+    public <T> T read(Function<FlowRecords, T> query) {
         try (StateTransaction tx = store.begin(null, settings.destination().lockTimeout())) {
-            return query.apply(new Records(tx, flow()));
+            return query.apply(new FlowRecords(tx, flow()));
         }
     }
 
-    void write(Consumer<Records> change) {
+    void write(Consumer<FlowRecords> change) {
         try (StateTransaction tx = store.begin(null, settings.destination().lockTimeout())) {
-            change.accept(new Records(tx, flow()));
+            change.accept(new FlowRecords(tx, flow()));
             tx.commit();
         }
     }

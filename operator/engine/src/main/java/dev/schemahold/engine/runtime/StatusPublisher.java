@@ -6,14 +6,14 @@ import dev.schemahold.core.plan.Plan;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.Scheduler;
+import dev.schemahold.engine.catalog.CatalogDiff;
 import dev.schemahold.engine.ingest.LogIngest;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.report.StreamReport;
-import dev.schemahold.engine.shared.RateLimit;
+import dev.schemahold.engine.retry.RateLimit;
+import dev.schemahold.engine.state.StoredStatus;
 import dev.schemahold.engine.table.Table;
-import dev.schemahold.engine.track.Survey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ final class StatusPublisher {
     private final LogIngest logIngest;
     private final RateLimit pace;
     private final RateLimit crowded;
-    private Status status;
+    private StoredStatus status;
     private boolean behind;
 
     /** Takes the status that is stored, and records that a writer has begun before it does anything that could kill it. */
@@ -57,7 +57,7 @@ final class StatusPublisher {
             PipelineHolds holds,
             LogIngest logIngest,
             Function<Table, @Nullable Problem> problemOf,
-            Status last,
+            StoredStatus last,
             boolean follows) {
         this.problemOf = problemOf;
         this.cache = cache;
@@ -70,7 +70,7 @@ final class StatusPublisher {
         this.holds = holds;
         this.logIngest = logIngest;
         stale = new StaleColumns(cache, problemOf);
-        Status begun = last.begun(follows);
+        StoredStatus begun = last.begun(follows);
         cache.write(records -> records.save(begun));
         status = begun;
         starts = begun.starts();
@@ -108,10 +108,10 @@ final class StatusPublisher {
             starts = 0;
         }
         stale.publish(holds.onSource().orElse(null));
-        Survey survey = checker.survey();
+        CatalogDiff diff = checker.diff();
         Instant lastChange = term.lastChange() == null ? status.lastChange() : term.lastChange();
-        Status now = survey == null
-                ? new Status(
+        StoredStatus now = diff == null
+                ? new StoredStatus(
                         holds.stopsReading(),
                         problems.get(),
                         status.warnings(),
@@ -119,7 +119,7 @@ final class StatusPublisher {
                         lastChange,
                         status.follows(),
                         starts)
-                : surveyed(survey, problems.get(), lastChange);
+                : surveyed(diff, problems.get(), lastChange);
         if (!now.equals(status)) {
             cache.write(records -> records.save(now));
             status = now;
@@ -128,7 +128,7 @@ final class StatusPublisher {
         return true;
     }
 
-    private Status surveyed(Survey survey, List<Problem> problems, @Nullable Instant lastChange) {
+    private StoredStatus surveyed(CatalogDiff diff, List<Problem> problems, @Nullable Instant lastChange) {
         List<StreamReport> streams = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         boolean settled = true;
@@ -147,7 +147,7 @@ final class StatusPublisher {
             StreamReport.State state = state(table, stream);
             streams.add(new StreamReport(
                     name,
-                    Objects.toString(table.state().contract().table(), null),
+                    Objects.toString(table.state().accepted().table(), null),
                     stream.mode(),
                     state,
                     stream.suspend() ? null : problemOf.apply(table)));
@@ -159,7 +159,7 @@ final class StatusPublisher {
                 plan.warnings().forEach(warning -> warnings.add(name + ": " + warning));
             }
         }
-        for (StreamSettings stream : survey.unmatched()) {
+        for (StreamSettings stream : diff.unmatched()) {
             TableName exact = stream.name().exact();
             if (exact == null) {
                 warnings.add(stream.name() + " matches no table yet");
@@ -169,12 +169,12 @@ final class StatusPublisher {
                         null,
                         stream.mode(),
                         stream.suspend() ? StreamReport.State.SUSPENDED : StreamReport.State.STALLED,
-                        stream.suspend() ? null : survey.missing(exact)));
+                        stream.suspend() ? null : diff.missing(exact)));
             }
         }
         streams.sort(Comparator.comparing(StreamReport::name));
 
-        return new Status(
+        return new StoredStatus(
                 settled,
                 problems,
                 warnings.stream().sorted().limit(MOST_WARNINGS).toList(),
@@ -203,7 +203,7 @@ final class StatusPublisher {
                         && (read.kind() != Backfill.Kind.RELOAD
                                 || !table.source().pollsWholeTable()))
                 .isPresent();
-        boolean unseen = plan == null && !table.state().contract().established();
+        boolean unseen = plan == null && !table.state().accepted().established();
         boolean unlinked = table.followable() && !table.linked();
         return loads || unseen || unlinked ? StreamReport.State.LOADING : StreamReport.State.FLOWING;
     }

@@ -8,13 +8,13 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
-import dev.schemahold.engine.records.History;
-import dev.schemahold.engine.records.Order;
-import dev.schemahold.engine.records.Records;
-import dev.schemahold.engine.records.Stored;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
-import dev.schemahold.engine.shared.RateLimit;
+import dev.schemahold.engine.retry.RateLimit;
+import dev.schemahold.engine.state.FlowRecords;
+import dev.schemahold.engine.state.History;
+import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.engine.state.SyncRequest;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,10 +40,12 @@ final class StatusView {
     private volatile Map<String, List<Request>> requests = Map.of();
     private volatile List<HistoryEntry> history = List.of();
     private volatile FlowReport report = FlowReport.UNKNOWN;
-    private @Nullable Stored stored;
+    private @Nullable StoredFlow stored;
     private @Nullable Problem problem;
     private boolean current = true;
-    private boolean writing;
+    /** The settings, as they were given, under which this process has the lease; null while it has not. */
+    private volatile @Nullable FlowSettings writing;
+
     private boolean behind;
 
     StatusView(FlowSettings settings, Scheduler scheduler, Runnable onChange) {
@@ -98,8 +100,8 @@ final class StatusView {
     /** Reads everything. While this process writes, what it has in memory is never older, and stays on show. */
     FlowReport load(StateClient client) {
         synchronized (turn) {
-            Stored now = client.read(this::readAll, Stored.NOTHING);
-            if (!writing) {
+            StoredFlow now = client.read(this::readAll, StoredFlow.NOTHING);
+            if (writing == null) {
                 change(true, () -> {
                     stored = now;
                     current = client.settings().equals(settings);
@@ -109,26 +111,26 @@ final class StatusView {
         }
     }
 
-    /** Reads everything for a new tenure. What the last writer said of the flow as a whole no longer counts. */
-    Stored begin(StateClient client) {
+    /** Reads everything for a new lease term. What the last writer said of the flow as a whole no longer counts. */
+    StoredFlow begin(StateClient client) {
         synchronized (turn) {
-            Stored now = client.read(this::readAll);
-            writing = true;
+            StoredFlow now = client.read(this::readAll);
+            writing = client.settings();
             return now;
         }
     }
 
     void end() {
         synchronized (turn) {
-            writing = false;
+            writing = null;
         }
     }
 
     /** Reads what others may have written for the writer, and gives their orders. */
-    List<Order> poll(LeaseTerm term) {
+    List<SyncRequest> poll(LeaseTerm term) {
         synchronized (turn) {
             try (FlowTransaction commit = new FlowTransaction(term)) {
-                List<Order> orders = commit.reading().orders();
+                List<SyncRequest> orders = commit.reading().orders();
                 Map<String, List<Request>> now = commit.reading().requests();
                 if (!now.equals(requests)) {
                     requests = now;
@@ -140,7 +142,7 @@ final class StatusView {
     }
 
     /** Shows what the writer has. */
-    void show(LeaseTerm term, Stored now, boolean exact) {
+    void show(LeaseTerm term, StoredFlow now, boolean exact) {
         if (term.takeNewHistory()) {
             synchronized (turn) {
                 try (FlowTransaction commit = new FlowTransaction(term)) {
@@ -150,18 +152,18 @@ final class StatusView {
         }
         change(exact, () -> {
             stored = now;
-            current = term.settings().equals(settings);
+            current = settings.equals(writing);
         });
     }
 
-    private Stored readAll(Records records) {
-        Stored read = records.load();
+    private StoredFlow readAll(FlowRecords records) {
+        StoredFlow read = records.load();
         requests = records.requests();
         readHistory(records);
         return read;
     }
 
-    private void readHistory(Records records) {
+    private void readHistory(FlowRecords records) {
         List<HistoryEntry> entries = new ArrayList<>(records.history(RECENT_HISTORY));
         Collections.reverse(entries);
         history = entries;

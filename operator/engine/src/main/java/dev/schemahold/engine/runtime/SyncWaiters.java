@@ -6,8 +6,8 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.job.TableJobs;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.records.Order;
 import dev.schemahold.engine.report.FlowReport;
+import dev.schemahold.engine.state.SyncRequest;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import java.time.Duration;
@@ -29,7 +29,7 @@ final class SyncWaiters {
     private final BackfillScheduler backfills;
     private final List<SyncWaiter> waiting = new ArrayList<>();
     private final List<SyncWaiter> finished = new ArrayList<>();
-    private final Map<String, Order> orders = new HashMap<>();
+    private final Map<String, SyncRequest> orders = new HashMap<>();
 
     SyncWaiters(StateCache cache, TableScheduler jobs, BackfillScheduler backfills) {
         this.cache = cache;
@@ -50,9 +50,9 @@ final class SyncWaiters {
     }
 
     /** Gives a waiter for each order that is new, and removes those that nobody came back for. */
-    List<SyncWaiter> newIn(List<Order> stored) {
+    List<SyncWaiter> newIn(List<SyncRequest> stored) {
         List<SyncWaiter> found = new ArrayList<>();
-        for (Order order : stored) {
+        for (SyncRequest order : stored) {
             if (order.at().plus(ORDERS_KEPT).isBefore(cache.term().clock().instant()) && order.done()) {
                 cache.write(records -> records.remove(order));
             } else if (!order.done() && orders.putIfAbsent(order.id(), order) == null) {
@@ -116,9 +116,9 @@ final class SyncWaiters {
         jobs.hasten();
         waiter.table = table.id();
         waiter.resync = null;
-        Order order = waiter.order == null ? null : orders.get(waiter.order);
+        SyncRequest order = waiter.order == null ? null : orders.get(waiter.order);
         if (order != null) {
-            cache.write(records -> records.save(new Order(order.id(), order.at(), null, false, null)));
+            cache.write(records -> records.save(new SyncRequest(order.id(), order.at(), null, false, null)));
         }
         return true;
     }
@@ -155,7 +155,7 @@ final class SyncWaiters {
     void answer(FlowReport report) {
         while (!finished.isEmpty()) {
             SyncWaiter waiter = finished.get(0);
-            Order order = waiter.order == null ? null : orders.remove(waiter.order);
+            SyncRequest order = waiter.order == null ? null : orders.remove(waiter.order);
             if (order != null) {
                 cache.write(records -> records.save(order.ended(waiter.problem)));
             }

@@ -7,25 +7,25 @@ import static java.util.stream.Collectors.toSet;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Hazard;
-import dev.schemahold.core.desired.Desired;
+import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Option;
-import dev.schemahold.core.plan.Binding;
-import dev.schemahold.core.plan.Contract;
+import dev.schemahold.core.plan.AcceptedSchema;
+import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.plan.Options;
-import dev.schemahold.core.plan.Placement;
-import dev.schemahold.core.plan.Rules;
-import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.PlanSettings;
+import dev.schemahold.core.plan.SinkColumn;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
@@ -52,8 +52,10 @@ public final class PlanInputs {
 
     private PlanInputs() {}
 
-    public static Desired desired(Rules rules, Tracked tracked, SourceTable shape, boolean sameDatabase) {
-        Desired desired = Desired.of(shape, tracked.pins(), rules.stream(), rules.destination(), rules.dialect());
+    public static DesiredTable desired(
+            PlanSettings settings, TrackedTable tracked, SourceTable shape, boolean sameDatabase) {
+        DesiredTable desired = DesiredTable.of(
+                shape, tracked.nameHistory(), settings.stream(), settings.destination(), settings.dialect());
         if (sameDatabase && desired.table().equals(shape.name())) {
             throw new Failure(
                     Reason.INVALID_STREAM,
@@ -68,8 +70,8 @@ public final class PlanInputs {
     }
 
     /** The name under which to look for the table in the destination. */
-    public static TableName place(Contract contract, Desired desired) {
-        return requireNonNullElse(contract.table(), desired.table());
+    public static TableName place(AcceptedSchema accepted, DesiredTable desired) {
+        return requireNonNullElse(accepted.table(), desired.table());
     }
 
     public static boolean hasRows(SinkTransaction tx, ObservedTable table) {
@@ -81,27 +83,27 @@ public final class PlanInputs {
         return !tx.read(target, Query.all().page(List.of(), List.of(), 1)).isEmpty();
     }
 
-    /** For {@link Situation.Facts#filled}. The test is asked only about a column that a new one at the source would take over. */
+    /** For {@link PlanInput.Facts#filled}. The test is asked only about a column that a new one at the source would take over. */
     public static Set<String> filled(
-            Rules rules,
-            Contract contract,
-            Desired desired,
+            PlanSettings settings,
+            AcceptedSchema accepted,
+            DesiredTable desired,
             @Nullable ObservedTable table,
             Predicate<Target> hasValues) {
         if (table == null
-                || !contract.established()
-                || !rules.reads()
-                || !rules.destination().backfill()) {
+                || !accepted.established()
+                || !settings.reads()
+                || !settings.destination().backfill()) {
             return Set.of();
         }
-        UnaryOperator<String> fold = rules.dialect()::foldName;
+        UnaryOperator<String> fold = settings.dialect()::foldName;
         Set<String> unplaced = desired.columns().stream()
                 .filter(column -> !column.excluded())
                 .map(column -> fold.apply(column.column().name()))
                 .collect(Collectors.toCollection(HashSet::new));
         Set<String> owned = new HashSet<>();
-        for (Binding binding : contract.bindings()) {
-            for (Placement place : binding.columns()) {
+        for (ColumnMapping mapping : accepted.mappings()) {
+            for (SinkColumn place : mapping.columns()) {
                 unplaced.remove(fold.apply(place.name()));
                 owned.add(place.id());
             }
@@ -114,12 +116,12 @@ public final class PlanInputs {
                 .collect(toSet());
     }
 
-    public static Situation.Facts facts(Tracked tracked, TableState state, boolean occupied, Set<String> filled) {
+    public static PlanInput.Facts facts(TrackedTable tracked, TableState state, boolean occupied, Set<String> filled) {
         Set<String> open = state.holds().stream()
                 .filter(hold -> hold.undecided() && !hold.finding().aboutValues())
                 .map(hold -> hold.finding().subject())
                 .collect(toSet());
-        return new Situation.Facts(
+        return new PlanInput.Facts(
                 state.parked().held().keySet(),
                 open,
                 heldSince(state.holds()),
@@ -137,17 +139,17 @@ public final class PlanInputs {
     }
 
     /** The same with the source's newest shape, or null when no table could be made of that. */
-    public static @Nullable Situation latest(Situation in, Tracked tracked) {
+    public static @Nullable PlanInput latest(PlanInput in, TrackedTable tracked) {
         if (tracked.gone()) {
             return null;
         }
         try {
-            return new Situation(
-                    in.rules(),
-                    in.contract(),
-                    desired(in.rules(), tracked, tracked.shape(), false),
+            return new PlanInput(
+                    in.settings(),
+                    in.accepted(),
+                    desired(in.settings(), tracked, tracked.shape(), false),
                     in.observed(),
-                    in.news(),
+                    in.sourceChanges(),
                     in.facts(),
                     in.now());
         } catch (Failure unusable) {
@@ -156,7 +158,7 @@ public final class PlanInputs {
     }
 
     /** The options of a table's findings. */
-    public static Function<Finding, List<Option>> options(Situation in, Tracked tracked, List<Hold> holds) {
+    public static Function<Finding, List<Option>> options(PlanInput in, TrackedTable tracked, List<Hold> holds) {
         Options options = planned(in, tracked, holds);
         return finding -> {
             List<Option> offered = options.of(finding);
@@ -173,7 +175,7 @@ public final class PlanInputs {
                         && finding.changes().stream().anyMatch(change -> change.kind() == Change.Kind.TABLE_RENAMED));
     }
 
-    private static Options planned(Situation in, Tracked tracked, List<Hold> holds) {
+    private static Options planned(PlanInput in, TrackedTable tracked, List<Hold> holds) {
         return new Options(
                 in.heldSince(heldSince(holds)),
                 latest(in, tracked),

@@ -7,12 +7,12 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.backfill.BackfillPlanner;
 import dev.schemahold.core.plan.Plan;
-import dev.schemahold.core.plan.Routes;
-import dev.schemahold.core.plan.Safeguards;
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.plan.SinkOnlyData;
 import dev.schemahold.core.settings.Capabilities;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.TrackedTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param spoolUntil its changes go through the spool until so many entries have been drained
  */
 public record Table(
-        Tracked tracked,
+        TrackedTable tracked,
         @Nullable StreamSettings stream,
         @Nullable Problem stall,
         TableState state,
@@ -44,12 +44,12 @@ public record Table(
     }
 
     public BackfillPlanner backfillPlanner() {
-        return new BackfillPlanner(source(), !state.contract().key().isEmpty());
+        return new BackfillPlanner(source(), !state.accepted().key().isEmpty());
     }
 
     /** Whether its changes and shapes come from the log now. */
     public boolean linked() {
-        return tracked.link() == Tracked.Link.LOG;
+        return tracked.link() == TrackedTable.Link.LOG;
     }
 
     /** Whether the log is to follow it. */
@@ -57,7 +57,7 @@ public record Table(
         return source().logged()
                 && stall == null
                 && !tracked.gone()
-                && (linked() || state.contract().established() || rebuildPending());
+                && (linked() || state.accepted().established() || rebuildPending());
     }
 
     public boolean active() {
@@ -85,7 +85,7 @@ public record Table(
 
     /** Whether rows may be written to it. */
     public boolean flows() {
-        return phase instanceof Phase.Planned planned && planned.plan().routes() != null;
+        return phase instanceof Phase.Planned planned && planned.plan().layout() != null;
     }
 
     public boolean held() {
@@ -95,7 +95,7 @@ public record Table(
     /** Whether it is gone at the source, in a shape that no decision can bring the sink to. */
     public boolean stranded() {
         return held()
-                && state.incoming().news().gone()
+                && state.incoming().sourceChanges().gone()
                 && plan().plan().findings().isEmpty();
     }
 
@@ -105,12 +105,12 @@ public record Table(
     }
 
     /** Only while it {@link #flows}. */
-    public Routes routes() {
-        return requireNonNull(plan().routes());
+    public RowLayout layout() {
+        return requireNonNull(plan().layout());
     }
 
-    public Safeguards safeguards() {
-        return requireNonNullElse(state.contract().safeguards(), Safeguards.NONE);
+    public SinkOnlyData sinkOnly() {
+        return requireNonNullElse(state.accepted().sinkOnly(), SinkOnlyData.NONE);
     }
 
     /** Whether it is to be planned, or has queued changes or released values that can be delivered. */

@@ -1,20 +1,20 @@
 package dev.schemahold.engine.table;
 
 import dev.schemahold.core.hold.HistoryEntry;
-import dev.schemahold.core.plan.Routes;
-import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.RowLayout;
 import java.util.Set;
 
-/** What must be written together with a table's next state, in order. Columns go by their ids in the contract. */
+/** What must be written together with a table's next state, in order. Columns go by their ids in the accepted schema. */
 public sealed interface TableEffect {
 
     record AppendHistory(HistoryEntry entry) implements TableEffect {}
 
     /** Removes every row, with all that is held. */
-    record TruncateRows(Routes routes) implements TableEffect {}
+    record TruncateRows(RowLayout layout) implements TableEffect {}
 
     /** Masks in place what was delivered in clear. */
-    record MaskRows(Situation table, Set<Integer> columns) implements TableEffect {}
+    record MaskRows(PlanInput table, Set<Integer> columns) implements TableEffect {}
 
     record ClearHeld() implements TableEffect {}
 

@@ -5,16 +5,16 @@ import dev.schemahold.core.backfill.BackfillCause;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Request;
-import dev.schemahold.core.plan.Contract;
-import dev.schemahold.core.plan.News;
-import dev.schemahold.core.plan.Review;
-import dev.schemahold.core.plan.Situation;
-import dev.schemahold.engine.records.Intent;
-import dev.schemahold.engine.records.Notice;
-import dev.schemahold.engine.records.Offset;
-import dev.schemahold.engine.records.Parked;
-import dev.schemahold.engine.records.SnapshotOffset;
-import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.core.plan.AcceptedSchema;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.PlanRun;
+import dev.schemahold.core.plan.SourceChanges;
+import dev.schemahold.engine.state.DdlIntent;
+import dev.schemahold.engine.state.ParkedTally;
+import dev.schemahold.engine.state.SchemaEvent;
+import dev.schemahold.engine.state.SnapshotOffset;
+import dev.schemahold.engine.state.SpoolOffset;
+import dev.schemahold.engine.state.TrackedTable;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ public sealed interface TableEvent {
     sealed interface OfFlow extends TableEvent {}
 
     /** More is known of the source: a new shape, or a longer spool. It has been stored. */
-    record SourceChanged(Tracked tracked) implements OfFlow {}
+    record SourceChanged(TrackedTable tracked) implements OfFlow {}
 
     /** A schema check found that it must stand still, or with null that it need not. */
     record Stalled(@Nullable Problem why) implements OfFlow {}
@@ -52,27 +52,27 @@ public sealed interface TableEvent {
     record Recovered() implements OfJob {}
 
     /** This pass of an intent turns out to have run, and left this. */
-    record DdlRecovered(Intent intent, Intent.Pass pass, Situation after) implements OfJob {}
+    record DdlRecovered(DdlIntent intent, DdlIntent.Pass pass, PlanInput after) implements OfJob {}
 
     /** The planner's statements have run. */
-    record Planned(Review review) implements OfJob {}
+    record Planned(PlanRun run) implements OfJob {}
 
     /** The table has the source's latest shape and all its rows. */
-    record Rebuilt(Contract contract, List<String> sql) implements OfJob {}
+    record Rebuilt(AcceptedSchema accepted, List<String> sql) implements OfJob {}
 
     /** A write was undone, as it would have lost values. The next plan holds the table for this. */
     record Obstructed(Change change) implements OfJob {}
 
-    /** The spool has been taken up to here. With a notice, that was its last entry. */
-    record Drained(Offset end, @Nullable Notice notice) implements OfJob {}
+    /** The spool has been taken up to here. With a schema event, that was its last entry. */
+    record Drained(SpoolOffset end, @Nullable SchemaEvent schemaEvent) implements OfJob {}
 
     /** It is held, and all of the spool that can be looked at has been. */
     record SpoolBlocked() implements OfJob {}
 
-    /** What is queued is given up, but for this news. */
-    record SpoolSkipped(News news) implements OfJob {}
+    /** What is queued is given up, but for this source changes. */
+    record SpoolSkipped(SourceChanges sourceChanges) implements OfJob {}
 
-    record HeldValuesCounted(Parked tally) implements OfJob {}
+    record HeldValuesCounted(ParkedTally tally) implements OfJob {}
 
     /** Its held rows have been fitted again up to this one; null when all have. */
     record Restored(@Nullable String upTo) implements OfJob {}
@@ -84,7 +84,7 @@ public sealed interface TableEvent {
      * @param growth how many bytes the spool has gained
      * @param purged the columns whose held values are to go
      */
-    record Redacted(@Nullable String masks, Notice incoming, long growth, Set<Integer> purged) implements OfJob {}
+    record Redacted(@Nullable String masks, SchemaEvent incoming, long growth, Set<Integer> purged) implements OfJob {}
 
     record BackfillCaused(BackfillCause cause) implements OfJob {}
 

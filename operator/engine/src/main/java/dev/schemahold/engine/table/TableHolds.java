@@ -12,10 +12,10 @@ import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
-import dev.schemahold.core.plan.Binding;
-import dev.schemahold.engine.records.Parked;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.records.Tokens;
+import dev.schemahold.core.plan.ColumnMapping;
+import dev.schemahold.engine.state.ParkedTally;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.Tokens;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -114,8 +114,8 @@ record TableHolds(HoldLifecycle lifecycle) {
     /** Deals with a hold that the plan no longer finds, and says whether its values are now to be delivered. */
     private boolean resolve(Table table, Hold hold) {
         int column = hold.finding().column();
-        boolean bound = table.state().contract().bindings().stream()
-                .anyMatch(binding -> binding.id() == column && binding.status() != Binding.Status.EXCLUDED);
+        boolean bound = table.state().accepted().mappings().stream()
+                .anyMatch(mapping -> mapping.id() == column && mapping.status() != ColumnMapping.Status.EXCLUDED);
         if (table.phase() instanceof Phase.Idle) {
             lifecycle.supersede(hold, "The stream no longer has this table");
         } else if (column != 0 && !bound) {
@@ -149,7 +149,7 @@ record TableHolds(HoldLifecycle lifecycle) {
         }
     }
 
-    void discard(Hold hold, List<Request> requests, Parked parked) {
+    void discard(Hold hold, List<Request> requests, ParkedTally parked) {
         long count = parked.held().getOrDefault(hold.finding().column(), 0L);
         String dropped =
                 count == 0 ? "The" : "Dropped " + count + (count == 1 ? " held value" : " held values") + ". The";

@@ -15,24 +15,24 @@ import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.HoldLifecycle;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
-import dev.schemahold.core.plan.Binding;
-import dev.schemahold.core.plan.Contract;
-import dev.schemahold.core.plan.News;
+import dev.schemahold.core.plan.AcceptedSchema;
+import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.plan.Plan;
-import dev.schemahold.core.plan.Review;
-import dev.schemahold.core.plan.Routes;
-import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.PlanRun;
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.settings.Capabilities;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
-import dev.schemahold.engine.records.History;
-import dev.schemahold.engine.records.Intent;
-import dev.schemahold.engine.records.Notice;
-import dev.schemahold.engine.records.Offset;
-import dev.schemahold.engine.records.Parked;
-import dev.schemahold.engine.records.SnapshotOffset;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.records.Tracked;
+import dev.schemahold.engine.state.DdlIntent;
+import dev.schemahold.engine.state.History;
+import dev.schemahold.engine.state.ParkedTally;
+import dev.schemahold.engine.state.SchemaEvent;
+import dev.schemahold.engine.state.SnapshotOffset;
+import dev.schemahold.engine.state.SpoolOffset;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.TrackedTable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,25 +53,25 @@ public final class TableMachine {
     private final Instant now;
     private final List<TableEffect> effects = new ArrayList<>();
 
-    private Tracked tracked;
+    private TrackedTable tracked;
     private @Nullable StreamSettings stream;
     private @Nullable Problem stall;
     private Phase phase;
     private @Nullable Plan lastPlan;
     private long spoolUntil;
 
-    private Notice incoming;
-    private Contract contract;
+    private SchemaEvent incoming;
+    private AcceptedSchema accepted;
     private final TableHolds holds;
     private BackfillQueue backfills;
     private SnapshotOffset snapshot;
-    private Parked parked;
+    private ParkedTally parked;
     private @Nullable String restoreAfter;
-    private Offset drained;
+    private SpoolOffset drained;
     private @Nullable String redacted;
 
     /** A table as a lease term finds it, or as it is first seen. */
-    public static Table start(Tracked tracked, TableState state, FlowSettings settings) {
+    public static Table start(TrackedTable tracked, TableState state, FlowSettings settings) {
         return settled(
                 new Table(tracked, streamOf(tracked, settings), null, state, new Phase.Recovering(null), null, 0));
     }
@@ -150,7 +150,7 @@ public final class TableMachine {
 
     private void onFlow(TableEvent.OfFlow event) {
         if (event instanceof TableEvent.SourceChanged changed) {
-            Tracked was = tracked;
+            TrackedTable was = tracked;
             tracked = changed.tracked();
             if (!tracked.plansAs(was)) {
                 stream = streamOf(tracked, settings);
@@ -188,21 +188,21 @@ public final class TableMachine {
         } else if (event instanceof TableEvent.DdlRecovered recovered) {
             ddlRecovered(recovered.intent(), recovered.pass(), recovered.after());
         } else if (event instanceof TableEvent.Planned planned) {
-            planned(planned.review());
+            planned(planned.run());
         } else if (event instanceof TableEvent.Rebuilt rebuilt) {
-            rebuilt(rebuilt.contract(), rebuilt.sql());
+            rebuilt(rebuilt.accepted(), rebuilt.sql());
         } else if (event instanceof TableEvent.Obstructed obstructed) {
             obstructed(obstructed.change());
         } else if (event instanceof TableEvent.Drained taken) {
             drained = taken.end();
-            if (taken.notice() != null) {
-                incoming = incoming.then(taken.notice());
+            if (taken.schemaEvent() != null) {
+                incoming = incoming.then(taken.schemaEvent());
                 planAgain(phase.seen());
             }
         } else if (event instanceof TableEvent.SpoolBlocked) {
             phase = new Phase.Held(table().plan(), true);
         } else if (event instanceof TableEvent.SpoolSkipped skipped) {
-            skipSpool(skipped.news());
+            skipSpool(skipped.sourceChanges());
         } else if (event instanceof TableEvent.HeldValuesCounted counted) {
             parked = counted.tally();
         } else if (event instanceof TableEvent.Restored restored) {
@@ -211,7 +211,7 @@ public final class TableMachine {
             redacted = masked.masks();
             incoming = masked.incoming();
             // The spool's end is not a job's to move, so the distance to it is put right from this side.
-            drained = new Offset(drained.entries(), drained.changes(), drained.bytes() - masked.growth());
+            drained = new SpoolOffset(drained.entries(), drained.changes(), drained.bytes() - masked.growth());
             purge(masked.purged());
             planAgain(phase.seen());
         } else if (event instanceof TableEvent.BackfillCaused caused) {
@@ -225,7 +225,7 @@ public final class TableMachine {
         } else if (event instanceof TableEvent.SnapshotMoved moved) {
             snapshot = moved.offset();
         } else if (event instanceof TableEvent.LogPassedSnapshot) {
-            snapshot = snapshot.marked(null).takenBy(backfills.isEmpty() ? null : snapshot.lastTaker());
+            snapshot = snapshot.at(null).withCollision(backfills.isEmpty() ? null : snapshot.lastCollision());
         }
     }
 
@@ -262,26 +262,26 @@ public final class TableMachine {
         }
     }
 
-    private void planned(Review review) {
-        Contract before = contract;
-        TablePlan plan = TablePlan.of(review);
-        contract = review.after().contract();
-        incoming = incoming.with(review.after().news());
+    private void planned(PlanRun run) {
+        AcceptedSchema before = accepted;
+        TablePlan plan = TablePlan.of(run);
+        accepted = run.after().accepted();
+        incoming = incoming.with(run.after().sourceChanges());
         phase = under(plan, table());
         lastPlan = plan.plan();
-        boolean created = review.migrations().stream()
+        boolean created = run.migrations().stream()
                 .flatMap(migration -> migration.steps().stream())
                 .anyMatch(Step.CreateTable.class::isInstance);
-        logSchemaChange(before, review.carried(), review.sql(), created);
-        followUp(review.after(), review.followup(), before);
+        logSchemaChange(before, run.carried(), run.sql(), created);
+        followUp(run.after(), run.followup(), before);
         if (holds.reconcile(table(), settings.pipeline())) {
             restoreAll();
         }
     }
 
-    private void ddlRecovered(Intent intent, Intent.Pass pass, Situation after) {
-        Contract before = contract;
-        contract = pass.contract();
+    private void ddlRecovered(DdlIntent intent, DdlIntent.Pass pass, PlanInput after) {
+        AcceptedSchema before = accepted;
+        accepted = pass.accepted();
         Backfill rebuild = intent.rebuild();
         if (rebuild != null) {
             backfill(new BackfillCause.RebuildAsked(rebuild.approved(), true));
@@ -307,12 +307,12 @@ public final class TableMachine {
     }
 
     /** Does to rows, held values and pending reads what a plan asks once its statements have run. */
-    private void followUp(Situation after, Followup followup, Contract before) {
+    private void followUp(PlanInput after, Followup followup, AcceptedSchema before) {
         if (followup.forget()) {
             effects.add(new TableEffect.ClearHeld());
         }
         if (followup.truncate() && after.observed() != null) {
-            effects.add(new TableEffect.TruncateRows(Routes.of(after, Set.of())));
+            effects.add(new TableEffect.TruncateRows(RowLayout.of(after, Set.of())));
         }
         if (!followup.purge().isEmpty()) {
             purge(followup.purge());
@@ -329,42 +329,42 @@ public final class TableMachine {
         queueBackfills(after, followup, before);
     }
 
-    private void queueBackfills(Situation after, Followup followup, Contract before) {
+    private void queueBackfills(PlanInput after, Followup followup, AcceptedSchema before) {
         Capabilities source = table().source();
-        List<Binding> stale = contract.bindings().stream()
-                .filter(binding -> followup.reread().contains(binding.id()))
+        List<ColumnMapping> stale = accepted.mappings().stream()
+                .filter(mapping -> followup.reread().contains(mapping.id()))
                 .toList();
         if (!source.hasCursor()
                 || stale.stream()
                         .anyMatch(
-                                binding -> binding.sourceId() == after.desired().cursor())) {
+                                mapping -> mapping.sourceId() == after.desired().cursor())) {
             snapshot = snapshot.bookmarked("", null);
         }
         boolean wantsExistingRows = settings.source().initialLoad() || tracked.later() || before.lastId() > 0;
-        if (!source.sendsRows() || after.news().gone() || (!contract.established() && !table().held())) {
+        if (!source.sendsRows() || after.sourceChanges().gone() || (!accepted.established() && !table().held())) {
             backfill(BackfillCause.Plain.NOTHING_TO_READ);
-        } else if (!before.established() && contract.established() && !wantsExistingRows) {
+        } else if (!before.established() && accepted.established() && !wantsExistingRows) {
             snapshot = snapshot.bookmarked(source.hasCursor() ? SnapshotOffset.FROM_NOW : "", null);
         } else {
             backfill(new BackfillCause.TablePlanned(followup.load()));
-            stale.forEach(binding -> backfill(new BackfillCause.ColumnStale(
-                    binding.id(), binding.unfilled() && !settings.destination().backfill())));
+            stale.forEach(mapping -> backfill(new BackfillCause.ColumnStale(
+                    mapping.id(), mapping.unfilled() && !settings.destination().backfill())));
             followup.parts().forEach(part -> backfill(new BackfillCause.PartAttached(part)));
         }
     }
 
-    private void rebuilt(Contract rebuilt, List<String> sql) {
-        contract = rebuilt;
-        skipSpool(News.NONE);
+    private void rebuilt(AcceptedSchema rebuilt, List<String> sql) {
+        accepted = rebuilt;
+        skipSpool(SourceChanges.NONE);
         backfill(BackfillCause.Plain.NOTHING_TO_READ);
         restoreAfter = null;
         phase = new Phase.Unplanned(null);
-        log(HistoryEntry.Kind.TABLE_RESYNCED, "Rebuilt " + contract.table() + " from the source", List.of(), sql);
+        log(HistoryEntry.Kind.TABLE_RESYNCED, "Rebuilt " + accepted.table() + " from the source", List.of(), sql);
         holds.rebuilt();
     }
 
     private void obstructed(Change change) {
-        incoming = incoming.with(incoming.news().with(change));
+        incoming = incoming.with(incoming.sourceChanges().with(change));
         if (change.kind() == Change.Kind.ROWS_MISSING) {
             backfill(BackfillCause.Plain.REMOVAL_HELD);
         }
@@ -372,9 +372,9 @@ public final class TableMachine {
         planAgain(phase.seen());
     }
 
-    private void skipSpool(News news) {
+    private void skipSpool(SourceChanges sourceChanges) {
         drained = tracked.spooled();
-        incoming = tracked.notice(news);
+        incoming = tracked.schemaEvent(sourceChanges);
         if (phase instanceof Phase.Planned) {
             phase = new Phase.Unplanned(phase.seen());
         }
@@ -396,12 +396,12 @@ public final class TableMachine {
         restoreAfter = "";
     }
 
-    private void logSchemaChange(Contract before, List<Change> carried, List<String> sql, boolean created) {
+    private void logSchemaChange(AcceptedSchema before, List<Change> carried, List<String> sql, boolean created) {
         if (carried.isEmpty() && sql.isEmpty()) {
             return;
         }
-        if (!before.established() && contract.established()) {
-            log(HistoryEntry.Kind.TABLE_CREATED, (created ? "Created " : "Adopted ") + contract.table(), carried, sql);
+        if (!before.established() && accepted.established()) {
+            log(HistoryEntry.Kind.TABLE_CREATED, (created ? "Created " : "Adopted ") + accepted.table(), carried, sql);
         } else {
             String message = carried.isEmpty()
                     ? "Altered " + before.table()
@@ -420,7 +420,7 @@ public final class TableMachine {
                 History.ofHold(now, tracked.stream().toString(), event)));
     }
 
-    private static @Nullable StreamSettings streamOf(Tracked tracked, FlowSettings settings) {
+    private static @Nullable StreamSettings streamOf(TrackedTable tracked, FlowSettings settings) {
         return tracked.detached() ? null : tracked.streamIn(settings.source()).orElse(null);
     }
 
@@ -435,7 +435,7 @@ public final class TableMachine {
         spoolUntil = table.spoolUntil();
         TableState state = table.state();
         incoming = state.incoming();
-        contract = state.contract();
+        accepted = state.accepted();
         holds = new TableHolds(new HoldLifecycle(state.holds(), now));
         backfills = state.backfills();
         snapshot = state.snapshot();
@@ -448,7 +448,7 @@ public final class TableMachine {
     private Table table() {
         TableState state = new TableState(
                 incoming,
-                contract,
+                accepted,
                 holds.lifecycle().holds(),
                 backfills,
                 snapshot,

@@ -1,28 +1,28 @@
 package dev.schemahold.engine.table;
 
 import dev.schemahold.core.plan.Plan;
-import dev.schemahold.core.plan.Review;
-import dev.schemahold.core.plan.Routes;
-import dev.schemahold.core.plan.Situation;
+import dev.schemahold.core.plan.PlanInput;
+import dev.schemahold.core.plan.PlanRun;
+import dev.schemahold.core.plan.RowLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the planner left of a table, once it had nothing more to do without a person.
  *
- * @param routes null unless rows may be written
+ * @param layout null unless rows may be written
  */
 public record TablePlan(
-        Situation input, Plan plan, @Nullable Routes routes) {
+        PlanInput input, Plan plan, @Nullable RowLayout layout) {
 
-    public static TablePlan of(Review review) {
-        Plan plan = review.plan();
+    public static TablePlan of(PlanRun run) {
+        Plan plan = run.plan();
         return new TablePlan(
-                review.after(),
+                run.after(),
                 plan,
-                plan.state() == Plan.State.FLOWING ? Routes.of(review.after(), plan.blocked()) : null);
+                plan.state() == Plan.State.FLOWING ? RowLayout.of(run.after(), plan.blocked()) : null);
     }
 
     Observation observation() {
-        return new Observation(PlanInputs.place(input.contract(), input.desired()), input.observed());
+        return new Observation(PlanInputs.place(input.accepted(), input.desired()), input.observed());
     }
 }

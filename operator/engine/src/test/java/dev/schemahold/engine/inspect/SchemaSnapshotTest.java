@@ -53,7 +53,7 @@ class SchemaSnapshotTest {
 
     @Test
     void tablesOfAnotherDatabaseAreMatchedByNameAndARenameIsStillSeen() {
-        assertThat(Lineage.align(List.of(table("1", "t", "id", "a")), List.of(table("7", "t", "id", "b"))))
+        assertThat(SnapshotIds.align(List.of(table("1", "t", "id", "a")), List.of(table("7", "t", "id", "b"))))
                 .containsExactly(table("1", "t", "id", "b"));
     }
 
@@ -61,7 +61,7 @@ class SchemaSnapshotTest {
     void columnsAreMatchedByNameWhereTheTwoDatabasesNumberThemDifferently() {
         SourceTable earlier = table("1", "t", "id", "", "a");
 
-        assertThat(Lineage.align(List.of(earlier), List.of(table("7", "t", "id", "a"))))
+        assertThat(SnapshotIds.align(List.of(earlier), List.of(table("7", "t", "id", "a"))))
                 .containsExactly(earlier);
     }
 }

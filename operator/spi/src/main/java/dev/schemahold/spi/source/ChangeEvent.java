@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * table's latest shape, in that order. In a log, everything comes between a {@link Begin} and a {@link Commit}.
  */
 public sealed interface ChangeEvent {
-    /** A transaction begins. Its stamp is for {@link ChangeLog#visibleIn}. */
-    record Begin(String stamp) implements ChangeEvent {}
+    /** A transaction begins. Its transaction id is for {@link ChangeLog#visibleIn}. */
+    record Begin(String txId) implements ChangeEvent {}
 
     /** A safe place to stop and resume. It also comes alone, now and then, when the log moves on without us. */
     record Commit(String position) implements ChangeEvent {}

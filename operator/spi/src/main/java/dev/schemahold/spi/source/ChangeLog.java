@@ -50,8 +50,8 @@ public interface ChangeLog {
         return shapes;
     }
 
-    /** Tells, from its {@link ChangeEvent.Begin} stamp, whether the snapshot with this mark saw a transaction. Pure. */
-    Predicate<String> visibleIn(String mark);
+    /** Tells, from its {@link ChangeEvent.Begin} transaction id, whether the snapshot with this position saw a transaction. Pure. */
+    Predicate<String> visibleIn(String position);
 
     /** How much log the capture holds back. It answers with no reader open. */
     Retention retention();

@@ -11,11 +11,11 @@ public interface Snapshot extends AutoCloseable {
     /** The table's shape at that moment. */
     SourceTable shape();
 
-    /** Names the moment, for {@link ChangeLog#visibleIn}. Only a settled snapshot has a mark. */
-    String mark();
+    /** Names the moment, for {@link ChangeLog#visibleIn}. Only a settled snapshot has a position. */
+    String position();
 
     /** Names all of the source's history that it can have seen, for {@link Source#succeeds}. Empty where nothing does. */
-    default String reach() {
+    default String sourceHistory() {
         return "";
     }
 

@@ -85,9 +85,9 @@ public interface Source {
      * then goes on as if it were the same one.
      *
      * @param position in the other's log, or null
-     * @param reaches of the last snapshot of each table
+     * @param sourceHistories of the last snapshot of each table
      */
-    default boolean succeeds(String earlier, String identity, @Nullable String position, List<String> reaches) {
+    default boolean succeeds(String earlier, String identity, @Nullable String position, List<String> sourceHistories) {
         return false;
     }
 

@@ -124,7 +124,7 @@ public final class Tail implements AutoCloseable {
 
     private void take(ChangeEvent event, List<String> said) {
         if (event instanceof ChangeEvent.Begin begin) {
-            stamps.add(begin.stamp());
+            stamps.add(begin.txId());
         } else if (event instanceof ChangeEvent.RowChange change) {
             said.add(change.operation().name().toLowerCase(Locale.ROOT) + " "
                     + Stream.of(change.before(), change.after())

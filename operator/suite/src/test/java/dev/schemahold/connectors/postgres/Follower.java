@@ -99,7 +99,7 @@ public final class Follower implements AutoCloseable {
                 .isEqualTo(!(event instanceof ChangeEvent.Begin));
         inTransaction = true;
         if (event instanceof ChangeEvent.Begin begin) {
-            stamps.add(begin.stamp());
+            stamps.add(begin.txId());
         } else if (event instanceof ChangeEvent.RowChange change) {
             said.add(change.operation().name().toLowerCase(Locale.ROOT) + " "
                     + Stream.of(change.before(), change.after())

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.engine.shared.Connectors;
+import dev.schemahold.engine.connect.Connectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

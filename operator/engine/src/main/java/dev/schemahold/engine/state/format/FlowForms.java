@@ -14,12 +14,12 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.Resync;
-import dev.schemahold.engine.records.Capture;
-import dev.schemahold.engine.records.ExcludedTable;
-import dev.schemahold.engine.records.FlowState;
-import dev.schemahold.engine.records.Order;
-import dev.schemahold.engine.records.Status;
 import dev.schemahold.engine.report.StreamReport;
+import dev.schemahold.engine.state.Capture;
+import dev.schemahold.engine.state.ExcludedTable;
+import dev.schemahold.engine.state.FlowState;
+import dev.schemahold.engine.state.StoredStatus;
+import dev.schemahold.engine.state.SyncRequest;
 import dev.schemahold.spi.format.StoredForm;
 import java.util.List;
 import java.util.Map;
@@ -94,14 +94,14 @@ public final class FlowForms {
             json.required("state", STREAM_STATE, StreamReport::state),
             json.nullable("problem", PROBLEM, StreamReport::problem)));
 
-    public static final StoredForm<Status> STATUS = object(json -> new Status(
-            json.required("settled", BOOLEAN, Status::settled),
-            json.required("problems", PROBLEM.list(), Status::problems),
-            json.required("warnings", TEXT.list(), Status::warnings),
-            json.required("streams", STREAM_REPORT.list(), Status::streams),
-            json.nullable("lastChange", INSTANT, Status::lastChange),
-            json.optional("follows", BOOLEAN, Status::follows, false),
-            json.optional("starts", INT, Status::starts, 0)));
+    public static final StoredForm<StoredStatus> STATUS = object(json -> new StoredStatus(
+            json.required("settled", BOOLEAN, StoredStatus::settled),
+            json.required("problems", PROBLEM.list(), StoredStatus::problems),
+            json.required("warnings", TEXT.list(), StoredStatus::warnings),
+            json.required("streams", STREAM_REPORT.list(), StoredStatus::streams),
+            json.nullable("lastChange", INSTANT, StoredStatus::lastChange),
+            json.optional("follows", BOOLEAN, StoredStatus::follows, false),
+            json.optional("starts", INT, StoredStatus::starts, 0)));
 
     private static final StoredForm<Resync.Range> RESYNC_RANGE = object(json -> new Resync.Range(
             json.required("column", TEXT, Resync.Range::column),
@@ -113,12 +113,12 @@ public final class FlowForms {
             json.required("columns", TEXT.list(), Resync::columns),
             json.nullable("range", RESYNC_RANGE, Resync::range)));
 
-    public static final StoredForm<Order> ORDER = object(json -> new Order(
-            json.required("id", TEXT, Order::id),
-            json.required("at", INSTANT, Order::at),
-            json.nullable("resync", RESYNC, Order::resync),
-            json.required("done", BOOLEAN, Order::done),
-            json.nullable("problem", PROBLEM, Order::problem)));
+    public static final StoredForm<SyncRequest> ORDER = object(json -> new SyncRequest(
+            json.required("id", TEXT, SyncRequest::id),
+            json.required("at", INSTANT, SyncRequest::at),
+            json.nullable("resync", RESYNC, SyncRequest::resync),
+            json.required("done", BOOLEAN, SyncRequest::done),
+            json.nullable("problem", PROBLEM, SyncRequest::problem)));
 
     private FlowForms() {}
 }

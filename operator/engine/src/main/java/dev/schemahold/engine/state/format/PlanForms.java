@@ -14,101 +14,101 @@ import static dev.schemahold.spi.format.StoredForm.object;
 
 import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.desired.DesiredColumn;
-import dev.schemahold.core.desired.Pins;
-import dev.schemahold.core.plan.Binding;
-import dev.schemahold.core.plan.Contract;
+import dev.schemahold.core.desired.NameHistory;
+import dev.schemahold.core.plan.AcceptedSchema;
+import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.plan.Misfit;
-import dev.schemahold.core.plan.News;
-import dev.schemahold.core.plan.Placement;
-import dev.schemahold.core.plan.Safeguards;
-import dev.schemahold.engine.records.Notice;
+import dev.schemahold.core.plan.SinkColumn;
+import dev.schemahold.core.plan.SinkOnlyData;
+import dev.schemahold.core.plan.SourceChanges;
+import dev.schemahold.engine.state.SchemaEvent;
 import dev.schemahold.spi.format.StoredForm;
 import java.util.List;
 import java.util.Map;
 
-/** What the planner takes and gives: news of the source, the accepted schema, and what follows a migration. */
+/** What the planner takes and gives: source changes of the source, the accepted schema, and what follows a migration. */
 final class PlanForms {
-    private static final StoredForm<News.Removal> NEWS_REMOVAL =
-            constants(News.Removal.values(), constant -> switch (constant) {
+    private static final StoredForm<SourceChanges.Removal> NEWS_REMOVAL =
+            constants(SourceChanges.Removal.values(), constant -> switch (constant) {
                 case NONE -> "NONE";
                 case SOME -> "SOME";
                 case ALL -> "ALL";
             });
 
-    private static final StoredForm<News> NEWS = object(json -> new News(
-            json.required("rewritten", INT.set(), News::rewritten),
-            json.required("empty", INT.set(), News::empty),
-            json.required("parts", TEXT.list(), News::parts),
-            json.required("removal", NEWS_REMOVAL, News::removal),
-            json.required("gap", BOOLEAN, News::gap),
-            json.required("moved", BOOLEAN, News::moved),
-            json.required("gone", BOOLEAN, News::gone),
-            json.required("uncertain", TEXT.set(), News::uncertain),
-            json.optional("obstacles", CHANGE.list(), News::obstacles, List.of())));
+    private static final StoredForm<SourceChanges> NEWS = object(json -> new SourceChanges(
+            json.required("rewritten", INT.set(), SourceChanges::rewritten),
+            json.required("empty", INT.set(), SourceChanges::empty),
+            json.required("parts", TEXT.list(), SourceChanges::parts),
+            json.required("removal", NEWS_REMOVAL, SourceChanges::removal),
+            json.required("gap", BOOLEAN, SourceChanges::gap),
+            json.required("moved", BOOLEAN, SourceChanges::moved),
+            json.required("gone", BOOLEAN, SourceChanges::gone),
+            json.required("uncertain", TEXT.set(), SourceChanges::uncertain),
+            json.optional("obstacles", CHANGE.list(), SourceChanges::conflicts, List.of())));
 
-    static final StoredForm<Notice> NOTICE = object(json -> new Notice(
-            json.required("shape", SOURCE_TABLE, Notice::shape),
-            json.required("treatments", TEXT.list(), Notice::treatments),
-            json.required("news", NEWS, Notice::news)));
+    static final StoredForm<SchemaEvent> NOTICE = object(json -> new SchemaEvent(
+            json.required("shape", SOURCE_TABLE, SchemaEvent::shape),
+            json.required("treatments", TEXT.list(), SchemaEvent::columnPolicies),
+            json.required("news", NEWS, SchemaEvent::sourceChanges)));
 
-    static final StoredForm<Pins> PINS = object(json -> new Pins(
-            json.required("ids", INT.list().byName(), Pins::ids),
-            json.optional("suspects", TEXT.byNumber(), Pins::suspects, Map.of()),
-            json.optional("vanished", INT.list().byName(), Pins::vanished, Map.of()),
-            json.nullable("resembles", TABLE_NAME, Pins::resembles)));
+    static final StoredForm<NameHistory> PINS = object(json -> new NameHistory(
+            json.required("ids", INT.list().byName(), NameHistory::ids),
+            json.optional("suspects", TEXT.byNumber(), NameHistory::suspects, Map.of()),
+            json.optional("vanished", INT.list().byName(), NameHistory::vanished, Map.of()),
+            json.nullable("resembles", TABLE_NAME, NameHistory::resembles)));
 
     private static final StoredForm<DesiredColumn> DESIRED_COLUMN = object(json -> new DesiredColumn(
             json.required("sourceId", INT, DesiredColumn::sourceId),
             json.required("name", TEXT, DesiredColumn::name),
             json.required("type", DATA_TYPE, DesiredColumn::type),
             json.required("column", COLUMN, DesiredColumn::column),
-            json.required("treatment", TEXT, DesiredColumn::treatment),
+            json.required("treatment", TEXT, DesiredColumn::columnPolicy),
             json.nullable("suspectOf", TEXT, DesiredColumn::suspectOf)));
 
-    private static final StoredForm<Placement> PLACEMENT = object(json -> new Placement(
-            json.required("id", TEXT, Placement::id),
-            json.required("name", TEXT, Placement::name),
-            json.required("type", DATA_TYPE, Placement::type),
-            json.required("suffix", TEXT, Placement::suffix),
-            json.required("legacy", BOOLEAN, Placement::legacy)));
+    private static final StoredForm<SinkColumn> PLACEMENT = object(json -> new SinkColumn(
+            json.required("id", TEXT, SinkColumn::id),
+            json.required("name", TEXT, SinkColumn::name),
+            json.required("type", DATA_TYPE, SinkColumn::type),
+            json.required("suffix", TEXT, SinkColumn::suffix),
+            json.required("legacy", BOOLEAN, SinkColumn::legacy)));
 
-    private static final StoredForm<Binding.Status> BINDING_STATUS =
-            constants(Binding.Status.values(), constant -> switch (constant) {
+    private static final StoredForm<ColumnMapping.Status> BINDING_STATUS =
+            constants(ColumnMapping.Status.values(), constant -> switch (constant) {
                 case LIVE -> "LIVE";
                 case EXCLUDED -> "EXCLUDED";
                 case DROPPING -> "DROPPING";
                 case KEPT -> "KEPT";
             });
 
-    private static final StoredForm<Binding> BINDING = object(json -> new Binding(
-            json.required("id", INT, Binding::id),
-            json.required("sourceId", INT, Binding::sourceId),
-            json.required("seen", DESIRED_COLUMN, Binding::seen),
-            json.required("name", TEXT, Binding::name),
-            json.required("type", DATA_TYPE, Binding::type),
-            json.required("wanted", COLUMN, Binding::wanted),
-            json.nullable("place", PLACEMENT, Binding::place),
-            json.required("versions", PLACEMENT.list(), Binding::versions),
-            json.required("status", BINDING_STATUS, Binding::status),
-            json.nullable("missingSince", INSTANT, Binding::missingSince),
-            json.required("stale", BOOLEAN, Binding::stale),
-            json.required("unfilled", BOOLEAN, Binding::unfilled)));
+    private static final StoredForm<ColumnMapping> BINDING = object(json -> new ColumnMapping(
+            json.required("id", INT, ColumnMapping::id),
+            json.required("sourceId", INT, ColumnMapping::sourceId),
+            json.required("seen", DESIRED_COLUMN, ColumnMapping::seen),
+            json.required("name", TEXT, ColumnMapping::name),
+            json.required("type", DATA_TYPE, ColumnMapping::type),
+            json.required("wanted", COLUMN, ColumnMapping::wanted),
+            json.nullable("place", PLACEMENT, ColumnMapping::place),
+            json.required("versions", PLACEMENT.list(), ColumnMapping::versions),
+            json.required("status", BINDING_STATUS, ColumnMapping::status),
+            json.nullable("missingSince", INSTANT, ColumnMapping::missingSince),
+            json.required("stale", BOOLEAN, ColumnMapping::stale),
+            json.required("unfilled", BOOLEAN, ColumnMapping::unfilled)));
 
-    private static final StoredForm<Safeguards> SAFEGUARDS = object(json -> new Safeguards(
-            json.required("keptRows", BOOLEAN, Safeguards::keptRows),
-            json.required("givenUp", TEXT.set(), Safeguards::givenUp),
-            json.nullable("movesRows", BOOLEAN, Safeguards::movesRows)));
+    private static final StoredForm<SinkOnlyData> SAFEGUARDS = object(json -> new SinkOnlyData(
+            json.required("keptRows", BOOLEAN, SinkOnlyData::keptRows),
+            json.required("givenUp", TEXT.set(), SinkOnlyData::givenUp),
+            json.nullable("movesRows", BOOLEAN, SinkOnlyData::movesRows)));
 
-    static final StoredForm<Contract> CONTRACT = object(json -> new Contract(
-            json.nullable("table", TABLE_NAME, Contract::table),
-            json.required("source", TEXT, Contract::source),
-            json.required("sourceName", TEXT, Contract::sourceName),
-            json.required("bindings", BINDING.list(), Contract::bindings),
-            json.required("key", INT.list(), Contract::key),
-            json.required("lastId", INT, Contract::lastId),
-            json.required("dismissed", TEXT.set(), Contract::dismissed),
-            json.nullable("deletedAt", TEXT, Contract::deletedAt),
-            json.nullable("safeguards", SAFEGUARDS, Contract::safeguards)));
+    static final StoredForm<AcceptedSchema> CONTRACT = object(json -> new AcceptedSchema(
+            json.nullable("table", TABLE_NAME, AcceptedSchema::table),
+            json.required("source", TEXT, AcceptedSchema::source),
+            json.required("sourceName", TEXT, AcceptedSchema::sourceName),
+            json.required("bindings", BINDING.list(), AcceptedSchema::mappings),
+            json.required("key", INT.list(), AcceptedSchema::key),
+            json.required("lastId", INT, AcceptedSchema::lastId),
+            json.required("dismissed", TEXT.set(), AcceptedSchema::dismissed),
+            json.nullable("deletedAt", TEXT, AcceptedSchema::deletedAt),
+            json.nullable("safeguards", SAFEGUARDS, AcceptedSchema::sinkOnly)));
 
     private static final StoredForm<Followup.Load> FOLLOWUP_LOAD =
             constants(Followup.Load.values(), constant -> switch (constant) {

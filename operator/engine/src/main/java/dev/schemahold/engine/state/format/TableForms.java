@@ -22,17 +22,17 @@ import static dev.schemahold.spi.format.StoredForm.object;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.backfill.BackfillQueue;
 import dev.schemahold.core.hold.Hold;
-import dev.schemahold.core.plan.Contract;
-import dev.schemahold.engine.records.Anchor;
-import dev.schemahold.engine.records.Intent;
-import dev.schemahold.engine.records.Notice;
-import dev.schemahold.engine.records.Offset;
-import dev.schemahold.engine.records.Parked;
-import dev.schemahold.engine.records.SnapshotOffset;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.records.Tracked;
-import dev.schemahold.engine.rows.Packed;
-import dev.schemahold.engine.rows.SpoolEntry;
+import dev.schemahold.core.plan.AcceptedSchema;
+import dev.schemahold.engine.spool.SpoolEntry;
+import dev.schemahold.engine.state.CursorCheckpoint;
+import dev.schemahold.engine.state.DdlIntent;
+import dev.schemahold.engine.state.ParkedTally;
+import dev.schemahold.engine.state.SchemaEvent;
+import dev.schemahold.engine.state.SnapshotOffset;
+import dev.schemahold.engine.state.SpoolOffset;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.TrackedTable;
+import dev.schemahold.engine.write.Packed;
 import dev.schemahold.spi.format.StoredForm;
 import dev.schemahold.spi.source.Snapshot;
 import java.util.List;
@@ -40,30 +40,30 @@ import java.util.Map;
 
 /** Where one table stands, at the source and in the destination. */
 public final class TableForms {
-    private static final StoredForm<Offset> OFFSET = object(json -> new Offset(
-            json.required("entries", LONG, Offset::entries),
-            json.required("changes", LONG, Offset::changes),
-            json.required("bytes", LONG, Offset::bytes)));
+    private static final StoredForm<SpoolOffset> OFFSET = object(json -> new SpoolOffset(
+            json.required("entries", LONG, SpoolOffset::entries),
+            json.required("changes", LONG, SpoolOffset::changes),
+            json.required("bytes", LONG, SpoolOffset::bytes)));
 
-    private static final StoredForm<Tracked.Link> TRACKED_LINK =
-            constants(Tracked.Link.values(), constant -> switch (constant) {
+    private static final StoredForm<TrackedTable.Link> TRACKED_LINK =
+            constants(TrackedTable.Link.values(), constant -> switch (constant) {
                 case NEW -> "NEW";
                 case CATALOG -> "CATALOG";
                 case LOG -> "LOG";
             });
 
-    public static final StoredForm<Tracked> TRACKED = object(json -> new Tracked(
-            json.required("id", TEXT, Tracked::id),
-            json.required("stream", TABLE_NAME, Tracked::stream),
-            json.required("later", BOOLEAN, Tracked::later),
-            json.required("shape", SOURCE_TABLE, Tracked::shape),
-            json.required("treatments", TEXT.list(), Tracked::treatments),
-            json.required("pins", PINS, Tracked::pins),
-            json.required("doubtful", INT.set(), Tracked::doubtful),
-            json.required("link", TRACKED_LINK, Tracked::link),
-            json.required("gone", BOOLEAN, Tracked::gone),
-            json.required("detached", BOOLEAN, Tracked::detached),
-            json.required("spooled", OFFSET, Tracked::spooled)));
+    public static final StoredForm<TrackedTable> TRACKED = object(json -> new TrackedTable(
+            json.required("id", TEXT, TrackedTable::id),
+            json.required("stream", TABLE_NAME, TrackedTable::stream),
+            json.required("later", BOOLEAN, TrackedTable::later),
+            json.required("shape", SOURCE_TABLE, TrackedTable::shape),
+            json.required("treatments", TEXT.list(), TrackedTable::columnPolicies),
+            json.required("pins", PINS, TrackedTable::nameHistory),
+            json.required("doubtful", INT.set(), TrackedTable::doubtful),
+            json.required("link", TRACKED_LINK, TrackedTable::link),
+            json.required("gone", BOOLEAN, TrackedTable::gone),
+            json.required("detached", BOOLEAN, TrackedTable::detached),
+            json.required("spooled", OFFSET, TrackedTable::spooled)));
 
     private static final StoredForm<Backfill.Range> BACKFILL_RANGE = object(json -> new Backfill.Range(
             json.required("column", INT, Backfill.Range::column),
@@ -97,19 +97,19 @@ public final class TableForms {
             json.required("server", TEXT, Snapshot.Epoch::server),
             json.required("table", TEXT, Snapshot.Epoch::table)));
 
-    private static final StoredForm<Anchor.First> ANCHOR_FIRST = object(json -> new Anchor.First(
-            json.required("value", TEXT, Anchor.First::value),
-            json.required("types", TEXT, Anchor.First::types),
-            json.required("digest", TEXT, Anchor.First::digest)));
+    private static final StoredForm<CursorCheckpoint.First> ANCHOR_FIRST = object(json -> new CursorCheckpoint.First(
+            json.required("value", TEXT, CursorCheckpoint.First::value),
+            json.required("types", TEXT, CursorCheckpoint.First::types),
+            json.required("digest", TEXT, CursorCheckpoint.First::digest)));
 
-    private static final StoredForm<Anchor> ANCHOR = object(json -> new Anchor(
-            json.required("epoch", SNAPSHOT_EPOCH, Anchor::epoch),
-            json.required("types", TEXT, Anchor::types),
-            json.nullable("value", TEXT, Anchor::value),
-            json.required("columns", INT.list(), Anchor::columns),
-            json.required("digest", TEXT, Anchor::digest),
-            json.nullable("floor", TEXT, Anchor::floor),
-            json.nullable("first", ANCHOR_FIRST, Anchor::first)));
+    private static final StoredForm<CursorCheckpoint> ANCHOR = object(json -> new CursorCheckpoint(
+            json.required("epoch", SNAPSHOT_EPOCH, CursorCheckpoint::epoch),
+            json.required("types", TEXT, CursorCheckpoint::types),
+            json.nullable("value", TEXT, CursorCheckpoint::value),
+            json.required("columns", INT.list(), CursorCheckpoint::columns),
+            json.required("digest", TEXT, CursorCheckpoint::digest),
+            json.nullable("floor", TEXT, CursorCheckpoint::floor),
+            json.nullable("first", ANCHOR_FIRST, CursorCheckpoint::first)));
 
     /** A table's pending backfills and its last snapshot are stored as one object. */
     private record Reads(BackfillQueue backfills, SnapshotOffset snapshot) {}
@@ -118,29 +118,29 @@ public final class TableForms {
             new BackfillQueue(json.required(
                     "queue", BACKFILL.list(), reads -> reads.backfills().all())),
             new SnapshotOffset(
-                    json.nullable("mark", TEXT, reads -> reads.snapshot().mark()),
+                    json.nullable("mark", TEXT, reads -> reads.snapshot().position()),
                     json.required("cursor", TEXT, reads -> reads.snapshot().cursor()),
                     json.nullable("bookmark", TEXT, reads -> reads.snapshot().bookmark()),
-                    json.nullable("reach", TEXT, reads -> reads.snapshot().reach()),
-                    json.nullable("lastTaker", TEXT, reads -> reads.snapshot().lastTaker()),
-                    json.nullable("anchor", ANCHOR, reads -> reads.snapshot().anchor()))));
+                    json.nullable("reach", TEXT, reads -> reads.snapshot().sourceHistory()),
+                    json.nullable("lastTaker", TEXT, reads -> reads.snapshot().lastCollision()),
+                    json.nullable("anchor", ANCHOR, reads -> reads.snapshot().checkpoint()))));
 
-    private static final StoredForm<Parked> PARKED = object(json -> new Parked(
-            json.required("held", LONG.byNumber(), Parked::held),
-            json.required("entries", LONG, Parked::entries),
-            json.required("bytes", LONG, Parked::bytes),
-            json.required("largest", LONG, Parked::largest),
-            json.required("types", DATA_TYPE.list(), Parked::types),
-            json.optional("misfits", MISFIT.byNumber(), Parked::misfits, Map.of())));
+    private static final StoredForm<ParkedTally> PARKED = object(json -> new ParkedTally(
+            json.required("held", LONG.byNumber(), ParkedTally::held),
+            json.required("entries", LONG, ParkedTally::entries),
+            json.required("bytes", LONG, ParkedTally::bytes),
+            json.required("largest", LONG, ParkedTally::largest),
+            json.required("types", DATA_TYPE.list(), ParkedTally::types),
+            json.optional("misfits", MISFIT.byNumber(), ParkedTally::misfits, Map.of())));
 
     public static final StoredForm<TableState> TABLE_STATE = object(json -> {
-        Notice incoming = json.required("incoming", NOTICE, TableState::incoming);
-        Contract contract = json.required("contract", CONTRACT, TableState::contract);
+        SchemaEvent incoming = json.required("incoming", NOTICE, TableState::incoming);
+        AcceptedSchema accepted = json.required("contract", CONTRACT, TableState::accepted);
         List<Hold> holds = json.required("holds", HOLD.list(), TableState::holds);
         Reads reads = json.required("reads", READS, state -> new Reads(state.backfills(), state.snapshot()));
         return new TableState(
                 incoming,
-                contract,
+                accepted,
                 holds,
                 reads.backfills(),
                 reads.snapshot(),
@@ -150,29 +150,29 @@ public final class TableForms {
                 json.nullable("redacted", TEXT, TableState::redacted));
     });
 
-    private static final StoredForm<Intent.Outline> INTENT_OUTLINE = object(json -> new Intent.Outline(
-            json.required("name", TABLE_NAME, Intent.Outline::name),
-            json.required("columns", COLUMN.list(), Intent.Outline::columns),
-            json.required("key", TEXT.list(), Intent.Outline::key)));
+    private static final StoredForm<DdlIntent.Outline> INTENT_OUTLINE = object(json -> new DdlIntent.Outline(
+            json.required("name", TABLE_NAME, DdlIntent.Outline::name),
+            json.required("columns", COLUMN.list(), DdlIntent.Outline::columns),
+            json.required("key", TEXT.list(), DdlIntent.Outline::key)));
 
-    private static final StoredForm<Intent.Pass> INTENT_PASS = object(json -> new Intent.Pass(
-            json.required("before", INTENT_OUTLINE, Intent.Pass::before),
-            json.required("after", INTENT_OUTLINE, Intent.Pass::after),
-            json.required("incoming", NOTICE, Intent.Pass::incoming),
-            json.required("contract", CONTRACT, Intent.Pass::contract),
-            json.required("followup", FOLLOWUP, Intent.Pass::followup),
-            json.required("carried", CHANGE.list(), Intent.Pass::carried),
-            json.required("sql", TEXT.list(), Intent.Pass::sql)));
+    private static final StoredForm<DdlIntent.Pass> INTENT_PASS = object(json -> new DdlIntent.Pass(
+            json.required("before", INTENT_OUTLINE, DdlIntent.Pass::before),
+            json.required("after", INTENT_OUTLINE, DdlIntent.Pass::after),
+            json.required("incoming", NOTICE, DdlIntent.Pass::incoming),
+            json.required("contract", CONTRACT, DdlIntent.Pass::accepted),
+            json.required("followup", FOLLOWUP, DdlIntent.Pass::followup),
+            json.required("carried", CHANGE.list(), DdlIntent.Pass::carried),
+            json.required("sql", TEXT.list(), DdlIntent.Pass::sql)));
 
-    public static final StoredForm<Intent> INTENT = object(json -> new Intent(
-            json.required("drained", OFFSET, Intent::drained),
-            json.required("decided", REQUEST.list().byName(), Intent::decided),
-            json.nullable("rebuild", BACKFILL, Intent::rebuild),
-            json.required("passes", INTENT_PASS.list(), Intent::passes)));
+    public static final StoredForm<DdlIntent> INTENT = object(json -> new DdlIntent(
+            json.required("drained", OFFSET, DdlIntent::drained),
+            json.required("decided", REQUEST.list().byName(), DdlIntent::decided),
+            json.nullable("rebuild", BACKFILL, DdlIntent::rebuild),
+            json.required("passes", INTENT_PASS.list(), DdlIntent::passes)));
 
-    public static final StoredForm<SpoolEntry.Told> TOLD = object(json -> new SpoolEntry.Told(
-            json.required("notice", NOTICE, SpoolEntry.Told::notice),
-            json.required("stamp", TEXT, SpoolEntry.Told::stamp)));
+    public static final StoredForm<SpoolEntry.Schema> TOLD = object(json -> new SpoolEntry.Schema(
+            json.required("notice", NOTICE, SpoolEntry.Schema::schemaEvent),
+            json.required("stamp", TEXT, SpoolEntry.Schema::txId)));
 
     private static final StoredForm<Packed.Value> PACKED_VALUE = object(json -> new Packed.Value(
             json.required("id", TEXT, Packed.Value::id),

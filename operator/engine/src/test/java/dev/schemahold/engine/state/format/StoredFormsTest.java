@@ -7,14 +7,14 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.engine.inspect.SchemaSnapshot;
-import dev.schemahold.engine.records.FlowState;
-import dev.schemahold.engine.records.Intent;
-import dev.schemahold.engine.records.Order;
-import dev.schemahold.engine.records.Status;
-import dev.schemahold.engine.records.TableState;
-import dev.schemahold.engine.records.Tracked;
-import dev.schemahold.engine.rows.Packed;
-import dev.schemahold.engine.rows.SpoolEntry;
+import dev.schemahold.engine.spool.SpoolEntry;
+import dev.schemahold.engine.state.DdlIntent;
+import dev.schemahold.engine.state.FlowState;
+import dev.schemahold.engine.state.StoredStatus;
+import dev.schemahold.engine.state.SyncRequest;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.TrackedTable;
+import dev.schemahold.engine.write.Packed;
 import dev.schemahold.spi.format.StoredForm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,12 +37,12 @@ class StoredFormsTest {
     static List<Document<?>> documents() {
         return List.of(
                 new Document<>("flow", FlowState.class, FlowForms.FLOW_STATE),
-                new Document<>("status", Status.class, FlowForms.STATUS),
-                new Document<>("order", Order.class, FlowForms.ORDER),
-                new Document<>("source", Tracked.class, TableForms.TRACKED),
+                new Document<>("status", StoredStatus.class, FlowForms.STATUS),
+                new Document<>("order", SyncRequest.class, FlowForms.ORDER),
+                new Document<>("source", TrackedTable.class, TableForms.TRACKED),
                 new Document<>("table", TableState.class, TableForms.TABLE_STATE),
-                new Document<>("intent", Intent.class, TableForms.INTENT),
-                new Document<>("spool-notice", SpoolEntry.Told.class, TableForms.TOLD),
+                new Document<>("intent", DdlIntent.class, TableForms.INTENT),
+                new Document<>("spool-notice", SpoolEntry.Schema.class, TableForms.TOLD),
                 new Document<>("packed", Packed.class, TableForms.PACKED),
                 new Document<>("request", Request.class, HoldForms.REQUEST),
                 new Document<>("history", HistoryEntry.class, HoldForms.HISTORY_ENTRY),
@@ -82,7 +82,7 @@ class StoredFormsTest {
                 .isEqualTo(FlowState.NEW);
         assertThat(FlowForms.STATUS.read(
                         "{\"settled\":false,\"problems\":[],\"warnings\":[],\"streams\":[],\"lastChange\":null}"))
-                .isEqualTo(Status.NONE);
+                .isEqualTo(StoredStatus.NONE);
     }
 
     @ParameterizedTest

@@ -155,7 +155,7 @@ class BinlogReadingTest extends OnEachFlavour {
         run("INSERT INTO t VALUES (1)");
         String mark;
         try (Snapshot snapshot = tail.source.snapshot(tail.shape("t"), true)) {
-            mark = snapshot.mark();
+            mark = snapshot.position();
         }
         late.run();
 

@@ -126,7 +126,7 @@ class MySqlSnapshotTest extends OnEachFlavour {
         while (!writing.isDone()) {
             try (Snapshot snapshot = tail.source.snapshot(tail.shape("t"), true)) {
                 counts.put(
-                        snapshot.mark(),
+                        snapshot.position(),
                         snapshot.checksum(Selection.of(Bench.ids(snapshot.shape()), new Selection.All()))
                                 .rows());
             }

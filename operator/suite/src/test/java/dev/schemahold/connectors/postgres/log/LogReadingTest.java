@@ -228,7 +228,7 @@ class LogReadingTest extends OnEachVersion {
         bench.run("INSERT INTO t VALUES (1)");
         String mark;
         try (Snapshot snapshot = bench.store.source().snapshot(bench.table("t"), true)) {
-            mark = snapshot.mark();
+            mark = snapshot.position();
         }
         late.run("SAVEPOINT s; INSERT INTO t VALUES (2); COMMIT");
 

@@ -125,12 +125,12 @@ final class MySqlSnapshot implements Snapshot {
     }
 
     @Override
-    public String mark() {
+    public String position() {
         return mark;
     }
 
     @Override
-    public String reach() {
+    public String sourceHistory() {
         return reach;
     }
 

@@ -75,7 +75,7 @@ final class GeneratedColumnReader implements LogReader {
     /** Takes note of an event, and says whether it has cells to fill. */
     private boolean lacksCells(ChangeEvent event) {
         if (event instanceof ChangeEvent.Begin begin) {
-            stamp = begin.stamp();
+            stamp = begin.txId();
         } else if (event instanceof ChangeEvent.Shape shape) {
             note(shape.table());
         }
@@ -170,7 +170,7 @@ final class GeneratedColumnReader implements LogReader {
             if (snapshot == null) {
                 return null;
             }
-            Visibility visibility = Visibility.parse(snapshot.mark());
+            Visibility visibility = Visibility.parse(snapshot.position());
             if (gaps.stream().allMatch(gap -> visibility.sees(Long.parseLong(gap.stamp())))) {
                 return snapshot;
             }

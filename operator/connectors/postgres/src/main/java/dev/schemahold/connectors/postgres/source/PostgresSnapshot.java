@@ -74,7 +74,7 @@ final class PostgresSnapshot implements Snapshot {
     }
 
     @Override
-    public String mark() {
+    public String position() {
         return mark;
     }
 

@@ -1,0 +1,36 @@
+package dev.schemahold.core.plan;
+
+import dev.schemahold.core.schema.TableName;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that has been accepted about one table.
+ *
+ * @param table its name in the destination; null until it is created or adopted
+ * @param source the id of the source table, and {@code sourceName} its accepted name
+ * @param key column mapping ids
+ * @param lastId the highest column mapping id ever given
+ * @param dismissed the signatures of findings that someone discarded
+ * @param deletedAt the column that marks soft deletes, if the table has one
+ * @param sinkOnly null until it is first planned in format 2
+ */
+public record AcceptedSchema(
+        @Nullable TableName table,
+        String source,
+        String sourceName,
+        List<ColumnMapping> mappings,
+        List<Integer> key,
+        int lastId,
+        Set<String> dismissed,
+        @Nullable String deletedAt,
+        @Nullable SinkOnlyData sinkOnly) {
+
+    public static final AcceptedSchema NONE =
+            new AcceptedSchema(null, "", "", List.of(), List.of(), 0, Set.of(), null, SinkOnlyData.NONE);
+
+    public boolean established() {
+        return table != null;
+    }
+}

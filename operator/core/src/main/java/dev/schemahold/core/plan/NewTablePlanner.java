@@ -1,0 +1,188 @@
+package dev.schemahold.core.plan;
+
+import dev.schemahold.core.Spelling;
+import dev.schemahold.core.backfill.Followup;
+import dev.schemahold.core.desired.DesiredColumn;
+import dev.schemahold.core.desired.DesiredTable;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.policy.Difference;
+import dev.schemahold.core.policy.Policy;
+import dev.schemahold.core.policy.Response;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.core.type.Values;
+import dev.schemahold.core.type.Widening;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Plans a table that is not ours yet: it is created, adopted, left out or held. */
+final class NewTablePlanner {
+    private NewTablePlanner() {}
+
+    static Plan plan(PlanInput in, Map<String, Action> decisions) {
+        if (in.sourceChanges().gone()) {
+            return Plan.still(in, Plan.State.IDLE, List.of(), Followup.NONE, null);
+        }
+        PlanBuilder builder = new PlanBuilder(in, decisions);
+        StreamSettings stream = in.settings().stream();
+        Change added = Change.ofTable(
+                Change.Kind.TABLE_ADDED, null, in.desired().source().name());
+        Response response = in.facts().later()
+                ? Policy.decide(stream.schemaPolicy(), stream.typeChanges(), Difference.LATER_TABLE)
+                : Response.CARRY;
+        TableName resembles = in.desired().resembles();
+        if (resembles != null && response == Response.CARRY) {
+            response = Response.HOLD_TABLE;
+        }
+        boolean occupied = in.observed() != null && in.facts().occupied();
+        if (response == Response.KEEP || (response == Response.HOLD_TABLE && builder.dismissed(Finding.TABLE, added))) {
+            return Plan.still(in, Plan.State.IDLE, List.of(), Followup.NONE, null);
+        }
+        Action decision = decisions.get(Finding.TABLE);
+        DestinationSettings.ExistingTables existing = builder.destination().existingTables();
+        if (occupied
+                && decision == null
+                && (existing == DestinationSettings.ExistingTables.HOLD || response != Response.CARRY)) {
+            Change exists =
+                    Change.ofTable(Change.Kind.TABLE_EXISTS, null, in.desired().table());
+            return held(
+                    in,
+                    new Finding(
+                            Finding.TABLE,
+                            Scope.PIPELINE,
+                            List.of(exists),
+                            exists.describe(),
+                            0,
+                            false,
+                            List.of(Action.APPLY, Action.RESYNC),
+                            ""));
+        }
+        if (response == Response.HOLD_TABLE && !PlanBuilder.carries(decision)) {
+            Finding finding = new Finding(
+                    Finding.TABLE,
+                    Scope.TABLE,
+                    List.of(added),
+                    added.describe()
+                            + (resembles == null
+                                    ? ", and the schemaPolicy is " + Spelling.lowerCamel(stream.schemaPolicy())
+                                    : ", and may be " + resembles
+                                            + ", which the Pipeline leaves out, under another name"),
+                    0,
+                    false,
+                    resembles == null ? List.of(Action.APPLY, Action.DISCARD) : List.of(Action.DISCARD, Action.APPLY),
+                    "excludeStreams: [" + added.to() + "]");
+            return decision == null ? held(in, finding) : dismiss(in, finding);
+        }
+        if (occupied
+                && decision == null
+                && existing == DestinationSettings.ExistingTables.REPLACE
+                && in.settings().reads()) {
+            Followup rebuild =
+                    new Followup(Followup.Load.REBUILD, Set.of(), List.of(), Set.of(), Set.of(), false, false);
+            return Plan.still(in, Plan.State.HELD, List.of(), rebuild, null);
+        }
+        builder.carried.add(added);
+        if (in.observed() == null) {
+            create(builder);
+        } else {
+            adopt(builder);
+        }
+        builder.load = occupied ? Followup.Load.MERGE : Followup.Load.FIRST;
+        builder.sinkOnly = SinkOnlyData.NONE.keepingRows(occupied);
+        return builder.finish();
+    }
+
+    private static Plan held(PlanInput in, Finding finding) {
+        return Plan.still(in, Plan.State.HELD, List.of(finding), Followup.NONE, null);
+    }
+
+    private static Plan dismiss(PlanInput in, Finding finding) {
+        AcceptedSchema accepted = new AcceptedSchema(
+                null,
+                "",
+                "",
+                List.of(),
+                List.of(),
+                in.accepted().lastId(),
+                Set.of(finding.signature()),
+                null,
+                SinkOnlyData.NONE);
+        return Plan.dismissing(in, Plan.State.IDLE, accepted);
+    }
+
+    static void create(PlanBuilder builder) {
+        builder.mappings.clear();
+        builder.deletedAt = null;
+        Set<Integer> surplus = SurplusColumns.of(builder);
+        for (DesiredColumn column : builder.in.desired().columns()) {
+            if (builder.in.desired().isVariant(column)) {
+                // The next plan finds it, and asks the policy.
+                continue;
+            }
+            MappingBuilder mapping = builder.add(column);
+            if (column.excluded()) {
+                mapping.status = ColumnMapping.Status.EXCLUDED;
+            } else if (!surplus.contains(column.sourceId())) {
+                SinkColumns.add(builder, mapping, "");
+            }
+        }
+        SinkColumns.markDeletes(builder);
+        SinkColumns.key(builder);
+        builder.table.create();
+    }
+
+    /** Binds columns by name. A type or key that differs is left for the next plan to find, as a change. */
+    private static void adopt(PlanBuilder builder) {
+        bindByName(builder);
+        DesiredTable desired = builder.in.desired();
+        for (MappingBuilder mapping : builder.mappings) {
+            if (mapping.seen.excluded()) {
+                mapping.status = ColumnMapping.Status.EXCLUDED;
+            } else if (!mapping.placed()) {
+                if (!desired.isVariant(mapping.seen)
+                        && (Additions.wantedByName(builder, mapping.seen) || !builder.table.isFull())) {
+                    SinkColumns.add(builder, mapping, "");
+                }
+            } else if (mapping.seen.type().values() instanceof Values.Decimal
+                    && mapping.place().type().values() instanceof Values.Floating
+                    && desired.settingsOf(mapping.seen).type() == null) {
+                SinkColumn found = mapping.place();
+                mapping.place = new SinkColumn(found.id(), found.name(), found.type(), "", true);
+            } else if (!desired.key().contains(mapping.sourceId)
+                    && !Widening.covers(mapping.place().type(), mapping.wanted.type())) {
+                mapping.acceptType(mapping.place().type(), mapping.place().type());
+            }
+        }
+        SinkColumns.markDeletes(builder);
+        if (builder.table.key().isEmpty()) {
+            SinkColumns.key(builder);
+        }
+        builder.key = desired.key().stream()
+                .map(id -> builder.mappingOf(id).orElseThrow().id)
+                .toList();
+    }
+
+    static void bindByName(PlanBuilder builder) {
+        DesiredTable desired = builder.in.desired();
+        for (DesiredColumn column : desired.columns()) {
+            MappingBuilder mapping = builder.add(column);
+            SinkColumns.foreign(builder, column.column().name()).ifPresent(found -> SinkColumns.adopt(mapping, found));
+        }
+        for (MappingBuilder mapping : builder.mappings) {
+            String previous = desired.settingsOf(mapping.seen).previousName();
+            if (!mapping.placed() && previous != null) {
+                SinkColumns.foreign(builder, previous).ifPresent(found -> {
+                    SinkColumns.adopt(mapping, found);
+                    mapping.name = previous;
+                    mapping.wanted = new Column(previous, mapping.wanted.type(), mapping.wanted.nullable(), null);
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,309 @@
+package dev.schemahold.core.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.schemahold.core.Spelling;
+import dev.schemahold.core.backfill.BackfillPlanner;
+import dev.schemahold.core.backfill.Followup;
+import dev.schemahold.core.desired.DesiredColumn;
+import dev.schemahold.core.desired.DesiredTable;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.policy.Difference;
+import dev.schemahold.core.policy.Policy;
+import dev.schemahold.core.policy.Response;
+import dev.schemahold.core.schema.ObservedColumn;
+import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.settings.Capabilities;
+import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.SchemaPolicy;
+import dev.schemahold.core.settings.StreamSettings;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan while it is being drawn up. A change that holds the whole table is carried here like any other, and noted:
+ * the plan is then what {@code apply} would do, and is thrown away unless someone asked for that.
+ */
+final class PlanBuilder {
+    final PlanInput in;
+    final PlannedTable table;
+    final List<MappingBuilder> mappings = new ArrayList<>();
+    final List<Change> carried = new ArrayList<>();
+    final List<Change> tableChanges = new ArrayList<>();
+    final Set<String> tableReasons = new LinkedHashSet<>();
+    final Set<Integer> blocked = new TreeSet<>();
+    /** Column mappings that are not read again while their hold is open. */
+    final Set<Integer> deferred = new TreeSet<>();
+
+    final Set<Integer> purge = new TreeSet<>();
+    final Set<Integer> discard = new TreeSet<>();
+    final List<String> warnings;
+    List<Integer> key;
+
+    @Nullable
+    String deletedAt;
+
+    Followup.Load load = Followup.Load.NONE;
+    boolean truncate;
+    boolean forget;
+    SinkOnlyData sinkOnly;
+    /** Whether a change that holds the table takes a cast that may fail. */
+    boolean mayNotConvert;
+    /** Why the changes that hold the table cannot be carried in place. */
+    @Nullable
+    String onlyResync;
+
+    @Nullable
+    String refusal;
+
+    private final Map<String, Action> decisions;
+    private final Set<String> answered = new HashSet<>();
+    private final List<Finding> findings = new ArrayList<>();
+    private final Set<String> dismissed = new TreeSet<>();
+
+    private final boolean masked;
+    private int lastId;
+
+    PlanBuilder(PlanInput in, Map<String, Action> decisions) {
+        this.in = in;
+        this.decisions = decisions;
+        table = new PlannedTable(
+                in.desired().table(), in.observed(), in.settings().dialect());
+        in.accepted().mappings().forEach(mapping -> mappings.add(new MappingBuilder(mapping)));
+        key = in.accepted().key();
+        deletedAt = in.accepted().deletedAt();
+        lastId = in.accepted().lastId();
+        warnings = new ArrayList<>(in.desired().warnings());
+        masked = in.desired().masked();
+        boolean mayHaveKeptRows = destination().truncates() != DestinationSettings.Truncates.APPLY;
+        sinkOnly = requireNonNullElse(in.accepted().sinkOnly(), SinkOnlyData.NONE.keepingRows(mayHaveKeptRows));
+    }
+
+    /** The destination's columns that the source does not fill. */
+    Set<String> ownColumns() {
+        Set<String> own =
+                table.columns().stream().map(ObservedColumn::name).collect(Collectors.toCollection(TreeSet::new));
+        mappings.stream()
+                .filter(mapping -> mapping.present && mapping.live() && mapping.placed())
+                .forEach(mapping -> own.remove(mapping.place().name()));
+        return own;
+    }
+
+    /** Whether the table has no row and no column that the source lacks. */
+    boolean mirrorsSource() {
+        Capabilities source = in.settings().stream().source();
+        return source.rereadable()
+                && source.sendsDeletes()
+                && !sinkOnly.keptRows()
+                && ownColumns().isEmpty();
+    }
+
+    /** Whether the table has nothing that the source lacks, and no hold but this column's, so that a resync would cost nothing. */
+    boolean isPlainCopy(MappingBuilder held) {
+        return mirrorsSource()
+                && Set.of(held.id).containsAll(in.facts().parked())
+                && mappings.stream().allMatch(mapping -> mapping == held || mapping.isAsAccepted());
+    }
+
+    DestinationSettings destination() {
+        return in.settings().destination();
+    }
+
+    BackfillPlanner backfills() {
+        return new BackfillPlanner(in.settings().stream().source(), !keyless());
+    }
+
+    boolean keyless() {
+        return in.settings().movesRows() && in.desired().key().isEmpty();
+    }
+
+    /** Whether someone has decided on a hold that is smaller than the table. */
+    boolean decidesColumns() {
+        return decisions.keySet().stream().anyMatch(subject -> !subject.equals(Finding.TABLE));
+    }
+
+    boolean parked(MappingBuilder mapping) {
+        return in.facts().parked().contains(mapping.id);
+    }
+
+    boolean inKey(MappingBuilder mapping) {
+        return key.contains(mapping.id);
+    }
+
+    /** Whether a row is of no use without this column, so that the column cannot be held by itself. */
+    boolean essential(MappingBuilder mapping) {
+        return keyless()
+                || inKey(mapping)
+                || (mapping.present && mapping.sourceId == in.desired().cursor());
+    }
+
+    MappingBuilder add(DesiredColumn column) {
+        MappingBuilder mapping = MappingBuilder.of(++lastId, column);
+        mappings.add(mapping);
+        return mapping;
+    }
+
+    Optional<MappingBuilder> mappingOf(int sourceId) {
+        return mappings.stream()
+                .filter(mapping -> mapping.present && mapping.sourceId == sourceId)
+                .findFirst();
+    }
+
+    Optional<MappingBuilder> ownerOf(ObservedColumn column) {
+        return mappings.stream()
+                .filter(mapping -> mapping.columns().stream()
+                        .anyMatch(place -> place.name().equals(column.name())))
+                .findFirst();
+    }
+
+    /** What the policy says, given what a mask and {@code schemaOnly} add to it. */
+    Response respond(Difference difference) {
+        StreamSettings stream = in.settings().stream();
+        Response response =
+                masked ? Response.HOLD_TABLE : Policy.decide(stream.schemaPolicy(), stream.typeChanges(), difference);
+        boolean unordered = difference == Difference.COLUMN_RENAMED || difference == Difference.COLUMN_DROPPED;
+        return unordered && !in.settings().movesRows() && response != Response.HOLD_TABLE
+                ? Response.HOLD_CHANGE
+                : response;
+    }
+
+    /** The reason for holding what the policy would not carry, as a clause. */
+    String policyReason() {
+        SchemaPolicy policy = in.settings().stream().schemaPolicy();
+        if (masked) {
+            return "the table has a masked column";
+        }
+        return policy == SchemaPolicy.ACCEPT || policy == SchemaPolicy.VERSION
+                ? "a schemaOnly stream cannot order that with the rows"
+                : "the schemaPolicy is " + Spelling.lowerCamel(policy);
+    }
+
+    void holdTable(Change change, String reason) {
+        tableChanges.add(change);
+        if (!reason.isEmpty()) {
+            tableReasons.add(reason);
+        }
+    }
+
+    /** Whether someone discarded this change. That is remembered for as long as plans keep finding it. */
+    boolean dismissed(String subject, Change change) {
+        if (in.accepted().dismissed().isEmpty()) {
+            return false;
+        }
+        String signature = Finding.signature(subject, List.of(change));
+        boolean known = in.accepted().dismissed().contains(signature);
+        if (known) {
+            dismissed.add(signature);
+        }
+        return known;
+    }
+
+    /**
+     * Raises a finding, unless it was discarded before and keeps nothing back now.
+     *
+     * @return what someone decided about it, or null when it stays as it is
+     */
+    @Nullable
+    Action raise(Finding finding) {
+        boolean lazy = dismissed(finding.subject(), finding.changes().get(0)) || finding.lazy();
+        if (lazy && !in.facts().parked().contains(finding.column())) {
+            return null;
+        }
+        Action decision = decisions.get(finding.subject());
+        if (decision != null) {
+            answered.add(finding.subject());
+        }
+        if (decision == null) {
+            findings.add(new Finding(
+                    finding.subject(),
+                    finding.scope(),
+                    finding.changes(),
+                    finding.message(),
+                    finding.column(),
+                    lazy,
+                    finding.actions(),
+                    finding.setting()));
+        } else if (decision == Action.DISCARD) {
+            if (!finding.aboutValues()) {
+                dismissed.add(finding.signature());
+            }
+            if (finding.column() != 0) {
+                discard.add(finding.column());
+            }
+        } else if (!finding.aboutValues()) {
+            carried.addAll(finding.changes());
+        }
+        return decision;
+    }
+
+    /** Whether a finding has taken the decision on this subject, which then approves no other. */
+    boolean answered(String subject) {
+        return answered.contains(subject);
+    }
+
+    /** Whether a decision asks for the change to be made. A restore is then refused if that takes any DDL. */
+    static boolean carries(@Nullable Action decision) {
+        return decision == Action.APPLY || decision == Action.RESTORE;
+    }
+
+    Plan finish() {
+        DesiredTable desired = in.desired();
+        Set<Integer> reread = new TreeSet<>();
+        for (MappingBuilder mapping : mappings) {
+            if (mapping.stale && mapping.placed() && !blocked.contains(mapping.id) && !deferred.contains(mapping.id)) {
+                mapping.stale = false;
+                if (mapping.present && mapping.live()) {
+                    reread.add(mapping.id);
+                }
+            }
+        }
+        boolean reshaped = !in.facts().parked().isEmpty() && !carried.isEmpty();
+        load = backfills().loadFor(load, reread, key, reshaped, !decisions.isEmpty());
+        boolean reads = in.settings().reads() && !in.sourceChanges().gone();
+        Followup followup = new Followup(
+                reads ? load : Followup.Load.NONE,
+                reads ? reread : Set.of(),
+                reads ? in.sourceChanges().parts() : List.of(),
+                discard,
+                purge,
+                truncate,
+                forget);
+        ObservedTable after = table.result();
+        AcceptedSchema accepted = new AcceptedSchema(
+                after == null ? null : after.name(),
+                desired.source().id(),
+                desired.source().name().toString(),
+                after == null
+                        ? List.of()
+                        : mappings.stream().map(MappingBuilder::mapping).toList(),
+                after == null ? List.of() : key,
+                lastId,
+                dismissed,
+                after == null ? null : deletedAt,
+                sinkOnly);
+        return new Plan(
+                after == null ? Plan.State.IDLE : Plan.State.FLOWING,
+                accepted,
+                List.copyOf(table.steps()),
+                after,
+                Stream.concat(tableChanges.stream(), carried.stream())
+                        .distinct()
+                        .toList(),
+                findings,
+                blocked,
+                followup,
+                warnings,
+                refusal);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.schemahold.core.plan;
+
+import dev.schemahold.core.desired.DesiredTable;
+import dev.schemahold.core.schema.ObservedTable;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a plan for one table depends on.
+ *
+ * @param observed the destination's table, under its accepted name or else its desired one; null when there is none
+ */
+public record PlanInput(
+        PlanSettings settings,
+        AcceptedSchema accepted,
+        DesiredTable desired,
+        @Nullable ObservedTable observed,
+        SourceChanges sourceChanges,
+        Facts facts,
+        Instant now) {
+
+    /**
+     * What the engine knows about the table.
+     *
+     * @param parked the column mappings that have held values
+     * @param open the subjects of its open holds
+     * @param heldSince when each hold that waits for a decision was opened, by subject
+     * @param occupied whether a table that is not ours yet has rows
+     * @param later whether a pattern took it after that pattern was first looked at
+     * @param filling whether some of it is still to be read from the source
+     * @param misfits for some of the column mappings with held values, why
+     * @param filled the columns that someone else made and put values in, under a name that the source now has too
+     */
+    public record Facts(
+            Set<Integer> parked,
+            Set<String> open,
+            Map<String, Instant> heldSince,
+            boolean occupied,
+            boolean later,
+            boolean filling,
+            Map<Integer, Misfit> misfits,
+            Set<String> filled) {
+        public static final Facts NONE =
+                new Facts(Set.of(), Set.of(), Map.of(), false, false, false, Map.of(), Set.of());
+    }
+
+    /** The same, with holds that were opened at these times. */
+    public PlanInput heldSince(Map<String, Instant> opened) {
+        return new PlanInput(
+                settings,
+                accepted,
+                desired,
+                observed,
+                sourceChanges,
+                new Facts(
+                        facts.parked(),
+                        facts.open(),
+                        opened,
+                        facts.occupied(),
+                        facts.later(),
+                        facts.filling(),
+                        facts.misfits(),
+                        facts.filled()),
+                now);
+    }
+}

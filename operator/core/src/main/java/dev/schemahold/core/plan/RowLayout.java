@@ -1,0 +1,200 @@
+package dev.schemahold.core.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.desired.DesiredTable;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObservedColumn;
+import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.ColumnSettings;
+import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.StandIn;
+import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.Decimals;
+import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a table's values go under a plan that has run.
+ *
+ * @param cells the key's first
+ * @param cleared columns that a written row leaves NULL: a value's other types, and the mark of a soft delete
+ * @param deletedAt the column that a delete sets, or null when it removes the row
+ * @param excluded the names of the columns, versions too, whose values the stream no longer lets in
+ * @param columnSlots see {@link ObservedTable#columnSlots()}
+ */
+public record RowLayout(
+        TableName table,
+        List<CellMapping> cells,
+        int keySize,
+        List<Column> cleared,
+        @Nullable Column deletedAt,
+        List<String> excluded,
+        int columnSlots) {
+    private static final DataType TEXT = DataType.of(Values.Characters.UNBOUNDED);
+
+    /** Takes an input whose accepted schema is the plan's, and whose table has the plan's shape. */
+    public static RowLayout of(PlanInput in, Set<Integer> blocked) {
+        AcceptedSchema accepted = in.accepted();
+        ObservedTable table = requireNonNull(in.observed());
+        List<CellMapping> cells = new ArrayList<>();
+        List<Column> cleared = new ArrayList<>();
+        for (ColumnMapping mapping : accepted.mappings()) {
+            Optional<ObservedColumn> column =
+                    Optional.ofNullable(mapping.place()).flatMap(place -> locate(table, place));
+            boolean held = blocked.contains(mapping.id());
+            if (mapping.status() == ColumnMapping.Status.EXCLUDED || (column.isEmpty() && !held)) {
+                continue;
+            }
+            boolean sent = in.desired().source().column(mapping.sourceId()).isPresent();
+            cells.add(new CellMapping(
+                    mapping.id(),
+                    sent ? mapping.sourceId() : 0,
+                    mapping.seen().name(),
+                    mapping.seen().type(),
+                    column.map(ObservedColumn::column).orElse(null),
+                    held,
+                    column.map(found -> standIn(in, mapping, found)).orElse(StandIn.NULL),
+                    holdsRow(in, mapping, accepted.key().contains(mapping.id()), column.orElse(null)),
+                    group(in.desired(), mapping),
+                    column.map(found -> digits(in, mapping, found.type())).orElse(CellMapping.Digits.EXACT)));
+            if (sent && Versions.byType(in.settings().destination().versioning())) {
+                mapping.versions()
+                        .forEach(version -> locate(table, version)
+                                .map(ObservedColumn::column)
+                                .ifPresent(cleared::add));
+            }
+        }
+        cells.sort(Comparator.comparingInt(mapping -> accepted.key().contains(mapping.id())
+                ? accepted.key().indexOf(mapping.id())
+                : accepted.key().size()));
+        Optional<Column> deletedAt =
+                Optional.ofNullable(accepted.deletedAt()).flatMap(table::column).map(ObservedColumn::column);
+        deletedAt.ifPresent(cleared::add);
+        return new RowLayout(
+                table.name(),
+                cells,
+                accepted.key().size(),
+                cleared,
+                in.settings().deletesSoftly() ? deletedAt.orElse(null) : null,
+                excluded(accepted, table),
+                table.columnSlots());
+    }
+
+    /** The same, with one more cell mapping at the end. */
+    public RowLayout plus(CellMapping last) {
+        return new RowLayout(
+                table,
+                Stream.concat(cells.stream(), Stream.of(last)).toList(),
+                keySize,
+                cleared,
+                deletedAt,
+                excluded,
+                columnSlots);
+    }
+
+    /** The layout of the key's columns. */
+    public List<CellMapping> key() {
+        return cells.subList(0, keySize);
+    }
+
+    private static Optional<ObservedColumn> locate(ObservedTable table, SinkColumn place) {
+        return table.column(place.name())
+                .filter(column -> place.id().isEmpty() || place.id().equals(column.id()));
+    }
+
+    private static List<String> excluded(AcceptedSchema accepted, ObservedTable table) {
+        return accepted.mappings().stream()
+                .filter(mapping -> mapping.status() == ColumnMapping.Status.EXCLUDED)
+                .flatMap(mapping -> mapping.columns().stream())
+                .flatMap(place -> locate(table, place).stream())
+                .map(ObservedColumn::name)
+                .toList();
+    }
+
+    private static CellMapping.Digits digits(PlanInput in, ColumnMapping mapping, DataType type) {
+        DataType from = mapping.seen().type();
+        if (!(from.values() instanceof Values.Decimal)) {
+            return CellMapping.Digits.EXACT;
+        }
+        boolean inKey = in.accepted().key().contains(mapping.id());
+        if (type.values() instanceof Values.Floating) {
+            boolean wide = !inKey
+                    && type.sameAs(mapping.wanted().type())
+                    && Decimals.isWide(from, in.settings().dialect().map(from));
+            boolean allowed = in.settings().destination().wideDecimals() == DestinationSettings.WideDecimals.DOUBLE;
+            return allowed && (wide || requireNonNull(mapping.place()).legacy())
+                    ? CellMapping.Digits.NEAREST
+                    : CellMapping.Digits.EXACT;
+        }
+        return inKey && type.values() instanceof Values.Characters
+                ? CellMapping.Digits.CANONICAL
+                : CellMapping.Digits.EXACT;
+    }
+
+    private static int group(DesiredTable desired, ColumnMapping mapping) {
+        for (int i = 0; i < desired.groups().size(); i++) {
+            if (desired.groups().get(i).contains(mapping.sourceId())) {
+                return i + 1;
+            }
+        }
+        return 0;
+    }
+
+    static boolean holdsRow(PlanInput in, ColumnMapping mapping, boolean inKey, @Nullable ObservedColumn column) {
+        return inKey
+                || in.desired().key().isEmpty()
+                || (mapping.sourceId() != 0
+                        && mapping.sourceId() == in.desired().cursor())
+                || in.settings().stream().quarantine() == StreamSettings.Quarantine.ROW
+                || (column != null
+                        && !column.nullable()
+                        && standIn(in, mapping, column).kind() != StandIn.Kind.VALUE);
+    }
+
+    /** A stream's own value stands in where the column can take it, and NULL elsewhere. A column's own must fit. */
+    private static StandIn standIn(PlanInput in, ColumnMapping mapping, ObservedColumn column) {
+        ColumnSettings settings = in.desired().settings().get(mapping.sourceId());
+        StandIn own = settings == null ? null : settings.standIn();
+        StandIn standIn = own == null ? in.settings().stream().standIn() : own;
+        if (standIn.kind() != StandIn.Kind.VALUE) {
+            return standIn;
+        }
+        String value = spell(
+                requireNonNull(standIn.value()), column.type(), in.settings().dialect());
+        if (value != null) {
+            return new StandIn(StandIn.Kind.VALUE, value);
+        }
+        if (own == null) {
+            return StandIn.NULL;
+        }
+        if (in.settings().dialect().fit(TEXT, column.type()) == ValueFit.NEVER) {
+            // Only the destination can tell what such a type takes.
+            return own;
+        }
+        throw new Failure(Reason.INVALID_STREAM, unfit(mapping.seen().name(), column.type()));
+    }
+
+    /** A stand-in's text as the type stores it, or null when it is not known to be a value of the type. */
+    public static @Nullable String spell(String value, DataType type, Dialect dialect) {
+        boolean truth = type.values() instanceof Values.Bool && (value.equals("true") || value.equals("false"));
+        return dialect.fit(TEXT, type).fit(truth ? value.substring(0, 1) : value);
+    }
+
+    public static String unfit(String column, DataType type) {
+        return "the heldValue of " + column + " is not exactly a value of " + type
+                + ". Write it as the destination prints one";
+    }
+}

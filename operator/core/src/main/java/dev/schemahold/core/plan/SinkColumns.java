@@ -1,0 +1,139 @@
+package dev.schemahold.core.plan;
+
+import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObservedColumn;
+import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.Values;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Gives columns their places and names in the destination. */
+final class SinkColumns {
+    private static final String DELETED_AT = "_deleted_at";
+    static final DataType INSTANT = DataType.of(new Values.Temporal(Values.Temporal.Form.INSTANT, 6));
+
+    private SinkColumns() {}
+
+    /** Adds a column of the desired type. It stays nullable for now if rows are there that it has no value for. */
+    static void add(PlanBuilder builder, MappingBuilder mapping, String suffix) {
+        Column wanted = mapping.seen.column();
+        makeWay(builder, mapping, builder.table.natural(wanted.name(), suffix));
+        boolean unfilled =
+                builder.in.observed() != null && builder.in.settings().movesRows() && wanted.defaultValue() == null;
+        Column column = new Column(
+                builder.table.free(wanted.name(), suffix),
+                wanted.type(),
+                wanted.nullable() || unfilled,
+                wanted.defaultValue());
+        builder.table.run(new Step.AddColumn(column));
+        mapping.place = new SinkColumn("", column.name(), column.type(), suffix);
+        mapping.missing = false;
+        mapping.acceptType();
+        mapping.acceptConstraints(column.nullable(), column.defaultValue());
+    }
+
+    /** A column of the wanted name that someone else made. */
+    static Optional<ObservedColumn> foreign(PlanBuilder builder, String name) {
+        return builder.table
+                .find(builder.table.natural(name, ""))
+                .filter(column ->
+                        builder.ownerOf(column).isEmpty() && !column.name().equals(builder.deletedAt));
+    }
+
+    static void adopt(MappingBuilder mapping, ObservedColumn column) {
+        mapping.place = new SinkColumn(column.id(), column.name(), column.type(), "");
+        mapping.missing = false;
+        mapping.acceptType();
+        // What the Pipeline declares is still to be done; what it does not is left as it was found.
+        mapping.acceptConstraints(mapping.seen.column().nullable() || column.nullable(), null);
+    }
+
+    /** Renames columns all at once, so that two may trade names. */
+    static void rename(PlanBuilder builder, List<MappingBuilder> mappings) {
+        for (MappingBuilder mapping : mappings) {
+            String target = target(builder, mapping);
+            Optional<MappingBuilder> other = builder.table.find(target).flatMap(builder::ownerOf);
+            if (other.isPresent()
+                    && mappings.indexOf(other.get()) > mappings.indexOf(mapping)
+                    && other.get().place().name().equals(target)) {
+                move(builder, other.get(), builder.table.free(target, "__renaming"));
+            }
+            if (!mapping.place().name().equals(target)) {
+                makeWay(builder, mapping, target);
+                move(
+                        builder,
+                        mapping,
+                        builder.table.free(
+                                mapping.seen.column().name(), mapping.place().suffix()));
+            }
+            mapping.acceptName();
+        }
+    }
+
+    private static String target(PlanBuilder builder, MappingBuilder mapping) {
+        return builder.table.natural(
+                mapping.seen.column().name(), mapping.place().suffix());
+    }
+
+    static void move(PlanBuilder builder, MappingBuilder mapping, String name) {
+        builder.table.run(new Step.RenameColumn(mapping.place().name(), name));
+        mapping.place = mapping.place().named(name);
+    }
+
+    /** A column that the source no longer has gives up its name to another, and keeps its values. It keeps it from its own new version. */
+    private static void makeWay(PlanBuilder builder, MappingBuilder comer, String name) {
+        builder.table
+                .find(name)
+                .flatMap(builder::ownerOf)
+                .filter(owner -> !owner.present
+                        && owner.id != comer.id
+                        && owner.placed()
+                        && owner.place().name().equals(name))
+                .ifPresent(owner -> move(builder, owner, builder.table.free(name, "__dropped")));
+    }
+
+    /** Lets rows be written that have no value for this column. */
+    static void loosen(PlanBuilder builder, SinkColumn place) {
+        if (!builder.table.column(place).nullable() && !builder.table.key().contains(place.name())) {
+            builder.table.run(new Step.SetNullable(place.name(), true));
+        }
+    }
+
+    static void drop(PlanBuilder builder, MappingBuilder mapping) {
+        mapping.columns().forEach(place -> builder.table.run(new Step.DropColumn(place.name())));
+        mapping.versions.clear();
+        mapping.place = null;
+    }
+
+    static void markDeletes(PlanBuilder builder) {
+        if (builder.deletedAt != null && builder.table.find(builder.deletedAt).isEmpty()) {
+            builder.deletedAt = null;
+        }
+        if (builder.deletedAt != null || !builder.in.settings().deletesSoftly()) {
+            return;
+        }
+        DataType type = builder.in.settings().dialect().map(INSTANT);
+        Optional<ObservedColumn> found =
+                foreign(builder, DELETED_AT).filter(column -> column.type().sameAs(type));
+        String name = found.map(ObservedColumn::name).orElseGet(() -> builder.table.free(DELETED_AT, ""));
+        if (found.isEmpty()) {
+            builder.table.run(new Step.AddColumn(Column.optional(name, type)));
+        }
+        builder.deletedAt = name;
+    }
+
+    /** Makes the desired key the table's key. Each of its columns has a place. */
+    static void key(PlanBuilder builder) {
+        List<MappingBuilder> parts = builder.in.desired().key().stream()
+                .map(id -> builder.mappingOf(id).orElseThrow())
+                .toList();
+        List<String> names =
+                parts.stream().map(mapping -> mapping.place().name()).toList();
+        if (!Set.copyOf(names).equals(Set.copyOf(builder.table.key()))) {
+            builder.table.run(new Step.SetKey(names));
+        }
+        builder.key = parts.stream().map(mapping -> mapping.id).toList();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.schemahold.core.plan;
+
+import dev.schemahold.core.backfill.Followup;
+import dev.schemahold.core.desired.DesiredTable;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Plans for what no catalog shows: rows that could be written only by assuming something, at the cost of values. */
+public final class WriteConflicts {
+    private WriteConflicts() {}
+
+    /** The named key, of these columns, is NULL in some row or the same in several. */
+    public static Change keyNotUnique(List<String> key) {
+        return Change.ofTable(Change.Kind.KEY_NOT_UNIQUE, Constraints.spell(key), null);
+    }
+
+    /** A row may have moved to another partition, and has values in these columns of the destination's own. */
+    public static Change moved(List<String> columns) {
+        return Change.ofTable(Change.Kind.ROW_MOVED, null, String.join(", ", columns));
+    }
+
+    static void plan(PlanBuilder builder, @Nullable Action decision) {
+        for (Change conflict : builder.in.sourceChanges().conflicts()) {
+            switch (conflict.kind()) {
+                case KEY_NOT_UNIQUE -> {
+                    DesiredTable desired = builder.in.desired();
+                    if (conflict.equals(keyNotUnique(desired.key().stream()
+                            .map(id -> desired.column(id).name())
+                            .toList()))) {
+                        builder.holdTable(
+                                conflict,
+                                "one row would overwrite another. Mend those rows at the source and ask for apply, or give the stream another key, or none");
+                    }
+                }
+                case ROWS_UNMATCHED -> {
+                    builder.holdTable(
+                            conflict, "writing them would lose those. Copy what you need before you release this");
+                    builder.sinkOnly = builder.sinkOnly.givingUp(builder.ownColumns());
+                    if (builder.keyless()) {
+                        builder.load = Followup.Load.RELOAD;
+                        builder.sinkOnly = builder.sinkOnly.keepingRows(false);
+                    }
+                }
+                case ROW_MOVED -> {
+                    builder.holdTable(conflict, "the log shows both alike");
+                    builder.sinkOnly = builder.sinkOnly.movingRows(decision != Action.DISCARD);
+                }
+                default -> {
+                    builder.holdTable(conflict, "nothing shows which of them were deleted");
+                    if (decision != Action.DISCARD) {
+                        builder.load = Followup.Load.RELOAD;
+                        builder.sinkOnly = builder.sinkOnly.keepingRows(false);
+                    }
+                }
+            }
+        }
+    }
+
+    /** What applying or discarding does, where this kind of change is a write conflict. */
+    static @Nullable String effect(Change.Kind kind, Action action) {
+        boolean applies = action == Action.APPLY;
+        return switch (kind) {
+            case KEY_NOT_UNIQUE ->
+                applies ? "Reads the rows again, and goes on if each now has a key of its own." : null;
+            case ROWS_UNMATCHED -> applies ? "Writes the rows, and asks no more for these columns." : null;
+            case ROW_MOVED ->
+                applies
+                        ? "Takes this and every later such delete and insert for one row, which keeps those values."
+                        : "Takes this and every later such delete and insert for two rows. The deleted row's values go with it.";
+            case ROWS_MISSING ->
+                applies
+                        ? "Makes the table equal to the source's."
+                        : "Keeps every row, also any that the source has deleted.";
+            default -> null;
+        };
+    }
+}

@@ -1,0 +1,84 @@
+package dev.schemahold.engine.connect;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.Spelling;
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.policy.Difference;
+import dev.schemahold.core.policy.Policy;
+import dev.schemahold.core.policy.Response;
+import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.core.settings.Mode;
+import dev.schemahold.spi.Connector;
+import dev.schemahold.spi.source.Protocol;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a connector when it is first asked for. The launcher names a directory that has one of jars for each; without that, as in
+ * tests, they are on the class path.
+ */
+public final class Connectors {
+    private static final @Nullable String DIRECTORY = System.getProperty("schemahold.connectors");
+    private static final Map<String, ClassLoader> LOADERS = new ConcurrentHashMap<>();
+    private static final Map<String, Connector> LOADED = new ConcurrentHashMap<>();
+
+    private Connectors() {}
+
+    public static Connector of(String type) {
+        return LOADED.computeIfAbsent(
+                type,
+                name -> find(
+                        Connector.class, name, connector -> connector.type().equals(name)));
+    }
+
+    public static Dialect dialect(FlowSettings settings) {
+        return of(settings.destination().endpoint().type()).dialect();
+    }
+
+    public static Protocol protocol(Mode mode) {
+        return find(Protocol.class, Spelling.lowerCamel(mode), protocol -> protocol.mode() == mode);
+    }
+
+    /** The flow, with what a {@link Protocol} must know of its policy and its destination. */
+    public static Protocol.Receiver receiver(FlowSettings settings) {
+        boolean bounded = dialect(settings).prefersBoundedText();
+        return new Protocol.Receiver(
+                settings,
+                stream -> bounded
+                        && Policy.decide(stream.schemaPolicy(), stream.typeChanges(), Difference.TYPE_WIDENED)
+                                == Response.CARRY);
+    }
+
+    private static <S> S find(Class<S> service, String name, Predicate<S> wanted) {
+        return ServiceLoader.load(service, LOADERS.computeIfAbsent(name, Connectors::loader)).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(wanted)
+                .findFirst()
+                .orElseThrow(() -> missing(name, null));
+    }
+
+    private static ClassLoader loader(String name) {
+        try {
+            return DIRECTORY == null
+                    ? Connectors.class.getClassLoader()
+                    : new ConnectorLoader(Path.of(DIRECTORY, name));
+        } catch (IOException e) {
+            throw missing(name, e);
+        }
+    }
+
+    private static Failure missing(String name, @Nullable IOException cause) {
+        return new Failure(
+                Reason.INVALID_CONNECTION,
+                "this build of Schemahold has no " + name
+                        + " connector. Use the full archive or image, or build one with " + name
+                        + " among its CONNECTORS",
+                cause);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.schemahold.engine.connect;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.engine.Scheduler;
+import dev.schemahold.spi.DatabaseClient;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** One {@link DatabaseClient} for each endpoint, open for as long as someone uses it. */
+public final class Databases {
+    private final Scheduler scheduler;
+
+    private final Map<Endpoint, Shared> open = new HashMap<>();
+
+    public Databases(Scheduler scheduler) {
+        this.scheduler = scheduler;
+    }
+
+    private final class Shared {
+        final ExecutorService steps = scheduler.newPool("flow");
+        final ExecutorService copies = scheduler.newPool("copy");
+        final RequestCache requestCache = new RequestCache(scheduler);
+
+        @Nullable
+        DatabaseClient store;
+
+        int users;
+    }
+
+    /** It connects to nothing yet, and does not fail. */
+    public synchronized Use use(Endpoint endpoint) {
+        Shared shared = open.computeIfAbsent(endpoint, absent -> new Shared());
+        shared.users++;
+        return new Use(endpoint, shared);
+    }
+
+    public static ThreadFactory daemons(String name) {
+        AtomicInteger count = new AtomicInteger();
+        return task -> {
+            Thread thread = new Thread(task, "schemahold-" + name + "-" + count.incrementAndGet());
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    /** One user's share. Each destination has threads of its own, so that one which hangs holds up no other. */
+    public final class Use implements AutoCloseable {
+        private final Endpoint endpoint;
+        private final Shared shared;
+        private boolean closed;
+
+        private Use(Endpoint endpoint, Shared shared) {
+            this.endpoint = endpoint;
+            this.shared = shared;
+        }
+
+        public Endpoint endpoint() {
+            return endpoint;
+        }
+
+        public DatabaseClient store() {
+            synchronized (Databases.this) {
+                if (closed) {
+                    throw new Failure(Reason.LEASE_LOST, "the flow was closed");
+                }
+                if (shared.store == null) {
+                    shared.store = Connectors.of(endpoint.type()).open(endpoint);
+                }
+                return shared.store;
+            }
+        }
+
+        public Executor steps() {
+            return shared.steps;
+        }
+
+        public RequestCache requestCache() {
+            return shared.requestCache;
+        }
+
+        public Executor copies() {
+            return shared.copies;
+        }
+
+        @Override
+        public void close() {
+            DatabaseClient last;
+            synchronized (Databases.this) {
+                if (closed) {
+                    return;
+                }
+                closed = true;
+                if (--shared.users > 0) {
+                    return;
+                }
+                open.remove(endpoint);
+                last = shared.store;
+            }
+            shared.steps.shutdown();
+            shared.copies.shutdown();
+            if (last != null) {
+                last.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package dev.schemahold.engine.inspect;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.plan.CellMapping;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.row.RowBuilder;
+import dev.schemahold.engine.job.SnapshotReader;
+import dev.schemahold.engine.report.Verification;
+import dev.schemahold.engine.write.ParkedCell;
+import dev.schemahold.engine.write.ParkedRow;
+import dev.schemahold.spi.Checksum;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.Selection;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a table with no key, as a bag of rows. Its differences have no key to be named by. */
+final class KeylessComparison {
+    private static final int MOST_ROWS = 200_000;
+
+    private final VerifiedTable subject;
+    private final int[] compared;
+    private final Target target;
+    private final Tally tally = new Tally();
+
+    /** The rows that are kept back, by the cells that are compared: a hold's name for each copy. */
+    private final Map<Row, Deque<String>> keptBack = new HashMap<>();
+
+    KeylessComparison(VerifiedTable subject) {
+        this.subject = subject;
+        compared = subject.compared();
+        target = subject.target();
+    }
+
+    Verification run() {
+        SnapshotReader reader = subject.reader();
+        Selection all = Selection.of(reader.columns(), new Selection.All());
+        Checksum there = subject.atSource(snapshot -> snapshot.checksum(all));
+        Checksum here = subject.atDestination(tx -> tx.checksum(target, List.of(), List.of()));
+        if (subject.summable() && there.rows() == here.rows() && there.digest().equals(here.digest())) {
+            return tally.of(subject, there.rows());
+        }
+        if (Math.max(there.rows(), here.rows()) > MOST_ROWS) {
+            if (subject.summable() && subject.table().state().parked().held().isEmpty()) {
+                tally.add(new Verification.Difference(List.of(), Verification.Kind.CHANGED, List.of(), null));
+                return tally.of(subject, there.rows());
+            }
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    "it has no key and more than " + MOST_ROWS
+                            + " rows, and checksums cannot decide. Name a key in its stream");
+        }
+        Map<Row, Integer> delivered = new HashMap<>();
+        subject.withHeldValues((tx, parkedValues) -> {
+            tx.read(target, Query.all()).forEach(row -> delivered.merge(actual(row), 1, Integer::sum));
+            parkedValues.inPages(
+                    page -> page.stream().filter(ParkedRow::keepsRow).forEach(this::note));
+            return delivered;
+        });
+        subject.atSource(snapshot -> {
+            reader.run(snapshot, all, batch -> batch.forEach(row -> match(row, delivered)));
+            return reader;
+        });
+        delivered
+                .values()
+                .forEach(count -> Collections.nCopies(
+                                count, new Verification.Difference(List.of(), Verification.Kind.EXTRA, List.of(), null))
+                        .forEach(tally::add));
+        return tally.of(subject, reader.count());
+    }
+
+    private Row actual(Row row) {
+        RowBuilder cells = new RowBuilder(compared.length);
+        for (int i = 0; i < compared.length; i++) {
+            cells.add(row.isNull(i) ? null : subject.actual(mapping(i), row.required(i)));
+        }
+        return cells.build();
+    }
+
+    private void note(ParkedRow parked) {
+        RowBuilder cells = new RowBuilder(compared.length);
+        for (int i = 0; i < compared.length; i++) {
+            ParkedCell cell = parked.cells().get(mapping(i).id());
+            cells.add(cell == null ? null : cell.value());
+        }
+        subject.holdOn(parked)
+                .ifPresent(hold -> keptBack.computeIfAbsent(cells.build(), row -> new ArrayDeque<>())
+                        .addAll(Collections.nCopies((int) Math.min(parked.copies(), MOST_ROWS), hold)));
+    }
+
+    /** The hold that keeps back a copy of a source's row, for a column that need not be at either end. */
+    private @Nullable String holder(Row row) {
+        RowBuilder cells = new RowBuilder(compared.length);
+        Arrays.stream(compared).forEach(cell -> cells.add(row.text(cell)));
+        Deque<String> holds = keptBack.get(cells.build());
+        return holds == null ? null : holds.poll();
+    }
+
+    private void match(Row row, Map<Row, Integer> delivered) {
+        RowBuilder cells = new RowBuilder(compared.length);
+        for (int i = 0; i < compared.length; i++) {
+            String value = row.text(compared[i]);
+            Optional<String> expected = value == null ? Optional.empty() : subject.expected(mapping(i), value);
+            if (expected.isEmpty() && (value != null || !mapping(i).column().nullable())) {
+                tally.add(new Verification.Difference(
+                        List.of(),
+                        Verification.Kind.MISSING,
+                        List.of(),
+                        subject.holdOn(mapping(i).id()).orElse(null)));
+                return;
+            }
+            cells.add(expected.orElse(null));
+        }
+        Row wanted = cells.build();
+        if (delivered.getOrDefault(wanted, 0) > 0) {
+            delivered.merge(wanted, -1, Integer::sum);
+        } else {
+            tally.add(new Verification.Difference(List.of(), Verification.Kind.MISSING, List.of(), holder(row)));
+        }
+    }
+
+    private CellMapping mapping(int cell) {
+        return subject.layout().cells().get(compared[cell]);
+    }
+}

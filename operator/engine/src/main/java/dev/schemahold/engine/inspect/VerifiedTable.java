@@ -1,0 +1,164 @@
+package dev.schemahold.engine.inspect;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.desired.ColumnPolicy;
+import dev.schemahold.core.desired.NameHistory;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.plan.CellMapping;
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.schema.SourceColumn;
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.core.type.Canonical;
+import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
+import dev.schemahold.engine.job.SnapshotReader;
+import dev.schemahold.engine.runtime.StateClient;
+import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.engine.write.ParkedCell;
+import dev.schemahold.engine.write.ParkedRow;
+import dev.schemahold.engine.write.ParkedValues;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.Snapshot;
+import dev.schemahold.spi.source.Source;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** One table that is being verified, at both its ends. */
+record VerifiedTable(
+        StateClient client,
+        Source source,
+        StoredFlow.Table table,
+        StreamSettings stream,
+        RowLayout layout,
+        Dialect dialect) {
+
+    SourceTable shape() {
+        return table.state().incoming().shape();
+    }
+
+    /** The positions of the layout that both ends have, the key's first. */
+    int[] compared() {
+        List<CellMapping> all = layout.cells();
+        return IntStream.range(0, all.size())
+                .filter(i -> all.get(i).sourceId() != 0 && all.get(i).to() != null)
+                .toArray();
+    }
+
+    Target target() {
+        return new Target(
+                layout.table(),
+                Arrays.stream(compared())
+                        .mapToObj(i -> layout.cells().get(i).column())
+                        .toList(),
+                layout.keySize());
+    }
+
+    SnapshotReader reader() {
+        return new SnapshotReader(
+                stream, shape(), table.tracked().nameHistory(), layout, mapping -> mapping.to() != null);
+    }
+
+    <T> T atSource(Function<Snapshot, T> read) {
+        try (Snapshot snapshot = source.snapshot(shape(), false)) {
+            if (snapshot == null || !snapshot.shape().sameShape(shape())) {
+                throw new Failure(
+                        Reason.INVALID_STREAM, "its shape has changed at the source. Run schemahold sync first");
+            }
+            return read.apply(snapshot);
+        }
+    }
+
+    <T> T atDestination(Function<SinkTransaction, T> read) {
+        return client.readSink(read);
+    }
+
+    /** Reads the rows and their held values in one transaction. */
+    <T> T withHeldValues(BiFunction<SinkTransaction, ParkedValues, T> read) {
+        return client.read(records -> read.apply(
+                records.tx().sink().orElseThrow(),
+                new ParkedValues(
+                        () -> records, table.tracked().id(), table.state().parked())));
+    }
+
+    /** The layout of the masked columns that both ends have. */
+    List<CellMapping> masked() {
+        return Arrays.stream(compared())
+                .mapToObj(layout.cells()::get)
+                .filter(mapping -> ColumnPolicy.of(
+                                        stream,
+                                        shape().column(mapping.sourceId()).orElseThrow(),
+                                        table.tracked().nameHistory())
+                                .mask()
+                        != null)
+                .toList();
+    }
+
+    /** The names of the columns that the stream lets in, but that may have a hidden one's values. */
+    List<String> unread() {
+        NameHistory nameHistory = table.tracked().nameHistory();
+        return shape().columns().stream()
+                .filter(column -> ColumnPolicy.of(stream, column, nameHistory).hides()
+                        && !ColumnPolicy.declared(stream, column, nameHistory).hides())
+                .map(SourceColumn::name)
+                .toList();
+    }
+
+    /** Whether equal rows have equal checksums. */
+    boolean summable() {
+        return layout.cleared().isEmpty()
+                && ColumnPolicy.of(stream, shape(), table.tracked().nameHistory()).stream()
+                        .allMatch(columnPolicy -> columnPolicy.mask() == null)
+                && Arrays.stream(compared())
+                        .mapToObj(layout.cells()::get)
+                        .allMatch(mapping -> mapping.fit(dialect, mapping.from()) == ValueFit.ALWAYS);
+    }
+
+    /** A source's cell as the destination would have it, in a form that is equal for equal values; empty when it would not fit. */
+    Optional<String> expected(CellMapping mapping, String value) {
+        return Optional.ofNullable(mapping.fit(dialect, mapping.from()).fit(value))
+                .map(fitted -> actual(mapping, fitted));
+    }
+
+    String actual(CellMapping mapping, String value) {
+        if (mapping.from().sameAs(mapping.column().type())) {
+            return value;
+        }
+        if (mapping.column().type().values() instanceof Values.Floating floating) {
+            // Databases differ in the digits that they print for one float. Adding zero drops the sign of a zero.
+            return Double.toString(
+                    0.0 + (floating.bits() == Float.SIZE ? Float.parseFloat(value) : Double.parseDouble(value)));
+        }
+        return Canonical.of(mapping.column().type().values(), value);
+    }
+
+    /** Whether the column's older rows are left without their values on purpose. */
+    boolean leftUnfilled(CellMapping mapping) {
+        return !client.settings().destination().backfill()
+                && table.state().accepted().mappings().stream()
+                        .anyMatch(column -> column.id() == mapping.id() && column.unfilled());
+    }
+
+    /** An open hold on one of the values for which a row is parked. */
+    Optional<String> holdOn(ParkedRow row) {
+        return row.cells().entrySet().stream()
+                .filter(cell -> cell.getValue().role() == ParkedCell.Role.CAUSE)
+                .flatMap(cell -> holdOn(cell.getKey()).stream())
+                .findFirst();
+    }
+
+    /** The open hold on a column, if there is one. */
+    Optional<String> holdOn(int column) {
+        return table.state().holds().stream()
+                .filter(hold -> hold.state().isOpen() && hold.finding().column() == column)
+                .map(Hold::name)
+                .findFirst();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.schemahold.engine.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.plan.AcceptedSchema;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.schema.TablePattern;
+import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.core.settings.SourceSettings;
+import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.connect.Connectors;
+import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.spi.Connector;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Adds to a flow's settings what only its connectors and its stored state can say. */
+final class SettledSettings {
+
+    private SettledSettings() {}
+
+    static FlowSettings of(FlowSettings flow, Supplier<StoredFlow> stored) {
+        SourceSettings from = flow.source();
+        Endpoint endpoint = from.endpoint();
+        if (endpoint == null) {
+            return flow;
+        }
+        Connector source = Connectors.of(endpoint.type());
+        List<StreamSettings> streams = from.streams().stream()
+                .map(stream -> stream.from(source.capabilities(stream.mode())))
+                .toList();
+        return new FlowSettings(
+                flow.pipeline(),
+                flow.id(),
+                flow.suspend(),
+                flow.schemaCheck(),
+                flow.checkCooldown(),
+                flow.maxHeldBytes(),
+                new SourceSettings(
+                        endpoint,
+                        from.schedule(),
+                        streams,
+                        from.excludeStreams(),
+                        from.initialLoad(),
+                        from.parallelism(),
+                        from.maxRetainedLogBytes()),
+                withSchema(flow.destination(), endpoint, stored));
+    }
+
+    /**
+     * Chooses where tables go when the Pipeline names no schema. A schema of another kind of source would become a database that
+     * nobody asked for, so they go to the one in the destination's URL, unless the flow has put some under the source's names already.
+     */
+    private static DestinationSettings withSchema(
+            DestinationSettings to, Endpoint source, Supplier<StoredFlow> stored) {
+        if (to.schema() != null || source.type().equals(to.endpoint().type())) {
+            return to;
+        }
+        return Connectors.of(to.endpoint().type())
+                .schemaOf(to.endpoint())
+                .filter(schema -> stored.get().tables().stream()
+                        .noneMatch(table -> followsSource(table.state().accepted(), schema)))
+                .map(to::inSchema)
+                .orElse(to);
+    }
+
+    private static boolean followsSource(AcceptedSchema accepted, String otherwise) {
+        TableName table = accepted.table();
+        return table != null
+                && !table.schema().equals(otherwise)
+                && table.schema()
+                        .equals(requireNonNull(TablePattern.parse(accepted.sourceName())
+                                        .exact())
+                                .schema());
+    }
+}

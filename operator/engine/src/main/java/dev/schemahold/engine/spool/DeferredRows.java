@@ -1,0 +1,129 @@
+package dev.schemahold.engine.spool;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.SourceColumn;
+import dev.schemahold.core.type.Widening;
+import dev.schemahold.engine.state.FlowRecords;
+import dev.schemahold.engine.state.SchemaEvent;
+import dev.schemahold.engine.write.RowChange;
+import dev.schemahold.spi.source.ChangeEvent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rows of a table with no key that wait beside its spool, while later changes go by. They have been masked already. */
+public final class DeferredRows {
+    private static final long ENTRY_BYTES = 1 << 20;
+
+    private final SideSpool entries;
+    private List<Row> rows = new ArrayList<>();
+    private @Nullable SchemaEvent shape;
+    private long bytes;
+
+    private DeferredRows(SideSpool entries) {
+        this.entries = entries;
+    }
+
+    /** Those of a version that is yet to replace the table's rows. */
+    public static DeferredRows ofVersion(Supplier<FlowRecords> records, String table) {
+        return new DeferredRows(new SideSpool(records, table + "/version"));
+    }
+
+    /** Those that may have been delivered before. */
+    public static DeferredRows ofRepeats(Supplier<FlowRecords> records, String table) {
+        return new DeferredRows(new SideSpool(records, table + "/repeats"));
+    }
+
+    public void add(SchemaEvent schemaEvent, Row row) {
+        if (!schemaEvent.equals(shape)) {
+            flush();
+            entries.append(new SpoolEntry.Schema(schemaEvent, ""));
+            shape = schemaEvent;
+        }
+        rows.add(row);
+        bytes += row.weight();
+        if (bytes >= ENTRY_BYTES) {
+            flush();
+        }
+    }
+
+    public void flush() {
+        if (!rows.isEmpty()) {
+            entries.append(inserts(rows.stream()));
+        }
+        rows = new ArrayList<>();
+        bytes = 0;
+    }
+
+    private static SpoolEntry.Changes inserts(Stream<Row> rows) {
+        List<RowChange> changes = rows.map(row -> new RowChange(ChangeEvent.Operation.INSERT, null, row))
+                .toList();
+        return new SpoolEntry.Changes(Collections.nCopies(changes.size(), ""), changes);
+    }
+
+    /** Hands them over to a spool that has this shape at its end, and has it again afterwards. */
+    public void moveTo(SchemaEvent now, Consumer<SpoolEntry> spool) {
+        flush();
+        entries.forEach(entry -> {
+            if (entry instanceof SpoolEntry.Schema schema) {
+                shape = schema.schemaEvent();
+                return;
+            }
+            SchemaEvent then = requireNonNull(shape);
+            Optional<int[]> cells = cells(then, now);
+            if (cells.isPresent()) {
+                spool.accept(inserts(((SpoolEntry.Changes) entry)
+                        .changes().stream()
+                                .map(change -> requireNonNull(change.after())
+                                        .withNulls(1)
+                                        .select(cells.get()))));
+            } else {
+                List.of(new SpoolEntry.Schema(then, ""), entry, new SpoolEntry.Schema(now, ""))
+                        .forEach(spool);
+            }
+        });
+        clear();
+    }
+
+    /** Where an earlier shape has each cell of a later one, or one past its last. Nothing unless the later has room for every value. */
+    private static Optional<int[]> cells(SchemaEvent then, SchemaEvent now) {
+        List<SourceColumn> old = then.shape().columns();
+        List<Integer> ids = now.shape().columns().stream().map(SourceColumn::id).toList();
+        int[] cells = new int[ids.size()];
+        Arrays.fill(cells, old.size());
+        for (int i = 0; i < old.size(); i++) {
+            int at = ids.indexOf(old.get(i).id());
+            if (at < 0
+                    || !now.columnPolicies()
+                            .get(at)
+                            .equals(then.columnPolicies().get(i))
+                    || !Widening.covers(
+                            now.shape().columns().get(at).type(), old.get(i).type())) {
+                return Optional.empty();
+            }
+            cells[at] = i;
+        }
+        return Optional.of(cells);
+    }
+
+    /** Puts in each stored entry's place, in order, what the function makes of it. The first describes the rows that follow. */
+    public void replaceAll(UnaryOperator<SpoolEntry> change) {
+        entries.replaceAll(change);
+    }
+
+    public void clear() {
+        rows = new ArrayList<>();
+        bytes = 0;
+        shape = null;
+        entries.clear();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.schemahold.engine.state;
+
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.HistoryEntry;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.hold.HoldLifecycle;
+import dev.schemahold.core.hold.Request;
+import dev.schemahold.engine.report.HoldReport;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the entries of a flow's history. */
+public final class History {
+
+    private static final AtomicLong LAST = new AtomicLong();
+
+    private History() {}
+
+    public static HistoryEntry ofTable(
+            Instant now,
+            HistoryEntry.Kind kind,
+            String stream,
+            String message,
+            List<Change> changes,
+            List<String> sql) {
+        return new HistoryEntry(
+                id(now), now.truncatedTo(ChronoUnit.MILLIS), kind, stream, null, message, changes, sql, null);
+    }
+
+    public static HistoryEntry ofHold(Instant now, @Nullable String stream, HoldLifecycle.Event event) {
+        Hold hold = event.hold();
+        return new HistoryEntry(
+                id(now),
+                now.truncatedTo(ChronoUnit.MILLIS),
+                event.kind(),
+                stream,
+                hold.name(),
+                event.message(),
+                hold.finding().changes(),
+                event.sql(),
+                hold.request());
+    }
+
+    public static HistoryEntry ofRequest(Instant now, HoldReport hold, Request request) {
+        String message = "Asked for " + request.action().label() + " by " + request.route();
+        return new HistoryEntry(
+                id(now),
+                now.truncatedTo(ChronoUnit.MILLIS),
+                HistoryEntry.Kind.RELEASE_PENDING,
+                hold.stream(),
+                hold.name(),
+                message,
+                hold.changes(),
+                List.of(),
+                request);
+    }
+
+    private static String id(Instant now) {
+        long micros = LAST.updateAndGet(last -> Math.max(last + 1, ChronoUnit.MICROS.between(Instant.EPOCH, now)));
+        return String.format(Locale.ROOT, "%018d%s", micros, Tokens.random(4));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.schemahold.engine.state;
+
+import dev.schemahold.core.Problem;
+import dev.schemahold.engine.report.StreamReport;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a flow's writer last said of it, for those who only watch.
+ *
+ * @param follows whether that writer meant to go on for good
+ * @param starts how many writers in a row have begun, and neither caught up nor lasted
+ */
+public record StoredStatus(
+        boolean settled,
+        List<Problem> problems,
+        List<String> warnings,
+        List<StreamReport> streams,
+        @Nullable Instant lastChange,
+        boolean follows,
+        int starts) {
+    public static final StoredStatus NONE = new StoredStatus(false, List.of(), List.of(), List.of(), null, false, 0);
+
+    /** So many starts in a row that came to nothing are no coincidence. */
+    private static final int MOST_STARTS = 3;
+
+    /** What may be shown of it. A writer that dies as it starts never gets to say so. */
+    public StoredStatus shown() {
+        if (starts <= MOST_STARTS) {
+            return this;
+        }
+        String warning = "it has started " + starts
+                + " times without catching up. Its process may be dying: look at that process's log";
+        return new StoredStatus(
+                false,
+                problems,
+                Stream.concat(Stream.of(warning), warnings.stream()).toList(),
+                streams.stream()
+                        .map(stream -> stream.state() != StreamReport.State.FLOWING
+                                ? stream
+                                : new StreamReport(
+                                        stream.name(), stream.table(), stream.mode(), StreamReport.State.STALLED, null))
+                        .toList(),
+                lastChange,
+                follows,
+                starts);
+    }
+
+    /** The same, as a new writer begins. */
+    public StoredStatus begun(boolean following) {
+        return new StoredStatus(settled, problems, warnings, streams, lastChange, following, starts + 1);
+    }
+
+    /** Whether what it says holds only while some process has the lease. */
+    public boolean needsWriter() {
+        return follows || starts > 0;
+    }
+}

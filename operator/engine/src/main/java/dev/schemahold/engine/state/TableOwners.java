@@ -1,0 +1,64 @@
+package dev.schemahold.engine.state;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Hold;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.spi.state.StateStore;
+import dev.schemahold.spi.state.StateTransaction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Which stream each destination table belongs to. */
+public final class TableOwners {
+
+    private TableOwners() {}
+
+    /** Says whether the table belongs to this stream, and fails when it belongs to another. */
+    public static boolean check(FlowRecords records, String id, TableName table) {
+        StateTransaction.Owner owner = records.tx().owner(table).orElse(null);
+        if (owner == null || owner.table().equals(id)) {
+            return owner != null;
+        }
+        throw new Failure(
+                Reason.TABLE_TAKEN,
+                owner.flow().equals(records.flow())
+                        ? takenMessage(
+                                table,
+                                records.tableState(owner.table())
+                                        .map(TableState::holds)
+                                        .orElse(List.of()))
+                        : table + " belongs to " + owner.flow()
+                                + " (a Pipeline's id and its destination). Remove the stream there, or "
+                                + "choose another table. If that Pipeline is gone, delete the table's row from "
+                                + StateStore.SCHEMA + ".owners");
+    }
+
+    /** Says that another stream of the Pipeline has the table, and what frees it. It takes that stream's holds. */
+    public static String takenMessage(TableName table, List<Hold> holds) {
+        return holds.stream()
+                .filter(hold -> hold.state().isOpen()
+                        && hold.finding().changes().stream()
+                                .anyMatch(change -> change.kind() == Change.Kind.TABLE_RENAMED))
+                .findFirst()
+                .map(hold -> table + " still has the rows of a table that was renamed ("
+                        + hold.finding().message() + "). Release " + hold.name() + " with apply, which frees the name")
+                .orElse(table + " belongs to another stream of this Pipeline. Give one of them another table");
+    }
+
+    public static boolean owns(FlowRecords records, String id, TableName table) {
+        return records.tx()
+                .owner(table)
+                .filter(owner -> owner.table().equals(id))
+                .isPresent();
+    }
+
+    /** Makes this the stream's one table, which nobody has; null for none. */
+    public static void claim(FlowRecords records, String id, @Nullable TableName table) {
+        records.tx().unclaim(id);
+        if (table != null) {
+            records.tx().claim(table, new StateTransaction.Owner(records.flow(), id));
+        }
+    }
+}

@@ -1,0 +1,396 @@
+package dev.schemahold.engine.write;
+
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.plan.CellMapping;
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.row.RowBuilder;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Stage;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.ChangeEvent;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes to a table whose rows are found by key. */
+final class KeyedWriter extends TableWriter {
+    private static final DateTimeFormatter INSTANT = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd HH:mm:ss.SSSSSS'+00'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
+    private final Keys keys;
+    private final Target key;
+    private final Stage.@Nullable Tombstone tombstone;
+    private final Set<List<String>> incomplete = new LinkedHashSet<>();
+    private @Nullable Sweep reloading;
+
+    /** How a row is written. */
+    private enum Manner {
+        /** It is whole, and is inserted if need be. */
+        MERGE,
+        /** It is an update of a row that is there. */
+        UPDATE,
+        /** It is some cells, which say nothing of whether the row still exists. */
+        PATCH
+    }
+
+    KeyedWriter(SinkTransaction tx, RowLayout layout, Dialect dialect, ParkedValues parkedValues, Instant now) {
+        super(tx, layout, dialect, parkedValues);
+        keys = new Keys(layout, dialect);
+        key = new Target(
+                layout.table(), layout.key().stream().map(CellMapping::column).toList(), layout.keySize());
+        tombstone = layout.deletedAt() == null ? null : new Stage.Tombstone(layout.deletedAt(), INSTANT.format(now));
+    }
+
+    @Override
+    public void apply(List<RowChange> changes) {
+        KeyedFold fold = new KeyedFold(keys, tombstone != null);
+        for (RowChange change : changes) {
+            if (!keys.identify(change)) {
+                incomplete.add(List.of());
+            } else if (!fold.add(change)) {
+                write(fold);
+                fold = new KeyedFold(keys, tombstone != null);
+                fold.add(change);
+            }
+        }
+        write(fold);
+    }
+
+    private void write(KeyedFold fold) {
+        inBatches(fold.moves(), this::move);
+        List<Row> deleted = new ArrayList<>();
+        List<Row> whole = new ArrayList<>();
+        List<Row> partial = new ArrayList<>();
+        List<Row> deletedAfter = new ArrayList<>();
+        for (KeyedFold.Net net : fold.nets()) {
+            if (net.deleted != null) {
+                deleted.add(net.deleted);
+            }
+            if (net.row != null) {
+                (net.inserted || !lacksCells(net.row) ? whole : partial).add(net.row);
+                if (net.deletedAfter) {
+                    deletedAfter.add(net.row);
+                }
+            }
+        }
+        inBatches(deleted, this::delete);
+        merge(whole);
+        inBatches(partial, rows -> deliver(present(rows, absent -> incomplete.add(keys.text(absent))), Manner.UPDATE));
+        inBatches(deletedAfter, this::delete);
+    }
+
+    private boolean lacksCells(Row row) {
+        for (int i = 0; i < row.size(); i++) {
+            if (row.isUnsent(i) && layout.cells().get(i).sourceId() != 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Those of the rows that have something to be laid over. The others would come out with NULLs that are not real. */
+    private List<Row> present(List<Row> rows, Consumer<Row> absent) {
+        List<Row> fitted = fittedKeys(rows);
+        Set<Row> found = fitted.isEmpty()
+                ? Set.of()
+                : tx.read(key, Query.where(key.columns(), fitted)).stream()
+                        .map(keys::comparable)
+                        .collect(Collectors.toSet());
+        Map<String, ParkedRow> parked = lookUp(rows);
+        List<Row> present = new ArrayList<>();
+        for (Row row : rows) {
+            Row there = keys.fitted(row);
+            ParkedRow kept = parked.isEmpty() ? null : parked.get(keys.id(row));
+            if ((there != null && found.contains(keys.comparable(there))) || (kept != null && kept.keepsRow())) {
+                present.add(row);
+            } else {
+                absent.accept(row);
+            }
+        }
+        return present;
+    }
+
+    private void move(List<KeyedFold.Move> moves) {
+        List<Row> moving = new ArrayList<>();
+        List<KeyedFold.Move> leaving = new ArrayList<>();
+        Map<String, ParkedRow> parked = lookUp(moves.stream()
+                .flatMap(move -> Stream.of(move.from(), move.to()))
+                .toList());
+        for (KeyedFold.Move move : moves) {
+            Row from = keys.fitted(move.from());
+            Row to = keys.fitted(move.to());
+            if (from != null && to != null) {
+                moving.add(new RowBuilder(2 * key.keySize())
+                        .addAll(from)
+                        .addAll(to)
+                        .build());
+            } else if (from != null) {
+                leaving.add(move);
+            }
+            // When the log is replayed over a newer copy, the old key may belong to another row by now.
+            if (lacksCells(move.to())) {
+                incomplete.add(keys.text(move.to()));
+            }
+            if (!parked.isEmpty()) {
+                moveParked(move.to(), parked.get(keys.id(move.from())), parked.get(keys.id(move.to())));
+            }
+        }
+        parkedValues.flush();
+        changed += moving.isEmpty() ? 0 : tx.move(key, moving);
+        inWithdrawals(leaving, page -> changed += new Withdrawal(this, keys, key).of(page));
+    }
+
+    /** A row that moves takes the place of one with its key, also of one that is out of the table. */
+    private void moveParked(Row to, @Nullable ParkedRow old, @Nullable ParkedRow there) {
+        if (old != null) {
+            parkedValues.put(old, null);
+            parkedValues.put(there, new ParkedRow(keys.id(to), keys.json(to), old.cells(), old.whole(), 1));
+        } else if (there != null && there.withdrawn()) {
+            parkedValues.put(there, null);
+        }
+    }
+
+    private void delete(List<Row> rows) {
+        Stage.Tombstone mark = tombstone;
+        for (ParkedRow parked : lookUp(rows).values()) {
+            parkedValues.put(
+                    parked, mark != null && Sweep.outlivesDelete(parked, mark) ? Packed.marked(parked, mark) : null);
+        }
+        parkedValues.flush();
+        List<Row> fitted = fittedKeys(rows);
+        if (fitted.isEmpty()) {
+            return;
+        }
+        if (mark == null) {
+            changed += tx.delete(key, fitted);
+            return;
+        }
+        List<Column> columns =
+                Stream.concat(key.columns().stream(), Stream.of(mark.column())).toList();
+        changed += tx.patch(
+                new Target(key.table(), columns, key.keySize()),
+                fitted.stream()
+                        .map(row -> new RowBuilder(columns.size())
+                                .addAll(row)
+                                .add(mark.value())
+                                .build())
+                        .toList());
+    }
+
+    @Override
+    void insert(List<Row> rows, RowGroups.Sink sink) {
+        RowGroups groups = new RowGroups(layout, false);
+        for (Row row : rows) {
+            Row fitted = fitter.clean(row) ? row : settle(row, null, Manner.MERGE);
+            if (fitted != null) {
+                groups.add(fitted);
+            }
+        }
+        changed += groups.flush(sink);
+        parkedValues.flush();
+    }
+
+    @Override
+    public void merge(List<Row> rows) {
+        inBatches(rows, batch -> deliver(batch, Manner.MERGE));
+    }
+
+    @Override
+    public void patch(List<Row> rows) {
+        inBatches(rows, batch -> {
+            // What is parked for a row that is not there would come out as a row of its own.
+            Map<Boolean, List<Row>> byFit = batch.stream().collect(Collectors.partitioningBy(fitter::clean));
+            List<Row> wanted = new ArrayList<>(byFit.getOrDefault(true, List.of()));
+            wanted.addAll(present(byFit.getOrDefault(false, List.of()), absent -> {}));
+            deliver(wanted, Manner.PATCH);
+        });
+    }
+
+    @Override
+    public void refresh(List<Row> rows) {
+        inBatches(rows, batch -> patch(new DeliveredRows(this, keys, key).withoutEmptyCells(batch)));
+    }
+
+    @Override
+    public @Nullable Row withOwnValues(Row deleted, List<Column> own) {
+        return new DeliveredRows(this, keys, key).withOwnValues(deleted, own);
+    }
+
+    @Override
+    public Collisions collisions(List<RowChange> changes, List<List<String>> unread, boolean unsettled) {
+        List<Row> results = changes.stream()
+                .filter(change -> change.operation() == ChangeEvent.Operation.INSERT || change.before() != null)
+                .flatMap(change -> Collisions.result(keys, change).stream())
+                .toList();
+        Set<Row> occupied = new HashSet<>();
+        inBatches(results, batch -> occupied.addAll(new DeliveredRows(this, keys, key).occupied(batch)));
+        Collisions collisions = new Collisions(keys, occupied, unread, unsettled);
+        changes.forEach(collisions::add);
+        return collisions;
+    }
+
+    private void deliver(List<Row> all, Manner manner) {
+        // A key that the stream names is not known to be unique. Its last row wins.
+        Map<Row, Row> distinct = new LinkedHashMap<>(all.size() * 2);
+        all.forEach(row -> distinct.put(keys.of(row), row));
+        Map<String, ParkedRow> parked = lookUp(distinct.values());
+        RowGroups merges = new RowGroups(layout, true);
+        RowGroups patches = new RowGroups(layout, manner == Manner.UPDATE && !clearsOtherTypes());
+        List<String> kept = new ArrayList<>();
+        for (Row row : distinct.values()) {
+            ParkedRow before = parked.isEmpty() ? null : parked.get(keys.id(row));
+            Row fitted = row;
+            if (before != null || !fitter.clean(row)) {
+                fitted = settle(row, before, manner);
+                kept.add(keys.id(row));
+            }
+            if (fitted != null) {
+                (manner == Manner.MERGE || (before != null && before.keepsRow()) ? merges : patches).add(fitted);
+            }
+        }
+        flush(merges, patches);
+        parkedValues.flush();
+        if (reloading != null) {
+            reloading.keepParked(kept.stream());
+        }
+    }
+
+    /** An update that leaves a value out must not clear the column where that value is. */
+    private boolean clearsOtherTypes() {
+        return layout.cleared().stream().anyMatch(column -> !column.equals(layout.deletedAt()));
+    }
+
+    @Override
+    public Runnable restore(List<ParkedRow> page, Set<Integer> waive) {
+        RowGroups merges = new RowGroups(layout, true);
+        RowGroups patches = new RowGroups(layout, false);
+        for (ParkedRow before : page) {
+            if (before.whole() && !before.keepsRow()) {
+                continue;
+            }
+            Fitter.Fitted fitted = fitter.fit(unsent(before), before, waive);
+            parkedValues.put(before, fitted.parked(before.id(), before::key, 1));
+            if (fitted.row() != null) {
+                (before.keepsRow() ? merges : patches).add(fitted.row());
+            }
+        }
+        Runnable parkedValuesWrites = parkedValues.flushLater(page);
+        return () -> {
+            flush(merges, patches);
+            parkedValuesWrites.run();
+        };
+    }
+
+    private void flush(RowGroups merges, RowGroups patches) {
+        changed += merges.flush(extras.unpacking(this::bringBack, tx::merge));
+        changed += patches.flush(
+                (target, rows) -> target.columns().size() > target.keySize() ? tx.patch(target, rows) : 0);
+    }
+
+    /** As in any move, the row takes the place of one with its key. No update could set the user's identity column. */
+    private long bringBack(Target target, List<Row> rows) {
+        tx.delete(key, rows.stream().map(row -> row.first(key.keySize())).toList());
+        tx.append(target, rows);
+        return rows.size();
+    }
+
+    private @Nullable Row settle(Row row, @Nullable ParkedRow before, Manner manner) {
+        ParkedRow under = before == null || manner == Manner.PATCH ? before : Packed.unmarked(before);
+        Fitter.Fitted fitted = fitter.fit(widened(row), under, Set.of());
+        parkedValues.put(
+                before, fitted.cells().isEmpty() ? null : fitted.parked(keys.id(row), () -> keys.json(row), 1));
+        return fitted.row();
+    }
+
+    @Override
+    public Replacement reload(Stage.@Nullable Bounds within, List<Column> watched) {
+        Sweep sweep = sweep(within);
+        reloading = sweep;
+        return new Replacement() {
+            @Override
+            public void add(List<Row> rows) {
+                merge(rows);
+                sweep.keep(fittedKeys(rows));
+            }
+
+            @Override
+            public void finish() {
+                long swept = sweep.finish();
+                changed += swept;
+                removedRows = swept > 0;
+                reloading = null;
+            }
+        };
+    }
+
+    @Override
+    public Replacement keepOnly() {
+        Sweep sweep = sweep(null);
+        return new Replacement() {
+            @Override
+            public void add(List<Row> rows) {
+                sweep.keep(fittedKeys(rows));
+                sweep.keepParked(rows.stream().map(keys::id));
+                if (tombstone != null) {
+                    inBatches(rows, KeyedWriter.this::unmark);
+                }
+            }
+
+            @Override
+            public void finish() {
+                changed += sweep.finish();
+            }
+        };
+    }
+
+    private void unmark(List<Row> rows) {
+        lookUp(rows).values().forEach(parked -> parkedValues.put(parked, Packed.unmarked(parked)));
+        parkedValues.flush();
+    }
+
+    @Override
+    public void truncate() {
+        if (tombstone == null) {
+            parkedValues.clear();
+        }
+        incomplete.clear();
+        changed += sweep(null).finish();
+    }
+
+    private Sweep sweep(Stage.@Nullable Bounds within) {
+        return new Sweep(tx.stage(key), parkedValues, within, tombstone);
+    }
+
+    @Override
+    public Set<List<String>> incomplete() {
+        return incomplete;
+    }
+
+    private List<Row> fittedKeys(List<Row> rows) {
+        return rows.stream().map(keys::fitted).filter(Objects::nonNull).toList();
+    }
+
+    private Map<String, ParkedRow> lookUp(Collection<Row> rows) {
+        return parkedValues.isEmpty()
+                ? Map.of()
+                : parkedValues.find(rows.stream().map(keys::id).toList());
+    }
+}

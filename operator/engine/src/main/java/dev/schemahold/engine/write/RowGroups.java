@@ -1,0 +1,95 @@
+package dev.schemahold.engine.write;
+
+import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers rows by which of their cells were sent, as one statement can only write one set of columns. */
+final class RowGroups {
+    private final RowLayout layout;
+    private final boolean clears;
+    private final Map<BitSet, Group> groups = new LinkedHashMap<>();
+    private @Nullable Group last;
+
+    private static final class Group {
+        final BitSet sent;
+        final int[] cells;
+        final List<Row> rows = new ArrayList<>();
+
+        Group(BitSet sent) {
+            this.sent = sent;
+            cells = sent.stream().toArray();
+        }
+
+        boolean suits(Row row) {
+            for (int i = 0; i < row.size(); i++) {
+                if (row.isUnsent(i) == sent.get(i)) {
+                    return false;
+                }
+            }
+            return sent.length() <= row.size();
+        }
+    }
+
+    /**
+     * Begins with no rows.
+     *
+     * @param clears whether its rows also set the {@link RowLayout#cleared()} columns to NULL
+     */
+    RowGroups(RowLayout layout, boolean clears) {
+        this.layout = layout;
+        this.clears = clears;
+    }
+
+    void add(Row row) {
+        if (last == null || !last.suits(row)) {
+            BitSet sent = new BitSet();
+            IntStream.range(0, row.size()).filter(i -> !row.isUnsent(i)).forEach(sent::set);
+            last = groups.computeIfAbsent(sent, Group::new);
+        }
+        Row selected = last.cells.length == row.size() ? row : row.select(last.cells);
+        last.rows.add(clears ? selected.withNulls(layout.cleared().size()) : selected);
+    }
+
+    /** Hands over each group, and sums what the sink counts. */
+    long flush(Sink sink) {
+        long count = 0;
+        for (Group group : groups.values()) {
+            List<Column> columns = new ArrayList<>();
+            Arrays.stream(group.cells)
+                    .forEach(cell -> columns.add(layout.cells().get(cell).column()));
+            if (clears) {
+                columns.addAll(layout.cleared());
+            }
+            if (!columns.isEmpty()) {
+                count += sink.write(new Target(layout.table(), columns, layout.keySize()), group.rows);
+            }
+        }
+        groups.clear();
+        last = null;
+        return count;
+    }
+
+    /** Where rows end up. */
+    @FunctionalInterface
+    interface Sink {
+        long write(Target target, List<Row> rows);
+
+        static Sink appending(SinkTransaction tx) {
+            return (target, rows) -> {
+                tx.append(target, rows);
+                return rows.size();
+            };
+        }
+    }
+}
