@@ -74,6 +74,11 @@
       </dependency>
       <dependency>
         <groupId>dev.schemahold</groupId>
+        <artifactId>schemahold-sqlite</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.schemahold</groupId>
         <artifactId>schemahold-all-connectors</artifactId>
         <version>${project.version}</version>
         <type>pom</type>

@@ -13,7 +13,7 @@
   <description>The schemahold command and its distribution.</description>
 
   <properties>
-    <!-- The connectors in the distribution, with | between their names. -->
+    <!-- The connectors in the distribution, with | between their names. No Connection can name sqlite, so its large jar is left out. -->
     <connectors>postgres|mysql|singer</connectors>
   </properties>
 

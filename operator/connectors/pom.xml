@@ -18,6 +18,7 @@
     <module>postgres</module>
     <module>mysql</module>
     <module>singer</module>
+    <module>sqlite</module>
     <module>all</module>
   </modules>
 

@@ -26,5 +26,9 @@
       <groupId>dev.schemahold</groupId>
       <artifactId>schemahold-singer</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.schemahold</groupId>
+      <artifactId>schemahold-sqlite</artifactId>
+    </dependency>
   </dependencies>
 </project>

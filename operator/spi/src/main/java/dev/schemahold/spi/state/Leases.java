@@ -7,7 +7,7 @@ public interface Leases {
 
     /**
      * Takes the lease of this name, and ends the transactions of its earlier holders. A lease is free at once when its
-     * holder dies, and within about ten seconds when it freezes. Leases do not cost a connection each.
+     * holder dies, and, where a server can tell, within about ten seconds when it freezes. Leases do not cost a connection each.
      *
      * @return null when someone else has it, in this process or another
      */

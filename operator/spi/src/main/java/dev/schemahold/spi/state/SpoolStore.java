@@ -20,7 +20,7 @@ public interface SpoolStore {
     /** Removes the entries with these two numbers and those between them, which need not all be in use. */
     void remove(long first, long last);
 
-    /** The same where every number is in use. It does not make another transaction wait that adds later entries. */
+    /** The same where every number is in use. A store with several writers does not make one wait that adds later entries. */
     default void removeHead(long first, long last) {
         remove(first, last);
     }

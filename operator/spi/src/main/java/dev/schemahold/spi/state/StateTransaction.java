@@ -89,7 +89,7 @@ public interface StateTransaction extends AutoCloseable {
     /** Adds entries by their ids, which are digits and lower-case letters. */
     void appendHistory(String flow, Map<String, String> entries);
 
-    /** The entries with the highest ids, the highest first. */
+    /** The entries with the highest ids, the highest first; all of them for a limit of zero. */
     List<String> history(String flow, int limit);
 
     HeldValueStore heldValues(String table);
