@@ -24,6 +24,7 @@ import dev.schemahold.core.Spelling;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.engine.Engine;
+import dev.schemahold.engine.connect.Connectors;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -57,6 +58,13 @@ public final class ManifestCheck {
 
     private void connection(Connection connection) {
         ConnectionSpec spec = connection.getSpec();
+        try {
+            Connectors.of(Spelling.lowerCamel(spec.type()));
+        } catch (Failure missing) {
+            problems.add(manifests.locate(
+                    connection, new Violation("spec.type", missing.problem().message())));
+            return;
+        }
         Optional<Endpoint> endpoint = resolved(
                         () -> NamespaceCredentials.of(connection, manifests).endpoint(connection))
                 .or(() -> Optional.ofNullable(spec.url())

@@ -1,7 +1,7 @@
 package dev.schemahold.connectors.suite;
 
 import dev.schemahold.core.settings.Endpoint;
-import dev.schemahold.engine.shared.Connectors;
+import dev.schemahold.engine.connect.Connectors;
 import dev.schemahold.spi.state.StateStore;
 import dev.schemahold.testkit.contract.StateStoreContract;
 import dev.schemahold.testkit.fault.Product;
