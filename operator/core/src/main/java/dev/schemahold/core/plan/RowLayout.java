@@ -23,13 +23,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a table's values go under a plan that has run.
  *
  * @param cells the key's first
+ * @param sourceKey the source's ids of the columns of its own key
  * @param cleared columns that a written row leaves NULL: a value's other types, and the mark of a soft delete
  * @param deletedAt the column that a delete sets, or null when it removes the row
  * @param excluded the names of the columns, versions too, whose values the stream no longer lets in
@@ -39,6 +39,7 @@ public record RowLayout(
         TableName table,
         List<CellMapping> cells,
         int keySize,
+        List<Integer> sourceKey,
         List<Column> cleared,
         @Nullable Column deletedAt,
         List<String> excluded,
@@ -87,22 +88,11 @@ public record RowLayout(
                 table.name(),
                 cells,
                 accepted.key().size(),
+                in.desired().source().key(),
                 cleared,
                 in.settings().deletesSoftly() ? deletedAt.orElse(null) : null,
                 excluded(accepted, table),
                 table.columnSlots());
-    }
-
-    /** The same, with one more cell mapping at the end. */
-    public RowLayout plus(CellMapping last) {
-        return new RowLayout(
-                table,
-                Stream.concat(cells.stream(), Stream.of(last)).toList(),
-                keySize,
-                cleared,
-                deletedAt,
-                excluded,
-                columnSlots);
     }
 
     /** The layout of the key's columns. */

@@ -11,9 +11,9 @@ import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.engine.job.SnapshotReader;
 import dev.schemahold.engine.report.Verification;
+import dev.schemahold.engine.state.ParkedCell;
+import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.engine.write.Keys;
-import dev.schemahold.engine.write.ParkedCell;
-import dev.schemahold.engine.write.ParkedRow;
 import dev.schemahold.spi.Checksum;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.Target;
@@ -237,11 +237,13 @@ final class KeyedComparison {
                 return;
             }
             page.stream().filter(row -> !live(row)).forEach(row -> requireMasked(row, masked));
-            List<Row> extras = absent(page.stream().filter(this::live).toList());
-            if (!extras.isEmpty()) {
+            List<Row> sinkOnly = absent(page.stream().filter(this::live).toList());
+            if (!sinkOnly.isEmpty()) {
                 Query again = Query.where(
                         target.key().columns(),
-                        extras.stream().map(row -> row.first(target.keySize())).toList());
+                        sinkOnly.stream()
+                                .map(row -> row.first(target.keySize()))
+                                .toList());
                 subject.atDestination(tx -> tx.read(marks, again)).stream()
                         .filter(this::live)
                         .forEach(row -> tally.add(

@@ -22,6 +22,7 @@ import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.table.PlanInputs;
 import dev.schemahold.engine.table.TablePlan;
+import dev.schemahold.engine.write.RowIdentity;
 import dev.schemahold.spi.source.Source;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -106,7 +107,9 @@ public final class Verifier {
         }
         try {
             VerifiedTable subject = new VerifiedTable(client, source, table, stream, layout, settings.dialect());
-            return layout.keySize() == 0 ? new KeylessComparison(subject).run() : new KeyedComparison(subject).run();
+            return RowIdentity.of(layout, subject.dialect()) instanceof RowIdentity.WholeRow
+                    ? new KeylessComparison(subject).run()
+                    : new KeyedComparison(subject).run();
         } catch (Failure failure) {
             if (Problems.isOutage(failure.problem())) {
                 throw failure;

@@ -9,6 +9,7 @@ import dev.schemahold.core.desired.ColumnPolicy;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.plan.CellMapping;
 import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.plan.WriteConflicts;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.SourceTable;
@@ -16,6 +17,7 @@ import dev.schemahold.engine.state.CursorCheckpoint;
 import dev.schemahold.engine.state.SnapshotOffset;
 import dev.schemahold.engine.table.PlanInputs;
 import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.write.RowIdentity;
 import dev.schemahold.engine.write.TableWriter;
 import dev.schemahold.spi.sink.Stage;
 import dev.schemahold.spi.source.Selection;
@@ -158,7 +160,8 @@ final class BackfillJob {
     private @Nullable Backfill copy(Snapshot snapshot, Selection.Rows rows) {
         RowLayout layout = tx.table().layout();
         Backfill.Kind kind = read.kind();
-        if (kind == Backfill.Kind.MERGE && layout.keySize() == 0) {
+        RowIdentity identity = tx.identity(layout);
+        if (kind == Backfill.Kind.MERGE && identity instanceof RowIdentity.WholeRow) {
             throw new Failure(
                     Reason.INVALID_STREAM,
                     "the table has no key, so its rows cannot be merged with those in " + layout.table()
@@ -173,10 +176,8 @@ final class BackfillJob {
         if (read.patches() && reader.columns().size() == layout.keySize()) {
             return null;
         }
-        NamedKey.requireUnique(snapshot, layout, rows);
-        // Only the source's own key is known to be unique and to have an index to page by.
-        boolean ownKey =
-                layout.keySize() > 0 && reader.key().equals(snapshot.shape().key());
+        requireIdentity(identity, layout, snapshot, rows);
+        boolean ownKey = identity.isSourceKey();
         boolean inRounds = ownKey && (kind == Backfill.Kind.FIRST || kind == Backfill.Kind.MERGE || read.patches());
         Selection selection = inRounds
                 ? new Selection(reader.columns(), rows, reader.key(), read.after(), roundRows)
@@ -186,17 +187,16 @@ final class BackfillJob {
             return null;
         }
         reader.run(snapshot, selection, counted(tx, batch -> {
-            TableWriter writer = tx.writer(layout);
             if (kind == Backfill.Kind.COLUMNS) {
-                writer.patch(batch);
+                tx.keyedWriter(layout).patch(batch);
             } else if (kind == Backfill.Kind.REFRESH) {
-                writer.refresh(batch);
+                tx.keyedWriter(layout).refresh(batch);
             } else if (kind == Backfill.Kind.FIRST
                     && ownKey
                     && layout.key().stream().noneMatch(mapping -> mapping.digits() == CellMapping.Digits.NEAREST)) {
-                writer.append(batch);
+                tx.writer(layout).append(batch);
             } else {
-                writer.merge(batch);
+                tx.writer(layout).merge(batch);
             }
         }));
         return inRounds && reader.count() == roundRows ? read.past(reader.last()) : null;
@@ -207,7 +207,7 @@ final class BackfillJob {
         BackfillPlanner planner = tx.table().backfillPlanner();
         boolean guarded = planner.guards(read);
         TableWriter writer = tx.writer(layout);
-        List<Column> own = guarded && layout.keySize() == 0 ? tx.ownColumns(writer) : List.of();
+        List<Column> own = guarded && !planner.keyed() ? tx.ownColumns(writer) : List.of();
         TableWriter.Replacement replacement = writer.reload(bounds(layout), own);
         reader.run(snapshot, selection, counted(tx, replacement::add));
         replacement.finish();
@@ -232,6 +232,14 @@ final class BackfillJob {
                 .orElseThrow(() -> new Failure(
                         Reason.INVALID_STREAM, "the range's column is no longer delivered. Choose another"));
         return new Stage.Bounds(column, range.from(), range.to());
+    }
+
+    /** Fails unless each of these rows has a key, and no other row of the table has the same. */
+    static void requireIdentity(RowIdentity identity, RowLayout layout, Snapshot snapshot, Selection.Rows rows) {
+        if (!identity.holdsIn(snapshot, rows)) {
+            throw WriteConflict.of(WriteConflicts.keyNotUnique(
+                    layout.key().stream().map(CellMapping::name).toList()));
+        }
     }
 
     static Consumer<List<Row>> counted(TableTransaction tx, Consumer<List<Row>> sink) {

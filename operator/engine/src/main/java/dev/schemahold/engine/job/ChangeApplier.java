@@ -13,8 +13,10 @@ import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.engine.spool.SpoolEntry;
 import dev.schemahold.engine.table.TableEvent;
 import dev.schemahold.engine.write.Collisions;
+import dev.schemahold.engine.write.KeyedWriter;
 import dev.schemahold.engine.write.Keys;
 import dev.schemahold.engine.write.RowChange;
+import dev.schemahold.engine.write.RowIdentity;
 import dev.schemahold.engine.write.TableWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -78,7 +80,7 @@ public final class ChangeApplier {
             return;
         }
         int[] unlogged = unloggedCells();
-        if (unlogged.length > 0 && tx.table().layout().keySize() == 0) {
+        if (unlogged.length > 0 && tx.identity(tx.table().layout()) instanceof RowIdentity.WholeRow) {
             // Without those cells a row cannot even be found.
             tx.backfill(BackfillCause.RowsIncomplete.ANY);
             return;
@@ -120,7 +122,7 @@ public final class ChangeApplier {
     }
 
     private void apply(TableWriter writer, List<RowChange> changes, String txId) {
-        if (!NamedKey.isOf(tx.state().incoming().shape(), tx.table().layout())) {
+        if (!(tx.identity(tx.table().layout()) instanceof RowIdentity.NamedKey)) {
             writer.apply(changes);
             return;
         }
@@ -128,8 +130,8 @@ public final class ChangeApplier {
         boolean unsettled = tx.state().snapshot().lastCollision() != null
                 || !(tx.term().settings().source().initialLoad()
                         || tx.table().tracked().later());
-        Collisions collisions =
-                writer.collisions(changes, tx.state().backfills().keys(), unsettled);
+        Collisions collisions = ((KeyedWriter) writer)
+                .collisions(changes, tx.state().backfills().keys(), unsettled);
         List<Column> own = collisions.mixesRows() ? tx.ownColumns(writer) : List.of();
         if (!own.isEmpty() && writer.hasValuesIn(own)) {
             throw WriteConflict.of(

@@ -13,6 +13,7 @@ import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.engine.write.RowIdentity;
 import dev.schemahold.engine.write.TableWriter;
 import dev.schemahold.spi.source.Selection;
 import dev.schemahold.spi.source.Snapshot;
@@ -46,13 +47,14 @@ final class RebuildJob {
         RowLayout layout = RowLayout.of(after, Set.of());
         SnapshotReader reader =
                 new SnapshotReader(tx.stream(), shape, tx.table().tracked().nameHistory(), layout, mapping -> true);
-        NamedKey.requireUnique(snapshot, layout, new Selection.All());
+        RowIdentity identity = tx.identity(layout);
+        BackfillJob.requireIdentity(identity, layout, snapshot, new Selection.All());
         PlanRun.Pass pass =
                 new PlanRun.Pass(migration, in.observed(), plan, SourceChanges.NONE, List.of(), plan.followup());
         // A key that the stream names may come twice, which only a merge can take. That needs the DDL to be undoable.
         boolean refills = rebuild.empties()
-                && (layout.keySize() == 0
-                        || reader.key().equals(shape.key())
+                && (identity instanceof RowIdentity.WholeRow
+                        || identity.isSourceKey()
                         || !tx.term().dialect().undoesDdl());
         if (!refills && !migration.sql().isEmpty()) {
             prepare(tx, read, pass);
@@ -66,7 +68,7 @@ final class RebuildJob {
             RedactJob.maskRows(tx, after, plan.followup().purge());
         }
         tx.parkedValues()
-                .purgeExtras(tx.state().accepted().mappings().stream()
+                .purgeSinkOnly(tx.state().accepted().mappings().stream()
                         .flatMap(mapping -> mapping.versions().stream())
                         .toList());
         TableWriter.Replacement replacement = refills ? writer.refill(migration) : writer.rebuild();

@@ -26,8 +26,8 @@ import dev.schemahold.engine.state.SpoolOffset;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
-import dev.schemahold.engine.write.BagIds;
 import dev.schemahold.engine.write.Masker;
+import dev.schemahold.engine.write.RowIdentity;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
@@ -128,14 +128,14 @@ final class RedactJob {
         tx.flow().writing();
         tx.parkedValues().purge(columns);
         tx.parkedValues()
-                .purgeExtras(accepted.mappings().stream()
+                .purgeSinkOnly(accepted.mappings().stream()
                         .filter(mapping -> columns.contains(mapping.id())
                                 && (mapping.status() == ColumnMapping.Status.EXCLUDED
                                         || mapping.seen().masked()))
                         .flatMap(mapping -> mapping.columns().stream())
                         .toList());
         if (accepted.key().isEmpty()) {
-            BagIds.renew(tx.parkedValues());
+            RowIdentity.WholeRow.refile(tx.parkedValues());
         }
     }
 

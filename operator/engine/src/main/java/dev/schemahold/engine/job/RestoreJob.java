@@ -1,8 +1,8 @@
 package dev.schemahold.engine.job;
 
 import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.engine.table.TableEvent;
-import dev.schemahold.engine.write.ParkedRow;
 import dev.schemahold.engine.write.TableWriter;
 import java.util.Collections;
 import java.util.List;

@@ -45,7 +45,7 @@ final class ResyncCheck {
                                     ? "it is about to be rebuilt as a whole. See schemahold status"
                                     : "it is stalled. See schemahold status, or resync the whole table"));
         }
-        if (table.layout().keySize() == 0) {
+        if (!table.backfillPlanner().keyed()) {
             throw refused("it has no key, so it can only be read as a whole");
         }
         return new BackfillCause.PartAsked(

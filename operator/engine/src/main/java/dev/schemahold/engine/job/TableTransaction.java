@@ -24,7 +24,9 @@ import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEffect;
 import dev.schemahold.engine.table.TableEvent;
 import dev.schemahold.engine.table.TableMachine;
+import dev.schemahold.engine.write.KeyedWriter;
 import dev.schemahold.engine.write.ParkedValues;
+import dev.schemahold.engine.write.RowIdentity;
 import dev.schemahold.engine.write.TableWriter;
 import dev.schemahold.spi.state.StateTransaction;
 import java.time.Instant;
@@ -142,6 +144,15 @@ public final class TableTransaction {
         noteChanges();
         writer = TableWriter.of(flow.writingSink(), layout, term().dialect(), parkedValues, now());
         return writer;
+    }
+
+    /** For a table whose rows are known to have a key. */
+    KeyedWriter keyedWriter(RowLayout layout) {
+        return (KeyedWriter) writer(layout);
+    }
+
+    RowIdentity identity(RowLayout layout) {
+        return RowIdentity.of(layout, term().dialect());
     }
 
     private void noteChanges() {

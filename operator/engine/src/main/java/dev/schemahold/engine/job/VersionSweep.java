@@ -24,7 +24,7 @@ final class VersionSweep {
         unsure |= key.isEmpty() || (!entry.keys().isEmpty() && !Set.copyOf(key).equals(Set.copyOf(entry.columns())));
         if (!unsure) {
             TableWriter.Replacement list =
-                    kept == null ? tx.writer(tx.table().layout()).keepOnly() : kept;
+                    kept == null ? tx.keyedWriter(tx.table().layout()).keepOnly() : kept;
             kept = list;
             int[] cells = key.stream().mapToInt(entry.columns()::indexOf).toArray();
             if (!entry.keys().isEmpty()) {

@@ -2,7 +2,6 @@ package dev.schemahold.engine.state;
 
 import dev.schemahold.core.plan.Misfit;
 import dev.schemahold.core.type.DataType;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -19,7 +18,7 @@ public record ParkedTally(
         long entries,
         long bytes,
         long largest,
-        List<DataType> types,
+        Map<ParkedType, DataType> types,
         Map<Integer, Misfit> misfits) {
-    public static final ParkedTally NONE = new ParkedTally(Map.of(), 0, 0, 0, List.of(), Map.of());
+    public static final ParkedTally NONE = new ParkedTally(Map.of(), 0, 0, 0, Map.of(), Map.of());
 }

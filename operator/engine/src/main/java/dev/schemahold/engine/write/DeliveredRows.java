@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.schemahold.core.plan.CellMapping;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.source.ChangeEvent;

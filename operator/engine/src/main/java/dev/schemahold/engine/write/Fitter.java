@@ -15,6 +15,10 @@ import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Oversized;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
+import dev.schemahold.engine.state.ParkedCell;
+import dev.schemahold.engine.state.ParkedRow;
+import dev.schemahold.engine.state.ParkedType;
+import dev.schemahold.engine.state.SinkOnlyValues;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -45,7 +49,7 @@ final class Fitter {
     private final int keySize;
     private final long longestValue;
     private final ValueFit[] fits;
-    private final List<String> types;
+    private final List<ParkedType> types;
     private final int[] risky;
 
     /** The cells that have a column to go to. */
@@ -56,23 +60,34 @@ final class Fitter {
     private final boolean[] holdsRow;
 
     /** For each cell, the fits from the types that its parked values have. */
-    private final List<Map<String, ValueFit>> earlierFits = new ArrayList<>();
+    private final List<Map<ParkedType, ValueFit>> earlierFits = new ArrayList<>();
 
     /**
      * What becomes of a row.
      *
      * @param row the cells to write, unsent where the destination's stay; null when the row is kept back
+     * @param sinkOnly to be written with the row, or else to stay parked
      */
-    record Fitted(@Nullable Row row, Map<Integer, ParkedCell> cells) {
+    record Fitted(
+            @Nullable Row row,
+            Map<Integer, ParkedCell> cells,
+            @Nullable SinkOnlyValues sinkOnly) {
+
         @Nullable
         ParkedRow parked(String id, Supplier<String> key, long copies) {
-            return cells.isEmpty() ? null : new ParkedRow(id, key.get(), cells, row == null, copies);
+            return cells.isEmpty()
+                    ? null
+                    : new ParkedRow(id, key.get(), cells, row == null ? sinkOnly : null, row == null, copies);
         }
     }
 
     /** One cell whose value is known. */
     private record Known(
-            @Nullable String value, String type, @Nullable String fitted, boolean sent, boolean cause) {}
+            @Nullable String value,
+            ParkedType type,
+            @Nullable String fitted,
+            boolean sent,
+            boolean cause) {}
 
     Fitter(RowLayout table, Dialect dialect, ParkedValues parkedValues, long longestValue) {
         this.longestValue = longestValue;
@@ -82,14 +97,14 @@ final class Fitter {
         keys = new Keys(table, dialect);
         keySize = table.keySize();
         fits = mappings.stream().map(mapping -> fit(mapping, mapping.from())).toArray(ValueFit[]::new);
-        types = mappings.stream().map(mapping -> mapping.from().toString()).toList();
+        types = mappings.stream()
+                .map(mapping -> ParkedType.ofSource(mapping.from()))
+                .toList();
         risky = IntStream.range(0, mappings.size())
-                .filter(i -> mappings.get(i).id() != Extras.ID)
                 .filter(i -> fits[i] != ValueFit.ALWAYS || (i >= table.keySize() && required(mappings.get(i))))
                 .toArray();
         placed = IntStream.range(0, mappings.size())
-                .filter(i ->
-                        mappings.get(i).id() != Extras.ID && mappings.get(i).to() != null)
+                .filter(i -> mappings.get(i).to() != null)
                 .toArray();
         rowFit = dialect.rowFit(
                 IntStream.of(placed)
@@ -113,9 +128,9 @@ final class Fitter {
     }
 
     /** A hold on a column leaves what the table has there, so a value that was taken from the table may go back. */
-    private ValueFit earlierFit(CellMapping mapping, String type) {
+    private ValueFit earlierFit(CellMapping mapping, ParkedType type) {
         DataType from = parkedValues.type(type);
-        return ParkedValues.isKept(type) && mapping.to() != null ? mapping.fit(dialect, from) : fit(mapping, from);
+        return type.ofSink() && mapping.to() != null ? mapping.fit(dialect, from) : fit(mapping, from);
     }
 
     private static boolean required(CellMapping mapping) {
@@ -219,7 +234,8 @@ final class Fitter {
                 }
             }
         }
-        return new Fitted(wholeRow ? null : row.build(), cells);
+        boolean givenUp = wholeRow && discarded.keySet().containsAll(causes);
+        return new Fitted(wholeRow ? null : row.build(), cells, parked == null || givenUp ? null : parked.sinkOnly());
     }
 
     /** Makes the longest cell of a key that no index takes the cause for which its row is held. */
@@ -267,7 +283,7 @@ final class Fitter {
                     .map(mark -> new ParkedCell(ParkedCell.Role.DISCARDED, cell.type(), null, mark));
         }
         if (cell.sent()) {
-            parkedValues.remember(mapping.from());
+            parkedValues.remember(cell.type(), mapping.from());
             if (cell.value() != null && Oversized.is(cell.value())) {
                 parkedValues.note(mapping.id(), Misfit.TOO_LARGE);
             }
@@ -292,7 +308,7 @@ final class Fitter {
     }
 
     private boolean isOverPacket(CellMapping mapping, String fitted) {
-        if (3L * fitted.length() <= longestValue || mapping.id() == Extras.ID) {
+        if (3L * fitted.length() <= longestValue) {
             return false;
         }
         return (mapping.column().type().values() instanceof Values.Bytes
@@ -302,7 +318,7 @@ final class Fitter {
     }
 
     private Known judge(
-            CellMapping mapping, ValueFit fit, @Nullable String value, String type, boolean sent, boolean waived) {
+            CellMapping mapping, ValueFit fit, @Nullable String value, ParkedType type, boolean sent, boolean waived) {
         String fitted = value == null || Oversized.is(value) ? null : fit.fit(value);
         if (fitted != null && isOverPacket(mapping, fitted)) {
             parkedValues.note(mapping.id(), Misfit.OVER_PACKET);

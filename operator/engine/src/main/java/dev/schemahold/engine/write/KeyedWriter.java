@@ -6,6 +6,8 @@ import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.engine.state.ParkedRow;
+import dev.schemahold.engine.state.SinkOnlyValues;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Stage;
@@ -30,7 +32,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to a table whose rows are found by key. */
-final class KeyedWriter extends TableWriter {
+public final class KeyedWriter extends TableWriter {
     private static final DateTimeFormatter INSTANT = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd HH:mm:ss.SSSSSS'+00'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
@@ -155,14 +157,15 @@ final class KeyedWriter extends TableWriter {
         }
         parkedValues.flush();
         changed += moving.isEmpty() ? 0 : tx.move(key, moving);
-        inWithdrawals(leaving, page -> changed += new Withdrawal(this, keys, key).of(page));
+        inWithdrawals(leaving, page -> changed += new Withdrawal(sinkOnly, keys, key).of(page));
     }
 
     /** A row that moves takes the place of one with its key, also of one that is out of the table. */
     private void moveParked(Row to, @Nullable ParkedRow old, @Nullable ParkedRow there) {
         if (old != null) {
             parkedValues.put(old, null);
-            parkedValues.put(there, new ParkedRow(keys.id(to), keys.json(to), old.cells(), old.whole(), 1));
+            parkedValues.put(
+                    there, new ParkedRow(keys.id(to), keys.json(to), old.cells(), old.sinkOnly(), old.whole(), 1));
         } else if (there != null && there.withdrawn()) {
             parkedValues.put(there, null);
         }
@@ -172,7 +175,10 @@ final class KeyedWriter extends TableWriter {
         Stage.Tombstone mark = tombstone;
         for (ParkedRow parked : lookUp(rows).values()) {
             parkedValues.put(
-                    parked, mark != null && Sweep.outlivesDelete(parked, mark) ? Packed.marked(parked, mark) : null);
+                    parked,
+                    mark != null && Sweep.outlivesDelete(parked, mark)
+                            ? parked.withSinkOnly(values -> values.deletedBy(mark))
+                            : null);
         }
         parkedValues.flush();
         List<Row> fitted = fittedKeys(rows);
@@ -196,10 +202,11 @@ final class KeyedWriter extends TableWriter {
     }
 
     @Override
-    void insert(List<Row> rows, RowGroups.Sink sink) {
-        RowGroups groups = new RowGroups(layout, false);
+    void insert(List<Row> rows, RowGroups.Output sink) {
+        RowGroups groups = new RowGroups(sinkOnly, false);
         for (Row row : rows) {
-            Row fitted = fitter.clean(row) ? row : settle(row, null, Manner.MERGE);
+            Row fitted =
+                    fitter.clean(row) ? row : settle(row, null, Manner.MERGE).row();
             if (fitted != null) {
                 groups.add(fitted);
             }
@@ -213,7 +220,7 @@ final class KeyedWriter extends TableWriter {
         inBatches(rows, batch -> deliver(batch, Manner.MERGE));
     }
 
-    @Override
+    /** Writes some cells of rows that are there. */
     public void patch(List<Row> rows) {
         inBatches(rows, batch -> {
             // What is parked for a row that is not there would come out as a row of its own.
@@ -224,7 +231,7 @@ final class KeyedWriter extends TableWriter {
         });
     }
 
-    @Override
+    /** Like {@link #patch}, but leaves alone the cells that are NULL and not parked. */
     public void refresh(List<Row> rows) {
         inBatches(rows, batch -> patch(new DeliveredRows(this, keys, key).withoutEmptyCells(batch)));
     }
@@ -234,7 +241,7 @@ final class KeyedWriter extends TableWriter {
         return new DeliveredRows(this, keys, key).withOwnValues(deleted, own);
     }
 
-    @Override
+    /** Sorts changes under a key that rows may share. It writes nothing. */
     public Collisions collisions(List<RowChange> changes, List<List<String>> unread, boolean unsettled) {
         List<Row> results = changes.stream()
                 .filter(change -> change.operation() == ChangeEvent.Operation.INSERT || change.before() != null)
@@ -252,18 +259,21 @@ final class KeyedWriter extends TableWriter {
         Map<Row, Row> distinct = new LinkedHashMap<>(all.size() * 2);
         all.forEach(row -> distinct.put(keys.of(row), row));
         Map<String, ParkedRow> parked = lookUp(distinct.values());
-        RowGroups merges = new RowGroups(layout, true);
-        RowGroups patches = new RowGroups(layout, manner == Manner.UPDATE && !clearsOtherTypes());
+        RowGroups merges = new RowGroups(sinkOnly, true);
+        RowGroups patches = new RowGroups(sinkOnly, manner == Manner.UPDATE && !clearsOtherTypes());
         List<String> kept = new ArrayList<>();
         for (Row row : distinct.values()) {
             ParkedRow before = parked.isEmpty() ? null : parked.get(keys.id(row));
-            Row fitted = row;
+            Row written = row;
+            SinkOnlyValues own = null;
             if (before != null || !fitter.clean(row)) {
-                fitted = settle(row, before, manner);
+                Fitter.Fitted fitted = settle(row, before, manner);
+                written = fitted.row();
+                own = fitted.sinkOnly();
                 kept.add(keys.id(row));
             }
-            if (fitted != null) {
-                (manner == Manner.MERGE || (before != null && before.keepsRow()) ? merges : patches).add(fitted);
+            if (written != null) {
+                (manner == Manner.MERGE || (before != null && before.keepsRow()) ? merges : patches).add(written, own);
             }
         }
         flush(merges, patches);
@@ -280,8 +290,8 @@ final class KeyedWriter extends TableWriter {
 
     @Override
     public Runnable restore(List<ParkedRow> page, Set<Integer> waive) {
-        RowGroups merges = new RowGroups(layout, true);
-        RowGroups patches = new RowGroups(layout, false);
+        RowGroups merges = new RowGroups(sinkOnly, true);
+        RowGroups patches = new RowGroups(sinkOnly, false);
         for (ParkedRow before : page) {
             if (before.whole() && !before.keepsRow()) {
                 continue;
@@ -289,7 +299,7 @@ final class KeyedWriter extends TableWriter {
             Fitter.Fitted fitted = fitter.fit(unsent(before), before, waive);
             parkedValues.put(before, fitted.parked(before.id(), before::key, 1));
             if (fitted.row() != null) {
-                (before.keepsRow() ? merges : patches).add(fitted.row());
+                (before.keepsRow() ? merges : patches).add(fitted.row(), fitted.sinkOnly());
             }
         }
         Runnable parkedValuesWrites = parkedValues.flushLater(page);
@@ -300,7 +310,7 @@ final class KeyedWriter extends TableWriter {
     }
 
     private void flush(RowGroups merges, RowGroups patches) {
-        changed += merges.flush(extras.unpacking(this::bringBack, tx::merge));
+        changed += merges.flush(tx::merge, this::bringBack);
         changed += patches.flush(
                 (target, rows) -> target.columns().size() > target.keySize() ? tx.patch(target, rows) : 0);
     }
@@ -312,57 +322,65 @@ final class KeyedWriter extends TableWriter {
         return rows.size();
     }
 
-    private @Nullable Row settle(Row row, @Nullable ParkedRow before, Manner manner) {
-        ParkedRow under = before == null || manner == Manner.PATCH ? before : Packed.unmarked(before);
-        Fitter.Fitted fitted = fitter.fit(widened(row), under, Set.of());
+    private Fitter.Fitted settle(Row row, @Nullable ParkedRow before, Manner manner) {
+        ParkedRow under =
+                before == null || manner == Manner.PATCH ? before : before.withSinkOnly(SinkOnlyValues::undeleted);
+        Fitter.Fitted fitted = fitter.fit(row, under, Set.of());
         parkedValues.put(
                 before, fitted.cells().isEmpty() ? null : fitted.parked(keys.id(row), () -> keys.json(row), 1));
-        return fitted.row();
+        return fitted;
     }
 
     @Override
     public Replacement reload(Stage.@Nullable Bounds within, List<Column> watched) {
         Sweep sweep = sweep(within);
         reloading = sweep;
-        return new Replacement() {
-            @Override
-            public void add(List<Row> rows) {
-                merge(rows);
-                sweep.keep(fittedKeys(rows));
-            }
-
-            @Override
-            public void finish() {
-                long swept = sweep.finish();
-                changed += swept;
-                removedRows = swept > 0;
-                reloading = null;
-            }
-        };
+        return new Replacement(
+                rows -> {
+                    merge(rows);
+                    sweep.keep(fittedKeys(rows));
+                },
+                () -> {
+                    long swept = sweep.finish();
+                    changed += swept;
+                    removedRows = swept > 0;
+                    reloading = null;
+                });
     }
 
+    /** Spares the rows that are withdrawn. Those fare as the rows in the table do, and come back at the end if they now fit. */
     @Override
+    public Replacement rebuild() {
+        if (!parkedValues.hasSinkValues()) {
+            return super.rebuild();
+        }
+        Set<Integer> mapped = layout.cells().stream().map(CellMapping::id).collect(Collectors.toSet());
+        parkedValues.replaceAll(row -> row.withdrawn() ? row.undecided(mapped) : null);
+        Replacement reload = reload(null, List.of());
+        return new Replacement(reload::add, () -> {
+            reload.finish();
+            parkedValues.inPages(page -> restore(page, Set.of()).run());
+        });
+    }
+
+    /** Begins a list of keys, whose end removes every other row. Its rows have only the key's cells. */
     public Replacement keepOnly() {
         Sweep sweep = sweep(null);
-        return new Replacement() {
-            @Override
-            public void add(List<Row> rows) {
-                sweep.keep(fittedKeys(rows));
-                sweep.keepParked(rows.stream().map(keys::id));
-                if (tombstone != null) {
-                    inBatches(rows, KeyedWriter.this::unmark);
-                }
-            }
-
-            @Override
-            public void finish() {
-                changed += sweep.finish();
-            }
-        };
+        return new Replacement(
+                rows -> {
+                    sweep.keep(fittedKeys(rows));
+                    sweep.keepParked(rows.stream().map(keys::id));
+                    if (tombstone != null) {
+                        inBatches(rows, this::unmark);
+                    }
+                },
+                () -> changed += sweep.finish());
     }
 
     private void unmark(List<Row> rows) {
-        lookUp(rows).values().forEach(parked -> parkedValues.put(parked, Packed.unmarked(parked)));
+        lookUp(rows)
+                .values()
+                .forEach(parked -> parkedValues.put(parked, parked.withSinkOnly(SinkOnlyValues::undeleted)));
         parkedValues.flush();
     }
 

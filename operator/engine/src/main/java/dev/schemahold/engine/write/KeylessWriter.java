@@ -3,44 +3,67 @@ package dev.schemahold.engine.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.ddl.Dialect;
-import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.plan.CellMapping;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.engine.state.ParkedCell;
+import dev.schemahold.engine.state.ParkedRow;
+import dev.schemahold.engine.state.SinkOnlyValues;
+import dev.schemahold.engine.state.format.ParkedForms;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Stage;
 import dev.schemahold.spi.sink.Target;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to a table with no key, which is a bag of rows: each is found by all its values, and may be there twice. */
 final class KeylessWriter extends TableWriter {
+
     private static final String NO_KEY = "{}";
 
+    private final RowIdentity.WholeRow identity;
     private Set<List<String>> incomplete = Set.of();
 
-    KeylessWriter(SinkTransaction tx, RowLayout layout, Dialect dialect, ParkedValues parkedValues) {
-        super(tx, layout, dialect, parkedValues);
+    /**
+     * A row to add, with what it has that the log does not send. That stays with it through an update.
+     *
+     * @param dropped its values in columns that the source has dropped
+     */
+    private record Arrival(
+            Row row,
+            Map<Integer, ParkedCell> dropped,
+            @Nullable SinkOnlyValues sinkOnly) {
+
+        Arrival(Row row) {
+            this(row, Map.of(), null);
+        }
+    }
+
+    KeylessWriter(SinkTransaction tx, RowIdentity.WholeRow identity, Dialect dialect, ParkedValues parkedValues) {
+        super(tx, identity.layout(), dialect, parkedValues);
+        this.identity = identity;
     }
 
     /** An update is a delete and an insert, unless that would lose what the row has in other columns. */
     @Override
     public void apply(List<RowChange> changes) {
-        Remnants remnants = new Remnants(layout, parkedValues);
-        KeylessFold fold =
-                KeylessFold.of(remnants.fill(changes.stream().map(this::widened).toList()));
+        KeylessFold fold = KeylessFold.of(changes);
         // A row cannot be found by a value that was too large to read.
         if (fold.incomplete()
                 || changes.stream()
@@ -49,22 +72,35 @@ final class KeylessWriter extends TableWriter {
             incomplete = Set.of(List.of());
         }
         Map<Row, Integer> net = new LinkedHashMap<>();
-        fold.gone().forEach(row -> net.merge(row, -1, Integer::sum));
+        List<KeylessFold.Move> moves = new ArrayList<>();
+        List<Arrival> carried = new ArrayList<>();
+        Map<String, Deque<ParkedRow>> unparked =
+                unpark(Stream.concat(fold.gone().stream(), fold.moves().stream().map(KeylessFold.Move::from))
+                        .toList());
+        for (KeylessFold.Move move : fold.moves()) {
+            take(unparked, move.from())
+                    .ifPresentOrElse(
+                            old -> carried.add(new Arrival(move.to(), cells(old, false), old.sinkOnly())),
+                            () -> moves.add(move));
+        }
+        fold.gone().stream()
+                .filter(row -> take(unparked, row).isEmpty())
+                .forEach(row -> net.merge(row, -1, Integer::sum));
         fold.added().forEach(row -> net.merge(row, 1, Integer::sum));
         Consumer<KeylessFold.Move> apart = move -> {
             net.merge(move.from(), -1, Integer::sum);
             net.merge(move.to(), 1, Integer::sum);
         };
         List<Row> inPlace = new ArrayList<>();
-        if (!fold.moves().isEmpty()
+        if (!moves.isEmpty()
                 && tx.writable(layout.table()).size() > sent().columns().size()) {
             List<KeylessFold.Move> leaving = new ArrayList<>();
             Consumer<KeylessFold.Move> held =
-                    remnants.keptColumns().isEmpty() && extras.columns().isEmpty() ? apart : leaving::add;
-            inBatches(fold.moves(), moves -> divide(moves, inPlace::add, held, apart));
-            withdraw(leaving);
+                    dropped().isEmpty() && sinkOnly.columns().isEmpty() ? apart : leaving::add;
+            inBatches(moves, batch -> divide(batch, inPlace::add, held, apart));
+            inWithdrawals(leaving, this::withdraw);
         } else {
-            fold.moves().forEach(apart);
+            moves.forEach(apart);
         }
         List<Row> gone = new ArrayList<>();
         List<Row> added = new ArrayList<>();
@@ -73,14 +109,61 @@ final class KeylessWriter extends TableWriter {
         if (!inPlace.isEmpty()) {
             changed += tx.updateOneEach(sent(), inPlace);
         }
-        append(added, remnants);
+        append(added);
+        add(carried, new RowGroups(sinkOnly, false), RowGroups.Output.appending(tx));
     }
 
-    private RowChange widened(RowChange change) {
-        Row before = change.before();
-        Row after = change.after();
-        return new RowChange(
-                change.operation(), before == null ? null : widened(before), after == null ? null : widened(after));
+    /**
+     * Removes a parked copy of each of these rows that has more than the log shows, and gives those by the id of what it shows.
+     * That is not the id under which they are parked, so it reads all parked values.
+     */
+    private Map<String, Deque<ParkedRow>> unpark(List<Row> rows) {
+        Map<String, Deque<ParkedRow>> taken = new HashMap<>();
+        if (rows.isEmpty()
+                || parkedValues.isEmpty()
+                || !(parkedValues.hasSinkValues()
+                        || layout.cells().stream().anyMatch(mapping -> mapping.sourceId() == 0))) {
+            return taken;
+        }
+        Map<String, Long> wanted = rows.stream().collect(Collectors.groupingBy(identity::id, Collectors.counting()));
+        parkedValues.replaceAll(row -> {
+            String shown = ParkedForms.keylessId(RowIdentity.WholeRow.values(cells(row, true)), null);
+            if (!wanted.containsKey(shown)
+                    || !row.keepsRow()
+                    || (!row.withdrawn() && cells(row, false).isEmpty())) {
+                return row;
+            }
+            Deque<ParkedRow> copies = taken.computeIfAbsent(shown, id -> new ArrayDeque<>());
+            long count = Math.min(row.copies(), wanted.get(shown) - copies.size());
+            copies.addAll(Collections.nCopies((int) count, row));
+            return row.times(row.copies() - count);
+        });
+        return taken;
+    }
+
+    private Optional<ParkedRow> take(Map<String, Deque<ParkedRow>> unparked, Row row) {
+        return unparked.isEmpty()
+                ? Optional.empty()
+                : Optional.ofNullable(unparked.get(identity.id(row))).map(Deque::poll);
+    }
+
+    /** A parked row's values in the columns that the source still sends, or in the others. */
+    private Map<Integer, ParkedCell> cells(ParkedRow row, boolean sent) {
+        Map<Integer, ParkedCell> cells = new HashMap<>();
+        for (CellMapping mapping : layout.cells()) {
+            ParkedCell cell = row.cells().get(mapping.id());
+            if (cell != null && cell.hasValue() && sent == (mapping.sourceId() != 0)) {
+                cells.put(mapping.id(), cell);
+            }
+        }
+        return cells;
+    }
+
+    /** The columns that have left the source and that the table still has. */
+    private List<CellMapping> dropped() {
+        return layout.cells().stream()
+                .filter(mapping -> mapping.sourceId() == 0 && mapping.to() != null)
+                .toList();
     }
 
     /** Sorts moves: from one delivered row to another, from a delivered row to one that is held, and the rest. */
@@ -93,17 +176,17 @@ final class KeylessWriter extends TableWriter {
         Map<String, ParkedRow> parked =
                 parked(moves.stream().map(KeylessFold.Move::from).toList());
         for (KeylessFold.Move move : moves) {
-            Row from = !parked.isEmpty() && parked.containsKey(id(move.from())) ? null : stored(move.from(), cells);
+            Row from = !parked.isEmpty() && parked.containsKey(identity.id(move.from()))
+                    ? null
+                    : stored(move.from(), cells);
             Row to = from == null ? null : stored(move.to(), cells);
             if (from == null) {
                 apart.accept(move);
             } else if (to == null) {
                 held.accept(move);
             } else {
-                RowBuilder both = new RowBuilder(2 * cells.length);
-                both.addAll(from);
-                both.addAll(to);
-                inPlace.accept(both.build());
+                inPlace.accept(
+                        new RowBuilder(2 * cells.length).addAll(from).addAll(to).build());
             }
         }
     }
@@ -111,29 +194,31 @@ final class KeylessWriter extends TableWriter {
     /** Takes the old rows out of the table, and parks the new with what the old had in other columns, which may be its only copy. */
     private void withdraw(List<KeylessFold.Move> moves) {
         int[] cells = sentCells();
-        inWithdrawals(moves, page -> {
-            Remnants remnants = new Remnants(layout, parkedValues);
-            List<Row> old = page.stream()
-                    .map(move -> requireNonNull(stored(move.from(), cells)))
-                    .toList();
-            List<Row> taken = extras.pack(remnants.keptColumns(), others -> tx.takeOneEach(sent(), old, others));
-            append(
-                    IntStream.range(0, page.size())
-                            .mapToObj(i -> remnants.carry(page.get(i).to(), taken.get(i)))
-                            .toList(),
-                    remnants);
-            changed += page.size();
-        });
-    }
-
-    private void append(List<Row> rows, Remnants remnants) {
-        if (remnants.any()) {
-            RowGroups groups = new RowGroups(layout, false);
-            inBatches(rows, batch -> park(batch, groups, (row, parked) -> remnants.fit(fitter, row, parked)));
-            changed += groups.flush(extras.unpacking(RowGroups.Sink.appending(tx)));
-        } else {
-            append(rows);
+        List<CellMapping> dropped = dropped();
+        List<Row> old = moves.stream()
+                .map(move -> requireNonNull(stored(move.from(), cells)))
+                .toList();
+        List<Arrival> arrivals = new ArrayList<>();
+        for (SinkOnlyColumns.Withdrawn taken : sinkOnly.read(
+                dropped.stream().map(CellMapping::column).toList(), others -> tx.takeOneEach(sent(), old, others))) {
+            Map<Integer, ParkedCell> values = new HashMap<>();
+            for (int i = 0; i < dropped.size(); i++) {
+                Column column = dropped.get(i).column();
+                // A NULL counts, or the column's default would replace it.
+                if (!taken.row().isNull(i) || column.nullable()) {
+                    values.put(
+                            dropped.get(i).id(),
+                            ParkedCell.companion(
+                                    sinkOnly.typeOf(column), taken.row().text(i)));
+                }
+            }
+            arrivals.add(new Arrival(
+                    moves.get(arrivals.size()).to(),
+                    values,
+                    taken.values().values().isEmpty() ? null : taken.values()));
         }
+        add(arrivals, new RowGroups(sinkOnly, false), RowGroups.Output.appending(tx));
+        changed += moves.size();
     }
 
     private int[] sentCells() {
@@ -157,58 +242,76 @@ final class KeylessWriter extends TableWriter {
     private Map<String, ParkedRow> parked(List<Row> rows) {
         return parkedValues.isEmpty()
                 ? Map.of()
-                : parkedValues.find(rows.stream().map(this::id).toList());
+                : parkedValues.find(rows.stream().map(identity::id).toList());
     }
 
     private void delete(List<Row> rows) {
         Map<String, ParkedRow> before = parked(rows);
         Map<String, ParkedRow> after = new HashMap<>(before);
-        RowGroups groups = new RowGroups(layout, false);
+        RowGroups groups = new RowGroups(sinkOnly, false);
         for (Row row : rows) {
-            ParkedRow parked = after.isEmpty() ? null : after.get(id(row));
-            if (parked != null && parked.keepsRow() && parked.copies() > 0) {
-                after.put(parked.id(), parked.times(parked.copies() - 1));
+            ParkedRow parked = after.isEmpty() ? null : after.get(identity.id(row));
+            if (parked != null && parked.keepsRow()) {
+                after.compute(parked.id(), (id, same) -> parked.times(parked.copies() - 1));
             } else {
                 Optional.ofNullable(stored(row)).ifPresent(groups::add);
             }
         }
-        after.forEach((id, parked) -> parkedValues.put(before.get(id), parked.copies() == 0 ? null : parked));
+        before.forEach((id, parked) -> parkedValues.put(parked, after.get(id)));
         parkedValues.flush();
-        changed += groups.flush(extras.unpacking(tx::deleteOneEach));
+        changed += groups.flush(tx::deleteOneEach);
     }
 
     @Override
-    void insert(List<Row> rows, RowGroups.Sink sink) {
-        RowGroups groups = new RowGroups(layout, false);
-        List<Row> doubtful = new ArrayList<>();
-        for (Row given : rows) {
-            Row row = widened(given);
+    void insert(List<Row> rows, RowGroups.Output output) {
+        RowGroups groups = new RowGroups(sinkOnly, false);
+        List<Arrival> doubtful = new ArrayList<>();
+        for (Row row : rows) {
             if (fitter.clean(row)) {
                 groups.add(row);
             } else {
-                doubtful.add(row);
+                doubtful.add(new Arrival(row));
             }
         }
-        inBatches(doubtful, batch -> park(batch, groups, (row, parked) -> fitter.fit(row, parked, Set.of())));
-        changed += groups.flush(sink);
+        add(doubtful, groups, output);
     }
 
-    private void park(List<Row> rows, RowGroups groups, BiFunction<Row, @Nullable ParkedRow, Fitter.Fitted> fit) {
-        Map<String, ParkedRow> before = parked(rows);
-        Map<String, ParkedRow> after = new HashMap<>(before);
-        for (Row row : rows) {
-            String id = id(row);
-            ParkedRow parked = after.get(id);
-            Fitter.Fitted fitted = fit.apply(row, parked);
-            if (fitted.row() != null) {
-                groups.add(fitted.row());
-            } else {
-                long copies = parked != null && parked.keepsRow() ? parked.copies() + 1 : 1;
-                after.put(id, requireNonNull(fitted.parked(id, () -> NO_KEY, copies)));
+    /** Parks each row or adds it to the groups, and then writes those. */
+    private void add(List<Arrival> rows, RowGroups groups, RowGroups.Output output) {
+        inBatches(rows, batch -> {
+            List<String> ids = batch.stream()
+                    .map(row -> identity.id(row.row(), row.dropped(), row.sinkOnly()))
+                    .toList();
+            Map<String, ParkedRow> before = parkedValues.find(ids);
+            Map<String, ParkedRow> after = new HashMap<>(before);
+            for (int i = 0; i < batch.size(); i++) {
+                ParkedRow twin = after.get(ids.get(i));
+                Fitter.Fitted fitted = fit(batch.get(i), twin);
+                if (fitted.row() != null) {
+                    groups.add(fitted.row(), fitted.sinkOnly());
+                } else {
+                    long copies = twin != null && twin.keepsRow() ? twin.copies() + 1 : 1;
+                    after.put(ids.get(i), requireNonNull(fitted.parked(ids.get(i), () -> NO_KEY, copies)));
+                }
             }
-        }
-        after.forEach((id, parked) -> parkedValues.put(before.get(id), parked));
-        parkedValues.flush();
+            after.forEach((id, parked) -> parkedValues.put(before.get(id), parked));
+            parkedValues.flush();
+        });
+        changed += groups.flush(output);
+    }
+
+    /** Judges a row as if what it brings had been parked, beside the marks of what was discarded of an equal row. */
+    private Fitter.Fitted fit(Arrival arrival, @Nullable ParkedRow twin) {
+        Map<Integer, ParkedCell> cells = new HashMap<>(twin == null ? Map.of() : twin.cells());
+        arrival.dropped()
+                .forEach((column, cell) -> cells.compute(
+                        column,
+                        (id, mark) -> new ParkedCell(
+                                ParkedCell.Role.COMPANION,
+                                cell.type(),
+                                cell.value(),
+                                mark == null ? "" : mark.digest())));
+        return fitter.fit(arrival.row(), new ParkedRow("", NO_KEY, cells, arrival.sinkOnly(), true, 1), Set.of());
     }
 
     @Override
@@ -217,14 +320,9 @@ final class KeylessWriter extends TableWriter {
     }
 
     @Override
-    public void patch(List<Row> rows) {
-        throw new IllegalStateException("A table with no key is read again as a whole");
-    }
-
-    @Override
     public Replacement reload(Stage.@Nullable Bounds within, List<Column> watched) {
         // What is parked of a column that the source has dropped cannot be read again either.
-        lostOwnValues = (!watched.isEmpty() && parkedValues.hasKept())
+        lostOwnValues = (!watched.isEmpty() && parkedValues.hasSinkValues())
                 || layout.cells().stream()
                         .anyMatch(mapping -> mapping.sourceId() == 0
                                 && parkedValues.tally().held().containsKey(mapping.id()));
@@ -253,7 +351,7 @@ final class KeylessWriter extends TableWriter {
 
     @Override
     public Runnable restore(List<ParkedRow> page, Set<Integer> waive) {
-        RowGroups groups = new RowGroups(layout, false);
+        RowGroups groups = new RowGroups(sinkOnly, false);
         for (ParkedRow before : page) {
             if (before.keepsRow()) {
                 Fitter.Fitted fitted = fitter.fit(unsent(before), before, waive);
@@ -261,14 +359,14 @@ final class KeylessWriter extends TableWriter {
                 parkedValues.put(
                         before, row == null ? fitted.parked(before.id(), () -> NO_KEY, before.copies()) : null);
                 for (long copy = 0; row != null && copy < before.copies(); copy++) {
-                    groups.add(row);
+                    groups.add(row, fitted.sinkOnly());
                 }
             }
         }
-        Runnable parkedValuesWrites = parkedValues.flushLater(page);
+        Runnable parkedWrites = parkedValues.flushLater(page);
         return () -> {
-            parkedValuesWrites.run();
-            changed += groups.flush(extras.unpacking(RowGroups.Sink.appending(tx)));
+            parkedWrites.run();
+            changed += groups.flush(RowGroups.Output.appending(tx));
         };
     }
 
@@ -281,9 +379,5 @@ final class KeylessWriter extends TableWriter {
     @Override
     public Set<List<String>> incomplete() {
         return incomplete;
-    }
-
-    private String id(Row row) {
-        return BagIds.of(layout, row);
     }
 }

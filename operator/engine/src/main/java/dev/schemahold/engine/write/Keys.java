@@ -45,6 +45,11 @@ public final class Keys {
                 .allMatch(mapping -> Canonical.isUnique(mapping.from().values()));
     }
 
+    /** The source's ids of the key's columns. */
+    public List<Integer> sourceIds() {
+        return mappings.stream().map(CellMapping::sourceId).toList();
+    }
+
     /** The row's key, in a form that is equal for equal keys: 1.0 and 1.00 are one. */
     public Row of(Row row) {
         for (int i = 0; i < mappings.size(); i++) {

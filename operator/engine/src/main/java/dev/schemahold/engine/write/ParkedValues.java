@@ -1,6 +1,5 @@
 package dev.schemahold.engine.write;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.ddl.Dialect;
@@ -8,24 +7,25 @@ import dev.schemahold.core.plan.Misfit;
 import dev.schemahold.core.plan.SinkColumn;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.engine.state.FlowRecords;
+import dev.schemahold.engine.state.ParkedCell;
+import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.engine.state.ParkedTally;
+import dev.schemahold.engine.state.ParkedType;
+import dev.schemahold.engine.state.format.ParkedForms;
 import dev.schemahold.spi.state.HeldValue;
 import dev.schemahold.spi.state.HeldValueStore;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One table's parked values, within a transaction. It keeps the tally in step with what it writes. */
@@ -33,14 +33,9 @@ public final class ParkedValues {
     private static final int MOST_ROWS = 5000;
     private static final long MOST_BYTES = 8 << 20;
 
-    private static final long ENTRY_BYTES = 160;
-    private static final String KEPT = "kept as ";
-    private static final Map<String, ParkedCell.Role> ROLES =
-            Stream.of(ParkedCell.Role.values()).collect(Collectors.toMap(role -> role.stored, role -> role));
-
     private final Supplier<HeldValueStore> store;
     private final Map<Integer, Long> held;
-    private final List<DataType> types;
+    private final Map<ParkedType, DataType> types;
     private final Map<Integer, Misfit> misfits;
     private final List<HeldValue> removed = new ArrayList<>();
     private final List<HeldValue> written = new ArrayList<>();
@@ -52,7 +47,7 @@ public final class ParkedValues {
         store = () -> records.get().tx().heldValues(table);
         held = new TreeMap<>(start.held());
         // A release reads them on the thread that writes.
-        types = new CopyOnWriteArrayList<>(start.types());
+        types = new ConcurrentHashMap<>(start.types());
         misfits = new TreeMap<>(start.misfits());
         entries = start.entries();
         bytes = start.bytes();
@@ -64,7 +59,7 @@ public final class ParkedValues {
         current.keySet().retainAll(held.keySet());
         return entries == 0
                 ? ParkedTally.NONE
-                : new ParkedTally(Map.copyOf(held), entries, bytes, largest, List.copyOf(types), current);
+                : new ParkedTally(Map.copyOf(held), entries, bytes, largest, Map.copyOf(types), current);
     }
 
     void note(int column, Misfit misfit) {
@@ -85,73 +80,34 @@ public final class ParkedValues {
         return (int) Math.max(1, Math.min(MOST_ROWS, MOST_BYTES / Math.max(1, largest)));
     }
 
-    DataType type(String sql) {
-        DataType found = types.stream()
-                .filter(type -> type.toString().equals(sql))
-                .findFirst()
-                .orElseThrow();
-        return isKept(sql) ? spelled(found, sql.substring(KEPT.length())) : found;
+    DataType type(ParkedType name) {
+        return requireNonNull(types.get(name));
     }
 
-    /** Remembers a type of the destination's, and gives a name for it that none of the source's has. */
-    String rememberKept(DataType type) {
-        String name = KEPT + type.sql();
-        remember(spelled(type, name));
+    /** Notes the type of a value that is about to be parked, and gives its name. */
+    ParkedType remember(ParkedType name, DataType type) {
+        types.put(name, type);
         return name;
     }
 
-    static boolean isKept(String type) {
-        return type.startsWith(KEPT);
-    }
-
     /** Whether any value may have been taken from the table. */
-    boolean hasKept() {
-        return types.stream().anyMatch(type -> isKept(type.toString()));
-    }
-
-    /** Whether a value may be parked under the name that {@link #rememberKept} gives this type. */
-    boolean knowsKept(DataType type) {
-        return types.contains(spelled(type, KEPT + type.sql()));
-    }
-
-    private static DataType spelled(DataType type, String sql) {
-        return new DataType(type.dialect(), sql, type.values(), type.limit());
-    }
-
-    void remember(DataType type) {
-        if (!types.contains(type)) {
-            types.removeIf(known -> known.toString().equals(type.toString()));
-            types.add(type);
-        }
+    boolean hasSinkValues() {
+        return types.keySet().stream().anyMatch(ParkedType::ofSink);
     }
 
     public Map<String, ParkedRow> find(Collection<String> ids) {
         if (isEmpty() || ids.isEmpty()) {
             return Map.of();
         }
-        return gather(store.get().find(ids));
-    }
-
-    /** The rows that the values belong to, in their order. */
-    private static Map<String, ParkedRow> gather(List<HeldValue> stored) {
-        Map<String, ParkedRow> found = new LinkedHashMap<>();
-        for (HeldValue value : stored) {
-            found.computeIfAbsent(
-                            value.row(),
-                            id -> new ParkedRow(id, value.key(), new TreeMap<>(), value.wholeRow(), value.copies()))
-                    .cells()
-                    .put(
-                            value.column(),
-                            new ParkedCell(role(value.role()), value.type(), value.value(), value.digest()));
-        }
-        return found;
+        return ParkedForms.read(store.get().find(ids));
     }
 
     /** The next rows in order of id; none after the last. An empty id comes before the first. */
     public List<ParkedRow> page(String after) {
         return isEmpty()
                 ? List.of()
-                : List.copyOf(gather(store.get().page(after, batchSize())).values());
+                : List.copyOf(
+                        ParkedForms.read(store.get().page(after, batchSize())).values());
     }
 
     /** Goes through every row. The action may put rows, and then flushes. */
@@ -171,30 +127,21 @@ public final class ParkedValues {
             return;
         }
         if (before != null) {
-            before.cells().forEach((column, cell) -> removed.add(counted(before, column, cell, -1)));
+            ParkedForms.write(before).forEach(value -> removed.add(counted(value, -1)));
         }
         if (after != null) {
             long start = bytes;
-            after.cells().forEach((column, cell) -> written.add(counted(after, column, cell, 1)));
+            ParkedForms.write(after).forEach(value -> written.add(counted(value, 1)));
             largest = Math.max(largest, bytes - start);
+            if (after.withdrawn()) {
+                remember(ParkedType.ofSink(ParkedForms.SINK_ONLY_TYPE), ParkedForms.SINK_ONLY_TYPE);
+            }
         }
     }
 
-    private HeldValue counted(ParkedRow row, int column, ParkedCell cell, int sign) {
-        long size = size(cell);
-        count(column, cell.role(), row.copies(), size, sign);
-        return new HeldValue(
-                row.id(),
-                column,
-                cell.role().stored,
-                row.copies(),
-                size,
-                cell.role() == ParkedCell.Role.DISCARDED,
-                row.whole(),
-                row.key(),
-                cell.type(),
-                cell.digest(),
-                cell.value());
+    private HeldValue counted(HeldValue value, int sign) {
+        count(value.column(), value.role(), value.copies(), value.size(), sign);
+        return value;
     }
 
     void flush() {
@@ -206,7 +153,9 @@ public final class ParkedValues {
      * the transaction, so the next page may be put meanwhile.
      */
     Runnable flushLater(List<ParkedRow> page) {
-        long cells = page.stream().mapToLong(row -> row.cells().size()).sum();
+        long cells = page.stream()
+                .mapToLong(row -> row.cells().size() + (row.withdrawn() ? 1 : 0))
+                .sum();
         return take(removed.size() == cells ? HeldValueStore::removePage : HeldValueStore::remove);
     }
 
@@ -231,6 +180,7 @@ public final class ParkedValues {
                 row.id(),
                 KeyJson.object(names, KeyJson.values(row.key()), Keys.spelling(dialect)),
                 row.cells(),
+                row.sinkOnly(),
                 row.whole(),
                 row.copies()));
     }
@@ -244,9 +194,9 @@ public final class ParkedValues {
     }
 
     /** Removes what withdrawn rows had in these columns of the destination. */
-    public void purgeExtras(List<SinkColumn> columns) {
-        if (!columns.isEmpty() && hasKept()) {
-            replaceAll(row -> Packed.without(row, columns));
+    public void purgeSinkOnly(List<SinkColumn> columns) {
+        if (!columns.isEmpty() && hasSinkValues()) {
+            replaceAll(row -> row.withSinkOnly(values -> values.without(columns)));
         }
     }
 
@@ -286,7 +236,7 @@ public final class ParkedValues {
 
     private void recount() {
         reset();
-        store.get().forEachSummary(value -> count(value.column(), role(value.role()), value.copies(), value.size(), 1));
+        store.get().forEachSummary(value -> count(value.column(), value.role(), value.copies(), value.size(), 1));
     }
 
     private void reset() {
@@ -295,22 +245,11 @@ public final class ParkedValues {
         bytes = 0;
     }
 
-    private void count(int column, ParkedCell.Role role, long copies, long size, int sign) {
+    private void count(int column, String role, long copies, long size, int sign) {
         entries += sign;
         bytes += sign * size;
-        if (role == ParkedCell.Role.CAUSE && held.merge(column, sign * copies, Long::sum) == 0) {
+        if (ParkedForms.role(role) == ParkedCell.Role.CAUSE && held.merge(column, sign * copies, Long::sum) == 0) {
             held.remove(column);
         }
-    }
-
-    /** A value's size, and about what its entry takes besides. A discarded one counts against no limit. */
-    private static long size(ParkedCell cell) {
-        return cell.role() == ParkedCell.Role.DISCARDED
-                ? 0
-                : ENTRY_BYTES + (cell.value() == null ? 0 : cell.value().getBytes(UTF_8).length);
-    }
-
-    private static ParkedCell.Role role(String stored) {
-        return requireNonNull(ROLES.get(stored));
     }
 }

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.write;
 
 import dev.schemahold.core.row.Row;
+import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.spi.sink.Stage;
 import dev.schemahold.spi.state.HeldValueStore.Retention;
 import java.util.List;
@@ -24,7 +25,7 @@ final class Sweep {
         parked = within != null || parkedValues.isEmpty() ? null : parkedValues.retain();
         if (parked != null && tombstone != null) {
             // The rows that turn out to be kept lose the mark again.
-            parkedValues.replaceAll(row -> Packed.marked(row, tombstone));
+            parkedValues.replaceAll(row -> row.withSinkOnly(values -> values.deletedBy(tombstone)));
         }
     }
 

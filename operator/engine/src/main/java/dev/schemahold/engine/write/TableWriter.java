@@ -8,6 +8,8 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedColumn;
+import dev.schemahold.engine.state.ParkedCell;
+import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.spi.sink.Refill;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Stage;
@@ -17,7 +19,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,22 +29,21 @@ public abstract sealed class TableWriter permits KeyedWriter, KeylessWriter {
     private static final int FIRST_WITHDRAWAL = 16;
 
     final SinkTransaction tx;
-    /** With one for the {@link Extras}, which callers know nothing of, so a row may lack its last cell. */
     final RowLayout layout;
 
     final ParkedValues parkedValues;
     final Fitter fitter;
-    final Extras extras;
+    final SinkOnlyColumns sinkOnly;
     long changed;
     boolean removedRows;
     boolean lostOwnValues;
 
     TableWriter(SinkTransaction tx, RowLayout layout, Dialect dialect, ParkedValues parkedValues) {
         this.tx = tx;
-        this.layout = Extras.addedTo(layout, dialect);
+        this.layout = layout;
         this.parkedValues = parkedValues;
         fitter = new Fitter(this.layout, dialect, parkedValues, tx.longestValue());
-        extras = new Extras(tx, layout, dialect, parkedValues);
+        sinkOnly = new SinkOnlyColumns(tx, layout, dialect, parkedValues);
     }
 
     /**
@@ -53,16 +53,21 @@ public abstract sealed class TableWriter permits KeyedWriter, KeylessWriter {
      */
     public static TableWriter of(
             SinkTransaction tx, RowLayout layout, Dialect dialect, ParkedValues parkedValues, Instant now) {
-        return layout.keySize() == 0
-                ? new KeylessWriter(tx, layout, dialect, parkedValues)
+        return RowIdentity.of(layout, dialect) instanceof RowIdentity.WholeRow whole
+                ? new KeylessWriter(tx, whole, dialect, parkedValues)
                 : new KeyedWriter(tx, layout, dialect, parkedValues, now);
     }
 
     /** A set of rows that takes the place of the table's, or of those in a range. */
-    public interface Replacement {
-        void add(List<Row> rows);
+    public record Replacement(Consumer<List<Row>> onRows, Runnable onEnd) {
 
-        void finish();
+        public void add(List<Row> rows) {
+            onRows.accept(rows);
+        }
+
+        public void finish() {
+            onEnd.run();
+        }
     }
 
     /** Applies changes from the log, in order. */
@@ -70,21 +75,13 @@ public abstract sealed class TableWriter permits KeyedWriter, KeylessWriter {
 
     /** Adds rows that neither the table nor the parked values has. */
     public final void append(List<Row> rows) {
-        insert(rows, RowGroups.Sink.appending(tx));
+        insert(rows, RowGroups.Output.appending(tx));
     }
 
-    abstract void insert(List<Row> rows, RowGroups.Sink sink);
+    abstract void insert(List<Row> rows, RowGroups.Output sink);
 
     /** Writes whole rows over those with the same keys. */
     public abstract void merge(List<Row> rows);
-
-    /** Writes some cells of rows that are there. */
-    public abstract void patch(List<Row> rows);
-
-    /** Like {@link #patch}, but leaves alone the cells that are NULL and not parked. */
-    public void refresh(List<Row> rows) {
-        patch(rows);
-    }
 
     /**
      * Begins a replacement that writes only what differs, and keeps what the source never had in rows that stay.
@@ -115,16 +112,11 @@ public abstract sealed class TableWriter permits KeyedWriter, KeylessWriter {
 
     /** Whether any row may have a value in one of these columns, in the table or while it is out of it. */
     public final boolean hasValuesIn(List<Column> columns) {
-        return parkedValues.hasKept() || tx.countFilled(new Target(layout.table(), columns, 0), 1) > 0;
+        return parkedValues.hasSinkValues() || tx.countFilled(new Target(layout.table(), columns, 0), 1) > 0;
     }
 
     /** The cells of the row that a delete is for, as far as they are known. Null if it has no value in these other columns. */
     public abstract @Nullable Row withOwnValues(Row deleted, List<Column> own);
-
-    /** Sorts changes under a key that rows may share. It writes nothing. */
-    public Collisions collisions(List<RowChange> changes, List<List<String>> unread, boolean unsettled) {
-        throw new IllegalStateException("The table has no key");
-    }
 
     /**
      * Fits a page of parked rows again, and gives the writing of them. That may run on another thread while the next page is fitted.
@@ -138,35 +130,10 @@ public abstract sealed class TableWriter permits KeyedWriter, KeylessWriter {
 
     public abstract void truncate();
 
-    /** Begins a list of keys, whose end removes every other row. Its rows have only the key's cells. */
-    public Replacement keepOnly() {
-        throw new IllegalStateException("The table has no key");
-    }
-
-    /**
-     * Begins a {@link #reload} that forgets all that is parked, and what was discarded, except for the rows that are withdrawn from a keyed
-     * table. Those fare as the rows in it do, and come back at the end if they now fit.
-     */
-    public final Replacement rebuild() {
-        Set<Integer> routed = layout.cells().stream().map(CellMapping::id).collect(Collectors.toSet());
-        if (layout.keySize() == 0 || !parkedValues.hasKept()) {
-            parkedValues.clear();
-            return reload(null, List.of());
-        }
-        parkedValues.replaceAll(row -> row.withdrawn() ? row.undecided(routed) : null);
-        Replacement reload = reload(null, List.of());
-        return new Replacement() {
-            @Override
-            public void add(List<Row> rows) {
-                reload.add(rows);
-            }
-
-            @Override
-            public void finish() {
-                reload.finish();
-                parkedValues.inPages(page -> restore(page, Set.of()).run());
-            }
-        };
+    /** Begins a {@link #reload} that forgets all that is parked, and what was discarded. */
+    public Replacement rebuild() {
+        parkedValues.clear();
+        return reload(null, List.of());
     }
 
     /** Begins a replacement whose end runs a migration, so the table need not be ready before. */
@@ -195,21 +162,13 @@ public abstract sealed class TableWriter permits KeyedWriter, KeylessWriter {
     }
 
     final Replacement replacement(Target whole, Consumer<List<Row>> sink, Runnable end) {
-        return new Replacement() {
-            @Override
-            public void add(List<Row> rows) {
-                insert(rows, (target, fitted) -> {
+        return new Replacement(
+                rows -> insert(rows, (target, fitted) -> {
                     sink.accept(
                             target.columns().equals(whole.columns()) ? fitted : widen(target, fitted, whole.columns()));
                     return 0;
-                });
-            }
-
-            @Override
-            public void finish() {
-                end.run();
-            }
-        };
+                }),
+                end);
     }
 
     /** A cell that is left as it was is NULL in a row that is new. */
@@ -230,11 +189,6 @@ public abstract sealed class TableWriter permits KeyedWriter, KeylessWriter {
             count += cell != null && cell.role() == ParkedCell.Role.CAUSE ? row.copies() : 0;
         }
         return count;
-    }
-
-    /** A row with the cell for its {@link Extras}. */
-    final Row widened(Row row) {
-        return row.withUnsent(layout.cells().size() - row.size());
     }
 
     /** A row in which nothing is sent, but for as much of its key as is not parked. */

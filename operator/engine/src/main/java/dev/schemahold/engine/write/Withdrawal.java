@@ -1,11 +1,13 @@
 package dev.schemahold.engine.write;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.plan.CellMapping;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.engine.state.ParkedCell;
+import dev.schemahold.engine.state.ParkedRow;
+import dev.schemahold.engine.state.SinkOnlyValues;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.Target;
 import java.util.HashMap;
@@ -14,86 +16,58 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Takes rows out of a keyed table, because the destination cannot store their new keys. What they have there and the log did not send
- * may be its only copy, so it is parked under the new key, where the rest of the row joins it.
+ * Takes rows out of a keyed table, because the sink cannot store their new keys. What they have there and the log did not
+ * send may be its only copy, so it is parked under the new key, where the rest of the row joins it.
  */
-final class Withdrawal {
-    private static final String NO_EXTRAS = new Packed(List.of(), null).json();
-
-    private final TableWriter writer;
-    private final ParkedValues parkedValues;
-    private final List<CellMapping> mappings;
-    private final Keys keys;
-    private final Target key;
-
-    Withdrawal(TableWriter writer, Keys keys, Target key) {
-        this.writer = writer;
-        this.keys = keys;
-        this.key = key;
-        parkedValues = writer.parkedValues;
-        mappings = writer.layout.cells();
-    }
+record Withdrawal(SinkOnlyColumns table, Keys keys, Target key) {
 
     /** Takes moves from keys that fit, and gives how many rows it removed. */
     long of(List<KeyedFold.Move> moves) {
-        List<Row> leaving = moves.stream().map(this::oldKey).toList();
-        int[] unsent = IntStream.range(key.keySize(), mappings.size() - 1)
+        List<CellMapping> mappings = table.layout().cells();
+        List<Row> leaving = moves.stream()
+                .map(move -> requireNonNull(keys.fitted(move.from())))
+                .toList();
+        List<Integer> unsent = IntStream.range(key.keySize(), mappings.size())
                 .filter(i -> mappings.get(i).to() != null
                         && moves.stream().anyMatch(move -> move.to().isUnsent(i)))
-                .toArray();
-        Map<Row, Row> found = read(leaving, unsent);
-        Map<String, ParkedRow> parked =
-                parkedValues.find(moves.stream().map(move -> keys.id(move.to())).toList());
-        for (KeyedFold.Move move : moves) {
-            Row old = found.get(keys.comparable(oldKey(move)));
-            if (old != null) {
-                Map<Integer, ParkedCell> cells = cells(old, unsent, move.to());
-                String id = keys.id(move.to());
-                ParkedRow before = parked.get(id);
-                // Where a value is held, the table has only its stand-in.
-                cells.putAll(before == null ? Map.of() : before.cells());
-                parkedValues.put(before, new ParkedRow(id, keys.json(move.to()), cells, true, 1));
-            }
-        }
-        parkedValues.flush();
-        return writer.tx.delete(key, leaving);
-    }
-
-    private Row oldKey(KeyedFold.Move move) {
-        return requireNonNull(keys.fitted(move.from()));
-    }
-
-    /** By key, rows of the key, the given cells and the {@link Extras}. */
-    private Map<Row, Row> read(List<Row> leaving, int[] cells) {
+                .boxed()
+                .toList();
         List<Column> columns = Stream.concat(
                         key.columns().stream(),
-                        IntStream.of(cells).mapToObj(i -> mappings.get(i).column()))
+                        unsent.stream().map(i -> mappings.get(i).column()))
                 .toList();
         Query query = Query.where(key.columns(), leaving).locked();
-        Map<Row, Row> found = new HashMap<>();
-        writer.extras
-                .pack(columns, all -> writer.tx.read(new Target(key.table(), all, key.keySize()), query))
-                .forEach(row -> found.put(keys.comparable(row), row));
-        return found;
-    }
-
-    /** A NULL counts, or the column's default would replace it. */
-    private Map<Integer, ParkedCell> cells(Row old, int[] unsent, Row sent) {
-        Map<Integer, ParkedCell> cells = new TreeMap<>();
-        for (int i = 0; i < unsent.length; i++) {
-            if (sent.isUnsent(unsent[i])) {
-                put(cells, mappings.get(unsent[i]), old.text(key.keySize() + i));
+        Map<Row, SinkOnlyColumns.Withdrawn> found = new HashMap<>();
+        table.read(columns, all -> table.tx().read(new Target(key.table(), all, key.keySize()), query))
+                .forEach(old -> found.put(keys.comparable(old.row()), old));
+        Map<String, ParkedRow> parked = table.parkedValues()
+                .find(moves.stream().map(move -> keys.id(move.to())).toList());
+        for (int move = 0; move < moves.size(); move++) {
+            Row to = moves.get(move).to();
+            SinkOnlyColumns.Withdrawn old = found.get(keys.comparable(leaving.get(move)));
+            if (old == null) {
+                continue;
             }
+            Map<Integer, ParkedCell> cells = new TreeMap<>();
+            for (int i = 0; i < unsent.size(); i++) {
+                CellMapping mapping = mappings.get(unsent.get(i));
+                // A NULL counts, or the column's default would replace it.
+                if (to.isUnsent(unsent.get(i))) {
+                    cells.put(
+                            mapping.id(),
+                            ParkedCell.companion(
+                                    table.typeOf(mapping.column()), old.row().text(key.keySize() + i)));
+                }
+            }
+            // Where a value is held, the table has only its stand-in.
+            ParkedRow before = parked.get(keys.id(to));
+            cells.putAll(before == null ? Map.of() : before.cells());
+            SinkOnlyValues own = before == null || before.sinkOnly() == null ? old.values() : before.sinkOnly();
+            table.parkedValues().put(before, new ParkedRow(keys.id(to), keys.json(to), cells, own, true, 1));
         }
-        put(cells, mappings.get(mappings.size() - 1), requireNonNullElse(old.text(old.size() - 1), NO_EXTRAS));
-        return cells;
-    }
-
-    private void put(Map<Integer, ParkedCell> cells, CellMapping mapping, @Nullable String value) {
-        String type = parkedValues.rememberKept(mapping.column().type());
-        cells.put(mapping.id(), new ParkedCell(ParkedCell.Role.COMPANION, type, value, ""));
+        table.parkedValues().flush();
+        return table.tx().delete(key, leaving);
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.schemahold.engine.state.format.ParkedForms;
 import dev.schemahold.engine.state.format.FlowForms;
 import dev.schemahold.engine.state.format.HoldForms;
 import dev.schemahold.engine.state.format.TableForms;
@@ -69,7 +70,7 @@ class FixtureDocumentsTest {
             } else if (table.equals("spool") && bytes.startsWith("N")) {
                 check(TableForms.TOLD, bytes.substring(1));
             } else if (table.equals("held_values") && cells.contains(", -1, ")) {
-                check(TableForms.PACKED, bytes);
+                check(ParkedForms.SINK_ONLY, bytes);
             } else {
                 continue;
             }

@@ -5,11 +5,9 @@ import static dev.schemahold.engine.state.format.HoldForms.HOLD;
 import static dev.schemahold.engine.state.format.HoldForms.REQUEST;
 import static dev.schemahold.engine.state.format.PlanForms.CONTRACT;
 import static dev.schemahold.engine.state.format.PlanForms.FOLLOWUP;
-import static dev.schemahold.engine.state.format.PlanForms.MISFIT;
 import static dev.schemahold.engine.state.format.PlanForms.NOTICE;
 import static dev.schemahold.engine.state.format.PlanForms.PINS;
 import static dev.schemahold.engine.state.format.SchemaForms.COLUMN;
-import static dev.schemahold.engine.state.format.SchemaForms.DATA_TYPE;
 import static dev.schemahold.engine.state.format.SchemaForms.SOURCE_TABLE;
 import static dev.schemahold.spi.format.StoredForm.BOOLEAN;
 import static dev.schemahold.spi.format.StoredForm.INT;
@@ -26,17 +24,14 @@ import dev.schemahold.core.plan.AcceptedSchema;
 import dev.schemahold.engine.spool.SpoolEntry;
 import dev.schemahold.engine.state.CursorCheckpoint;
 import dev.schemahold.engine.state.DdlIntent;
-import dev.schemahold.engine.state.ParkedTally;
 import dev.schemahold.engine.state.SchemaEvent;
 import dev.schemahold.engine.state.SnapshotOffset;
 import dev.schemahold.engine.state.SpoolOffset;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.state.TrackedTable;
-import dev.schemahold.engine.write.Packed;
 import dev.schemahold.spi.format.StoredForm;
 import dev.schemahold.spi.source.Snapshot;
 import java.util.List;
-import java.util.Map;
 
 /** Where one table stands, at the source and in the destination. */
 public final class TableForms {
@@ -125,14 +120,6 @@ public final class TableForms {
                     json.nullable("lastTaker", TEXT, reads -> reads.snapshot().lastCollision()),
                     json.nullable("anchor", ANCHOR, reads -> reads.snapshot().checkpoint()))));
 
-    private static final StoredForm<ParkedTally> PARKED = object(json -> new ParkedTally(
-            json.required("held", LONG.byNumber(), ParkedTally::held),
-            json.required("entries", LONG, ParkedTally::entries),
-            json.required("bytes", LONG, ParkedTally::bytes),
-            json.required("largest", LONG, ParkedTally::largest),
-            json.required("types", DATA_TYPE.list(), ParkedTally::types),
-            json.optional("misfits", MISFIT.byNumber(), ParkedTally::misfits, Map.of())));
-
     public static final StoredForm<TableState> TABLE_STATE = object(json -> {
         SchemaEvent incoming = json.required("incoming", NOTICE, TableState::incoming);
         AcceptedSchema accepted = json.required("contract", CONTRACT, TableState::accepted);
@@ -144,7 +131,7 @@ public final class TableForms {
                 holds,
                 reads.backfills(),
                 reads.snapshot(),
-                json.required("parked", PARKED, TableState::parked),
+                json.required("parked", ParkedForms.TALLY, TableState::parked),
                 json.nullable("restoreAfter", TEXT, TableState::restoreAfter),
                 json.required("drained", OFFSET, TableState::drained),
                 json.nullable("redacted", TEXT, TableState::redacted));
@@ -173,19 +160,6 @@ public final class TableForms {
     public static final StoredForm<SpoolEntry.Schema> TOLD = object(json -> new SpoolEntry.Schema(
             json.required("notice", NOTICE, SpoolEntry.Schema::schemaEvent),
             json.required("stamp", TEXT, SpoolEntry.Schema::txId)));
-
-    private static final StoredForm<Packed.Value> PACKED_VALUE = object(json -> new Packed.Value(
-            json.required("id", TEXT, Packed.Value::id),
-            json.required("name", TEXT, Packed.Value::name),
-            json.required("type", TEXT, Packed.Value::type),
-            json.nullable("text", TEXT, Packed.Value::text)));
-
-    private static final StoredForm<Packed.Mark> PACKED_MARK = object(json -> new Packed.Mark(
-            json.required("column", TEXT, Packed.Mark::column), json.required("time", TEXT, Packed.Mark::time)));
-
-    public static final StoredForm<Packed> PACKED = object(json -> new Packed(
-            json.required("values", PACKED_VALUE.list(), Packed::values),
-            json.nullable("mark", PACKED_MARK, Packed::mark)));
 
     private TableForms() {}
 }

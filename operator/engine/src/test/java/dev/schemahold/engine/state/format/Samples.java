@@ -1,5 +1,7 @@
 package dev.schemahold.engine.state.format;
 
+import dev.schemahold.core.type.DataType;
+import dev.schemahold.engine.state.ParkedType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -27,6 +29,11 @@ final class Samples {
     }
 
     private Object any(Type type) {
+        if (type instanceof ParameterizedType generic && generic.getActualTypeArguments()[0] == ParkedType.class) {
+            // A parked type's name is that of the type which it stands for.
+            DataType named = of(DataType.class);
+            return Map.of(random.nextBoolean() ? ParkedType.ofSink(named) : ParkedType.ofSource(named), named);
+        }
         if (type instanceof ParameterizedType generic) {
             Type[] arguments = generic.getActualTypeArguments();
             List<Object> elements = Stream.generate(() -> any(arguments[0]))

@@ -10,11 +10,11 @@ import dev.schemahold.engine.inspect.SchemaSnapshot;
 import dev.schemahold.engine.spool.SpoolEntry;
 import dev.schemahold.engine.state.DdlIntent;
 import dev.schemahold.engine.state.FlowState;
+import dev.schemahold.engine.state.SinkOnlyValues;
 import dev.schemahold.engine.state.StoredStatus;
 import dev.schemahold.engine.state.SyncRequest;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.state.TrackedTable;
-import dev.schemahold.engine.write.Packed;
 import dev.schemahold.spi.format.StoredForm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +43,7 @@ class StoredFormsTest {
                 new Document<>("table", TableState.class, TableForms.TABLE_STATE),
                 new Document<>("intent", DdlIntent.class, TableForms.INTENT),
                 new Document<>("spool-notice", SpoolEntry.Schema.class, TableForms.TOLD),
-                new Document<>("packed", Packed.class, TableForms.PACKED),
+                new Document<>("packed", SinkOnlyValues.class, ParkedForms.SINK_ONLY),
                 new Document<>("request", Request.class, HoldForms.REQUEST),
                 new Document<>("history", HistoryEntry.class, HoldForms.HISTORY_ENTRY),
                 new Document<>("snapshot", SchemaSnapshot.class, SchemaForms.SCHEMA_SNAPSHOT));
