@@ -87,6 +87,9 @@ public final class CatalogDiff {
         }
         updates.replaceAll(hidden::withSuspects);
         updates.replaceAll(this::withDerived);
+        for (int i = 0; i < known.size(); i++) {
+            updates.set(i, updates.get(i).rereadingUnhidden(known.get(i)));
+        }
         unmatched = findUnmatched();
     }
 

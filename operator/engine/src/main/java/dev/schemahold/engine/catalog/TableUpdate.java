@@ -1,7 +1,14 @@
 package dev.schemahold.engine.catalog;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.engine.state.TrackedTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +18,34 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableUpdate(TrackedTable tracked, @Nullable SourceChanges sourceChanges) {
 
-    /** Tells the spool when there is source changes, or the rows that follow are laid out differently. */
+    /**
+     * Has the columns read again that were hidden in another way until now. Rows that were queued meanwhile lack their values, and
+     * behind a table hold no plan may ever see that they were hidden.
+     */
+    TableUpdate rereadingUnhidden(TrackedTable before) {
+        if (sourceChanges == null || !before.shape().id().equals(tracked.shape().id())) {
+            return this;
+        }
+        Map<Integer, String> now = policies(tracked);
+        Set<Integer> columns = new TreeSet<>();
+        policies(before).forEach((id, was) -> {
+            if (!was.isEmpty() && !was.equals(now.getOrDefault(id, was))) {
+                columns.add(id);
+            }
+        });
+        return new TableUpdate(
+                tracked,
+                sourceChanges.then(new SourceChanges(
+                        columns, Set.of(), List.of(), SourceChanges.Removal.NONE, false, false, sourceChanges.gone())));
+    }
+
+    private static Map<Integer, String> policies(TrackedTable table) {
+        return IntStream.range(0, table.columnPolicies().size())
+                .boxed()
+                .collect(toMap(i -> table.shape().columns().get(i).id(), table.columnPolicies()::get));
+    }
+
+    /** Tells the spool when the source has changed, or the rows that follow are laid out differently. */
     public static TableUpdate of(TrackedTable before, TrackedTable after, SourceChanges sourceChanges) {
         boolean same = before.shape().sameShape(after.shape())
                 && before.columnPolicies().equals(after.columnPolicies());
