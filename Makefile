@@ -11,7 +11,7 @@ KNOWN_CONNECTORS := $(sort $(patsubst $(SERVICES),%,$(wildcard $(subst %,*,$(SER
 UNKNOWN_CONNECTORS := $(filter-out $(KNOWN_CONNECTORS),$(CONNECTORS))
 
 .DEFAULT_GOAL := help
-.PHONY: help demo sandbox test soak crowd bench test-argocd format dist image crds clean need-java need-maven need-conda
+.PHONY: help demo sandbox test test-fast soak crowd bench test-argocd format dist image crds clean need-java need-maven need-conda
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -25,6 +25,10 @@ sandbox: ## Start the same servers and the operator, and leave them running unti
 
 test: need-maven need-conda ## Run the linters and every test, on real servers; BOTH=1 runs every variant of the cases
 	$(MVN) --threads 2 $(if $(BOTH),-Dcases.bothWays) verify
+
+test-fast: need-maven ## Run the tests that need no server; SEED=7 replays one history of the simulation, SEEDS=2000 plays more
+	$(MVN) -q -Dquick -pl operator/simulation -am test \
+	  $(if $(SEED)$(SEEDS),-Dtest=SimulationTest -Dsurefire.failIfNoSpecifiedTests=false -Dsimulation.seeds=$(if $(SEED),$(SEED)-$(SEED),$(SEEDS)))
 
 soak: need-maven need-conda ## Play random histories under faults for MINUTES, from SEED or a random one
 	$(MVN) -Dquick -Dtest='Soak*Test,DirectionsTest' -Dsurefire.failIfNoSpecifiedTests=false -Dcases.everyMode -Dcases.bothWays \

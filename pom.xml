@@ -15,6 +15,7 @@
     <module>operator/engine</module>
     <module>operator/testkit</module>
     <module>operator/connectors</module>
+    <module>operator/simulation</module>
     <module>operator/suite</module>
     <module>operator/api</module>
     <module>operator/controller</module>

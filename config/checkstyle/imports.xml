@@ -32,8 +32,8 @@
   </subpackage>
 
   <!-- The SPI and the values in its signatures. Maven's enforcer keeps one connector from another. -->
-  <subpackage name="connectors" strategyOnMismatch="allowed">
-    <allow pkg="dev\.schemahold\.(spi|connectors|core\.(ddl|row|schema|settings|type))" regex="true"/>
+  <subpackage name="(connectors|simulation)" regex="true" strategyOnMismatch="allowed">
+    <allow pkg="dev\.schemahold\.(spi|connectors|simulation|core\.(ddl|row|schema|settings|type))" regex="true"/>
     <allow class="dev\.schemahold\.core\.(Digests|Failure|Problem|Reason)" regex="true"/>
     <disallow pkg="dev.schemahold"/>
     <disallow class="java.sql.DriverManager"/>

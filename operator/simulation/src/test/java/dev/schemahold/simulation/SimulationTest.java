@@ -1,0 +1,109 @@
+package dev.schemahold.simulation;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.HoldState;
+import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.settings.Mode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Plays the default seeds, or those that {@code -Dsimulation.seeds} names: so many, or a range such as {@code 500-900}. */
+class SimulationTest {
+    private static final String CHOSEN = System.getProperty("simulation.seeds", "");
+    private static final int DEFAULT_SEEDS = 100;
+    private static final int MOST_SHRUNK = 2;
+
+    private static final Set<String> REACHED = Collections.synchronizedSet(new TreeSet<>());
+    private static List<Run> failures;
+
+    @BeforeAll
+    static void play() {
+        String[] range = (CHOSEN.isEmpty() ? Integer.toString(DEFAULT_SEEDS) : CHOSEN).split("-", 2);
+        failures = LongStream.rangeClosed(
+                        range.length == 1 ? 1 : Long.parseLong(range[0]), Long.parseLong(range[range.length - 1]))
+                .parallel()
+                .mapToObj(seed -> {
+                    Run run = Run.of(seed);
+                    REACHED.addAll(run.trace().reached);
+                    return run;
+                })
+                .filter(run -> run.failure() != null)
+                .toList();
+    }
+
+    @Test
+    void everyHistoryKeepsThePromises() {
+        Map<String, List<Run>> byKind =
+                failures.stream().collect(Collectors.groupingBy(Run::kind, LinkedHashMap::new, Collectors.toList()));
+        Violation.unless(
+                failures.isEmpty(),
+                () -> "These seeds fail:\n"
+                        + byKind.values().stream()
+                                .map(runs -> "  " + runs.stream().map(Run::seed).toList() + " "
+                                        + runs.get(0).summary() + "\n")
+                                .collect(joining())
+                        + byKind.values().stream()
+                                .limit(MOST_SHRUNK)
+                                .map(runs -> "\n" + runs.get(0).shrunk().report() + "\n")
+                                .collect(joining()));
+    }
+
+    @Test
+    void theDefaultSeedsReachEachKindOfHoldFaultAndAction() {
+        assumeTrue(CHOSEN.isEmpty(), "other seeds were chosen");
+        List<String> wanted = new ArrayList<>();
+        Stream.of(Action.values()).forEach(action -> wanted.add("action " + action));
+        Stream.of(Scope.values()).forEach(scope -> wanted.add("scope " + scope));
+        Stream.of(HoldState.values()).forEach(state -> wanted.add("state " + state));
+        Stream.of(Mode.CDC, Mode.INCREMENTAL, Mode.FULL).forEach(mode -> wanted.add("mode " + mode));
+        Stream.of(Cluster.Fault.values())
+                .forEach(fault -> Stream.of("", " at a commit", " at DDL")
+                        .forEach(where -> wanted.add("fault " + fault + where)));
+        // The others take a tap, partitions, a log that leaves doubt, another server, or changes by hand to the sink's
+        // shape.
+        Set<Change.Kind> others = Set.of(
+                Change.Kind.ROWS_NOT_SENT,
+                Change.Kind.ROWS_REPEATED,
+                Change.Kind.ROW_MOVED,
+                Change.Kind.VALUES_UNCERTAIN,
+                Change.Kind.SERVER_CHANGED,
+                Change.Kind.TABLE_EXISTS,
+                Change.Kind.TABLE_MISSING,
+                Change.Kind.COLUMN_MISSING,
+                Change.Kind.COLUMN_ALTERED,
+                Change.Kind.TOO_MANY_COLUMNS,
+                Change.Kind.COLUMN_MASKED,
+                Change.Kind.ROWS_MISSING);
+        Stream.of(Change.Kind.values())
+                .filter(kind -> !others.contains(kind))
+                .forEach(kind -> wanted.add("hold " + kind));
+
+        assertThat(REACHED).containsAll(wanted);
+    }
+
+    @Test
+    void aSeedDecidesEveryCall() {
+        for (long seed = 1; seed <= 4; seed++) {
+            Trace first = Run.of(seed).trace();
+            Trace second = Run.of(seed).trace();
+
+            assertThat(second.lines).isEqualTo(first.lines);
+            assertThat(second.calls).isEqualTo(first.calls);
+        }
+    }
+}

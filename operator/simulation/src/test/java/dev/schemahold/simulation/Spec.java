@@ -1,0 +1,79 @@
+package dev.schemahold.simulation;
+
+import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.DestinationSettings.Deletes;
+import dev.schemahold.core.settings.DestinationSettings.DroppedColumns;
+import dev.schemahold.core.settings.DestinationSettings.Truncates;
+import dev.schemahold.core.settings.DestinationSettings.Versioning;
+import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.core.settings.Schedule;
+import dev.schemahold.core.settings.SourceSettings;
+import dev.schemahold.engine.Limits;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The Pipeline as it stands. */
+final class Spec {
+    static final String SOURCE_SCHEMA = "shop";
+    static final String SINK_SCHEMA = "warehouse";
+
+    final Limits limits;
+    final Versioning versioning;
+    final DroppedColumns droppedColumns;
+    final Truncates truncates;
+    final Deletes deletes;
+    final List<StreamSpec> streams = new ArrayList<>();
+    boolean suspend;
+
+    Spec(Dice dice) {
+        limits = new Limits(dice.of(1, 2, 2, 3), dice.of(1, 1, 2000), Long.MAX_VALUE);
+        versioning = dice.of(Versioning.values());
+        droppedColumns = dice.of(DroppedColumns.KEEP, DroppedColumns.KEEP, DroppedColumns.HOLD, DroppedColumns.DROP);
+        truncates = dice.of(Truncates.APPLY, Truncates.APPLY, Truncates.HOLD, Truncates.IGNORE);
+        deletes = dice.oneIn(6) ? Deletes.SOFT : Deletes.HARD;
+    }
+
+    FlowSettings settings(Endpoint source, Endpoint sink) {
+        Schedule often = new Schedule.Every(Duration.ofSeconds(10));
+        return new FlowSettings(
+                "shop",
+                "shop",
+                suspend,
+                often,
+                Duration.ZERO,
+                Long.MAX_VALUE,
+                new SourceSettings(
+                        source,
+                        often,
+                        streams.stream()
+                                .filter(stream -> !stream.removed)
+                                .map(StreamSpec::settings)
+                                .toList(),
+                        List.of(),
+                        true,
+                        2,
+                        null),
+                new DestinationSettings(
+                        "sink",
+                        sink,
+                        SINK_SCHEMA,
+                        DestinationSettings.ExistingTables.HOLD,
+                        versioning,
+                        droppedColumns,
+                        Duration.ZERO,
+                        true,
+                        deletes,
+                        truncates,
+                        Duration.ofSeconds(1),
+                        DestinationSettings.WideDecimals.TEXT,
+                        false));
+    }
+
+    @Override
+    public String toString() {
+        return "roundRows=" + limits.roundRows() + " commitBytes=" + limits.commitBytes() + " versioning=" + versioning
+                + " droppedColumns=" + droppedColumns + " truncates=" + truncates + " deletes=" + deletes;
+    }
+}
