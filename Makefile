@@ -5,6 +5,7 @@ JAVA := "$${JAVA_HOME:+$$JAVA_HOME/bin/}java"
 IMAGE ?= schemahold:0.1.0
 MINUTES ?= 30
 RUNS ?= 3
+FAST_TESTS := **/core/**/*Test,**/spi/**/*Test,**/engine/**/*Test,**/simulation/**/*Test
 
 SERVICES := operator/connectors/%/src/main/resources/META-INF/services
 KNOWN_CONNECTORS := $(sort $(patsubst $(SERVICES),%,$(wildcard $(subst %,*,$(SERVICES)))))
@@ -27,8 +28,8 @@ test: need-maven need-conda ## Run the linters and every test, on real servers; 
 	$(MVN) --threads 2 $(if $(BOTH),-Dcases.bothWays) verify
 
 test-fast: need-maven ## Run the tests that need no server; SEED=7 replays one history of the simulation, SEEDS=2000 plays more
-	$(MVN) -q -Dquick -pl operator/simulation -am test \
-	  $(if $(SEED)$(SEEDS),-Dtest=SimulationTest -Dsurefire.failIfNoSpecifiedTests=false -Dsimulation.seeds=$(if $(SEED),$(SEED)-$(SEED),$(SEEDS)))
+	$(MVN) -q -Dquick -pl operator/simulation -am test -Dsurefire.failIfNoSpecifiedTests=false \
+	  $(if $(SEED)$(SEEDS),-Dtest=SimulationTest -Dsimulation.seeds=$(if $(SEED),$(SEED)-$(SEED),$(SEEDS)),-Dtest='$(FAST_TESTS)')
 
 soak: need-maven need-conda ## Play random histories under faults for MINUTES, from SEED or a random one
 	$(MVN) -Dquick -Dtest='Soak*Test,DirectionsTest' -Dsurefire.failIfNoSpecifiedTests=false -Dcases.everyMode -Dcases.bothWays \
