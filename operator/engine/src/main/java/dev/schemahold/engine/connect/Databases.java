@@ -25,7 +25,7 @@ public final class Databases {
 
     private final class Shared {
         final ExecutorService steps = scheduler.newPool("flow");
-        final ExecutorService copies = scheduler.newPool("copy");
+        final ExecutorService backfills = scheduler.newPool("backfill");
         final RequestCache requestCache = new RequestCache(scheduler);
 
         @Nullable
@@ -85,8 +85,8 @@ public final class Databases {
             return shared.requestCache;
         }
 
-        public Executor copies() {
-            return shared.copies;
+        public Executor backfills() {
+            return shared.backfills;
         }
 
         @Override
@@ -104,7 +104,7 @@ public final class Databases {
                 last = shared.store;
             }
             shared.steps.shutdown();
-            shared.copies.shutdown();
+            shared.backfills.shutdown();
             if (last != null) {
                 last.close();
             }

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 public final class RequestCache {
     private static final Duration FRESH = Duration.ofMillis(600);
 
-    private Map<String, Set<String>> mail = Map.of();
+    private Map<String, Set<String>> versions = Map.of();
     private final RateLimit reads;
 
     RequestCache(Scheduler scheduler) {
@@ -21,8 +21,8 @@ public final class RequestCache {
     /** The version of this flow's requests a moment ago. It takes the reading of every flow's. */
     public synchronized Set<String> of(String flow, Supplier<Map<String, Set<String>>> everyone) {
         if (reads.take()) {
-            mail = everyone.get();
+            versions = everyone.get();
         }
-        return mail.getOrDefault(flow, Set.of());
+        return versions.getOrDefault(flow, Set.of());
     }
 }

@@ -48,7 +48,7 @@ final class FlowRunner {
     private @Nullable FlowSettings settings;
     private Databases.@Nullable Use source;
     private Leases.@Nullable Lease lease;
-    private volatile @Nullable FlowWriter session;
+    private volatile @Nullable FlowWriter writer;
     private volatile @Nullable Feed feed;
     private IdlePeriod idlePeriod = IdlePeriod.NONE;
 
@@ -78,18 +78,18 @@ final class FlowRunner {
     }
 
     boolean writes() {
-        return session != null;
+        return writer != null;
     }
 
     /** Whether the last step found the flow at rest. */
-    boolean rests() {
-        FlowWriter writer = session;
-        return writer != null && ordered.isEmpty() && writer.rests();
+    boolean isIdle() {
+        FlowWriter current = writer;
+        return current != null && ordered.isEmpty() && current.isIdle();
     }
 
     /** Cuts short whatever is under way. Any thread. */
     void interrupt() {
-        FlowWriter now = session;
+        FlowWriter now = writer;
         if (now != null) {
             now.term().end(new Problem(Reason.LEASE_LOST, "the flow was stopped"));
         }
@@ -121,7 +121,7 @@ final class FlowRunner {
                 if (!view.report().problems().contains(problem)) {
                     LOG.warn("{} into {}: {}", now.pipeline(), now.destination().name(), problem.message());
                 }
-                view.trouble(problem);
+                view.showProblem(problem);
                 fail(problem);
             }
             return !backoff.gaveUp();
@@ -147,30 +147,30 @@ final class FlowRunner {
         if (lease != null && !lease.isHeld()) {
             throw new Failure(Reason.LEASE_LOST, "the connection that kept the flow's lease was lost");
         }
-        boolean looks = (session == null || !ordered.isEmpty()) && watching.take();
-        if (session == null && looks && role != Flow.Role.OBSERVE && !now.suspend() && hasWork()) {
+        boolean looks = (writer == null || !ordered.isEmpty()) && watching.take();
+        if (writer == null && looks && role != Flow.Role.OBSERVE && !now.suspend() && hasWork()) {
             begin(StateClient.of(now, destination), destination);
         }
-        FlowWriter writer = session;
+        FlowWriter current = writer;
         boolean more = false;
-        if (writer != null) {
-            waiting.forEach(writer::add);
+        if (current != null) {
+            waiting.forEach(current::add);
             waiting.clear();
-            more = writer.step(feed);
+            more = current.step(feed);
             if (!more && feed == null && now.source().pushed()) {
-                writer.idlePeriod().ifPresent(next -> {
+                current.idlePeriod().ifPresent(next -> {
                     resign();
                     idlePeriod = next;
                 });
             }
         }
-        if (looks && (writer == null || !ordered.isEmpty())) {
+        if (looks && (current == null || !ordered.isEmpty())) {
             watch(StateClient.of(now, destination));
         }
-        if ((writer != null || looks) && backoff.problem() != null) {
-            view.trouble(null);
+        if ((current != null || looks) && backoff.problem() != null) {
+            view.showProblem(null);
         }
-        if (writer != null || looks) {
+        if (current != null || looks) {
             backoff.succeed();
         }
         return more;
@@ -194,7 +194,7 @@ final class FlowRunner {
                 resources,
                 source == null ? null : source.store(),
                 destination.store(),
-                destination.copies(),
+                destination.backfills(),
                 destination.requestCache(),
                 wake);
         client.store().prepare(now.destination().lockTimeout());
@@ -206,7 +206,7 @@ final class FlowRunner {
                 source == null ? null : source.store().source(),
                 client.store(),
                 rows);
-        session = new FlowWriter(term, view.begin(client), view, role == Flow.Role.FOLLOW, means);
+        writer = new FlowWriter(term, view.begin(client), view, role == Flow.Role.FOLLOW, means);
     }
 
     /** Passes syncs to the writer as orders, and brings back their answers. */
@@ -261,8 +261,8 @@ final class FlowRunner {
     /** Keeps the capture from failing the source's own writes while no reader does, as when the flow is suspended or its destination is down. */
     private void guardWrites(FlowSettings now) {
         String capture = view.report().capture();
-        FlowWriter writer = session;
-        boolean unread = writer == null ? backoff.problem() != null || now.suspend() : !writer.readsLog();
+        FlowWriter current = writer;
+        boolean unread = current == null ? backoff.problem() != null || now.suspend() : !current.readsLog();
         if (capture == null || source == null || !unread || !writeGuard.ready() || !guardingWrites.take()) {
             return;
         }
@@ -282,11 +282,11 @@ final class FlowRunner {
     }
 
     private void resign() {
-        FlowWriter writer = session;
-        session = null;
-        if (writer != null) {
-            writer.close();
-            waiting.addAll(writer.left());
+        FlowWriter current = writer;
+        writer = null;
+        if (current != null) {
+            current.close();
+            waiting.addAll(current.left());
         }
         view.end();
         if (lease != null) {

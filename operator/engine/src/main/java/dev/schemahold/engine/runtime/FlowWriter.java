@@ -35,13 +35,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a flow for one {@link LeaseTerm}, a {@link #round} at a time. Whatever it throws ends it, and the next starts from the records. */
 final class FlowWriter implements AutoCloseable {
-    /** How long a flow has had nothing to do before it rests. */
-    private static final Duration CALM = Duration.ofSeconds(2);
+    /** How long a flow has had nothing to do before it counts as idle. */
+    private static final Duration IDLE_AFTER = Duration.ofSeconds(2);
 
-    /** How often a flow at rest goes through everything all the same, for what falls due with time. */
+    /** How often an idle flow goes through everything all the same, for what falls due with time. */
     private static final Duration ROUNDS = Duration.ofSeconds(30);
 
-    /** A round looks at every table. Where there are thousands, copies follow one another between rounds for so long per thousand. */
+    /** A round looks at every table. Where there are thousands, backfills follow one another between rounds for so long per thousand. */
     private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(100);
 
     private final LeaseTerm term;
@@ -66,7 +66,7 @@ final class FlowWriter implements AutoCloseable {
     private boolean caughtUp;
     private long activeAt;
 
-    /** The databases and threads that a session works with. */
+    /** The databases and threads that a writer works with. */
     record Means(
             Resources resources,
             @Nullable DatabaseClient source,
@@ -121,7 +121,7 @@ final class FlowWriter implements AutoCloseable {
         return logIngest.isOpen();
     }
 
-    /** Those who still wait, for the next session. */
+    /** Those who still wait, for the next term. */
     List<SyncWaiter> left() {
         return waiters.left();
     }
@@ -129,10 +129,10 @@ final class FlowWriter implements AutoCloseable {
     /** Does one round of everything that is due, and says whether another should follow at once. */
     boolean step(@Nullable Feed feed) {
         term.requireAlive();
-        if (feed == null && rests() && !stirred() && !rounds.take()) {
+        if (feed == null && isIdle() && !hasWork() && !rounds.take()) {
             return false;
         }
-        if (copiesGoOn()) {
+        if (backfillsGoOn()) {
             return false;
         }
         long commits = term.commits();
@@ -144,8 +144,8 @@ final class FlowWriter implements AutoCloseable {
         return more;
     }
 
-    /** Starts the next copies with no round, if it is too soon for one, and says whether any are under way. */
-    private boolean copiesGoOn() {
+    /** Starts the next backfills with no round, if it is too soon for one, and says whether any are under way. */
+    private boolean backfillsGoOn() {
         long pause = BETWEEN_ROUNDS.toNanos() * (cache.tables().size() / 1000);
         if (term.scheduler().nanoTime() - roundEnded >= pause || !checker.readable() || !backfills.underWay()) {
             return false;
@@ -156,11 +156,11 @@ final class FlowWriter implements AutoCloseable {
     }
 
     /** Whether nothing has happened for a while, so that steps may be rare and need not look at each table. */
-    boolean rests() {
-        return term.scheduler().nanoTime() - activeAt >= CALM.toNanos();
+    boolean isIdle() {
+        return term.scheduler().nanoTime() - activeAt >= IDLE_AFTER.toNanos();
     }
 
-    private boolean stirred() {
+    private boolean hasWork() {
         Instant now = term.clock().instant();
         return publisher.isBehind()
                 || polls.due()
@@ -181,41 +181,45 @@ final class FlowWriter implements AutoCloseable {
                 && cache.tables().stream().allMatch(table -> backfills.problem(table) == null);
     }
 
+    /** Gives each kind of work one turn, and says whether there is more that can be done at once. */
     private boolean round(@Nullable Feed feed) {
         backfills.collect();
-        poll();
-        boolean more = check();
+        readRequests();
+        boolean more = checkSchemas();
         backfills.dropObsolete();
         more |= jobs.step(work());
-        more |= waiters.order(holds, full());
         if (checker.readable()) {
             backfills.start(parkedFull());
         }
         more |= feed == null ? readLog() : feedIngest.step(feed, full(), jobs::delivering);
+        more |= waiters.queueResyncs(holds, full());
         jobs.forgetSnapshots(backfills::logPassedSnapshot);
         if (checker.readable() && !cache.checks().wanted() && logCapture.outOfStep()) {
             cache.checks().need();
         }
         more |= cache.checks().wanted() && checker.backoff().ready();
+        return conclude() || more;
+    }
 
+    /** Sees whether the flow has caught up, tells its own holds and those who wait, and says whether a job is ready. */
+    private boolean conclude() {
         boolean parkedFull = parkedFull();
         TableScheduler.Work work = work();
-        boolean idle = !(cache.checks().urgent() && checker.backoff().ready())
+        boolean done = !(cache.checks().urgent() && checker.backoff().ready())
                 && cache.tables().stream().noneMatch(table -> jobs.busy(table, work) || awaitsRead(table, parkedFull));
-        boolean checked = !cache.checks().urgent()
+        caughtUp = done
+                && !cache.checks().urgent()
                 && cache.checks().answered(cache.checks().asked());
-        caughtUp = idle && checked;
         if (caughtUp) {
             publisher.caughtUp();
         }
-        if (holds.step(
-                requests, caughtUp && problems().isEmpty(), table -> table.unplanned() && jobs.delivering(table))) {
-            more = true;
-        } else if (idle) {
-            waiters.idle(stopper(), this::problemOf);
+        boolean holdsChanged = holds.step(
+                requests, caughtUp && problems().isEmpty(), table -> table.unplanned() && jobs.delivering(table));
+        if (done && !holdsChanged) {
+            waiters.idle(whyWaitingIsFutile(), this::problemOf);
         }
         publish();
-        return more || (!idle && cache.tables().stream().anyMatch(table -> jobs.busy(table, work)));
+        return holdsChanged || (!done && cache.tables().stream().anyMatch(table -> jobs.busy(table, work)));
     }
 
     private TableScheduler.Work work() {
@@ -246,7 +250,7 @@ final class FlowWriter implements AutoCloseable {
                 && backfills.awaited(table, parkedFull, sourceFails());
     }
 
-    private void poll() {
+    private void readRequests() {
         if (polls.take()) {
             waiters.newIn(view.poll(term)).forEach(this::add);
         }
@@ -259,7 +263,7 @@ final class FlowWriter implements AutoCloseable {
         }
     }
 
-    private boolean check() {
+    private boolean checkSchemas() {
         FlowSettings settings = term.settings();
         Instant now = term.clock().instant();
         boolean routine = !cache.checks().wanted();
@@ -292,15 +296,16 @@ final class FlowWriter implements AutoCloseable {
             nextCheck = Collections.max(
                     List.of(Schedules.next(settings.schemaCheck(), now), now.plus(settings.checkCooldown())));
         }
-        // One that only the clock asked for is no reason to leave off resting.
+        // One that only the clock asked for is no reason to stop being idle.
         return !routine;
     }
 
     private boolean hasNothingToConfirm() {
         return logIngest.hasNothingToConfirm(requireNonNull(checker.diff()))
                 && !logCapture.isWithdrawing()
-                && !backfills.underWay()
-                && cache.tables().stream().noneMatch(backfills::awaitsCheck);
+                && cache.tables().stream()
+                        .noneMatch(table -> backfills.awaitsCheck(table)
+                                || (table.linked() && table.phase() instanceof Phase.Backfilling));
     }
 
     private boolean readLog() {
@@ -333,7 +338,7 @@ final class FlowWriter implements AutoCloseable {
                         && backfills.next(table, parkedFull).isPresent());
     }
 
-    /** Whether parked values alone have reached the limit. Queued changes do not stop a copy, whose end frees them. */
+    /** Whether parked values alone have reached the limit. Queued changes do not stop a backfill, whose end frees them. */
     private boolean parkedFull() {
         return cache.parkedBytes() >= term.settings().maxHeldBytes();
     }
@@ -360,12 +365,15 @@ final class FlowWriter implements AutoCloseable {
         return checker.backoff().gaveUp() || logIngest.backoff().gaveUp();
     }
 
-    /** Why waiting any longer is of no use. */
-    private @Nullable Problem stopper() {
+    private @Nullable Problem whyWaitingIsFutile() {
         return sourceFails() || full() ? problems().stream().findFirst().orElse(null) : null;
     }
 
     private void publish() {
+        if (waiters.anyFinished()) {
+            // Whatever ended an earlier term must not be in the answer to a sync that has succeeded since.
+            view.showProblem(null);
+        }
         if (publisher.publish(waiters.anyFinished(), this::problems)) {
             waiters.answer(view.report());
         }

@@ -29,13 +29,13 @@ final class RequestPoller {
     /** Whether there may be something new. Asking also shows that the destination has stopped answering. */
     boolean due() {
         if (looks.take()) {
-            Set<String> mail = requestCache.of(term.flow(), () -> {
+            Set<String> versions = requestCache.of(term.flow(), () -> {
                 try (FlowTransaction commit = new FlowTransaction(term)) {
                     return commit.reading().tx().requestVersions();
                 }
             });
-            due |= !mail.equals(seen);
-            seen = mail;
+            due |= !versions.equals(seen);
+            seen = versions;
         }
         return due;
     }

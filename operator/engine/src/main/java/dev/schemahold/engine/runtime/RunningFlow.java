@@ -32,7 +32,7 @@ public final class RunningFlow implements Flow {
     /** How often {@link #tick} is to be called. */
     public static final Duration TICK = Duration.ofMillis(250);
 
-    private static final int TICKS_AT_REST = 4;
+    private static final int IDLE_TICKS = 4;
     private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
 
     private final Resources resources;
@@ -101,7 +101,7 @@ public final class RunningFlow implements Flow {
         } finally {
             synchronized (this) {
                 stepping = false;
-                idleTicks = driver.rests() ? TICKS_AT_REST : 0;
+                idleTicks = driver.isIdle() ? IDLE_TICKS : 0;
                 if (more || again) {
                     wake();
                 }

@@ -93,7 +93,7 @@ final class StatusView {
     }
 
     /** Shows what keeps this process from the destination; null when nothing does. */
-    void trouble(@Nullable Problem now) {
+    void showProblem(@Nullable Problem now) {
         change(true, () -> problem = now);
     }
 

@@ -70,7 +70,7 @@ final class SyncWaiters {
     }
 
     /** Queues the reads that were ordered, once their tables are up to date. Returns whether it queued any. */
-    boolean order(PipelineHolds holds, boolean logPaused) {
+    boolean queueResyncs(PipelineHolds holds, boolean logPaused) {
         boolean queued = false;
         for (SyncWaiter waiter : List.copyOf(waiting)) {
             Resync resync = waiter.resync;
@@ -80,7 +80,7 @@ final class SyncWaiters {
                 continue;
             }
             try {
-                queued |= order(waiter, resync, holds);
+                queued |= queue(waiter, resync, holds);
             } catch (Failure failure) {
                 if (failure.reason() != Reason.INVALID_STREAM) {
                     throw failure;
@@ -91,7 +91,7 @@ final class SyncWaiters {
         return queued;
     }
 
-    private boolean order(SyncWaiter waiter, Resync resync, PipelineHolds holds) {
+    private boolean queue(SyncWaiter waiter, Resync resync, PipelineHolds holds) {
         holds.onSource().ifPresent(hold -> {
             throw new Failure(Reason.INVALID_STREAM, "the whole pipeline is held. Release " + hold.name());
         });

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.schemahold.engine.state.format.ParkedForms;
 import dev.schemahold.engine.state.format.FlowForms;
 import dev.schemahold.engine.state.format.HoldForms;
+import dev.schemahold.engine.state.format.ParkedForms;
 import dev.schemahold.engine.state.format.TableForms;
 import dev.schemahold.spi.format.StoredForm;
 import java.io.IOException;
