@@ -47,7 +47,7 @@ final class Additions {
             if (mapping.present && mapping.seen.suspectOf() != null) {
                 suspect(builder, mapping, mapping.seen.suspectOf());
             }
-            if (mapping.seen.excluded() || !(mapping.present || builder.parked(mapping))) {
+            if (!builder.hasValuesToDeliver(mapping)) {
                 continue;
             }
             if (mapping.status == ColumnMapping.Status.EXCLUDED) {

@@ -137,6 +137,12 @@ final class PlanBuilder {
         return in.facts().parked().contains(mapping.id);
     }
 
+    /** Whether the stream takes the column, and the source sends values of it or some are still held. */
+    boolean hasValuesToDeliver(MappingBuilder mapping) {
+        return !mapping.seen.excluded()
+                && (mapping.present || (parked(mapping) && mapping.status != ColumnMapping.Status.EXCLUDED));
+    }
+
     boolean inKey(MappingBuilder mapping) {
         return key.contains(mapping.id);
     }

@@ -42,7 +42,7 @@ final class Retyping {
 
     static void plan(PlanBuilder builder) {
         for (MappingBuilder mapping : builder.mappings) {
-            if (mapping.placed() && !mapping.seen.excluded() && (mapping.present || builder.parked(mapping))) {
+            if (mapping.placed() && builder.hasValuesToDeliver(mapping)) {
                 new Retyping(builder, mapping).plan();
             }
         }
