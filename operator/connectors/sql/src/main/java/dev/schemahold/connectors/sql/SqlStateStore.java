@@ -13,22 +13,31 @@ public final class SqlStateStore implements StateStore {
 
     private final Sink sink;
     private final Leases leases;
-    private final StateTables tables;
+    private final Dialect dialect;
+    private @Nullable StateTables tables;
 
     public SqlStateStore(Sink sink, Leases leases, Dialect dialect) {
         this.sink = sink;
         this.leases = leases;
-        tables = new StateTables(dialect);
+        this.dialect = dialect;
+    }
+
+    /** Described on first use, which a source and a command that only checks a URL never come to. */
+    private synchronized StateTables tables() {
+        if (tables == null) {
+            tables = new StateTables(dialect);
+        }
+        return tables;
     }
 
     @Override
     public void prepare(Duration lockTimeout) {
-        tables.ensure(sink, lockTimeout);
+        tables().ensure(sink, lockTimeout);
     }
 
     @Override
     public StateTransaction begin(@Nullable String lease, Duration lockTimeout) {
-        return new SqlStateTransaction(sink.begin(lease, lockTimeout), tables);
+        return new SqlStateTransaction(sink.begin(lease, lockTimeout), tables());
     }
 
     @Override
