@@ -1,6 +1,6 @@
 package dev.schemahold.engine;
 
-import dev.schemahold.engine.connect.Databases;
+import dev.schemahold.spi.Threads;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -26,14 +26,14 @@ final class ThreadScheduler implements Scheduler {
     @Override
     public ExecutorService newPool(String name) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                THREADS, THREADS, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Databases.daemons(name));
+                THREADS, THREADS, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Threads.daemons(name));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }
 
     @Override
     public Runnable every(Duration period, Runnable task) {
-        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Databases.daemons("timer"));
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Threads.daemons("timer"));
         ScheduledFuture<?> unused =
                 timer.scheduleWithFixedDelay(task, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
         return timer::shutdownNow;
@@ -41,7 +41,7 @@ final class ThreadScheduler implements Scheduler {
 
     @Override
     public void loop(String name, BooleanSupplier step) {
-        Databases.daemons(name)
+        Threads.daemons(name)
                 .newThread(() -> {
                     boolean more = true;
                     while (more) {

@@ -4,6 +4,7 @@ import dev.schemahold.core.Digests;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.ColumnSettings;
+import dev.schemahold.core.settings.HiddenNames;
 import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.settings.StreamSettings;
 import java.util.Collections;
@@ -23,7 +24,7 @@ public record ColumnPolicy(boolean excluded, @Nullable Mask mask) {
 
     /** One for each of the table's columns. */
     public static List<ColumnPolicy> of(StreamSettings stream, SourceTable table, NameHistory nameHistory) {
-        boolean hidesNone = NameHistory.sensitiveIn(stream).isEmpty()
+        boolean hidesNone = HiddenNames.withIncluded(stream).isEmpty()
                 && nameHistory.suspects().isEmpty();
         return table.columns().stream()
                 .map(column -> hidesNone ? NONE : of(stream, column, nameHistory))
@@ -37,7 +38,7 @@ public record ColumnPolicy(boolean excluded, @Nullable Mask mask) {
 
     /** Whether the column is hidden for another reason than that {@code includeColumns} leaves it out. */
     public static boolean isSingledOut(StreamSettings stream, SourceColumn column, NameHistory nameHistory) {
-        return NameHistory.hiddenIn(stream).stream().anyMatch(name -> nameHistory.covers(name, column))
+        return HiddenNames.of(stream).stream().anyMatch(name -> nameHistory.covers(name, column))
                 || suspectOf(stream, column, nameHistory) != null;
     }
 
@@ -73,7 +74,7 @@ public record ColumnPolicy(boolean excluded, @Nullable Mask mask) {
         if (suspicion != null) {
             return suspicion + advice + unmask;
         }
-        for (String name : NameHistory.hiddenIn(stream)) {
+        for (String name : HiddenNames.of(stream)) {
             String ways = advice + unmask + ", or stop excluding or masking " + name;
             if (stream.includeColumns().isEmpty()
                     && !Collections.disjoint(nameHistory.ids().getOrDefault(name, List.of()), column.formerly())) {

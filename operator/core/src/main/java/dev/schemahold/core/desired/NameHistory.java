@@ -44,7 +44,7 @@ public record NameHistory(
             }
         }
         Map<String, List<Integer>> stillHidden = new TreeMap<>(vanished);
-        stillHidden.keySet().retainAll(hiddenIn(stream));
+        stillHidden.keySet().retainAll(HiddenNames.of(stream));
         return new NameHistory(next, suspects, stillHidden, resembles);
     }
 
@@ -97,18 +97,8 @@ public record NameHistory(
         return column.name().equals(name) || ids.getOrDefault(name, List.of()).contains(column.id());
     }
 
-    /** The names that decide what is hidden, where a typo would let values through. */
-    public static Set<String> sensitiveIn(StreamSettings stream) {
-        return HiddenNames.withIncluded(stream);
-    }
-
-    /** The names that the stream excludes or masks. */
-    public static Set<String> hiddenIn(StreamSettings stream) {
-        return HiddenNames.of(stream);
-    }
-
     static Set<String> namesIn(StreamSettings stream) {
-        Set<String> names = sensitiveIn(stream);
+        Set<String> names = HiddenNames.withIncluded(stream);
         names.addAll(stream.key());
         stream.groups().forEach(names::addAll);
         stream.columns().forEach(column -> names.add(column.name()));

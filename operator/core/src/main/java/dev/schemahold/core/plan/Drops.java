@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Step;
-import dev.schemahold.core.desired.NameHistory;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
@@ -15,6 +14,7 @@ import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Response;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.HiddenNames;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -55,7 +55,7 @@ final class Drops {
     /** Whether a column that the source no longer has was delivered in clear, under a name that the stream now hides. */
     private static boolean isHiddenByName(PlanBuilder builder, MappingBuilder mapping) {
         return mapping.seen.columnPolicy().isEmpty()
-                && NameHistory.hiddenIn(builder.in.settings().stream()).contains(mapping.seen.name());
+                && HiddenNames.of(builder.in.settings().stream()).contains(mapping.seen.name());
     }
 
     private static void exclude(PlanBuilder builder, MappingBuilder mapping) {

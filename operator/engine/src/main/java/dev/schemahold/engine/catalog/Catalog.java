@@ -8,10 +8,10 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.desired.Declared;
-import dev.schemahold.core.desired.NameHistory;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
+import dev.schemahold.core.settings.HiddenNames;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.state.Capture;
@@ -97,7 +97,7 @@ public record Catalog(
                         || named.contains(TablePattern.of(table.name())))
                 .toList();
         boolean hides = settings.streams().stream()
-                .anyMatch(stream -> !NameHistory.sensitiveIn(stream).isEmpty());
+                .anyMatch(stream -> !HiddenNames.withIncluded(stream).isEmpty());
         return new Catalog(
                 tables,
                 nonTables(source, settings, tables, known),

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
-import dev.schemahold.core.desired.NameHistory;
 import dev.schemahold.core.plan.AcceptedSchema;
 import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
+import dev.schemahold.core.settings.HiddenNames;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.state.Capture;
@@ -246,7 +246,7 @@ public final class CatalogDiff {
         Map<String, Problem> stalls = new HashMap<>();
         for (TrackedTable tracked : live) {
             StreamSettings stream = streamOf(tracked);
-            Set<String> unknown = NameHistory.sensitiveIn(stream);
+            Set<String> unknown = HiddenNames.withIncluded(stream);
             unknown.removeAll(seen.getOrDefault(stream.name(), Set.of()));
             // A feed checks the names itself, as it learns of columns and tables one at a time.
             if (!unknown.isEmpty() && !tracked.gone() && !stream.source().pushed()) {
@@ -268,7 +268,7 @@ public final class CatalogDiff {
 
     private Set<String> namesSeen(TrackedTable tracked, AcceptedSchema accepted) {
         Set<String> names = new HashSet<>(tracked.nameHistory().ids().keySet());
-        Set<String> hidden = NameHistory.hiddenIn(streamOf(tracked));
+        Set<String> hidden = HiddenNames.of(streamOf(tracked));
         accepted.mappings().stream()
                 .filter(mapping -> mapping.seen().columnPolicy().isEmpty())
                 .map(mapping -> mapping.seen().name())

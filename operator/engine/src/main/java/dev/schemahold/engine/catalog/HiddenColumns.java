@@ -7,6 +7,7 @@ import dev.schemahold.core.desired.NameHistory;
 import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.settings.HiddenNames;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.Values;
@@ -73,7 +74,7 @@ public final class HiddenColumns {
         this.compare = compare;
         anyHidden = settings.streams().stream()
                 .anyMatch(stream -> stream.source().rereadable()
-                        && !NameHistory.sensitiveIn(stream).isEmpty());
+                        && !HiddenNames.withIncluded(stream).isEmpty());
     }
 
     /** For the shapes that a log gives to any of these tables. */
@@ -115,7 +116,7 @@ public final class HiddenColumns {
         if (stream == null) {
             return null;
         }
-        if (NameHistory.sensitiveIn(stream).isEmpty()
+        if (HiddenNames.withIncluded(stream).isEmpty()
                 && tracked.nameHistory().suspects().isEmpty()) {
             return null;
         }
@@ -164,7 +165,7 @@ public final class HiddenColumns {
                 new TreeSet<>(compare.apply(before.shape(), shape).columns());
         fresh.forEach(column -> changed.add(column.id()));
         if (changed.isEmpty()
-                || (NameHistory.hiddenIn(stream).isEmpty()
+                || (HiddenNames.of(stream).isEmpty()
                         && suspected.nameHistory().suspects().isEmpty())) {
             return suspected;
         }
@@ -246,7 +247,7 @@ public final class HiddenColumns {
     /** A column can be given any other's name, place and type, and the table is then as if it had been dropped. */
     private static TrackedTable withVanished(SourceTable before, TrackedTable now, StreamSettings stream) {
         NameHistory nameHistory = now.nameHistory();
-        for (String name : NameHistory.hiddenIn(stream)) {
+        for (String name : HiddenNames.of(stream)) {
             if (nameHistory.find(name, before).isPresent()
                     && nameHistory.find(name, now.shape()).isEmpty()) {
                 nameHistory = nameHistory.vanishing(

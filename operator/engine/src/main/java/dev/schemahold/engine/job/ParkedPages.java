@@ -2,11 +2,11 @@ package dev.schemahold.engine.job;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
-import dev.schemahold.engine.connect.Databases;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.engine.state.ParkedTally;
 import dev.schemahold.engine.write.ParkedValues;
+import dev.schemahold.spi.Threads;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * this is closed, the job must leave its transaction alone.
  */
 final class ParkedPages implements AutoCloseable {
-    private static final ExecutorService HELPERS = Executors.newCachedThreadPool(Databases.daemons("ledger"));
+    private static final ExecutorService HELPERS = Executors.newCachedThreadPool(Threads.daemons("ledger"));
 
     private static final long PATIENCE_MILLIS = 1000;
 

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.desired.ColumnPolicy;
-import dev.schemahold.core.desired.NameHistory;
 import dev.schemahold.core.plan.AcceptedSchema;
 import dev.schemahold.core.plan.CellMapping;
 import dev.schemahold.core.plan.ColumnMapping;
@@ -16,6 +15,7 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.SourceColumn;
+import dev.schemahold.core.settings.HiddenNames;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.engine.spool.DeferredRows;
@@ -80,7 +80,7 @@ final class RedactJob {
 
     /** Differs whenever there may be more to do. */
     private static @Nullable String masks(Table table) {
-        Set<String> names = NameHistory.sensitiveIn(requireNonNull(table.stream()));
+        Set<String> names = HiddenNames.withIncluded(requireNonNull(table.stream()));
         return names.isEmpty()
                 ? null
                 : Digests.of(
