@@ -21,7 +21,7 @@ public interface Flow extends AutoCloseable {
     enum Role {
         /** Never takes the lease, and creates nothing. */
         OBSERVE,
-        /** Carries out requests and orders, and starts no incremental or full read by the clock. */
+        /** Carries out releases and syncs, and starts no incremental or full read by the clock. */
         ON_DEMAND,
         /** Keeps the destination in step. */
         FOLLOW

@@ -3,7 +3,7 @@ package dev.schemahold.engine;
 /**
  * How much work goes into one step.
  *
- * @param roundRows the rows that a copy commits at once, where it can resume
+ * @param roundRows the rows that a backfill commits at once, where it can resume
  * @param commitBytes the changes from a log after which the next source commit ends a batch
  * @param bufferedBytes how far all log readers together may read ahead
  */

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An order to read a table, or part of it, again.
+ * A request to read a table, or part of it, again.
  *
  * @param stream the table's name at the source
  * @param columns their names at the source; empty for all

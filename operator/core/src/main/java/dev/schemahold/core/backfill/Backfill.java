@@ -106,7 +106,7 @@ public record Backfill(
         if (other.kind != Kind.RELOAD || kind == Kind.FIRST) {
             return other.kind != Kind.FIRST || other.started() || kind == Kind.FIRST;
         }
-        // Only a reload removes rows, and one of the whole table may be held where an order for a range is not.
+        // Only a reload removes rows, and one of the whole table may be held where a request for a range is not.
         return kind == Kind.RELOAD && other.range == null && (approved != null || other.approved == null);
     }
 

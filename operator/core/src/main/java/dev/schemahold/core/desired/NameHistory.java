@@ -30,7 +30,7 @@ public record NameHistory(
         @Nullable TableName resembles) {
     public static final NameHistory NONE = new NameHistory(Map.of(), Map.of(), Map.of(), null);
 
-    /** These name history, having seen the table in this shape. Names that the stream no longer uses are forgotten. */
+    /** This history, having seen the table in this shape. Names that the stream no longer uses are forgotten. */
     public NameHistory after(StreamSettings stream, SourceTable table) {
         Map<String, List<Integer>> next = new TreeMap<>();
         for (String name : namesIn(stream)) {
@@ -48,7 +48,7 @@ public record NameHistory(
         return new NameHistory(next, suspects, stillHidden, resembles);
     }
 
-    /** These name history for a table that took another's place, where only the columns' names say which is which. */
+    /** This history for a table that took another's place, where only the columns' names say which is which. */
     public NameHistory movedTo(SourceTable before, SourceTable after) {
         Function<Integer, Optional<Integer>> namesake = id ->
                 before.column(id).flatMap(column -> after.column(column.name())).map(SourceColumn::id);

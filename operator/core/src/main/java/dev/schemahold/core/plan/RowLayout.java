@@ -95,7 +95,7 @@ public record RowLayout(
                 table.columnSlots());
     }
 
-    /** The layout of the key's columns. */
+    /** The cells of the key's columns. */
     public List<CellMapping> key() {
         return cells.subList(0, keySize);
     }

@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param id survives a rename; a table that is dropped and made again has another
  * @param columns where a source types each value, later columns of one name have its values of other types
  * @param key the ids of the columns that identify a row; empty when the source declares none
- * @param storage whatever the source needs to schema event, later, that values changed with no row event
+ * @param storage whatever the source needs to notice, later, that values changed with no row event
  */
 public record SourceTable(String id, TableName name, List<SourceColumn> columns, List<Integer> key, String storage) {
     private static final Interner<List<SourceColumn>> COLUMNS = new Interner<>();

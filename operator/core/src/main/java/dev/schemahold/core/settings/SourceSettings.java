@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param streams an exact name beats a pattern, and an earlier pattern a later one
  * @param excludeStreams what patterns leave out
  * @param initialLoad whether a new table's existing rows are copied
- * @param parallelism how many copies may read at once
+ * @param parallelism how many backfills may read at once
  * @param maxRetainedLogBytes log pinned at the source past which the flow gives it up
  */
 public record SourceSettings(

@@ -10,7 +10,7 @@ import java.util.Arrays;
  */
 public final class Oversized {
     /**
-     * The most that one row's values may take as text. On its way into a spool or a parked values a row is in memory about ten times
+     * The most that one row's values may take as text. On its way into the state store a row is in memory about ten times
      * over.
      */
     public static final long MOST_ROW_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 16, 480L << 20);

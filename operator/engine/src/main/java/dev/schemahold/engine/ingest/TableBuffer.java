@@ -51,7 +51,7 @@ final class TableBuffer {
     private StreamSettings stream;
     private @Nullable Masker masker;
     private boolean direct;
-    private boolean blind;
+    private boolean skipsRows;
     private boolean recheck;
     private @Nullable TableTransaction tx;
     private @Nullable Table saved;
@@ -77,7 +77,7 @@ final class TableBuffer {
 
     void row(String txId, RowChange change) {
         Masker now = masker == null ? masker() : masker;
-        if (blind) {
+        if (skipsRows) {
             return;
         }
         RowChange masked = change.map(now);
@@ -123,7 +123,7 @@ final class TableBuffer {
                 columnPolicies.set(i, new ColumnPolicy(true, null));
             }
         }
-        blind = rowsInDoubt();
+        skipsRows = rowsInDoubt();
         masker = new Masker(columnPolicies);
         return masker;
     }
@@ -139,10 +139,10 @@ final class TableBuffer {
                 commit.term().settings().destination().truncates();
         if (setting == DestinationSettings.Truncates.APPLY && direct) {
             flush();
-            deliverer().truncate(txId);
+            applier().truncate(txId);
         } else if (setting != DestinationSettings.Truncates.IGNORE
                 || stream.source().logged()) {
-            tell(SourceChanges.TRUNCATED, txId);
+            spoolSchemaEvent(SourceChanges.TRUNCATED, txId);
         }
     }
 
@@ -153,7 +153,7 @@ final class TableBuffer {
                     .filter(column -> event.guessed().contains(column.id()))
                     .map(SourceColumn::name)
                     .collect(toSet());
-            tell(SourceChanges.ofUncertain(names), txId);
+            spoolSchemaEvent(SourceChanges.ofUncertain(names), txId);
         }
         TrackedTable before = tracked;
         stream = before.streamAs(event.table().name(), commit.term().settings().source())
@@ -179,14 +179,14 @@ final class TableBuffer {
                 false,
                 false);
         if (TableUpdate.of(before, tracked, sourceChanges).sourceChanges() != null) {
-            tell(sourceChanges, "");
+            spoolSchemaEvent(sourceChanges, "");
         }
     }
 
     void gone() {
         tracked = tracked.unlinked().standing(true, false).doubting(Set.of());
         recheck = true;
-        tell(SourceChanges.GONE, "");
+        spoolSchemaEvent(SourceChanges.GONE, "");
     }
 
     /** The log has been compared with the catalog, so its columns are certain from here on. */
@@ -198,10 +198,10 @@ final class TableBuffer {
                 tracked.doubtful(), Set.of(), List.of(), SourceChanges.Removal.NONE, rowsInDoubt(), false, false);
         tracked = tracked.doubting(Set.of());
         masker = null;
-        tell(sourceChanges, "");
+        spoolSchemaEvent(sourceChanges, "");
     }
 
-    private void tell(SourceChanges sourceChanges, String txId) {
+    private void spoolSchemaEvent(SourceChanges sourceChanges, String txId) {
         defer(new SpoolEntry.Schema(tracked.schemaEvent(sourceChanges), txId));
     }
 
@@ -217,7 +217,7 @@ final class TableBuffer {
             return;
         }
         if (direct) {
-            deliverer().deliver(rows);
+            applier().deliver(rows);
         } else {
             queue(rows);
         }
@@ -229,7 +229,7 @@ final class TableBuffer {
         tracked = tracked.spooledTo(Spool.of(commit.writing(), tracked.id()).append(tracked.spooled(), batch, entry));
     }
 
-    private ChangeApplier deliverer() {
+    private ChangeApplier applier() {
         if (tx == null) {
             tx = new TableTransaction(commit, table);
         }

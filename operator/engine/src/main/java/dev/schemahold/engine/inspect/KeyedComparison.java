@@ -37,7 +37,7 @@ final class KeyedComparison {
     private static final int RANGE_ROWS = 10_000;
     private static final int LOOKUP_ROWS = 1000;
 
-    private final VerifiedTable subject;
+    private final VerifiedTable verified;
     private final RowLayout layout;
     private final Keys keys;
     private final Target target;
@@ -46,12 +46,12 @@ final class KeyedComparison {
     private final Tally tally = new Tally();
     private long rows;
 
-    KeyedComparison(VerifiedTable subject) {
-        this.subject = subject;
-        layout = subject.layout();
-        keys = new Keys(layout, subject.dialect());
-        compared = subject.compared();
-        Target plain = subject.target();
+    KeyedComparison(VerifiedTable verified) {
+        this.verified = verified;
+        layout = verified.layout();
+        keys = new Keys(layout, verified.dialect());
+        compared = verified.compared();
+        Target plain = verified.target();
         target = layout.deletedAt() == null
                 ? plain
                 : new Target(
@@ -59,22 +59,22 @@ final class KeyedComparison {
                         Stream.concat(plain.columns().stream(), Stream.of(layout.deletedAt()))
                                 .toList(),
                         plain.keySize());
-        key = subject.reader().key();
+        key = verified.reader().key();
     }
 
     Verification run() {
-        boolean summable = subject.summable();
+        boolean summable = verified.summable();
         boolean allEqual = summable;
         List<String> after = List.of();
         while (true) {
-            Selection range = new Selection(subject.reader().columns(), new Selection.All(), key, after, RANGE_ROWS);
-            Checksum there = subject.atSource(snapshot -> snapshot.checksum(range));
+            Selection range = new Selection(verified.reader().columns(), new Selection.All(), key, after, RANGE_ROWS);
+            Checksum there = verified.atSource(snapshot -> snapshot.checksum(range));
             boolean last = there.rows() < RANGE_ROWS;
             List<String> from = after;
             if (!summable
                     || !same(
                             there,
-                            subject.atDestination(tx -> tx.checksum(target, from, last ? List.of() : there.last())))) {
+                            verified.atDestination(tx -> tx.checksum(target, from, last ? List.of() : there.last())))) {
                 allEqual = false;
                 compare(range);
             }
@@ -87,7 +87,7 @@ final class KeyedComparison {
         if (!allEqual) {
             findExtras();
         }
-        return tally.of(subject, rows);
+        return tally.of(verified, rows);
     }
 
     private static boolean same(Checksum one, Checksum other) {
@@ -101,7 +101,7 @@ final class KeyedComparison {
         for (int from = 0; from < suspects.size(); from += LOOKUP_ROWS) {
             read(
                     byKeys(
-                            subject.reader().columns(),
+                            verified.reader().columns(),
                             suspects.subList(from, Math.min(suspects.size(), from + LOOKUP_ROWS))),
                     batch -> differences(batch).forEach(tally::add));
         }
@@ -112,15 +112,15 @@ final class KeyedComparison {
     }
 
     private void read(Selection selection, Consumer<List<Row>> sink) {
-        SnapshotReader reader = subject.reader();
-        subject.atSource(snapshot -> {
+        SnapshotReader reader = verified.reader();
+        verified.atSource(snapshot -> {
             reader.run(snapshot, selection, sink);
             return reader;
         });
     }
 
     private List<Verification.Difference> differences(List<Row> batch) {
-        return subject.withHeldValues((tx, parkedValues) -> {
+        return verified.withHeldValues((tx, parkedValues) -> {
             List<Row> fitted =
                     batch.stream().map(keys::fitted).filter(Objects::nonNull).toList();
             Map<Row, Row> delivered = new HashMap<>();
@@ -165,7 +165,7 @@ final class KeyedComparison {
         return IntStream.range(0, compared.length)
                 .filter(there::isNull)
                 .mapToObj(i -> layout.cells().get(compared[i]))
-                .filter(subject::leftUnfilled)
+                .filter(verified::leftUnfilled)
                 .map(CellMapping::name)
                 .collect(toSet());
     }
@@ -182,7 +182,7 @@ final class KeyedComparison {
             String actual = there.text(i);
             boolean equal = (value == null || actual == null)
                     ? Objects.equals(value, actual)
-                    : subject.expected(mapping, value).equals(Optional.of(subject.actual(mapping, actual)));
+                    : verified.expected(mapping, value).equals(Optional.of(verified.actual(mapping, actual)));
             if (!equal) {
                 columns.add(mapping.name());
             }
@@ -194,7 +194,7 @@ final class KeyedComparison {
     private Verification.Difference explain(
             Verification.Difference difference, Row row, @Nullable ParkedRow parked, Set<String> unfilled) {
         Map<Integer, ParkedCell> cells = parked == null ? Map.of() : parked.cells();
-        Optional<String> cause = Optional.ofNullable(parked).flatMap(subject::holdOn);
+        Optional<String> cause = Optional.ofNullable(parked).flatMap(verified::holdOn);
         boolean keptBack = parked != null && parked.keepsRow();
         String hold = null;
         for (int cell : compared) {
@@ -209,9 +209,9 @@ final class KeyedComparison {
                     ? keptBack && row.isNull(cell)
                     : kept.role() != ParkedCell.Role.DISCARDED && Objects.equals(kept.value(), row.text(cell));
             boolean awaited = (keptBack || difference.kind() == Verification.Kind.CHANGED)
-                    && subject.table().state().accepted().mappings().stream()
+                    && verified.table().state().accepted().mappings().stream()
                             .anyMatch(column -> column.id() == mapping.id() && column.stale());
-            Optional<String> reason = has ? cause : awaited ? subject.holdOn(mapping.id()) : Optional.empty();
+            Optional<String> reason = has ? cause : awaited ? verified.holdOn(mapping.id()) : Optional.empty();
             if (reason.isEmpty() && !unfilled.contains(mapping.name())) {
                 return difference;
             }
@@ -221,7 +221,7 @@ final class KeyedComparison {
     }
 
     private void findExtras() {
-        List<CellMapping> masked = layout.deletedAt() == null ? List.of() : subject.masked();
+        List<CellMapping> masked = layout.deletedAt() == null ? List.of() : verified.masked();
         List<Column> columns = Stream.of(
                         target.key().columns().stream(),
                         masked.stream().map(CellMapping::column),
@@ -232,7 +232,7 @@ final class KeyedComparison {
         List<String> after = List.of();
         while (true) {
             Query query = Query.all().page(target.key().columns(), after, LOOKUP_ROWS);
-            List<Row> page = subject.atDestination(tx -> tx.read(marks, query));
+            List<Row> page = verified.atDestination(tx -> tx.read(marks, query));
             if (page.isEmpty()) {
                 return;
             }
@@ -244,7 +244,7 @@ final class KeyedComparison {
                         sinkOnly.stream()
                                 .map(row -> row.first(target.keySize()))
                                 .toList());
-                subject.atDestination(tx -> tx.read(marks, again)).stream()
+                verified.atDestination(tx -> tx.read(marks, again)).stream()
                         .filter(this::live)
                         .forEach(row -> tally.add(
                                 new Verification.Difference(keys.text(row), Verification.Kind.EXTRA, List.of(), null)));
@@ -271,7 +271,7 @@ final class KeyedComparison {
                 page.stream().map(keys::text).filter(this::possible).toList();
         Set<Row> present = new HashSet<>();
         if (!possible.isEmpty()) {
-            subject.atSource(snapshot -> {
+            verified.atSource(snapshot -> {
                 snapshot.read(
                         byKeys(key, possible),
                         row -> Optional.ofNullable(keys.fitted(row))
@@ -288,8 +288,8 @@ final class KeyedComparison {
     private boolean possible(List<String> values) {
         return IntStream.range(0, values.size()).allMatch(i -> {
             CellMapping mapping = layout.cells().get(i);
-            ValueFit back = subject.dialect()
-                    .fit(mapping.column().type(), subject.dialect().map(mapping.from()));
+            ValueFit back = verified.dialect()
+                    .fit(mapping.column().type(), verified.dialect().map(mapping.from()));
             return back == ValueFit.NEVER || back.fit(values.get(i)) != null;
         });
     }

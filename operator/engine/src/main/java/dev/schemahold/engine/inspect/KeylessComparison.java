@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class KeylessComparison {
     private static final int MOST_ROWS = 200_000;
 
-    private final VerifiedTable subject;
+    private final VerifiedTable verified;
     private final int[] compared;
     private final Target target;
     private final Tally tally = new Tally();
@@ -35,24 +35,24 @@ final class KeylessComparison {
     /** The rows that are kept back, by the cells that are compared: a hold's name for each copy. */
     private final Map<Row, Deque<String>> keptBack = new HashMap<>();
 
-    KeylessComparison(VerifiedTable subject) {
-        this.subject = subject;
-        compared = subject.compared();
-        target = subject.target();
+    KeylessComparison(VerifiedTable verified) {
+        this.verified = verified;
+        compared = verified.compared();
+        target = verified.target();
     }
 
     Verification run() {
-        SnapshotReader reader = subject.reader();
+        SnapshotReader reader = verified.reader();
         Selection all = Selection.of(reader.columns(), new Selection.All());
-        Checksum there = subject.atSource(snapshot -> snapshot.checksum(all));
-        Checksum here = subject.atDestination(tx -> tx.checksum(target, List.of(), List.of()));
-        if (subject.summable() && there.rows() == here.rows() && there.digest().equals(here.digest())) {
-            return tally.of(subject, there.rows());
+        Checksum there = verified.atSource(snapshot -> snapshot.checksum(all));
+        Checksum here = verified.atDestination(tx -> tx.checksum(target, List.of(), List.of()));
+        if (verified.summable() && there.rows() == here.rows() && there.digest().equals(here.digest())) {
+            return tally.of(verified, there.rows());
         }
         if (Math.max(there.rows(), here.rows()) > MOST_ROWS) {
-            if (subject.summable() && subject.table().state().parked().held().isEmpty()) {
+            if (verified.summable() && verified.table().state().parked().held().isEmpty()) {
                 tally.add(new Verification.Difference(List.of(), Verification.Kind.CHANGED, List.of(), null));
-                return tally.of(subject, there.rows());
+                return tally.of(verified, there.rows());
             }
             throw new Failure(
                     Reason.INVALID_STREAM,
@@ -60,13 +60,13 @@ final class KeylessComparison {
                             + " rows, and checksums cannot decide. Name a key in its stream");
         }
         Map<Row, Integer> delivered = new HashMap<>();
-        subject.withHeldValues((tx, parkedValues) -> {
+        verified.withHeldValues((tx, parkedValues) -> {
             tx.read(target, Query.all()).forEach(row -> delivered.merge(actual(row), 1, Integer::sum));
             parkedValues.inPages(
                     page -> page.stream().filter(ParkedRow::keepsRow).forEach(this::note));
             return delivered;
         });
-        subject.atSource(snapshot -> {
+        verified.atSource(snapshot -> {
             reader.run(snapshot, all, batch -> batch.forEach(row -> match(row, delivered)));
             return reader;
         });
@@ -75,13 +75,13 @@ final class KeylessComparison {
                 .forEach(count -> Collections.nCopies(
                                 count, new Verification.Difference(List.of(), Verification.Kind.EXTRA, List.of(), null))
                         .forEach(tally::add));
-        return tally.of(subject, reader.count());
+        return tally.of(verified, reader.count());
     }
 
     private Row actual(Row row) {
         RowBuilder cells = new RowBuilder(compared.length);
         for (int i = 0; i < compared.length; i++) {
-            cells.add(row.isNull(i) ? null : subject.actual(mapping(i), row.required(i)));
+            cells.add(row.isNull(i) ? null : verified.actual(mapping(i), row.required(i)));
         }
         return cells.build();
     }
@@ -92,7 +92,7 @@ final class KeylessComparison {
             ParkedCell cell = parked.cells().get(mapping(i).id());
             cells.add(cell == null ? null : cell.value());
         }
-        subject.holdOn(parked)
+        verified.holdOn(parked)
                 .ifPresent(hold -> keptBack.computeIfAbsent(cells.build(), row -> new ArrayDeque<>())
                         .addAll(Collections.nCopies((int) Math.min(parked.copies(), MOST_ROWS), hold)));
     }
@@ -109,13 +109,13 @@ final class KeylessComparison {
         RowBuilder cells = new RowBuilder(compared.length);
         for (int i = 0; i < compared.length; i++) {
             String value = row.text(compared[i]);
-            Optional<String> expected = value == null ? Optional.empty() : subject.expected(mapping(i), value);
+            Optional<String> expected = value == null ? Optional.empty() : verified.expected(mapping(i), value);
             if (expected.isEmpty() && (value != null || !mapping(i).column().nullable())) {
                 tally.add(new Verification.Difference(
                         List.of(),
                         Verification.Kind.MISSING,
                         List.of(),
-                        subject.holdOn(mapping(i).id()).orElse(null)));
+                        verified.holdOn(mapping(i).id()).orElse(null)));
                 return;
             }
             cells.add(expected.orElse(null));
@@ -129,6 +129,6 @@ final class KeylessComparison {
     }
 
     private CellMapping mapping(int cell) {
-        return subject.layout().cells().get(compared[cell]);
+        return verified.layout().cells().get(compared[cell]);
     }
 }

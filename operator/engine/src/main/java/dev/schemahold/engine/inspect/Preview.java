@@ -183,7 +183,7 @@ final class Preview {
                                 PlanInputs.filled(settings, state.accepted(), desired, observed, site::hasValues)),
                         now),
                 Map.of());
-        // A stand-in that does not fit its column is found when the layout are made.
+        // A stand-in that does not fit its column is found when the layout is made.
         TablePlan standing = TablePlan.of(run);
         PlanInput left = standing.input();
         Optional.ofNullable(left.observed()).ifPresent(result -> results.put(result.name(), result));

@@ -19,14 +19,14 @@ final class Tally {
         }
     }
 
-    Verification of(VerifiedTable subject, long rows) {
+    Verification of(VerifiedTable verified, long rows) {
         return new Verification(
-                subject.table().tracked().stream().toString(),
+                verified.table().tracked().stream().toString(),
                 rows,
                 unexplained,
                 explained,
                 kept,
-                subject.unread(),
+                verified.unread(),
                 null);
     }
 }

@@ -44,7 +44,7 @@ record VerifiedTable(
         return table.state().incoming().shape();
     }
 
-    /** The positions of the layout that both ends have, the key's first. */
+    /** The positions of the cells that both ends have, the key's first. */
     int[] compared() {
         List<CellMapping> all = layout.cells();
         return IntStream.range(0, all.size())
@@ -88,7 +88,7 @@ record VerifiedTable(
                         () -> records, table.tracked().id(), table.state().parked())));
     }
 
-    /** The layout of the masked columns that both ends have. */
+    /** The cells of the masked columns that both ends have. */
     List<CellMapping> masked() {
         return Arrays.stream(compared())
                 .mapToObj(layout.cells()::get)

@@ -106,10 +106,10 @@ public final class Verifier {
             return skipped(name, "its table has changes that are still to be made. Run schemahold sync first");
         }
         try {
-            VerifiedTable subject = new VerifiedTable(client, source, table, stream, layout, settings.dialect());
-            return RowIdentity.of(layout, subject.dialect()) instanceof RowIdentity.WholeRow
-                    ? new KeylessComparison(subject).run()
-                    : new KeyedComparison(subject).run();
+            VerifiedTable verified = new VerifiedTable(client, source, table, stream, layout, settings.dialect());
+            return RowIdentity.of(layout, verified.dialect()) instanceof RowIdentity.WholeRow
+                    ? new KeylessComparison(verified).run()
+                    : new KeyedComparison(verified).run();
         } catch (Failure failure) {
             if (Problems.isOutage(failure.problem())) {
                 throw failure;

@@ -159,7 +159,7 @@ public final class ChangeApplier {
         }
     }
 
-    /** Where each cell mapping's cell is. One that was stored under another mask or exclusion than today's counts as unsent. */
+    /** Where each mapping's cell is. One that was stored under another mask or exclusion than today's counts as unsent. */
     private int[] cells() {
         SourceTable shape = tx.state().incoming().shape();
         List<ColumnPolicy> columnPolicies =

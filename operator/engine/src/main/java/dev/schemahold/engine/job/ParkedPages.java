@@ -53,7 +53,7 @@ final class ParkedPages implements AutoCloseable {
         return left > 0;
     }
 
-    /** An empty page is the parked values's end. */
+    /** An empty page is the end. */
     List<ParkedRow> next() {
         List<ParkedRow> page = ahead == null ? readHere() : await(ahead);
         ahead = null;

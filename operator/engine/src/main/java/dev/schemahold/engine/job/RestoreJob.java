@@ -41,7 +41,7 @@ final class RestoreJob {
         }
     }
 
-    /** How many of a column's held values would still be held under these layout. */
+    /** How many of a column's held values would still be held under this layout. */
     static long stillHeld(TableTransaction tx, RowLayout layout, int column) {
         TableWriter writer = tx.writer(layout);
         AtomicLong count = new AtomicLong();

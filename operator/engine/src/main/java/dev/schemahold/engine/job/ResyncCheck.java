@@ -18,7 +18,7 @@ final class ResyncCheck {
 
     private ResyncCheck() {}
 
-    static BackfillCause cause(Table table, Resync order) {
+    static BackfillCause cause(Table table, Resync syncRequest) {
         if (!table.source().sendsRows()) {
             throw refused("it is schemaOnly, so it has no rows to read");
         }
@@ -31,8 +31,8 @@ final class ResyncCheck {
         if (!table.state().accepted().established()) {
             throw refused("it has no table of its own yet. See schemahold status and schemahold holds");
         }
-        Resync.Range range = order.range();
-        if (order.columns().isEmpty() && range == null) {
+        Resync.Range range = syncRequest.range();
+        if (syncRequest.columns().isEmpty() && range == null) {
             return new BackfillCause.RebuildAsked(null, false);
         }
         if (!table.flows()) {
@@ -49,7 +49,9 @@ final class ResyncCheck {
             throw refused("it has no key, so it can only be read as a whole");
         }
         return new BackfillCause.PartAsked(
-                order.columns().stream().map(name -> mapping(table, name).id()).toList(),
+                syncRequest.columns().stream()
+                        .map(name -> mapping(table, name).id())
+                        .toList(),
                 range == null
                         ? null
                         : new Backfill.Range(rangeColumn(table, range.column()), range.from(), range.to()));

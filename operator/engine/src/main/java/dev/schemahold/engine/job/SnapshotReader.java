@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Reads some of a snapshot's rows, masks them, and hands them over in batches with a cell for each cell mapping. */
+/** Reads some of a snapshot's rows, masks them, and hands them over in batches with a cell for each mapping. */
 public final class SnapshotReader {
     /** Little enough for the sockets to buffer, so that neither server waits while the other is served. */
     private static final long BATCH_BYTES = 1 << 20;
@@ -30,7 +30,7 @@ public final class SnapshotReader {
     private long count;
     private List<String> last = List.of();
 
-    /** Reads the key, and those of the other layout that are wanted and that the source still has. */
+    /** Reads the key, and those of the other cells that are wanted and that the source still has. */
     public SnapshotReader(
             StreamSettings stream,
             SourceTable shape,

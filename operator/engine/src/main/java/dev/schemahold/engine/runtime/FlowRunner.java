@@ -44,7 +44,7 @@ final class FlowRunner {
     private final RateLimit guardingWrites;
     private final Backoff writeGuard;
     private final List<SyncWaiter> waiting = new ArrayList<>();
-    private final List<SyncWaiter> ordered = new ArrayList<>();
+    private final List<SyncWaiter> requested = new ArrayList<>();
     private @Nullable FlowSettings settings;
     private Databases.@Nullable Use source;
     private Leases.@Nullable Lease lease;
@@ -84,7 +84,7 @@ final class FlowRunner {
     /** Whether the last step found the flow at rest. */
     boolean isIdle() {
         FlowWriter current = writer;
-        return current != null && ordered.isEmpty() && current.isIdle();
+        return current != null && requested.isEmpty() && current.isIdle();
     }
 
     /** Cuts short whatever is under way. Any thread. */
@@ -147,7 +147,7 @@ final class FlowRunner {
         if (lease != null && !lease.isHeld()) {
             throw new Failure(Reason.LEASE_LOST, "the connection that kept the flow's lease was lost");
         }
-        boolean looks = (writer == null || !ordered.isEmpty()) && watching.take();
+        boolean looks = (writer == null || !requested.isEmpty()) && watching.take();
         if (writer == null && looks && role != Flow.Role.OBSERVE && !now.suspend() && hasWork()) {
             begin(StateClient.of(now, destination), destination);
         }
@@ -164,7 +164,7 @@ final class FlowRunner {
                 });
             }
         }
-        if (looks && (current == null || !ordered.isEmpty())) {
+        if (looks && (current == null || !requested.isEmpty())) {
             watch(StateClient.of(now, destination));
         }
         if ((current != null || looks) && backoff.problem() != null) {
@@ -179,7 +179,7 @@ final class FlowRunner {
     private boolean hasWork() {
         return feed != null
                 || !waiting.isEmpty()
-                || !ordered.isEmpty()
+                || !requested.isEmpty()
                 || idlePeriod.isOver(resources.clock().instant(), view.requests());
     }
 
@@ -209,34 +209,35 @@ final class FlowRunner {
         writer = new FlowWriter(term, view.begin(client), view, role == Flow.Role.FOLLOW, means);
     }
 
-    /** Passes syncs to the writer as orders, and brings back their answers. */
+    /** Passes syncs to the writer through the state store, and brings back their answers. */
     private void watch(StateClient client) {
 
         if (!waiting.isEmpty() && client.hasRecords()) {
             for (SyncWaiter waiter : List.copyOf(waiting)) {
-                SyncRequest order =
+                SyncRequest syncRequest =
                         new SyncRequest(Tokens.random(16), resources.clock().instant(), waiter.resync, false, null);
-                client.write(records -> records.save(order));
-                waiter.order = order.id();
+                client.write(records -> records.save(syncRequest));
+                waiter.syncRequest = syncRequest.id();
                 waiting.remove(waiter);
-                ordered.add(waiter);
+                requested.add(waiter);
             }
         }
-        List<SyncRequest> orders = ordered.isEmpty() ? List.of() : client.read(FlowRecords::orders, List.of());
+        List<SyncRequest> syncRequests =
+                requested.isEmpty() ? List.of() : client.read(FlowRecords::syncRequests, List.of());
         view.load(client);
-        for (SyncRequest order : orders) {
-            for (SyncWaiter waiter : List.copyOf(ordered)) {
-                if (order.done() && order.id().equals(waiter.order)) {
-                    client.write(records -> records.remove(order));
-                    ordered.remove(waiter);
-                    waiter.problem = order.problem();
+        for (SyncRequest syncRequest : syncRequests) {
+            for (SyncWaiter waiter : List.copyOf(requested)) {
+                if (syncRequest.done() && syncRequest.id().equals(waiter.syncRequest)) {
+                    client.write(records -> records.remove(syncRequest));
+                    requested.remove(waiter);
+                    waiter.problem = syncRequest.problem();
                     waiter.answer(view.report());
                 }
             }
         }
     }
 
-    /** Gives up a capture that name history too much log. That must work while the destination is down, as it is then that log piles up. */
+    /** Gives up a capture that pins too much log. That must work while the destination is down, as it is then that log piles up. */
     private void guard(FlowSettings now) {
         Long most = now.source().maxRetainedLogBytes();
         String capture = view.report().capture();
@@ -275,7 +276,7 @@ final class FlowRunner {
     }
 
     private void fail(Problem problem) {
-        for (List<SyncWaiter> waiters : List.of(waiting, ordered)) {
+        for (List<SyncWaiter> waiters : List.of(waiting, requested)) {
             waiters.forEach(waiter -> waiter.future.completeExceptionally(new Failure(problem)));
             waiters.clear();
         }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The time between tenures of a flow whose rows are pushed in. Any process may come with rows, so one that has none
+ * The time between lease terms of a flow whose rows are pushed in. Any process may come with rows, so one that has none
  * takes the lease only when there is a decision to carry out or a schema check is due.
  */
 record IdlePeriod(Instant until, Map<String, List<Request>> requests) {

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** When a flow's writer reads the orders and requests that others have left for it. */
+/** When a flow's writer reads the syncs and releases that others have left for it. */
 final class RequestPoller {
     private final LeaseTerm term;
     private final RequestCache requestCache;

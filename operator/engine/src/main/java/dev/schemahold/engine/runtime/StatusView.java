@@ -126,17 +126,17 @@ final class StatusView {
         }
     }
 
-    /** Reads what others may have written for the writer, and gives their orders. */
+    /** Reads what others may have written for the writer, and gives their sync requests. */
     List<SyncRequest> poll(LeaseTerm term) {
         synchronized (turn) {
             try (FlowTransaction commit = new FlowTransaction(term)) {
-                List<SyncRequest> orders = commit.reading().orders();
+                List<SyncRequest> syncRequests = commit.reading().syncRequests();
                 Map<String, List<Request>> now = commit.reading().requests();
                 if (!now.equals(requests)) {
                     requests = now;
                     readHistory(commit.reading());
                 }
-                return orders;
+                return syncRequests;
             }
         }
     }

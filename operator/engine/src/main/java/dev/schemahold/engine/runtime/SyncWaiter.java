@@ -7,7 +7,7 @@ import dev.schemahold.engine.report.FlowReport;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Someone who waits for the flow to catch up: in this process, or by an order in the destination. */
+/** Someone who waits for the flow to catch up: in this process, or by a request in the state store. */
 final class SyncWaiter {
     final CompletableFuture<FlowReport> future = new CompletableFuture<>();
 
@@ -19,9 +19,9 @@ final class SyncWaiter {
     @Nullable
     String table;
 
-    /** The id of the order that stands for it. */
+    /** The id of the stored request that stands for it. */
     @Nullable
-    String order;
+    String syncRequest;
 
     /** The check that it waits for. */
     long token;

@@ -29,7 +29,7 @@ final class SyncWaiters {
     private final BackfillScheduler backfills;
     private final List<SyncWaiter> waiting = new ArrayList<>();
     private final List<SyncWaiter> finished = new ArrayList<>();
-    private final Map<String, SyncRequest> orders = new HashMap<>();
+    private final Map<String, SyncRequest> syncRequests = new HashMap<>();
 
     SyncWaiters(StateCache cache, TableScheduler jobs, BackfillScheduler backfills) {
         this.cache = cache;
@@ -49,15 +49,15 @@ final class SyncWaiters {
         backfills.hasten();
     }
 
-    /** Gives a waiter for each order that is new, and removes those that nobody came back for. */
+    /** Gives a waiter for each stored request that is new, and removes those that nobody came back for. */
     List<SyncWaiter> newIn(List<SyncRequest> stored) {
         List<SyncWaiter> found = new ArrayList<>();
-        for (SyncRequest order : stored) {
-            if (order.at().plus(ORDERS_KEPT).isBefore(cache.term().clock().instant()) && order.done()) {
-                cache.write(records -> records.remove(order));
-            } else if (!order.done() && orders.putIfAbsent(order.id(), order) == null) {
-                SyncWaiter waiter = new SyncWaiter(order.resync());
-                waiter.order = order.id();
+        for (SyncRequest syncRequest : stored) {
+            if (syncRequest.at().plus(ORDERS_KEPT).isBefore(cache.term().clock().instant()) && syncRequest.done()) {
+                cache.write(records -> records.remove(syncRequest));
+            } else if (!syncRequest.done() && syncRequests.putIfAbsent(syncRequest.id(), syncRequest) == null) {
+                SyncWaiter waiter = new SyncWaiter(syncRequest.resync());
+                waiter.syncRequest = syncRequest.id();
                 found.add(waiter);
             }
         }
@@ -69,7 +69,7 @@ final class SyncWaiters {
         waiting.forEach(waiter -> waiter.token = token);
     }
 
-    /** Queues the reads that were ordered, once their tables are up to date. Returns whether it queued any. */
+    /** Queues the reads that were asked for, once their tables are up to date. Returns whether it queued any. */
     boolean queueResyncs(PipelineHolds holds, boolean logPaused) {
         boolean queued = false;
         for (SyncWaiter waiter : List.copyOf(waiting)) {
@@ -116,9 +116,10 @@ final class SyncWaiters {
         jobs.hasten();
         waiter.table = table.id();
         waiter.resync = null;
-        SyncRequest order = waiter.order == null ? null : orders.get(waiter.order);
-        if (order != null) {
-            cache.write(records -> records.save(new SyncRequest(order.id(), order.at(), null, false, null)));
+        SyncRequest syncRequest = waiter.syncRequest == null ? null : syncRequests.get(waiter.syncRequest);
+        if (syncRequest != null) {
+            cache.write(
+                    records -> records.save(new SyncRequest(syncRequest.id(), syncRequest.at(), null, false, null)));
         }
         return true;
     }
@@ -155,9 +156,9 @@ final class SyncWaiters {
     void answer(FlowReport report) {
         while (!finished.isEmpty()) {
             SyncWaiter waiter = finished.get(0);
-            SyncRequest order = waiter.order == null ? null : orders.remove(waiter.order);
-            if (order != null) {
-                cache.write(records -> records.save(order.ended(waiter.problem)));
+            SyncRequest syncRequest = waiter.syncRequest == null ? null : syncRequests.remove(waiter.syncRequest);
+            if (syncRequest != null) {
+                cache.write(records -> records.save(syncRequest.ended(waiter.problem)));
             }
             finished.remove(0).answer(report);
         }
@@ -166,7 +167,7 @@ final class SyncWaiters {
     /** Those in this process that have had no answer. */
     List<SyncWaiter> left() {
         return Stream.concat(finished.stream(), waiting.stream())
-                .filter(waiter -> waiter.order == null)
+                .filter(waiter -> waiter.syncRequest == null)
                 .toList();
     }
 }

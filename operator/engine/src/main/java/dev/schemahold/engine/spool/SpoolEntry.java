@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
 /** One piece of a table's queue, and its stored bytes. */
 public sealed interface SpoolEntry {
     /**
-     * A change of shape, or other source changes.
+     * A change of shape, or something else that happened to the table.
      *
      * @param txId of the transaction that it came with, when a snapshot that saw it makes it needless; else empty
      */
     record Schema(SchemaEvent schemaEvent, String txId) implements SpoolEntry {}
 
-    /** Row changes in the shape of the last schema event, each with the transaction id of its transaction. */
+    /** Row changes in the shape of the last schema event, each with the id of its transaction. */
     record Changes(List<String> txIds, List<RowChange> changes) implements SpoolEntry {}
 
     /**

@@ -62,8 +62,8 @@ public record FlowRecords(StateTransaction tx, String flow) {
         tx.saveDdlIntent(table, TableForms.INTENT.write(intent));
     }
 
-    public void save(SyncRequest order) {
-        tx.saveSyncRequest(flow, order.id(), FlowForms.ORDER.write(order));
+    public void save(SyncRequest syncRequest) {
+        tx.saveSyncRequest(flow, syncRequest.id(), FlowForms.ORDER.write(syncRequest));
     }
 
     public void save(String hold, Request request) {
@@ -78,12 +78,12 @@ public record FlowRecords(StateTransaction tx, String flow) {
         return tx.ddlIntent(table).map(TableForms.INTENT::read);
     }
 
-    public List<SyncRequest> orders() {
+    public List<SyncRequest> syncRequests() {
         return tx.syncRequests(flow).stream().map(FlowForms.ORDER::read).toList();
     }
 
-    public void remove(SyncRequest order) {
-        tx.removeSyncRequest(flow, order.id());
+    public void remove(SyncRequest syncRequest) {
+        tx.removeSyncRequest(flow, syncRequest.id());
     }
 
     /** The latest request of each route, by hold. */

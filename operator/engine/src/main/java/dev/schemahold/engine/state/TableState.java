@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Where one table stands in the destination. It is committed with the rows that it speaks of.
  *
  * @param incoming the shape of the next rows in its spool, with the source changes that no plan has dealt with
- * @param restoreAfter the last parked values row that has been fitted again, empty before the first; null when none is due
+ * @param restoreAfter the last parked row that has been fitted again, empty before the first; null when none is due
  * @param drained how much of its spool has been delivered
  * @param redacted names the masks and exclusions that its spool and parked values are known to be under; null for none
  */

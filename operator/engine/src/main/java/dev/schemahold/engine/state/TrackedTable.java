@@ -16,7 +16,7 @@ import java.util.TreeMap;
 
 /**
  * A source table as the flow last saw it, which may be well ahead of what has been delivered. Only the flow's own
- * thread writes it, so a copy that has the {@link TableState} never stands in the log's way.
+ * thread writes it, so a backfill that has the {@link TableState} never stands in the log's way.
  *
  * @param id the engine's own, under which everything about the table is kept
  * @param stream the last of its names that a stream matched

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells rows apart. Rows have a cell for each cell mapping, the key's first. */
+/** Tells rows apart. Rows have a cell for each mapping, the key's first. */
 public final class Keys {
     private static final int ID_LENGTH = 32;
     /** Every index takes a key of so many bytes. */
@@ -144,8 +144,8 @@ public final class Keys {
     }
 
     /**
-     * What the parked values keeps the row under, which is part of the stored format. A short key of whole numbers is spelled
-     * out, each after its length, so that rows which lie together in the table lie together in the parked values. Any other is
+     * What the row is parked under, which is part of the stored format. A short key of whole numbers is spelled
+     * out, each after its length, so that rows which lie together in the table are parked together. Any other is
      * digested.
      */
     public String id(Row row) {

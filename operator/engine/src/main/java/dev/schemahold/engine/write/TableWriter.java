@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Delivers rows to one table and its parked values, within a transaction. Rows have a cell for each cell mapping, and each method
+ * Delivers rows to one table and its parked values, within a transaction. Rows have a cell for each mapping, and each method
  * but {@link #restore} leaves nothing buffered.
  */
 public abstract sealed class TableWriter permits KeyedWriter, KeylessWriter {
@@ -73,7 +73,7 @@ public abstract sealed class TableWriter permits KeyedWriter, KeylessWriter {
     /** Applies changes from the log, in order. */
     public abstract void apply(List<RowChange> changes);
 
-    /** Adds rows that neither the table nor the parked values has. */
+    /** Adds rows that are neither in the table nor parked. */
     public final void append(List<Row> rows) {
         insert(rows, RowGroups.Output.appending(tx));
     }

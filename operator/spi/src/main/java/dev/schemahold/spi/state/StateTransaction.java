@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Writes that become durable together, each seeing those before it. Closing without a commit undoes them.
  *
  * <p>A flow is named by its Pipeline's id and its destination, and a table by an id that no other has in any flow.
- * States, requests, orders and history entries are documents: ASCII text that only the engine reads.
+ * States, requests and history entries are documents: ASCII text that only the engine reads.
  */
 public interface StateTransaction extends AutoCloseable {
 

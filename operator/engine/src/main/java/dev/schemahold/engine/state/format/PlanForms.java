@@ -26,7 +26,7 @@ import dev.schemahold.spi.format.StoredForm;
 import java.util.List;
 import java.util.Map;
 
-/** What the planner takes and gives: source changes of the source, the accepted schema, and what follows a migration. */
+/** What the planner takes and gives: changes at the source, the accepted schema, and what follows a migration. */
 final class PlanForms {
     private static final StoredForm<SourceChanges.Removal> NEWS_REMOVAL =
             constants(SourceChanges.Removal.values(), constant -> switch (constant) {
