@@ -32,6 +32,11 @@ public enum Reason {
         return needsPerson;
     }
 
+    /** Whether it is about a whole database, and not about the table that was being worked on. */
+    public boolean isOutage() {
+        return this == INVALID_CONNECTION || this == UNREACHABLE || this == AUTHENTICATION_FAILED || this == LEASE_LOST;
+    }
+
     public String label() {
         return Spelling.upperCamel(this);
     }

@@ -61,7 +61,8 @@ final class StreamSpec {
                 List.copyOf(excluded),
                 showsLast ? new StandIn(StandIn.Kind.LAST, null) : StandIn.NULL,
                 List.of(),
-                columns);
+                columns,
+                mode.capabilities());
     }
 
     @Override

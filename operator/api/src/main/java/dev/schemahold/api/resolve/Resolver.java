@@ -19,6 +19,7 @@ import dev.schemahold.core.settings.DestinationSettings.Truncates;
 import dev.schemahold.core.settings.DestinationSettings.Versioning;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Mask;
+import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.Schedule;
 import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.core.settings.SourceSettings;
@@ -102,9 +103,10 @@ public final class Resolver {
         TypeChanges typeChanges = here.map(StreamSpec.ForDestination::typeChanges)
                 .or(() -> Optional.ofNullable(stream.typeChanges()))
                 .orElse(requireNonNullElse(destination.typeChanges(), TypeChanges.REFUSE));
+        Mode mode = requireNonNullElse(stream.mode(), spec.source().mode());
         return new StreamSettings(
                 spec.source().pattern(stream.name()),
-                requireNonNullElse(stream.mode(), spec.source().mode()),
+                mode,
                 requireNonNullElse(stream.schemaPolicy(), requireNonNullElse(spec.schemaPolicy(), SchemaPolicy.ACCEPT)),
                 typeChanges,
                 requireNonNullElse(stream.suspend(), false) || PipelineCheck.refuses(spec, stream),
@@ -117,7 +119,8 @@ public final class Resolver {
                 stream.excludeColumns(),
                 stream.held() == null ? StandIn.NULL : new StandIn(stream.held(), stream.heldValue()),
                 stream.groups(),
-                stream.columns().stream().map(this::column).toList());
+                stream.columns().stream().map(this::column).toList(),
+                mode.capabilities());
     }
 
     private ColumnSettings column(ColumnSpec column) {

@@ -26,6 +26,28 @@ public record Finding(
     /** The subject of a finding that keeps back the whole table. */
     public static final String TABLE = "table";
 
+    /** One that keeps back no column's values. */
+    public static Finding of(String subject, Scope scope, List<Change> changes, String message, List<Action> actions) {
+        return new Finding(subject, scope, changes, message, 0, false, actions, "");
+    }
+
+    /** The same for one change, whose description its message begins with. */
+    public static Finding of(String subject, Scope scope, Change change, String more, List<Action> actions) {
+        return of(subject, scope, List.of(change), change.describe() + more, actions);
+    }
+
+    public Finding of(List<Change> others) {
+        return new Finding(subject, scope, others, message, column, lazy, actions, setting);
+    }
+
+    public Finding holding(int valuesOf, boolean onlyWhileParked) {
+        return new Finding(subject, scope, changes, message, valuesOf, onlyWhileParked, actions, setting);
+    }
+
+    public Finding endedBy(String field) {
+        return new Finding(subject, scope, changes, message, column, lazy, actions, field);
+    }
+
     /** Equal for two findings when they are the same hold. */
     public String signature() {
         return signature(subject, changes);

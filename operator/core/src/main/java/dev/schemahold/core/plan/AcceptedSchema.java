@@ -1,8 +1,10 @@
 package dev.schemahold.core.plan;
 
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.schema.TableName;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,17 @@ public record AcceptedSchema(
 
     public static final AcceptedSchema NONE =
             new AcceptedSchema(null, "", "", List.of(), List.of(), 0, Set.of(), null, SinkOnlyData.NONE);
+
+    /** With no table, and so no columns. Their ids are never used again. */
+    AcceptedSchema withoutTable(Set<String> discarded) {
+        return new AcceptedSchema(null, "", "", List.of(), List.of(), lastId, discarded, null, SinkOnlyData.NONE);
+    }
+
+    AcceptedSchema dismissing(Finding finding) {
+        Set<String> all = new TreeSet<>(dismissed);
+        all.add(finding.signature());
+        return new AcceptedSchema(table, source, sourceName, mappings, key, lastId, all, deletedAt, sinkOnly);
+    }
 
     public boolean established() {
         return table != null;

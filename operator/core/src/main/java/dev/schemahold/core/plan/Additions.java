@@ -88,15 +88,9 @@ final class Additions {
         Change change =
                 mapping.placed() ? Change.ofColumn(Change.Kind.VALUES_UNCERTAIN, name, null, null) : change(mapping);
         String message = name + " is not read, as it may have masked or excluded values: " + why;
-        builder.raise(new Finding(
-                "suspect:" + mapping.id,
-                Scope.COLUMN,
-                List.of(change),
-                message,
-                0,
-                false,
-                List.of(Action.DISCARD),
-                "excludeColumns: [" + name + "]"));
+        builder.raise(
+                Finding.of("suspect:" + mapping.id, Scope.COLUMN, List.of(change), message, List.of(Action.DISCARD))
+                        .endedBy("excludeColumns: [" + name + "]"));
     }
 
     /** Rows with no key can be neither masked in place nor, when they were pushed in, read again. */
@@ -187,16 +181,15 @@ final class Additions {
         } else if (room && response == Response.VERSION) {
             builder.carried.add(change);
         } else {
-            Finding finding = new Finding(
-                    mapping.values(),
-                    RowLayout.holdsRow(builder.in, mapping.mapping(), false, null) ? Scope.ROW : Scope.CELL,
-                    List.of(change),
-                    origin.name() + " is " + origin.type() + ", and its values of type " + mapping.seen.type()
-                            + " need a column of their own" + (room ? "" : ", for which the table has no room"),
-                    mapping.id,
-                    true,
-                    room ? ACTIONS : List.of(Action.DISCARD),
-                    room ? "schemaPolicy: version" : "");
+            Finding finding = Finding.of(
+                            mapping.values(),
+                            RowLayout.holdsRow(builder.in, mapping.mapping(), false, null) ? Scope.ROW : Scope.CELL,
+                            List.of(change),
+                            origin.name() + " is " + origin.type() + ", and its values of type " + mapping.seen.type()
+                                    + " need a column of their own" + (room ? "" : ", for which the table has no room"),
+                            room ? ACTIONS : List.of(Action.DISCARD))
+                    .holding(mapping.id, true)
+                    .endedBy(room ? "schemaPolicy: version" : "");
             if (!PlanBuilder.carries(builder.raise(finding))) {
                 builder.blocked.add(mapping.id);
                 return;
@@ -224,8 +217,9 @@ final class Additions {
     private static boolean ask(
             PlanBuilder builder, MappingBuilder mapping, Change change, String message, List<Action> actions) {
         String setting = "excludeColumns: [" + mapping.seen.name() + "]";
-        Action decision = builder.raise(new Finding(
-                mapping.values(), Scope.COLUMN, List.of(change), message, mapping.id, false, actions, setting));
+        Action decision = builder.raise(Finding.of(mapping.values(), Scope.COLUMN, List.of(change), message, actions)
+                .holding(mapping.id, false)
+                .endedBy(setting));
         if (decision == Action.REPLACE_COLUMN) {
             String name = SinkColumns.foreign(builder, mapping.seen.column().name())
                     .orElseThrow()

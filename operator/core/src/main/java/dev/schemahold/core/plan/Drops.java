@@ -92,8 +92,8 @@ final class Drops {
 
     private static boolean offerRemoval(PlanBuilder builder, MappingBuilder mapping, Change change) {
         List<Action> actions = List.of(Action.APPLY, Action.DISCARD);
-        return PlanBuilder.carries(builder.raise(new Finding(
-                "excluded:" + mapping.id, Scope.COLUMN, List.of(change), change.describe(), 0, false, actions, "")));
+        return PlanBuilder.carries(
+                builder.raise(Finding.of("excluded:" + mapping.id, Scope.COLUMN, change, "", actions)));
     }
 
     private static void dropped(PlanBuilder builder, MappingBuilder mapping) {
@@ -148,15 +148,9 @@ final class Drops {
     private static void ask(PlanBuilder builder, MappingBuilder mapping, String reason) {
         Change change = change(mapping);
         String setting = builder.respond(Difference.COLUMN_DROPPED) == Response.CARRY ? "droppedColumns: keep" : "";
-        Action decision = builder.raise(new Finding(
-                "dropped:" + mapping.id,
-                Scope.COLUMN,
-                List.of(change),
-                change.describe() + ", and " + reason,
-                0,
-                false,
-                ACTIONS,
-                setting));
+        Action decision =
+                builder.raise(Finding.of("dropped:" + mapping.id, Scope.COLUMN, change, ", and " + reason, ACTIONS)
+                        .endedBy(setting));
         if (decision == Action.DISCARD) {
             mapping.status = ColumnMapping.Status.KEPT;
         } else if (decision != null) {

@@ -32,19 +32,20 @@ final class Misfits {
                 mapping.seen.name(),
                 mapping.seen.type(),
                 column.type() + (required ? " not null" : ""));
-        Finding finding = new Finding(
-                mapping.values(),
-                RowLayout.holdsRow(builder.in, mapping.mapping(), builder.inKey(mapping), column)
-                        ? Scope.ROW
-                        : Scope.CELL,
-                List.of(change),
-                misfit == null ? change.describe() : misfit.describe(mapping.seen.name()),
-                mapping.id,
-                true,
-                actions(misfit, !Widening.covers(column.type(), roomy)),
-                misfit == null
-                        ? "a columns[].type that holds every value, or excludeColumns: [" + mapping.seen.name() + "]"
-                        : "");
+        Finding finding = Finding.of(
+                        mapping.values(),
+                        RowLayout.holdsRow(builder.in, mapping.mapping(), builder.inKey(mapping), column)
+                                ? Scope.ROW
+                                : Scope.CELL,
+                        List.of(change),
+                        misfit == null ? change.describe() : misfit.describe(mapping.seen.name()),
+                        actions(misfit, !Widening.covers(column.type(), roomy)))
+                .holding(mapping.id, true)
+                .endedBy(
+                        misfit == null
+                                ? "a columns[].type that holds every value, or excludeColumns: [" + mapping.seen.name()
+                                        + "]"
+                                : "");
         if (builder.raise(finding) != Action.APPLY) {
             return Optional.empty();
         }

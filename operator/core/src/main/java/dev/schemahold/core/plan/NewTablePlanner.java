@@ -52,31 +52,21 @@ final class NewTablePlanner {
             Change exists =
                     Change.ofTable(Change.Kind.TABLE_EXISTS, null, in.desired().table());
             return held(
-                    in,
-                    new Finding(
-                            Finding.TABLE,
-                            Scope.PIPELINE,
-                            List.of(exists),
-                            exists.describe(),
-                            0,
-                            false,
-                            List.of(Action.APPLY, Action.RESYNC),
-                            ""));
+                    in, Finding.of(Finding.TABLE, Scope.PIPELINE, exists, "", List.of(Action.APPLY, Action.RESYNC)));
         }
         if (response == Response.HOLD_TABLE && !PlanBuilder.carries(decision)) {
-            Finding finding = new Finding(
-                    Finding.TABLE,
-                    Scope.TABLE,
-                    List.of(added),
-                    added.describe()
-                            + (resembles == null
+            Finding finding = Finding.of(
+                            Finding.TABLE,
+                            Scope.TABLE,
+                            added,
+                            (resembles == null
                                     ? ", and the schemaPolicy is " + Spelling.lowerCamel(stream.schemaPolicy())
                                     : ", and may be " + resembles
                                             + ", which the Pipeline leaves out, under another name"),
-                    0,
-                    false,
-                    resembles == null ? List.of(Action.APPLY, Action.DISCARD) : List.of(Action.DISCARD, Action.APPLY),
-                    "excludeStreams: [" + added.to() + "]");
+                            resembles == null
+                                    ? List.of(Action.APPLY, Action.DISCARD)
+                                    : List.of(Action.DISCARD, Action.APPLY))
+                    .endedBy("excludeStreams: [" + added.to() + "]");
             return decision == null ? held(in, finding) : dismiss(in, finding);
         }
         if (occupied
@@ -103,17 +93,7 @@ final class NewTablePlanner {
     }
 
     private static Plan dismiss(PlanInput in, Finding finding) {
-        AcceptedSchema accepted = new AcceptedSchema(
-                null,
-                "",
-                "",
-                List.of(),
-                List.of(),
-                in.accepted().lastId(),
-                Set.of(finding.signature()),
-                null,
-                SinkOnlyData.NONE);
-        return Plan.dismissing(in, Plan.State.IDLE, accepted);
+        return Plan.dismissing(in, Plan.State.IDLE, in.accepted().withoutTable(Set.of(finding.signature())));
     }
 
     static void create(PlanBuilder builder) {

@@ -30,8 +30,7 @@ final class NewTableVersion {
                 Identifiers.fitTable(table.name(), stamp, in.settings().dialect()));
         return new Plan(
                 Plan.State.IDLE,
-                new AcceptedSchema(
-                        null, "", "", List.of(), List.of(), in.accepted().lastId(), Set.of(), null, SinkOnlyData.NONE),
+                in.accepted().withoutTable(Set.of()),
                 List.of(new Step.RenameTable(aside)),
                 null,
                 changes,

@@ -231,15 +231,7 @@ final class PlanBuilder {
             answered.add(finding.subject());
         }
         if (decision == null) {
-            findings.add(new Finding(
-                    finding.subject(),
-                    finding.scope(),
-                    finding.changes(),
-                    finding.message(),
-                    finding.column(),
-                    lazy,
-                    finding.actions(),
-                    finding.setting()));
+            findings.add(finding.holding(finding.column(), lazy));
         } else if (decision == Action.DISCARD) {
             if (!finding.aboutValues()) {
                 dismissed.add(finding.signature());

@@ -46,23 +46,16 @@ public record PlanInput(
                 new Facts(Set.of(), Set.of(), Map.of(), false, false, false, Map.of(), Set.of());
     }
 
-    /** The same, with holds that were opened at these times. */
-    public PlanInput heldSince(Map<String, Instant> opened) {
-        return new PlanInput(
-                settings,
-                accepted,
-                desired,
-                observed,
-                sourceChanges,
-                new Facts(
-                        facts.parked(),
-                        facts.open(),
-                        opened,
-                        facts.occupied(),
-                        facts.later(),
-                        facts.filling(),
-                        facts.misfits(),
-                        facts.filled()),
-                now);
+    public PlanInput with(Facts other) {
+        return new PlanInput(settings, accepted, desired, observed, sourceChanges, other, now);
+    }
+
+    public PlanInput wanting(DesiredTable other) {
+        return new PlanInput(settings, accepted, other, observed, sourceChanges, facts, now);
+    }
+
+    /** As a plan leaves it that has run. */
+    public PlanInput after(AcceptedSchema agreed, @Nullable ObservedTable table, SourceChanges rest) {
+        return new PlanInput(settings, agreed, desired, table, rest, facts, now);
     }
 }

@@ -82,14 +82,7 @@ public record PlanRun(
                     && plan.steps().isEmpty()
                     && plan.accepted().equals(in.accepted())
                     && sourceChanges.equals(in.sourceChanges());
-            in = new PlanInput(
-                    in.settings(),
-                    plan.accepted(),
-                    in.desired(),
-                    observed,
-                    sourceChanges,
-                    after(in.facts(), followup),
-                    in.now());
+            in = in.after(plan.accepted(), observed, sourceChanges).with(after(in.facts(), followup));
             if (settled) {
                 return new PlanRun(in, plan, migrations, List.copyOf(carried), followup, null);
             }

@@ -83,20 +83,7 @@ public final class Planner {
 
     /** Notes that the table stays, and leaves what else was found for the next plan to hold. */
     private static Plan keepDropped(PlanInput in, Finding finding) {
-        AcceptedSchema was = in.accepted();
-        Set<String> dismissed = new TreeSet<>(was.dismissed());
-        dismissed.add(finding.signature());
-        AcceptedSchema now = new AcceptedSchema(
-                was.table(),
-                was.source(),
-                was.sourceName(),
-                was.mappings(),
-                was.key(),
-                was.lastId(),
-                dismissed,
-                was.deletedAt(),
-                was.sinkOnly());
-        return Plan.dismissing(in, Plan.State.HELD, now);
+        return Plan.dismissing(in, Plan.State.HELD, in.accepted().dismissing(finding));
     }
 
     /** Fails when the stream cannot work without a key, and the table has none. */
@@ -255,7 +242,7 @@ public final class Planner {
 
     private static Finding tableFinding(List<Change> changes, String message, List<Action> actions) {
         boolean truncated = changes.stream().anyMatch(change -> change.kind() == Change.Kind.TABLE_TRUNCATED);
-        return new Finding(
-                Finding.TABLE, Scope.TABLE, changes, message, 0, false, actions, truncated ? "truncates: ignore" : "");
+        return Finding.of(Finding.TABLE, Scope.TABLE, changes, message, actions)
+                .endedBy(truncated ? "truncates: ignore" : "");
     }
 }

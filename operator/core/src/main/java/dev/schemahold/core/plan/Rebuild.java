@@ -27,14 +27,8 @@ import java.util.stream.Stream;
 public record Rebuild(Plan plan, Migration migration, boolean empties, List<String> removed, List<String> emptied) {
 
     public static Rebuild of(PlanInput input) {
-        PlanInput in = new PlanInput(
-                input.settings(),
-                input.accepted(),
-                input.desired(),
-                input.observed(),
-                input.sourceChanges().moved() ? SourceChanges.MOVED : SourceChanges.NONE,
-                PlanInput.Facts.NONE,
-                input.now());
+        SourceChanges moved = input.sourceChanges().moved() ? SourceChanges.MOVED : SourceChanges.NONE;
+        PlanInput in = input.after(input.accepted(), input.observed(), moved).with(PlanInput.Facts.NONE);
         ObservedTable observed = in.observed();
         if (observed == null) {
             Plan plan = created(in);
@@ -48,8 +42,7 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
                 .map(ObservedColumn::name)
                 .toList();
         if (builder.table.slots() > in.settings().dialect().maxColumns()) {
-            Plan plan = created(new PlanInput(
-                    in.settings(), in.accepted(), in.desired(), null, in.sourceChanges(), in.facts(), in.now()));
+            Plan plan = created(in.after(in.accepted(), null, in.sourceChanges()));
             List<Step> steps = Stream.concat(Stream.of(new Step.DropTable()), plan.steps().stream())
                     .toList();
             return new Rebuild(

@@ -86,7 +86,8 @@ final class Renames {
                 change.describe() + ", and " + (forViews ? Retyping.dependents(views) : builder.policyReason());
         String setting = "columns[].as: " + mapping.wanted.name();
         return (forViews || response == Response.HOLD_CHANGE)
-                && PlanBuilder.carries(builder.raise(new Finding(
-                        "name:" + mapping.id, Scope.COLUMN, List.of(change), message, 0, false, ACTIONS, setting)));
+                && PlanBuilder.carries(
+                        builder.raise(Finding.of("name:" + mapping.id, Scope.COLUMN, List.of(change), message, ACTIONS)
+                                .endedBy(setting)));
     }
 }

@@ -175,18 +175,17 @@ final class Retyping {
                 && response == Response.HOLD_COLUMN
                 && builder.in.settings().reads();
         boolean dismissed = builder.dismissed(mapping.values(), change);
-        Action decision = builder.raise(new Finding(
-                mapping.values(),
-                builder.keyless() ? Scope.ROW : Scope.COLUMN,
-                List.of(change),
-                change.describe() + ", and " + reason
-                        + (outdated
-                                ? ". The source has rewritten the column, so what the destination has there is out of date"
-                                : ""),
-                mapping.id,
-                response == Response.HOLD_FIRST_MISFIT,
-                actions,
-                setting(difference)));
+        Action decision = builder.raise(Finding.of(
+                        mapping.values(),
+                        builder.keyless() ? Scope.ROW : Scope.COLUMN,
+                        change,
+                        ", and " + reason
+                                + (outdated
+                                        ? ". The source has rewritten the column, so what the destination has there is out of date"
+                                        : ""),
+                        actions)
+                .holding(mapping.id, response == Response.HOLD_FIRST_MISFIT)
+                .endedBy(setting(difference)));
         if (decision == null || decision == Action.DISCARD) {
             mapping.stale &= decision == null;
             if (response == Response.HOLD_COLUMN && decision == null && !dismissed) {
@@ -282,8 +281,8 @@ final class Retyping {
             return false;
         }
         List<Action> actions = List.of(Action.APPLY, Action.DISCARD);
-        Action decision = builder.raise(new Finding(
-                mapping.values(), Scope.COLUMN, List.of(change), change.describe(), mapping.id, false, actions, ""));
+        Action decision = builder.raise(
+                Finding.of(mapping.values(), Scope.COLUMN, change, "", actions).holding(mapping.id, false));
         if (decision == null) {
             (Widening.covers(had, actual) ? builder.deferred : builder.blocked).add(mapping.id);
         } else if (decision == Action.DISCARD) {

@@ -72,15 +72,14 @@ final class SurplusColumns {
         List<Integer> ids = mappings.stream().map(mapping -> mapping.id).toList();
         MappingBuilder counted =
                 mappings.stream().filter(builder::parked).findFirst().orElse(mappings.get(0));
-        Finding finding = new Finding(
-                SUBJECT,
-                builder.keyless() ? Scope.ROW : Scope.COLUMN,
-                List.of(change),
-                change.describe() + ": " + ADVICE,
-                counted.id,
-                false,
-                List.of(Action.DISCARD),
-                "includeColumns or excludeColumns");
+        Finding finding = Finding.of(
+                        SUBJECT,
+                        builder.keyless() ? Scope.ROW : Scope.COLUMN,
+                        change,
+                        ": " + ADVICE,
+                        List.of(Action.DISCARD))
+                .holding(counted.id, false)
+                .endedBy("includeColumns or excludeColumns");
         if (builder.raise(finding) == Action.DISCARD) {
             builder.discard.addAll(ids);
         }

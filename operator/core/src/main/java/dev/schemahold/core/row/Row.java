@@ -118,21 +118,13 @@ public final class Row {
 
     /** This row, followed by so many NULLs. */
     public Row withNulls(int count) {
-        return with(count, NULL);
-    }
 
-    /** This row, followed by so many unsent cells. */
-    public Row withUnsent(int count) {
-        return with(count, UNSENT);
-    }
-
-    private Row with(int count, int length) {
         if (count == 0) {
             return this;
         }
         int[] longer = Arrays.copyOf(bounds, bounds.length + 2 * count);
         for (int i = bounds.length + 1; i < longer.length; i += 2) {
-            longer[i] = length;
+            longer[i] = NULL;
         }
         return new Row(data, longer);
     }

@@ -34,42 +34,6 @@ public record StreamSettings(
         List<ColumnSettings> columns,
         Capabilities source) {
 
-    /** With what a source can usually do in that mode. */
-    public StreamSettings(
-            TablePattern name,
-            Mode mode,
-            SchemaPolicy schemaPolicy,
-            TypeChanges typeChanges,
-            boolean suspend,
-            @Nullable String table,
-            List<String> key,
-            @Nullable String cursor,
-            Duration lookback,
-            @Nullable Quarantine quarantine,
-            List<String> includeColumns,
-            List<String> excludeColumns,
-            StandIn standIn,
-            List<List<String>> groups,
-            List<ColumnSettings> columns) {
-        this(
-                name,
-                mode,
-                schemaPolicy,
-                typeChanges,
-                suspend,
-                table,
-                key,
-                cursor,
-                lookback,
-                quarantine,
-                includeColumns,
-                excludeColumns,
-                standIn,
-                groups,
-                columns,
-                mode.capabilities());
-    }
-
     public StreamSettings from(Capabilities declared) {
         return new StreamSettings(
                 name,

@@ -4,20 +4,25 @@ import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Option;
+import dev.schemahold.core.hold.Scope;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The words and options of the one hold that stands for all the tables that already have rows. */
 public final class ExistingTables {
+    public static final String SUBJECT = "existing";
+
     private static final int MOST_NAMED = 10;
 
     private ExistingTables() {}
 
-    public static String message(List<Change> changes) {
+    public static Finding finding(List<Change> changes) {
         String names = changes.stream().limit(MOST_NAMED).map(Change::to).collect(joining(", "));
-        return names + (changes.size() > MOST_NAMED ? " and " + (changes.size() - MOST_NAMED) + " more" : "")
+        String message = names + (changes.size() > MOST_NAMED ? " and " + (changes.size() - MOST_NAMED) + " more" : "")
                 + (changes.size() == 1 ? " already has" : " already have") + " rows that this Pipeline did not load";
+        return Finding.of(SUBJECT, Scope.PIPELINE, changes, message, List.of(Action.APPLY, Action.RESYNC));
     }
 
     /** The actions that every table offers, each with the SQL of all. */

@@ -2,7 +2,10 @@ package dev.schemahold.engine.catalog;
 
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Option;
+import dev.schemahold.core.hold.Scope;
 import java.util.List;
 
 /** The way out when a source's changes cannot be followed on from where the flow stands. */
@@ -18,5 +21,12 @@ public final class SourceGap {
                                     Hazard.Code.REMOVES_DATA,
                                     "In cdc and full streams, removes the rows and held values that the source no longer has"))));
 
+    public static final String SUBJECT = "source";
+
     private SourceGap() {}
+
+    /** Takes {@code LOG_LOST} or {@code SERVER_CHANGED}. */
+    public static Finding finding(Change.Kind kind, String detail) {
+        return Finding.of(SUBJECT, Scope.PIPELINE, Change.ofTable(kind, null, null), detail, List.of(Action.RESYNC));
+    }
 }

@@ -9,7 +9,6 @@ import dev.schemahold.engine.catalog.HiddenColumns;
 import dev.schemahold.engine.lease.FlowStateEdit;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.StateCache;
-import dev.schemahold.engine.retry.Problems;
 import dev.schemahold.engine.spool.StoredFingerprints;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.state.TrackedTable;
@@ -137,7 +136,7 @@ final class ChangeBatch implements ChangeConsumer {
         } catch (Failure failure) {
             List<TableBuffer> written =
                     buffers.values().stream().filter(TableBuffer::wroteDirectly).toList();
-            if (written.isEmpty() || Problems.isOutage(failure.problem())) {
+            if (written.isEmpty() || failure.reason().isOutage()) {
                 throw failure;
             }
             written.forEach(buffer -> cache.apply(buffer.table().id(), new TableEvent.DirectWriteFailed()));

@@ -13,8 +13,8 @@ import dev.schemahold.engine.lease.StateCache;
 import dev.schemahold.engine.state.Tokens;
 import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.engine.table.Table;
-import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.source.ChangeLog;
+import dev.schemahold.spi.source.Source;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ public final class LogCapture {
     private static final int DESTINATION_LENGTH = 16;
 
     private final StateCache cache;
-    private final @Nullable DatabaseClient source;
+
     private final LogIngest logIngest;
     /** Why the log cannot follow a table. This and the next two go by the tables' ids. */
     private final Map<String, Problem> refused = new HashMap<>();
@@ -42,9 +42,9 @@ public final class LogCapture {
     private boolean fresh;
     private boolean unlinked;
 
-    public LogCapture(StateCache cache, @Nullable DatabaseClient source, LogIngest logIngest) {
+    public LogCapture(StateCache cache, LogIngest logIngest) {
         this.cache = cache;
-        this.source = source;
+
         this.logIngest = logIngest;
     }
 
@@ -97,13 +97,13 @@ public final class LogCapture {
     }
 
     public void arrange(CatalogDiff diff) {
-        DatabaseClient store = source;
-        if (store == null) {
+        Source source = cache.term().source();
+        if (source == null) {
             return;
         }
         FlowSettings settings = cache.term().settings();
         if (!settings.source().followsLog()) {
-            drop(store);
+            drop(source);
             return;
         }
         if (cache.capture().name() == null) {
@@ -115,7 +115,7 @@ public final class LogCapture {
                     Tokens.random(6));
             cache.write(List.of(), cache.capture().named(name));
         }
-        ChangeLog log = store.source().log(requireNonNull(cache.capture().name()));
+        ChangeLog log = source.log(requireNonNull(cache.capture().name()));
         if (cache.capture().position() == null) {
             logIngest.close();
             cache.write(List.of(), cache.capture().at(SourceFailure.guard(log::create)));
@@ -124,13 +124,13 @@ public final class LogCapture {
         follow(log, diff);
     }
 
-    private void drop(DatabaseClient store) {
+    private void drop(Source source) {
         String name = cache.capture().name();
         if (name != null) {
             logIngest.close();
             cache.write(List.of(), cache.capture().at(null));
             SourceFailure.guard(() -> {
-                store.source().log(name).drop();
+                source.log(name).drop();
                 return name;
             });
             cache.write(List.of(), cache.capture().named(null));

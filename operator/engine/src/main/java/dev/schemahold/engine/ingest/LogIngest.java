@@ -11,8 +11,8 @@ import dev.schemahold.engine.lease.StateCache;
 import dev.schemahold.engine.retry.Backoff;
 import dev.schemahold.engine.retry.RateLimit;
 import dev.schemahold.engine.table.Table;
-import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.source.ChangeLog;
+import dev.schemahold.spi.source.Source;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -26,7 +26,7 @@ public final class LogIngest {
     private static final Duration IDLE_POSITIONS = Duration.ofSeconds(5);
 
     private final StateCache cache;
-    private final @Nullable DatabaseClient source;
+    private final @Nullable Source source;
     private final Resources resources;
     private final Runnable wake;
     private final Backoff backoff;
@@ -37,12 +37,13 @@ public final class LogIngest {
     private boolean caughtUpOnce;
     private boolean unlimited;
 
-    public LogIngest(StateCache cache, @Nullable DatabaseClient source, Resources resources, Runnable wake) {
+    public LogIngest(StateCache cache, Runnable wake) {
         this.cache = cache;
+        source = cache.term().source();
+        resources = cache.term().resources();
         backoff = new Backoff(resources.scheduler());
         idlePositions = new RateLimit(resources.scheduler(), IDLE_POSITIONS);
-        this.source = source;
-        this.resources = resources;
+
         this.wake = wake;
     }
 
@@ -73,8 +74,7 @@ public final class LogIngest {
                 && cache.checks().answered(cache.checks().asked())
                 && log().checksOnlyShapes()
                 && cache.tables().stream()
-                        .allMatch(table -> !table.state().awaitsLog()
-                                && table.tracked().doubtful().isEmpty()
+                        .allMatch(table -> table.tracked().doubtful().isEmpty()
                                 && (!table.linked() || table.tracked().shape().equals(diff.current(table.tracked()))));
     }
 
@@ -83,18 +83,14 @@ public final class LogIngest {
     }
 
     private ChangeLog log() {
-        return requireNonNull(source)
-                .source()
-                .log(requireNonNull(cache.capture().name()));
+        return requireNonNull(source).log(requireNonNull(cache.capture().name()));
     }
 
     /** Whether the snapshot with this position saw a transaction. */
     public Predicate<String> visibleIn(String position) {
         return source == null
                 ? txId -> false
-                : source.source()
-                        .log(requireNonNullElse(cache.capture().name(), "none"))
-                        .visibleIn(position);
+                : source.log(requireNonNullElse(cache.capture().name(), "none")).visibleIn(position);
     }
 
     /** Takes in one batch, and says whether there is more. Throws a {@link SourceFailure} only for a lost log. */
@@ -146,7 +142,7 @@ public final class LogIngest {
         ChangeBatch batch = new ChangeBatch(
                 cache,
                 new ChangeBatch.Origin(
-                        requireNonNull(source).source(),
+                        requireNonNull(source),
                         this::visibleIn,
                         Set.of(),
                         resources.limits().commitBytes()),

@@ -6,7 +6,7 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.engine.connect.Resources;
-import dev.schemahold.engine.retry.Problems;
+import dev.schemahold.spi.Unexpected;
 import dev.schemahold.spi.source.ChangeConsumer;
 import dev.schemahold.spi.source.ChangeEvent;
 import dev.schemahold.spi.source.ChangeStream;
@@ -89,7 +89,7 @@ final class LogPrefetcher implements ChangeStream, AutoCloseable {
             }
         } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
             if (!closed) {
-                fail(Problems.of(e));
+                fail(Unexpected.problem(e));
                 wake.run();
             }
         }

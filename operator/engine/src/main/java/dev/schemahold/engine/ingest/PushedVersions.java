@@ -238,10 +238,7 @@ public final class PushedVersions implements TableVersions {
         if (edit.holds().undecided(subject + id).isEmpty()) {
             Change change = Change.ofTable(kind, table.tracked().stream(), null);
             List<Action> actions = Stream.of(options).map(Option::action).toList();
-            edit.open(
-                    new Finding(
-                            subject + id, Scope.ROW, List.of(change), change.describe() + why, 0, false, actions, ""),
-                    List.of(options));
+            edit.open(Finding.of(subject + id, Scope.ROW, change, why, actions), List.of(options));
         }
     }
 

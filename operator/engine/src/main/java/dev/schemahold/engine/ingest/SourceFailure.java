@@ -2,7 +2,7 @@ package dev.schemahold.engine.ingest;
 
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
-import dev.schemahold.engine.retry.Problems;
+import dev.schemahold.spi.Unexpected;
 import java.util.function.Supplier;
 
 /** A failure of the source. The lease term goes on: holds are still released and what is queued is still delivered. */
@@ -20,7 +20,7 @@ public final class SourceFailure extends RuntimeException {
         try {
             return call.get();
         } catch (RuntimeException e) {
-            throw new SourceFailure(Problems.of(e));
+            throw new SourceFailure(Unexpected.problem(e));
         }
     }
 

@@ -14,13 +14,10 @@ import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.source.ChangeLog;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Adds to a plan what would keep a sync from following the source's log. */
@@ -43,21 +40,16 @@ final class LogPreview {
                         .log(requireNonNullElse(capture.name(), "schemahold_plan"))
                         .refusals(followed)
                 : Map.of();
-        Set<PlanReport.TablePlan> replaced = Collections.newSetFromMap(new IdentityHashMap<>());
         List<PlanReport.TablePlan> all = new ArrayList<>(plan.tables());
         for (ChangeLog.Followed table : followed) {
             Problem problem = refused.get(table.table().id());
             if (problem != null) {
                 String stream = table.table().name().toString();
-                PlanReport.TablePlan was = tables.getOrDefault(
-                        stream,
-                        new PlanReport.TablePlan(stream, null, List.of(), List.of(), List.of(), List.of(), null));
-                replaced.add(was);
-                all.add(new PlanReport.TablePlan(
-                        stream, was.table(), was.changes(), was.sql(), was.hazards(), was.holds(), problem));
+                PlanReport.TablePlan was = tables.getOrDefault(stream, PlanReport.TablePlan.unchanged(stream));
+                all.remove(was);
+                all.add(was.with(problem));
             }
         }
-        all.removeIf(replaced::contains);
         all.sort(Comparator.comparing(PlanReport.TablePlan::stream));
         return new PlanReport(all, plan.pipelineHolds(), plan.warnings(), problems);
     }

@@ -6,12 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
-import dev.schemahold.core.backfill.BackfillQueue;
 import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Migration;
-import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
@@ -31,20 +29,17 @@ import dev.schemahold.engine.catalog.Catalog;
 import dev.schemahold.engine.catalog.CatalogDiff;
 import dev.schemahold.engine.catalog.ExistingTables;
 import dev.schemahold.engine.catalog.TableUpdate;
-import dev.schemahold.engine.connect.Connectors;
 import dev.schemahold.engine.report.PlanReport;
-import dev.schemahold.engine.retry.Problems;
 import dev.schemahold.engine.state.Capture;
 import dev.schemahold.engine.state.FlowState;
 import dev.schemahold.engine.state.SchemaEvent;
-import dev.schemahold.engine.state.SnapshotOffset;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.StoredStatus;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.engine.table.PlanInputs;
+import dev.schemahold.engine.table.SinkView;
 import dev.schemahold.engine.table.TablePlan;
-import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.source.Unlogged;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -64,7 +59,7 @@ final class Preview {
     private final FlowSettings settings;
     private final Dialect dialect;
     private final Instant now;
-    private final Site site;
+    private final SinkView sink;
     private final List<PlanReport.TablePlan> tables = new ArrayList<>();
     private final List<StoredFlow.Table> after = new ArrayList<>();
     private final Map<TableName, ObservedTable> results = new HashMap<>();
@@ -72,36 +67,18 @@ final class Preview {
     private final List<PlanReport.PlannedHold> existing = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
-    /** The destination, real or imagined. */
-    interface Site {
-        @Nullable
-        ObservedTable table(TableName name);
-
-        boolean hasRows(ObservedTable table);
-
-        boolean hasValues(Target columns);
-
-        /** Fails when another stream has the table. */
-        void requireFree(TrackedTable tracked, TableName name);
-
-        boolean isSource();
-
-        default Dialect dialect(Dialect general) {
-            return general;
-        }
-    }
-
     Preview(
             FlowSettings settings,
             Instant now,
             StoredFlow stored,
             Catalog catalog,
             BiFunction<SourceTable, SourceTable, Unlogged> compare,
-            Site site) {
+            SinkView sink,
+            Dialect dialect) {
         this.settings = settings;
         this.now = now;
-        this.site = site;
-        dialect = site.dialect(Connectors.dialect(settings));
+        this.sink = new SinkView(sink.tables(), sink.asks(), sink.requireFree().andThen(this::claim), sink.isSource());
+        this.dialect = dialect;
         Map<String, StoredFlow.Table> known = new HashMap<>();
         stored.tables().forEach(table -> known.put(table.tracked().id(), table));
         CatalogDiff diff = new CatalogDiff(
@@ -123,7 +100,6 @@ final class Preview {
                 stalled(exact, diff.missing(exact));
             }
         }
-        tables.sort(Comparator.comparing(PlanReport.TablePlan::stream));
     }
 
     private void plan(TableUpdate update, StoredFlow.Table table, @Nullable Problem stall) {
@@ -137,7 +113,7 @@ final class Preview {
             try {
                 plan(update, table, new PlanSettings(stream, settings.destination(), dialect));
             } catch (Failure failure) {
-                if (Problems.isOutage(failure.problem())) {
+                if (failure.reason().isOutage()) {
                     throw failure;
                 }
                 stalled(tracked.stream(), failure.problem());
@@ -146,7 +122,7 @@ final class Preview {
     }
 
     private void claim(TrackedTable tracked, TableName name) {
-        site.requireFree(tracked, name);
+
         if (!claimed.add(name)) {
             throw new Failure(
                     Reason.TABLE_TAKEN,
@@ -161,44 +137,12 @@ final class Preview {
         SourceChanges sourceChanges =
                 requireNonNullElse(update.sourceChanges(), tracked.gone() ? SourceChanges.GONE : SourceChanges.NONE);
         SchemaEvent schemaEvent = waits ? state.incoming() : state.incoming().then(tracked.schemaEvent(sourceChanges));
-        DesiredTable desired = PlanInputs.desired(settings, tracked, schemaEvent.shape(), site.isSource());
-        TableName name = PlanInputs.place(state.accepted(), desired);
-        // A table that is gone at both ends needs no name.
-        if (state.accepted().established() || !schemaEvent.sourceChanges().gone()) {
-            claim(tracked, name);
-        }
-        ObservedTable observed = site.table(name);
-        boolean occupied = !state.accepted().established() && observed != null && site.hasRows(observed);
         PlanRun run = PlanRun.preview(
-                new PlanInput(
-                        settings,
-                        state.accepted(),
-                        desired,
-                        observed,
-                        schemaEvent.sourceChanges(),
-                        PlanInputs.facts(
-                                tracked,
-                                state,
-                                occupied,
-                                PlanInputs.filled(settings, state.accepted(), desired, observed, site::hasValues)),
-                        now),
-                Map.of());
+                PlanInputs.of(settings, new StoredFlow.Table(tracked, state), schemaEvent, sink, now), Map.of());
         // A stand-in that does not fit its column is found when the layout is made.
-        TablePlan standing = TablePlan.of(run);
-        PlanInput left = standing.input();
+        PlanInput left = TablePlan.of(run).input();
         Optional.ofNullable(left.observed()).ifPresent(result -> results.put(result.name(), result));
-        after.add(new StoredFlow.Table(
-                tracked,
-                new TableState(
-                        schemaEvent.with(left.sourceChanges()),
-                        left.accepted(),
-                        List.of(),
-                        BackfillQueue.EMPTY,
-                        SnapshotOffset.NONE,
-                        state.parked(),
-                        null,
-                        tracked.spooled(),
-                        state.redacted())));
+        after.add(new StoredFlow.Table(tracked, TableState.of(tracked, left.accepted())));
         run.plan().warnings().forEach(warning -> warnings.add(tracked.stream() + ": " + warning));
         report(tracked, state, run);
     }
@@ -226,8 +170,7 @@ final class Preview {
             // Values that wait to be restored are not known to misfit until that has been tried.
             if (name != null || !finding.aboutValues()) {
                 (finding.scope() == Scope.PIPELINE ? existing : holds)
-                        .add(new PlanReport.PlannedHold(
-                                name, finding.scope(), finding.changes(), finding.message(), options.apply(finding)));
+                        .add(PlanReport.PlannedHold.of(name, finding, options.apply(finding)));
             }
         }
         if (!sql.isEmpty()
@@ -246,8 +189,7 @@ final class Preview {
     }
 
     private void stalled(TableName stream, Problem problem) {
-        tables.add(
-                new PlanReport.TablePlan(stream.toString(), null, List.of(), List.of(), List.of(), List.of(), problem));
+        tables.add(PlanReport.TablePlan.unchanged(stream.toString()).with(problem));
     }
 
     /** Takes the flow's own holds, to name those that are open already. */
@@ -256,20 +198,16 @@ final class Preview {
         if (!existing.isEmpty()) {
             List<Change> changes =
                     existing.stream().flatMap(hold -> hold.changes().stream()).toList();
+            List<List<Option>> options =
+                    existing.stream().map(PlanReport.PlannedHold::options).toList();
             String name = flowHolds.stream()
                     .filter(hold -> hold.state().isOpen()
                             && Set.copyOf(hold.finding().changes()).equals(Set.copyOf(changes)))
                     .map(Hold::name)
                     .findFirst()
                     .orElse(null);
-            pipeline.add(new PlanReport.PlannedHold(
-                    name,
-                    Scope.PIPELINE,
-                    changes,
-                    ExistingTables.message(changes),
-                    ExistingTables.options(existing.stream()
-                            .map(PlanReport.PlannedHold::options)
-                            .toList())));
+            pipeline.add(
+                    PlanReport.PlannedHold.of(name, ExistingTables.finding(changes), ExistingTables.options(options)));
         }
         flowHolds.stream()
                 .filter(hold -> hold.undecided() && hold.finding().scope() != Scope.PIPELINE)
@@ -285,10 +223,9 @@ final class Preview {
         PlanReport.TablePlan was = tables.stream()
                 .filter(table -> table.stream().equals(stream))
                 .findFirst()
-                .orElse(new PlanReport.TablePlan(stream, null, List.of(), List.of(), List.of(), List.of(), null));
+                .orElse(PlanReport.TablePlan.unchanged(stream));
         List<PlanReport.PlannedHold> holds = new ArrayList<>(was.holds());
-        holds.add(new PlanReport.PlannedHold(
-                hold.name(), finding.scope(), finding.changes(), finding.message(), hold.options()));
+        holds.add(PlanReport.PlannedHold.of(hold.name(), finding, hold.options()));
         tables.remove(was);
         tables.add(new PlanReport.TablePlan(
                 stream, was.table(), was.changes(), was.sql(), was.hazards(), holds, was.problem()));

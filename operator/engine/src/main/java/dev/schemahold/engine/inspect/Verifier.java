@@ -2,22 +2,18 @@ package dev.schemahold.engine.inspect;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.backfill.Backfill;
-import dev.schemahold.core.desired.DesiredTable;
-import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
 import dev.schemahold.core.plan.PlanSettings;
 import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.core.plan.SourceChanges;
-import dev.schemahold.core.schema.ObservedTable;
-import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.report.Verification;
-import dev.schemahold.engine.retry.Problems;
 import dev.schemahold.engine.runtime.StateClient;
+import dev.schemahold.engine.state.SchemaEvent;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.table.PlanInputs;
@@ -87,31 +83,19 @@ public final class Verifier {
             return skipped(name, "it is still being loaded");
         }
         PlanSettings settings = new PlanSettings(stream, destination, client.dialect());
-        SourceTable shape = state.incoming().shape();
-        DesiredTable desired = PlanInputs.desired(settings, table.tracked(), shape, false);
-        ObservedTable observed = client.sink().inspect(List.of(place)).get(place);
-        Set<String> filled = PlanInputs.filled(settings, state.accepted(), desired, observed, client::hasValues);
-        PlanRun run = PlanRun.preview(
-                new PlanInput(
-                        settings,
-                        state.accepted(),
-                        desired,
-                        observed,
-                        SourceChanges.NONE,
-                        PlanInputs.facts(table.tracked(), state, false, filled),
-                        now),
-                Map.of());
-        RowLayout layout = run.migrations().isEmpty() ? TablePlan.of(run).layout() : null;
-        if (layout == null) {
-            return skipped(name, "its table has changes that are still to be made. Run schemahold sync first");
-        }
         try {
+            SchemaEvent event = state.incoming().with(SourceChanges.NONE);
+            PlanRun run = PlanRun.preview(PlanInputs.of(settings, table, event, client.sinkView(false), now), Map.of());
+            RowLayout layout = run.migrations().isEmpty() ? TablePlan.of(run).layout() : null;
+            if (layout == null) {
+                return skipped(name, "its table has changes that are still to be made. Run schemahold sync first");
+            }
             VerifiedTable verified = new VerifiedTable(client, source, table, stream, layout, settings.dialect());
             return RowIdentity.of(layout, verified.dialect()) instanceof RowIdentity.WholeRow
                     ? new KeylessComparison(verified).run()
                     : new KeyedComparison(verified).run();
         } catch (Failure failure) {
-            if (Problems.isOutage(failure.problem())) {
+            if (failure.reason().isOutage()) {
                 throw failure;
             }
             return skipped(name, failure.problem().message());

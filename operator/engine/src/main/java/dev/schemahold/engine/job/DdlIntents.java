@@ -5,7 +5,9 @@ import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
+import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.state.DdlIntent;
@@ -77,22 +79,12 @@ final class DdlIntents {
             DdlIntent.Outline found = DdlIntent.Outline.of(name, table);
             if (!found.equals(pass.before()) && pass.after().isMetBy(found)) {
                 TrackedTable tracked = tx.table().tracked();
-                DesiredTable desired = PlanInputs.desired(
-                        tx.settings(),
-                        tracked,
-                        intent.rebuild() == null ? pass.incoming().shape() : tracked.shape(),
-                        false);
-                tx.apply(new TableEvent.DdlRecovered(
-                        intent,
-                        pass,
-                        new PlanInput(
-                                tx.settings(),
-                                pass.accepted(),
-                                desired,
-                                table,
-                                pass.incoming().sourceChanges(),
-                                PlanInput.Facts.NONE,
-                                tx.now())));
+                SourceTable shape = intent.rebuild() == null ? pass.incoming().shape() : tracked.shape();
+                DesiredTable desired = PlanInputs.desired(tx.settings(), tracked, shape, false);
+                SourceChanges rest = pass.incoming().sourceChanges();
+                PlanInput after = new PlanInput(
+                        tx.settings(), pass.accepted(), desired, table, rest, PlanInput.Facts.NONE, tx.now());
+                tx.apply(new TableEvent.DdlRecovered(intent, pass, after));
                 break;
             }
         }

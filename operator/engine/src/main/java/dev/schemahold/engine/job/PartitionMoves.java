@@ -99,8 +99,8 @@ final class PartitionMoves {
 
     private Set<Integer> deciding() {
         if (deciding == null) {
-            Set<Integer> columns =
-                    tx.term().partitionColumns(tx.state().incoming().shape());
+            Set<Integer> columns = requireNonNull(tx.term().source())
+                    .partitionColumns(tx.state().incoming().shape());
             List<CellMapping> mappings = tx.table().layout().cells();
             // One that is not delivered may have changed, as may any other then.
             boolean seen = mappings.stream().map(CellMapping::sourceId).toList().containsAll(columns);

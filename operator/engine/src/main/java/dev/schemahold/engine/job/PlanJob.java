@@ -4,27 +4,24 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
-import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Request;
-import dev.schemahold.core.plan.AcceptedSchema;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
-import dev.schemahold.core.plan.PlanSettings;
-import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
-import dev.schemahold.core.schema.TableName;
+import dev.schemahold.engine.state.SchemaEvent;
+import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.TableOwners;
 import dev.schemahold.engine.table.Observation;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.PlanInputs;
+import dev.schemahold.engine.table.SinkView;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Compares a table's two ends, runs the DDL that the planner gives, and hands the result to the table's machine. */
 final class PlanJob {
@@ -109,35 +106,22 @@ final class PlanJob {
     /** With {@code lock}, the sink's table is looked at afresh and stays as it is seen. */
     static PlanInput input(TableTransaction tx, SourceTable shape, boolean lock) {
         Table table = tx.table();
-        AcceptedSchema accepted = table.state().accepted();
-        SourceChanges sourceChanges = table.state().incoming().sourceChanges();
-        PlanSettings settings = tx.settings();
-        DesiredTable desired =
-                PlanInputs.desired(settings, table.tracked(), shape, tx.term().sameDatabase());
-        TableName name = PlanInputs.place(accepted, desired);
-        if (!accepted.established() && !sourceChanges.gone()) {
-            TableOwners.check(tx.flow().reading(), table.id(), name);
-        }
-        Observation seen = table.phase().seen();
-        ObservedTable observed = lock || seen == null || !seen.name().equals(name)
-                ? tx.flow().readingSink().inspect(name, lock)
-                : seen.table();
-        boolean occupied = !accepted.established()
-                && observed != null
-                && PlanInputs.hasRows(tx.flow().readingSink(), observed);
-        Set<String> filled = PlanInputs.filled(
-                settings,
-                accepted,
-                desired,
-                observed,
-                column -> tx.flow().readingSink().countFilled(column, 1) > 0);
-        return new PlanInput(
-                settings,
-                accepted,
-                desired,
-                observed,
-                sourceChanges,
-                PlanInputs.facts(table.tracked(), table.state(), occupied, filled),
-                tx.now());
+        Observation seen = lock ? null : table.phase().seen();
+        SinkView sink = new SinkView(
+                name -> seen != null && seen.name().equals(name)
+                        ? seen.table()
+                        : tx.flow().readingSink().inspect(name, lock),
+                question -> question.test(tx.flow().readingSink()),
+                (tracked, name) -> {
+                    // One that is established was confirmed as it recovered.
+                    if (!table.state().accepted().established()) {
+                        TableOwners.check(tx.flow().reading(), tracked.id(), name);
+                    }
+                },
+                tx.term().sameDatabase());
+        SchemaEvent event =
+                new SchemaEvent(shape, List.of(), table.state().incoming().sourceChanges());
+        return PlanInputs.of(
+                tx.settings(), new StoredFlow.Table(table.tracked(), table.state()), event, sink, tx.now());
     }
 }

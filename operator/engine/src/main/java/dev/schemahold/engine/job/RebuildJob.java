@@ -36,14 +36,7 @@ final class RebuildJob {
         }
         PlanJob.requireFreeName(tx, migration);
         Plan plan = rebuild.plan();
-        PlanInput after = new PlanInput(
-                in.settings(),
-                plan.accepted(),
-                in.desired(),
-                plan.after(),
-                SourceChanges.NONE,
-                PlanInput.Facts.NONE,
-                in.now());
+        PlanInput after = in.after(plan.accepted(), plan.after(), SourceChanges.NONE);
         RowLayout layout = RowLayout.of(after, Set.of());
         SnapshotReader reader =
                 new SnapshotReader(tx.stream(), shape, tx.table().tracked().nameHistory(), layout, mapping -> true);

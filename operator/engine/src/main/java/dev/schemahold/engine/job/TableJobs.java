@@ -10,7 +10,6 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
-import dev.schemahold.engine.retry.Problems;
 import dev.schemahold.engine.state.TableOwners;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
@@ -117,7 +116,9 @@ public record TableJobs(LeaseTerm term, Table table) {
         try {
             return run(tx -> new ReleaseJob(tx, requests).run(most, reading, running::addAll));
         } catch (Failure failure) {
-            if (running.isEmpty() || failure.reason() == Reason.LOCK_TIMEOUT || Problems.isOutage(failure.problem())) {
+            if (running.isEmpty()
+                    || failure.reason() == Reason.LOCK_TIMEOUT
+                    || failure.reason().isOutage()) {
                 throw failure;
             }
             Table recovered = run(DdlIntents::recover);

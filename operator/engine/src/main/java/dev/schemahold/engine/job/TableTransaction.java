@@ -127,7 +127,7 @@ public final class TableTransaction {
     }
 
     Instant now() {
-        return term().clock().instant();
+        return term().now();
     }
 
     /** The spool's next few entries. */

@@ -29,7 +29,7 @@ public final class FlowStateEdit {
     public FlowStateEdit(StateCache cache, FlowTransaction tx) {
         this.cache = cache;
         this.tx = tx;
-        now = cache.term().clock().instant();
+        now = cache.term().now();
         holds = new HoldLifecycle(cache.flow().holds(), now);
         counts = new HashMap<>(cache.flow().counts());
         decided = new ArrayList<>(cache.flow().decided());

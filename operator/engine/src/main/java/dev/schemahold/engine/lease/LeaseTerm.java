@@ -4,18 +4,16 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
-import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Scheduler;
-import dev.schemahold.engine.retry.Problems;
+import dev.schemahold.engine.connect.Resources;
 import dev.schemahold.engine.state.FlowRecords;
+import dev.schemahold.spi.Unexpected;
 import dev.schemahold.spi.source.Source;
 import dev.schemahold.spi.state.StateStore;
 import dev.schemahold.spi.state.StateTransaction;
-import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** One term of a flow's lease, under one set of settings, and what all work shares during it. Any thread may use it. */
 public final class LeaseTerm {
     private final FlowSettings settings;
-    private final Clock clock;
-    private final Scheduler scheduler;
+    private final Resources resources;
     private final Dialect dialect;
     private final @Nullable Source source;
     private final StateStore store;
@@ -40,15 +37,13 @@ public final class LeaseTerm {
     /** Begins a new epoch. The caller has the lease. */
     public LeaseTerm(
             FlowSettings settings,
-            Clock clock,
-            Scheduler scheduler,
+            Resources resources,
             Dialect dialect,
             @Nullable Source source,
             StateStore store,
             AtomicLong rows) {
         this.settings = settings;
-        this.clock = clock;
-        this.scheduler = scheduler;
+        this.resources = resources;
         this.dialect = dialect;
         this.source = source;
         this.store = store;
@@ -65,21 +60,25 @@ public final class LeaseTerm {
         return settings;
     }
 
-    public Clock clock() {
-        return clock;
+    public Instant now() {
+        return resources.clock().instant();
+    }
+
+    public Resources resources() {
+        return resources;
     }
 
     public Scheduler scheduler() {
-        return scheduler;
+        return resources.scheduler();
     }
 
     public Dialect dialect() {
         return dialect;
     }
 
-    /** See {@link Source#partitionColumns}. */
-    public Set<Integer> partitionColumns(SourceTable table) {
-        return source == null ? Set.of() : source.partitionColumns(table);
+    /** Null when the rows are pushed in, or the tables declared. */
+    public @Nullable Source source() {
+        return source;
     }
 
     public String flow() {
@@ -147,13 +146,13 @@ public final class LeaseTerm {
         try {
             tx.commit();
         } catch (RuntimeException e) {
-            end(Problems.of(e));
+            end(Unexpected.problem(e));
             throw e;
         }
         commits.incrementAndGet();
         newHistory.compareAndSet(false, history);
         if (changed) {
-            lastChange = clock.instant().truncatedTo(ChronoUnit.MINUTES);
+            lastChange = now().truncatedTo(ChronoUnit.MINUTES);
         }
     }
 }

@@ -90,8 +90,7 @@ public final class StateCache {
     /** The only way in which a table changes here. */
     public Table apply(String id, TableEvent.OfFlow event) {
         return put(
-                TableMachine.on(table(id), event, term.settings(), term.clock().instant())
-                        .table());
+                TableMachine.on(table(id), event, term.settings(), term.now()).table());
     }
 
     /** Takes what a job has committed. */

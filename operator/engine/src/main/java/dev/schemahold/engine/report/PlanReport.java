@@ -3,6 +3,7 @@ package dev.schemahold.engine.report;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Scope;
 import java.util.List;
@@ -33,9 +34,23 @@ public record PlanReport(
             List<String> sql,
             List<Hazard> hazards,
             List<PlannedHold> holds,
-            @Nullable Problem problem) {}
+            @Nullable Problem problem) {
+
+        public static TablePlan unchanged(String stream) {
+            return new TablePlan(stream, null, List.of(), List.of(), List.of(), List.of(), null);
+        }
+
+        public TablePlan with(Problem stall) {
+            return new TablePlan(stream, table, changes, sql, hazards, holds, stall);
+        }
+    }
 
     /** A hold that would open, or with a name, one that is open already and would stay so. */
     public record PlannedHold(
-            @Nullable String name, Scope scope, List<Change> changes, String message, List<Option> options) {}
+            @Nullable String name, Scope scope, List<Change> changes, String message, List<Option> options) {
+
+        public static PlannedHold of(@Nullable String name, Finding finding, List<Option> options) {
+            return new PlannedHold(name, finding.scope(), finding.changes(), finding.message(), options);
+        }
+    }
 }

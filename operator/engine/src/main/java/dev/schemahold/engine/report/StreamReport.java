@@ -16,6 +16,10 @@ public record StreamReport(
         Mode mode,
         State state,
         @Nullable Problem problem) {
+    public StreamReport in(State other) {
+        return new StreamReport(name, table, mode, other, null);
+    }
+
     public enum State {
         LOADING,
         FLOWING,

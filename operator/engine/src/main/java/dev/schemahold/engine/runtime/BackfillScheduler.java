@@ -10,12 +10,11 @@ import dev.schemahold.engine.ingest.LogCapture;
 import dev.schemahold.engine.job.TableJobs;
 import dev.schemahold.engine.lease.StateCache;
 import dev.schemahold.engine.retry.Backoff;
-import dev.schemahold.engine.retry.Problems;
 import dev.schemahold.engine.state.SnapshotOffset;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
-import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.Unexpected;
 import dev.schemahold.spi.source.Source;
 import java.util.HashMap;
 import java.util.Map;
@@ -136,6 +135,13 @@ final class BackfillScheduler {
         return !cache.checks().answered(Math.max(timing(table).readAfter, capture.enteredAt(table)));
     }
 
+    /** Whether a read of the table that is to come, under way or past still depends on how far the log is. */
+    boolean awaitsLog(Table table) {
+        return awaitsCheck(table)
+                || (table.linked() && table.phase() instanceof Phase.Backfilling)
+                || (table.state().awaitsLog() && !logPassedSnapshot(table));
+    }
+
     /** Whether the table's pending backfills will be read, in time. */
     boolean makesProgress(Table table) {
         return readable(table) && problem(table) == null;
@@ -170,14 +176,14 @@ final class BackfillScheduler {
     }
 
     void start(boolean full) {
-        DatabaseClient source = means.source();
+        Source source = cache.term().source();
         for (Table table : cache.tables()) {
             if (source == null || running >= cache.term().settings().source().parallelism()) {
                 return;
             }
             next(table, full)
                     .filter(backfill -> timing(table).retry.ready() && !awaitsCheck(table))
-                    .ifPresent(backfill -> start(table, backfill, source.source()));
+                    .ifPresent(backfill -> start(table, backfill, source));
         }
     }
 
@@ -196,10 +202,12 @@ final class BackfillScheduler {
                         table.id(),
                         backfill,
                         jobs.backfill(
-                                source, backfill, means.resources().limits().roundRows()),
+                                source,
+                                backfill,
+                                cache.term().resources().limits().roundRows()),
                         null));
             } catch (RuntimeException | OutOfMemoryError e) {
-                ended.add(new Round(table.id(), backfill, null, Problems.of(e)));
+                ended.add(new Round(table.id(), backfill, null, Unexpected.problem(e)));
             }
             means.wake().run();
         });
@@ -236,7 +244,7 @@ final class BackfillScheduler {
 
     private void failed(Table table, Backfill backfill, Problem problem) {
         cache.term().requireAlive();
-        boolean outage = Problems.isOutage(problem);
+        boolean outage = problem.reason().isOutage();
         if (!outage
                 && table.backfillPlanner()
                         .givesUp(backfill, problem, table.state().accepted().established())) {
@@ -282,7 +290,7 @@ final class BackfillScheduler {
             cache.committed(
                     new TableJobs(cache.term(), table).abandonBackfill("Nothing was changed: " + problem.message()));
         } catch (Failure failure) {
-            if (Problems.isOutage(failure.problem())) {
+            if (failure.reason().isOutage()) {
                 throw failure;
             }
         }

@@ -2,9 +2,7 @@ package dev.schemahold.engine.runtime;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
-import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Option;
@@ -29,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows the tables that already have rows as one hold. Each has a hidden hold of its own, to which a request is passed. */
 final class ExistingTablesHold {
-    static final String SUBJECT = "existing";
 
     private final StateCache cache;
     /** By their tables' ids. */
@@ -74,17 +71,7 @@ final class ExistingTablesHold {
             edit.holds().supersede(hold, "A new hold lists the tables that wait now");
         }
         if (!changes.isEmpty()) {
-            edit.open(
-                    new Finding(
-                            SUBJECT,
-                            Scope.PIPELINE,
-                            changes,
-                            ExistingTables.message(changes),
-                            0,
-                            false,
-                            List.of(Action.APPLY, Action.RESYNC),
-                            ""),
-                    options());
+            edit.open(ExistingTables.finding(changes), options());
         }
     }
 

@@ -11,11 +11,11 @@ import dev.schemahold.engine.connect.Databases;
 import dev.schemahold.engine.connect.Resources;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.retry.Backoff;
-import dev.schemahold.engine.retry.Problems;
 import dev.schemahold.engine.retry.RateLimit;
 import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.engine.state.SyncRequest;
 import dev.schemahold.engine.state.Tokens;
+import dev.schemahold.spi.Unexpected;
 import dev.schemahold.spi.source.ChangeLog;
 import dev.schemahold.spi.source.Feed;
 import dev.schemahold.spi.state.Leases;
@@ -112,7 +112,7 @@ final class FlowRunner {
             return work(now, destination);
         } catch (RuntimeException | OutOfMemoryError e) {
             resign();
-            Problem problem = Problems.of(e);
+            Problem problem = Unexpected.problem(e);
             if (!now.equals(view.settings())) {
                 return true;
             }
@@ -191,7 +191,6 @@ final class FlowRunner {
         idlePeriod = IdlePeriod.NONE;
         FlowSettings now = client.settings();
         FlowWriter.Means means = new FlowWriter.Means(
-                resources,
                 source == null ? null : source.store(),
                 destination.store(),
                 destination.backfills(),
@@ -200,8 +199,7 @@ final class FlowRunner {
         client.store().prepare(now.destination().lockTimeout());
         LeaseTerm term = new LeaseTerm(
                 client.settledSettings(),
-                resources.clock(),
-                resources.scheduler(),
+                resources,
                 client.dialect(),
                 source == null ? null : source.store().source(),
                 client.store(),

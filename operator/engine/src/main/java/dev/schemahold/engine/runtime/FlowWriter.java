@@ -8,7 +8,6 @@ import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Schedule;
 import dev.schemahold.engine.connect.RequestCache;
-import dev.schemahold.engine.connect.Resources;
 import dev.schemahold.engine.ingest.FeedIngest;
 import dev.schemahold.engine.ingest.LogCapture;
 import dev.schemahold.engine.ingest.LogIngest;
@@ -68,7 +67,6 @@ final class FlowWriter implements AutoCloseable {
 
     /** The databases and threads that a writer works with. */
     record Means(
-            Resources resources,
             @Nullable DatabaseClient source,
             DatabaseClient destination,
             Executor backfills,
@@ -84,8 +82,8 @@ final class FlowWriter implements AutoCloseable {
         activeAt = roundEnded;
         cache = new StateCache(term, stored);
         holds = new PipelineHolds(cache);
-        logIngest = new LogIngest(cache, means.source(), means.resources(), means.wake());
-        logCapture = new LogCapture(cache, means.source(), logIngest);
+        logIngest = new LogIngest(cache, means.wake());
+        logCapture = new LogCapture(cache, logIngest);
         checker = new SchemaChecker(cache, means.source(), means.destination(), holds, logCapture);
         jobs = new TableScheduler(cache, logIngest::visibleIn);
         backfills = new BackfillScheduler(cache, logCapture, means);
@@ -102,7 +100,7 @@ final class FlowWriter implements AutoCloseable {
                 stored.status(),
                 byClock && !term.settings().source().pushed());
         Schedule schedule = term.settings().source().schedule();
-        Instant now = term.clock().instant();
+        Instant now = term.now();
         nextRead = schedule instanceof Schedule.Every ? now : Schedules.next(schedule, now);
     }
 
@@ -161,7 +159,7 @@ final class FlowWriter implements AutoCloseable {
     }
 
     private boolean hasWork() {
-        Instant now = term.clock().instant();
+        Instant now = term.now();
         return publisher.isBehind()
                 || polls.due()
                 || logIngest.hasWork()
@@ -265,7 +263,7 @@ final class FlowWriter implements AutoCloseable {
 
     private boolean checkSchemas() {
         FlowSettings settings = term.settings();
-        Instant now = term.clock().instant();
+        Instant now = term.now();
         boolean routine = !cache.checks().wanted();
         if (!now.isBefore(nextCheck)) {
             cache.checks().want();
@@ -303,9 +301,7 @@ final class FlowWriter implements AutoCloseable {
     private boolean hasNothingToConfirm() {
         return logIngest.hasNothingToConfirm(requireNonNull(checker.diff()))
                 && !logCapture.isWithdrawing()
-                && cache.tables().stream()
-                        .noneMatch(table -> backfills.awaitsCheck(table)
-                                || (table.linked() && table.phase() instanceof Phase.Backfilling));
+                && cache.tables().stream().noneMatch(backfills::awaitsLog);
     }
 
     private boolean readLog() {

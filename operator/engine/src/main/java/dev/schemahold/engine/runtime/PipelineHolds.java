@@ -1,14 +1,13 @@
 package dev.schemahold.engine.runtime;
 
 import dev.schemahold.core.Problem;
-import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Request;
-import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.engine.catalog.ExistingTables;
 import dev.schemahold.engine.catalog.SourceGap;
 import dev.schemahold.engine.connect.Connectors;
 import dev.schemahold.engine.ingest.PushedVersions;
@@ -25,7 +24,6 @@ import java.util.function.Predicate;
 
 /** The holds on a whole flow: a lost log, another server, and the one that lists the tables that already have rows. */
 final class PipelineHolds {
-    private static final String SOURCE = "source";
 
     private final StateCache cache;
 
@@ -41,7 +39,7 @@ final class PipelineHolds {
     }
 
     Optional<Hold> onSource() {
-        return open(SOURCE).filter(Hold::undecided);
+        return open(SourceGap.SUBJECT).filter(Hold::undecided);
     }
 
     boolean stopsReading() {
@@ -78,24 +76,16 @@ final class PipelineHolds {
     }
 
     private void raise(Change.Kind kind, String detail) {
-        Optional<Hold> earlier = open(SOURCE);
+        Optional<Hold> earlier = open(SourceGap.SUBJECT);
         if (earlier.filter(hold -> hold.undecided() && kind(hold) == kind).isPresent()) {
             return;
         }
-        Change change = Change.ofTable(kind, null, null);
+        Finding finding = SourceGap.finding(kind, detail);
         edit(edit -> {
-            earlier.ifPresent(hold -> edit.holds().supersede(hold, "A new hold takes its place: " + change.describe()));
-            edit.open(
-                    new Finding(
-                            SOURCE,
-                            Scope.PIPELINE,
-                            List.of(change),
-                            change.describe() + detail,
-                            0,
-                            false,
-                            List.of(Action.RESYNC),
-                            ""),
-                    SourceGap.OPTIONS);
+            String why =
+                    "A new hold takes its place: " + finding.changes().get(0).describe();
+            earlier.ifPresent(hold -> edit.holds().supersede(hold, why));
+            edit.open(finding, SourceGap.OPTIONS);
         });
     }
 
@@ -114,7 +104,7 @@ final class PipelineHolds {
         ExistingTablesHold existing = new ExistingTablesHold(cache);
         edit(edit -> {
             edit.holds().expire();
-            open(SOURCE).ifPresent(hold -> {
+            open(SourceGap.SUBJECT).ifPresent(hold -> {
                 if (hold.state() == HoldState.RELEASING && caughtUp) {
                     edit.holds().finish(hold);
                 } else if (edit.holds().answer(hold, hold.waiting(requests)).isPresent()) {
@@ -130,7 +120,7 @@ final class PipelineHolds {
                     cache.checks().need();
                 }
             });
-            existing.step(edit, open(ExistingTablesHold.SUBJECT).orElse(null), requests, planning);
+            existing.step(edit, open(ExistingTables.SUBJECT).orElse(null), requests, planning);
         });
         existing.committed();
         PushedVersions.release(cache, requests);

@@ -53,8 +53,7 @@ final class Reports {
         List<StreamReport> streams = !settings.suspend()
                 ? status.streams()
                 : status.streams().stream()
-                        .map(stream -> new StreamReport(
-                                stream.name(), stream.table(), stream.mode(), StreamReport.State.SUSPENDED, null))
+                        .map(stream -> stream.in(StreamReport.State.SUSPENDED))
                         .toList();
         return new FlowReport(
                 true,

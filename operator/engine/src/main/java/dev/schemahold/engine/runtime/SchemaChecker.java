@@ -126,7 +126,7 @@ final class SchemaChecker {
         }
         Map<TableName, ObservedTable> found =
                 names.isEmpty() ? Map.of() : destination.sink().inspect(Set.copyOf(names.values()));
-        Instant now = cache.term().clock().instant();
+        Instant now = cache.term().now();
         names.forEach((id, name) -> {
             Observation seen = new Observation(name, found.get(name));
             if (!routine || mayDiffer(cache.table(id), seen, now)) {

@@ -6,11 +6,13 @@ import dev.schemahold.engine.connect.Connectors;
 import dev.schemahold.engine.connect.Databases;
 import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.engine.state.TableOwners;
+import dev.schemahold.engine.table.SinkView;
 import dev.schemahold.spi.sink.Sink;
 import dev.schemahold.spi.sink.SinkTransaction;
-import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.state.StateStore;
 import dev.schemahold.spi.state.StateTransaction;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -45,9 +47,18 @@ public record StateClient(FlowSettings settings, Sink sink, StateStore store) {
         }
     }
 
-    /** Whether any row of a user's table has a value in one of these columns. */
-    public boolean hasValues(Target columns) {
-        return readSink(tx -> tx.countFilled(columns, 1) > 0);
+    /** The sink as a plan sees it from outside. */
+    public SinkView sinkView(boolean isSource) {
+        boolean recorded = hasRecords();
+        return new SinkView(
+                name -> sink.inspect(List.of(name)).get(name),
+                question -> readSink(question::test),
+                (tracked, name) -> {
+                    if (recorded) {
+                        read(records -> TableOwners.check(records, tracked.id(), name));
+                    }
+                },
+                isSource);
     }
 
     public boolean hasRecords() {

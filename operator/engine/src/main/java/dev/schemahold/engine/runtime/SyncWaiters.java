@@ -53,7 +53,7 @@ final class SyncWaiters {
     List<SyncWaiter> newIn(List<SyncRequest> stored) {
         List<SyncWaiter> found = new ArrayList<>();
         for (SyncRequest syncRequest : stored) {
-            if (syncRequest.at().plus(ORDERS_KEPT).isBefore(cache.term().clock().instant()) && syncRequest.done()) {
+            if (syncRequest.at().plus(ORDERS_KEPT).isBefore(cache.term().now()) && syncRequest.done()) {
                 cache.write(records -> records.remove(syncRequest));
             } else if (!syncRequest.done() && syncRequests.putIfAbsent(syncRequest.id(), syncRequest) == null) {
                 SyncWaiter waiter = new SyncWaiter(syncRequest.resync());

@@ -9,10 +9,10 @@ import dev.schemahold.engine.job.TableJobs;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.StateCache;
 import dev.schemahold.engine.retry.Backoff;
-import dev.schemahold.engine.retry.Problems;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.spi.Unexpected;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -171,7 +171,7 @@ final class TableScheduler {
         try {
             forgetSnapshots(tables).forEach(cache::committed);
         } catch (Failure failure) {
-            if (Problems.isOutage(failure.problem())) {
+            if (failure.reason().isOutage()) {
                 throw failure;
             }
             tables.forEach(table -> attempt(
@@ -203,8 +203,8 @@ final class TableScheduler {
             return null;
         } catch (RuntimeException | OutOfMemoryError e) {
             cache.term().requireAlive();
-            Problem problem = Problems.of(e);
-            if (Problems.isOutage(problem)) {
+            Problem problem = Unexpected.problem(e);
+            if (problem.reason().isOutage()) {
                 throw e;
             }
             backoff.fail(problem);

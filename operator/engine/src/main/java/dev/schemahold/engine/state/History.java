@@ -27,36 +27,33 @@ public final class History {
             String message,
             List<Change> changes,
             List<String> sql) {
-        return new HistoryEntry(
-                id(now), now.truncatedTo(ChronoUnit.MILLIS), kind, stream, null, message, changes, sql, null);
+        return new HistoryEntry(id(now), at(now), kind, stream, null, message, changes, sql, null);
     }
 
     public static HistoryEntry ofHold(Instant now, @Nullable String stream, HoldLifecycle.Event event) {
         Hold hold = event.hold();
+        List<Change> changes = hold.finding().changes();
         return new HistoryEntry(
                 id(now),
-                now.truncatedTo(ChronoUnit.MILLIS),
+                at(now),
                 event.kind(),
                 stream,
                 hold.name(),
                 event.message(),
-                hold.finding().changes(),
+                changes,
                 event.sql(),
                 hold.request());
     }
 
     public static HistoryEntry ofRequest(Instant now, HoldReport hold, Request request) {
         String message = "Asked for " + request.action().label() + " by " + request.route();
+        HistoryEntry.Kind kind = HistoryEntry.Kind.RELEASE_PENDING;
         return new HistoryEntry(
-                id(now),
-                now.truncatedTo(ChronoUnit.MILLIS),
-                HistoryEntry.Kind.RELEASE_PENDING,
-                hold.stream(),
-                hold.name(),
-                message,
-                hold.changes(),
-                List.of(),
-                request);
+                id(now), at(now), kind, hold.stream(), hold.name(), message, hold.changes(), List.of(), request);
+    }
+
+    private static Instant at(Instant now) {
+        return now.truncatedTo(ChronoUnit.MILLIS);
     }
 
     private static String id(Instant now) {

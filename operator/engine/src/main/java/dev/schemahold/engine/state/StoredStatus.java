@@ -33,19 +33,12 @@ public record StoredStatus(
         }
         String warning = "it has started " + starts
                 + " times without catching up. Its process may be dying: look at that process's log";
-        return new StoredStatus(
-                false,
-                problems,
-                Stream.concat(Stream.of(warning), warnings.stream()).toList(),
-                streams.stream()
-                        .map(stream -> stream.state() != StreamReport.State.FLOWING
-                                ? stream
-                                : new StreamReport(
-                                        stream.name(), stream.table(), stream.mode(), StreamReport.State.STALLED, null))
-                        .toList(),
-                lastChange,
-                follows,
-                starts);
+        List<String> all = Stream.concat(Stream.of(warning), warnings.stream()).toList();
+        List<StreamReport> stalled = streams.stream()
+                .map(stream ->
+                        stream.state() == StreamReport.State.FLOWING ? stream.in(StreamReport.State.STALLED) : stream)
+                .toList();
+        return new StoredStatus(false, problems, all, stalled, lastChange, follows, starts);
     }
 
     /** The same, as a new writer begins. */

@@ -29,9 +29,14 @@ public record TableState(
         @Nullable String redacted) {
 
     public static TableState of(TrackedTable tracked) {
+        return of(tracked, AcceptedSchema.NONE);
+    }
+
+    /** With nothing left to do. */
+    public static TableState of(TrackedTable tracked, AcceptedSchema accepted) {
         return new TableState(
                 tracked.schemaEvent(SourceChanges.NONE),
-                AcceptedSchema.NONE,
+                accepted,
                 List.of(),
                 BackfillQueue.EMPTY,
                 SnapshotOffset.NONE,

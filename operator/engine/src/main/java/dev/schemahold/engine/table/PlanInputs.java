@@ -24,6 +24,8 @@ import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.engine.state.SchemaEvent;
+import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.spi.sink.Query;
@@ -36,7 +38,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -51,6 +52,24 @@ public final class PlanInputs {
             List.of(new Hazard(Hazard.Code.REMOVES_DATA, "Drops the queued changes, which the source no longer has")));
 
     private PlanInputs() {}
+
+    /** What there is to plan for a table whose next rows come with this event. */
+    public static PlanInput of(
+            PlanSettings settings, StoredFlow.Table table, SchemaEvent event, SinkView sink, Instant now) {
+        AcceptedSchema accepted = table.state().accepted();
+        DesiredTable desired = desired(settings, table.tracked(), event.shape(), sink.isSource());
+        TableName name = place(accepted, desired);
+        // A table that is gone at both ends needs no name.
+        if (accepted.established() || !event.sourceChanges().gone()) {
+            sink.requireFree().accept(table.tracked(), name);
+        }
+        ObservedTable observed = sink.tables().apply(name);
+        boolean occupied =
+                !accepted.established() && observed != null && sink.asks().test(tx -> hasRows(tx, observed));
+        Set<String> filled = observed == null ? Set.of() : filled(settings, accepted, desired, observed, sink);
+        PlanInput.Facts facts = facts(table.tracked(), table.state(), occupied, filled);
+        return new PlanInput(settings, accepted, desired, observed, event.sourceChanges(), facts, now);
+    }
 
     public static DesiredTable desired(
             PlanSettings settings, TrackedTable tracked, SourceTable shape, boolean sameDatabase) {
@@ -83,15 +102,10 @@ public final class PlanInputs {
         return !tx.read(target, Query.all().page(List.of(), List.of(), 1)).isEmpty();
     }
 
-    /** For {@link PlanInput.Facts#filled}. The test is asked only about a column that a new one at the source would take over. */
-    public static Set<String> filled(
-            PlanSettings settings,
-            AcceptedSchema accepted,
-            DesiredTable desired,
-            @Nullable ObservedTable table,
-            Predicate<Target> hasValues) {
-        if (table == null
-                || !accepted.established()
+    /** For {@link PlanInput.Facts#filled}. The sink is asked only about a column that a new one at the source would take over. */
+    private static Set<String> filled(
+            PlanSettings settings, AcceptedSchema accepted, DesiredTable desired, ObservedTable table, SinkView sink) {
+        if (!accepted.established()
                 || !settings.reads()
                 || !settings.destination().backfill()) {
             return Set.of();
@@ -111,12 +125,13 @@ public final class PlanInputs {
         return table.columns().stream()
                 .filter(column -> unplaced.contains(fold.apply(column.name()))
                         && (column.id().isEmpty() || !owned.contains(column.id())))
-                .filter(column -> hasValues.test(new Target(table.name(), List.of(column.column()), 0)))
+                .filter(column -> sink.asks()
+                        .test(tx -> tx.countFilled(new Target(table.name(), List.of(column.column()), 0), 1) > 0))
                 .map(ObservedColumn::name)
                 .collect(toSet());
     }
 
-    public static PlanInput.Facts facts(TrackedTable tracked, TableState state, boolean occupied, Set<String> filled) {
+    static PlanInput.Facts facts(TrackedTable tracked, TableState state, boolean occupied, Set<String> filled) {
         Set<String> open = state.holds().stream()
                 .filter(hold -> hold.undecided() && !hold.finding().aboutValues())
                 .map(hold -> hold.finding().subject())
@@ -139,19 +154,12 @@ public final class PlanInputs {
     }
 
     /** The same with the source's newest shape, or null when no table could be made of that. */
-    public static @Nullable PlanInput latest(PlanInput in, TrackedTable tracked) {
+    private static @Nullable PlanInput latest(PlanInput in, TrackedTable tracked) {
         if (tracked.gone()) {
             return null;
         }
         try {
-            return new PlanInput(
-                    in.settings(),
-                    in.accepted(),
-                    desired(in.settings(), tracked, tracked.shape(), false),
-                    in.observed(),
-                    in.sourceChanges(),
-                    in.facts(),
-                    in.now());
+            return in.wanting(desired(in.settings(), tracked, tracked.shape(), false));
         } catch (Failure unusable) {
             return null;
         }
@@ -176,8 +184,18 @@ public final class PlanInputs {
     }
 
     private static Options planned(PlanInput in, TrackedTable tracked, List<Hold> holds) {
+        PlanInput.Facts was = in.facts();
+        PlanInput.Facts facts = new PlanInput.Facts(
+                was.parked(),
+                was.open(),
+                heldSince(holds),
+                was.occupied(),
+                was.later(),
+                was.filling(),
+                was.misfits(),
+                was.filled());
         return new Options(
-                in.heldSince(heldSince(holds)),
+                in.with(facts),
                 latest(in, tracked),
                 finding -> holds.stream()
                         .filter(hold ->

@@ -95,18 +95,7 @@ record TableHolds(HoldLifecycle lifecycle) {
         for (Hold hold : lifecycle.holds()) {
             Finding now = shown.get(hold.name());
             if (now != null) {
-                lifecycle.show(
-                        hold,
-                        new Finding(
-                                now.subject(),
-                                now.scope(),
-                                hold.finding().changes(),
-                                now.message(),
-                                now.column(),
-                                now.lazy(),
-                                now.actions(),
-                                now.setting()),
-                        options.apply(now));
+                lifecycle.show(hold, now.of(hold.finding().changes()), options.apply(now));
             }
         }
     }

@@ -64,7 +64,8 @@ final class DrivenTable {
                 List.of(),
                 StandIn.NULL,
                 List.of(),
-                List.of());
+                List.of(),
+                Mode.CDC.capabilities());
         Endpoint endpoint = new Endpoint("plain", "", null, null);
         Schedule hourly = new Schedule.Every(Duration.ofHours(1));
         settings = new FlowSettings(

@@ -142,7 +142,8 @@ public final class Spec {
                 own.list("group").isEmpty() ? List.of() : List.of(own.list("group")),
                 columns.getOrDefault(name, Map.of()).entrySet().stream()
                         .map(column -> resolve(column.getKey(), column.getValue()))
-                        .toList());
+                        .toList(),
+                mode.capabilities());
         own.requireAllRead();
         return stream;
     }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
-import dev.schemahold.core.type.Hex;
+import dev.schemahold.spi.Hex;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
 import java.nio.ByteBuffer;

@@ -6,7 +6,7 @@ import dev.schemahold.core.Digests;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
-import dev.schemahold.core.type.Hex;
+import dev.schemahold.spi.Hex;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Stage;

@@ -3,11 +3,11 @@ package dev.schemahold.connectors.mysql.ddl;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.core.ddl.Hazard;
-import dev.schemahold.core.ddl.Sizes;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.type.Widening;
+import dev.schemahold.spi.sink.Sizes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

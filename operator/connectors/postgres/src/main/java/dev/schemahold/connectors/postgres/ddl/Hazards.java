@@ -1,7 +1,7 @@
 package dev.schemahold.connectors.postgres.ddl;
 
-import static dev.schemahold.core.ddl.Sizes.rows;
-import static dev.schemahold.core.ddl.Sizes.size;
+import static dev.schemahold.spi.sink.Sizes.rows;
+import static dev.schemahold.spi.sink.Sizes.size;
 
 import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.core.ddl.Hazard;

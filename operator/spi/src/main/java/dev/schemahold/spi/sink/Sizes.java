@@ -1,4 +1,4 @@
-package dev.schemahold.core.ddl;
+package dev.schemahold.spi.sink;
 
 import dev.schemahold.core.schema.ObservedTable;
 import java.util.Locale;

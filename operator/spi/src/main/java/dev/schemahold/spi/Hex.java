@@ -1,5 +1,6 @@
-package dev.schemahold.core.type;
+package dev.schemahold.spi;
 
+import dev.schemahold.core.type.Values;
 import java.util.HexFormat;
 
 /** Bytes in the text form in which they travel; see {@link Values.Bytes}. */

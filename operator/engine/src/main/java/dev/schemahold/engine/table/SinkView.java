@@ -1,0 +1,24 @@
+package dev.schemahold.engine.table;
+
+import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.engine.state.TrackedTable;
+import dev.schemahold.spi.sink.SinkTransaction;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sink as a plan sees it: within a job's transaction, from outside, or as it is imagined.
+ *
+ * @param tables gives the table of a name, if there is one
+ * @param asks puts a question to the sink about its rows
+ * @param requireFree fails when a stream other than this table's has the name
+ * @param isSource whether it is the source's own database
+ */
+public record SinkView(
+        Function<TableName, @Nullable ObservedTable> tables,
+        Predicate<Predicate<SinkTransaction>> asks,
+        BiConsumer<TrackedTable, TableName> requireFree,
+        boolean isSource) {}
