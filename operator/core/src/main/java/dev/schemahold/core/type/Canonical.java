@@ -13,15 +13,24 @@ public final class Canonical {
                 || (values instanceof Values.Characters characters && characters.padded()));
     }
 
+    /** Whether a number's text is neither NaN nor an infinity. */
+    public static boolean isFinite(String number) {
+        return !number.equals("NaN") && !number.equals("Infinity") && !number.equals("-Infinity");
+    }
+
     /** Numbers lose their trailing zeros, so 1.0 and 1.00 are one; padded characters lose their padding. */
     public static String of(Values values, String value) {
         if (isUnique(values)) {
             return value;
         }
         if (values instanceof Values.Characters) {
-            return TextFits.withoutPadding(value);
+            int end = value.length();
+            while (end > 0 && value.charAt(end - 1) == ' ') {
+                end--;
+            }
+            return value.substring(0, end);
         }
-        return NumberFits.isFinite(value)
+        return Canonical.isFinite(value)
                 ? new BigDecimal(value).stripTrailingZeros().toPlainString()
                 : value;
     }

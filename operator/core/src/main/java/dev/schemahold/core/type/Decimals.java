@@ -16,7 +16,7 @@ public final class Decimals {
     /** The nearest float: the largest for what is larger, and zero for what is too small. NaN and infinity stay, or do not fit. */
     public static ValueFit nearest(Values.Floating to) {
         return value -> {
-            if (!NumberFits.isFinite(value)) {
+            if (!Canonical.isFinite(value)) {
                 return to.nonFinite() ? value : null;
             }
             // Adding zero turns a negative zero into the plain one.

@@ -6,7 +6,7 @@ import java.util.Arrays;
 
 /**
  * What a source sends in the place of a value that is too large to read: NUL, U+FFFF, and its size. It fits no column, so
- * its cell is held. No real text travels with that beginning; see {@link Undecoded}.
+ * its cell is held. No real text travels with that beginning; see {@code Undecoded}.
  */
 public final class Oversized {
     /**

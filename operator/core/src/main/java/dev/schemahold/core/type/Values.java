@@ -1,5 +1,7 @@
 package dev.schemahold.core.type;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A value travels as UTF-8 text in one form, whichever database it came from and whether by snapshot or by log:
  * PostgreSQL's output with {@code TimeZone=UTC}, {@code DateStyle=ISO}, {@code IntervalStyle=postgres},
  * {@code bytea_output=hex}, {@code lc_monetary=C} and shortest exact floats. Text may also hold NUL, and then also be
- * {@link Undecoded}.
+ * {@code Undecoded}.
  */
 public sealed interface Values {
     /** {@code t} or {@code f}. */
@@ -51,6 +53,13 @@ public sealed interface Values {
         }
 
         public static final Characters UNBOUNDED = new Characters(null, false, false);
+
+        public boolean holds(String value) {
+            return (length == null || value.codePointCount(0, value.length()) <= length)
+                    && (bytes == null || value.getBytes(UTF_8).length <= bytes)
+                    && !(padded && value.endsWith(" "))
+                    && (nul || value.indexOf('\0') < 0);
+        }
     }
 
     /** One of the labels. */

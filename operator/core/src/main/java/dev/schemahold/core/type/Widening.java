@@ -67,7 +67,7 @@ public final class Widening {
     }
 
     /** Whether it is a time that need not lie within one day. */
-    static boolean isElapsed(Values.Temporal moment) {
+    public static boolean isElapsed(Values.Temporal moment) {
         return moment.form() == Values.Temporal.Form.TIME && moment.range() == Values.Temporal.Range.LENIENT;
     }
 
@@ -100,10 +100,10 @@ public final class Widening {
 
     private static boolean charactersCover(Values.Characters to, Values inner) {
         if (inner instanceof Values.Enumeration from) {
-            return from.labels().stream().allMatch(label -> TextFits.holds(to, label));
+            return from.labels().stream().allMatch(label -> to.holds(label));
         }
         if (inner instanceof Values.LabelSet from) {
-            return TextFits.holds(to, String.join(",", from.labels()));
+            return to.holds(String.join(",", from.labels()));
         }
         return inner instanceof Values.Characters from
                 && hasRoom(to, from)

@@ -10,9 +10,9 @@ import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.core.type.Fits;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
+import dev.schemahold.core.type.Widening;
 import java.util.List;
 
 /** A few types, and one short statement for each step. A view stands in the way of dropping or retyping a column that it reads. */
@@ -49,7 +49,7 @@ final class FakeDialect implements Dialect {
 
     @Override
     public ValueFit fit(DataType from, DataType to) {
-        return Fits.between(from, to);
+        return Widening.covers(to, from) ? ValueFit.ALWAYS : ValueFit.NEVER;
     }
 
     @Override

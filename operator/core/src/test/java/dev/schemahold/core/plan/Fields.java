@@ -45,9 +45,10 @@ final class Fields {
                 .distinct()
                 .map(name -> column(name, field -> text.apply(name + "." + field)))
                 .toList();
+        Mode mode = choice(text.apply("mode"), Mode.CDC);
         StreamSettings stream = new StreamSettings(
                 TablePattern.parse("source.*"),
-                choice(text.apply("mode"), Mode.CDC),
+                mode,
                 choice(text.apply("policy"), SchemaPolicy.ACCEPT),
                 choice(text.apply("typeChanges"), TypeChanges.REFUSE),
                 false,
@@ -62,7 +63,8 @@ final class Fields {
                 list(text.apply("exclude")),
                 StandIn.NULL,
                 List.of(),
-                columns);
+                columns,
+                mode.capabilities());
         DestinationSettings destination = new DestinationSettings(
                 "sink",
                 new Endpoint("fake", "", null, null),

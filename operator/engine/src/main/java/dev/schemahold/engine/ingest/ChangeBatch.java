@@ -15,7 +15,6 @@ import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
 import dev.schemahold.engine.table.TableMachine;
-import dev.schemahold.engine.write.RowChange;
 import dev.schemahold.spi.source.ChangeConsumer;
 import dev.schemahold.spi.source.ChangeEvent;
 import dev.schemahold.spi.source.ChangeStream;
@@ -157,11 +156,9 @@ final class ChangeBatch implements ChangeConsumer {
 
     @Override
     public void accept(ChangeEvent event) {
-        if (event instanceof ChangeEvent.RowChange row) {
+        if (event instanceof ChangeEvent.RowChanged row) {
             rows++;
-            buffer(row.table())
-                    .ifPresent(buffer ->
-                            buffer.row(transaction, new RowChange(row.operation(), row.before(), row.after())));
+            buffer(row.table()).ifPresent(buffer -> buffer.row(transaction, row.change()));
         } else if (event instanceof ChangeEvent.Begin begin) {
             transaction = begin.txId();
         } else if (event instanceof ChangeEvent.Commit end) {
@@ -188,9 +185,7 @@ final class ChangeBatch implements ChangeConsumer {
     /** About how much memory an event keeps alive. */
     static long weigh(ChangeEvent event) {
         return EVENT_BYTES
-                + (event instanceof ChangeEvent.RowChange row
-                        ? new RowChange(row.operation(), row.before(), row.after()).weight()
-                        : 0);
+                + (event instanceof ChangeEvent.RowChanged row ? row.change().weight() : 0);
     }
 
     private void count(long more) {

@@ -2,6 +2,7 @@ package dev.schemahold.engine.write;
 
 import dev.schemahold.core.row.Row;
 import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.RowChange;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

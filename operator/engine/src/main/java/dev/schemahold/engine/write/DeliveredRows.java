@@ -9,6 +9,7 @@ import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.RowChange;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.row.Row;
 import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.RowChange;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

@@ -13,6 +13,7 @@ import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Stage;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.RowChange;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

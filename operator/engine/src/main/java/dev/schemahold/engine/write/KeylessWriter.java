@@ -14,6 +14,7 @@ import dev.schemahold.engine.state.format.ParkedForms;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Stage;
 import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.RowChange;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;

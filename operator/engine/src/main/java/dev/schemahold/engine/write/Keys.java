@@ -15,6 +15,7 @@ import dev.schemahold.core.type.Canonical;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
+import dev.schemahold.spi.source.RowChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

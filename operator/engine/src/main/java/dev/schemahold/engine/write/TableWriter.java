@@ -14,6 +14,7 @@ import dev.schemahold.spi.sink.Refill;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Stage;
 import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.RowChange;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.schemahold.engine.spool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.core.row.Row;
-import dev.schemahold.engine.write.RowChange;
 import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.spi.source.RowChange;
 import java.util.ArrayList;
 import java.util.Random;
 import net.jqwik.api.ForAll;

@@ -7,9 +7,9 @@ import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.core.type.Fits;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
+import dev.schemahold.spi.value.Fits;
 import java.util.List;
 
 /** Takes every type as it is, and spells a step as itself. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.core.row.Row;
 import dev.schemahold.spi.source.ChangeEvent.Operation;
+import dev.schemahold.spi.source.RowChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -74,24 +74,24 @@ final class MemoryLogReader implements LogReader {
             ready.add(new ChangeEvent.Shape(shape, Set.of(), Set.of(), false));
         }
         if (entry.event() != null) {
-            ready.add(entry.event() instanceof ChangeEvent.RowChange change ? abridge(change, shape) : entry.event());
+            ready.add(entry.event() instanceof ChangeEvent.RowChanged change ? abridge(change, shape) : entry.event());
         }
     }
 
-    private ChangeEvent abridge(ChangeEvent.RowChange change, SourceTable shape) {
-        Row before = change.before();
-        Row after = change.after();
+    private ChangeEvent abridge(ChangeEvent.RowChanged change, SourceTable shape) {
+        Row before = change.change().before();
+        Row after = change.change().after();
         if (before == null || shape.key().isEmpty() || !shape.key().equals(capture.followed.get(shape.id()))) {
             return change;
         }
         IntPredicate inKey =
                 cell -> shape.key().contains(shape.columns().get(cell).id());
         if (after == null) {
-            return new ChangeEvent.RowChange(change.table(), change.operation(), only(before, inKey), null);
+            return new ChangeEvent.RowChanged(change.table(), change.change().operation(), only(before, inKey), null);
         }
-        return new ChangeEvent.RowChange(
+        return new ChangeEvent.RowChanged(
                 change.table(),
-                change.operation(),
+                change.change().operation(),
                 only(before, inKey).equals(only(after, inKey)) ? null : only(before, inKey),
                 only(after, inKey.or(cell -> after.length(cell) <= LONGEST_REPEATED || !after.sameCell(cell, before))));
     }

@@ -98,7 +98,7 @@ public final class SourceTransaction {
         long serial = ids.getAsLong();
         edit(
                 shape(table),
-                new ChangeEvent.RowChange(table, ChangeEvent.Operation.INSERT, null, cells(table, row)),
+                new ChangeEvent.RowChanged(table, ChangeEvent.Operation.INSERT, null, cells(table, row)),
                 rows -> rows.put(serial, row));
         return serial;
     }
@@ -106,14 +106,15 @@ public final class SourceTransaction {
     public void update(String table, long serial, Map<Integer, String> row) {
         edit(
                 shape(table),
-                new ChangeEvent.RowChange(table, ChangeEvent.Operation.UPDATE, cells(table, serial), cells(table, row)),
+                new ChangeEvent.RowChanged(
+                        table, ChangeEvent.Operation.UPDATE, cells(table, serial), cells(table, row)),
                 rows -> rows.put(serial, row));
     }
 
     public void delete(String table, long serial) {
         edit(
                 shape(table),
-                new ChangeEvent.RowChange(table, ChangeEvent.Operation.DELETE, cells(table, serial), null),
+                new ChangeEvent.RowChanged(table, ChangeEvent.Operation.DELETE, cells(table, serial), null),
                 rows -> rows.remove(serial));
     }
 

@@ -37,15 +37,12 @@ public sealed interface ChangeEvent {
 
     record Truncate(String table) implements ChangeEvent {}
 
-    /**
-     * An insert has only {@code after}, and a delete only {@code before}. An update has {@code before} when its key
-     * changed or the source logs whole rows. Cells that the log left out are unsent, never NULL.
-     */
-    record RowChange(
-            String table,
-            Operation operation,
-            @Nullable Row before,
-            @Nullable Row after) implements ChangeEvent {}
+    record RowChanged(String table, RowChange change) implements ChangeEvent {
+
+        public RowChanged(String table, Operation operation, @Nullable Row before, @Nullable Row after) {
+            this(table, new RowChange(operation, before, after));
+        }
+    }
 
     /** The answer to {@link LogReader#check}, and to every check asked before that one. */
     record Checked(long token) implements ChangeEvent {}

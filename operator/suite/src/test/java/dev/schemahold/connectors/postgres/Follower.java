@@ -100,14 +100,14 @@ public final class Follower implements AutoCloseable {
         inTransaction = true;
         if (event instanceof ChangeEvent.Begin begin) {
             stamps.add(begin.txId());
-        } else if (event instanceof ChangeEvent.RowChange change) {
-            said.add(change.operation().name().toLowerCase(Locale.ROOT) + " "
-                    + Stream.of(change.before(), change.after())
+        } else if (event instanceof ChangeEvent.RowChanged change) {
+            said.add(change.change().operation().name().toLowerCase(Locale.ROOT) + " "
+                    + Stream.of(change.change().before(), change.change().after())
                             .filter(Objects::nonNull)
                             .map(Bench::show)
                             .collect(joining(" to ")));
-            if (change.operation() == ChangeEvent.Operation.INSERT) {
-                inserted.add(change.after());
+            if (change.change().operation() == ChangeEvent.Operation.INSERT) {
+                inserted.add(change.change().after());
             }
         } else if (event instanceof ChangeEvent.Shape shape) {
             describe(shapes.put(shape.table().id(), shape.table()), shape, said);

@@ -82,7 +82,7 @@ final class Translator {
         sightings.unversioned |= version == null && !versions.promised();
         sightings.sent = version == null ? sightings.sent : version;
         if (shape.deletes(data)) {
-            consumer.accept(new ChangeEvent.RowChange(id, ChangeEvent.Operation.DELETE, row, null));
+            consumer.accept(new ChangeEvent.RowChanged(id, ChangeEvent.Operation.DELETE, row, null));
             return;
         }
         if (version != null && !version.equals(latest())) {
@@ -105,13 +105,13 @@ final class Translator {
             if (versions.pending() != null) {
                 consumer.versions(id).retain(row);
             }
-            consumer.accept(new ChangeEvent.RowChange(id, ChangeEvent.Operation.INSERT, null, row));
+            consumer.accept(new ChangeEvent.RowChanged(id, ChangeEvent.Operation.INSERT, null, row));
         } else if (outlet.repeats().isRepeated(consumer.versions(id).fingerprint(String.valueOf(latest()), row))) {
             consumer.versions(id).holdRepeated(row);
         } else if (versions.aside()) {
             consumer.versions(id).putAside(row);
         } else {
-            consumer.accept(new ChangeEvent.RowChange(id, ChangeEvent.Operation.INSERT, null, row));
+            consumer.accept(new ChangeEvent.RowChanged(id, ChangeEvent.Operation.INSERT, null, row));
         }
     }
 

@@ -3,7 +3,7 @@ package dev.schemahold.connectors.singer;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.schemahold.core.type.Undecoded;
+import dev.schemahold.spi.value.Undecoded;
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;

@@ -116,7 +116,7 @@ class LogReadingTest extends OnEachVersion {
     void doubtAboutALaterColumnSurvivesARestart() {
         follow("CREATE TABLE t (id int PRIMARY KEY, n int)");
         bench.run("INSERT INTO t VALUES (1, 1)", "ALTER TABLE t DROP n, ADD n int");
-        assertThat(follower.until(ChangeEvent.RowChange.class::isInstance)).containsExactly("insert 1|1");
+        assertThat(follower.until(ChangeEvent.RowChanged.class::isInstance)).containsExactly("insert 1|1");
         follower.close();
 
         assertThat(follower.sync()).containsExactly("t(1 id integer, 3 n integer) key [1]", "read again [3]");
@@ -256,7 +256,7 @@ class LogReadingTest extends OnEachVersion {
         bench.run("INSERT INTO t VALUES (0)");
         follower.sync();
         bench.run("INSERT INTO t VALUES (1), (2), (3)");
-        await().until(() -> follower.open().next() instanceof ChangeEvent.RowChange);
+        await().until(() -> follower.open().next() instanceof ChangeEvent.RowChanged);
         follower.close();
 
         assertThat(follower.sync()).containsExactly("insert 1", "insert 2", "insert 3");
@@ -266,7 +266,7 @@ class LogReadingTest extends OnEachVersion {
     void aLargeTransactionWaitsAtTheServerUntilItIsAskedFor() {
         follow("CREATE TABLE t (id int PRIMARY KEY, s text)");
         bench.run("INSERT INTO t SELECT g, repeat('x', 100000) FROM generate_series(1, 1000) g");
-        await().until(() -> follower.open().next() instanceof ChangeEvent.RowChange);
+        await().until(() -> follower.open().next() instanceof ChangeEvent.RowChanged);
 
         await().until(() -> !bench.query(
                         "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event ILIKE 'WalSenderWriteData'")
@@ -276,7 +276,7 @@ class LogReadingTest extends OnEachVersion {
         for (ChangeEvent event = null;
                 !(event instanceof ChangeEvent.Commit);
                 event = follower.open().next()) {
-            rows += event instanceof ChangeEvent.RowChange ? 1 : 0;
+            rows += event instanceof ChangeEvent.RowChanged ? 1 : 0;
         }
         assertThat(rows).isEqualTo(1000);
     }

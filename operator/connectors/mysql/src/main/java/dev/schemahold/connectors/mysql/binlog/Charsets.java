@@ -8,7 +8,7 @@ import dev.schemahold.connectors.mysql.type.Decoding;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.RowBuilder;
-import dev.schemahold.core.type.Undecoded;
+import dev.schemahold.spi.value.Undecoded;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.schemahold.connectors.mysql.type.MySqlTypes;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.core.type.Fits;
-import dev.schemahold.core.type.Undecoded;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.core.type.Widening;
+import dev.schemahold.spi.value.Fits;
+import dev.schemahold.spi.value.Undecoded;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;

@@ -124,7 +124,7 @@ final class FollowedTables {
             Row before = operation == ChangeEvent.Operation.INSERT ? null : rows.next(types);
             Row after = operation == ChangeEvent.Operation.DELETE ? null : rows.next(types);
             if (table != null) {
-                out.add(new ChangeEvent.RowChange(table.shape().id(), operation, before, after));
+                out.add(new ChangeEvent.RowChanged(table.shape().id(), operation, before, after));
             }
             for (Link link : links) {
                 if (before != null && cascades(link.cascade(), map.definition(), before, after)) {

@@ -3,7 +3,7 @@ package dev.schemahold.connectors.mysql.type;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.schemahold.core.row.RowBuilder;
-import dev.schemahold.core.type.Undecoded;
+import dev.schemahold.spi.value.Undecoded;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -79,8 +79,8 @@ final class GeneratedColumnReader implements LogReader {
         } else if (event instanceof ChangeEvent.Shape shape) {
             note(shape.table());
         }
-        return event instanceof ChangeEvent.RowChange change
-                && change.after() != null
+        return event instanceof ChangeEvent.RowChanged change
+                && change.change().after() != null
                 && tables.containsKey(change.table());
     }
 
@@ -95,13 +95,19 @@ final class GeneratedColumnReader implements LogReader {
         long bytes = 0;
         ChangeEvent event = first;
         while (event != null) {
-            if (lacksCells(event) && event instanceof ChangeEvent.RowChange change) {
+            if (lacksCells(event) && event instanceof ChangeEvent.RowChanged change) {
                 batch.gaps()
                         .computeIfAbsent(requireNonNull(tables.get(change.table())), table -> new ArrayList<>())
-                        .add(new Gap(batch.events().size(), stamp, requireNonNull(change.after())));
+                        .add(new Gap(
+                                batch.events().size(),
+                                stamp,
+                                requireNonNull(change.change().after())));
             }
-            if (event instanceof ChangeEvent.RowChange change) {
-                bytes += requireNonNull(change.after() != null ? change.after() : change.before())
+            if (event instanceof ChangeEvent.RowChanged change) {
+                bytes += requireNonNull(
+                                change.change().after() != null
+                                        ? change.change().after()
+                                        : change.change().before())
                         .weight();
             }
             batch.events().add(event);
@@ -116,14 +122,14 @@ final class GeneratedColumnReader implements LogReader {
             Map<Row, Row> found = read(table, gaps);
             for (Gap gap : gaps) {
                 Row generated = found.get(gap.row().select(key));
-                if (generated != null && batch.events().get(gap.event()) instanceof ChangeEvent.RowChange change) {
+                if (generated != null && batch.events().get(gap.event()) instanceof ChangeEvent.RowChanged change) {
                     batch.events()
                             .set(
                                     gap.event(),
-                                    new ChangeEvent.RowChange(
+                                    new ChangeEvent.RowChanged(
                                             change.table(),
-                                            change.operation(),
-                                            change.before(),
+                                            change.change().operation(),
+                                            change.change().before(),
                                             gap.row().over(generated)));
                 }
             }

@@ -61,20 +61,20 @@ final class Pgoutput {
     }
 
     /** What follows the OID in an Insert, Update or Delete message. The rows share the message's bytes. */
-    static ChangeEvent.RowChange change(ByteBuffer message, ChangeEvent.Operation operation, SourceTable table) {
+    static ChangeEvent.RowChanged change(ByteBuffer message, ChangeEvent.Operation operation, SourceTable table) {
         Row before = null;
         byte part = message.get();
         if (part != 'N') {
             // An old key comes as a whole row, with NULL in place of every other value.
             before = row(message, table, part == 'K' ? Row.UNSENT : Row.NULL);
             if (operation == ChangeEvent.Operation.DELETE) {
-                return new ChangeEvent.RowChange(table.id(), operation, before, null);
+                return new ChangeEvent.RowChanged(table.id(), operation, before, null);
             }
             message.get();
         }
         Row after = row(message, table, Row.NULL);
         // A long value that did not change is sent only in the old row, even when it is the key.
-        return new ChangeEvent.RowChange(table.id(), operation, before, before == null ? after : after.over(before));
+        return new ChangeEvent.RowChanged(table.id(), operation, before, before == null ? after : after.over(before));
     }
 
     private static Row row(ByteBuffer message, SourceTable table, int nullLength) {

@@ -191,10 +191,11 @@ final class PostgresLogReader implements LogReader {
     private void change(ByteBuffer message, ChangeEvent.Operation operation) {
         FollowedTable table = tables.get(Pgoutput.oid(message));
         if (table != null) {
-            ChangeEvent.RowChange sent = Pgoutput.change(message, operation, table.shape());
-            Row after = converted(sent.after(), table);
+            ChangeEvent.RowChanged sent = Pgoutput.change(message, operation, table.shape());
+            Row after = converted(sent.change().after(), table);
             emit(after == null ? null : table.written(after));
-            emit(new ChangeEvent.RowChange(sent.table(), operation, converted(sent.before(), table), after));
+            emit(new ChangeEvent.RowChanged(
+                    sent.table(), operation, converted(sent.change().before(), table), after));
         }
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
-import dev.schemahold.core.type.Undecoded;
+import dev.schemahold.spi.value.Undecoded;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;

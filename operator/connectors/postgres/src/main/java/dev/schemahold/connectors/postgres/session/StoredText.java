@@ -3,7 +3,7 @@ package dev.schemahold.connectors.postgres.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.schemahold.core.Failure;
-import dev.schemahold.core.type.Undecoded;
+import dev.schemahold.spi.value.Undecoded;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HexFormat;

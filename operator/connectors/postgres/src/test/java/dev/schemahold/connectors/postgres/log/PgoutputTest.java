@@ -107,10 +107,10 @@ class PgoutputTest {
             after.set(cell, UNSENT.equals(after.get(cell)) ? before.get(cell) : after.get(cell));
         }
 
-        ChangeEvent.RowChange change = Pgoutput.change(message.flip(), operation, table(columns));
+        ChangeEvent.RowChanged change = Pgoutput.change(message.flip(), operation, table(columns));
 
-        assertThat(cells(change.before())).isEqualTo(before);
-        assertThat(cells(change.after())).isEqualTo(after);
+        assertThat(cells(change.change().before())).isEqualTo(before);
+        assertThat(cells(change.change().after())).isEqualTo(after);
     }
 
     @Property(seed = "3")

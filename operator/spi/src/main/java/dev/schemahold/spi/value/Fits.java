@@ -1,5 +1,9 @@
-package dev.schemahold.core.type;
+package dev.schemahold.spi.value;
 
+import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
+import dev.schemahold.core.type.Widening;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,5 +1,6 @@
-package dev.schemahold.core.type;
+package dev.schemahold.spi.value;
 
+import dev.schemahold.core.type.ValueFit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

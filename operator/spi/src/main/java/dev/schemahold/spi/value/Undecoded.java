@@ -1,5 +1,8 @@
-package dev.schemahold.core.type;
+package dev.schemahold.spi.value;
 
+import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

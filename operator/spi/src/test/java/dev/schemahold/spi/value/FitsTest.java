@@ -1,7 +1,11 @@
-package dev.schemahold.core.type;
+package dev.schemahold.spi.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.schemahold.core.type.Canonical;
+import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -1,4 +1,4 @@
-package dev.schemahold.spi;
+package dev.schemahold.spi.value;
 
 import dev.schemahold.core.type.Values;
 import java.util.HexFormat;

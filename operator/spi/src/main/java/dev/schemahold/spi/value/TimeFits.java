@@ -1,5 +1,8 @@
-package dev.schemahold.core.type;
+package dev.schemahold.spi.value;
 
+import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
+import dev.schemahold.core.type.Widening;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.function.Predicate;

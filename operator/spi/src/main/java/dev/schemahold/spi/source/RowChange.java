@@ -1,7 +1,6 @@
-package dev.schemahold.engine.write;
+package dev.schemahold.spi.source;
 
 import dev.schemahold.core.row.Row;
-import dev.schemahold.spi.source.ChangeEvent;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -9,8 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An insert has only {@code after}, and a delete only {@code before}. An update has {@code before} when its key may
- * have changed, or the table has none.
+ * An insert has only {@code after}, and a delete only {@code before}. An update has {@code before} when its key may have changed, or the source logs whole rows. Cells that the source left out are unsent, never NULL.
  */
 public record RowChange(
         ChangeEvent.Operation operation,

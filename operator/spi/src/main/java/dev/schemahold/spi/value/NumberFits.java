@@ -1,5 +1,8 @@
-package dev.schemahold.core.type;
+package dev.schemahold.spi.value;
 
+import dev.schemahold.core.type.Canonical;
+import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,17 +22,13 @@ final class NumberFits {
                 || values instanceof Values.Floating;
     }
 
-    static boolean isFinite(String value) {
-        return !value.equals(NAN) && !value.equals("Infinity") && !value.equals("-Infinity");
-    }
-
     static ValueFit between(Values source, Values target) {
         boolean text = source instanceof Values.Characters;
         if (!text && !isNumber(source)) {
             return ValueFit.NEVER;
         }
         return value -> {
-            if (!isFinite(value)) {
+            if (!Canonical.isFinite(value)) {
                 return takesNonFinite(target, value) ? value : null;
             }
             if (source instanceof Values.Floating from && target instanceof Values.Floating to) {
