@@ -42,8 +42,8 @@ final class Additions {
                         || builder.in.sourceChanges().rewritten().contains(column.sourceId());
             }
         }
-        List<MappingBuilder> surplus = new ArrayList<>();
-        for (MappingBuilder mapping : List.copyOf(builder.mappings)) {
+        List<PlannedMapping> surplus = new ArrayList<>();
+        for (PlannedMapping mapping : List.copyOf(builder.mappings)) {
             if (mapping.present && mapping.seen.suspectOf() != null) {
                 suspect(builder, mapping, mapping.seen.suspectOf());
             }
@@ -72,7 +72,7 @@ final class Additions {
     }
 
     /** Whether it finds no room, and a resync, which frees that of the columns that the source lacks, would not make enough. */
-    private static boolean isSurplus(PlanBuilder builder, MappingBuilder mapping, boolean othersAre) {
+    private static boolean isSurplus(PlanBuilder builder, PlannedMapping mapping, boolean othersAre) {
         return builder.table.isFull()
                 && !wantedByName(builder, mapping.seen)
                 && SinkColumns.foreign(builder, mapping.seen.column().name()).isEmpty()
@@ -80,7 +80,7 @@ final class Additions {
     }
 
     /** Nothing of it is stored, and only the Pipeline can let it in, as only the Pipeline hid the other. */
-    private static void suspect(PlanBuilder builder, MappingBuilder mapping, String why) {
+    private static void suspect(PlanBuilder builder, PlannedMapping mapping, String why) {
         if (!mapping.placed() && builder.in.settings().stream().schemaPolicy() == SchemaPolicy.IGNORE) {
             return;
         }
@@ -94,7 +94,7 @@ final class Additions {
     }
 
     /** Rows with no key can be neither masked in place nor, when they were pushed in, read again. */
-    private static void empty(PlanBuilder builder, MappingBuilder mapping) {
+    private static void empty(PlanBuilder builder, PlannedMapping mapping) {
         builder.holdTable(
                 Change.ofColumn(
                         Change.Kind.COLUMN_MASKED,
@@ -112,7 +112,7 @@ final class Additions {
     }
 
     /** The Pipeline itself asks for the column, so the policy has no say. */
-    private static void include(PlanBuilder builder, MappingBuilder mapping) {
+    private static void include(PlanBuilder builder, PlannedMapping mapping) {
         mapping.status = ColumnMapping.Status.LIVE;
         mapping.stale = true;
         builder.carried.add(change(mapping));
@@ -122,7 +122,7 @@ final class Additions {
         }
     }
 
-    private static void added(PlanBuilder builder, MappingBuilder mapping) {
+    private static void added(PlanBuilder builder, PlannedMapping mapping) {
         Change change = change(mapping);
         Response response = builder.respond(Difference.COLUMN_ADDED);
         Optional<ObservedColumn> foreign =
@@ -171,7 +171,7 @@ final class Additions {
     }
 
     /** Values of another type than their column's are a change of type, by which only they are held. */
-    private static void variant(PlanBuilder builder, MappingBuilder mapping) {
+    private static void variant(PlanBuilder builder, PlannedMapping mapping) {
         DesiredColumn origin = builder.in.desired().originOf(mapping.seen);
         Change change = Change.ofColumn(Change.Kind.TYPE_CHANGED, origin.name(), origin.type(), mapping.seen.type());
         Response response = builder.respond(Difference.TYPE_CHANGED);
@@ -198,7 +198,7 @@ final class Additions {
         place(builder, mapping);
     }
 
-    private static void missing(PlanBuilder builder, MappingBuilder mapping) {
+    private static void missing(PlanBuilder builder, PlannedMapping mapping) {
         Change change = Change.ofColumn(
                 Change.Kind.COLUMN_MISSING,
                 mapping.seen.name(),
@@ -215,7 +215,7 @@ final class Additions {
     }
 
     private static boolean ask(
-            PlanBuilder builder, MappingBuilder mapping, Change change, String message, List<Action> actions) {
+            PlanBuilder builder, PlannedMapping mapping, Change change, String message, List<Action> actions) {
         String setting = "excludeColumns: [" + mapping.seen.name() + "]";
         Action decision = builder.raise(Finding.of(mapping.values(), Scope.COLUMN, List.of(change), message, actions)
                 .holding(mapping.id, false)
@@ -235,7 +235,7 @@ final class Additions {
         return carried;
     }
 
-    private static void place(PlanBuilder builder, MappingBuilder mapping) {
+    private static void place(PlanBuilder builder, PlannedMapping mapping) {
         Optional<ObservedColumn> foreign =
                 SinkColumns.foreign(builder, mapping.seen.column().name()).filter(column -> fits(column, mapping));
         mapping.acceptName();
@@ -249,16 +249,16 @@ final class Additions {
     }
 
     /** Has the column read, if backfills are on. A row with no key is found by all its values, so it needs them anyway. */
-    static void fill(PlanBuilder builder, MappingBuilder mapping, boolean lacksValues) {
+    static void fill(PlanBuilder builder, PlannedMapping mapping, boolean lacksValues) {
         mapping.stale = lacksValues && (builder.destination().backfill() || builder.keyless());
         mapping.unfilled = lacksValues && !mapping.stale;
     }
 
-    private static boolean fits(ObservedColumn column, MappingBuilder mapping) {
+    private static boolean fits(ObservedColumn column, PlannedMapping mapping) {
         return Widening.covers(column.type(), mapping.seen.column().type());
     }
 
-    private static Change change(MappingBuilder mapping) {
+    private static Change change(PlannedMapping mapping) {
         return Change.ofColumn(Change.Kind.COLUMN_ADDED, mapping.seen.name(), null, mapping.seen.type());
     }
 }

@@ -25,7 +25,7 @@ final class ColumnMatcher {
         builder.table.columns().stream()
                 .filter(column -> !column.id().isEmpty())
                 .forEach(column -> byId.putIfAbsent(column.id(), column));
-        for (MappingBuilder mapping : builder.mappings) {
+        for (PlannedMapping mapping : builder.mappings) {
             List<SinkColumn> versions = List.copyOf(mapping.versions);
             mapping.versions.clear();
             versions.forEach(version -> locate(builder, version, byId, claimed).ifPresent(mapping.versions::add));
@@ -64,7 +64,7 @@ final class ColumnMatcher {
             builder.mappings.forEach(mapping -> mapping.sourceId = 0);
         }
         List<DesiredColumn> unbound = new ArrayList<>();
-        Map<Integer, MappingBuilder> bySource = new HashMap<>();
+        Map<Integer, PlannedMapping> bySource = new HashMap<>();
         builder.mappings.forEach(mapping -> bySource.putIfAbsent(mapping.sourceId, mapping));
         for (DesiredColumn column : desired.columns()) {
             Optional.ofNullable(bySource.get(column.sourceId()))
@@ -86,7 +86,7 @@ final class ColumnMatcher {
     }
 
     /** Whether a new column of the same name takes over. Where dropped columns are kept, it must not overwrite one. */
-    private static boolean returns(PlanBuilder builder, MappingBuilder mapping, boolean replaced) {
+    private static boolean returns(PlanBuilder builder, PlannedMapping mapping, boolean replaced) {
         if (mapping.status == ColumnMapping.Status.DROPPING
                 || !builder.in.settings().movesRows()) {
             return true;
@@ -96,7 +96,7 @@ final class ColumnMatcher {
         return mapping.status != ColumnMapping.Status.KEPT && (replaced || (drops && !builder.parked(mapping)));
     }
 
-    private static void pair(PlanBuilder builder, MappingBuilder mapping, DesiredColumn column) {
+    private static void pair(PlanBuilder builder, PlannedMapping mapping, DesiredColumn column) {
         if (!column.columnPolicy().equals(mapping.seen.columnPolicy()) && (column.masked() || mapping.seen.masked())) {
             mapping.stale = true;
             if (column.masked()) {

@@ -20,9 +20,9 @@ final class Constraints {
      */
     static boolean planKey(PlanBuilder builder) {
         DesiredTable desired = builder.in.desired();
-        List<MappingBuilder> parts = desired.key().stream()
+        List<PlannedMapping> parts = desired.key().stream()
                 .flatMap(id -> builder.mappingOf(id).stream())
-                .filter(MappingBuilder::placed)
+                .filter(PlannedMapping::placed)
                 .toList();
         boolean complete = parts.size() == desired.key().size();
         List<Integer> ids = parts.stream().map(mapping -> mapping.id).toList();
@@ -75,7 +75,7 @@ final class Constraints {
 
     /** Acts when the declaration changes, so what someone has since done by hand is left alone. */
     static void planColumns(PlanBuilder builder, boolean empty) {
-        for (MappingBuilder mapping : builder.mappings) {
+        for (PlannedMapping mapping : builder.mappings) {
             if (!mapping.present || !mapping.live() || !mapping.placed()) {
                 continue;
             }

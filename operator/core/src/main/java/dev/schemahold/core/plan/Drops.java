@@ -26,7 +26,7 @@ final class Drops {
     private Drops() {}
 
     static void plan(PlanBuilder builder) {
-        for (MappingBuilder mapping : List.copyOf(builder.mappings)) {
+        for (PlannedMapping mapping : List.copyOf(builder.mappings)) {
             boolean excluded = mapping.present ? mapping.seen.excluded() : isHiddenByName(builder, mapping);
             if (mapping.present && !excluded) {
                 removeClearVersions(builder, mapping);
@@ -53,12 +53,12 @@ final class Drops {
     }
 
     /** Whether a column that the source no longer has was delivered in clear, under a name that the stream now hides. */
-    private static boolean isHiddenByName(PlanBuilder builder, MappingBuilder mapping) {
+    private static boolean isHiddenByName(PlanBuilder builder, PlannedMapping mapping) {
         return mapping.seen.columnPolicy().isEmpty()
                 && HiddenNames.of(builder.in.settings().stream()).contains(mapping.seen.name());
     }
 
-    private static void exclude(PlanBuilder builder, MappingBuilder mapping) {
+    private static void exclude(PlanBuilder builder, PlannedMapping mapping) {
         String suspicion = mapping.seen.suspectOf();
         if (mapping.live() && suspicion != null && builder.parked(mapping)) {
             // Its held values were read before there was any doubt, and may be the only copy.
@@ -79,7 +79,7 @@ final class Drops {
     }
 
     /** A masked column is never versioned, so any version that it has is older than its mask. */
-    private static void removeClearVersions(PlanBuilder builder, MappingBuilder mapping) {
+    private static void removeClearVersions(PlanBuilder builder, PlannedMapping mapping) {
         if (!mapping.seen.masked() || mapping.versions.isEmpty()) {
             return;
         }
@@ -90,13 +90,13 @@ final class Drops {
         }
     }
 
-    private static boolean offerRemoval(PlanBuilder builder, MappingBuilder mapping, Change change) {
+    private static boolean offerRemoval(PlanBuilder builder, PlannedMapping mapping, Change change) {
         List<Action> actions = List.of(Action.APPLY, Action.DISCARD);
         return PlanBuilder.carries(
                 builder.raise(Finding.of("excluded:" + mapping.id, Scope.COLUMN, change, "", actions)));
     }
 
-    private static void dropped(PlanBuilder builder, MappingBuilder mapping) {
+    private static void dropped(PlanBuilder builder, PlannedMapping mapping) {
         DestinationSettings.DroppedColumns setting = builder.destination().droppedColumns();
         Response response = builder.respond(Difference.COLUMN_DROPPED);
         Change change = change(mapping);
@@ -120,7 +120,7 @@ final class Drops {
         }
     }
 
-    private static void expire(PlanBuilder builder, MappingBuilder mapping) {
+    private static void expire(PlanBuilder builder, PlannedMapping mapping) {
         Instant due =
                 requireNonNull(mapping.missingSince).plus(builder.destination().dropAfter());
         if (builder.destination().droppedColumns() != DestinationSettings.DroppedColumns.DROP
@@ -145,7 +145,7 @@ final class Drops {
         }
     }
 
-    private static void ask(PlanBuilder builder, MappingBuilder mapping, String reason) {
+    private static void ask(PlanBuilder builder, PlannedMapping mapping, String reason) {
         Change change = change(mapping);
         String setting = builder.respond(Difference.COLUMN_DROPPED) == Response.CARRY ? "droppedColumns: keep" : "";
         Action decision =
@@ -158,13 +158,13 @@ final class Drops {
         }
     }
 
-    private static void remove(PlanBuilder builder, MappingBuilder mapping) {
+    private static void remove(PlanBuilder builder, PlannedMapping mapping) {
         SinkColumns.drop(builder, mapping);
         mapping.status = ColumnMapping.Status.KEPT;
         builder.mappings.remove(mapping);
     }
 
-    private static Change change(MappingBuilder mapping) {
+    private static Change change(PlannedMapping mapping) {
         return Change.ofColumn(Change.Kind.COLUMN_DROPPED, mapping.name, mapping.type, null);
     }
 }

@@ -18,7 +18,7 @@ final class Misfits {
     private Misfits() {}
 
     /** Raises the finding, and gives the type that someone has asked the column to take, if any. */
-    static Optional<DataType> plan(PlanBuilder builder, MappingBuilder mapping) {
+    static Optional<DataType> plan(PlanBuilder builder, PlannedMapping mapping) {
         ObservedColumn column = builder.table.column(mapping.place());
         DataType mapped = mapped(builder, mapping, mapping.seen.type());
         DataType exact =
@@ -69,7 +69,7 @@ final class Misfits {
     }
 
     /** The destination's type for this column if its values had that one. */
-    private static DataType mapped(PlanBuilder builder, MappingBuilder mapping, DataType source) {
+    private static DataType mapped(PlanBuilder builder, PlannedMapping mapping, DataType source) {
         DesiredTable desired = builder.in.desired();
         int at = desired.key().indexOf(mapping.sourceId);
         Dialect dialect = builder.in.settings().dialect();

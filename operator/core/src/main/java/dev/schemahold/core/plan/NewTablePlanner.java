@@ -105,7 +105,7 @@ final class NewTablePlanner {
                 // The next plan finds it, and asks the policy.
                 continue;
             }
-            MappingBuilder mapping = builder.add(column);
+            PlannedMapping mapping = builder.add(column);
             if (column.excluded()) {
                 mapping.status = ColumnMapping.Status.EXCLUDED;
             } else if (!surplus.contains(column.sourceId())) {
@@ -121,7 +121,7 @@ final class NewTablePlanner {
     private static void adopt(PlanBuilder builder) {
         bindByName(builder);
         DesiredTable desired = builder.in.desired();
-        for (MappingBuilder mapping : builder.mappings) {
+        for (PlannedMapping mapping : builder.mappings) {
             if (mapping.seen.excluded()) {
                 mapping.status = ColumnMapping.Status.EXCLUDED;
             } else if (!mapping.placed()) {
@@ -151,10 +151,10 @@ final class NewTablePlanner {
     static void bindByName(PlanBuilder builder) {
         DesiredTable desired = builder.in.desired();
         for (DesiredColumn column : desired.columns()) {
-            MappingBuilder mapping = builder.add(column);
+            PlannedMapping mapping = builder.add(column);
             SinkColumns.foreign(builder, column.column().name()).ifPresent(found -> SinkColumns.adopt(mapping, found));
         }
-        for (MappingBuilder mapping : builder.mappings) {
+        for (PlannedMapping mapping : builder.mappings) {
             String previous = desired.settingsOf(mapping.seen).previousName();
             if (!mapping.placed() && previous != null) {
                 SinkColumns.foreign(builder, previous).ifPresent(found -> {

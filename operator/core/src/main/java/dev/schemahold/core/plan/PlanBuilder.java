@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class PlanBuilder {
     final PlanInput in;
     final PlannedTable table;
-    final List<MappingBuilder> mappings = new ArrayList<>();
+    final List<PlannedMapping> mappings = new ArrayList<>();
     final List<Change> carried = new ArrayList<>();
     final List<Change> tableChanges = new ArrayList<>();
     final Set<String> tableReasons = new LinkedHashSet<>();
@@ -80,7 +80,7 @@ final class PlanBuilder {
         this.decisions = decisions;
         table = new PlannedTable(
                 in.desired().table(), in.observed(), in.settings().dialect());
-        in.accepted().mappings().forEach(mapping -> mappings.add(new MappingBuilder(mapping)));
+        in.accepted().mappings().forEach(mapping -> mappings.add(new PlannedMapping(mapping)));
         key = in.accepted().key();
         deletedAt = in.accepted().deletedAt();
         lastId = in.accepted().lastId();
@@ -110,7 +110,7 @@ final class PlanBuilder {
     }
 
     /** Whether the table has nothing that the source lacks, and no hold but this column's, so that a resync would cost nothing. */
-    boolean isPlainCopy(MappingBuilder held) {
+    boolean isPlainCopy(PlannedMapping held) {
         return mirrorsSource()
                 && Set.of(held.id).containsAll(in.facts().parked())
                 && mappings.stream().allMatch(mapping -> mapping == held || mapping.isAsAccepted());
@@ -133,40 +133,40 @@ final class PlanBuilder {
         return decisions.keySet().stream().anyMatch(subject -> !subject.equals(Finding.TABLE));
     }
 
-    boolean parked(MappingBuilder mapping) {
+    boolean parked(PlannedMapping mapping) {
         return in.facts().parked().contains(mapping.id);
     }
 
     /** Whether the stream takes the column, and the source sends values of it or some are still held. */
-    boolean hasValuesToDeliver(MappingBuilder mapping) {
+    boolean hasValuesToDeliver(PlannedMapping mapping) {
         return !mapping.seen.excluded()
                 && (mapping.present || (parked(mapping) && mapping.status != ColumnMapping.Status.EXCLUDED));
     }
 
-    boolean inKey(MappingBuilder mapping) {
+    boolean inKey(PlannedMapping mapping) {
         return key.contains(mapping.id);
     }
 
     /** Whether a row is of no use without this column, so that the column cannot be held by itself. */
-    boolean essential(MappingBuilder mapping) {
+    boolean essential(PlannedMapping mapping) {
         return keyless()
                 || inKey(mapping)
                 || (mapping.present && mapping.sourceId == in.desired().cursor());
     }
 
-    MappingBuilder add(DesiredColumn column) {
-        MappingBuilder mapping = MappingBuilder.of(++lastId, column);
+    PlannedMapping add(DesiredColumn column) {
+        PlannedMapping mapping = PlannedMapping.of(++lastId, column);
         mappings.add(mapping);
         return mapping;
     }
 
-    Optional<MappingBuilder> mappingOf(int sourceId) {
+    Optional<PlannedMapping> mappingOf(int sourceId) {
         return mappings.stream()
                 .filter(mapping -> mapping.present && mapping.sourceId == sourceId)
                 .findFirst();
     }
 
-    Optional<MappingBuilder> ownerOf(ObservedColumn column) {
+    Optional<PlannedMapping> ownerOf(ObservedColumn column) {
         return mappings.stream()
                 .filter(mapping -> mapping.columns().stream()
                         .anyMatch(place -> place.name().equals(column.name())))
@@ -258,7 +258,7 @@ final class PlanBuilder {
     Plan finish() {
         DesiredTable desired = in.desired();
         Set<Integer> reread = new TreeSet<>();
-        for (MappingBuilder mapping : mappings) {
+        for (PlannedMapping mapping : mappings) {
             if (mapping.stale && mapping.placed() && !blocked.contains(mapping.id) && !deferred.contains(mapping.id)) {
                 mapping.stale = false;
                 if (mapping.present && mapping.live()) {
@@ -284,7 +284,7 @@ final class PlanBuilder {
                 desired.source().name().toString(),
                 after == null
                         ? List.of()
-                        : mappings.stream().map(MappingBuilder::mapping).toList(),
+                        : mappings.stream().map(PlannedMapping::mapping).toList(),
                 after == null ? List.of() : key,
                 lastId,
                 dismissed,

@@ -98,7 +98,7 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
         }
         builder.sinkOnly = builder.sinkOnly.keepingRows(false);
         List<String> removed = new ArrayList<>();
-        for (MappingBuilder mapping : List.copyOf(builder.mappings)) {
+        for (PlannedMapping mapping : List.copyOf(builder.mappings)) {
             boolean stays = mapping.present && !mapping.seen.excluded() && mapping.placed();
             for (SinkColumn place : stays ? mapping.versions : mapping.columns()) {
                 removed.add(place.name());
@@ -119,15 +119,15 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
         }
         SinkColumns.rename(
                 builder,
-                builder.mappings.stream().filter(MappingBuilder::placed).toList());
+                builder.mappings.stream().filter(PlannedMapping::placed).toList());
         for (DesiredColumn column : desired.columns()) {
             boolean needed = desired.key().contains(column.sourceId()) || desired.cursor() == column.sourceId();
-            Optional<MappingBuilder> known = builder.mappingOf(column.sourceId());
+            Optional<PlannedMapping> known = builder.mappingOf(column.sourceId());
             if (!column.excluded()
                     && (known.isPresent()
                             || needed
                             || builder.in.settings().stream().schemaPolicy() != SchemaPolicy.IGNORE)) {
-                MappingBuilder mapping = known.orElseGet(() -> builder.add(column));
+                PlannedMapping mapping = known.orElseGet(() -> builder.add(column));
                 if (needed || mapping.placed() || !builder.table.isRowFull()) {
                     retype(builder, mapping);
                 }
@@ -142,7 +142,7 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
         return removed;
     }
 
-    private static void retype(PlanBuilder builder, MappingBuilder mapping) {
+    private static void retype(PlanBuilder builder, PlannedMapping mapping) {
         DataType want = mapping.seen.column().type();
         mapping.acceptName();
         if (!mapping.placed()) {

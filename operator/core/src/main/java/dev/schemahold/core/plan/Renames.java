@@ -18,8 +18,8 @@ final class Renames {
     private Renames() {}
 
     static void plan(PlanBuilder builder) {
-        List<MappingBuilder> moving = new ArrayList<>();
-        for (MappingBuilder mapping : builder.mappings) {
+        List<PlannedMapping> moving = new ArrayList<>();
+        for (PlannedMapping mapping : builder.mappings) {
             boolean atSource = !mapping.name.equals(mapping.seen.name());
             boolean atDestination =
                     !mapping.wanted.name().equals(mapping.seen.column().name());
@@ -39,7 +39,7 @@ final class Renames {
     }
 
     /** The columns that were added under another name because one of these was still in use, and can now have it. */
-    private static List<MappingBuilder> heirs(PlanBuilder builder, List<String> names) {
+    private static List<PlannedMapping> heirs(PlanBuilder builder, List<String> names) {
         return builder.mappings.stream()
                 .filter(mapping -> mapping.present && mapping.live() && mapping.placed() && !mapping.missing)
                 .filter(mapping ->
@@ -58,7 +58,7 @@ final class Renames {
     }
 
     private static boolean carries(
-            PlanBuilder builder, MappingBuilder mapping, boolean atSource, boolean atDestination) {
+            PlanBuilder builder, PlannedMapping mapping, boolean atSource, boolean atDestination) {
         Change change = atSource
                 ? Change.ofColumn(Change.Kind.COLUMN_RENAMED, mapping.seen.name(), mapping.name, mapping.seen.name())
                 : Change.ofColumn(

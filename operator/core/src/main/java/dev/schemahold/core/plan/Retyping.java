@@ -27,12 +27,12 @@ final class Retyping {
     private static final int BRIEF_TEXT = 40;
 
     private final PlanBuilder builder;
-    private final MappingBuilder mapping;
+    private final PlannedMapping mapping;
     private final DataType want;
     private final DataType had;
     private final DataType actual;
 
-    private Retyping(PlanBuilder builder, MappingBuilder mapping) {
+    private Retyping(PlanBuilder builder, PlannedMapping mapping) {
         this.builder = builder;
         this.mapping = mapping;
         want = mapping.seen.column().type();
@@ -41,7 +41,7 @@ final class Retyping {
     }
 
     static void plan(PlanBuilder builder) {
-        for (MappingBuilder mapping : builder.mappings) {
+        for (PlannedMapping mapping : builder.mappings) {
             if (mapping.placed() && builder.hasValuesToDeliver(mapping)) {
                 new Retyping(builder, mapping).plan();
             }

@@ -17,7 +17,7 @@ final class SinkColumns {
     private SinkColumns() {}
 
     /** Adds a column of the desired type. It stays nullable for now if rows are there that it has no value for. */
-    static void add(PlanBuilder builder, MappingBuilder mapping, String suffix) {
+    static void add(PlanBuilder builder, PlannedMapping mapping, String suffix) {
         Column wanted = mapping.seen.column();
         makeWay(builder, mapping, builder.table.natural(wanted.name(), suffix));
         boolean unfilled =
@@ -42,7 +42,7 @@ final class SinkColumns {
                         builder.ownerOf(column).isEmpty() && !column.name().equals(builder.deletedAt));
     }
 
-    static void adopt(MappingBuilder mapping, ObservedColumn column) {
+    static void adopt(PlannedMapping mapping, ObservedColumn column) {
         mapping.place = new SinkColumn(column.id(), column.name(), column.type(), "");
         mapping.missing = false;
         mapping.acceptType();
@@ -51,10 +51,10 @@ final class SinkColumns {
     }
 
     /** Renames columns all at once, so that two may trade names. */
-    static void rename(PlanBuilder builder, List<MappingBuilder> mappings) {
-        for (MappingBuilder mapping : mappings) {
+    static void rename(PlanBuilder builder, List<PlannedMapping> mappings) {
+        for (PlannedMapping mapping : mappings) {
             String target = target(builder, mapping);
-            Optional<MappingBuilder> other = builder.table.find(target).flatMap(builder::ownerOf);
+            Optional<PlannedMapping> other = builder.table.find(target).flatMap(builder::ownerOf);
             if (other.isPresent()
                     && mappings.indexOf(other.get()) > mappings.indexOf(mapping)
                     && other.get().place().name().equals(target)) {
@@ -72,18 +72,18 @@ final class SinkColumns {
         }
     }
 
-    private static String target(PlanBuilder builder, MappingBuilder mapping) {
+    private static String target(PlanBuilder builder, PlannedMapping mapping) {
         return builder.table.natural(
                 mapping.seen.column().name(), mapping.place().suffix());
     }
 
-    static void move(PlanBuilder builder, MappingBuilder mapping, String name) {
+    static void move(PlanBuilder builder, PlannedMapping mapping, String name) {
         builder.table.run(new Step.RenameColumn(mapping.place().name(), name));
         mapping.place = mapping.place().named(name);
     }
 
     /** A column that the source no longer has gives up its name to another, and keeps its values. It keeps it from its own new version. */
-    private static void makeWay(PlanBuilder builder, MappingBuilder comer, String name) {
+    private static void makeWay(PlanBuilder builder, PlannedMapping comer, String name) {
         builder.table
                 .find(name)
                 .flatMap(builder::ownerOf)
@@ -101,7 +101,7 @@ final class SinkColumns {
         }
     }
 
-    static void drop(PlanBuilder builder, MappingBuilder mapping) {
+    static void drop(PlanBuilder builder, PlannedMapping mapping) {
         mapping.columns().forEach(place -> builder.table.run(new Step.DropColumn(place.name())));
         mapping.versions.clear();
         mapping.place = null;
@@ -126,7 +126,7 @@ final class SinkColumns {
 
     /** Makes the desired key the table's key. Each of its columns has a place. */
     static void key(PlanBuilder builder) {
-        List<MappingBuilder> parts = builder.in.desired().key().stream()
+        List<PlannedMapping> parts = builder.in.desired().key().stream()
                 .map(id -> builder.mappingOf(id).orElseThrow())
                 .toList();
         List<String> names =

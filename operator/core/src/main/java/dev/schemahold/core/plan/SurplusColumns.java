@@ -54,7 +54,7 @@ final class SurplusColumns {
         return surplus;
     }
 
-    static void hold(PlanBuilder builder, List<MappingBuilder> mappings) {
+    static void hold(PlanBuilder builder, List<PlannedMapping> mappings) {
         String names = mappings.stream()
                 .limit(NAMED)
                 .map(mapping -> mapping.seen.name())
@@ -70,7 +70,7 @@ final class SurplusColumns {
             return;
         }
         List<Integer> ids = mappings.stream().map(mapping -> mapping.id).toList();
-        MappingBuilder counted =
+        PlannedMapping counted =
                 mappings.stream().filter(builder::parked).findFirst().orElse(mappings.get(0));
         Finding finding = Finding.of(
                         SUBJECT,

@@ -24,7 +24,7 @@ final class Versions {
 
     private Versions() {}
 
-    static void add(PlanBuilder builder, MappingBuilder mapping) {
+    static void add(PlanBuilder builder, PlannedMapping mapping) {
         DestinationSettings.Versioning style = builder.destination().versioning();
         DataType want = mapping.seen.column().type();
         String base = mapping.wanted.name();
@@ -60,7 +60,7 @@ final class Versions {
     }
 
     /** Gives the column's name to a new column that is read from the source, and keeps the old one beside it. */
-    static void replace(PlanBuilder builder, MappingBuilder mapping) {
+    static void replace(PlanBuilder builder, PlannedMapping mapping) {
         String suffix = mapping.place().suffix();
         SinkColumns.loosen(builder, mapping.place());
         mapping.place =
@@ -72,13 +72,13 @@ final class Versions {
     }
 
     /** A change that is held goes by its hold's time, so that the SQL which was shown is the SQL that runs. */
-    private static Instant foundAt(PlanBuilder builder, MappingBuilder mapping) {
+    private static Instant foundAt(PlanBuilder builder, PlannedMapping mapping) {
         Map<String, Instant> held = builder.in.facts().heldSince();
         return held.getOrDefault(mapping.values(), held.getOrDefault(Finding.TABLE, builder.in.now()));
     }
 
     /** The views in the way of a new version, where that leaves no column with the present one's name. */
-    static List<TableName> viewsBlocking(PlanBuilder builder, MappingBuilder mapping) {
+    static List<TableName> viewsBlocking(PlanBuilder builder, PlannedMapping mapping) {
         SinkColumn place = mapping.place();
         return builder.destination().versioning() == DestinationSettings.Versioning.TYPE_RENAME_FIRST
                         && place.suffix().isEmpty()
@@ -92,7 +92,7 @@ final class Versions {
                 || style == DestinationSettings.Versioning.TYPE_RENAME_FIRST;
     }
 
-    private static void retire(PlanBuilder builder, MappingBuilder mapping, String base, String suffix) {
+    private static void retire(PlanBuilder builder, PlannedMapping mapping, String base, String suffix) {
         SinkColumns.move(builder, mapping, builder.table.free(base, suffix));
         SinkColumn place = mapping.place();
         mapping.place = new SinkColumn(place.id(), place.name(), place.type(), suffix);

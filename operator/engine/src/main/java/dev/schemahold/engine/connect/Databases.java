@@ -9,8 +9,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** One {@link DatabaseClient} for each endpoint, open for as long as someone uses it. */
@@ -39,15 +37,6 @@ public final class Databases {
         Shared shared = open.computeIfAbsent(endpoint, absent -> new Shared());
         shared.users++;
         return new Use(endpoint, shared);
-    }
-
-    public static ThreadFactory daemons(String name) {
-        AtomicInteger count = new AtomicInteger();
-        return task -> {
-            Thread thread = new Thread(task, "schemahold-" + name + "-" + count.incrementAndGet());
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 
     /** One user's share. Each destination has threads of its own, so that one which hangs holds up no other. */

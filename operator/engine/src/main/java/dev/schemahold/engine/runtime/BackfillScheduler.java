@@ -83,7 +83,7 @@ final class BackfillScheduler {
                     || (before.state().tableHold().isPresent()
                             && after.state().tableHold().isEmpty())) {
                 timing(after).demand(Demand.AWAITED);
-            } else if (before.tracked() != after.tracked() && !after.tracked().plansAs(before.tracked())) {
+            } else if (!after.tracked().plansAs(before.tracked())) {
                 timing(after).surprises = 0;
             }
         });
@@ -267,7 +267,8 @@ final class BackfillScheduler {
             BackfillQueue pending = table.state().backfills();
             if (table.phase() instanceof Phase.Backfilling || table.stream() == null) {
                 continue;
-            } else if (table.rebuildPending() && timing.retry.ready()) {
+            }
+            if (table.rebuildPending() && timing.retry.ready()) {
                 table.backfillPlanner()
                         .obsolete(
                                 pending.all().get(0),

@@ -56,7 +56,8 @@ record TableHolds(HoldLifecycle lifecycle) {
             Finding now = found.get(was.subject());
             if (table.held() && !was.subject().equals(Finding.TABLE)) {
                 continue;
-            } else if (now != null && now.signature().equals(was.signature()) && now.scope() == was.scope()) {
+            }
+            if (now != null && now.signature().equals(was.signature()) && now.scope() == was.scope()) {
                 shown.put(hold.name(), now);
                 found.remove(was.subject());
             } else if (now != null && (!now.aboutValues() || was.aboutValues())) {
@@ -130,7 +131,8 @@ record TableHolds(HoldLifecycle lifecycle) {
             Long left = state.parked().held().get(column);
             if (column != 0 && state.restoreAfter() != null) {
                 continue;
-            } else if (left == null) {
+            }
+            if (left == null) {
                 lifecycle.finish(hold);
             } else {
                 lifecycle.supersede(hold, "A new hold takes over the values that still cannot be delivered: " + left);

@@ -253,6 +253,7 @@ class MySqlLimitsTest {
         assertThat(rig.engine().plan(rig.settings()).tables().get(0).sql().toString())
                 .contains(rig.destination().schema());
         assertFlows(rig);
+        assertThat(rig.sync().settled()).isTrue();
         assertSame(rig, "t");
         assertThat(rig.engine().verify(rig.settings(), List.of()))
                 .allMatch(result ->

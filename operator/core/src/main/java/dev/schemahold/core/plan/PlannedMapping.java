@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link ColumnMapping} while a plan is being drawn up. */
-final class MappingBuilder {
+final class PlannedMapping {
     final int id;
     int sourceId;
     DesiredColumn seen;
@@ -38,7 +38,7 @@ final class MappingBuilder {
     /** Whether it has a mask now that it did not have when its values were delivered. */
     boolean masked;
 
-    MappingBuilder(ColumnMapping mapping) {
+    PlannedMapping(ColumnMapping mapping) {
         id = mapping.id();
         sourceId = mapping.sourceId();
         seen = mapping.seen();
@@ -54,8 +54,8 @@ final class MappingBuilder {
     }
 
     /** A column that the source has and that has no place yet. */
-    static MappingBuilder of(int id, DesiredColumn column) {
-        MappingBuilder mapping = new MappingBuilder(new ColumnMapping(
+    static PlannedMapping of(int id, DesiredColumn column) {
+        PlannedMapping mapping = new PlannedMapping(new ColumnMapping(
                 id,
                 column.sourceId(),
                 column,
