@@ -138,8 +138,9 @@ final class BackfillScheduler {
     /** Whether a read of the table that is to come, under way or past still depends on how far the log is. */
     boolean awaitsLog(Table table) {
         return awaitsCheck(table)
-                || (table.linked() && table.phase() instanceof Phase.Backfilling)
-                || (table.state().awaitsLog() && !logPassedSnapshot(table));
+                || (table.linked()
+                        && (table.phase() instanceof Phase.Backfilling
+                                || (table.state().awaitsLog() && !logPassedSnapshot(table))));
     }
 
     /** Whether the table's pending backfills will be read, in time. */

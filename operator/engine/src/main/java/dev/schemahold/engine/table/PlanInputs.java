@@ -176,11 +176,13 @@ public final class PlanInputs {
         };
     }
 
-    /** A rename may never run, as another table can have the name by now. */
+    /** A rename may never run, as another table can have the name by now. Nor may a cast. */
     private static boolean mayBeStuck(Finding finding, List<Option> offered) {
         return offered.isEmpty()
                 || (!finding.actions().contains(Action.DISCARD)
-                        && finding.changes().stream().anyMatch(change -> change.kind() == Change.Kind.TABLE_RENAMED));
+                        && finding.changes().stream()
+                                .anyMatch(change -> change.kind() == Change.Kind.TABLE_RENAMED
+                                        || change.kind() == Change.Kind.TYPE_CHANGED));
     }
 
     private static Options planned(PlanInput in, TrackedTable tracked, List<Hold> holds) {

@@ -269,12 +269,14 @@ public final class TableMachine {
         incoming = incoming.with(run.after().sourceChanges());
         phase = under(plan, table());
         lastPlan = plan.plan();
-        boolean created = run.migrations().stream()
+        List<Step> steps = run.migrations().stream()
                 .flatMap(migration -> migration.steps().stream())
-                .anyMatch(Step.CreateTable.class::isInstance);
-        logSchemaChange(before, run.carried(), run.sql(), created);
+                .toList();
+        logSchemaChange(before, run.carried(), run.sql(), steps.stream().anyMatch(Step.CreateTable.class::isInstance));
         followUp(run.after(), run.followup(), before);
-        if (holds.reconcile(table(), settings.pipeline())) {
+        // A column of another type may take what it did not.
+        if (holds.reconcile(table(), settings.pipeline())
+                || steps.stream().anyMatch(Step.AlterType.class::isInstance)) {
             restoreAll();
         }
     }
