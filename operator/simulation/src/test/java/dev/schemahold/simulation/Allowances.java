@@ -33,8 +33,8 @@ final class Allowances {
     /** Values up to this time may have been discarded. */
     int discardedUntil;
 
-    /** Whether it may have been read whole since the flow last caught up with it. */
-    boolean readAgain;
+    /** Whether it may have been read whole since it last had no hold after a sync. */
+    boolean readAgain = true;
 
     /** Whether it may have rows that the source has lost. */
     boolean keepsRows;
@@ -44,6 +44,9 @@ final class Allowances {
 
     /** Whether someone chose to keep in the sink what was delivered of a column before it was hidden. */
     boolean keepsClearValues;
+
+    /** Whether the flow has ever had to match its columns by name, so that a renamed one may have been taken for a new one. */
+    boolean lostIds;
 
     /** Whether someone turned the table down. */
     boolean leftOut;

@@ -102,13 +102,8 @@ final class Application {
                 }
             }
             case 2 -> {
-                // The stream's names would be those of columns that the new table never had.
-                if (!table.renamed
-                        && table.fields.values().stream()
-                                .allMatch(field -> !field.hidden()
-                                        || was.column(field.hiddenAs).isPresent())) {
-                    table.replacedOrRemoved = true;
-                    table.fields.values().forEach(field -> field.pinned = false);
+                if (table.isKnownByName()) {
+                    table.loseIds();
                     drop(table);
                     create(table, was.name(), was.columns(), was.key());
                 }
@@ -126,7 +121,10 @@ final class Application {
         SourceTable was = table.shape();
         boolean needsKey =
                 table.stream.mode == Mode.INCREMENTAL || world.spec.deletes == DestinationSettings.Deletes.SOFT;
-        if (table.stream.namesKey || !needsKey) {
+        // The checks find rows by their id, which in a table with no key could be given a new version if it were
+        // widened.
+        boolean widened = was.columns().get(0).type().equals(MemoryDialect.BIGINT);
+        if (table.stream.namesKey || !(needsKey || widened)) {
             transaction(tx -> {
                 rows.mendKeys(tx, table);
                 tx.alter(
@@ -175,7 +173,10 @@ final class Application {
                 }
             }
             case 5, 6, 7 ->
-                widen(tx, table, dice.oneIn(4) ? table.shape().columns().get(0) : column);
+                widen(
+                        tx,
+                        table,
+                        table.keyed() && dice.oneIn(4) ? table.shape().columns().get(0) : column);
             case 8, 9, 10 -> {
                 DataType type = dice.pick(TYPES);
                 Map<String, String> values = new HashMap<>();

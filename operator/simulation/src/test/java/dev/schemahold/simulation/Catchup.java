@@ -8,6 +8,7 @@ import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.engine.report.FlowReport;
@@ -82,6 +83,7 @@ final class Catchup {
         requireHidden(onTable.isPresent());
         if (onTable.isPresent()) {
             requireCause(onTable.get());
+            requireQueued();
             return false;
         } else if (!table.exists()) {
             return false;
@@ -144,6 +146,28 @@ final class Catchup {
                 () -> "the whole table is held for a change to a column");
     }
 
+    /** Behind a table hold, each value that the log has brought is in the table, held or queued. */
+    private void requireQueued() {
+        // A row that takes another's named key is left at the source, to be read from there.
+        if (!table.exists()
+                || table.stream.namesKey
+                || allowed.readAgain
+                || allowed.removing
+                || allowed.discardedUntil > 0
+                || table.stream.policy == SchemaPolicy.IGNORE
+                || allowed.missedChanges) {
+            return;
+        }
+        Set<String> stored = view.valuesIn(StateStore.SCHEMA);
+        stored.addAll(view.valuesIn(Spec.SINK_SCHEMA));
+        table.columns().stream()
+                .map(table::field)
+                .filter(field -> !field.rewritten && !field.everHidden && !field.suspected)
+                .flatMap(field -> table.rows().values().stream().flatMap(row -> Stream.ofNullable(row.get(field.id))))
+                .forEach(value ->
+                        require(stored.contains(value), () -> value + " is neither delivered, held nor queued"));
+    }
+
     private void requireHeldForCause(HeldRow row) {
         List<HeldCell> causes = row.cells().stream().filter(HeldCell::cause).toList();
         require(!causes.isEmpty(), () -> "row " + row.key() + " is held for nothing");
@@ -201,9 +225,13 @@ final class Catchup {
         boolean waitsForColumn = holds.stream()
                 .flatMap(hold -> hold.changes().stream())
                 .anyMatch(change -> change.kind() == Change.Kind.COLUMN_ADDED && field.names.contains(change.column()));
-        boolean mayHaveNoPlace = places.isEmpty() || field.sharesNames;
+        boolean mayHaveNoPlace = places.isEmpty() || field.sharesNames || (allowed.lostIds && field.names.size() > 1);
         if ((field.hidden() && field.mask == null)
                 || field.suspected
+                || holds.stream()
+                        .flatMap(hold -> hold.changes().stream())
+                        .anyMatch(change ->
+                                change.kind() == Change.Kind.COLUMN_MISSING && field.names.contains(change.column()))
                 || view.staleColumns(table).stream().anyMatch(field::mayBeNamed)
                 || (waitsForColumn && (field.rewritten || field.everHidden || allowed.missedChanges))
                 || (mayHaveNoPlace && (table.stream.policy == SchemaPolicy.IGNORE || allowed.discardedUntil > 0))) {
@@ -219,8 +247,12 @@ final class Catchup {
     private boolean isAccountedFor(Map<Integer, String> row, Field field, String place) {
         String value = row.get(field.id);
         String expected = field.delivered(value);
+        // A value that was discarded is known when it comes again, and all that are redacted are the same. So is a row.
+        boolean mayRepeat = value == null
+                || Mask.REDACTED.equals(expected)
+                || copies(row).findAny().isEmpty();
         return (allowed.discardedUntil > 0
-                        && (value == null || world.origins.of(value).time() <= allowed.discardedUntil))
+                        && (mayRepeat || world.origins.of(value).time() <= allowed.discardedUntil))
                 || copies(row).anyMatch(copy -> Objects.equals(copy.get(place), expected))
                 || heldCopies(row).anyMatch(copy -> expected == null ? copy.whole() : copy.has(expected));
     }

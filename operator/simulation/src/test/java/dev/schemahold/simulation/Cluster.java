@@ -1,7 +1,9 @@
 package dev.schemahold.simulation;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.hold.Scope;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.report.FlowReport;
@@ -155,23 +157,28 @@ final class Cluster {
             for (int left = MOST_TASKS; !answer.isDone() && !node.threads.dead(); left--) {
                 Violation.unless(
                         left > 0,
-                        () -> "the flow never catches up: " + node.flow.report().allProblems() + " "
+                        () -> "the flow never catches up\n  "
                                 + node.flow.report().streams());
                 world.tasks.step();
             }
-            // A round that met a fault just before the sync began may be reported by it.
-            failure = answer.handle((report, thrown) -> thrown != null
-                            ? thrown
-                            : report.allProblems().stream()
-                                    .filter(problem -> problem.message().contains(SIMULATED))
-                                    .findFirst()
-                                    .orElse(null))
+
+            failure = answer.handle((report, thrown) -> thrown != null ? thrown : simulatedProblem(report))
                     .getNow(null);
             if (answer.isDone() && failure == null && (waiting == null || trap != null)) {
                 return answer.join();
             }
         }
         throw new Violation("the flow cannot catch up: " + failure);
+    }
+
+    /** A round that met a fault just before a sync began may be reported by it. Under a Pipeline hold it is not tried again. */
+    private static Problem simulatedProblem(FlowReport report) {
+        boolean stopped = report.openHolds().stream().anyMatch(hold -> hold.scope() == Scope.PIPELINE);
+        return (stopped ? report.problems() : report.allProblems())
+                .stream()
+                        .filter(problem -> problem.message().contains(SIMULATED))
+                        .findFirst()
+                        .orElse(null);
     }
 
     /** Leaves one process, which may be the one that waits for the lease. */

@@ -124,7 +124,8 @@ final class Invariants {
 
     private void requireApproved(Migration migration) {
         Subject table = world.subject(migration.table().name());
-        // Requests that run together were each shown with the names that the columns had before.
+        // Requests that run together were each shown by itself: with the names that the columns had, or a spare one for
+        // a name in use.
         UnaryOperator<String> asShown = sql -> sql;
         for (int i = 0; i < migration.steps().size(); i++) {
             String sql = migration.sql().get(i);
@@ -132,6 +133,9 @@ final class Invariants {
             Violation.unless(
                     table.allowed.sql.remove(sql)
                             || table.allowed.sql.remove(asShown.apply(sql))
+                            || (i > 0
+                                    && step instanceof Step.AddColumn
+                                    && table.allowed.sql.remove(sql.replaceFirst(",", "_2,")))
                             || table.allowed.resyncing
                             || needsNoPerson(table, step),
                     () -> "nobody approved this, or it has run before: " + sql + view.describe(table));

@@ -68,6 +68,7 @@ final class People {
     List<HoldReport> openHolds() {
         FlowReport report = cluster.observer().flow.refresh();
         for (HoldReport hold : report.holds()) {
+            noteSuspect(hold);
             world.trace.reach("scope", hold.scope());
             world.trace.reach("state", hold.state());
             hold.changes().forEach(change -> world.trace.reach("hold", change.kind()));
@@ -81,6 +82,20 @@ final class People {
                         .thenComparing(HoldReport::openedAt)
                         .thenComparing(HoldReport::message))
                 .toList();
+    }
+
+    /** A new table may be a partition that another has just lost, with that one's hidden values. Only a discard is then on offer. */
+    private void noteSuspect(HoldReport hold) {
+        Change change = hold.changes().get(0);
+        if (change.kind() == Change.Kind.COLUMN_ADDED
+                && hold.options().size() == 1
+                && hold.heldValues() == 0
+                && hold.scope() == Scope.COLUMN) {
+            world.subject(hold.stream())
+                    .fields
+                    .values()
+                    .forEach(field -> field.suspected |= field.names.contains(change.column()));
+        }
     }
 
     /** Asks for any of the actions on offer, on some holds. */
@@ -106,19 +121,12 @@ final class People {
 
     void ask(HoldReport hold, Option option) {
         Change change = hold.changes().get(0);
-        if (change.kind() == Change.Kind.COLUMN_ADDED
-                && hold.options().size() == 1
-                && !world.subject(hold.stream()).stream.removed) {
-            world.subject(hold.stream())
-                    .fields
-                    .values()
-                    .forEach(field -> field.suspected |= field.names.contains(change.column()));
-        }
+
         world.trace.say("release " + describe(hold) + " by " + option.action().label());
         if (hold.stream() == null) {
             world.subjects.forEach(table -> table.allowed.sql.addAll(option.sql()));
         }
-        if (hold.changes().get(0).kind() == Change.Kind.LOG_LOST) {
+        if (change.kind() == Change.Kind.LOG_LOST || change.kind() == Change.Kind.SERVER_CHANGED) {
             world.subjects.forEach(table -> table.allowed.gap());
         } else {
             (hold.stream() == null ? world.subjects : List.of(world.subject(hold.stream())))
@@ -231,7 +239,8 @@ final class People {
                 table.stream.excluded.remove(field.hiddenAs);
                 field.hiddenAs = null;
                 field.mask = null;
-            } else if (!field.sharesNames) {
+            } else if (!field.sharesNames && !(table.allowed.lostIds && field.names.size() > 1)) {
+                // The flow can tell that what it has delivered under another name is this column's.
                 hide(table, field, column.name());
             }
             edited(table.stream);
@@ -262,7 +271,25 @@ final class People {
         cluster.update();
     }
 
-    /** Writes a value in a column of the user's own, in each row that has none. Does nothing while the flow has a lock in the way. */
+    /** Drops the table in the sink, or one of the columns that the source fills. */
+    void damage(Subject table) {
+        TableName name = view.name(table).orElseThrow();
+        String column = dice.pick(table.columns()).name();
+        Step step = view.table(table).orElseThrow().column(column).isEmpty() || dice.oneIn(3)
+                ? new Step.DropTable()
+                : new Step.DropColumn(column);
+        try (DatabaseClient client = world.sinkClient();
+                SinkTransaction tx = client.sink().begin(null, Duration.ZERO)) {
+            tx.migrate(world.sink.dialect().migration(name, null, List.of(step)));
+            tx.commit();
+        }
+        table.allowed.sinkOnly.clear();
+        table.allowed.gap();
+        world.trace.say("sink " + table + ": " + step);
+        invariants.accept();
+    }
+
+    /** Writes a value in a column of the user's own, in each row that has none. */
     void annotate(Subject table) {
         TableName name = view.name(table).orElseThrow();
         Column note = Column.optional(NOTE, MemoryDialect.TEXT);

@@ -69,7 +69,7 @@ final class Simulation {
         Subject table = new Subject(world.source, stream);
         world.spec.streams.add(stream);
         world.subjects.add(table);
-        boolean ownKey = !now || dice.oneIn(2);
+        boolean ownKey = !now || dice.below(5) < 2;
         stream.namesKey = !ownKey && (dice.oneIn(2) || world.spec.deletes == DestinationSettings.Deletes.SOFT);
         stream.holdsRows = (ownKey || stream.namesKey) && dice.oneIn(4);
         stream.showsLast = dice.oneIn(4);
@@ -98,6 +98,10 @@ final class Simulation {
             world.reseed(seed, step);
             finish();
             Logged.requireNoError();
+        } catch (Violation violation) {
+            // An exception within the engine says more than whatever followed from it.
+            Logged.requireNoError();
+            throw violation;
         } finally {
             cluster.killAll();
             Logged.clear();
@@ -143,7 +147,25 @@ final class Simulation {
     }
 
     private void disturb() {
-        switch (dice.below(4)) {
+        switch (dice.below(5)) {
+            case 4 -> {
+                if (world.subjects.stream().allMatch(Subject::isKnownByName)) {
+                    world.trace.say("the source moves to another server");
+                    cluster.stop();
+                    world.sourceServer++;
+                    world.source.dropCaptures();
+                    for (Subject table : world.subjects) {
+                        table.loseIds();
+                        table.allowed.gap();
+                        // A column that was dropped and added again meanwhile is taken for the old one.
+                        table.allowed
+                                .sinkOnly
+                                .values()
+                                .forEach(values -> values.removeIf(
+                                        value -> world.origins.of(value).field() != null));
+                    }
+                }
+            }
             case 0 -> {
                 world.trace.say("the source loses its log");
                 world.source.dropCaptures();
@@ -165,8 +187,7 @@ final class Simulation {
         }
     }
 
-    /** Gives the tables that have no hold and were compared in full. */
-    private List<Subject> catchUp() {
+    private void catchUp() {
         if (dice.oneIn(2)) {
             cluster.killSpare();
         }
@@ -183,7 +204,7 @@ final class Simulation {
                 .filter(table -> new Catchup(world, view, table, report).check())
                 .toList();
         for (Subject table : clean) {
-            if (dice.oneIn(4)) {
+            if (dice.oneIn(table.keyed() ? 4 : 2)) {
                 people.annotate(table);
                 new Catchup(world, view, table, report).noteSinkOnlyValues();
             }
@@ -191,7 +212,9 @@ final class Simulation {
         if (dice.oneIn(8) && mayRest(holds)) {
             rest();
         }
-        return clean;
+        if (step <= STEPS && !clean.isEmpty() && dice.oneIn(12)) {
+            people.damage(dice.pick(clean));
+        }
     }
 
     private boolean mayRest(List<HoldReport> holds) {
@@ -280,13 +303,16 @@ final class Simulation {
                 List<Option> ways = preferred.stream()
                         .flatMap(action -> hold.options().stream().filter(option -> option.action() == action))
                         .toList();
-                Violation.unless(!ways.isEmpty(), () -> "there is no way out of " + People.describe(hold));
+
                 if (hold.state() == HoldState.HELD || hold.state() == HoldState.REFUSED) {
                     int tried = tries.merge(hold.name(), 1, Integer::sum) - 1;
+                    Violation.unless(
+                            tried < 2 * ways.size(),
+                            () -> "there is no way out of a hold\n  " + People.describe(hold) + ": " + hold.outcome());
                     people.ask(hold, ways.get(tried % ways.size()));
                 }
             }
         }
-        throw new Violation("no release ends these holds: " + people.openHolds());
+        throw new Violation("each release leads to another hold");
     }
 }

@@ -74,17 +74,14 @@ class SimulationTest {
         Stream.of(Cluster.Fault.values())
                 .forEach(fault -> Stream.of("", " at a commit", " at DDL")
                         .forEach(where -> wanted.add("fault " + fault + where)));
-        // The others take a tap, partitions, a log that leaves doubt, another server, or changes by hand to the sink's
-        // shape.
+        // The last two are too rare to count on. The others take a tap, partitions, or a sink that is not as the
+        // simulation makes it.
         Set<Change.Kind> others = Set.of(
                 Change.Kind.ROWS_NOT_SENT,
                 Change.Kind.ROWS_REPEATED,
                 Change.Kind.ROW_MOVED,
                 Change.Kind.VALUES_UNCERTAIN,
-                Change.Kind.SERVER_CHANGED,
                 Change.Kind.TABLE_EXISTS,
-                Change.Kind.TABLE_MISSING,
-                Change.Kind.COLUMN_MISSING,
                 Change.Kind.COLUMN_ALTERED,
                 Change.Kind.TOO_MANY_COLUMNS,
                 Change.Kind.COLUMN_MASKED,

@@ -68,6 +68,26 @@ final class Subject {
                 .toList();
     }
 
+    /**
+     * Whether a flow that can go only by names would still know it, and each column that its stream hides. It would otherwise take it
+     * for another table, or stall the stream for a name that the source never had.
+     */
+    boolean isKnownByName() {
+        return !renamed
+                && fields.values().stream()
+                        .allMatch(field -> !field.hidden()
+                                || (exists()
+                                        && shape().column(field.hiddenAs).isPresent()
+                                        && (field.pinned || field.names.size() == 1)));
+    }
+
+    /** Notes that its ids at the source now mean nothing to the flow. */
+    void loseIds() {
+        replacedOrRemoved = true;
+        allowed.lostIds = true;
+        fields.values().forEach(field -> field.pinned = false);
+    }
+
     Field field(SourceColumn column) {
         return fields.get(column.id());
     }

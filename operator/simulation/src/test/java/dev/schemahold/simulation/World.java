@@ -23,6 +23,9 @@ final class World {
     final Origins origins = new Origins();
     final List<Subject> subjects = new ArrayList<>();
 
+    /** Changes when the source is restored onto another server. */
+    int sourceServer = 1;
+
     World(long seed) {
         reseed(seed, 0);
         sink = new SinkServer(dice.oneIn(2));
@@ -35,7 +38,7 @@ final class World {
     }
 
     DatabaseClient sourceClient() {
-        return new MemoryClient("source", source, new SinkServer(true));
+        return new MemoryClient("source " + sourceServer, source, new SinkServer(true));
     }
 
     DatabaseClient sinkClient() {
