@@ -221,9 +221,12 @@ public final class Planner {
         if (decision != null && actions.contains(decision)) {
             return builder.finish();
         }
-        // No row will come for a table that is gone, so nothing is lost by leaving it as it is.
-        boolean leavable =
-                in.sourceChanges().gone() && in.facts().parked().isEmpty() && !actions.contains(Action.DISCARD);
+        // No row will come for a table that is gone, so nothing is lost by leaving it as it is. Its held values can
+        // then
+        // only be discarded, which must be possible where the one other way out may fail.
+        boolean leavable = in.sourceChanges().gone()
+                && (in.facts().parked().isEmpty() || builder.mayNotConvert)
+                && !actions.contains(Action.DISCARD);
         if (leavable) {
             actions.add(Action.DISCARD);
         }

@@ -45,6 +45,8 @@ class OptionsTest {
                             | replace-table                         | resync apply restore
                             | drop-table                            | discard apply
                             | sink drop-table                       | resync
+        policy=block        | park n; retype s int; drop-table; plan; discard | apply restore discard
+        policy=block        | park n; add c int; drop-table; plan; discard    | apply restore
         truncates=hold      | truncate                              | apply resync discard
                             | conflict missing                      | discard apply resync
         key none            | conflict unmatched note               | apply resync
