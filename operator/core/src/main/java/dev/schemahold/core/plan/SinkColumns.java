@@ -29,6 +29,7 @@ final class SinkColumns {
                 wanted.defaultValue());
         builder.table.run(new Step.AddColumn(column));
         mapping.place = new SinkColumn("", column.name(), column.type(), suffix);
+        disown(builder, mapping);
         mapping.missing = false;
         mapping.acceptType();
         mapping.acceptConstraints(column.nullable(), column.defaultValue());
@@ -80,6 +81,20 @@ final class SinkColumns {
     static void move(PlanBuilder builder, PlannedMapping mapping, String name) {
         builder.table.run(new Step.RenameColumn(mapping.place().name(), name));
         mapping.place = mapping.place().named(name);
+        disown(builder, mapping);
+    }
+
+    /** Where columns have no ids, one that someone removed is looked for by its name, which must not lead to this one's column. */
+    private static void disown(PlanBuilder builder, PlannedMapping owner) {
+        String name = owner.place().name();
+        for (PlannedMapping other : builder.mappings) {
+            if (other.id != owner.id
+                    && other.missing
+                    && other.place != null
+                    && other.place().name().equals(name)) {
+                other.place = other.place().named(builder.table.free(name, "__dropped"));
+            }
+        }
     }
 
     /** A column that the source no longer has gives up its name to another, and keeps its values. It keeps it from its own new version. */

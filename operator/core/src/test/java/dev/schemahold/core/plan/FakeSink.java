@@ -14,8 +14,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** One table of a sink whose columns have ids. It runs steps by itself, so that the planner's forecast of them is put to the test. */
+/** One table of a sink. It runs steps by itself, so that the planner's forecast of them is put to the test. */
 final class FakeSink {
+    boolean hasColumnIds = true;
+
     private final List<ObservedColumn> columns = new ArrayList<>();
     private final List<DependentView> views = new ArrayList<>();
     private TableName name;
@@ -84,7 +86,7 @@ final class FakeSink {
         requireFree(column.name());
         slots++;
         columns.add(new ObservedColumn(
-                Integer.toString(++lastId),
+                hasColumnIds ? Integer.toString(++lastId) : "",
                 column.name(),
                 column.type(),
                 column.nullable(),

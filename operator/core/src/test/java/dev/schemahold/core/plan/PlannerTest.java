@@ -199,6 +199,16 @@ class PlannerTest {
         check("", steps, outcome);
     }
 
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+        park n; drop n; add n text      | add n text; Column ColumnMissing; park all n
+        rename n m; add n text          | add n text; Column ColumnMissing; park all m
+        rename n m; rename s n          | rename s n; Column ColumnMissing; park all m
+        """)
+    void aMissingColumnIsNotFoundInAnotherThatTakesItsName(String steps, String outcome) {
+        check("sink no-ids", "sink drop n; plan; " + steps, outcome);
+    }
+
     @Test
     void columnsBeyondTheSinksLimitShareOneHold() {
         String many = IntStream.rangeClosed(4, FakeDialect.MOST_COLUMNS)

@@ -116,6 +116,7 @@ final class Scene {
                                 sink.table().column(words.get(1)).orElseThrow().type(),
                                 dialect.parse(words.get(2))));
             case "key" -> sink.run(table, new Step.SetKey(words.subList(1, words.size())));
+            case "no-ids" -> sink.hasColumnIds = false;
             case "view" -> sink.addView(words.get(1));
             case "drop-table" -> sink.run(table, new Step.DropTable());
             default -> throw new IllegalArgumentException("No such step: " + words);
