@@ -83,7 +83,8 @@ final class Application {
 
     /** Creates, renames, replaces or drops a table, or changes its key. */
     void changeTable() {
-        Subject table = dice.pick(world.subjects);
+        Subject table = dice.any(world.subjects.stream().filter(each -> each.id == null))
+                .orElseGet(() -> dice.pick(world.subjects));
         if (table.id == null) {
             create(table, true);
             return;
@@ -178,7 +179,9 @@ final class Application {
                         table,
                         table.keyed() && dice.oneIn(4) ? table.shape().columns().get(0) : column);
             case 8, 9, 10 -> {
-                DataType type = dice.pick(TYPES);
+                DataType type = column.type().equals(MemoryDialect.TEXT) && dice.oneIn(3)
+                        ? MemoryDialect.VARCHAR
+                        : dice.pick(TYPES);
                 Map<String, String> values = new HashMap<>();
                 Map<Long, Map<Integer, String>> before = table.rows();
                 field.rewritten = true;

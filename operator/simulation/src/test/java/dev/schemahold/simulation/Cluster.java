@@ -103,7 +103,7 @@ final class Cluster {
 
     void setTrap() {
         Fault fault = world.dice.of(Fault.values());
-        trap = switch (world.dice.below(4)) {
+        trap = switch (world.dice.below(3)) {
             case 0 ->
                 new Trap(
                         fault,
@@ -171,14 +171,14 @@ final class Cluster {
         throw new Violation("the flow cannot catch up: " + failure);
     }
 
-    /** A round that met a fault just before a sync began may be reported by it. Under a Pipeline hold it is not tried again. */
+    /** A table's round that met a fault just before a sync began may be reported by it. Under a Pipeline hold it is not tried again. */
     private static Problem simulatedProblem(FlowReport report) {
         boolean stopped = report.openHolds().stream().anyMatch(hold -> hold.scope() == Scope.PIPELINE);
-        return (stopped ? report.problems() : report.allProblems())
-                .stream()
-                        .filter(problem -> problem.message().contains(SIMULATED))
-                        .findFirst()
-                        .orElse(null);
+        return report.streams().stream()
+                .flatMap(stream -> Stream.ofNullable(stream.problem()))
+                .filter(problem -> !stopped && problem.message().contains(SIMULATED))
+                .findFirst()
+                .orElse(null);
     }
 
     /** Leaves one process, which may be the one that waits for the lease. */

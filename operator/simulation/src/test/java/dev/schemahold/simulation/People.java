@@ -110,7 +110,7 @@ final class People {
                 Option any = dice.pick(hold.options());
                 ask(
                         hold,
-                        rare.filter(option -> dice.oneIn(3))
+                        rare.filter(option -> dice.oneIn(2))
                                 .orElse(
                                         any.action() == Action.RESYNC && dice.oneIn(2)
                                                 ? hold.options().get(0)

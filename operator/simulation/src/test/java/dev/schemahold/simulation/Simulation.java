@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Option;
-import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.SchemaPolicy;
@@ -209,19 +208,12 @@ final class Simulation {
                 new Catchup(world, view, table, report).noteSinkOnlyValues();
             }
         }
-        if (dice.oneIn(8) && mayRest(holds)) {
+        if (dice.oneIn(8)) {
             rest();
         }
         if (step <= STEPS && !clean.isEmpty() && dice.oneIn(12)) {
             people.damage(dice.pick(clean));
         }
-    }
-
-    private boolean mayRest(List<HoldReport> holds) {
-        return holds.stream().noneMatch(hold -> hold.scope() == Scope.TABLE)
-                && world.subjects.stream()
-                        .noneMatch(table ->
-                                table.stream.suspend || table.stream.removed || (table.id != null && !table.exists()));
     }
 
     /** Each half is long enough for a schema check and a timed read. The first check after a load lets the flow forget that load. */
@@ -283,9 +275,7 @@ final class Simulation {
                     () -> "the two ends are equal, and verify says " + result
                             + view.describe(world.subject(result.stream())));
         }
-        if (mayRest(List.of())) {
-            rest();
-        }
+        rest();
     }
 
     /** Tries each way out in turn. Reading the source again would hide what the held values are worth, so that comes late. */

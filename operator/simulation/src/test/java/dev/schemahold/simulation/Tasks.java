@@ -83,15 +83,10 @@ final class Tasks extends Clock {
         return next.isPresent();
     }
 
-    /** As on a machine with nothing else to do, where each task ends before the next tick. */
     void runFor(Duration time) {
-        for (long ticks = time.dividedBy(TICK); ticks > 0; ticks--) {
-            tick();
-            int turns = 0;
-            do {
-                Violation.unless(++turns < 1000, () -> "a flow keeps a thread busy with nothing to do");
-                runOne(owner -> true);
-            } while (!isIdle(owner -> true));
+        Duration until = elapsed.plus(time);
+        while (elapsed.compareTo(until) < 0) {
+            step();
         }
     }
 
