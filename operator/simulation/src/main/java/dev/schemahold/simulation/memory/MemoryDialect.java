@@ -57,7 +57,7 @@ public record MemoryDialect(boolean undoesDdl) implements Dialect {
 
     /** The order of rows that have a value for each of these types. NULL comes last. */
     static Comparator<Row> order(List<DataType> types) {
-        Comparator<Row> order = (one, other) -> 0;
+        Comparator<Row> order = Comparator.comparingInt(row -> 0);
         for (int i = 0; i < types.size(); i++) {
             int cell = i;
             Comparator<String> values = types.get(i).values() instanceof Values.Integral
