@@ -5,7 +5,7 @@ JAVA := "$${JAVA_HOME:+$$JAVA_HOME/bin/}java"
 IMAGE ?= schemahold:0.1.0
 MINUTES ?= 30
 RUNS ?= 3
-FAST_TESTS := **/core/**/*Test,**/spi/**/*Test,**/engine/**/*Test,**/simulation/**/*Test
+FAST_TESTS := **/core/*Test,**/core/**/*Test,**/spi/*Test,**/spi/**/*Test,**/engine/*Test,**/engine/**/*Test,**/simulation/*Test
 
 SERVICES := operator/connectors/%/src/main/resources/META-INF/services
 KNOWN_CONNECTORS := $(sort $(patsubst $(SERVICES),%,$(wildcard $(subst %,*,$(SERVICES)))))

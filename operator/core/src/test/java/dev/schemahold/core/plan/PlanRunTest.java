@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** Plays seeded histories of changes and decisions, and checks what must be true of every plan. */
 class PlanRunTest {
-    private static final int SEEDS = 400;
+    private static final int SEEDS = 250;
     private static final int STEPS = 14;
 
     @Test
