@@ -10,6 +10,7 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.connect.Connectors;
 import dev.schemahold.engine.connect.Databases;
+import dev.schemahold.engine.connect.DestinationUse;
 import dev.schemahold.engine.connect.Resources;
 import dev.schemahold.engine.inspect.Previews;
 import dev.schemahold.engine.inspect.SchemaSnapshot;
@@ -47,7 +48,8 @@ public final class Engine implements AutoCloseable {
     }
 
     public Engine(Clock clock, Limits limits, Scheduler scheduler) {
-        resources = new Resources(clock, scheduler, limits, new Databases(scheduler), new AtomicLong());
+        resources = new Resources(
+                clock, scheduler, limits, new Databases(scheduler), new AtomicLong(), scheduler.newPool("parked"));
         stopTimer = scheduler.every(RunningFlow.TICK, () -> flows.forEach(RunningFlow::tick));
     }
 
@@ -72,19 +74,20 @@ public final class Engine implements AutoCloseable {
     }
 
     public List<SourceTable> discover(Endpoint endpoint, List<TablePattern> patterns) {
-        return with(endpoint, store -> store.source().catalog(patterns, Set.of()));
+        return with(endpoint, client -> client.source().catalog(patterns, Set.of()));
     }
 
     /** What a sync would do now. It changes nothing at either end. */
     public PlanReport plan(FlowSettings settings) {
         Endpoint source = settings.source().endpoint();
-        try (Databases.Use destination =
-                resources.databases().use(settings.destination().endpoint())) {
+        try (DestinationUse destination = DestinationUse.of(resources.databases(), settings.destination())) {
             StateClient client = StateClient.of(settings, destination);
             Instant now = resources.clock().instant();
             return source == null
-                    ? Previews.live(client, destination.store(), null, now)
-                    : with(source, store -> Previews.live(client, destination.store(), store, now));
+                    ? Previews.live(client, destination.sink().client(), null, now)
+                    : with(
+                            source,
+                            from -> Previews.live(client, destination.sink().client(), from, now));
         }
     }
 
@@ -98,13 +101,12 @@ public final class Engine implements AutoCloseable {
                             ? "the Pipeline's rows are pushed in, so there is no source to compare them with"
                             : "the Pipeline's tables are declared, so there is no source to compare them with. Use schemahold plan");
         }
-        try (Databases.Use destination =
-                resources.databases().use(settings.destination().endpoint())) {
+        try (DestinationUse destination = DestinationUse.of(resources.databases(), settings.destination())) {
             return with(
                     source,
-                    store -> new Verifier(
+                    client -> new Verifier(
                                     StateClient.of(settings, destination),
-                                    store.source(),
+                                    client.source(),
                                     resources.clock().instant())
                             .run(only));
         }
@@ -113,7 +115,7 @@ public final class Engine implements AutoCloseable {
     /** Removes a capture of a source's log. One that is already gone is a success. */
     public void dropCapture(Endpoint endpoint, String capture) {
         try (Databases.Use use = resources.databases().use(endpoint)) {
-            use.store().source().log(capture).drop();
+            use.client().source().log(capture).drop();
         }
     }
 
@@ -153,7 +155,7 @@ public final class Engine implements AutoCloseable {
 
     private <T> T with(Endpoint endpoint, Function<DatabaseClient, T> task) {
         try (Databases.Use use = resources.databases().use(endpoint)) {
-            return task.apply(use.store());
+            return task.apply(use.client());
         }
     }
 
@@ -163,5 +165,6 @@ public final class Engine implements AutoCloseable {
         flows.forEach(RunningFlow::halt);
         flows.forEach(RunningFlow::close);
         stopTimer.run();
+        resources.pages().shutdown();
     }
 }

@@ -68,7 +68,8 @@ final class Spec {
                         truncates,
                         Duration.ofSeconds(1),
                         DestinationSettings.WideDecimals.TEXT,
-                        false));
+                        false,
+                        null));
     }
 
     @Override

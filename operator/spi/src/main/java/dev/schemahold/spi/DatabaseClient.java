@@ -15,15 +15,15 @@ public interface DatabaseClient extends AutoCloseable {
     /** Asks the server about itself, over a new connection so that a password which no longer works is noticed. */
     ServerReport describe();
 
-    /** Equal for two stores exactly when they are the same database, or physical replicas of it. */
+    /** Equal for two clients exactly when they are the same database, or physical replicas of it. */
     String identity();
 
-    /** Equal for two stores that are open at once when they are the same database. It need not outlast a restart. */
+    /** Equal for two clients that are open at once when they are the same database. It need not outlast a restart. */
     default String instance() {
         return identity();
     }
 
-    /** Whether this store is proved not to show what is written to another that has the same {@link #instance}, as a copy does not. */
+    /** Whether this client is proved not to show what is written to another that has the same {@link #instance}, as a copy does not. */
     default boolean isIndependentOf(DatabaseClient namesake) {
         return false;
     }

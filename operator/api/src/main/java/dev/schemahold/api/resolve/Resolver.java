@@ -93,7 +93,8 @@ public final class Resolver {
                 requireNonNullElse(destination.truncates(), Truncates.APPLY),
                 duration(destination.lockTimeout(), "3s"),
                 requireNonNullElse(destination.wideDecimals(), DestinationSettings.WideDecimals.TEXT),
-                requireNonNullElse(destination.versionLegacyFloatColumns(), false));
+                requireNonNullElse(destination.versionLegacyFloatColumns(), false),
+                null);
     }
 
     private StreamSettings stream(StreamSpec stream) {

@@ -84,7 +84,8 @@ class ResolverTest {
                         DestinationSettings.Truncates.APPLY,
                         Duration.ofSeconds(3),
                         DestinationSettings.WideDecimals.TEXT,
-                        false));
+                        false,
+                        null));
         assertThat(settings.source().streams().get(0).schemaPolicy()).isEqualTo(SchemaPolicy.ACCEPT);
     }
 

@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that is still to be read from the source.
  *
- * @param columns column mapping ids, for {@link Kind#COLUMNS} and {@link Kind#REFRESH}
+ * @param columns column mapping ids, for {@link Kind#COLUMNS} and {@link Kind#FILLED_CELLS}
  * @param part for {@link Kind#PART}
  * @param keys for {@link Kind#KEYS}
  * @param range null for every row
  * @param after the key of the last row that has been delivered; empty before the first
  * @param approved the most that a {@link Kind#REBUILD} may run; null when nobody set a limit. A {@link Kind#RELOAD} has one when a person has agreed to lose what only the destination has.
- * @param halfway whether its DDL has run and cannot be undone, so that it must not be given up
+ * @param ddlApplied whether its DDL has run and cannot be undone, so that it must not be given up
  */
 public record Backfill(
         Kind kind,
@@ -24,7 +24,7 @@ public record Backfill(
         @Nullable Range range,
         List<String> after,
         @Nullable List<String> approved,
-        boolean halfway) {
+        boolean ddlApplied) {
     /** The rows whose value in a source's column lies between two, both included. Null leaves that end open. */
     public record Range(
             int column, @Nullable String from, @Nullable String to) {}
@@ -40,8 +40,8 @@ public record Backfill(
         REBUILD,
         /** Some cells of every row. */
         COLUMNS,
-        /** Like {@link #COLUMNS}, but for the cells that were left empty on purpose. */
-        REFRESH,
+        /** Like {@link #COLUMNS}, but without the cells that were left empty on purpose. */
+        FILLED_CELLS,
         PART,
         KEYS,
         /** What lies past the bookmark. It is never queued. */
@@ -74,18 +74,18 @@ public record Backfill(
     }
 
     public Backfill within(@Nullable Range rows) {
-        return new Backfill(kind, columns, part, keys, rows, after, approved, halfway);
+        return new Backfill(kind, columns, part, keys, rows, after, approved, ddlApplied);
     }
 
     public Backfill as(Kind other) {
-        return new Backfill(other, columns, part, keys, range, after, approved, halfway);
+        return new Backfill(other, columns, part, keys, range, after, approved, ddlApplied);
     }
 
     public Backfill past(List<String> key) {
-        return new Backfill(kind, columns, part, keys, range, key, approved, halfway);
+        return new Backfill(kind, columns, part, keys, range, key, approved, ddlApplied);
     }
 
-    public Backfill altered() {
+    public Backfill withDdlApplied() {
         return new Backfill(kind, columns, part, keys, range, after, approved, true);
     }
 
@@ -95,7 +95,7 @@ public record Backfill(
 
     /** Whether it writes only some cells, of rows that are there. */
     public boolean patches() {
-        return kind == Kind.COLUMNS || kind == Kind.REFRESH;
+        return kind == Kind.COLUMNS || kind == Kind.FILLED_CELLS;
     }
 
     /** Whether, once this has run from its beginning, the other has nothing left to do. */

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Every reason for which a table's pending reads change. {@link BackfillPlanner#plan} says what follows from each. */
 public sealed interface BackfillCause {
 
-    /** The schema planner found that the whole table must be read: it is new, adopted, or may have missed changes. */
+    /** The schema planner found that something happened to the whole table. {@link Followup.Load} lists what can. */
     record TablePlanned(Followup.Load load) implements BackfillCause {}
 
     /**
@@ -30,12 +30,17 @@ public sealed interface BackfillCause {
      * A person asked for the table in the source's shape, by a release or by {@code schemahold resync}.
      *
      * @param approved the most SQL that it may run; null for any
-     * @param halfway whether its DDL has run already
+     * @param ddlApplied whether its DDL has run already
      */
-    record RebuildAsked(@Nullable List<String> approved, boolean halfway) implements BackfillCause {}
+    record RebuildAsked(@Nullable List<String> approved, boolean ddlApplied) implements BackfillCause {}
 
-    /** A person asked for some columns, or with none for all, of the rows in a range, or with none of all. */
-    record PartAsked(List<Integer> columns, Backfill.@Nullable Range range) implements BackfillCause {}
+    /**
+     * A person asked for part of the table to be read again.
+     *
+     * @param columns empty for all
+     * @param range null for every row
+     */
+    record PartialResyncAsked(List<Integer> columns, Backfill.@Nullable Range range) implements BackfillCause {}
 
     /** A round of the next backfill has ended, and left this of it; null when it is finished or given up. */
     record Progressed(@Nullable Backfill rest) implements BackfillCause {}
@@ -50,7 +55,7 @@ public sealed interface BackfillCause {
         FIRST_LOAD_INTERRUPTED,
         /** A reload was held for the rows that it would remove. The others are still to be read. */
         REMOVAL_HELD,
-        /** The table is gone or not wanted, or its stream carries no rows. */
+        /** The table is gone, is not wanted, or has just been rebuilt. */
         NOTHING_TO_READ
     }
 }

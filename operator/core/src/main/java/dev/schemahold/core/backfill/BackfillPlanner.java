@@ -27,13 +27,15 @@ public record BackfillPlanner(Capabilities source, boolean keyed) {
 
     /** The reads that are pending once this has happened. */
     public BackfillQueue plan(BackfillQueue pending, BackfillCause cause) {
-        if (cause instanceof BackfillCause.TablePlanned planned) {
+        if (!source.rereadable() && !(cause instanceof BackfillCause.Progressed)) {
+            return BackfillQueue.EMPTY;
+        } else if (cause instanceof BackfillCause.TablePlanned planned) {
             return whole(planned.load()).map(pending::plus).orElse(pending);
         } else if (cause instanceof BackfillCause.ColumnStale stale) {
             return part(
                     pending,
                     Backfill.ofColumns(Set.of(stale.column()))
-                            .as(stale.leftEmpty() ? Backfill.Kind.REFRESH : Backfill.Kind.COLUMNS));
+                            .as(stale.leftEmpty() ? Backfill.Kind.FILLED_CELLS : Backfill.Kind.COLUMNS));
         } else if (cause instanceof BackfillCause.PartAttached attached) {
             return part(pending, Backfill.ofPart(attached.part()));
         } else if (cause instanceof BackfillCause.RowsIncomplete rows) {
@@ -44,8 +46,8 @@ public record BackfillPlanner(Capabilities source, boolean keyed) {
                             : Backfill.ofKeys(rows.keys()));
         } else if (cause instanceof BackfillCause.RebuildAsked asked) {
             Backfill rebuild = Backfill.rebuild(asked.approved());
-            return pending.plus(asked.halfway() ? rebuild.altered() : rebuild);
-        } else if (cause instanceof BackfillCause.PartAsked asked) {
+            return pending.plus(asked.ddlApplied() ? rebuild.withDdlApplied() : rebuild);
+        } else if (cause instanceof BackfillCause.PartialResyncAsked asked) {
             Backfill backfill =
                     asked.columns().isEmpty() ? Backfill.of(Backfill.Kind.RELOAD) : Backfill.ofColumns(asked.columns());
             return pending.plus(backfill.within(asked.range()));
@@ -65,14 +67,15 @@ public record BackfillPlanner(Capabilities source, boolean keyed) {
     private Optional<Backfill> whole(Followup.Load load) {
         return switch (load) {
             case NONE -> Optional.empty();
-            case FIRST -> Optional.of(Backfill.of(Backfill.Kind.FIRST));
+            case CREATED -> Optional.of(Backfill.of(Backfill.Kind.FIRST));
             // A poll of the whole table would remove the adopted rows anyway.
-            case MERGE ->
+            case ADOPTED ->
                 Optional.of(Backfill.of(source.pollsWholeTable() ? Backfill.Kind.RELOAD : Backfill.Kind.MERGE));
             // Where no delete is sent, the sink may have the only copy of a row.
-            case RELOAD -> Optional.of(Backfill.of(source.sendsDeletes() ? Backfill.Kind.RELOAD : Backfill.Kind.MERGE));
-            case REPLACE -> Optional.of(Backfill.approvedReload());
-            case REBUILD -> Optional.of(Backfill.rebuild(null));
+            case DIVERGED ->
+                Optional.of(Backfill.of(source.sendsDeletes() ? Backfill.Kind.RELOAD : Backfill.Kind.MERGE));
+            case DIVERGED_AND_APPROVED -> Optional.of(Backfill.approvedReload());
+            case REPLACED -> Optional.of(Backfill.rebuild(null));
         };
     }
 
@@ -81,13 +84,26 @@ public record BackfillPlanner(Capabilities source, boolean keyed) {
         return pending.plus(keyed && !source.pollsWholeTable() ? backfill : Backfill.of(Backfill.Kind.RELOAD));
     }
 
-    /** What to read now: the first that is pending, or else the stream's poll if that is due. */
-    public Optional<Backfill> next(BackfillQueue pending, boolean pollDue) {
-        return pending.next().or(() -> switch (pollDue ? source.poll() : Capabilities.Poll.NOTHING) {
+    /**
+     * What to read now: the first that is pending, or else the stream's poll if that is due.
+     *
+     * @param lacksBookmark whether its first load was skipped, so that a poll must note at once where its cursor is
+     */
+    public Optional<Backfill> next(BackfillQueue pending, boolean pollDue, boolean lacksBookmark) {
+        return pending.next().or(() -> switch (pollDue || lacksBookmark ? source.poll() : Capabilities.Poll.NOTHING) {
             case NOTHING -> Optional.empty();
             case SINCE_CURSOR -> Optional.of(Backfill.of(Backfill.Kind.SINCE));
             case WHOLE_TABLE -> Optional.of(Backfill.of(Backfill.Kind.RELOAD));
         });
+    }
+
+    /**
+     * Whether a table that has just become the stream's own is left without the source's rows, under {@code initialLoad: none}.
+     *
+     * @param allNew whether none of its rows is older than the stream, or it takes the place of a table that was delivered
+     */
+    public boolean skipsFirstLoad(boolean initialLoad, boolean allNew) {
+        return !initialLoad && !allNew;
     }
 
     /** Whether a round of this backfill does all that the stream's poll would. */
@@ -108,8 +124,8 @@ public record BackfillPlanner(Capabilities source, boolean keyed) {
     public Followup.Load loadFor(
             Followup.Load found, Set<Integer> stale, List<Integer> key, boolean heldRowsReshaped, boolean decided) {
         boolean identityChanges = keyed ? !Collections.disjoint(stale, key) : heldRowsReshaped || !stale.isEmpty();
-        Followup.Load load = found == Followup.Load.NONE && identityChanges ? Followup.Load.RELOAD : found;
-        return load == Followup.Load.RELOAD && !keyed && decided ? Followup.Load.REPLACE : load;
+        Followup.Load load = found == Followup.Load.NONE && identityChanges ? Followup.Load.DIVERGED : found;
+        return load == Followup.Load.DIVERGED && !keyed && decided ? Followup.Load.DIVERGED_AND_APPROVED : load;
     }
 
     /** Whether a reload is known beforehand to lose something. A stream that is reloaded at every poll has nothing to lose. */
@@ -149,7 +165,7 @@ public record BackfillPlanner(Capabilities source, boolean keyed) {
     public boolean givesUp(Backfill backfill, Problem problem, boolean established) {
         boolean asked = backfill.range() != null
                 || (backfill.kind() == Backfill.Kind.REBUILD && (established || backfill.approved() != null));
-        return asked && !backfill.halfway() && problem.reason().needsPerson();
+        return asked && !backfill.ddlApplied() && problem.reason().needsPerson();
     }
 
     /**

@@ -54,7 +54,7 @@ public record BackfillQueue(List<Backfill> all) {
         // A rebuild can be refused, so it stands in front of the other reads and takes the place of none.
         if (nextIs(Backfill.Kind.REBUILD)) {
             return rebuilds
-                    ? advance(all.get(0).halfway() ? all.get(0) : added)
+                    ? advance(all.get(0).ddlApplied() ? all.get(0) : added)
                     : advance(null).plus(added).behind(all.get(0));
         }
         return rebuilds ? behind(added) : merged(added);

@@ -1,6 +1,5 @@
 package dev.schemahold.core.backfill;
 
-import dev.schemahold.core.plan.Rebuild;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,19 +26,22 @@ public record Followup(
 
     public static final Followup NONE = new Followup(Load.NONE, Set.of(), List.of(), Set.of(), Set.of(), false, false);
 
-    /** How the whole table is to be read. Each does all that those before it would. */
+    /** What has become of the table's rows as a whole. {@link BackfillPlanner} says how it is then read. Each outweighs those before it. */
     public enum Load {
         NONE,
-        /** Into a table that is empty. */
-        FIRST,
-        /** Over rows that someone else loaded. */
-        MERGE,
-        /** Removing the rows that the source no longer has. */
-        RELOAD,
+        /** The table is new, and empty. */
+        CREATED,
+        /** It was there already, with rows that someone else loaded. */
+        ADOPTED,
+        /**
+         * Its rows may differ from the source's in any way: the log was lost, the source's table was replaced or lost a
+         * partition, what its rows are found by was rewritten, or a write conflict was released.
+         */
+        DIVERGED,
         /** The same, where a person has agreed to lose what only the destination has. */
-        REPLACE,
-        /** In the source's shape; see {@link Rebuild}. */
-        REBUILD;
+        DIVERGED_AND_APPROVED,
+        /** It was there already, and the Pipeline says {@code existingTables: replace}. */
+        REPLACED;
 
         private Load or(Load other) {
             return compareTo(other) > 0 ? this : other;

@@ -1,5 +1,7 @@
 package dev.schemahold.core.ddl;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.DependentView;
@@ -7,6 +9,7 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,12 @@ public interface Dialect {
 
     /** How values of a source's type go into a column of one of this dialect's types. */
     ValueFit fit(DataType from, DataType to);
+
+    /** How a truth value is spelled in the type that {@link #map} gives for one. */
+    default String truth(boolean value) {
+        DataType truth = DataType.of(new Values.Bool());
+        return requireNonNull(fit(truth, map(truth)).fit(value ? "t" : "f"));
+    }
 
     /** The same for the columns of a key, which an index may have less room for. */
     default List<DataType> mapKey(List<DataType> sources) {

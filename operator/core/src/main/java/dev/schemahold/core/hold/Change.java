@@ -22,6 +22,7 @@ public record Change(
         TABLE_TRUNCATED("TABLE_TRUNCATED"),
         TABLE_MISSING("TABLE_MISSING"),
         TABLE_EXISTS("TABLE_EXISTS"),
+        TABLE_DIVERGED("TABLE_DIVERGED"),
         ROWS_NOT_SENT("ROWS_NOT_SENT"),
         ROWS_REPEATED("ROWS_REPEATED"),
         KEY_CHANGED("KEY_CHANGED"),
@@ -80,6 +81,7 @@ public record Change(
             case TABLE_TRUNCATED -> from + " was truncated or lost a partition";
             case TABLE_MISSING -> to + " is missing from the destination";
             case TABLE_EXISTS -> to + " already has rows";
+            case TABLE_DIVERGED -> to + " is not as this Pipeline's state says that it was left";
             case ROWS_NOT_SENT -> "a new version of " + from + " would remove the rows that it has not sent";
             case ROWS_REPEATED -> "records of " + from + " are equal to rows that an earlier run delivered";
             case KEY_CHANGED -> "the key changed from " + from + " to " + to;

@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param subject what it is about. A table has one finding on a subject, and a later one supersedes an earlier.
  * @param column the column mapping whose values it keeps back, or zero
- * @param lazy whether it exists only while values are parked
+ * @param onlyWhileParked whether it exists only while values are parked
  * @param actions the recommended one first
  * @param setting how the Pipeline could end it for good; empty when it cannot
  */
@@ -19,7 +19,7 @@ public record Finding(
         List<Change> changes,
         String message,
         int column,
-        boolean lazy,
+        boolean onlyWhileParked,
         List<Action> actions,
         String setting) {
 
@@ -37,15 +37,15 @@ public record Finding(
     }
 
     public Finding of(List<Change> others) {
-        return new Finding(subject, scope, others, message, column, lazy, actions, setting);
+        return new Finding(subject, scope, others, message, column, onlyWhileParked, actions, setting);
     }
 
-    public Finding holding(int valuesOf, boolean onlyWhileParked) {
-        return new Finding(subject, scope, changes, message, valuesOf, onlyWhileParked, actions, setting);
+    public Finding holding(int valuesOf, boolean whileParked) {
+        return new Finding(subject, scope, changes, message, valuesOf, whileParked, actions, setting);
     }
 
     public Finding endedBy(String field) {
-        return new Finding(subject, scope, changes, message, column, lazy, actions, field);
+        return new Finding(subject, scope, changes, message, column, onlyWhileParked, actions, field);
     }
 
     /** Equal for two findings when they are the same hold. */

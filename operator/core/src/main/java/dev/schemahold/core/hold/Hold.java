@@ -1,11 +1,14 @@
 package dev.schemahold.core.hold;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +82,15 @@ public record Hold(
     Hold granting(Request through) {
         return new Hold(
                 name, finding, options, openedAt, shownAt, state, outcome, request, answered, through, closedAt);
+    }
+
+    /** The names of those holds that are no longer among these. */
+    public static List<String> forgotten(List<Hold> before, List<Hold> after) {
+        Set<String> kept = after.stream().map(Hold::name).collect(toSet());
+        return before.stream()
+                .map(Hold::name)
+                .filter(name -> !kept.contains(name))
+                .toList();
     }
 
     /** Whether it takes a decision. */

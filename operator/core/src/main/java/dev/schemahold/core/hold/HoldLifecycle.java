@@ -14,10 +14,18 @@ import java.util.Optional;
  * the history of what happened to them.
  *
  * <pre>
- * open ─▶ Held ◀─▶ Refused ── release, resolve ─▶ Releasing ── finish ─▶ Released
- *           │         │  ◀─────── refuse ──────────┘  │
- *           └─────────┴── discard ─▶ Discarded         └─ supersede, from any open state ─▶ Superseded
+ * step                  from               to
+ * open                                     Held
+ * release, resolve      Held, Refused      Releasing
+ * postpone              Held, Refused      Held
+ * refuse                any open state     Refused
+ * restrict              any open state     Held
+ * finish                any open state     Released
+ * discard               any open state     Discarded
+ * supersede             any open state     Superseded
  * </pre>
+ *
+ * Released, Discarded and Superseded are closed. A step from any other state than these fails.
  *
  * A hold is shown as Pending while it is Held or Refused and has a request that is not answered.
  */
@@ -137,7 +145,7 @@ public final class HoldLifecycle {
         move(hold.answering(waiting), HoldState.REFUSED, HistoryEntry.Kind.RELEASE_REFUSED, why);
     }
 
-    /** Ends a release, all of which has been delivered. */
+    /** Ends a release, all of which has been delivered. The usual way to it is through Releasing. */
     public void finish(Hold hold) {
         finish(hold, requireNonNullElse(hold.outcome(), "Released"));
     }

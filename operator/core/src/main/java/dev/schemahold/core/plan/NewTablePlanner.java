@@ -45,6 +45,19 @@ final class NewTablePlanner {
             return Plan.still(in, Plan.State.IDLE, List.of(), Followup.NONE, null);
         }
         Action decision = decisions.get(Finding.TABLE);
+        Change diverged = WriteConflicts.diverged(in.desired().table());
+        if (decision == null
+                && in.observed() != null
+                && in.sourceChanges().conflicts().contains(diverged)) {
+            return held(
+                    in,
+                    Finding.of(
+                            Finding.TABLE,
+                            Scope.TABLE,
+                            diverged,
+                            ", and " + WriteConflicts.DIVERGENCE,
+                            List.of(Action.RESYNC, Action.APPLY)));
+        }
         DestinationSettings.ExistingTables existing = builder.destination().existingTables();
         if (occupied
                 && decision == null
@@ -74,7 +87,7 @@ final class NewTablePlanner {
                 && existing == DestinationSettings.ExistingTables.REPLACE
                 && in.settings().reads()) {
             Followup rebuild =
-                    new Followup(Followup.Load.REBUILD, Set.of(), List.of(), Set.of(), Set.of(), false, false);
+                    new Followup(Followup.Load.REPLACED, Set.of(), List.of(), Set.of(), Set.of(), false, false);
             return Plan.still(in, Plan.State.HELD, List.of(), rebuild, null);
         }
         builder.carried.add(added);
@@ -83,7 +96,7 @@ final class NewTablePlanner {
         } else {
             adopt(builder);
         }
-        builder.load = occupied ? Followup.Load.MERGE : Followup.Load.FIRST;
+        builder.load = occupied ? Followup.Load.ADOPTED : Followup.Load.CREATED;
         builder.sinkOnly = SinkOnlyData.NONE.keepingRows(occupied);
         return builder.finish();
     }

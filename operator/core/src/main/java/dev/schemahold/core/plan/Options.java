@@ -56,7 +56,7 @@ public final class Options {
                 if (action == Action.APPLY) {
                     finding.changes().forEach(change -> loss(change).ifPresent(hazards::add));
                 }
-                if (run.followup().load() == Followup.Load.REPLACE
+                if (run.followup().load() == Followup.Load.DIVERGED_AND_APPROVED
                         && in.desired().key().isEmpty()) {
                     hazards.add(
                             new Hazard(

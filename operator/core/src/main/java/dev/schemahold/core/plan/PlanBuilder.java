@@ -222,8 +222,8 @@ final class PlanBuilder {
      */
     @Nullable
     Action raise(Finding finding) {
-        boolean lazy = dismissed(finding.subject(), finding.changes().get(0)) || finding.lazy();
-        if (lazy && !in.facts().parked().contains(finding.column())) {
+        boolean onlyWhileParked = dismissed(finding.subject(), finding.changes().get(0)) || finding.onlyWhileParked();
+        if (onlyWhileParked && !in.facts().parked().contains(finding.column())) {
             return null;
         }
         Action decision = decisions.get(finding.subject());
@@ -231,7 +231,7 @@ final class PlanBuilder {
             answered.add(finding.subject());
         }
         if (decision == null) {
-            findings.add(finding.holding(finding.column(), lazy));
+            findings.add(finding.holding(finding.column(), onlyWhileParked));
         } else if (decision == Action.DISCARD) {
             if (!finding.aboutValues()) {
                 dismissed.add(finding.signature());

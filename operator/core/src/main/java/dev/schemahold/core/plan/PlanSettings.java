@@ -15,6 +15,11 @@ public record PlanSettings(StreamSettings stream, DestinationSettings destinatio
         return stream.source().rereadable();
     }
 
+    /** Whether there are rows, and none of them can be asked for again. */
+    boolean sendsRowsOnce() {
+        return movesRows() && !reads();
+    }
+
     /** Whether the stream cannot work on a table that has no key. */
     boolean needsKey() {
         return stream.source().hasCursor() || deletesSoftly();

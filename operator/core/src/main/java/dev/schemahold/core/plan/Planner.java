@@ -74,7 +74,7 @@ public final class Planner {
                     "");
             NewTablePlanner.create(builder);
             builder.onlyResync = in.settings().reads() ? "its rows must be read again" : null;
-            builder.forget = in.settings().stream().source().pushed();
+            builder.forget = in.settings().sendsRowsOnce();
         } else {
             compare(builder, decision);
         }
@@ -103,12 +103,12 @@ public final class Planner {
         ColumnMatcher.withDestination(builder);
         ColumnMatcher.withSource(builder);
         if (in.sourceChanges().gap()) {
-            builder.load = Followup.Load.RELOAD;
+            builder.load = Followup.Load.DIVERGED;
         }
         if (ColumnMatcher.replaced(in) && !in.sourceChanges().moved()) {
             builder.holdTable(
                     Change.ofTable(Change.Kind.TABLE_REPLACED, in.accepted().sourceName(), null), "");
-            builder.load = Followup.Load.RELOAD;
+            builder.load = Followup.Load.DIVERGED;
         }
         new TreeSet<>(in.sourceChanges().uncertain())
                 .forEach(column -> builder.holdTable(
@@ -154,7 +154,7 @@ public final class Planner {
         builder.sinkOnly =
                 builder.sinkOnly.keepingRows(removal == SourceChanges.Removal.SOME && builder.sinkOnly.keptRows());
         if (removal == SourceChanges.Removal.SOME) {
-            builder.load = Followup.Load.RELOAD;
+            builder.load = Followup.Load.DIVERGED;
             return;
         }
         builder.truncate = true;
@@ -185,7 +185,7 @@ public final class Planner {
         if (unusable) {
             builder.tableReasons.add("the stream needs a key: name one in its key field");
         }
-        if (builder.onlyResync != null && in.settings().stream().source().pushed()) {
+        if (builder.onlyResync != null && in.settings().sendsRowsOnce()) {
             builder.tableReasons.add(
                     builder.onlyResync
                             + ": set the stream's key or excludeColumns so that the table can stay as it is, or drop or rename it in the destination and have the rows sent again");
@@ -199,16 +199,15 @@ public final class Planner {
             }
         }
         if (!unusable) {
-            boolean first =
-                    kinds.contains(Change.Kind.TABLE_REPLACED) || (builder.mayNotConvert && builder.mirrorsSource());
+            boolean first = kinds.contains(Change.Kind.TABLE_REPLACED)
+                    || kinds.contains(Change.Kind.TABLE_DIVERGED)
+                    || (builder.mayNotConvert && builder.mirrorsSource());
             actions.add(first ? 0 : actions.size(), Action.RESYNC);
         }
         if (eitherWay && builder.onlyResync == null && !unusable) {
             actions.add(kinds.contains(Change.Kind.ROWS_MISSING) ? 0 : actions.size(), Action.DISCARD);
         }
-        if (kinds.contains(Change.Kind.KEY_CHANGED)
-                && in.settings().stream().source().pushed()
-                && !unusable) {
+        if (kinds.contains(Change.Kind.KEY_CHANGED) && in.settings().sendsRowsOnce() && !unusable) {
             if (decision == Action.NEW_VERSION) {
                 return NewTableVersion.plan(in, List.copyOf(builder.tableChanges));
             }

@@ -4,6 +4,7 @@ import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.schema.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,13 @@ public final class WriteConflicts {
     public static Change moved(List<String> columns) {
         return Change.ofTable(Change.Kind.ROW_MOVED, null, String.join(", ", columns));
     }
+
+    /** A staged table's marker is not the one in the state store. */
+    public static Change diverged(TableName table) {
+        return Change.ofTable(Change.Kind.TABLE_DIVERGED, null, table);
+    }
+
+    static final String DIVERGENCE = "either was restored from a backup, or another Pipeline writes the table";
 
     static void plan(PlanBuilder builder, @Nullable Action decision) {
         for (Change conflict : builder.in.sourceChanges().conflicts()) {
@@ -39,9 +47,13 @@ public final class WriteConflicts {
                             conflict, "writing them would lose those. Copy what you need before you release this");
                     builder.sinkOnly = builder.sinkOnly.givingUp(builder.ownColumns());
                     if (builder.keyless()) {
-                        builder.load = Followup.Load.RELOAD;
+                        builder.load = Followup.Load.DIVERGED;
                         builder.sinkOnly = builder.sinkOnly.keepingRows(false);
                     }
+                }
+                case TABLE_DIVERGED -> {
+                    builder.holdTable(conflict, DIVERGENCE);
+                    builder.load = Followup.Load.DIVERGED;
                 }
                 case ROW_MOVED -> {
                     builder.holdTable(conflict, "the log shows both alike");
@@ -50,7 +62,7 @@ public final class WriteConflicts {
                 default -> {
                     builder.holdTable(conflict, "nothing shows which of them were deleted");
                     if (decision != Action.DISCARD) {
-                        builder.load = Followup.Load.RELOAD;
+                        builder.load = Followup.Load.DIVERGED;
                         builder.sinkOnly = builder.sinkOnly.keepingRows(false);
                     }
                 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema null for the source's own
  * @param backfill whether a column that is new, newly included or newly versioned is filled from the source
+ * @param staging null when the destination is its own state store
  */
 public record DestinationSettings(
         String name,
@@ -22,7 +23,21 @@ public record DestinationSettings(
         Truncates truncates,
         Duration lockTimeout,
         WideDecimals wideDecimals,
-        boolean versionLegacyFloatColumns) {
+        boolean versionLegacyFloatColumns,
+        @Nullable Staging staging) {
+
+    /**
+     * For a destination that cannot keep a flow's state in the transactions that write its rows.
+     *
+     * @param commitInterval how long changes may wait for their batch
+     */
+    public record Staging(Endpoint state, Duration commitInterval) {}
+
+    /** Where the flow's state is. */
+    public Endpoint stateEndpoint() {
+        return staging == null ? endpoint : staging.state();
+    }
+
     public DestinationSettings inSchema(@Nullable String other) {
         return new DestinationSettings(
                 name,
@@ -37,7 +52,8 @@ public record DestinationSettings(
                 truncates,
                 lockTimeout,
                 wideDecimals,
-                versionLegacyFloatColumns);
+                versionLegacyFloatColumns,
+                staging);
     }
 
     /** What a decimal becomes that is too wide for the destination's own, or has no precision. */

@@ -6,8 +6,8 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.backfill.Backfill.Kind;
 import dev.schemahold.core.backfill.BackfillCause.ColumnStale;
-import dev.schemahold.core.backfill.BackfillCause.PartAsked;
 import dev.schemahold.core.backfill.BackfillCause.PartAttached;
+import dev.schemahold.core.backfill.BackfillCause.PartialResyncAsked;
 import dev.schemahold.core.backfill.BackfillCause.Plain;
 import dev.schemahold.core.backfill.BackfillCause.Progressed;
 import dev.schemahold.core.backfill.BackfillCause.RebuildAsked;
@@ -32,7 +32,7 @@ class BackfillPlannerTest {
     private static final BackfillPlanner CURSOR = new BackfillPlanner(Capabilities.CURSOR, true);
     private static final BackfillPlanner SNAPSHOTS = new BackfillPlanner(Capabilities.SNAPSHOTS, true);
 
-    private static final PartAsked RANGE = new PartAsked(List.of(), new Backfill.Range(1, "1", "9"));
+    private static final PartialResyncAsked RANGE = new PartialResyncAsked(List.of(), new Backfill.Range(1, "1", "9"));
     private static final ColumnStale COLUMN = new ColumnStale(2, false);
     private static final SinkOnly NOTHING = new SinkOnly(false, List.of());
     private static final SinkOnly ROWS = new SinkOnly(true, List.of());
@@ -62,21 +62,21 @@ class BackfillPlannerTest {
 
     @Test
     void noRowIsRemovedWhereTheSourceSendsNoDeletes() {
-        assertThat(kinds(LOG, new TablePlanned(Load.RELOAD))).containsExactly(Kind.RELOAD);
-        assertThat(kinds(CURSOR, new TablePlanned(Load.RELOAD))).containsExactly(Kind.MERGE);
+        assertThat(kinds(LOG, new TablePlanned(Load.DIVERGED))).containsExactly(Kind.RELOAD);
+        assertThat(kinds(CURSOR, new TablePlanned(Load.DIVERGED))).containsExactly(Kind.MERGE);
         assertThat(kinds(CURSOR, Plain.BOOKMARK_INVALID)).containsExactly(Kind.MERGE);
     }
 
     @Test
     void adoptedRowsStayUnlessEveryPollWouldRemoveThem() {
-        assertThat(kinds(LOG, new TablePlanned(Load.MERGE))).containsExactly(Kind.MERGE);
-        assertThat(kinds(SNAPSHOTS, new TablePlanned(Load.MERGE))).containsExactly(Kind.RELOAD);
+        assertThat(kinds(LOG, new TablePlanned(Load.ADOPTED))).containsExactly(Kind.MERGE);
+        assertThat(kinds(SNAPSHOTS, new TablePlanned(Load.ADOPTED))).containsExactly(Kind.RELOAD);
     }
 
     @Test
     void aPartOfATableIsReadAloneOnlyWhereRowsAreFoundByKeyAndNoPollReadsThemAll() {
         assertThat(kinds(LOG, COLUMN, new PartAttached("7"), keys(0, 1), new ColumnStale(3, true)))
-                .containsExactly(Kind.COLUMNS, Kind.PART, Kind.KEYS, Kind.REFRESH);
+                .containsExactly(Kind.COLUMNS, Kind.PART, Kind.KEYS, Kind.FILLED_CELLS);
         assertThat(List.of(COLUMN, new PartAttached("7"), keys(0, 1))).allSatisfy(cause -> {
             assertThat(kinds(KEYLESS, cause)).containsExactly(Kind.RELOAD);
             assertThat(kinds(SNAPSHOTS, cause)).containsExactly(Kind.RELOAD);
@@ -86,8 +86,8 @@ class BackfillPlannerTest {
 
     @Test
     void aReadThatHasNotBegunBringsWhatIsAskedLaterAndOneThatHasDoesNot() {
-        assertThat(kinds(LOG, new TablePlanned(Load.FIRST), COLUMN)).containsExactly(Kind.FIRST);
-        assertThat(kinds(LOG, new TablePlanned(Load.FIRST), begun(Kind.FIRST), COLUMN))
+        assertThat(kinds(LOG, new TablePlanned(Load.CREATED), COLUMN)).containsExactly(Kind.FIRST);
+        assertThat(kinds(LOG, new TablePlanned(Load.CREATED), begun(Kind.FIRST), COLUMN))
                 .containsExactly(Kind.FIRST, Kind.COLUMNS);
         assertThat(after(LOG, COLUMN, new ColumnStale(5, false)).all())
                 .containsExactly(Backfill.ofColumns(List.of(2, 5)));
@@ -95,10 +95,10 @@ class BackfillPlannerTest {
 
     @Test
     void aFirstLoadThatIsInterruptedMergesFromWhereItWas() {
-        assertThat(after(LOG, new TablePlanned(Load.FIRST), begun(Kind.FIRST), Plain.FIRST_LOAD_INTERRUPTED)
+        assertThat(after(LOG, new TablePlanned(Load.CREATED), begun(Kind.FIRST), Plain.FIRST_LOAD_INTERRUPTED)
                         .all())
                 .containsExactly(Backfill.of(Kind.MERGE).past(List.of("5")));
-        assertThat(kinds(LOG, new TablePlanned(Load.FIRST), Plain.FIRST_LOAD_INTERRUPTED))
+        assertThat(kinds(LOG, new TablePlanned(Load.CREATED), Plain.FIRST_LOAD_INTERRUPTED))
                 .containsExactly(Kind.FIRST);
     }
 
@@ -110,7 +110,7 @@ class BackfillPlannerTest {
         assertThat(kinds(LOG, COLUMN, rebuild, new Progressed(null))).containsExactly(Kind.COLUMNS);
         assertThat(after(LOG, new RebuildAsked(null, true), rebuild).all())
                 .singleElement()
-                .matches(Backfill::halfway);
+                .matches(Backfill::ddlApplied);
     }
 
     @Test
@@ -131,8 +131,8 @@ class BackfillPlannerTest {
 
     @Test
     void inAnyOrderEachReloadStaysAndNoneIsMadeUp() {
-        TablePlanned reload = new TablePlanned(Load.RELOAD);
-        TablePlanned approved = new TablePlanned(Load.REPLACE);
+        TablePlanned reload = new TablePlanned(Load.DIVERGED);
+        TablePlanned approved = new TablePlanned(Load.DIVERGED_AND_APPROVED);
         List<BackfillCause> causes = List.of(
                 RANGE, Plain.KEY_NULL, reload, approved, COLUMN, new PartAttached("7"), keys(0, 1500), keys(0, 21_000));
         for (int seed = 0; seed < 100; seed++) {
@@ -156,23 +156,30 @@ class BackfillPlannerTest {
     }
 
     @Test
+    void nothingIsQueuedForASourceThatCannotBeReadAgain() {
+        assertThat(kinds(new BackfillPlanner(Capabilities.PUSH, true), RowsIncomplete.ANY, COLUMN))
+                .isEmpty();
+    }
+
+    @Test
     void aPollComesOnlyWhenItIsDueAndNothingIsPending() {
-        assertThat(CURSOR.next(BackfillQueue.EMPTY, true)).contains(Backfill.of(Kind.SINCE));
-        assertThat(SNAPSHOTS.next(BackfillQueue.EMPTY, true)).contains(Backfill.of(Kind.RELOAD));
-        assertThat(CURSOR.next(after(CURSOR, COLUMN), true)).contains(Backfill.ofColumns(List.of(2)));
-        assertThat(CURSOR.next(BackfillQueue.EMPTY, false)).isEmpty();
-        assertThat(LOG.next(BackfillQueue.EMPTY, true)).isEmpty();
+        assertThat(CURSOR.next(BackfillQueue.EMPTY, false, true)).contains(Backfill.of(Kind.SINCE));
+        assertThat(CURSOR.next(BackfillQueue.EMPTY, true, false)).contains(Backfill.of(Kind.SINCE));
+        assertThat(SNAPSHOTS.next(BackfillQueue.EMPTY, true, false)).contains(Backfill.of(Kind.RELOAD));
+        assertThat(CURSOR.next(after(CURSOR, COLUMN), true, false)).contains(Backfill.ofColumns(List.of(2)));
+        assertThat(CURSOR.next(BackfillQueue.EMPTY, false, false)).isEmpty();
+        assertThat(LOG.next(BackfillQueue.EMPTY, true, false)).isEmpty();
     }
 
     @Test
     void aChangeToWhatRowsAreFoundByReloadsTheTable() {
         assertThat(LOG.loadFor(Load.NONE, Set.of(2), List.of(1), true, false)).isEqualTo(Load.NONE);
-        assertThat(LOG.loadFor(Load.NONE, Set.of(1), List.of(1), false, true)).isEqualTo(Load.RELOAD);
+        assertThat(LOG.loadFor(Load.NONE, Set.of(1), List.of(1), false, true)).isEqualTo(Load.DIVERGED);
         assertThat(KEYLESS.loadFor(Load.NONE, Set.of(2), List.of(), false, false))
-                .isEqualTo(Load.RELOAD);
-        assertThat(KEYLESS.loadFor(Load.NONE, Set.of(), List.of(), true, true)).isEqualTo(Load.REPLACE);
-        assertThat(KEYLESS.loadFor(Load.FIRST, Set.of(2), List.of(), false, true))
-                .isEqualTo(Load.FIRST);
+                .isEqualTo(Load.DIVERGED);
+        assertThat(KEYLESS.loadFor(Load.NONE, Set.of(), List.of(), true, true)).isEqualTo(Load.DIVERGED_AND_APPROVED);
+        assertThat(KEYLESS.loadFor(Load.CREATED, Set.of(2), List.of(), false, true))
+                .isEqualTo(Load.CREATED);
     }
 
     @Test
@@ -189,19 +196,20 @@ class BackfillPlannerTest {
         assertThat(LOG.lossIn(ROWS, false, false)).isEmpty();
         assertThat(LOG.lossIn(NOTHING, true, false)).isEmpty();
         assertThat(SNAPSHOTS.lossIn(ROWS, true, false)).isEmpty();
-        assertThat(List.of(new TablePlanned(Load.RELOAD), new TablePlanned(Load.REPLACE), RANGE))
+        assertThat(List.of(new TablePlanned(Load.DIVERGED), new TablePlanned(Load.DIVERGED_AND_APPROVED), RANGE))
                 .map(cause -> LOG.guards(after(LOG, cause).all().get(0)))
                 .containsExactly(true, false, false);
-        assertThat(kinds(LOG, new TablePlanned(Load.RELOAD), Plain.REMOVAL_HELD))
+        assertThat(kinds(LOG, new TablePlanned(Load.DIVERGED), Plain.REMOVAL_HELD))
                 .containsExactly(Kind.MERGE);
     }
 
     @Test
-    void onlyAReadThatAPersonAskedForIsGivenUpAndNeverHalfway() {
+    void onlyAReadThatAPersonAskedForIsGivenUpAndNeverDdlApplied() {
         Problem lasting = new Problem(Reason.STATEMENT_FAILED, "no");
 
         assertThat(LOG.givesUp(Backfill.rebuild(null), lasting, true)).isTrue();
-        assertThat(LOG.givesUp(Backfill.rebuild(null).altered(), lasting, true)).isFalse();
+        assertThat(LOG.givesUp(Backfill.rebuild(null).withDdlApplied(), lasting, true))
+                .isFalse();
         assertThat(LOG.givesUp(Backfill.rebuild(null), new Problem(Reason.LOCK_TIMEOUT, "later"), true))
                 .isFalse();
         assertThat(LOG.givesUp(Backfill.of(Kind.RELOAD), lasting, true)).isFalse();

@@ -78,7 +78,8 @@ final class Fields {
                 choice(text.apply("truncates"), DestinationSettings.Truncates.APPLY),
                 Duration.ZERO,
                 DestinationSettings.WideDecimals.TEXT,
-                false);
+                false,
+                null);
         assertThat(read).as("the fields that there are").containsAll(values.keySet());
         return new PlanSettings(stream, destination, new FakeDialect());
     }

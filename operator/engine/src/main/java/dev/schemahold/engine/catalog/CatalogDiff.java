@@ -174,7 +174,7 @@ public final class CatalogDiff {
                 .orElse(null);
         SourceChanges moved = capture.moved() ? SourceChanges.MOVED : SourceChanges.NONE;
         if (stream == null) {
-            return TableUpdate.of(tracked, tracked.unlinked().standing(tracked.gone(), true), moved);
+            return TableUpdate.of(tracked, tracked.unlinked().withPresence(tracked.gone(), true), moved);
         }
         // Another table under the stream's name takes over from one that no stream would take any more.
         SourceTable successor =
@@ -187,31 +187,31 @@ public final class CatalogDiff {
                 && stream.source().logged();
         if (logged
                 && (successor == null || successor.name().equals(tracked.shape().name()))) {
-            TrackedTable pinned = found == null ? tracked : tracked.seeing(found, stream);
-            return TableUpdate.of(tracked, pinned.seeing(tracked.shape(), stream), SourceChanges.NONE);
+            TrackedTable pinned = found == null ? tracked : tracked.withShape(found, stream);
+            return TableUpdate.of(tracked, pinned.withShape(tracked.shape(), stream), SourceChanges.NONE);
         }
         TrackedTable base = unlinked(tracked, stream).doubting(Set.of());
         if (successor != null) {
             StreamSettings own = settings.streamFor(successor.name()).orElseThrow();
             boolean same = successor.id().equals(tracked.shape().id()) && !capture.moved();
             return new TableUpdate(
-                    seeing(base.standing(false, false), successor, own),
+                    withShape(base.withPresence(false, false), successor, own),
                     (same ? sourceChanges(tracked, successor, own) : moved).then(SourceChanges.GAP));
         }
         if (found != null) {
             return TableUpdate.of(
                     tracked,
-                    seeing(base, found, stream),
+                    withShape(base, found, stream),
                     capture.moved() ? moved : sourceChanges(tracked, found, stream));
         }
         if (tracked.detached() || (tracked.gone() && !capture.moved())) {
             return TableUpdate.of(tracked, base, moved);
         }
-        return new TableUpdate(base.standing(true, false), moved.then(SourceChanges.GONE));
+        return new TableUpdate(base.withPresence(true, false), moved.then(SourceChanges.GONE));
     }
 
-    private TrackedTable seeing(TrackedTable tracked, SourceTable table, StreamSettings stream) {
-        return capture.moved() ? tracked.seeingMoved(table, stream) : tracked.seeing(table, stream);
+    private TrackedTable withShape(TrackedTable tracked, SourceTable table, StreamSettings stream) {
+        return capture.moved() ? tracked.withShapeOnNewServer(table, stream) : tracked.withShape(table, stream);
     }
 
     private static TrackedTable unlinked(TrackedTable tracked, StreamSettings stream) {

@@ -305,7 +305,7 @@ public final class HiddenColumns {
                 table,
                 column,
                 origin -> origin.lost(name)
-                        || (table.later() && origin.singledOut().contains(name))
+                        || (table.discoveredLater() && origin.singledOut().contains(name))
                         || (byPattern && names.containsAll(origin.names())));
         if (namesake.isPresent() || !byPattern || table.shape().key().contains(column.id())) {
             return namesake;

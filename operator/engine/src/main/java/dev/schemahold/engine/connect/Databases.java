@@ -27,7 +27,7 @@ public final class Databases {
         final RequestCache requestCache = new RequestCache(scheduler);
 
         @Nullable
-        DatabaseClient store;
+        DatabaseClient client;
 
         int users;
     }
@@ -54,15 +54,15 @@ public final class Databases {
             return endpoint;
         }
 
-        public DatabaseClient store() {
+        public DatabaseClient client() {
             synchronized (Databases.this) {
                 if (closed) {
                     throw new Failure(Reason.LEASE_LOST, "the flow was closed");
                 }
-                if (shared.store == null) {
-                    shared.store = Connectors.of(endpoint.type()).open(endpoint);
+                if (shared.client == null) {
+                    shared.client = Connectors.of(endpoint.type()).open(endpoint);
                 }
-                return shared.store;
+                return shared.client;
             }
         }
 
@@ -90,7 +90,7 @@ public final class Databases {
                     return;
                 }
                 open.remove(endpoint);
-                last = shared.store;
+                last = shared.client;
             }
             shared.steps.shutdown();
             shared.backfills.shutdown();

@@ -166,7 +166,7 @@ public final class LogCapture {
                     entered.put(table.id(), cache.checks().asked() + 1);
                     SourceTable entering = SourceFailure.guard(() -> log.entering(tracked.shape()));
                     updates.add(new TableUpdate(
-                            tracked.seeing(entering, requireNonNull(table.stream()))
+                            tracked.withShape(entering, requireNonNull(table.stream()))
                                     .linked(TrackedTable.Link.LOG),
                             tracked.link() == TrackedTable.Link.NEW ? null : SourceChanges.GAP));
                 }

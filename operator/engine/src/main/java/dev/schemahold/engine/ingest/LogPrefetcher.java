@@ -87,7 +87,7 @@ final class LogPrefetcher implements ChangeStream, AutoCloseable {
                 readChunk();
                 return true;
             }
-        } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
+        } catch (InterruptedException | RuntimeException | VirtualMachineError | LinkageError e) {
             if (!closed) {
                 fail(Unexpected.problem(e));
                 wake.run();

@@ -278,7 +278,7 @@ public final class PushedVersions implements TableVersions {
 
     private static void close(HoldLifecycle holds, Hold hold) {
         if (requireNonNull(hold.request()).action() == Action.DISCARD) {
-            holds.discard(hold, List.of(), requireNonNull(hold.outcome()));
+            holds.discard(hold, List.of(), "The destination was left as it is");
         } else {
             holds.finish(hold);
         }

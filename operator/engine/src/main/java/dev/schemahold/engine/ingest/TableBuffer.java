@@ -67,7 +67,7 @@ final class TableBuffer {
         stream = requireNonNull(table.stream());
 
         batch = tracked.spooled().entries();
-        direct = table.phase() instanceof Phase.Streaming;
+        direct = table.phase() instanceof Phase.Streaming && !commit.term().staged();
     }
 
     /** As it was when the batch began. */
@@ -165,8 +165,9 @@ final class TableBuffer {
             // They may be a hidden column's values, which must not even be queued.
             doubtful.addAll(event.guessed());
         }
-        tracked =
-                withSuspects.apply(before, before.seeing(event.table(), stream)).doubting(doubtful);
+        tracked = withSuspects
+                .apply(before, before.withShape(event.table(), stream))
+                .doubting(doubtful);
         masker = null;
         recheck |= !doubtful.isEmpty()
                 || !before.shape().name().equals(event.table().name());
@@ -184,7 +185,7 @@ final class TableBuffer {
     }
 
     void gone() {
-        tracked = tracked.unlinked().standing(true, false).doubting(Set.of());
+        tracked = tracked.unlinked().withPresence(true, false).doubting(Set.of());
         recheck = true;
         spoolSchemaEvent(SourceChanges.GONE, "");
     }

@@ -50,9 +50,9 @@ final class CatalogPreview {
 
     private static TrackedTable moved(TrackedTable tracked, @Nullable SourceTable shape, SourceSettings settings) {
         return shape == null
-                ? tracked.standing(true, false)
+                ? tracked.withPresence(true, false)
                 : tracked.streamIn(settings)
-                        .map(stream -> tracked.seeing(shape, stream))
+                        .map(stream -> tracked.withShape(shape, stream))
                         .orElse(tracked);
     }
 

@@ -151,7 +151,7 @@ final class Preview {
         PlanInput left = run.after();
         List<String> sql = new ArrayList<>(run.sql());
         List<Hazard> hazards = new ArrayList<>(run.hazards());
-        if (run.followup().load() == Followup.Load.REBUILD) {
+        if (run.followup().load() == Followup.Load.REPLACED) {
             Migration migration = Rebuild.of(left).migration();
             sql.addAll(migration.sql());
             hazards.addAll(migration.hazards());

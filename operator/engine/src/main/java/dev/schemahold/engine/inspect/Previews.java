@@ -31,7 +31,7 @@ public final class Previews {
 
     public static PlanReport live(
             StateClient client, DatabaseClient destination, @Nullable DatabaseClient source, Instant now) {
-        FlowSettings settings = client.settledSettings();
+        FlowSettings settings = client.resolvedSettings();
         StoredFlow stored = client.load();
 
         Optional<PlanReport.PlannedHold> stop =

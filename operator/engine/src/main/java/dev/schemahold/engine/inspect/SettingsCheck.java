@@ -54,11 +54,11 @@ public final class SettingsCheck {
         }
     }
 
-    private static void attempt(List<Problem> problems, String verified, Runnable check) {
+    private static void attempt(List<Problem> problems, String subject, Runnable check) {
         try {
             check.run();
         } catch (Failure failure) {
-            problems.add(failure.problem().about(verified));
+            problems.add(failure.problem().about(subject));
         }
     }
 }

@@ -80,12 +80,16 @@ record VerifiedTable(
         return client.readSink(read);
     }
 
-    /** Reads the rows and their held values in one transaction. */
+    /** Reads the rows and their held values, in one transaction where the sink and the state store share one. */
     <T> T withHeldValues(BiFunction<SinkTransaction, ParkedValues, T> read) {
-        return client.read(records -> read.apply(
-                records.tx().sink().orElseThrow(),
-                new ParkedValues(
-                        () -> records, table.tracked().id(), table.state().parked())));
+        return client.read(records -> {
+            ParkedValues parked = new ParkedValues(
+                    () -> records.tx().heldValues(table.tracked().id()),
+                    table.state().parked());
+            return client.settings().destination().staging() == null
+                    ? read.apply(records.tx().sink().orElseThrow(), parked)
+                    : client.readSink(tx -> read.apply(tx, parked));
+        });
     }
 
     /** The cells of the masked columns that both ends have. */

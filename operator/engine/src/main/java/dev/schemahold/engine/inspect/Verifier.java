@@ -42,7 +42,7 @@ public final class Verifier {
 
     /** The tables that match a pattern; with none, all. */
     public List<Verification> run(List<TablePattern> only) {
-        FlowSettings settings = client.settledSettings();
+        FlowSettings settings = client.resolvedSettings();
         List<Verification> results = new ArrayList<>();
         Set<TablePattern> unseen = new LinkedHashSet<>(only);
         if (only.isEmpty()) {

@@ -189,7 +189,7 @@ final class BackfillJob {
         reader.run(snapshot, selection, counted(tx, batch -> {
             if (kind == Backfill.Kind.COLUMNS) {
                 tx.keyedWriter(layout).patch(batch);
-            } else if (kind == Backfill.Kind.REFRESH) {
+            } else if (kind == Backfill.Kind.FILLED_CELLS) {
                 tx.keyedWriter(layout).refresh(batch);
             } else if (kind == Backfill.Kind.FIRST
                     && ownKey

@@ -129,7 +129,7 @@ public final class ChangeApplier {
         // Without a first load, a row that was never delivered may have any of the keys.
         boolean unsettled = tx.state().snapshot().lastCollision() != null
                 || !(tx.term().settings().source().initialLoad()
-                        || tx.table().tracked().later());
+                        || tx.table().tracked().discoveredLater());
         Collisions collisions = ((KeyedWriter) writer)
                 .collisions(changes, tx.state().backfills().keys(), unsettled);
         List<Column> own = collisions.mixesRows() ? tx.ownColumns(writer) : List.of();

@@ -6,13 +6,10 @@ import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.engine.state.ParkedTally;
 import dev.schemahold.engine.write.ParkedValues;
-import dev.schemahold.spi.Threads;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -24,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * this is closed, the job must leave its transaction alone.
  */
 final class ParkedPages implements AutoCloseable {
-    private static final ExecutorService HELPERS = Executors.newCachedThreadPool(Threads.daemons("ledger"));
 
     private static final long PATIENCE_MILLIS = 1000;
 
@@ -63,7 +59,7 @@ final class ParkedPages implements AutoCloseable {
         }
         if (readsAhead && hasNext()) {
             String from = after;
-            ahead = HELPERS.submit(() -> readApart(from));
+            ahead = tx.term().resources().pages().submit(() -> readApart(from));
         }
         return page;
     }
@@ -72,7 +68,7 @@ final class ParkedPages implements AutoCloseable {
     void write(Runnable writing) {
         finishWriting();
         if (readsAhead) {
-            behind = CompletableFuture.runAsync(writing, HELPERS);
+            behind = CompletableFuture.runAsync(writing, tx.term().resources().pages());
         } else {
             writing.run();
         }
@@ -111,7 +107,7 @@ final class ParkedPages implements AutoCloseable {
 
     private List<ParkedRow> readApart(String from) {
         try (FlowTransaction apart = new FlowTransaction(tx.term())) {
-            return new ParkedValues(apart::reading, table, tally).page(from);
+            return new ParkedValues(() -> apart.reading().tx().heldValues(table), tally).page(from);
         }
     }
 

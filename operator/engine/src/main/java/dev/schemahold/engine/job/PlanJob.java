@@ -30,7 +30,8 @@ final class PlanJob {
 
     /** Does all that needs no person, and says whether that took DDL. */
     static boolean run(TableTransaction tx, boolean lock) {
-        PlanRun run = PlanRun.preview(input(tx, lock), Map.of());
+        PlanInput in = input(tx, lock);
+        PlanRun run = PlanRun.preview(Markers.guard(tx, in) ? input(tx, lock) : in, Map.of());
         if (!run.migrations().isEmpty()) {
             run = migrate(tx, input(tx, true), Map.of(), Map.of());
         }

@@ -62,11 +62,8 @@ final class RedactJob {
         return !Objects.equals(masks(table), table.state().redacted());
     }
 
-    /** Redacts queued changes and drops held values, though the table is held or stopped. Says whether that wrote anything. */
-    static boolean run(TableTransaction tx) {
-        if (!isDue(tx.table())) {
-            return false;
-        }
+    /** Redacts queued changes and drops held values, though the table is held or stopped. */
+    static void run(TableTransaction tx) {
         RedactJob job = new RedactJob(tx);
         String masks = masks(tx.table());
         Set<Integer> purged = masks == null ? Set.of() : job.held();
@@ -75,7 +72,6 @@ final class RedactJob {
             job.waiting();
         }
         tx.apply(new TableEvent.Redacted(masks, job.incoming, job.growth, purged));
-        return !tx.flow().isEmpty();
     }
 
     /** Differs whenever there may be more to do. */

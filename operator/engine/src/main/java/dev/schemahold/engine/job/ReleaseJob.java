@@ -56,7 +56,7 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
             // That is committed first, so that a release never has more in its commit than was asked for.
             return;
         }
-        if (tx.table().stranded()) {
+        if (tx.table().goneWhileHeld()) {
             runDiscards();
             if (tx.table().holdsNothing()) {
                 tx.perform(new TableEffect.ClearHeld());

@@ -48,7 +48,7 @@ final class ResyncCheck {
         if (!table.backfillPlanner().keyed()) {
             throw refused("it has no key, so it can only be read as a whole");
         }
-        return new BackfillCause.PartAsked(
+        return new BackfillCause.PartialResyncAsked(
                 syncRequest.columns().stream()
                         .map(name -> mapping(table, name).id())
                         .toList(),

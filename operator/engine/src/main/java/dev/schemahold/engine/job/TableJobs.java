@@ -28,20 +28,14 @@ import org.jspecify.annotations.Nullable;
 public record TableJobs(LeaseTerm term, Table table) {
 
     /**
-     * Plans the table if need be, and delivers some of what is queued or has been released. It ends after any step that
-     * has written, as some sinks take no DDL after a write.
+     * Plans the table if need be, and delivers some of what is queued or has been released.
      */
     public Table advance(Function<String, Predicate<String>> visibleIn) {
         boolean recovering = table.phase() instanceof Phase.Recovering;
         try {
             return run(tx -> {
-                if ((recovering && DdlIntents.recover(tx)) || RedactJob.run(tx) || (recovering && confirmOwner(tx))) {
-                    return;
-                }
-                new DrainJob(tx, visibleIn).run();
-                if (tx.table().held()) {
-                    // The plan may have held the table for the mask itself.
-                    RedactJob.run(tx);
+                if (!(recovering && recover(tx))) {
+                    new DrainJob(tx, visibleIn).run();
                 }
             });
         } catch (Failure failure) {
@@ -49,8 +43,11 @@ public record TableJobs(LeaseTerm term, Table table) {
         }
     }
 
-    /** Says whether that took a write. */
-    private static boolean confirmOwner(TableTransaction tx) {
+    /** Says whether that took a write. The job then ends, as some sinks take no DDL after one. */
+    private static boolean recover(TableTransaction tx) {
+        if (Markers.adopt(tx) || DdlIntents.recover(tx)) {
+            return true;
+        }
         if (tx.state().accepted().established()) {
             tx.claim();
         }
@@ -63,17 +60,17 @@ public record TableJobs(LeaseTerm term, Table table) {
         if (!(failure.getCause() instanceof WriteConflict conflict)) {
             throw failure;
         }
-        return run(tx -> tx.apply(new TableEvent.Obstructed(conflict.change())));
+        return commit(new TableEvent.WriteConflicted(conflict.change()));
     }
 
-    /** Whether a stopped table has queued or held values that a later mask or exclusion has yet to reach. */
+    /** Whether it has queued or held values that a later mask or exclusion has yet to reach. That goes before any other job. */
     public boolean needsRedaction() {
-        return table.phase() instanceof Phase.Stopped && table.stream() != null && RedactJob.isDue(table);
+        return table.stream() != null && !(table.phase() instanceof Phase.Backfilling) && RedactJob.isDue(table);
     }
 
     public Table redact() {
         return run(tx -> {
-            if (!DdlIntents.recover(tx)) {
+            if (table.phase() instanceof Phase.Planned || !(Markers.adopt(tx) || DdlIntents.recover(tx))) {
                 RedactJob.run(tx);
             }
         });
@@ -86,6 +83,7 @@ public record TableJobs(LeaseTerm term, Table table) {
             if (name != null && TableOwners.owns(tx.flow().reading(), table.id(), name)) {
                 TableOwners.claim(tx.flow().writing(), table.id(), null);
             }
+            Markers.adopt(tx);
             tx.apply(new TableEvent.StreamRemoved());
             new ReleaseJob(tx, requests).runDiscards();
             tx.apply(new TableEvent.StreamRemoved());
@@ -151,8 +149,8 @@ public record TableJobs(LeaseTerm term, Table table) {
         boolean rebuilds = backfill.kind() == Backfill.Kind.REBUILD;
         try (FlowTransaction flow = new FlowTransaction(term)) {
             TableTransaction tx = new TableTransaction(flow, table);
-            boolean recovered = rebuilds && (DdlIntents.recover(tx) || confirmOwner(tx));
-            return recovered || new BackfillJob(tx, source, backfill, roundRows).run() ? commit(tx) : null;
+            boolean recovered = rebuilds && recover(tx);
+            return recovered || new BackfillJob(tx, source, backfill, roundRows).run() ? tx.commit() : null;
         } catch (Failure failure) {
             if (rebuilds) {
                 throw failure;
@@ -171,6 +169,11 @@ public record TableJobs(LeaseTerm term, Table table) {
         });
     }
 
+    /** Has one event stored, in a commit of its own. */
+    public Table commit(TableEvent event) {
+        return run(tx -> tx.apply(event));
+    }
+
     /** Has one event stored in the caller's transaction. */
     public Table store(FlowTransaction flow, TableEvent event) {
         TableTransaction tx = new TableTransaction(flow, table);
@@ -182,13 +185,7 @@ public record TableJobs(LeaseTerm term, Table table) {
         try (FlowTransaction flow = new FlowTransaction(term)) {
             TableTransaction tx = new TableTransaction(flow, table);
             job.accept(tx);
-            return commit(tx);
+            return tx.commit();
         }
-    }
-
-    private static Table commit(TableTransaction tx) {
-        Table after = tx.save();
-        tx.flow().finish();
-        return after;
     }
 }

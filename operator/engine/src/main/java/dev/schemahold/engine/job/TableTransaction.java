@@ -1,9 +1,11 @@
 package dev.schemahold.engine.job;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.backfill.BackfillCause;
 import dev.schemahold.core.hold.HistoryEntry;
+import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.plan.AcceptedSchema;
 import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.plan.PlanSettings;
@@ -15,10 +17,15 @@ import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.spool.Spool;
+import dev.schemahold.engine.staged.StagedCommit;
+import dev.schemahold.engine.staged.UndoLog;
 import dev.schemahold.engine.state.ParkedTally;
+import dev.schemahold.engine.state.PendingBatch;
 import dev.schemahold.engine.state.SpoolOffset;
 import dev.schemahold.engine.state.TableOwners;
 import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.TableWrite;
+import dev.schemahold.engine.state.Tokens;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEffect;
@@ -28,6 +35,7 @@ import dev.schemahold.engine.write.KeyedWriter;
 import dev.schemahold.engine.write.ParkedValues;
 import dev.schemahold.engine.write.RowIdentity;
 import dev.schemahold.engine.write.TableWriter;
+import dev.schemahold.spi.state.HeldValueStore;
 import dev.schemahold.spi.state.StateTransaction;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,6 +43,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +58,7 @@ public final class TableTransaction {
     private final List<HistoryEntry> history = new ArrayList<>();
     private Table table;
     private @Nullable TableWriter writer;
+    private @Nullable UndoLog undoLog;
     private boolean hasIntent;
 
     public TableTransaction(FlowTransaction flow, Table table) {
@@ -58,14 +68,24 @@ public final class TableTransaction {
         this.flow = flow;
         this.table = table;
         start = table;
-        parkedValues = new ParkedValues(flow::reading, table.id(), table.state().parked());
+        parkedValues = new ParkedValues(this::heldValues, table.state().parked());
     }
 
-    /** The table as the events so far have left it. */
+    private HeldValueStore heldValues() {
+        if (!term().staged()) {
+            return flow.reading().tx().heldValues(start.id());
+        }
+        if (undoLog == null) {
+            undoLog = new UndoLog(flow.reading().tx(), start.id(), () -> parkedValues.batchSize());
+        }
+        return undoLog;
+    }
+
+    /** The table as the events so far have left it. Writers park values with no event each, so their tally is one here. */
     Table table() {
         ParkedTally tally = parkedValues.tally();
         if (!tally.equals(table.state().parked())) {
-            table = TableMachine.on(table, new TableEvent.HeldValuesCounted(tally), term().settings(), now())
+            table = TableMachine.on(table, new TableEvent.ParkedValuesCounted(tally), term().settings(), now())
                     .table();
         }
         return table;
@@ -178,29 +198,50 @@ public final class TableTransaction {
         return state().equals(start.state()) && history.isEmpty();
     }
 
-    /** Brings the holds in line with what was written, and writes the state. The caller then commits. */
+    /** Closes the releases that are now complete, opens holds for newly parked values, and commits. */
+    Table commit() {
+        TableWrite write = conclude();
+        TableName from = start.state().accepted().table();
+        TableName to = write.state().accepted().table();
+        if (term().staged() && (flow.wroteSink() || !Objects.equals(from, to))) {
+            TableName name = requireNonNull(from == null ? to : from);
+            String previous = from == null
+                    ? term().sinkRecords().marker(flow.readingSink(), name)
+                    : StagedCommit.marker(flow.reading(), table.id());
+            StagedCommit.run(
+                    flow, new PendingBatch(name, previous, requireNonNullElse(to, name), Tokens.random(16), write));
+
+        } else {
+            store(write);
+            flow.finish();
+        }
+        return table;
+    }
+
+    /** The same within a transaction that the caller commits, and that writes no staged sink. */
     public Table save() {
+        store(conclude());
+        return table;
+    }
+
+    private TableWrite conclude() {
         PlanJob.conclude(this);
         TableState was = start.state();
         TableState state = state();
-        if (hasIntent) {
-            flow.writing().tx().removeDdlIntent(table.id());
-        }
-        if (state.drained().entries() > was.drained().entries()) {
-            Spool.of(flow.writing(), table.id()).remove(was.drained(), state.drained());
-        }
         if (!table.tracked().detached()
                 && !Objects.equals(state.accepted().table(), was.accepted().table())) {
             claim();
         }
-        if (!state.equals(was)) {
-            flow.forgetRequests(was.holds(), state.holds());
-            flow.writing().save(table.id(), state);
-            nameHeldValues(was, state);
-        }
-        flow.record(history);
+        nameHeldValues(was, state);
         noteChanges();
-        return table;
+        return new TableWrite(
+                table.id(), state, was.drained(), Hold.forgotten(was.holds(), state.holds()), history, hasIntent);
+    }
+
+    private void store(TableWrite write) {
+        if (hasIntent || !unchanged()) {
+            flow.write(write);
+        }
     }
 
     /** Makes the accepted schema's table the stream's own, and fails when another has it. */
@@ -214,32 +255,43 @@ public final class TableTransaction {
     /** Keeps what readers see of held values in step with the columns' names and holds. */
     private void nameHeldValues(TableState was, TableState state) {
         AcceptedSchema accepted = state.accepted();
-        TableName name = accepted.table();
-        if (name == null || parkedValues.isEmpty()) {
-            return;
-        }
-        if (was.parked().entries() == 0
-                || !accepted.equals(was.accepted())
-                || !state.holds().equals(was.holds())) {
-            Map<Integer, String> holds = new HashMap<>();
-            state.holds().stream()
-                    .filter(hold -> hold.state().isOpen())
-                    .forEach(hold -> holds.put(hold.finding().column(), hold.name()));
-            flow.writing()
-                    .tx()
-                    .saveColumnNames(accepted.mappings().stream()
-                            .map(mapping -> new StateTransaction.ColumnName(
-                                    term().flow(),
-                                    table.id(),
-                                    mapping.id(),
-                                    name,
-                                    nameOf(mapping),
-                                    holds.get(mapping.id())))
-                            .toList());
-        }
-        if (accepted.key().equals(was.accepted().key()) && !keyNames(accepted).equals(keyNames(was.accepted()))) {
+        boolean renamed = !accepted.equals(was.accepted()) || !state.holds().equals(was.holds());
+        if (!parkedValues.isEmpty()
+                && accepted.key().equals(was.accepted().key())
+                && !keyNames(accepted).equals(keyNames(was.accepted()))) {
+            flow.writing();
             parkedValues.renameKey(keyNames(accepted), term().dialect());
         }
+        if (!parkedValues.isEmpty() && (renamed || was.parked().entries() == 0)) {
+            flow.writing().tx().saveColumnNames(columnNames(state));
+        }
+        if (term().staged() && ((renamed && !parkedValues.isEmpty()) || (undoLog != null && !undoLog.isEmpty()))) {
+            Set<String> rows = renamed || undoLog == null ? null : undoLog.changedRows();
+            term().sinkRecords()
+                    .listHeldCells(
+                            flow.writingSink(),
+                            table.id(),
+                            columnNames(state),
+                            heldValues(),
+                            rows,
+                            parkedValues.batchSize());
+        }
+    }
+
+    private List<StateTransaction.ColumnName> columnNames(TableState state) {
+        Map<Integer, String> holds = new HashMap<>();
+        state.holds().stream()
+                .filter(hold -> hold.state().isOpen())
+                .forEach(hold -> holds.put(hold.finding().column(), hold.name()));
+        return state.accepted().mappings().stream()
+                .map(mapping -> new StateTransaction.ColumnName(
+                        term().flow(),
+                        table.id(),
+                        mapping.id(),
+                        requireNonNull(state.accepted().table()),
+                        nameOf(mapping),
+                        holds.get(mapping.id())))
+                .toList();
     }
 
     private static List<String> keyNames(AcceptedSchema of) {

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.lease;
 
 import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.HoldLifecycle;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.settings.FlowSettings;
@@ -84,7 +85,8 @@ public final class FlowStateEdit {
                 .map(event ->
                         History.ofHold(now, FlowState.streamOf(event.hold().finding()), event))
                 .toList());
-        tx.forgetRequests(cache.flow().holds(), holds.holds());
+        Hold.forgotten(cache.flow().holds(), holds.holds())
+                .forEach(hold -> tx.writing().removeRequests(hold));
         cache.commit(tx, new FlowState(capture, holds.holds(), counts, decided));
     }
 }

@@ -1,19 +1,19 @@
 package dev.schemahold.engine.lease;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.schemahold.core.hold.HistoryEntry;
-import dev.schemahold.core.hold.Hold;
+import dev.schemahold.engine.spool.Spool;
 import dev.schemahold.engine.state.FlowRecords;
+import dev.schemahold.engine.state.TableWrite;
 import dev.schemahold.spi.sink.SinkTransaction;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A writer's transaction. It begins when it is first used, and is committed only if something was written. */
 public final class FlowTransaction implements AutoCloseable {
     private final LeaseTerm term;
     private @Nullable FlowRecords records;
+    private @Nullable SinkTransaction stagedSink;
+    private boolean wroteSink;
     private boolean written;
     private boolean history;
     private boolean changed;
@@ -39,12 +39,23 @@ public final class FlowTransaction implements AutoCloseable {
         return reading();
     }
 
-    /** The users' tables, to read from. They share the state store's transaction. */
+    /** The users' tables, to read from. Unless the sink is staged, they share the state store's transaction. */
     public SinkTransaction readingSink() {
-        return reading().tx().sink().orElseThrow();
+        if (!term.staged()) {
+            return reading()
+                    .tx()
+                    .sink()
+                    .orElseThrow(() -> new IllegalStateException(
+                            "A sink that is not staged must share its state store's transactions"));
+        }
+        if (stagedSink == null) {
+            stagedSink = term.beginSink();
+        }
+        return stagedSink;
     }
 
     public SinkTransaction writingSink() {
+        wroteSink = true;
         written = true;
         return readingSink();
     }
@@ -56,13 +67,22 @@ public final class FlowTransaction implements AutoCloseable {
         }
     }
 
-    /** Removes the requests on the holds that have been forgotten. */
-    public void forgetRequests(List<Hold> before, List<Hold> after) {
-        Set<String> kept = after.stream().map(Hold::name).collect(toSet());
-        before.stream()
-                .map(Hold::name)
-                .filter(name -> !kept.contains(name))
-                .forEach(name -> writing().removeRequests(name));
+    public boolean wroteSink() {
+        return wroteSink;
+    }
+
+    /** Stores all that a job leaves of its table. */
+    public void write(TableWrite write) {
+        if (write.state().drained().entries() > write.drainedFrom().entries()) {
+            Spool.of(writing(), write.table())
+                    .remove(write.drainedFrom(), write.state().drained());
+        }
+        if (write.endsIntent()) {
+            writing().tx().removeDdlIntent(write.table());
+        }
+        write.forgotten().forEach(hold -> writing().removeRequests(hold));
+        writing().save(write.table(), write.state());
+        record(write.history());
     }
 
     /** Notes that a user's table or its rows changed. */
@@ -82,6 +102,14 @@ public final class FlowTransaction implements AutoCloseable {
     }
 
     public void finish() {
+        if (wroteSink && term.staged()) {
+            throw new IllegalStateException("A staged sink is committed in a batch");
+        }
+        commitState();
+    }
+
+    /** The same as {@link #finish}, but leaves a staged sink's transaction open. */
+    public void commitState() {
         if (written) {
             term.commit(reading().tx(), history, changed);
         }
@@ -89,8 +117,14 @@ public final class FlowTransaction implements AutoCloseable {
 
     @Override
     public void close() {
-        if (records != null) {
-            records.tx().close();
+        try {
+            if (stagedSink != null) {
+                stagedSink.close();
+            }
+        } finally {
+            if (records != null) {
+                records.tx().close();
+            }
         }
     }
 }

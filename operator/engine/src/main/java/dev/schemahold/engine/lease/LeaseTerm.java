@@ -7,11 +7,15 @@ import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.connect.Resources;
+import dev.schemahold.engine.staged.SinkRecords;
 import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.spi.Unexpected;
+import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.source.Source;
 import dev.schemahold.spi.state.StateStore;
 import dev.schemahold.spi.state.StateTransaction;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -20,10 +24,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One term of a flow's lease, under one set of settings, and what all work shares during it. Any thread may use it. */
 public final class LeaseTerm {
+
+    /** Only our own transactions can keep a state store of its own waiting, and in SQLite one backfill's may for long. */
+    private static final Duration STATE_WAIT = Duration.ofHours(1);
+
     private final FlowSettings settings;
     private final Resources resources;
     private final Dialect dialect;
     private final @Nullable Source source;
+    private final Sink sink;
+    private final SinkRecords sinkRecords;
     private final StateStore store;
     private final String flow;
     private final long epoch;
@@ -40,12 +50,15 @@ public final class LeaseTerm {
             Resources resources,
             Dialect dialect,
             @Nullable Source source,
+            Sink sink,
             StateStore store,
             AtomicLong rows) {
         this.settings = settings;
         this.resources = resources;
         this.dialect = dialect;
         this.source = source;
+        this.sink = sink;
+        sinkRecords = new SinkRecords(dialect);
         this.store = store;
         flow = FlowRecords.flowName(settings);
         this.rows = rows;
@@ -79,6 +92,21 @@ public final class LeaseTerm {
     /** Null when the rows are pushed in, or the tables declared. */
     public @Nullable Source source() {
         return source;
+    }
+
+    /** Whether the sink is apart from the state store. */
+    public boolean staged() {
+        return settings.destination().staging() != null;
+    }
+
+    public SinkRecords sinkRecords() {
+        return sinkRecords;
+    }
+
+    /** Only for a staged sink. */
+    public SinkTransaction beginSink() {
+        requireAlive();
+        return sink.begin(null, settings.destination().lockTimeout());
     }
 
     public String flow() {
@@ -133,7 +161,8 @@ public final class LeaseTerm {
 
     FlowRecords begin() {
         requireAlive();
-        return new FlowRecords(store.begin(flow, settings.destination().lockTimeout()), flow);
+        return new FlowRecords(
+                store.begin(flow, staged() ? STATE_WAIT : settings.destination().lockTimeout()), flow);
     }
 
     /** A commit that fails may have happened, so it ends the lease term and the records are read again. */

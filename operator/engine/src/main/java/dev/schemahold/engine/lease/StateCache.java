@@ -6,6 +6,7 @@ import dev.schemahold.engine.catalog.TableUpdate;
 import dev.schemahold.engine.spool.RetainedKeys;
 import dev.schemahold.engine.spool.Spool;
 import dev.schemahold.engine.spool.SpoolEntry;
+import dev.schemahold.engine.staged.StagedCommit;
 import dev.schemahold.engine.state.Capture;
 import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.engine.state.FlowState;
@@ -185,6 +186,9 @@ public final class StateCache {
             for (String id : spent) {
                 tx.writing().tx().removeTable(term.flow(), id);
                 new RetainedKeys(tx::writing, id).clear();
+                if (term.staged()) {
+                    StagedCommit.forget(tx.writing(), id);
+                }
             }
             tx.finish();
         }

@@ -41,7 +41,7 @@ public final class Backoff {
     }
 
     /** Someone is waiting: the next try is now, and counts as the first. */
-    public void hasten() {
+    public void retryNow() {
         failures = 0;
         waitNanos = 0;
     }

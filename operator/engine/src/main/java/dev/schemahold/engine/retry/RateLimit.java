@@ -8,7 +8,7 @@ public final class RateLimit {
     private final Scheduler scheduler;
     private final long nanos;
     private long last;
-    private boolean hastened = true;
+    private boolean forced = true;
 
     public RateLimit(Scheduler scheduler, Duration interval) {
         this.scheduler = scheduler;
@@ -23,15 +23,15 @@ public final class RateLimit {
     /** The same, with so many intervals. */
     public boolean take(int intervals) {
         long now = scheduler.nanoTime();
-        boolean due = hastened || now - last >= nanos * intervals;
+        boolean due = forced || now - last >= nanos * intervals;
         if (due) {
             last = now;
-            hastened = false;
+            forced = false;
         }
         return due;
     }
 
-    public void hasten() {
-        hastened = true;
+    public void retryNow() {
+        forced = true;
     }
 }

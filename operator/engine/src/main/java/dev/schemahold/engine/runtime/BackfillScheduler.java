@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 /** Decides when each table's next backfill may begin, runs its rounds on other threads, and takes the tables back. */
 final class BackfillScheduler {
 
-    private static final int MOST_SURPRISES = 5;
+    private static final int MOST_MISMATCHES = 5;
 
     private final StateCache cache;
     private final LogCapture capture;
-    private final FlowWriter.Means means;
+    private final FlowWriter.Dependencies dependencies;
     private final Map<String, Timing> timings = new HashMap<>();
     private final Queue<Round> ended = new ConcurrentLinkedQueue<>();
     private int running;
@@ -57,7 +57,7 @@ final class BackfillScheduler {
         private long passedAt = 1;
 
         /** How many reads in a row found another shape than the flow knows. */
-        private int surprises;
+        private int shapeMismatches;
 
         /** Why the last backfill that someone asked for was given up. */
         private @Nullable Problem abandoned;
@@ -74,17 +74,17 @@ final class BackfillScheduler {
             @Nullable Table result,
             @Nullable Problem problem) {}
 
-    BackfillScheduler(StateCache cache, LogCapture capture, FlowWriter.Means means) {
+    BackfillScheduler(StateCache cache, LogCapture capture, FlowWriter.Dependencies dependencies) {
         this.cache = cache;
         this.capture = capture;
-        this.means = means;
+        this.dependencies = dependencies;
         cache.listen((before, after) -> {
             if (before == null
                     || (before.state().tableHold().isPresent()
                             && after.state().tableHold().isEmpty())) {
                 timing(after).demand(Demand.AWAITED);
             } else if (!after.tracked().plansAs(before.tracked())) {
-                timing(after).surprises = 0;
+                timing(after).shapeMismatches = 0;
             }
         });
     }
@@ -99,17 +99,17 @@ final class BackfillScheduler {
     }
 
     /** Someone waits, so every poll is due and every retry is now. */
-    void hasten() {
+    void retryNow() {
         for (Table table : cache.tables()) {
             timing(table).demand(Demand.AWAITED);
-            timing(table).retry.hasten();
+            timing(table).retry.retryNow();
         }
     }
 
     /** Someone has just asked for the table to be read. */
     void asked(Table table) {
         timing(table).abandoned = null;
-        timing(table).retry.hasten();
+        timing(table).retry.retryNow();
     }
 
     @Nullable
@@ -157,9 +157,9 @@ final class BackfillScheduler {
         if (!table.takesBackfill() || !readable(table) || (full && !table.rebuildPending())) {
             return Optional.empty();
         }
-        boolean pollDue = timing(table).poll != Demand.NONE
-                || table.state().snapshot().cursor().equals(SnapshotOffset.FROM_NOW);
-        return table.backfillPlanner().next(table.state().backfills(), pollDue);
+        boolean lacksBookmark = table.state().snapshot().cursor().equals(SnapshotOffset.FROM_NOW);
+        return table.backfillPlanner()
+                .next(table.state().backfills(), timing(table).poll != Demand.NONE, lacksBookmark);
     }
 
     /** Whether a sync must wait for a read of the table. It does not wait for a poll that only the clock asked for. */
@@ -197,7 +197,7 @@ final class BackfillScheduler {
         cache.apply(table.id(), new TableEvent.BackfillStarted());
         running++;
         TableJobs jobs = new TableJobs(cache.term(), table);
-        means.backfills().execute(() -> {
+        dependencies.backfills().execute(() -> {
             try {
                 ended.add(new Round(
                         table.id(),
@@ -207,10 +207,10 @@ final class BackfillScheduler {
                                 backfill,
                                 cache.term().resources().limits().roundRows()),
                         null));
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (RuntimeException | VirtualMachineError | LinkageError e) {
                 ended.add(new Round(table.id(), backfill, null, Unexpected.problem(e)));
             }
-            means.wake().run();
+            dependencies.wake().run();
         });
     }
 
@@ -227,13 +227,13 @@ final class BackfillScheduler {
             timing.serving = Demand.NONE;
             if (round.result() != null) {
                 timing.retry.succeed();
-                timing.surprises = 0;
+                timing.shapeMismatches = 0;
                 timing.passedAt = cache.checks().asked() + 1;
             } else if (round.problem() != null) {
                 failed(table, round.backfill(), round.problem());
             } else {
                 timing.readAfter = cache.checks().need();
-                if (++timing.surprises > MOST_SURPRISES) {
+                if (++timing.shapeMismatches > MOST_MISMATCHES) {
                     timing.retry.fail(
                             new Problem(
                                     Reason.LOCK_TIMEOUT,
@@ -279,7 +279,8 @@ final class BackfillScheduler {
             } else if (table.backfillPlanner()
                     .next(
                             pending,
-                            timing.poll != Demand.NONE && !table.tracked().gone())
+                            timing.poll != Demand.NONE && !table.tracked().gone(),
+                            false)
                     .isEmpty()) {
                 timing.retry.succeed();
             }
@@ -288,9 +289,9 @@ final class BackfillScheduler {
 
     private void abandon(Table table, Problem problem) {
         Backfill backfill = table.state().backfills().all().get(0);
+        String outcome = backfill.ddlApplied() ? "Its SQL ran, but the rows were not read: " : "Nothing was changed: ";
         try {
-            cache.committed(
-                    new TableJobs(cache.term(), table).abandonBackfill("Nothing was changed: " + problem.message()));
+            cache.committed(new TableJobs(cache.term(), table).abandonBackfill(outcome + problem.message()));
         } catch (Failure failure) {
             if (failure.reason().isOutage()) {
                 throw failure;

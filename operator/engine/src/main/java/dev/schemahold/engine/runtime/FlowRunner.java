@@ -8,10 +8,12 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.connect.Databases;
+import dev.schemahold.engine.connect.DestinationUse;
 import dev.schemahold.engine.connect.Resources;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.retry.Backoff;
 import dev.schemahold.engine.retry.RateLimit;
+import dev.schemahold.engine.staged.StagedCommit;
 import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.engine.state.SyncRequest;
 import dev.schemahold.engine.state.Tokens;
@@ -68,8 +70,8 @@ final class FlowRunner {
 
     void add(SyncWaiter waiter) {
         waiting.add(waiter);
-        backoff.hasten();
-        watching.hasten();
+        backoff.retryNow();
+        watching.retryNow();
     }
 
     /** Any thread. */
@@ -96,7 +98,7 @@ final class FlowRunner {
     }
 
     /** Returns whether another step should follow at once. */
-    boolean step(FlowSettings now, Databases.Use destination) {
+    boolean step(FlowSettings now, DestinationUse destination) {
         if (!now.equals(settings)) {
             adopt(now);
         }
@@ -110,7 +112,7 @@ final class FlowRunner {
         }
         try {
             return work(now, destination);
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             resign();
             Problem problem = Unexpected.problem(e);
             if (!now.equals(view.settings())) {
@@ -140,10 +142,10 @@ final class FlowRunner {
         }
         idlePeriod = IdlePeriod.NONE;
         settings = now;
-        backoff.hasten();
+        backoff.retryNow();
     }
 
-    private boolean work(FlowSettings now, Databases.Use destination) {
+    private boolean work(FlowSettings now, DestinationUse destination) {
         if (lease != null && !lease.isHeld()) {
             throw new Failure(Reason.LEASE_LOST, "the connection that kept the flow's lease was lost");
         }
@@ -183,28 +185,33 @@ final class FlowRunner {
                 || idlePeriod.isOver(resources.clock().instant(), view.requests());
     }
 
-    private void begin(StateClient client, Databases.Use destination) {
+    private void begin(StateClient client, DestinationUse destination) {
         lease = client.store().lease(client.flow());
         if (lease == null) {
             return;
         }
         idlePeriod = IdlePeriod.NONE;
         FlowSettings now = client.settings();
-        FlowWriter.Means means = new FlowWriter.Means(
-                source == null ? null : source.store(),
-                destination.store(),
-                destination.backfills(),
-                destination.requestCache(),
+        FlowWriter.Dependencies dependencies = new FlowWriter.Dependencies(
+                source == null ? null : source.client(),
+                destination.sink().client(),
+                destination.sink().backfills(),
+                destination.state().requestCache(),
                 wake);
         client.store().prepare(now.destination().lockTimeout());
         LeaseTerm term = new LeaseTerm(
-                client.settledSettings(),
+                client.resolvedSettings(),
                 resources,
                 client.dialect(),
-                source == null ? null : source.store().source(),
+                source == null ? null : source.client().source(),
+                client.sink(),
                 client.store(),
                 rows);
-        writer = new FlowWriter(term, view.begin(client), view, role == Flow.Role.FOLLOW, means);
+        if (term.staged()) {
+            term.sinkRecords().prepare(client.sink(), now.destination().lockTimeout());
+            StagedCommit.recover(term);
+        }
+        writer = new FlowWriter(term, view.begin(client), view, role == Flow.Role.FOLLOW, dependencies);
     }
 
     /** Passes syncs to the writer through the state store, and brings back their answers. */
@@ -243,7 +250,7 @@ final class FlowRunner {
             return;
         }
         try {
-            ChangeLog log = source.store().source().log(capture);
+            ChangeLog log = source.client().source().log(capture);
             if (log.retention().retainedBytes() > most) {
                 LOG.warn(
                         "{} into {}: giving up {}, which pins more log than maxRetainedLog",
@@ -266,7 +273,7 @@ final class FlowRunner {
             return;
         }
         try {
-            source.store().source().log(capture).guard();
+            source.client().source().log(capture).guard();
             writeGuard.succeed();
         } catch (Failure failure) {
             writeGuard.fail(failure.problem());
@@ -292,7 +299,7 @@ final class FlowRunner {
             lease.close();
             lease = null;
         }
-        watching.hasten();
+        watching.retryNow();
     }
 
     void close() {

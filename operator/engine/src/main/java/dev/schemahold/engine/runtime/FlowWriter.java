@@ -51,6 +51,7 @@ final class FlowWriter implements AutoCloseable {
     private final LogIngest logIngest;
     private final LogCapture logCapture;
     private final SchemaChecker checker;
+    private final BatchSealer sealer;
     private final TableScheduler jobs;
     private final BackfillScheduler backfills;
     private final SyncWaiters waiters;
@@ -66,14 +67,14 @@ final class FlowWriter implements AutoCloseable {
     private long activeAt;
 
     /** The databases and threads that a writer works with. */
-    record Means(
+    record Dependencies(
             @Nullable DatabaseClient source,
             DatabaseClient destination,
             Executor backfills,
             RequestCache requestCache,
             Runnable wake) {}
 
-    FlowWriter(LeaseTerm term, StoredFlow stored, StatusView view, boolean byClock, Means means) {
+    FlowWriter(LeaseTerm term, StoredFlow stored, StatusView view, boolean byClock, Dependencies dependencies) {
         this.term = term;
         this.view = view;
         this.byClock = byClock;
@@ -82,14 +83,15 @@ final class FlowWriter implements AutoCloseable {
         activeAt = roundEnded;
         cache = new StateCache(term, stored);
         holds = new PipelineHolds(cache);
-        logIngest = new LogIngest(cache, means.wake());
+        logIngest = new LogIngest(cache, dependencies.wake());
         logCapture = new LogCapture(cache, logIngest);
-        checker = new SchemaChecker(cache, means.source(), means.destination(), holds, logCapture);
-        jobs = new TableScheduler(cache, logIngest::visibleIn);
-        backfills = new BackfillScheduler(cache, logCapture, means);
+        checker = new SchemaChecker(cache, dependencies.source(), dependencies.destination(), holds, logCapture);
+        sealer = new BatchSealer(cache);
+        jobs = new TableScheduler(cache, sealer, logIngest::visibleIn);
+        backfills = new BackfillScheduler(cache, logCapture, dependencies);
         waiters = new SyncWaiters(cache, jobs, backfills);
         feedIngest = new FeedIngest(cache);
-        polls = new RequestPoller(term, means.requestCache());
+        polls = new RequestPoller(term, dependencies.requestCache());
         publisher = new StatusPublisher(
                 cache,
                 view,
@@ -110,9 +112,9 @@ final class FlowWriter implements AutoCloseable {
 
     void add(SyncWaiter waiter) {
         waiters.add(waiter);
-        polls.hasten();
-        checker.backoff().hasten();
-        logIngest.backoff().hasten();
+        polls.retryNow();
+        checker.backoff().retryNow();
+        logIngest.backoff().retryNow();
     }
 
     boolean readsLog() {
@@ -136,7 +138,7 @@ final class FlowWriter implements AutoCloseable {
         long commits = term.commits();
         boolean more = round(feed);
         roundEnded = term.scheduler().nanoTime();
-        if (more || commits != term.commits() || !settled()) {
+        if (more || commits != term.commits() || !hasNothingPending()) {
             activeAt = term.scheduler().nanoTime();
         }
         return more;
@@ -163,18 +165,19 @@ final class FlowWriter implements AutoCloseable {
         return publisher.isBehind()
                 || polls.due()
                 || logIngest.hasWork()
+                || sealer.isDue()
                 || !now.isBefore(nextCheck)
                 || (byClock && !now.isBefore(nextRead))
                 || !view.requests().equals(requests);
     }
 
-    private boolean settled() {
+    private boolean hasNothingPending() {
         return waiters.isEmpty()
                 && cache.checks().answered(cache.checks().asked())
                 && !cache.checks().wanted()
                 && problems().isEmpty()
                 && view.isUpToDate()
-                && jobs.settled()
+                && jobs.hasNothingPending()
                 && !backfills.underWay()
                 && cache.tables().stream().allMatch(table -> backfills.problem(table) == null);
     }
@@ -183,13 +186,16 @@ final class FlowWriter implements AutoCloseable {
     private boolean round(@Nullable Feed feed) {
         backfills.collect();
         readRequests();
+        boolean awaited = feed != null || waiters.awaitChanges();
         boolean more = checkSchemas();
         backfills.dropObsolete();
         more |= jobs.step(work());
+        jobs.forgetSnapshots(backfills::logPassedSnapshot);
         if (checker.readable()) {
             backfills.start(parkedFull());
         }
         more |= feed == null ? readLog() : feedIngest.step(feed, full(), jobs::delivering);
+        sealer.seal(awaited || full());
         more |= waiters.queueResyncs(holds, full());
         jobs.forgetSnapshots(backfills::logPassedSnapshot);
         if (checker.readable() && !cache.checks().wanted() && logCapture.outOfStep()) {
@@ -238,7 +244,7 @@ final class FlowWriter implements AutoCloseable {
         if (!caughtUp || !waiters.isEmpty()) {
             return Optional.empty();
         }
-        publisher.hasten();
+        publisher.retryNow();
         publish();
         return Optional.of(new IdlePeriod(nextCheck, requests));
     }
@@ -257,7 +263,7 @@ final class FlowWriter implements AutoCloseable {
             // A decision is carried out against what the source has now.
             requests = now;
             cache.checks().want();
-            jobs.hastenReleases();
+            jobs.retryReleasesNow();
         }
     }
 

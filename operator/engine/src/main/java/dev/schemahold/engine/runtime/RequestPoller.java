@@ -22,7 +22,7 @@ final class RequestPoller {
         this.requestCache = requestCache;
     }
 
-    void hasten() {
+    void retryNow() {
         due = true;
     }
 

@@ -9,6 +9,7 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.connect.Databases;
+import dev.schemahold.engine.connect.DestinationUse;
 import dev.schemahold.engine.connect.Resources;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.Progress;
@@ -42,7 +43,7 @@ public final class RunningFlow implements Flow {
     private final AtomicLong rows = new AtomicLong();
     private final Queue<SyncWaiter> arriving = new ConcurrentLinkedQueue<>();
     private final CountDownLatch stopped = new CountDownLatch(1);
-    private Databases.Use destination;
+    private DestinationUse destination;
     private int idleTicks;
     private boolean stepping;
     private boolean again;
@@ -53,7 +54,7 @@ public final class RunningFlow implements Flow {
         this.resources = resources;
         this.onClose = onClose;
         view = new StatusView(settings, resources.scheduler(), onChange);
-        destination = resources.databases().use(settings.destination().endpoint());
+        destination = DestinationUse.of(resources.databases(), settings.destination());
         driver = new FlowRunner(resources, role, view, rows, this::wake);
     }
 
@@ -75,7 +76,7 @@ public final class RunningFlow implements Flow {
         again = stepping;
         if (!stepping && stopped.getCount() > 0) {
             stepping = true;
-            destination.steps().execute(this::step);
+            destination.sink().steps().execute(this::step);
         }
     }
 
@@ -87,13 +88,13 @@ public final class RunningFlow implements Flow {
             for (SyncWaiter waiter = arriving.poll(); waiter != null; waiter = arriving.poll()) {
                 driver.add(waiter);
             }
-            Databases.Use before = destination();
+            DestinationUse before = destination();
             if (ends) {
                 stop(before);
-            } else if (before.endpoint().equals(settings.destination().endpoint())) {
+            } else if (before.serves(settings.destination())) {
                 more = driver.step(settings, before);
             } else {
-                Databases.Use now = move(settings);
+                DestinationUse now = move(settings);
                 try (before) {
                     more = driver.step(settings, now);
                 }
@@ -113,16 +114,16 @@ public final class RunningFlow implements Flow {
         return closed;
     }
 
-    private synchronized Databases.Use destination() {
+    private synchronized DestinationUse destination() {
         return destination;
     }
 
-    private synchronized Databases.Use move(FlowSettings settings) {
-        destination = resources.databases().use(settings.destination().endpoint());
+    private synchronized DestinationUse move(FlowSettings settings) {
+        destination = DestinationUse.of(resources.databases(), settings.destination());
         return destination;
     }
 
-    private void stop(Databases.Use last) {
+    private void stop(DestinationUse last) {
         try (last) {
             driver.close();
         } finally {
@@ -158,7 +159,7 @@ public final class RunningFlow implements Flow {
         Endpoint endpoint = view.settings().source().endpoint();
         if (capture != null && endpoint != null) {
             try (Databases.Use source = resources.databases().use(endpoint)) {
-                ChangeLog log = source.store().source().log(capture);
+                ChangeLog log = source.client().source().log(capture);
                 String position = view.position();
                 ChangeLog.Retention retention = position == null ? log.retention() : log.retention(position);
                 return new Progress(
@@ -193,8 +194,7 @@ public final class RunningFlow implements Flow {
 
     private <T> T withClient(Function<StateClient, T> task) {
         FlowSettings settings = view.settings();
-        try (Databases.Use use =
-                resources.databases().use(settings.destination().endpoint())) {
+        try (DestinationUse use = DestinationUse.of(resources.databases(), settings.destination())) {
             return task.apply(StateClient.of(settings, use));
         }
     }

@@ -10,9 +10,11 @@ import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.plan.SinkColumn;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.lease.FlowTransaction;
+import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.lease.StateCache;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.table.Table;
+import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.state.StateTransaction;
 import dev.schemahold.spi.state.StateTransaction.StaleColumn;
 import java.util.HashSet;
@@ -54,7 +56,7 @@ final class StaleColumns {
         Set<StaleColumn> now = new HashSet<>();
         cache.tables().forEach(table -> collect(table, onSource, now));
         if (!now.equals(before)) {
-            cache.write(records -> records.tx().replaceStaleColumns(without(before, now), without(now, before)));
+            replace(without(before, now), without(now, before));
         }
         stored = now;
     }
@@ -64,8 +66,25 @@ final class StaleColumns {
     }
 
     private Set<StaleColumn> read() {
-        try (FlowTransaction commit = new FlowTransaction(cache.term())) {
-            return commit.reading().tx().staleColumns(cache.term().flow());
+        LeaseTerm term = cache.term();
+        try (FlowTransaction tx = new FlowTransaction(term)) {
+            return term.staged()
+                    ? term.sinkRecords().staleColumns(tx.readingSink(), term.flow())
+                    : tx.reading().tx().staleColumns(term.flow());
+        }
+    }
+
+    private void replace(Set<StaleColumn> removed, Set<StaleColumn> added) {
+        LeaseTerm term = cache.term();
+        if (!term.staged()) {
+            cache.write(records -> records.tx().replaceStaleColumns(removed, added));
+            return;
+        }
+        try (SinkTransaction sink = term.beginSink()) {
+            term.sinkRecords().replaceStaleColumns(sink, removed, added);
+            // No marker guards these, so an empty commit first shows that the lease is still ours.
+            cache.write(records -> {});
+            sink.commit();
         }
     }
 

@@ -3,7 +3,7 @@ package dev.schemahold.engine.runtime;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.connect.Connectors;
-import dev.schemahold.engine.connect.Databases;
+import dev.schemahold.engine.connect.DestinationUse;
 import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.TableOwners;
@@ -19,8 +19,9 @@ import java.util.function.Function;
 /** A flow's state and its destination, for someone who need not have its lease. */
 public record StateClient(FlowSettings settings, Sink sink, StateStore store) {
 
-    public static StateClient of(FlowSettings settings, Databases.Use use) {
-        return new StateClient(settings, use.store().sink(), use.store().stateStore());
+    public static StateClient of(FlowSettings settings, DestinationUse use) {
+        return new StateClient(
+                settings, use.sink().client().sink(), use.state().client().stateStore());
     }
 
     public String flow() {
@@ -33,8 +34,8 @@ public record StateClient(FlowSettings settings, Sink sink, StateStore store) {
     }
 
     /** The settings, with what depends on the connectors and the stored state. */
-    public FlowSettings settledSettings() {
-        return SettledSettings.of(settings, this::load);
+    public FlowSettings resolvedSettings() {
+        return ResolvedSettings.of(settings, this::load);
     }
 
     public StoredFlow load() {

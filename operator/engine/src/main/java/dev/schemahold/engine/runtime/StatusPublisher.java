@@ -85,9 +85,9 @@ final class StatusPublisher {
         return behind;
     }
 
-    void hasten() {
-        pace.hasten();
-        crowded.hasten();
+    void retryNow() {
+        pace.retryNow();
+        crowded.retryNow();
     }
 
     /**

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Those who wait on a flow's writer. */
 final class SyncWaiters {
-    private static final Duration ORDERS_KEPT = Duration.ofDays(1);
+    private static final Duration REQUESTS_KEPT = Duration.ofDays(1);
 
     private final StateCache cache;
     private final TableScheduler jobs;
@@ -37,6 +37,11 @@ final class SyncWaiters {
         this.backfills = backfills;
     }
 
+    /** Whether someone waits for changes that the log has yet to give. */
+    boolean awaitChanges() {
+        return waiting.stream().anyMatch(waiter -> !cache.checks().answered(waiter.token));
+    }
+
     boolean isEmpty() {
         return waiting.isEmpty();
     }
@@ -45,15 +50,15 @@ final class SyncWaiters {
         waiter.token = cache.checks().need();
         waiter.table = null;
         waiting.add(waiter);
-        jobs.hasten();
-        backfills.hasten();
+        jobs.retryNow();
+        backfills.retryNow();
     }
 
     /** Gives a waiter for each stored request that is new, and removes those that nobody came back for. */
     List<SyncWaiter> newIn(List<SyncRequest> stored) {
         List<SyncWaiter> found = new ArrayList<>();
         for (SyncRequest syncRequest : stored) {
-            if (syncRequest.at().plus(ORDERS_KEPT).isBefore(cache.term().now()) && syncRequest.done()) {
+            if (syncRequest.at().plus(REQUESTS_KEPT).isBefore(cache.term().now()) && syncRequest.done()) {
                 cache.write(records -> records.remove(syncRequest));
             } else if (!syncRequest.done() && syncRequests.putIfAbsent(syncRequest.id(), syncRequest) == null) {
                 SyncWaiter waiter = new SyncWaiter(syncRequest.resync());
@@ -113,7 +118,7 @@ final class SyncWaiters {
             return false;
         }
         backfills.asked(cache.committed(new TableJobs(cache.term(), table).resync(resync)));
-        jobs.hasten();
+        jobs.retryNow();
         waiter.table = table.id();
         waiter.resync = null;
         SyncRequest syncRequest = waiter.syncRequest == null ? null : syncRequests.get(waiter.syncRequest);

@@ -31,6 +31,7 @@ final class TableScheduler {
     private static final long RELEASING_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final StateCache cache;
+    private final BatchSealer sealer;
     private final Function<String, Predicate<String>> visibleIn;
     private final Map<String, Retries> retries = new HashMap<>();
 
@@ -44,8 +45,9 @@ final class TableScheduler {
      */
     record Work(Map<String, List<Request>> requests, Predicate<Table> reading) {}
 
-    TableScheduler(StateCache cache, Function<String, Predicate<String>> visibleIn) {
+    TableScheduler(StateCache cache, BatchSealer sealer, Function<String, Predicate<String>> visibleIn) {
         this.cache = cache;
+        this.sealer = sealer;
         this.visibleIn = visibleIn;
         cache.listen((before, after) -> {
             if (before != null
@@ -61,7 +63,7 @@ final class TableScheduler {
         for (Retries retry : retries.values()) {
             Problem problem = retry.delivery().problem();
             if (problem != null && problem.reason() == Reason.TABLE_TAKEN) {
-                retry.delivery().hasten();
+                retry.delivery().retryNow();
             }
         }
     }
@@ -71,13 +73,13 @@ final class TableScheduler {
         return retries.computeIfAbsent(table.id(), id -> new Retries(new Backoff(scheduler), new Backoff(scheduler)));
     }
 
-    void hasten() {
-        retries.values().forEach(retry -> retry.delivery().hasten());
-        hastenReleases();
+    void retryNow() {
+        retries.values().forEach(retry -> retry.delivery().retryNow());
+        retryReleasesNow();
     }
 
-    void hastenReleases() {
-        retries.values().forEach(retry -> retry.release().hasten());
+    void retryReleasesNow() {
+        retries.values().forEach(retry -> retry.release().retryNow());
     }
 
     @Nullable
@@ -86,7 +88,7 @@ final class TableScheduler {
     }
 
     /** Whether no job waits to be tried again. */
-    boolean settled() {
+    boolean hasNothingPending() {
         return retries.values().stream()
                 .allMatch(retry ->
                         retry.delivery().problem() == null && retry.release().problem() == null);
@@ -94,7 +96,9 @@ final class TableScheduler {
 
     /** Whether the table has something to plan or deliver that has not failed since someone began to wait. */
     boolean delivering(Table table) {
-        return table.needsAdvance() && !retries(table).delivery().gaveUp();
+        return table.needsAdvance()
+                && !sealer.waits(table)
+                && !retries(table).delivery().gaveUp();
     }
 
     /** The same for any of its jobs. */
@@ -105,13 +109,15 @@ final class TableScheduler {
 
     private Optional<Supplier<Table>> nextJob(Table table, Work work) {
         TableJobs jobs = jobs(table);
-        if (table.needsAdvance()) {
+        if (jobs.needsRedaction()) {
+            return Optional.of(jobs::redact);
+        } else if (table.needsAdvance() && !sealer.waits(table)) {
             return Optional.of(() -> jobs.advance(visibleIn));
         } else if (table.phase() instanceof Phase.Retired retired
                 && (!retired.tidied() || jobs.asked(work.requests(), false))) {
             return Optional.of(() -> jobs.retire(work.requests()));
         }
-        return jobs.needsRedaction() ? Optional.of(jobs::redact) : Optional.empty();
+        return Optional.empty();
     }
 
     private boolean needsRelease(Table table, Work work) {
@@ -168,26 +174,25 @@ final class TableScheduler {
                         && !table.hasBacklog()
                         && passed.test(table))
                 .toList();
-        try {
-            forgetSnapshots(tables).forEach(cache::committed);
-        } catch (Failure failure) {
-            if (failure.reason().isOutage()) {
-                throw failure;
-            }
+        if (cache.term().staged() || !forgetTogether(tables)) {
             tables.forEach(table -> attempt(
-                    table,
-                    retries(table).delivery(),
-                    () -> forgetSnapshots(List.of(table)).get(0)));
+                    table, retries(table).delivery(), () -> jobs(table).commit(new TableEvent.LogPassedSnapshot())));
         }
     }
 
-    private List<Table> forgetSnapshots(List<Table> tables) {
+    private boolean forgetTogether(List<Table> tables) {
         try (FlowTransaction tx = new FlowTransaction(cache.term())) {
             List<Table> results = tables.stream()
                     .map(table -> jobs(table).store(tx, new TableEvent.LogPassedSnapshot()))
                     .toList();
             tx.finish();
-            return results;
+            results.forEach(cache::committed);
+            return true;
+        } catch (Failure failure) {
+            if (failure.reason().isOutage()) {
+                throw failure;
+            }
+            return false;
         }
     }
 
@@ -201,7 +206,7 @@ final class TableScheduler {
             cache.committed(job.get());
             backoff.succeed();
             return null;
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             cache.term().requireAlive();
             Problem problem = Unexpected.problem(e);
             if (problem.reason().isOutage()) {

@@ -2,7 +2,6 @@ package dev.schemahold.engine.spool;
 
 import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.spi.state.SpoolStore;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -19,25 +18,17 @@ record SideSpool(Supplier<FlowRecords> records, String name) {
     }
 
     void forEach(Consumer<SpoolEntry> action) {
-        forEachFrom(0, stored -> action.accept(SpoolEntry.decode(stored.bytes())));
+        store().forEachFrom(0, stored -> action.accept(SpoolEntry.decode(stored.bytes())));
     }
 
     /** Puts in each entry's place, in order, what the function makes of it. */
     void replaceAll(UnaryOperator<SpoolEntry> change) {
-        forEachFrom(
-                0,
-                stored -> store().replace(new SpoolStore.Entry(
-                        stored.number(),
+        store().forEachFrom(
                         0,
-                        change.apply(SpoolEntry.decode(stored.bytes())).encode())));
-    }
-
-    void forEachFrom(long number, Consumer<SpoolStore.Entry> action) {
-        for (List<SpoolStore.Entry> page = store().read(number);
-                !page.isEmpty();
-                page = store().read(page.get(page.size() - 1).number() + 1)) {
-            page.forEach(action);
-        }
+                        stored -> store().replace(new SpoolStore.Entry(
+                                stored.number(),
+                                0,
+                                change.apply(SpoolEntry.decode(stored.bytes())).encode())));
     }
 
     void clear() {

@@ -72,7 +72,7 @@ public sealed interface SpoolEntry {
                 }
             } else {
                 out.writeByte('N');
-                out.write(TableForms.TOLD.write((Schema) this).getBytes(UTF_8));
+                out.write(TableForms.SCHEMA_ENTRY.write((Schema) this).getBytes(UTF_8));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -82,7 +82,7 @@ public sealed interface SpoolEntry {
 
     static SpoolEntry decode(byte[] bytes) {
         if (bytes[0] == 'N') {
-            return TableForms.TOLD.read(new String(bytes, 1, bytes.length - 1, UTF_8));
+            return TableForms.SCHEMA_ENTRY.read(new String(bytes, 1, bytes.length - 1, UTF_8));
         }
         Changes rows = new Changes(new ArrayList<>(), new ArrayList<>());
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes, 1, bytes.length - 1))) {

@@ -55,7 +55,7 @@ public final class StoredFingerprints implements Fingerprints {
     @Override
     public long[] recall(long parcel) {
         LongStream.Builder prints = LongStream.builder();
-        entries.forEachFrom(parcel << PART_BITS, stored -> {
+        entries.store().forEachFrom(parcel << PART_BITS, stored -> {
             ByteBuffer entry = ByteBuffer.wrap(stored.bytes());
             while (entry.hasRemaining()) {
                 prints.add(entry.getLong());

@@ -63,7 +63,7 @@ public record FlowRecords(StateTransaction tx, String flow) {
     }
 
     public void save(SyncRequest syncRequest) {
-        tx.saveSyncRequest(flow, syncRequest.id(), FlowForms.ORDER.write(syncRequest));
+        tx.saveSyncRequest(flow, syncRequest.id(), FlowForms.SYNC_REQUEST.write(syncRequest));
     }
 
     public void save(String hold, Request request) {
@@ -79,7 +79,7 @@ public record FlowRecords(StateTransaction tx, String flow) {
     }
 
     public List<SyncRequest> syncRequests() {
-        return tx.syncRequests(flow).stream().map(FlowForms.ORDER::read).toList();
+        return tx.syncRequests(flow).stream().map(FlowForms.SYNC_REQUEST::read).toList();
     }
 
     public void remove(SyncRequest syncRequest) {

@@ -20,14 +20,14 @@ import java.util.TreeMap;
  *
  * @param id the engine's own, under which everything about the table is kept
  * @param stream the last of its names that a stream matched
- * @param later whether a pattern took it after that pattern was first looked at
+ * @param discoveredLater whether a pattern took it after that pattern was first looked at
  * @param doubtful columns whose cells are not trusted until the log has been compared with the catalog
  * @param spooled the end of its spool
  */
 public record TrackedTable(
         String id,
         TableName stream,
-        boolean later,
+        boolean discoveredLater,
         SourceTable shape,
         List<String> columnPolicies,
         NameHistory nameHistory,
@@ -47,11 +47,11 @@ public record TrackedTable(
         LOG
     }
 
-    public static TrackedTable of(SourceTable table, StreamSettings stream, boolean later) {
+    public static TrackedTable of(SourceTable table, StreamSettings stream, boolean discoveredLater) {
         return new TrackedTable(
                         Tokens.random(16),
                         table.name(),
-                        later,
+                        discoveredLater,
                         table,
                         List.of(),
                         NameHistory.NONE,
@@ -60,17 +60,18 @@ public record TrackedTable(
                         false,
                         false,
                         SpoolOffset.START)
-                .seeing(table, stream);
+                .withShape(table, stream);
     }
 
     /** The same table in this shape, under these settings. */
-    public TrackedTable seeing(SourceTable table, StreamSettings settings) {
-        return seeing(table, settings, table.id().equals(shape.id()) ? nameHistory : nameHistory.movedTo(shape, table));
+    public TrackedTable withShape(SourceTable table, StreamSettings settings) {
+        return withShape(
+                table, settings, table.id().equals(shape.id()) ? nameHistory : nameHistory.movedTo(shape, table));
     }
 
     /** The table of its name on another server, whose ids have nothing to do with those that were known. */
-    public TrackedTable seeingMoved(SourceTable table, StreamSettings settings) {
-        return seeing(table, settings, nameHistory.movedTo(shape, table));
+    public TrackedTable withShapeOnNewServer(SourceTable table, StreamSettings settings) {
+        return withShape(table, settings, nameHistory.movedTo(shape, table));
     }
 
     /** As a table that may be this excluded one. */
@@ -80,12 +81,12 @@ public record TrackedTable(
     }
 
     public TrackedTable pinning(NameHistory now, StreamSettings settings) {
-        return seeing(shape, settings, now);
+        return withShape(shape, settings, now);
     }
 
     /** With columns that may have a hidden column's values, and why. */
     public TrackedTable suspecting(Map<Integer, String> columns, StreamSettings settings) {
-        return seeing(shape, settings, nameHistory.suspecting(columns));
+        return withShape(shape, settings, nameHistory.suspecting(columns));
     }
 
     /** With every column of that shape as a suspect that is computed from a hidden one, directly or not. */
@@ -103,37 +104,67 @@ public record TrackedTable(
         return suspects.isEmpty() ? this : suspecting(suspects, settings).deriving(table, derivations, settings);
     }
 
-    private TrackedTable seeing(SourceTable table, StreamSettings settings, NameHistory known) {
+    private TrackedTable withShape(SourceTable table, StreamSettings settings, NameHistory known) {
         NameHistory now = known.after(settings, table);
         List<String> labels = ColumnPolicy.of(settings, table, now).stream()
                 .map(ColumnPolicy::label)
                 .toList();
         TableName name = settings.name().matches(table.name()) ? table.name() : stream;
-        return new TrackedTable(id, name, later, table, labels, now, doubtful, link, gone, detached, spooled);
+        return new TrackedTable(id, name, discoveredLater, table, labels, now, doubtful, link, gone, detached, spooled);
     }
 
     public TrackedTable doubting(Set<Integer> columns) {
         return new TrackedTable(
-                id, stream, later, shape, columnPolicies, nameHistory, columns, link, gone, detached, spooled);
+                id,
+                stream,
+                discoveredLater,
+                shape,
+                columnPolicies,
+                nameHistory,
+                columns,
+                link,
+                gone,
+                detached,
+                spooled);
     }
 
     public TrackedTable linked(Link now) {
         return new TrackedTable(
-                id, stream, later, shape, columnPolicies, nameHistory, doubtful, now, gone, detached, spooled);
+                id,
+                stream,
+                discoveredLater,
+                shape,
+                columnPolicies,
+                nameHistory,
+                doubtful,
+                now,
+                gone,
+                detached,
+                spooled);
     }
 
     public TrackedTable unlinked() {
         return link == Link.LOG ? linked(Link.CATALOG) : this;
     }
 
-    public TrackedTable standing(boolean nowGone, boolean nowDetached) {
+    public TrackedTable withPresence(boolean nowGone, boolean nowDetached) {
         return new TrackedTable(
-                id, stream, later, shape, columnPolicies, nameHistory, doubtful, link, nowGone, nowDetached, spooled);
+                id,
+                stream,
+                discoveredLater,
+                shape,
+                columnPolicies,
+                nameHistory,
+                doubtful,
+                link,
+                nowGone,
+                nowDetached,
+                spooled);
     }
 
     public TrackedTable spooledTo(SpoolOffset end) {
         return new TrackedTable(
-                id, stream, later, shape, columnPolicies, nameHistory, doubtful, link, gone, detached, end);
+                id, stream, discoveredLater, shape, columnPolicies, nameHistory, doubtful, link, gone, detached, end);
     }
 
     /** Whether a plan that was made for the other holds for this one too. */

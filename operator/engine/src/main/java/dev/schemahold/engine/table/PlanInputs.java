@@ -141,7 +141,7 @@ public final class PlanInputs {
                 open,
                 heldSince(state.holds()),
                 occupied,
-                tracked.later(),
+                tracked.discoveredLater(),
                 !state.backfills().isEmpty(),
                 state.parked().misfits(),
                 filled);

@@ -93,7 +93,7 @@ public record Table(
     }
 
     /** Whether it is gone at the source, in a shape that no decision can bring the sink to. */
-    public boolean stranded() {
+    public boolean goneWhileHeld() {
         return held()
                 && state.incoming().sourceChanges().gone()
                 && plan().plan().findings().isEmpty();

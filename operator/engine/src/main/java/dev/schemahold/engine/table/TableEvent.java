@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Everything that can happen to a table. */
 public sealed interface TableEvent {
 
-    /** Events on the flow's own thread. They move the phase, and never write the stored state. */
+    /** Events that only move the phase. They change nothing that is stored, so they need no transaction. */
     sealed interface OfFlow extends TableEvent {}
 
     /** More is known of the source: a new shape, or a longer spool. It has been stored. */
@@ -61,7 +61,7 @@ public sealed interface TableEvent {
     record Rebuilt(AcceptedSchema accepted, List<String> sql) implements OfJob {}
 
     /** A write was undone, as it would have lost values. The next plan holds the table for this. */
-    record Obstructed(Change change) implements OfJob {}
+    record WriteConflicted(Change change) implements OfJob {}
 
     /** The spool has been taken up to here. With a schema event, that was its last entry. */
     record Drained(SpoolOffset end, @Nullable SchemaEvent schemaEvent) implements OfJob {}
@@ -69,10 +69,10 @@ public sealed interface TableEvent {
     /** It is held, and all of the spool that can be looked at has been. */
     record SpoolBlocked() implements OfJob {}
 
-    /** What is queued is given up, but for this source changes. */
+    /** What is queued is given up, apart from what it said had happened to the table. */
     record SpoolSkipped(SourceChanges sourceChanges) implements OfJob {}
 
-    record HeldValuesCounted(ParkedTally tally) implements OfJob {}
+    record ParkedValuesCounted(ParkedTally tally) implements OfJob {}
 
     /** Its held rows have been fitted again up to this one; null when all have. */
     record Restored(@Nullable String upTo) implements OfJob {}
@@ -109,7 +109,7 @@ public sealed interface TableEvent {
     /** A request on the Pipeline's hold is passed to this table's part of it. */
     record ReleaseGranted(Hold hold, Request request) implements OfHold {}
 
-    /** A job has written all that it will, which may complete a release. */
+    /** A job has written all that it will. This is where a hold becomes Released; see {@link TableHolds#finishReleases}. */
     record JobEnding() implements OfHold {}
 
     /** Its stream is gone, so only what may be an only copy is to stay. */

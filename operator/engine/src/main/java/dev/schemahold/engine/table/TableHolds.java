@@ -80,7 +80,7 @@ record TableHolds(HoldLifecycle lifecycle) {
             }
         }
         show(table, shown);
-        if (table.stranded()) {
+        if (table.goneWhileHeld()) {
             where(Hold::undecided).forEach(hold -> lifecycle.restrict(hold, STRANDED));
         }
         return frees;
@@ -110,7 +110,7 @@ record TableHolds(HoldLifecycle lifecycle) {
             lifecycle.supersede(hold, "The stream no longer has this table");
         } else if (column != 0 && !bound) {
             lifecycle.supersede(hold, "The stream no longer has this column");
-        } else if (hold.finding().lazy()
+        } else if (hold.finding().onlyWhileParked()
                 && !table.plan().input().facts().parked().contains(column)) {
             lifecycle.supersede(hold, "No value is held any more: later changes replaced or delivered them");
         } else {
@@ -120,7 +120,10 @@ record TableHolds(HoldLifecycle lifecycle) {
         return false;
     }
 
-    /** Closes the releases that have nothing left to deliver: no pending read, no queued change and no value to restore. */
+    /**
+     * Closes the releases that have nothing left to deliver: no pending read, no queued change and no value to restore. What is
+     * queued behind a later hold on the whole table is that hold's to deliver, but a column's own read and values never are.
+     */
     void finishReleases(Table table) {
         TableState state = table.state();
         if (!table.held() && (!state.backfills().isEmpty() || table.hasBacklog())) {
@@ -129,7 +132,8 @@ record TableHolds(HoldLifecycle lifecycle) {
         for (Hold hold : releasing()) {
             int column = hold.finding().column();
             Long left = state.parked().held().get(column);
-            if (column != 0 && state.restoreAfter() != null) {
+            if (column != 0
+                    && (state.restoreAfter() != null || !state.backfills().isEmpty())) {
                 continue;
             }
             if (left == null) {
@@ -162,7 +166,7 @@ record TableHolds(HoldLifecycle lifecycle) {
         }
     }
 
-    void obstructed(Change change) {
+    void writeConflicted(Change change) {
         releasing().stream()
                 .filter(hold -> hold.finding().changes().contains(change))
                 .forEach(hold -> lifecycle.supersede(hold, "A new hold takes its place: " + change.describe()));

@@ -43,6 +43,9 @@ import org.jspecify.annotations.Nullable;
  * The one owner of a table's state: {@link #on} takes a table and an event, and gives the next table and what must be
  * written with it. It asks no server. An instance is the scratch copy of one such call.
  *
+ * <p>What the source has of a table is another matter: the {@link TrackedTable} is worked out from the catalog and the log, stored,
+ * and then given to the machine as an event. So is the tally of parked values, by the code that writes them.
+ *
  * <p>It leaves pending reads to {@link BackfillPlanner}, and holds to {@link TableHolds}.
  */
 public final class TableMachine {
@@ -72,7 +75,7 @@ public final class TableMachine {
 
     /** A table as a lease term finds it, or as it is first seen. */
     public static Table start(TrackedTable tracked, TableState state, FlowSettings settings) {
-        return settled(
+        return inPhase(
                 new Table(tracked, streamOf(tracked, settings), null, state, new Phase.Recovering(null), null, 0));
     }
 
@@ -89,11 +92,11 @@ public final class TableMachine {
             machine.onHold((TableEvent.OfHold) event);
         }
         machine.holds.history().forEach(machine::append);
-        return new Transition(settled(machine.table()), List.copyOf(machine.effects));
+        return new Transition(inPhase(machine.table()), List.copyOf(machine.effects));
     }
 
     /** The table in the phase that its stream, its pending reads, its plan and its spool call for, in that order. */
-    private static Table settled(Table table) {
+    private static Table inPhase(Table table) {
         Phase was = table.phase();
         Phase phase;
         if (was instanceof Phase.Backfilling) {
@@ -191,8 +194,8 @@ public final class TableMachine {
             planned(planned.run());
         } else if (event instanceof TableEvent.Rebuilt rebuilt) {
             rebuilt(rebuilt.accepted(), rebuilt.sql());
-        } else if (event instanceof TableEvent.Obstructed obstructed) {
-            obstructed(obstructed.change());
+        } else if (event instanceof TableEvent.WriteConflicted writeConflicted) {
+            writeConflicted(writeConflicted.change());
         } else if (event instanceof TableEvent.Drained taken) {
             drained = taken.end();
             if (taken.schemaEvent() != null) {
@@ -203,7 +206,7 @@ public final class TableMachine {
             phase = new Phase.Held(table().plan(), true);
         } else if (event instanceof TableEvent.SpoolSkipped skipped) {
             skipSpool(skipped.sourceChanges());
-        } else if (event instanceof TableEvent.HeldValuesCounted counted) {
+        } else if (event instanceof TableEvent.ParkedValuesCounted counted) {
             parked = counted.tally();
         } else if (event instanceof TableEvent.Restored restored) {
             restoreAfter = restored.upTo();
@@ -342,10 +345,11 @@ public final class TableMachine {
                                 mapping -> mapping.sourceId() == after.desired().cursor())) {
             snapshot = snapshot.bookmarked("", null);
         }
-        boolean wantsExistingRows = settings.source().initialLoad() || tracked.later() || before.lastId() > 0;
-        if (!source.sendsRows() || after.sourceChanges().gone() || (!accepted.established() && !table().held())) {
+        boolean skipsLoad = table().backfillPlanner()
+                .skipsFirstLoad(settings.source().initialLoad(), tracked.discoveredLater() || before.lastId() > 0);
+        if (after.sourceChanges().gone() || (!accepted.established() && !table().held())) {
             backfill(BackfillCause.Plain.NOTHING_TO_READ);
-        } else if (!before.established() && accepted.established() && !wantsExistingRows) {
+        } else if (!before.established() && accepted.established() && skipsLoad) {
             snapshot = snapshot.bookmarked(source.hasCursor() ? SnapshotOffset.FROM_NOW : "", null);
         } else {
             backfill(new BackfillCause.TablePlanned(followup.load()));
@@ -365,12 +369,12 @@ public final class TableMachine {
         holds.rebuilt();
     }
 
-    private void obstructed(Change change) {
+    private void writeConflicted(Change change) {
         incoming = incoming.with(incoming.sourceChanges().with(change));
         if (change.kind() == Change.Kind.ROWS_MISSING) {
             backfill(BackfillCause.Plain.REMOVAL_HELD);
         }
-        holds.obstructed(change);
+        holds.writeConflicted(change);
         planAgain(phase.seen());
     }
 

@@ -6,7 +6,6 @@ import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.plan.Misfit;
 import dev.schemahold.core.plan.SinkColumn;
 import dev.schemahold.core.type.DataType;
-import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.engine.state.ParkedCell;
 import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.engine.state.ParkedTally;
@@ -43,8 +42,8 @@ public final class ParkedValues {
     private long bytes;
     private long largest;
 
-    public ParkedValues(Supplier<FlowRecords> records, String table, ParkedTally start) {
-        store = () -> records.get().tx().heldValues(table);
+    public ParkedValues(Supplier<HeldValueStore> store, ParkedTally start) {
+        this.store = store;
         held = new TreeMap<>(start.held());
         // A release reads them on the thread that writes.
         types = new ConcurrentHashMap<>(start.types());

@@ -89,7 +89,8 @@ final class DrivenTable {
                         DestinationSettings.Truncates.APPLY,
                         Duration.ZERO,
                         DestinationSettings.WideDecimals.TEXT,
-                        false));
+                        false,
+                        null));
         TrackedTable tracked = TrackedTable.of(shape("id", "a"), stream, false).linked(TrackedTable.Link.LOG);
         table = TableMachine.start(tracked, TableState.of(tracked), settings);
     }
@@ -149,7 +150,7 @@ final class DrivenTable {
     /** The source gains the column b, which the spool has yet to tell. */
     DrivenTable addColumn() {
         TrackedTable tracked = table.tracked();
-        return on(new TableEvent.SourceChanged(tracked.seeing(shape("id", "a", "b"), stream)
+        return on(new TableEvent.SourceChanged(tracked.withShape(shape("id", "a", "b"), stream)
                 .spooledTo(tracked.spooled().plus(0, 10))));
     }
 
@@ -160,7 +161,7 @@ final class DrivenTable {
 
     /** So many values of the column b are held. */
     DrivenTable park(long values) {
-        return on(new TableEvent.HeldValuesCounted(
+        return on(new TableEvent.ParkedValuesCounted(
                 values == 0
                         ? ParkedTally.NONE
                         : new ParkedTally(Map.of(3, values), values, values, 1, Map.of(), Map.of())));

@@ -37,7 +37,7 @@ class TableMachineTest {
     }
 
     private static DrivenTable removed(DrivenTable driven) {
-        return driven.on(new TableEvent.SourceChanged(driven.table().tracked().standing(false, true)));
+        return driven.on(new TableEvent.SourceChanged(driven.table().tracked().withPresence(false, true)));
     }
 
     private static List<HistoryEntry.Kind> history(DrivenTable driven) {
@@ -129,6 +129,17 @@ class TableMachineTest {
     }
 
     @Test
+    void aColumnThatIsStillToBeReadIsNotCalledReleasedBehindATableHold() {
+        DrivenTable driven = withHold(QUARANTINE)
+                .release(Action.APPLY)
+                .on(new TableEvent.WriteConflicted(BackfillPlanner.unmatched(List.of("note"))))
+                .plan();
+
+        assertThat(driven.phase()).isInstanceOf(Phase.Held.class);
+        assertThat(driven.on(new TableEvent.JobEnding()).hold().state()).isEqualTo(HoldState.RELEASING);
+    }
+
+    @Test
     void aDiscardClosesTheHoldTogetherWithTheLossOfItsValues() {
         DrivenTable driven = withHold(QUARANTINE).park(2).release(Action.DISCARD);
 
@@ -158,8 +169,8 @@ class TableMachineTest {
 
     @Test
     void aWriteThatWouldLoseValuesHoldsTheTableAtItsNextPlan() {
-        DrivenTable driven =
-                DrivenTable.streaming(ACCEPT).on(new TableEvent.Obstructed(BackfillPlanner.unmatched(List.of("note"))));
+        DrivenTable driven = DrivenTable.streaming(ACCEPT)
+                .on(new TableEvent.WriteConflicted(BackfillPlanner.unmatched(List.of("note"))));
 
         assertThat(driven.phase()).isInstanceOf(Phase.Unplanned.class);
         assertThat(driven.plan().phase()).isInstanceOf(Phase.Held.class);

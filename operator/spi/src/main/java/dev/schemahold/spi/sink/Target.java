@@ -1,8 +1,13 @@
 package dev.schemahold.spi.sink;
 
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.type.DataType;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Columns of a destination table, in the order of a row's cells.
@@ -10,6 +15,23 @@ import java.util.List;
  * @param keySize how many of the leading columns identify a row
  */
 public record Target(TableName table, List<Column> columns, int keySize) {
+    /** All the columns of a table that is to be created, with its key's in types that an index takes. */
+    public static Target keyed(TableName table, List<Column> columns, int keySize, Dialect dialect) {
+        List<DataType> key =
+                dialect.mapKey(columns.stream().limit(keySize).map(Column::type).toList());
+        return new Target(
+                table,
+                IntStream.range(0, columns.size())
+                        .mapToObj(i ->
+                                i < keySize ? Column.required(columns.get(i).name(), key.get(i)) : columns.get(i))
+                        .toList(),
+                keySize);
+    }
+
+    public Migration creation(Dialect dialect) {
+        return dialect.migration(table, null, List.of(new Step.CreateTable(columns, key().names())));
+    }
+
     /** The leading columns alone, all taken as the key. */
     public Target first(int count) {
         return new Target(table, columns.subList(0, count), count);

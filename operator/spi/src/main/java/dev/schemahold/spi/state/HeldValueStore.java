@@ -14,6 +14,14 @@ public interface HeldValueStore {
     /** Every value of the rows after this one, in order, up to the row that reaches so many values. No row has the empty id. */
     List<HeldValue> page(String after, int values);
 
+    default void forEachPage(int values, Consumer<List<HeldValue>> action) {
+        for (List<HeldValue> page = page("", values);
+                !page.isEmpty();
+                page = page(page.get(page.size() - 1).row(), values)) {
+            action.accept(page);
+        }
+    }
+
     /** Adds the values of rows that have none. */
     void add(List<HeldValue> values);
 

@@ -1,6 +1,7 @@
 package dev.schemahold.spi.state;
 
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Numbered entries of any size, within a transaction. A number has up to 47 bits. */
 public interface SpoolStore {
@@ -13,6 +14,14 @@ public interface SpoolStore {
 
     /** The next few entries from this number on, in order: at least one if there is any, and a few megabytes beyond that. */
     List<Entry> read(long from);
+
+    default void forEachFrom(long from, Consumer<Entry> action) {
+        for (List<Entry> page = read(from);
+                !page.isEmpty();
+                page = read(page.get(page.size() - 1).number() + 1)) {
+            page.forEach(action);
+        }
+    }
 
     /** One more than the highest number in use, or zero. */
     long end();

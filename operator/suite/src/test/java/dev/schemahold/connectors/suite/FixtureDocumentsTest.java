@@ -34,7 +34,7 @@ class FixtureDocumentsTest {
     private static final Map<String, StoredForm<?>> FORMS = Map.of(
             "flows", FlowForms.FLOW_STATE,
             "statuses", FlowForms.STATUS,
-            "orders", FlowForms.ORDER,
+            "orders", FlowForms.SYNC_REQUEST,
             "sources", TableForms.TRACKED,
             "tables", TableForms.TABLE_STATE,
             "intents", TableForms.INTENT,
@@ -68,7 +68,7 @@ class FixtureDocumentsTest {
                                 ? quoted.replaceAll("\\\\(.)", "$1")
                                 : quoted.replace("''", "'"));
             } else if (table.equals("spool") && bytes.startsWith("N")) {
-                check(TableForms.TOLD, bytes.substring(1));
+                check(TableForms.SCHEMA_ENTRY, bytes.substring(1));
             } else if (table.equals("held_values") && cells.contains(", -1, ")) {
                 check(ParkedForms.SINK_ONLY, bytes);
             } else {

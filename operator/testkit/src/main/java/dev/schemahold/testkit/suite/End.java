@@ -2,11 +2,17 @@ package dev.schemahold.testkit.suite;
 
 import dev.schemahold.core.settings.Endpoint;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One throwaway database at either end of a flow, reached without the connector. */
 public interface End extends AutoCloseable {
     Endpoint endpoint();
+
+    /** Where a flow into it keeps its state, if that is not in it. */
+    default Optional<Endpoint> state() {
+        return Optional.empty();
+    }
 
     /** The schema of a table whose name has none. */
     String schema();

@@ -87,7 +87,7 @@ public final class Rig implements AutoCloseable {
     }
 
     public FlowSettings settings(Endpoint from, Endpoint to) {
-        return spec.settings(from, to, source.schema(), destination.schema());
+        return spec.settings(from, to, destination.state(), source.schema(), destination.schema());
     }
 
     public Engine engine() {

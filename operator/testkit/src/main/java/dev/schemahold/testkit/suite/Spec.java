@@ -60,7 +60,8 @@ public final class Spec {
     }
 
     /** Makes the settings. A stream whose name has no schema is in the one given. */
-    public FlowSettings settings(Endpoint source, Endpoint destination, String schema, String destinationSchema) {
+    public FlowSettings settings(
+            Endpoint source, Endpoint destination, Optional<Endpoint> state, String schema, String destinationSchema) {
         Map<String, Fields> named = streams.isEmpty() ? Map.of("t", new Fields()) : streams;
         String id = pipeline.text("id").orElse("shop");
         Endpoint from = pipeline.flag("declared").orElse(false) || pushed() ? null : source;
@@ -107,7 +108,11 @@ public final class Spec {
                         pipeline.duration("lockTimeout").orElse(Duration.ofSeconds(3)),
                         pipeline.choice("wideDecimals", DestinationSettings.WideDecimals.class)
                                 .orElse(DestinationSettings.WideDecimals.TEXT),
-                        pipeline.flag("versionLegacyFloatColumns").orElse(false)));
+                        pipeline.flag("versionLegacyFloatColumns").orElse(false),
+                        state.map(store -> new DestinationSettings.Staging(
+                                        store,
+                                        pipeline.duration("commitInterval").orElse(Duration.ofMinutes(1))))
+                                .orElse(null)));
         pipeline.requireAllRead();
         return settings;
     }

@@ -1,7 +1,5 @@
 package dev.schemahold.connectors.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
@@ -19,8 +17,6 @@ import dev.schemahold.spi.state.StateStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The tables of {@code _schemahold}, in one destination's types. */
 final class StateTables {
@@ -115,18 +111,12 @@ final class StateTables {
     }
 
     private Target table(String name, int keySize, Column... columns) {
-        List<DataType> key = dialect.mapKey(
-                Stream.of(columns).limit(keySize).map(Column::type).toList());
-        List<Column> all = IntStream.range(0, columns.length)
-                .mapToObj(i -> i < keySize ? Column.required(columns[i].name(), key.get(i)) : columns[i])
-                .toList();
-        return new Target(new TableName(StateStore.SCHEMA, name), all, keySize);
+        return Target.keyed(new TableName(StateStore.SCHEMA, name), List.of(columns), keySize, dialect);
     }
 
     /** How the destination spells a truth value. */
     String truth(boolean value) {
-        DataType truth = DataType.of(new Values.Bool());
-        return requireNonNull(dialect.fit(truth, dialect.map(truth)).fit(value ? "t" : "f"));
+        return dialect.truth(value);
     }
 
     /** Whether the records exist. It fails when a later release wrote them. */
@@ -195,8 +185,7 @@ final class StateTables {
                 history,
                 format)) {
             if (!tx.has(target.table())) {
-                Step step = new Step.CreateTable(target.columns(), target.key().names());
-                tx.migrate(dialect.migration(target.table(), null, List.of(step)));
+                tx.migrate(target.creation(dialect));
             }
         }
         Step view = new Step.CreateView(

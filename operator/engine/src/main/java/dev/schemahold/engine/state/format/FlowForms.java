@@ -113,7 +113,7 @@ public final class FlowForms {
             json.required("columns", TEXT.list(), Resync::columns),
             json.nullable("range", RESYNC_RANGE, Resync::range)));
 
-    public static final StoredForm<SyncRequest> ORDER = object(json -> new SyncRequest(
+    public static final StoredForm<SyncRequest> SYNC_REQUEST = object(json -> new SyncRequest(
             json.required("id", TEXT, SyncRequest::id),
             json.required("at", INSTANT, SyncRequest::at),
             json.nullable("resync", RESYNC, SyncRequest::resync),

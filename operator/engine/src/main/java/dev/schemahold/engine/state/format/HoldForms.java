@@ -63,7 +63,7 @@ public final class HoldForms {
             json.required("changes", CHANGE.list(), Finding::changes),
             json.required("message", TEXT, Finding::message),
             json.required("column", INT, Finding::column),
-            json.required("lazy", BOOLEAN, Finding::lazy),
+            json.required("lazy", BOOLEAN, Finding::onlyWhileParked),
             json.required("actions", ACTION.list(), Finding::actions),
             json.required("setting", TEXT, Finding::setting)));
 

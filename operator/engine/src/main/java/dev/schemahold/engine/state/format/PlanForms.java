@@ -113,11 +113,11 @@ final class PlanForms {
     private static final StoredForm<Followup.Load> FOLLOWUP_LOAD =
             constants(Followup.Load.values(), constant -> switch (constant) {
                 case NONE -> "NONE";
-                case FIRST -> "FIRST";
-                case MERGE -> "MERGE";
-                case RELOAD -> "RELOAD";
-                case REPLACE -> "REPLACE";
-                case REBUILD -> "REBUILD";
+                case CREATED -> "FIRST";
+                case ADOPTED -> "MERGE";
+                case DIVERGED -> "RELOAD";
+                case DIVERGED_AND_APPROVED -> "REPLACE";
+                case REPLACED -> "REBUILD";
             });
 
     static final StoredForm<Followup> FOLLOWUP = object(json -> new Followup(

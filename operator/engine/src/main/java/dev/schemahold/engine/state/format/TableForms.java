@@ -35,7 +35,7 @@ import java.util.List;
 
 /** Where one table stands, at the source and in the destination. */
 public final class TableForms {
-    private static final StoredForm<SpoolOffset> OFFSET = object(json -> new SpoolOffset(
+    static final StoredForm<SpoolOffset> OFFSET = object(json -> new SpoolOffset(
             json.required("entries", LONG, SpoolOffset::entries),
             json.required("changes", LONG, SpoolOffset::changes),
             json.required("bytes", LONG, SpoolOffset::bytes)));
@@ -50,7 +50,7 @@ public final class TableForms {
     public static final StoredForm<TrackedTable> TRACKED = object(json -> new TrackedTable(
             json.required("id", TEXT, TrackedTable::id),
             json.required("stream", TABLE_NAME, TrackedTable::stream),
-            json.required("later", BOOLEAN, TrackedTable::later),
+            json.required("later", BOOLEAN, TrackedTable::discoveredLater),
             json.required("shape", SOURCE_TABLE, TrackedTable::shape),
             json.required("treatments", TEXT.list(), TrackedTable::columnPolicies),
             json.required("pins", PINS, TrackedTable::nameHistory),
@@ -72,7 +72,7 @@ public final class TableForms {
                 case RELOAD -> "RELOAD";
                 case REBUILD -> "REBUILD";
                 case COLUMNS -> "COLUMNS";
-                case REFRESH -> "REFRESH";
+                case FILLED_CELLS -> "REFRESH";
                 case PART -> "PART";
                 case KEYS -> "KEYS";
                 case SINCE -> "SINCE";
@@ -86,25 +86,26 @@ public final class TableForms {
             json.nullable("range", BACKFILL_RANGE, Backfill::range),
             json.required("after", TEXT.list(), Backfill::after),
             json.nullable("approved", TEXT.list(), Backfill::approved),
-            json.required("halfway", BOOLEAN, Backfill::halfway)));
+            json.required("halfway", BOOLEAN, Backfill::ddlApplied)));
 
     private static final StoredForm<Snapshot.Epoch> SNAPSHOT_EPOCH = object(json -> new Snapshot.Epoch(
             json.required("server", TEXT, Snapshot.Epoch::server),
             json.required("table", TEXT, Snapshot.Epoch::table)));
 
-    private static final StoredForm<CursorCheckpoint.First> ANCHOR_FIRST = object(json -> new CursorCheckpoint.First(
-            json.required("value", TEXT, CursorCheckpoint.First::value),
-            json.required("types", TEXT, CursorCheckpoint.First::types),
-            json.required("digest", TEXT, CursorCheckpoint.First::digest)));
+    private static final StoredForm<CursorCheckpoint.First> CHECKPOINT_FIRST =
+            object(json -> new CursorCheckpoint.First(
+                    json.required("value", TEXT, CursorCheckpoint.First::value),
+                    json.required("types", TEXT, CursorCheckpoint.First::types),
+                    json.required("digest", TEXT, CursorCheckpoint.First::digest)));
 
-    private static final StoredForm<CursorCheckpoint> ANCHOR = object(json -> new CursorCheckpoint(
+    private static final StoredForm<CursorCheckpoint> CHECKPOINT = object(json -> new CursorCheckpoint(
             json.required("epoch", SNAPSHOT_EPOCH, CursorCheckpoint::epoch),
             json.required("types", TEXT, CursorCheckpoint::types),
             json.nullable("value", TEXT, CursorCheckpoint::value),
             json.required("columns", INT.list(), CursorCheckpoint::columns),
             json.required("digest", TEXT, CursorCheckpoint::digest),
             json.nullable("floor", TEXT, CursorCheckpoint::floor),
-            json.nullable("first", ANCHOR_FIRST, CursorCheckpoint::first)));
+            json.nullable("first", CHECKPOINT_FIRST, CursorCheckpoint::first)));
 
     /** A table's pending backfills and its last snapshot are stored as one object. */
     private record Reads(BackfillQueue backfills, SnapshotOffset snapshot) {}
@@ -118,7 +119,8 @@ public final class TableForms {
                     json.nullable("bookmark", TEXT, reads -> reads.snapshot().bookmark()),
                     json.nullable("reach", TEXT, reads -> reads.snapshot().sourceHistory()),
                     json.nullable("lastTaker", TEXT, reads -> reads.snapshot().lastCollision()),
-                    json.nullable("anchor", ANCHOR, reads -> reads.snapshot().checkpoint()))));
+                    json.nullable(
+                            "anchor", CHECKPOINT, reads -> reads.snapshot().checkpoint()))));
 
     public static final StoredForm<TableState> TABLE_STATE = object(json -> {
         SchemaEvent incoming = json.required("incoming", NOTICE, TableState::incoming);
@@ -157,7 +159,7 @@ public final class TableForms {
             json.nullable("rebuild", BACKFILL, DdlIntent::rebuild),
             json.required("passes", INTENT_PASS.list(), DdlIntent::passes)));
 
-    public static final StoredForm<SpoolEntry.Schema> TOLD = object(json -> new SpoolEntry.Schema(
+    public static final StoredForm<SpoolEntry.Schema> SCHEMA_ENTRY = object(json -> new SpoolEntry.Schema(
             json.required("notice", NOTICE, SpoolEntry.Schema::schemaEvent),
             json.required("stamp", TEXT, SpoolEntry.Schema::txId)));
 

@@ -38,11 +38,11 @@ class StoredFormsTest {
         return List.of(
                 new Document<>("flow", FlowState.class, FlowForms.FLOW_STATE),
                 new Document<>("status", StoredStatus.class, FlowForms.STATUS),
-                new Document<>("order", SyncRequest.class, FlowForms.ORDER),
+                new Document<>("order", SyncRequest.class, FlowForms.SYNC_REQUEST),
                 new Document<>("source", TrackedTable.class, TableForms.TRACKED),
                 new Document<>("table", TableState.class, TableForms.TABLE_STATE),
                 new Document<>("intent", DdlIntent.class, TableForms.INTENT),
-                new Document<>("spool-notice", SpoolEntry.Schema.class, TableForms.TOLD),
+                new Document<>("spool-notice", SpoolEntry.Schema.class, TableForms.SCHEMA_ENTRY),
                 new Document<>("packed", SinkOnlyValues.class, ParkedForms.SINK_ONLY),
                 new Document<>("request", Request.class, HoldForms.REQUEST),
                 new Document<>("history", HistoryEntry.class, HoldForms.HISTORY_ENTRY),

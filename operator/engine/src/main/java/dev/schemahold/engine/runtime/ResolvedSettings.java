@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Adds to a flow's settings what only its connectors and its stored state can say. */
-final class SettledSettings {
+final class ResolvedSettings {
 
-    private SettledSettings() {}
+    private ResolvedSettings() {}
 
     static FlowSettings of(FlowSettings flow, Supplier<StoredFlow> stored) {
         SourceSettings from = flow.source();

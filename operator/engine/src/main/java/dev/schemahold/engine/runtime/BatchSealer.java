@@ -1,0 +1,78 @@
+package dev.schemahold.engine.runtime;
+
+import dev.schemahold.core.hold.HoldState;
+import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.engine.lease.StateCache;
+import dev.schemahold.engine.state.SpoolOffset;
+import dev.schemahold.engine.table.Phase;
+import dev.schemahold.engine.table.Table;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when a staged table's spooled changes become a batch. A commit there costs money or files, so changes wait for
+ * {@code commitInterval} unless something else waits for them.
+ */
+final class BatchSealer {
+
+    private static final long FULL_BYTES = 32 << 20;
+
+    private final StateCache cache;
+    private final DestinationSettings.@Nullable Staging staging;
+
+    /** By table, how many entries of its spool are to be delivered now. */
+    private final Map<String, Long> sealed = new HashMap<>();
+
+    /** By table, when the entries after those are due. */
+    private final Map<String, Instant> deadlines = new HashMap<>();
+
+    BatchSealer(StateCache cache) {
+        this.cache = cache;
+        staging = cache.term().settings().destination().staging();
+    }
+
+    /** Whether all that the table has to deliver is changes that wait for their batch. */
+    boolean waits(Table table) {
+        return staging != null
+                && table.phase() instanceof Phase.Draining
+                && table.state().restoreAfter() == null
+                && table.state().drained().entries() >= sealed.getOrDefault(table.id(), 0L);
+    }
+
+    boolean isDue() {
+        Instant now = cache.term().now();
+        return deadlines.values().stream().anyMatch(deadline -> !now.isBefore(deadline));
+    }
+
+    /** Seals the batches that are due, or with {@code all} every one. */
+    void seal(boolean all) {
+        if (staging == null) {
+            return;
+        }
+        Instant now = cache.term().now();
+        sealed.keySet().removeIf(id -> !cache.has(id) || !cache.table(id).hasBacklog());
+        deadlines.keySet().removeIf(id -> !cache.has(id) || !cache.table(id).hasBacklog());
+        for (Table table : cache.tables()) {
+            long end = table.tracked().spooled().entries();
+            if (table.hasBacklog() && end > sealed.getOrDefault(table.id(), 0L)) {
+                Instant deadline = deadlines.computeIfAbsent(table.id(), id -> now.plus(staging.commitInterval()));
+                if (all || !now.isBefore(deadline) || isAwaited(table)) {
+                    sealed.put(table.id(), end);
+                    deadlines.remove(table.id());
+                }
+            }
+        }
+    }
+
+    /** A change of schema, a backfill and a release each come after the changes that were spooled before them. */
+    private static boolean isAwaited(Table table) {
+        SpoolOffset backlog = table.tracked().spooled().minus(table.state().drained());
+        return !(table.phase() instanceof Phase.Draining)
+                || backlog.changes() == 0
+                || backlog.bytes() >= FULL_BYTES
+                || !table.state().backfills().isEmpty()
+                || table.state().holds().stream().anyMatch(hold -> hold.state() == HoldState.RELEASING);
+    }
+}

@@ -1,0 +1,149 @@
+package dev.schemahold.engine.staged;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.schemahold.core.Digests;
+import dev.schemahold.engine.lease.FlowTransaction;
+import dev.schemahold.engine.lease.LeaseTerm;
+import dev.schemahold.engine.state.FlowRecords;
+import dev.schemahold.engine.state.PendingBatch;
+import dev.schemahold.engine.state.format.BatchForms;
+import dev.schemahold.spi.Unexpected;
+import dev.schemahold.spi.format.StoredForm;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.state.SpoolStore;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Commits a job to a sink and a state store that share no transaction, so that both have it or neither.
+ *
+ * <ol>
+ *   <li>The state store records a {@link PendingBatch}, and checks the lease's epoch.
+ *   <li>The sink commits the rows together with the table's next marker, if it still has the previous one.
+ *   <li>The state store takes the table's next state, and lets go of what was delivered.
+ * </ol>
+ *
+ * After a stop the marker says whether the second step happened. If it did not, the marker is moved all the same, so that
+ * a writer which was only frozen can no longer commit, and the job is done again from the state that it began with.
+ */
+public final class StagedCommit {
+
+    private static final String ABANDONED = "-abandoned";
+
+    private StagedCommit() {}
+
+    /** The marker that the state store has for a table; empty before its first batch. */
+    public static String marker(FlowRecords records, String table) {
+        return markerOf(records, table).read(0).stream()
+                .map(entry -> StoredForm.TEXT.read(new String(entry.bytes(), UTF_8)))
+                .findFirst()
+                .orElse("");
+    }
+
+    public static void saveMarker(FlowRecords records, String table, String marker) {
+        forget(records, table);
+        markerOf(records, table)
+                .add(new SpoolStore.Entry(0, 0, StoredForm.TEXT.write(marker).getBytes(UTF_8)));
+    }
+
+    public static void forget(FlowRecords records, String table) {
+        markerOf(records, table).clear();
+    }
+
+    private static SpoolStore markerOf(FlowRecords records, String table) {
+        return records.tx().spool(table + "/marker");
+    }
+
+    /** All three steps, for a transaction that has written the sink. */
+    public static void run(FlowTransaction tx, PendingBatch batch) {
+        LeaseTerm term = tx.term();
+        SinkTransaction sink = tx.writingSink();
+        term.sinkRecords().move(sink, batch.from(), batch.previous(), batch.to(), batch.next());
+        pending(tx.writing())
+                .add(new SpoolStore.Entry(
+                        number(batch), 0, BatchForms.PENDING_BATCH.write(batch).getBytes(UTF_8)));
+        tx.commitState();
+        try {
+            sink.commit();
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+            sink.close();
+            endTermOnFailure(term, () -> {
+                if (resolve(term, batch)) {
+                    // Only its reply was lost. The next term reads the state that this left.
+                    throw e;
+                }
+            });
+            throw e;
+        }
+        endTermOnFailure(term, () -> close(term, batch, batch.next()));
+    }
+
+    /** Nothing else may touch a table that has a pending batch, and the next term begins by resolving it. */
+    private static void endTermOnFailure(LeaseTerm term, Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+            term.end(Unexpected.problem(e));
+            throw e;
+        }
+    }
+
+    /** Finishes or gives up every batch that an earlier term left. */
+    public static void recover(LeaseTerm term) {
+        List<PendingBatch> batches = new ArrayList<>();
+        try (FlowTransaction tx = new FlowTransaction(term)) {
+            pending(tx.reading())
+                    .forEachFrom(
+                            0, entry -> batches.add(BatchForms.PENDING_BATCH.read(new String(entry.bytes(), UTF_8))));
+        }
+        batches.forEach(batch -> resolve(term, batch));
+    }
+
+    /** Says whether the sink has the batch. A marker that is none of this batch's is found by the table's next job, which holds the table. */
+    private static boolean resolve(LeaseTerm term, PendingBatch batch) {
+        SinkRecords records = term.sinkRecords();
+        String abandoned = batch.next() + ABANDONED;
+        String marker;
+        try (SinkTransaction sink = term.beginSink()) {
+            if (records.marker(sink, batch.to()).equals(batch.next())) {
+                marker = batch.next();
+            } else {
+                marker = abandoned;
+                if (records.marker(sink, batch.from()).equals(batch.previous())) {
+                    records.move(sink, batch.from(), batch.previous(), batch.from(), abandoned);
+                    sink.commit();
+                } else if (records.marker(sink, batch.to()).equals(batch.next())) {
+                    // The earlier writer committed between the two looks.
+                    marker = batch.next();
+                }
+            }
+        }
+        close(term, batch, marker);
+        return marker.equals(batch.next());
+    }
+
+    /** Has the state store follow the sink, which now has this marker. */
+    private static void close(LeaseTerm term, PendingBatch batch, String marker) {
+        String table = batch.write().table();
+        try (FlowTransaction tx = new FlowTransaction(term)) {
+            if (marker.equals(batch.next())) {
+                tx.write(batch.write());
+            } else {
+                UndoLog.undo(tx.writing().tx(), table);
+            }
+            UndoLog.logOf(tx.writing().tx(), table).clear();
+            saveMarker(tx.writing(), table, marker);
+            pending(tx.writing()).remove(number(batch), number(batch));
+            tx.finish();
+        }
+    }
+
+    private static SpoolStore pending(FlowRecords records) {
+        return records.tx().spool(records.flow() + "/batches");
+    }
+
+    private static long number(PendingBatch batch) {
+        return Long.parseLong(Digests.of(11, List.of(batch.write().table())), 16);
+    }
+}
