@@ -93,18 +93,18 @@ class OptionsTest {
                             | key n                             | apply                             | key n; optional id
                             | park s; key n                     | apply                             | refused
                             | rename-table u                    | apply                             | rename-table u
-                            | replace-table                     | apply                             | load reload
-        key none            | replace-table                     | apply                             | load replace
+                            | replace-table                     | apply                             | load diverged
+        key none            | replace-table                     | apply                             | load divergedAndApproved
                             | drop-table                        | apply                             | drop-table; idle
                             | drop-table                        | discard                           | -
         truncates=hold      | truncate                          | apply                             | truncate; delete all rows
         truncates=hold      | truncate                          | discard                           | -
         truncates=hold deletes=soft | truncate                  | apply                             | delete all rows
-                            | conflict missing                  | apply                             | load reload
+                            | conflict missing                  | apply                             | load diverged
                             | conflict missing                  | discard                           | -
-        later; policy=block |                                   | apply                             | create id n s key id; load first
+        later; policy=block |                                   | apply                             | create id n s key id; load created
         later; policy=block |                                   | discard                           | idle
-        sink create         |                                   | apply                             | add s text; load merge
+        sink create         |                                   | apply                             | add s text; load adopted
         """)
     void aDecisionIsThePlanThatFollowsFromIt(String before, String steps, String decision, String outcome) {
         assertThat(held(before, steps).then(decision).outcome()).isEqualTo(outcome);

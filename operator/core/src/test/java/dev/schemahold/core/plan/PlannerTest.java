@@ -51,22 +51,22 @@ class PlannerTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-        policy=block                          | create id n s key id; load first
-        later; policy=accept                  | create id n s key id; load first
-        later; policy=version                 | create id n s key id; load first
+        policy=block                          | create id n s key id; load created
+        later; policy=accept                  | create id n s key id; load created
+        later; policy=version                 | create id n s key id; load created
         later; policy=quarantine              | Table TableAdded
         later; policy=block                   | Table TableAdded
         later; policy=ignore                  | idle
-        key none                              | create id n s; load first
-        key none; key=n                       | create id n s key n; load first
-        deletes=soft                          | create id n s _deleted_at key id; load first
-        exclude=s                             | create id n key id; load first
-        include=id,s n.as=m s.as=words        | create id words key id; load first
+        key none                              | create id n s; load created
+        key none; key=n                       | create id n s key n; load created
+        deletes=soft                          | create id n s _deleted_at key id; load created
+        exclude=s                             | create id n key id; load created
+        include=id,s n.as=m s.as=words        | create id words key id; load created
         mode=schemaOnly                       | create id n s key id
         drop-table                            | idle
         sink create                           | Pipeline TableExists
-        sink create; existingTables=merge     | add s text; load merge
-        sink create; existingTables=replace   | load rebuild
+        sink create; existingTables=merge     | add s text; load adopted
+        sink create; existingTables=replace   | load replaced
         """)
     void aNewTableIsCreatedAdoptedHeldOrLeftOut(String steps, String outcome) {
         assertThat(Scene.created(steps).outcome()).isEqualTo(outcome);
@@ -120,11 +120,11 @@ class PlannerTest {
                                     | truncate  | delete all rows
         truncates=hold              | truncate  | Table TableTruncated
         truncates=ignore            | truncate  | -
-                                    | detach    | load reload
+                                    | detach    | load diverged
         truncates=hold              | detach    | Table TableTruncated
         truncates=ignore            | detach    | -
-                                    | gap       | load reload
-                                    | rewrite id | load reload
+                                    | gap       | load diverged
+                                    | rewrite id | load diverged
         key none; key=n             | conflict key n | Table KeyNotUnique
         key none; key=n             | conflict key s | -
         """)
@@ -161,9 +161,9 @@ class PlannerTest {
     @ParameterizedTest(name = "{0}; {1}")
     @CsvSource(delimiter = '|', textBlock = """
                                     | add c int                               | add c int
-                                    | add c int filled                        | add c int; load reload
-        backfill=false              | add c int filled                        | add c int; load reload
-                                    | rewrite n                               | load reload
+                                    | add c int filled                        | add c int; load diverged
+        backfill=false              | add c int filled                        | add c int; load diverged
+                                    | rewrite n                               | load diverged
                                     | retype n bigint                         | Row TypeWidened
                                     | retype n text                           | Table TypeChanged
                                     | park n                                  | Row ValueDoesNotFit
@@ -171,7 +171,7 @@ class PlannerTest {
                                     | drop s; plan; rewrite n                 | Table ValuesRewritten
                                     | sink add note text; rewrite n           | Table ValuesRewritten
         truncates=ignore            | rewrite n                               | Table ValuesRewritten
-        mode=full                   | sink add note text; rewrite n           | load reload
+        mode=full                   | sink add note text; rewrite n           | load diverged
                                     | conflict unmatched note                 | Table RowsUnmatched
                                     | key id                                  | Table KeyChanged
         """)
