@@ -82,6 +82,7 @@ class SimulationTest {
                 Change.Kind.ROW_MOVED,
                 Change.Kind.VALUES_UNCERTAIN,
                 Change.Kind.TABLE_EXISTS,
+                Change.Kind.TABLE_DIVERGED,
                 Change.Kind.COLUMN_ALTERED,
                 Change.Kind.TOO_MANY_COLUMNS,
                 Change.Kind.COLUMN_MASKED,

@@ -22,6 +22,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -191,6 +192,7 @@ class LoadTest {
                             .settings(
                                     new Endpoint("postgres", urls[0], null, null),
                                     new Endpoint("postgres", urls[1], null, null),
+                                    Optional.empty(),
                                     "public",
                                     "public");
             try (Engine engine = new Engine(Clock.systemUTC())) {
