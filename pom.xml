@@ -80,6 +80,16 @@
       </dependency>
       <dependency>
         <groupId>dev.schemahold</groupId>
+        <artifactId>schemahold-warehouse</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.schemahold</groupId>
+        <artifactId>schemahold-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.schemahold</groupId>
         <artifactId>schemahold-all-connectors</artifactId>
         <version>${project.version}</version>
         <type>pom</type>
@@ -144,6 +154,11 @@
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
         <version>3.5.11</version>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>2.0.0.1</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>

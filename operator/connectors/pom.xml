@@ -15,10 +15,12 @@
 
   <modules>
     <module>sql</module>
+    <module>warehouse</module>
     <module>postgres</module>
     <module>mysql</module>
     <module>singer</module>
     <module>sqlite</module>
+    <module>duckdb</module>
     <module>all</module>
   </modules>
 
@@ -60,7 +62,7 @@
             <configuration>
               <rules>
                 <bannedDependencies>
-                  <message>A connector may depend on no other module than spi and sql. Move what it needs into spi.</message>
+                  <message>A connector may depend on no other module than spi, sql and warehouse. Move what it needs into spi.</message>
                   <excludes>
                     <exclude>dev.schemahold</exclude>
                   </excludes>
@@ -68,6 +70,7 @@
                     <include>dev.schemahold:schemahold-core</include>
                     <include>dev.schemahold:schemahold-spi</include>
                     <include>dev.schemahold:schemahold-sql</include>
+                    <include>dev.schemahold:schemahold-warehouse</include>
                     <include>dev.schemahold:*:*:*:test</include>
                   </includes>
                 </bannedDependencies>

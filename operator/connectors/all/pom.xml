@@ -30,5 +30,9 @@
       <groupId>dev.schemahold</groupId>
       <artifactId>schemahold-sqlite</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.schemahold</groupId>
+      <artifactId>schemahold-duckdb</artifactId>
+    </dependency>
   </dependencies>
 </project>

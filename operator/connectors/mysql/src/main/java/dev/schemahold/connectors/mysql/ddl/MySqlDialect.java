@@ -12,6 +12,7 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
+import dev.schemahold.spi.value.Amounts;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;

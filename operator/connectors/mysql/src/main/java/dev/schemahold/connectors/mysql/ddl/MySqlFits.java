@@ -7,6 +7,7 @@ import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.core.type.Widening;
+import dev.schemahold.spi.value.Amounts;
 import dev.schemahold.spi.value.Fits;
 import dev.schemahold.spi.value.Undecoded;
 import java.nio.charset.Charset;

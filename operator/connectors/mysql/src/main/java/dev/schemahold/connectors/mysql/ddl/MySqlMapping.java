@@ -6,6 +6,7 @@ import dev.schemahold.connectors.mysql.type.MySqlTypes;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.core.type.Widening;
+import dev.schemahold.spi.value.Amounts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

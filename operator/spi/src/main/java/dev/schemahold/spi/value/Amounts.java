@@ -1,11 +1,11 @@
-package dev.schemahold.connectors.mysql.ddl;
+package dev.schemahold.spi.value;
 
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
 import java.util.regex.Pattern;
 
-/** PostgreSQL's {@code money}, which travels with a dollar sign whatever its currency is. Here it is a plain decimal. */
-final class Amounts {
+/** PostgreSQL's {@code money}, which travels with a dollar sign whatever its currency is. Elsewhere it is a plain decimal. */
+public final class Amounts {
     private static final Values MONEY = new Values.Named("money");
     private static final DataType DECIMAL = DataType.of(new Values.Decimal(19, 2, false, false));
     private static final Pattern AMOUNT = Pattern.compile("\"?(-?)\\$([0-9,]+\\.[0-9]{2})\"?");
@@ -13,18 +13,18 @@ final class Amounts {
     private Amounts() {}
 
     /** Whether it is money, or an array of it. */
-    static boolean areIn(DataType type) {
+    public static boolean areIn(DataType type) {
         return (type.values() instanceof Values.ArrayOf array ? array.element() : type)
                 .values()
                 .equals(MONEY);
     }
 
     /** The type of what {@link #plain} gives for such a type. */
-    static DataType asDecimals(DataType type) {
+    public static DataType asDecimals(DataType type) {
         return type.values() instanceof Values.ArrayOf ? DataType.of(new Values.ArrayOf(DECIMAL)) : DECIMAL;
     }
 
-    static String plain(String value) {
+    public static String plain(String value) {
         return AMOUNT.matcher(value)
                 .replaceAll(amount -> amount.group(1) + amount.group(2).replace(",", ""));
     }

@@ -1,0 +1,234 @@
+package dev.schemahold.connectors.duckdb;
+
+import dev.schemahold.connectors.duckdb.ddl.Clause;
+import dev.schemahold.connectors.duckdb.ddl.DuckDbDialect;
+import dev.schemahold.connectors.duckdb.ddl.SqlText;
+import dev.schemahold.connectors.duckdb.type.Expressions;
+import dev.schemahold.connectors.warehouse.Warehouse;
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.type.DataType;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One transaction. It takes the file when it first needs it, and keeps it until it is closed. DuckDB's own transaction begins at the
+ * first write, so reads before that see what others here have committed. Of two that change one row, the second fails.
+ */
+final class DuckDbSession implements Warehouse {
+    /** DuckDB's own databases, which it would not tell from a schema of the same name. */
+    private static final Set<String> DATABASES = Set.of("memory", "system", "temp", DuckDbFile.ALIAS);
+
+    private final DuckDbFile file;
+    private final Location location;
+    private final Duration lockTimeout;
+    private @Nullable Connection connection;
+    private boolean begun;
+    private boolean altered;
+
+    /** The catalog as this transaction has altered it, once that has been read. */
+    private @Nullable Catalog own;
+
+    @FunctionalInterface
+    private interface Work<T> {
+        T on(Connection connection) throws SQLException;
+    }
+
+    DuckDbSession(DuckDbFile file, Location location, Duration lockTimeout) {
+        this.file = file;
+        this.location = location;
+        this.lockTimeout = lockTimeout;
+    }
+
+    @Override
+    public @Nullable ObservedTable inspect(TableName table) {
+        return table(table, true);
+    }
+
+    @Override
+    public @Nullable Columns columns(TableName name) {
+        ObservedTable table = table(name, false);
+        return table == null
+                ? null
+                : new Columns(
+                        table.columns(),
+                        table.columns().stream()
+                                .filter(column ->
+                                        Clause.GENERATED.in(column).findAny().isEmpty())
+                                .toList());
+    }
+
+    /** The file is taken first, so that nobody else can alter what was seen. */
+    private @Nullable ObservedTable table(TableName name, boolean counted) {
+        if (connection == null && !location.exists()) {
+            return null;
+        }
+        connection();
+        if (altered && own == null) {
+            own = run(Catalog::read);
+        }
+        return (own == null ? file.catalog(lockTimeout, counted) : own).tables().get(name);
+    }
+
+    @Override
+    public void migrate(Migration migration) {
+        String schema = migration.table().schema();
+        for (Step step : migration.steps()) {
+            schema = step instanceof Step.RenameTable rename ? rename.to().schema() : schema;
+        }
+        if (migration.sql().contains(DuckDbDialect.createSchema(schema))) {
+            prepareSchema(schema);
+        }
+        altered = true;
+        own = null;
+        for (String sql : migration.sql()) {
+            begin();
+            execute(sql);
+        }
+    }
+
+    /** Two transactions that make one schema would conflict, so it is made before this one begins, where that is still possible. */
+    private void prepareSchema(String schema) {
+        if (DATABASES.contains(SqlText.fold(schema))) {
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    "DuckDB has a database of its own named " + schema + ". Give the destination another schema");
+        }
+        for (Row row : query("SELECT schema_name FROM duckdb_schemas() WHERE database_name = current_database()")) {
+            String other = row.required(0);
+            if (!other.equals(schema) && SqlText.fold(other).equals(SqlText.fold(schema))) {
+                throw new Failure(
+                        Reason.INVALID_STREAM,
+                        "DuckDB takes the schema " + schema + " for " + other
+                                + ", which the file has. Spell it that way, or name another");
+            }
+        }
+        synchronized (file) {
+            execute(DuckDbDialect.createSchema(schema));
+        }
+    }
+
+    @Override
+    public long update(String sql) {
+        begin();
+        return run(open -> Jdbc.update(open, sql));
+    }
+
+    @Override
+    public List<Row> query(String sql) {
+        return run(open -> Jdbc.query(open, sql));
+    }
+
+    @Override
+    public Path stagingDirectory() {
+        connection();
+        return location.staging();
+    }
+
+    /** The path is a pattern, in which a bracket around a character makes it plain. */
+    @Override
+    public String scan(Path staged) {
+        return "read_parquet(" + Expressions.string(staged.toString().replaceAll("[*?\\[]", "[$0]"))
+                + ", hive_partitioning = false)";
+    }
+
+    @Override
+    public String cast(String cell, DataType type) {
+        return Expressions.cast(cell, type);
+    }
+
+    @Override
+    public String text(String cell, DataType type) {
+        return Expressions.text(cell, type);
+    }
+
+    @Override
+    public String literal(String value, DataType type) {
+        return Expressions.literal(value, type);
+    }
+
+    @Override
+    public String rowId(TableName name) {
+        ObservedTable table = table(name, false);
+        if (table != null
+                && table.columns().stream()
+                        .anyMatch(column -> SqlText.fold(column.name()).equals("rowid"))) {
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    "It has no key, and its column rowid hides the one by which DuckDB tells rows apart. Rename that column, or give the stream a key");
+        }
+        return "rowid";
+    }
+
+    @Override
+    public String checksum(List<String> texts, String from) {
+        return Expressions.checksum(texts, from);
+    }
+
+    @Override
+    public void commit() {
+        if (begun) {
+            begun = false;
+            try {
+                execute("COMMIT");
+            } finally {
+                file.written(altered);
+            }
+        }
+    }
+
+    /** Closing a connection undoes its transaction. */
+    @Override
+    public void close() {
+        Connection open = connection;
+        connection = null;
+        if (open != null) {
+            try {
+                open.close();
+            } catch (SQLException e) {
+                throw Errors.translate(location, e);
+            } finally {
+                file.release();
+            }
+        }
+    }
+
+    private void begin() {
+        if (!begun) {
+            execute("BEGIN");
+            begun = true;
+        }
+    }
+
+    private void execute(String sql) {
+        run(open -> {
+            Jdbc.execute(open, sql);
+            return true;
+        });
+    }
+
+    private <T> T run(Work<T> work) {
+        try {
+            return work.on(connection());
+        } catch (SQLException e) {
+            throw Errors.translate(location, e);
+        }
+    }
+
+    private Connection connection() {
+        if (connection == null) {
+            connection = file.connect(lockTimeout);
+        }
+        return connection;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.schemahold.connectors.warehouse;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.spi.sink.Stage;
+import dev.schemahold.spi.sink.Target;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A stage of any size, in one file that lasts as long as its transaction. */
+record StagedRows(WarehouseTransaction transaction, Target target, Writes writes, StagedFile file) implements Stage {
+    @Override
+    public void add(List<Row> rows) {
+        transaction.run(target.table(), () -> file.add(rows));
+    }
+
+    @Override
+    public long replace() {
+        if (target.keySize() == 0) {
+            return Stage.super.replace();
+        }
+        if (transaction.count(target, () -> writes.repeatedKeys(file.relation())) > 0) {
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    "More than one row has the same "
+                            + String.join(", ", target.key().names())
+                            + ", so one would overwrite another. Give the stream a key that is unique");
+        }
+        return sweep(null, null) + transaction.update(target, () -> writes.merge(file.relation()));
+    }
+
+    @Override
+    public long removeSurplus() {
+        return transaction.update(target, () -> writes.deleteSurplus(file.relation()));
+    }
+
+    @Override
+    public long addMissing() {
+        return transaction.update(target, () -> writes.insertShortfall(file.relation()));
+    }
+
+    @Override
+    public long sweep(@Nullable Bounds within, @Nullable Tombstone instead) {
+        List<Column> used = Stream.of(
+                        target.key().columns().stream(),
+                        Stream.ofNullable(within).map(Bounds::column),
+                        Stream.ofNullable(instead).map(Tombstone::column))
+                .flatMap(some -> some)
+                .toList();
+        return transaction.update(
+                new Target(target.table(), used, target.keySize()),
+                () -> writes.sweep(file.relation(), within, instead));
+    }
+
+    @Override
+    public long unlisted(@Nullable Column tombstone) {
+        return transaction.count(target.key(), () -> writes.countUnlisted(file.relation(), tombstone));
+    }
+}
