@@ -14,7 +14,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TypeTablesTest {
     @ParameterizedTest
-    @CsvSource({"PostgreSQL into MySQL or MariaDB, postgres, mysql", "MySQL or MariaDB into PostgreSQL, mysql, postgres"
+    @CsvSource({
+        "PostgreSQL into MySQL or MariaDB, postgres, mysql",
+        "MySQL or MariaDB into PostgreSQL, mysql, postgres",
+        "PostgreSQL into DuckDB, postgres, duckdb",
+        "MySQL or MariaDB into DuckDB, mysql, duckdb"
     })
     void theManualsTableIsWhatTheConnectorsDo(String heading, String source, String destination) throws IOException {
         Dialect from = Connectors.of(source).dialect();

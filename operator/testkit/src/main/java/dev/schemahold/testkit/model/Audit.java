@@ -43,7 +43,7 @@ final class Audit {
     private final Contents destination;
     private final List<Parked> parked;
 
-    Audit(Rig rig, Vocabulary sql, String table, List<String> key) {
+    Audit(Rig rig, SinkVocabulary sql, String table, List<String> key) {
         this.table = table;
         this.key = key;
         source = Contents.of(rig.source(), table);

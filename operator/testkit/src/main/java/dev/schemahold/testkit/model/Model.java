@@ -29,12 +29,13 @@ public final class Model {
     private static final String BATCHED = "# in large batches";
 
     private final Vocabulary sql;
-    private final Vocabulary destinationSql;
+    private final SinkVocabulary destinationSql;
     private final LongFunction<End> sources;
     private final LongFunction<End> destinations;
 
     /** The ends are made for a seed, so that seeds can spread over versions.  */
-    public Model(Vocabulary sql, LongFunction<End> sources, Vocabulary destinationSql, LongFunction<End> destinations) {
+    public Model(
+            Vocabulary sql, LongFunction<End> sources, SinkVocabulary destinationSql, LongFunction<End> destinations) {
         this.destinationSql = destinationSql;
         this.sql = sql;
         this.sources = sources;

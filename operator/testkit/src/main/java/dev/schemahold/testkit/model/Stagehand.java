@@ -45,12 +45,12 @@ final class Stagehand {
 
     private final Rig rig;
     private final Vocabulary source;
-    private final Vocabulary destination;
+    private final SinkVocabulary destination;
     private final Player player;
     private final @Nullable Faults faults;
     private final List<String> played = new ArrayList<>();
 
-    Stagehand(Rig rig, Vocabulary source, Vocabulary destination, @Nullable Faults faults) {
+    Stagehand(Rig rig, Vocabulary source, SinkVocabulary destination, @Nullable Faults faults) {
         this.faults = faults;
         this.rig = rig;
         this.source = source;

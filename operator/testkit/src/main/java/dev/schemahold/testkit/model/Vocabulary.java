@@ -1,10 +1,9 @@
 package dev.schemahold.testkit.model;
 
-import dev.schemahold.testkit.suite.End;
 import java.util.List;
 
 /** What the model cannot say in SQL that all databases share. */
-public interface Vocabulary {
+public interface Vocabulary extends SinkVocabulary {
     /** Prepares the source for {@link #nextRevision}. */
     String setUp();
 
@@ -12,9 +11,6 @@ public interface Vocabulary {
     String nextRevision();
 
     String type(Kind kind);
-
-    /** An expression for a column's bytes as hex digits. */
-    String hex(String column);
 
     /** An expression for a text so long that the log leaves it out when it has not changed. */
     String longText(int seed);
@@ -35,7 +31,4 @@ public interface Vocabulary {
 
     /** Whether its catalog tells a column from an earlier one of the same name. */
     boolean hasColumnIds();
-
-    /** Ends the product's connections to a database of this kind. */
-    void disconnect(End end);
 }

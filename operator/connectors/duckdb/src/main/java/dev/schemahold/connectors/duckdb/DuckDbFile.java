@@ -193,10 +193,13 @@ final class DuckDbFile {
         }
         attached = false;
         try {
-            readCatalog();
-            Jdbc.execute(instance(), "CHECKPOINT");
+            try {
+                readCatalog();
+                Jdbc.execute(instance(), "CHECKPOINT");
+            } finally {
+                location.removeStaging();
+            }
             stamp = location.stamp();
-            location.removeStaging();
             Jdbc.execute(instance(), "USE memory; DETACH " + Sql.quote(ALIAS));
         } catch (SQLException | IOException | RuntimeException e) {
             LOG.warn(
@@ -246,6 +249,12 @@ final class DuckDbFile {
             settings.setProperty("storage_compatibility_version", "v1.0.0");
             instance = new DuckDBDriver().connect("jdbc:duckdb:", settings).unwrap(DuckDBConnection.class);
             Jdbc.execute(instance, "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
+            // A file's defaults and macros run in this process, and must not reach beyond the file's directory.
+            Jdbc.execute(
+                    instance,
+                    "SET allowed_directories = ["
+                            + Expressions.string(String.valueOf(location.file().getParent()))
+                            + "]; SET enable_external_access = false");
         }
         return instance;
     }

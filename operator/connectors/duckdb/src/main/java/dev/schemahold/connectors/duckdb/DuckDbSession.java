@@ -135,11 +135,10 @@ final class DuckDbSession implements Warehouse {
         return location.staging();
     }
 
-    /** The path is a pattern, in which a bracket around a character makes it plain. */
+    /** DuckDB tries the path as a pattern first, but no other file has its name. */
     @Override
     public String scan(Path staged) {
-        return "read_parquet(" + Expressions.string(staged.toString().replaceAll("[*?\\[]", "[$0]"))
-                + ", hive_partitioning = false)";
+        return "read_parquet(" + Expressions.string(staged.toString()) + ", hive_partitioning = false)";
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.testkit.suite.DuckDbReader;
@@ -115,6 +116,18 @@ class SharingTest {
             assertFails(client::describe, Reason.INVALID_CONNECTION, "no database");
         }
         assertThat(notes).hasContent("a,b\n1,2\n");
+    }
+
+    @Test
+    void aMacroInTheFileCannotReadOutsideItsDirectory(@TempDir Path elsewhere) throws IOException {
+        Path other = Files.writeString(elsewhere.resolve("other.txt"), "secret");
+        bench.end.execute(
+                "CREATE TABLE t (b blob); INSERT INTO t VALUES ('a'); CREATE MACRO hex(b) AS (SELECT content FROM read_text('"
+                        + other + "'))");
+        assertFails(
+                () -> bench.commit(tx -> tx.read(bench.target(0, "b"), Query.all())),
+                Reason.STATEMENT_FAILED,
+                "Permission");
     }
 
     private static DatabaseClient open(String url) {

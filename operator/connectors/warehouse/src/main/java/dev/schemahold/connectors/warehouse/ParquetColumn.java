@@ -16,6 +16,7 @@ import org.apache.parquet.schema.Types;
 
 /** How one type's values are staged. A type that Parquet does not have is staged as its text. */
 record ParquetColumn(Types.PrimitiveBuilder<PrimitiveType> type, Encoder encoder) {
+    private static final int INT_DIGITS = 9;
     private static final int LONG_DIGITS = 18;
     private static final int DECIMAL_BYTES = 16;
 
@@ -87,6 +88,16 @@ record ParquetColumn(Types.PrimitiveBuilder<PrimitiveType> type, Encoder encoder
 
     private static ParquetColumn decimals(int precision, int scale) {
         LogicalTypeAnnotation meaning = LogicalTypeAnnotation.decimalType(scale, precision);
+        if (precision <= INT_DIGITS) {
+            return new ParquetColumn(
+                    Types.optional(PrimitiveTypeName.INT32).as(meaning),
+                    (out, row, cell) -> out.write(
+                            scaled(row.required(cell), precision, scale)
+                                    .movePointRight(scale)
+                                    .intValueExact(),
+                            0,
+                            1));
+        }
         if (precision <= LONG_DIGITS) {
             return longs(
                     meaning,

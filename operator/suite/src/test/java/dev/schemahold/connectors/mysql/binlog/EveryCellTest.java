@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
-class EveryCellTest extends OnEachFlavour {
+public class EveryCellTest extends OnEachFlavour {
     /** A type, and then values as SQL. After an arrow is the text that a value must have. */
-    private static final String SHARED = """
+    public static final String SHARED = """
             tinyint(1) | -128 | 3 -> 3
             tinyint unsigned | 255 -> 255
             year | 0 -> 0 | 2155 -> 2155 | 1901

@@ -24,8 +24,8 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class EveryTypeTest extends OnEachVersion {
-    private static final String OWN_TYPES = """
+public class EveryTypeTest extends OnEachVersion {
+    public static final String OWN_TYPES = """
             CREATE EXTENSION citext; CREATE EXTENSION hstore; CREATE TYPE mood AS ENUM ('a b', 'NULL', '');
             CREATE TYPE pair AS (m mood, at timestamptz); CREATE TYPE floats AS RANGE (subtype = float8);
             CREATE DOMAIN price AS numeric(8,2); CREATE DOMAIN tags AS varchar(3)[]; CREATE DOMAIN feeling AS mood""";

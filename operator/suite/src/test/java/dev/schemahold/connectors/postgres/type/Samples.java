@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * @param mapped the type of its column at a destination
  * @param since the first version that has it
  */
-record Samples(String type, String mapped, int since, List<String> values) {
+public record Samples(String type, String mapped, int since, List<String> values) {
     /** Types that come in several sizes, or whose values other types may hold. */
     static final List<Samples> RELATED = List.of(
             same("boolean", "t", "f"),
@@ -73,7 +73,7 @@ record Samples(String type, String mapped, int since, List<String> values) {
             same("jsonb", "{\"a\": [1.00, \"\\n\"]}"),
             same("inet", "10.0.0.1", "::1/64"));
 
-    static final List<Samples> ARRAYS = List.of(
+    public static final List<Samples> ARRAYS = List.of(
             same("integer[]", "{}", "[0:1]={1,NULL}", "{{1},{70000}}"),
             same("bigint[]", "{1}", "{2147483648}"),
             same("real[]", "{0.1,NaN}"),
@@ -146,7 +146,7 @@ record Samples(String type, String mapped, int since, List<String> values) {
             new Samples("numeric(10,-2)", "numeric(12,0)", 15, List.of("999999999900")),
             new Samples("numeric(2,4)", "numeric(4,4)", 15, List.of("0.0099")));
 
-    static List<Samples> all() {
+    public static List<Samples> all() {
         return Stream.concat(RELATED.stream(), OTHERS.stream()).toList();
     }
 
