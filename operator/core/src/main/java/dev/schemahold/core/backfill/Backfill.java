@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param range null for every row
  * @param after the key of the last row that has been delivered; empty before the first
  * @param approved the most that a {@link Kind#REBUILD} may run; null when nobody set a limit. A {@link Kind#RELOAD} has one when a person has agreed to lose what only the destination has.
- * @param ddlApplied whether its DDL has run and cannot be undone, so that it must not be given up
+ * @param ddlApplied whether its DDL has run and cannot be undone, so that its rows must be read whatever happens
  */
 public record Backfill(
         Kind kind,

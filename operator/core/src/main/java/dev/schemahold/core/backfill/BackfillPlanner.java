@@ -158,14 +158,15 @@ public record BackfillPlanner(Capabilities source, boolean keyed) {
     }
 
     /**
-     * Whether a read that failed is given up rather than tried again. Only one that a person asked for can be.
+     * Whether a read that failed is given up rather than tried again. Only one that a person asked for can be, or a
+     * rebuild whose DDL has run, which then goes on as a reload.
      *
      * @param established whether the table is the stream's own already
      */
     public boolean givesUp(Backfill backfill, Problem problem, boolean established) {
         boolean asked = backfill.range() != null
                 || (backfill.kind() == Backfill.Kind.REBUILD && (established || backfill.approved() != null));
-        return asked && !backfill.ddlApplied() && problem.reason().needsPerson();
+        return (asked || backfill.ddlApplied()) && problem.reason().needsPerson();
     }
 
     /**

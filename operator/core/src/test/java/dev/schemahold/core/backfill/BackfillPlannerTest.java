@@ -110,7 +110,9 @@ class BackfillPlannerTest {
         assertThat(kinds(LOG, COLUMN, rebuild, new Progressed(null))).containsExactly(Kind.COLUMNS);
         assertThat(after(LOG, new RebuildAsked(null, true), rebuild).all())
                 .singleElement()
-                .matches(Backfill::ddlApplied);
+                .isEqualTo(Backfill.rebuild(rebuild.approved()).withDdlApplied());
+assertThat(after(LOG, new RebuildAsked(null, false), new RebuildAsked(rebuild.approved(), true)).all())
+.containsExactly(Backfill.rebuild(null).withDdlApplied());
     }
 
     @Test
@@ -204,12 +206,11 @@ class BackfillPlannerTest {
     }
 
     @Test
-    void onlyAReadThatAPersonAskedForIsGivenUpAndNeverDdlApplied() {
+    void onlyAReadThatAPersonAskedForIsGivenUp() {
         Problem lasting = new Problem(Reason.STATEMENT_FAILED, "no");
 
         assertThat(LOG.givesUp(Backfill.rebuild(null), lasting, true)).isTrue();
-        assertThat(LOG.givesUp(Backfill.rebuild(null).withDdlApplied(), lasting, true))
-                .isFalse();
+        assertThat(LOG.givesUp(Backfill.rebuild(null).withDdlApplied(), lasting, false)).isTrue();
         assertThat(LOG.givesUp(Backfill.rebuild(null), new Problem(Reason.LOCK_TIMEOUT, "later"), true))
                 .isFalse();
         assertThat(LOG.givesUp(Backfill.of(Kind.RELOAD), lasting, true)).isFalse();

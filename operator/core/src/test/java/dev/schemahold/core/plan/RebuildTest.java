@@ -39,6 +39,15 @@ class RebuildTest {
     }
 
     @Test
+void aFullTableThatCannotBeResyncedSaysWhatElseToDo() {
+    Scene scene = Scene.created("mode=schemaOnly");
+    IntStream.rangeClosed(4, FakeDialect.MOST_COLUMNS).forEach(i -> scene.then("add c" + i + " int; plan"));
+
+    assertThat(scene.then("policy=block; add x int; plan").findings().get(0).message()).contains("excludeColumns", "have it created again");
+    assertThat(scene.then("exclude=x; plan").findings()).isEmpty();
+}
+
+@Test
     void makesTheTableAgainWhenDroppedColumnsHaveUsedItUp() {
         Scene scene = Scene.created("droppedColumns=drop");
         IntStream.rangeClosed(4, FakeDialect.MOST_COLUMNS)

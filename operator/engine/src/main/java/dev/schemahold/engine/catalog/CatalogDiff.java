@@ -231,53 +231,17 @@ public final class CatalogDiff {
     }
 
     /**
-     * Why tables must stand still, by the engine's id: a hidden column's name that none of the stream's tables had.
-     *
-     * @param acceptedSchemas by the same id. They know the columns that the source dropped before they were hidden.
-     */
-    public Map<String, Problem> stalls(Map<String, AcceptedSchema> acceptedSchemas) {
-        Map<TablePattern, Set<String>> seen = new HashMap<>();
-        List<TrackedTable> live = updates.stream()
-                .map(TableUpdate::tracked)
-                .filter(tracked -> !tracked.detached())
-                .toList();
-        live.forEach(tracked -> seen.computeIfAbsent(streamOf(tracked).name(), name -> new HashSet<>())
-                .addAll(namesSeen(tracked, acceptedSchemas.getOrDefault(tracked.id(), AcceptedSchema.NONE))));
-        Map<String, Problem> stalls = new HashMap<>();
-        for (TrackedTable tracked : live) {
-            StreamSettings stream = streamOf(tracked);
-            Set<String> unknown = HiddenNames.withIncluded(stream);
-            unknown.removeAll(seen.getOrDefault(stream.name(), Set.of()));
-            // A feed checks the names itself, as it learns of columns and tables one at a time.
-            if (!unknown.isEmpty() && !tracked.gone() && !stream.source().pushed()) {
-                stalls.put(
-                        tracked.id(),
-                        new Problem(
-                                Reason.INVALID_STREAM,
-                                "the stream includes, excludes or masks " + String.join(", ", unknown)
-                                        + ", which the source never had. Correct the name: the table's columns are "
-                                        + tracked.shape().columns().stream()
-                                                .map(SourceColumn::name)
-                                                .collect(joining(", "))));
-            }
-            Optional.ofNullable(catalog.problems().get(tracked.stream()))
-                    .ifPresent(problem -> stalls.put(tracked.id(), problem));
-        }
-        return stalls;
+     * Why tables must stand still, by the engine's id. It takes their accepted schemas by the same. */
+public Map<String, Problem> stalls(Map<String, AcceptedSchema> acceptedSchemas) {
+    List<TrackedTable> tables = updates.stream().map(TableUpdate::tracked).filter(tracked -> !tracked.detached()).toList();
+    Map<String, Problem> stalls = new HashMap<>(UnknownNames.stalls(settings, tables, acceptedSchemas));
+    for (TrackedTable tracked : tables) {
+        Optional.ofNullable(catalog.problems().get(tracked.stream())).ifPresent(problem -> stalls.put(tracked.id(), problem));
     }
+    return stalls;
+}
 
-    private Set<String> namesSeen(TrackedTable tracked, AcceptedSchema accepted) {
-        Set<String> names = new HashSet<>(tracked.nameHistory().ids().keySet());
-        Set<String> hidden = HiddenNames.of(streamOf(tracked));
-        accepted.mappings().stream()
-                .filter(mapping -> mapping.seen().columnPolicy().isEmpty())
-                .map(mapping -> mapping.seen().name())
-                .filter(hidden::contains)
-                .forEach(names::add);
-        return names;
-    }
-
-    /** The streams that take no table, apart from those whose tables may yet be pushed in. */
+/** The streams that take no table, apart from those whose tables may yet be pushed in. */
     public List<StreamSettings> unmatched() {
         return unmatched;
     }

@@ -1,5 +1,8 @@
 package dev.schemahold.engine.job;
 
+import dev.schemahold.spi.source.ChangeEvent;
+import dev.schemahold.core.plan.RowLayout;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.backfill.Backfill;
@@ -86,7 +89,10 @@ public final class ChangeApplier {
             return;
         }
         TableWriter writer = tx.writer(tx.table().layout());
-        if (tx.stream().source().logged()) {
+if (mayMismatch(changes, cells)) {
+    requireNoOwnValues(writer);
+}
+if (tx.stream().source().logged()) {
             new PartitionMoves(tx, writer)
                     .deliver(changes, txIds, run -> apply(writer, run, txIds.get(txIds.size() - 1)));
         } else {
@@ -98,7 +104,23 @@ public final class ChangeApplier {
         }
     }
 
-    /** The cells of the delivered columns that the source's log does not carry. */
+    /** Whether rows with no key must be found by only some of their cells, as the others were stored under another mask. */
+private boolean mayMismatch(List<RowChange> changes, int[] cells) {
+    RowLayout layout = tx.table().layout();
+    return layout.keySize() == 0
+        && IntStream.range(0, cells.length).anyMatch(i -> cells[i] < 0 && layout.cells().get(i).sourceId() != 0)
+        && changes.stream().anyMatch(change -> change.operation() != ChangeEvent.Operation.INSERT);
+}
+
+/** For changes under which a row may not keep what it has in columns that the source cannot fill again. */
+private void requireNoOwnValues(TableWriter writer) {
+    List<Column> own = tx.ownColumns(writer);
+    if (!own.isEmpty() && writer.hasValuesIn(own)) {
+        throw WriteConflict.of(BackfillPlanner.unmatched(own.stream().map(Column::name).toList()));
+    }
+}
+
+/** The cells of the delivered columns that the source's log does not carry. */
     private int[] unloggedCells() {
         Set<Integer> ids = tx.state().incoming().shape().columns().stream()
                 .filter(column -> !column.logged())
@@ -126,18 +148,11 @@ public final class ChangeApplier {
             writer.apply(changes);
             return;
         }
-        // Without a first load, a row that was never delivered may have any of the keys.
-        boolean unsettled = tx.state().snapshot().lastCollision() != null
-                || !(tx.term().settings().source().initialLoad()
-                        || tx.table().tracked().discoveredLater());
-        Collisions collisions = ((KeyedWriter) writer)
-                .collisions(changes, tx.state().backfills().keys(), unsettled);
-        List<Column> own = collisions.mixesRows() ? tx.ownColumns(writer) : List.of();
-        if (!own.isEmpty() && writer.hasValuesIn(own)) {
-            throw WriteConflict.of(
-                    BackfillPlanner.unmatched(own.stream().map(Column::name).toList()));
-        }
-        writer.apply(collisions.harmless());
+        Collisions collisions = ((KeyedWriter) writer).collisions(changes, tx.state().backfills().keys(), otherKeys());
+if (collisions.mixesRows()) {
+    requireNoOwnValues(writer);
+}
+writer.apply(collisions.harmless());
         if (collisions.any()) {
             tx.apply(new TableEvent.SnapshotMoved(tx.state().snapshot().withCollision(txId)));
         }
@@ -147,7 +162,15 @@ public final class ChangeApplier {
         readAgain(collisions.doubtful());
     }
 
-    private void readAgain(Set<List<String>> keys) {
+    private Collisions.OtherKeys otherKeys() {
+    if (tx.state().snapshot().lastCollision() != null) {
+        return Collisions.OtherKeys.SHARED_LATELY;
+    }
+    return tx.term().settings().source().initialLoad() || tx.table().tracked().discoveredLater()
+        ? Collisions.OtherKeys.UNIQUE : Collisions.OtherKeys.NEVER_LOADED;
+}
+
+private void readAgain(Set<List<String>> keys) {
         if (!keys.isEmpty()) {
             tx.backfill(new BackfillCause.RowsIncomplete(keys));
         }

@@ -127,7 +127,7 @@ final class RedactJob {
                 .purgeSinkOnly(accepted.mappings().stream()
                         .filter(mapping -> columns.contains(mapping.id())
                                 && (mapping.status() == ColumnMapping.Status.EXCLUDED
-                                        || mapping.seen().masked()))
+                                        || mapping.seen().masked() || isHidden(tx, mapping)))
                         .flatMap(mapping -> mapping.columns().stream())
                         .toList());
         if (accepted.key().isEmpty()) {
@@ -135,7 +135,16 @@ final class RedactJob {
         }
     }
 
-    private void queued() {
+    /** Behind a table hold, the accepted schema has yet to hear of a mask or an exclusion. */
+private static boolean isHidden(TableTransaction tx, ColumnMapping mapping) {
+    return ColumnPolicy.declared(
+        tx.stream(),
+        tx.state().incoming().shape().column(mapping.sourceId())
+            .orElseGet(() -> new SourceColumn(mapping.sourceId(), mapping.seen().name(), mapping.seen().type(), true)),
+        tx.table().tracked().nameHistory()).hides();
+}
+
+private void queued() {
         if (tx.table().tracked().spooled().changes() == tx.state().drained().changes()) {
             return;
         }

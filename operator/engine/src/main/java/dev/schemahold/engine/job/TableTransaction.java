@@ -1,5 +1,7 @@
 package dev.schemahold.engine.job;
 
+import static java.util.stream.Collectors.toSet;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -113,7 +115,15 @@ public final class TableTransaction {
         } else if (effect instanceof TableEffect.ClearHeld) {
             flow.writing();
             parkedValues.clear();
-        } else if (effect instanceof TableEffect.PurgeHeld purge) {
+        } else if (effect instanceof TableEffect.ClearRereadable) {
+    flow.writing();
+    AcceptedSchema accepted = table.state().accepted();
+    if (accepted.key().isEmpty()) {
+        parkedValues.clear();
+    } else {
+        parkedValues.keepOnlyWithdrawn(accepted.mappings().stream().map(ColumnMapping::id).collect(toSet()));
+    }
+} else if (effect instanceof TableEffect.PurgeHeld purge) {
             RedactJob.purgeHeld(this, purge.columns());
         } else if (effect instanceof TableEffect.DiscardHeld discard) {
             RestoreJob.discard(this, discard.columns());

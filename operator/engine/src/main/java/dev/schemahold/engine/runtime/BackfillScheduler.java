@@ -276,9 +276,7 @@ final class BackfillScheduler {
                                 table.tracked().gone(),
                                 replaces || table.state().accepted().established())
                         .ifPresent(why -> abandon(table, why));
-            } else if (table.backfillPlanner()
-                    .next(
-                            pending,
+            } else if (table.held() || table.backfillPlanner().next(pending,
                             timing.poll != Demand.NONE && !table.tracked().gone(),
                             false)
                     .isEmpty()) {

@@ -233,10 +233,14 @@ final class FlowRunner {
         for (SyncRequest syncRequest : syncRequests) {
             for (SyncWaiter waiter : List.copyOf(requested)) {
                 if (syncRequest.done() && syncRequest.id().equals(waiter.syncRequest)) {
-                    client.write(records -> records.remove(syncRequest));
-                    requested.remove(waiter);
-                    waiter.problem = syncRequest.problem();
-                    waiter.answer(view.report());
+                    // The removal may take effect and still fail, and the answer would then be gone.
+requested.remove(waiter);
+waiter.problem = syncRequest.problem();
+try {
+    client.write(records -> records.remove(syncRequest));
+} finally {
+    waiter.answer(view.report());
+}
                 }
             }
         }

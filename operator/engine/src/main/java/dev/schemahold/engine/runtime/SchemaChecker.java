@@ -1,5 +1,9 @@
 package dev.schemahold.engine.runtime;
 
+import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.engine.catalog.TableUpdate;
+import dev.schemahold.engine.catalog.UnknownNames;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.Problem;
@@ -87,7 +91,32 @@ final class SchemaChecker {
      */
     boolean run(boolean routine) {
         inspect(routine);
-        try {
+boolean answered = askSource();
+if (diff == null) {
+    followSettings();
+}
+return answered;
+}
+
+/** Tables deliver what is queued while the catalog cannot be read, so masks and exclusions must hold without it. */
+private void followSettings() {
+    cache.write(cache.tables().stream()
+        .filter(table -> table.stream() != null)
+        .map(table -> TableUpdate.under(table.tracked(), requireNonNull(table.stream()))).toList(), cache.capture());
+    StoredFlow stored = cache.stored(StoredStatus.NONE);
+    stall(UnknownNames.stalls(cache.term().settings().source(), stored.tracked(), stored.acceptedSchemas()));
+}
+
+private void stall(Map<String, Problem> stalls) {
+    for (Table table : cache.tables()) {
+        if (!Objects.equals(stalls.get(table.id()), table.stall())) {
+            cache.apply(table.id(), new TableEvent.Stalled(stalls.get(table.id())));
+        }
+    }
+}
+
+private boolean askSource() {
+try {
             reachable = false;
             String identity = source == null ? null : SourceFailure.guard(source::identity);
             holds.compareServer(identity != null && isOtherServer(identity));
@@ -193,13 +222,8 @@ final class SchemaChecker {
                 now.updates(),
                 new Capture(
                         identity, false, capture.name(), capture.position(), settings.streamNames(), now.excluded()));
-        Map<String, Problem> stalls = now.stalls(cache.stored(StoredStatus.NONE).acceptedSchemas());
-        for (Table table : cache.tables()) {
-            if (!Objects.equals(stalls.get(table.id()), table.stall())) {
-                cache.apply(table.id(), new TableEvent.Stalled(stalls.get(table.id())));
-            }
-        }
-        diff = now;
+        stall(now.stalls(cache.stored(StoredStatus.NONE).acceptedSchemas()));
+diff = now;
         return now;
     }
 }

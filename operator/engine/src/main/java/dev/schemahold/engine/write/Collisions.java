@@ -21,22 +21,31 @@ public final class Collisions {
     private final Set<Row> contested = new HashSet<>();
     private final List<RowChange> harmless = new ArrayList<>();
     private final Set<List<String>> doubtful = new LinkedHashSet<>();
-    private final boolean unsettled;
+    private final OtherKeys others;
     private boolean any;
     private boolean mixesRows;
     private boolean leftKeyless;
+
+/** What is known of the keys that are not waiting to be read from the source. */
+public enum OtherKeys {
+UNIQUE,
+/** There was no first load, so a row that was never delivered may have any of them. */
+NEVER_LOADED,
+/** Delivered rows may have shared one. A read has found them apart, and the log has yet to pass that read. */
+SHARED_LATELY
+}
 
     /**
      * Begins with no changes.
      *
      * @param occupied those of the keys that the changes give to rows which the destination has already
      * @param unread the keys that are still to be read from the source
-     * @param unsettled whether rows may have shared any other key, as when the log has yet to pass a read that found none
+     * 
      */
-    Collisions(Keys keys, Set<Row> occupied, List<List<String>> unread, boolean unsettled) {
+    Collisions(Keys keys, Set<Row> occupied, List<List<String>> unread, OtherKeys others) {
         this.keys = keys;
         this.occupied = new HashSet<>(occupied);
-        this.unsettled = unsettled;
+        this.others = others;
         unread.forEach(key -> contested.add(keys.of(Row.of(key))));
     }
 
@@ -61,9 +70,10 @@ public final class Collisions {
             before = null;
         }
         if (before != null && after != null && keys.of(before).equals(keys.of(after))) {
-            if (!doubt(after)) {
-                harmless.add(change);
-            }
+            doubt(after);
+if (!contested.contains(keys.of(after))) {
+    harmless.add(change);
+}
             return;
         }
         if (before != null) {
@@ -85,10 +95,10 @@ public final class Collisions {
         }
     }
 
-    /** Has the row's key read again if another row may have it too, and says whether one is known to. */
+    /** Has the row's key read again if another row may have it too, and says whether the sink's row may be that other's. */
     private boolean doubt(Row row) {
-        boolean shared = contested.contains(keys.of(row));
-        if (shared || unsettled) {
+        boolean shared = contested.contains(keys.of(row)) || others == OtherKeys.SHARED_LATELY;
+if (shared || others == OtherKeys.NEVER_LOADED) {
             doubtful.add(keys.text(row));
         }
         return shared;

@@ -243,14 +243,14 @@ public final class KeyedWriter extends TableWriter {
     }
 
     /** Sorts changes under a key that rows may share. It writes nothing. */
-    public Collisions collisions(List<RowChange> changes, List<List<String>> unread, boolean unsettled) {
+    public Collisions collisions(List<RowChange> changes, List<List<String>> unread, Collisions.OtherKeys others) {
         List<Row> results = changes.stream()
                 .filter(change -> change.operation() == ChangeEvent.Operation.INSERT || change.before() != null)
                 .flatMap(change -> Collisions.result(keys, change).stream())
                 .toList();
         Set<Row> occupied = new HashSet<>();
         inBatches(results, batch -> occupied.addAll(new DeliveredRows(this, keys, key).occupied(batch)));
-        Collisions collisions = new Collisions(keys, occupied, unread, unsettled);
+        Collisions collisions = new Collisions(keys, occupied, unread, others);
         changes.forEach(collisions::add);
         return collisions;
     }
@@ -355,8 +355,7 @@ public final class KeyedWriter extends TableWriter {
         if (!parkedValues.hasSinkValues()) {
             return super.rebuild();
         }
-        Set<Integer> mapped = layout.cells().stream().map(CellMapping::id).collect(Collectors.toSet());
-        parkedValues.replaceAll(row -> row.withdrawn() ? row.undecided(mapped) : null);
+        parkedValues.keepOnlyWithdrawn(layout.cells().stream().map(CellMapping::id).collect(Collectors.toSet()));
         Replacement reload = reload(null, List.of());
         return new Replacement(reload::add, () -> {
             reload.finish();
