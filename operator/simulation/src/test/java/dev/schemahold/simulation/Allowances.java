@@ -51,10 +51,14 @@ final class Allowances {
     /** Whether someone turned the table down. */
     boolean leftOut;
 
+    /** Whether it or its state has been restored from a backup, and the two have not been brought together since. */
+    boolean restored;
+
     /** All that was asked for has been done. */
     void settle(int now) {
         sql.clear();
         resyncing = false;
+        restored = false;
         removing = false;
         discardedUntil = discarding ? now : discardedUntil;
         discarding = false;

@@ -77,6 +77,9 @@ final class Catchup {
                 .filter(stream -> world.subject(stream.name()) == table)
                 .forEach(stream ->
                         require(stream.problem() == null, () -> "the stream is stalled: " + stream.problem()));
+        require(
+                allowed.restored || holds.stream().noneMatch(Backups::isDivergence),
+                () -> "the table has diverged though nothing was restored");
         Optional<HoldReport> onTable = holds.stream()
                 .filter(hold -> hold.scope() == Scope.TABLE && hold.state() != HoldState.RELEASING)
                 .findFirst();
@@ -100,6 +103,10 @@ final class Catchup {
         }
         table.fields.values().forEach(field -> field.pinned = field.hidden());
         held.forEach(this::requireHeldForCause);
+        require(
+                !world.staged() || view.heldCells(table, true).equals(view.heldCells(table, false)),
+                () -> "the sink's held_cells lists other cells than are held\n    " + view.heldCells(table, true)
+                        + " for " + view.heldCells(table, false));
         if (table.keyed() || allowed.discardedUntil == 0) {
             requireRows();
             table.columns().forEach(this::requireValues);

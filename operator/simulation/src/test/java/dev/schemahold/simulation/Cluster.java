@@ -261,7 +261,7 @@ final class Cluster {
     }
 
     private void takeOver(Node frozen) {
-        world.sink.expireLeases();
+        world.state.expireLeases();
         Node second =
                 writers.stream().filter(node -> node != frozen).findFirst().orElseGet(this::start);
         for (int left = 1 + dice.below(30); left > 0; left--) {

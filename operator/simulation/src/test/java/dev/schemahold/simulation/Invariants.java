@@ -19,10 +19,15 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The promises that hold at every moment. They are checked after each call that changes what the sink has committed. */
+/** The promises that hold at every moment. They are checked after each call that changes what the sink or the state store has committed. */
 final class Invariants {
     /** Anyone may write these, with or without the lease. */
     private static final Set<String> OPEN_TO_ALL = Set.of("requests", "orders", "history");
+
+    /** In a staged sink no marker guards these, which only inform readers. */
+    private static final Set<String> UNGUARDED = Set.of("stale_columns", "held_cells");
+
+    private static final TableName MARKERS = new TableName(StateStore.SCHEMA, "markers");
 
     private static final Pattern POSITION = Pattern.compile(MemoryLog.POSITION + "[0-9]+");
 
@@ -35,6 +40,7 @@ final class Invariants {
     private final Set<String> deliveredInClear = new HashSet<>();
 
     private Map<TableName, SinkRows> checked = Map.of();
+    private Map<TableName, SinkRows> checkedState = Map.of();
     private int migrations;
     private Node lastToRaiseEpoch;
 
@@ -62,6 +68,7 @@ final class Invariants {
     /** Takes what a person has just done in the sink as it is. */
     void accept() {
         checked = world.sink.tables();
+        checkedState = world.state.tables();
         migrations = world.sink.migrations().size();
     }
 
@@ -75,25 +82,26 @@ final class Invariants {
                     .orElse(Long.MAX_VALUE);
             Violation.unless(
                     MemoryLog.number((String) call.arguments()[0]) <= durable,
-                    () -> call.arguments()[0] + " was acknowledged, and the sink has only " + durable);
+                    () -> call.arguments()[0] + " was acknowledged, and the state store has only " + durable);
         }
     }
 
     void afterCall(Node caller) {
         Map<TableName, SinkRows> before = checked;
         Map<TableName, SinkRows> now = world.sink.tables();
-        if (now == before) {
+        Map<TableName, SinkRows> stateBefore = checkedState;
+        if (now == before && world.state.tables() == stateBefore) {
             return;
         }
         List<Migration> ran = List.copyOf(world.sink
                 .migrations()
                 .subList(migrations, world.sink.migrations().size()));
         accept();
-        List<TableName> changed = Stream.concat(before.keySet().stream(), now.keySet().stream())
-                .distinct()
-                .filter(name -> before.get(name) != now.get(name))
-                .toList();
-        requireOneWriter(caller, changed);
+        List<TableName> changed = changed(before, now);
+        requireOneWriter(caller, changed(stateBefore, world.state.tables()));
+        if (world.staged()) {
+            requireMarked(caller, changed, ran);
+        }
         ran.stream()
                 .filter(migration -> migration.table().schema().equals(Spec.SINK_SCHEMA))
                 .forEach(this::requireApproved);
@@ -108,6 +116,25 @@ final class Invariants {
         storedInClear.retainAll(stored);
         deliveredInClear.retainAll(stored);
         world.subjects.forEach(table -> requireSinkOnlyValues(table, stored));
+    }
+
+    private static List<TableName> changed(Map<TableName, SinkRows> before, Map<TableName, SinkRows> now) {
+        return Stream.concat(before.keySet().stream(), now.keySet().stream())
+                .distinct()
+                .filter(name -> before.get(name) != now.get(name))
+                .toList();
+    }
+
+    /** A staged sink's rows change only together with a marker. That is all that keeps out a writer which was replaced. */
+    private void requireMarked(Node caller, List<TableName> changed, List<Migration> ran) {
+        boolean ownDdl = !ran.isEmpty()
+                && (!world.sink.dialect().undoesDdl()
+                        || ran.get(0).table().schema().equals(StateStore.SCHEMA));
+        Violation.unless(
+                ownDdl
+                        || changed.contains(MARKERS)
+                        || changed.stream().allMatch(name -> UNGUARDED.contains(name.name())),
+                () -> caller.name + " changed " + changed + " and moved no marker");
     }
 
     private void requireOneWriter(Node caller, List<TableName> changed) {

@@ -22,6 +22,7 @@ final class Node {
     private final Spec spec;
     private final Endpoint source;
     private final Endpoint sink;
+    private final Endpoint state;
     private final List<DatabaseClient> clients = new ArrayList<>();
 
     Node(String name, World world, Flow.Role role, BiFunction<Node, Call, Object> handler) {
@@ -30,6 +31,7 @@ final class Node {
         threads = world.tasks.new Threads();
         source = serve(world::sourceClient, handler);
         sink = serve(world::sinkClient, handler);
+        state = serve(world::stateClient, handler);
         engine = new Engine(world.tasks, spec.limits, threads);
         flow = engine.open(settings(), role, () -> {});
     }
@@ -43,14 +45,13 @@ final class Node {
     }
 
     FlowSettings settings() {
-        return spec.settings(source, sink);
+        return spec.settings(source, sink, state);
     }
 
     /** Ends it as SIGKILL would: no task of it runs again, and the servers drop its connections. */
     void kill() {
         threads.kill();
         clients.forEach(DatabaseClient::close);
-        MemoryConnector.withdraw(source);
-        MemoryConnector.withdraw(sink);
+        List.of(source, sink, state).forEach(MemoryConnector::withdraw);
     }
 }

@@ -13,6 +13,7 @@ import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.engine.report.Verification;
 import dev.schemahold.simulation.memory.MemoryDialect;
 import dev.schemahold.simulation.memory.SinkRows;
+import dev.schemahold.simulation.memory.SinkServer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +33,7 @@ final class Simulation {
     private final Application application;
     private final Cluster cluster;
     private final People people;
+    private final Backups backups;
 
     /** One statement in so many is DDL. */
     private final int calm;
@@ -52,6 +54,7 @@ final class Simulation {
         Invariants invariants = new Invariants(world, view);
         cluster = new Cluster(world, view, invariants, () -> application.change(calm));
         people = new People(world, view, invariants, cluster);
+        backups = new Backups(world, invariants, cluster);
     }
 
     Trace trace() {
@@ -146,7 +149,12 @@ final class Simulation {
     }
 
     private void disturb() {
-        switch (dice.below(5)) {
+        switch (dice.below(world.staged() ? 7 : 5)) {
+            case 5, 6 ->
+                backups.restoreAfter(() -> {
+                    application.change(calm);
+                    application.change(calm);
+                });
             case 4 -> {
                 if (world.subjects.stream().allMatch(Subject::isKnownByName)) {
                     world.trace.say("the source moves to another server");
@@ -216,26 +224,38 @@ final class Simulation {
         }
     }
 
-    /** Each half is long enough for a schema check and a timed read. The first check after a load lets the flow forget that load. */
+    /**
+     * Each half is long enough for a schema check and a timed read. The first check after a load lets the flow forget
+     * that load, and a staged table is left alone once two polls have read the same.
+     */
     private void rest() {
         world.trace.say("rest");
         cluster.disarm();
-        world.tasks.runFor(Duration.ofSeconds(13));
+        world.tasks.runFor(Duration.ofSeconds(world.staged() ? 23 : 13));
         FlowReport before = cluster.observer().flow.refresh();
         requireNoWrite("at rest", Duration.ofSeconds(12));
         Violation.unless(before.equals(cluster.observer().flow.refresh()), () -> "the report changed at rest");
     }
 
     private void requireNoWrite(String when, Duration time) {
-        Map<TableName, SinkRows> before = world.sink.tables();
+        List<Map<TableName, SinkRows>> before =
+                world.servers().stream().map(SinkServer::tables).toList();
+        long transactions = world.sink.transactions();
         world.tasks.runFor(time);
-        world.sink
-                .tables()
-                .forEach((name, table) -> Violation.unless(
-                        table.equals(before.get(name)),
-                        () -> name + " was written " + when + ":\n  "
-                                + before.get(name).rows().values() + "\n  "
-                                + table.rows().values()));
+        for (int i = 0; i < before.size(); i++) {
+            Map<TableName, SinkRows> was = before.get(i);
+            world.servers()
+                    .get(i)
+                    .tables()
+                    .forEach((name, table) -> Violation.unless(
+                            table.equals(was.get(name)),
+                            () -> name + " was written " + when + ":\n    "
+                                    + was.get(name).rows().values() + "\n    "
+                                    + table.rows().values()));
+        }
+        Violation.unless(
+                !world.staged() || world.sink.transactions() == transactions,
+                () -> "the staged sink was queried " + when);
     }
 
     /** Releases every hold, and reads again only the tables that people have let differ. The two ends must then be equal. */

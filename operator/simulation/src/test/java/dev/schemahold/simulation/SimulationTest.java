@@ -74,6 +74,7 @@ class SimulationTest {
         Stream.of(Cluster.Fault.values())
                 .forEach(fault -> Stream.of("", " at a commit", " at DDL")
                         .forEach(where -> wanted.add("fault " + fault + where)));
+        wanted.addAll(List.of("restore the sink", "restore the state store"));
         // The last two are too rare to count on. The others take a tap, partitions, or a sink that is not as the
         // simulation makes it.
         Set<Change.Kind> others = Set.of(
@@ -82,7 +83,6 @@ class SimulationTest {
                 Change.Kind.ROW_MOVED,
                 Change.Kind.VALUES_UNCERTAIN,
                 Change.Kind.TABLE_EXISTS,
-                Change.Kind.TABLE_DIVERGED,
                 Change.Kind.COLUMN_ALTERED,
                 Change.Kind.TOO_MANY_COLUMNS,
                 Change.Kind.COLUMN_MASKED,

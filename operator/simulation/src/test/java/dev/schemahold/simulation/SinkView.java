@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.simulation.memory.SinkRows;
+import dev.schemahold.simulation.memory.SinkServer;
 import dev.schemahold.spi.state.StateStore;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Reads what the sink has committed, as docs/stored-format.md describes it, and without the engine. */
+/** Reads what the sink and the state store have committed, as docs/stored-format.md describes it, and without the engine. */
 final class SinkView {
     private final World world;
 
@@ -63,25 +64,31 @@ final class SinkView {
     }
 
     Stream<Map<String, String>> state(String table) {
-        return Stream.ofNullable(world.sink.tables().get(new TableName(StateStore.SCHEMA, table)))
+        return records(world.state, table);
+    }
+
+    /** A table of {@code _schemahold}. */
+    static Stream<Map<String, String>> records(SinkServer server, String table) {
+        return Stream.ofNullable(server.tables().get(new TableName(StateStore.SCHEMA, table)))
                 .flatMap(rows -> rows.rows().values().stream());
     }
 
     /** The made-up values that stand anywhere in the tables of a schema, in whatever encoding. */
     Set<String> valuesIn(String schema) {
         Set<String> all = new HashSet<>();
-        world.sink.tables().forEach((name, table) -> {
-            if (name.schema().equals(schema)) {
-                if (!searched.containsKey(table)) {
-                    searched.put(
-                            table,
-                            table.rows().values().stream()
-                                    .flatMap(row -> valuesIn(row).stream())
-                                    .collect(toSet()));
-                }
-                all.addAll(searched.get(table));
-            }
-        });
+        world.servers()
+                .forEach(server -> server.tables().forEach((name, table) -> {
+                    if (name.schema().equals(schema)) {
+                        if (!searched.containsKey(table)) {
+                            searched.put(
+                                    table,
+                                    table.rows().values().stream()
+                                            .flatMap(row -> valuesIn(row).stream())
+                                            .collect(toSet()));
+                        }
+                        all.addAll(searched.get(table));
+                    }
+                }));
         return all;
     }
 
@@ -133,11 +140,28 @@ final class SinkView {
 
     /** The columns of which readers are told that a hold leaves them out of date. */
     List<String> staleColumns(Subject subject) {
-        return state("stale_columns")
+        return records(world.sink, "stale_columns")
                 .filter(column -> world.subject(column.get("table_name")) == subject
                         && column.get("state").equals("held"))
                 .map(column -> column.get("column_name"))
                 .toList();
+    }
+
+    /** The held cells of a table, as a staged sink lists them for its readers or as the state store has them. */
+    Set<String> heldCells(Subject subject, boolean listed) {
+        Set<String> columns = state("columns")
+                .filter(column -> world.subject(column.get("table_name")) == subject)
+                .map(column -> column.get("table_id") + "/" + column.get("column_id"))
+                .collect(toSet());
+        Stream<Map<String, String>> cells = listed
+                ? records(world.sink, "held_cells")
+                        .filter(cell -> world.subject(cell.get("table_name")) == subject
+                                && !cell.get("table_id").endsWith("/stale"))
+                : state("held_values")
+                        .filter(cell -> cell.get("state").equals("held")
+                                && columns.contains(cell.get("table_id") + "/" + cell.get("column_id")));
+        return cells.map(cell -> cell.get("row_id") + "/" + cell.get("column_id"))
+                .collect(toSet());
     }
 
     /** Both ends of a table, for a failure's message. */

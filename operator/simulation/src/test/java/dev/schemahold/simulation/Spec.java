@@ -26,6 +26,10 @@ final class Spec {
     final Deletes deletes;
     final List<StreamSpec> streams = new ArrayList<>();
     boolean suspend;
+    String id = "shop";
+
+    /** Null unless the sink is staged. */
+    Duration commitInterval;
 
     Spec(Dice dice) {
         limits = new Limits(dice.of(1, 2, 2, 3), dice.of(1, 1, 2000), Long.MAX_VALUE);
@@ -35,11 +39,11 @@ final class Spec {
         deletes = dice.oneIn(6) ? Deletes.SOFT : Deletes.HARD;
     }
 
-    FlowSettings settings(Endpoint source, Endpoint sink) {
+    FlowSettings settings(Endpoint source, Endpoint sink, Endpoint state) {
         Schedule often = new Schedule.Every(Duration.ofSeconds(10));
         return new FlowSettings(
-                "shop",
-                "shop",
+                id,
+                id,
                 suspend,
                 often,
                 Duration.ZERO,
@@ -69,12 +73,13 @@ final class Spec {
                         Duration.ofSeconds(1),
                         DestinationSettings.WideDecimals.TEXT,
                         false,
-                        null));
+                        commitInterval == null ? null : new DestinationSettings.Staging(state, commitInterval)));
     }
 
     @Override
     public String toString() {
         return "roundRows=" + limits.roundRows() + " commitBytes=" + limits.commitBytes() + " versioning=" + versioning
-                + " droppedColumns=" + droppedColumns + " truncates=" + truncates + " deletes=" + deletes;
+                + " droppedColumns=" + droppedColumns + " truncates=" + truncates + " deletes=" + deletes
+                + (commitInterval == null ? "" : " staged, commitInterval=" + commitInterval.toSeconds() + "s");
     }
 }

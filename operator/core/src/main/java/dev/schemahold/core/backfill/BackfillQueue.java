@@ -54,11 +54,12 @@ public record BackfillQueue(List<Backfill> all) {
         // A rebuild can be refused, so it stands in front of the other reads and takes the place of none.
         if (nextIs(Backfill.Kind.REBUILD)) {
             Backfill first = all.get(0);
-if (!rebuilds) {
-    return advance(null).plus(added).behind(first);
-}
-// The latest approval counts, and DDL that has run stays so.
-return advance(added.ddlApplied() ? first.withDdlApplied() : first.ddlApplied() ? added.withDdlApplied() : added);
+            if (!rebuilds) {
+                return advance(null).plus(added).behind(first);
+            }
+            // The latest approval counts, and DDL that has run stays so.
+            return advance(
+                    added.ddlApplied() ? first.withDdlApplied() : first.ddlApplied() ? added.withDdlApplied() : added);
         }
         return rebuilds ? behind(added) : merged(added);
     }

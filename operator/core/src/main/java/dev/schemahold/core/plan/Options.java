@@ -89,6 +89,10 @@ public final class Options {
                         ? null
                         : "Rows that cannot be matched lose their values in " + change.to() + ", now and later";
             case ROWS_MISSING -> "Removes every row that the source does not have";
+            case TABLE_DIVERGED ->
+                in.accepted().established()
+                        ? "Writes again the changes that the state has queued, and then reads the table. Values that only the destination has may go with that"
+                        : null;
             case COLUMN_ADDED ->
                 in.facts().filled().contains(change.column())
                         ? "Replaces the values that the destination has in " + change.column()

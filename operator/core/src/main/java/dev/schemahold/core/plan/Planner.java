@@ -186,10 +186,10 @@ public final class Planner {
             builder.tableReasons.add("the stream needs a key: name one in its key field");
         }
         if (builder.onlyResync != null && !in.settings().reads()) {
-    builder.tableReasons.add(builder.onlyResync
-        + ": set the stream's key or excludeColumns so that the table can stay as it is, or drop or rename it in the destination and have "
-        + (in.settings().movesRows() ? "the rows sent again" : "it created again"));
-}
+            builder.tableReasons.add(builder.onlyResync
+                    + ": set the stream's key or excludeColumns so that the table can stay as it is, or drop or rename it in the destination and have "
+                    + (in.settings().movesRows() ? "the rows sent again" : "it created again"));
+        }
         boolean eitherWay = !Collections.disjoint(kinds, EITHER_WAY);
         List<Action> actions = new ArrayList<>();
         if (builder.onlyResync == null && !unusable) {

@@ -77,6 +77,10 @@ public final class WriteConflicts {
             case KEY_NOT_UNIQUE ->
                 applies ? "Reads the rows again, and goes on if each now has a key of its own." : null;
             case ROWS_UNMATCHED -> applies ? "Writes the rows, and asks no more for these columns." : null;
+            case TABLE_DIVERGED ->
+                applies
+                        ? "Takes the table over with the columns that it has, and reads the source's rows into it."
+                        : null;
             case ROW_MOVED ->
                 applies
                         ? "Takes this and every later such delete and insert for one row, which keeps those values."

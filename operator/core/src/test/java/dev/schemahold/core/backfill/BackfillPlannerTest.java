@@ -111,8 +111,9 @@ class BackfillPlannerTest {
         assertThat(after(LOG, new RebuildAsked(null, true), rebuild).all())
                 .singleElement()
                 .isEqualTo(Backfill.rebuild(rebuild.approved()).withDdlApplied());
-assertThat(after(LOG, new RebuildAsked(null, false), new RebuildAsked(rebuild.approved(), true)).all())
-.containsExactly(Backfill.rebuild(null).withDdlApplied());
+        assertThat(after(LOG, new RebuildAsked(null, false), new RebuildAsked(rebuild.approved(), true))
+                        .all())
+                .containsExactly(Backfill.rebuild(null).withDdlApplied());
     }
 
     @Test
@@ -210,7 +211,8 @@ assertThat(after(LOG, new RebuildAsked(null, false), new RebuildAsked(rebuild.ap
         Problem lasting = new Problem(Reason.STATEMENT_FAILED, "no");
 
         assertThat(LOG.givesUp(Backfill.rebuild(null), lasting, true)).isTrue();
-        assertThat(LOG.givesUp(Backfill.rebuild(null).withDdlApplied(), lasting, false)).isTrue();
+        assertThat(LOG.givesUp(Backfill.rebuild(null).withDdlApplied(), lasting, false))
+                .isTrue();
         assertThat(LOG.givesUp(Backfill.rebuild(null), new Problem(Reason.LOCK_TIMEOUT, "later"), true))
                 .isFalse();
         assertThat(LOG.givesUp(Backfill.of(Kind.RELOAD), lasting, true)).isFalse();

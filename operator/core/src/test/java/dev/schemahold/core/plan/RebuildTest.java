@@ -39,15 +39,17 @@ class RebuildTest {
     }
 
     @Test
-void aFullTableThatCannotBeResyncedSaysWhatElseToDo() {
-    Scene scene = Scene.created("mode=schemaOnly");
-    IntStream.rangeClosed(4, FakeDialect.MOST_COLUMNS).forEach(i -> scene.then("add c" + i + " int; plan"));
+    void aFullTableThatCannotBeResyncedSaysWhatElseToDo() {
+        Scene scene = Scene.created("mode=schemaOnly");
+        IntStream.rangeClosed(4, FakeDialect.MOST_COLUMNS)
+                .forEach(i -> scene.then("add c int; plan; drop c; plan; apply"));
 
-    assertThat(scene.then("policy=block; add x int; plan").findings().get(0).message()).contains("excludeColumns", "have it created again");
-    assertThat(scene.then("exclude=x; plan").findings()).isEmpty();
-}
+        assertThat(scene.then("policy=block; add x int; plan").findings().get(0).message())
+                .contains("excludeColumns", "have it created again");
+        assertThat(scene.then("exclude=x; plan").findings()).isEmpty();
+    }
 
-@Test
+    @Test
     void makesTheTableAgainWhenDroppedColumnsHaveUsedItUp() {
         Scene scene = Scene.created("droppedColumns=drop");
         IntStream.rangeClosed(4, FakeDialect.MOST_COLUMNS)

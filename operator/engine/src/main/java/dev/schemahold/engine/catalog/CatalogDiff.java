@@ -1,17 +1,14 @@
 package dev.schemahold.engine.catalog;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.plan.AcceptedSchema;
 import dev.schemahold.core.plan.SourceChanges;
-import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
-import dev.schemahold.core.settings.HiddenNames;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.state.Capture;
@@ -232,16 +229,20 @@ public final class CatalogDiff {
 
     /**
      * Why tables must stand still, by the engine's id. It takes their accepted schemas by the same. */
-public Map<String, Problem> stalls(Map<String, AcceptedSchema> acceptedSchemas) {
-    List<TrackedTable> tables = updates.stream().map(TableUpdate::tracked).filter(tracked -> !tracked.detached()).toList();
-    Map<String, Problem> stalls = new HashMap<>(UnknownNames.stalls(settings, tables, acceptedSchemas));
-    for (TrackedTable tracked : tables) {
-        Optional.ofNullable(catalog.problems().get(tracked.stream())).ifPresent(problem -> stalls.put(tracked.id(), problem));
+    public Map<String, Problem> stalls(Map<String, AcceptedSchema> acceptedSchemas) {
+        List<TrackedTable> tables = updates.stream()
+                .map(TableUpdate::tracked)
+                .filter(tracked -> !tracked.detached())
+                .toList();
+        Map<String, Problem> stalls = new HashMap<>(UnknownNames.stalls(settings, tables, acceptedSchemas));
+        for (TrackedTable tracked : tables) {
+            Optional.ofNullable(catalog.problems().get(tracked.stream()))
+                    .ifPresent(problem -> stalls.put(tracked.id(), problem));
+        }
+        return stalls;
     }
-    return stalls;
-}
 
-/** The streams that take no table, apart from those whose tables may yet be pushed in. */
+    /** The streams that take no table, apart from those whose tables may yet be pushed in. */
     public List<StreamSettings> unmatched() {
         return unmatched;
     }

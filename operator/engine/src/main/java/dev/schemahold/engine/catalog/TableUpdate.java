@@ -1,10 +1,9 @@
 package dev.schemahold.engine.catalog;
 
-import dev.schemahold.core.settings.StreamSettings;
-
 import static java.util.stream.Collectors.toMap;
 
 import dev.schemahold.core.plan.SourceChanges;
+import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.state.TrackedTable;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +41,12 @@ public record TableUpdate(TrackedTable tracked, @Nullable SourceChanges sourceCh
     }
 
     /** The table in the shape that is known, under its stream's settings as they are now. */
-public static TableUpdate under(TrackedTable tracked, StreamSettings stream) {
-    return of(tracked, tracked.withShape(tracked.shape(), stream), SourceChanges.NONE).rereadingUnhidden(tracked);
-}
+    public static TableUpdate under(TrackedTable tracked, StreamSettings stream) {
+        return of(tracked, tracked.withShape(tracked.shape(), stream), SourceChanges.NONE)
+                .rereadingUnhidden(tracked);
+    }
 
-private static Map<Integer, String> policies(TrackedTable table) {
+    private static Map<Integer, String> policies(TrackedTable table) {
         return IntStream.range(0, table.columnPolicies().size())
                 .boxed()
                 .collect(toMap(i -> table.shape().columns().get(i).id(), table.columnPolicies()::get));

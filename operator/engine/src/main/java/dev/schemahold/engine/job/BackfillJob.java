@@ -41,8 +41,10 @@ final class BackfillJob {
     private final Backfill read;
 
     private final int roundRows;
+    private final LastPoll lastPoll;
 
-    BackfillJob(TableTransaction tx, Source source, Backfill read, int roundRows) {
+    BackfillJob(TableTransaction tx, Source source, Backfill read, int roundRows, LastPoll lastPoll) {
+        this.lastPoll = lastPoll;
         this.tx = tx;
         this.source = source;
         this.read = read;
@@ -177,6 +179,12 @@ final class BackfillJob {
             return null;
         }
         requireIdentity(identity, layout, snapshot, rows);
+        boolean polls = tx.state().backfills().isEmpty();
+        if (polls
+                && tx.term().staged()
+                && lastPoll.repeats(tx.state(), snapshot, Selection.of(reader.columns(), rows))) {
+            return null;
+        }
         boolean ownKey = identity.isSourceKey();
         boolean inRounds = ownKey && (kind == Backfill.Kind.FIRST || kind == Backfill.Kind.MERGE || read.patches());
         Selection selection = inRounds

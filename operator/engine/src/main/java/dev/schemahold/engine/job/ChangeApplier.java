@@ -1,8 +1,5 @@
 package dev.schemahold.engine.job;
 
-import dev.schemahold.spi.source.ChangeEvent;
-import dev.schemahold.core.plan.RowLayout;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.backfill.Backfill;
@@ -20,6 +17,7 @@ import dev.schemahold.engine.write.KeyedWriter;
 import dev.schemahold.engine.write.Keys;
 import dev.schemahold.engine.write.RowIdentity;
 import dev.schemahold.engine.write.TableWriter;
+import dev.schemahold.spi.source.ChangeEvent;
 import dev.schemahold.spi.source.RowChange;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -83,16 +81,19 @@ public final class ChangeApplier {
             return;
         }
         int[] unlogged = unloggedCells();
-        if (unlogged.length > 0 && tx.identity(tx.table().layout()) instanceof RowIdentity.WholeRow) {
+        boolean lacksCells = tx.table().layout().keySize() == 0 && (unlogged.length > 0 || lacksStored(cells));
+        if (lacksCells
+                && tx.stream().source().rereadable()
+                && !tx.table().tracked().gone()) {
             // Without those cells a row cannot even be found.
             tx.backfill(BackfillCause.RowsIncomplete.ANY);
             return;
         }
         TableWriter writer = tx.writer(tx.table().layout());
-if (mayMismatch(changes, cells)) {
-    requireNoOwnValues(writer);
-}
-if (tx.stream().source().logged()) {
+        if (lacksCells && changes.stream().anyMatch(change -> change.operation() != ChangeEvent.Operation.INSERT)) {
+            requireNoOwnValues(writer);
+        }
+        if (tx.stream().source().logged()) {
             new PartitionMoves(tx, writer)
                     .deliver(changes, txIds, run -> apply(writer, run, txIds.get(txIds.size() - 1)));
         } else {
@@ -104,23 +105,23 @@ if (tx.stream().source().logged()) {
         }
     }
 
-    /** Whether rows with no key must be found by only some of their cells, as the others were stored under another mask. */
-private boolean mayMismatch(List<RowChange> changes, int[] cells) {
-    RowLayout layout = tx.table().layout();
-    return layout.keySize() == 0
-        && IntStream.range(0, cells.length).anyMatch(i -> cells[i] < 0 && layout.cells().get(i).sourceId() != 0)
-        && changes.stream().anyMatch(change -> change.operation() != ChangeEvent.Operation.INSERT);
-}
-
-/** For changes under which a row may not keep what it has in columns that the source cannot fill again. */
-private void requireNoOwnValues(TableWriter writer) {
-    List<Column> own = tx.ownColumns(writer);
-    if (!own.isEmpty() && writer.hasValuesIn(own)) {
-        throw WriteConflict.of(BackfillPlanner.unmatched(own.stream().map(Column::name).toList()));
+    /** Whether a column that the source sends was stored under another mask or exclusion than today's. */
+    private boolean lacksStored(int[] cells) {
+        List<CellMapping> mappings = tx.table().layout().cells();
+        return IntStream.range(0, cells.length)
+                .anyMatch(i -> cells[i] < 0 && mappings.get(i).sourceId() != 0);
     }
-}
 
-/** The cells of the delivered columns that the source's log does not carry. */
+    /** For changes under which a row may not keep what it has in columns that the source cannot fill again. */
+    private void requireNoOwnValues(TableWriter writer) {
+        List<Column> own = tx.ownColumns(writer);
+        if (!own.isEmpty() && writer.hasValuesIn(own)) {
+            throw WriteConflict.of(
+                    BackfillPlanner.unmatched(own.stream().map(Column::name).toList()));
+        }
+    }
+
+    /** The cells of the delivered columns that the source's log does not carry. */
     private int[] unloggedCells() {
         Set<Integer> ids = tx.state().incoming().shape().columns().stream()
                 .filter(column -> !column.logged())
@@ -148,11 +149,12 @@ private void requireNoOwnValues(TableWriter writer) {
             writer.apply(changes);
             return;
         }
-        Collisions collisions = ((KeyedWriter) writer).collisions(changes, tx.state().backfills().keys(), otherKeys());
-if (collisions.mixesRows()) {
-    requireNoOwnValues(writer);
-}
-writer.apply(collisions.harmless());
+        Collisions collisions = ((KeyedWriter) writer)
+                .collisions(changes, tx.state().backfills().keys(), otherKeys());
+        if (collisions.mixesRows()) {
+            requireNoOwnValues(writer);
+        }
+        writer.apply(collisions.harmless());
         if (collisions.any()) {
             tx.apply(new TableEvent.SnapshotMoved(tx.state().snapshot().withCollision(txId)));
         }
@@ -163,14 +165,16 @@ writer.apply(collisions.harmless());
     }
 
     private Collisions.OtherKeys otherKeys() {
-    if (tx.state().snapshot().lastCollision() != null) {
-        return Collisions.OtherKeys.SHARED_LATELY;
+        if (tx.state().snapshot().lastCollision() != null) {
+            return Collisions.OtherKeys.SHARED_LATELY;
+        }
+        return tx.term().settings().source().initialLoad()
+                        || tx.table().tracked().discoveredLater()
+                ? Collisions.OtherKeys.UNIQUE
+                : Collisions.OtherKeys.NEVER_LOADED;
     }
-    return tx.term().settings().source().initialLoad() || tx.table().tracked().discoveredLater()
-        ? Collisions.OtherKeys.UNIQUE : Collisions.OtherKeys.NEVER_LOADED;
-}
 
-private void readAgain(Set<List<String>> keys) {
+    private void readAgain(Set<List<String>> keys) {
         if (!keys.isEmpty()) {
             tx.backfill(new BackfillCause.RowsIncomplete(keys));
         }

@@ -6,14 +6,46 @@ import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.WriteConflicts;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.engine.lease.FlowTransaction;
+import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.staged.StagedCommit;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a staged table whose marker is not the one that the state store has, so that the two cannot both be right. */
-final class Markers {
-
+public final class Markers {
     private Markers() {}
+
+    /** Those of these tables that are such, by one query of the sink. No job may be running on them. */
+    public static List<Table> outOfStep(LeaseTerm term, List<Table> tables) {
+        Map<Table, TableName> names = new IdentityHashMap<>();
+        tables.forEach(table ->
+                Optional.ofNullable(table.state().accepted().table()).ifPresent(name -> names.put(table, name)));
+        if (names.isEmpty()) {
+            return List.of();
+        }
+        try (FlowTransaction tx = new FlowTransaction(term)) {
+            Map<TableName, String> found = term.sinkRecords().markers(tx.readingSink(), Set.copyOf(names.values()));
+            return tables.stream()
+                    .filter(table -> names.containsKey(table)
+                            && !found.getOrDefault(names.get(table), "")
+                                    .equals(StagedCommit.marker(tx.reading(), table.id())))
+                    .toList();
+        }
+    }
+
+    /** Whether the table was found to be one, and nothing has been decided since. */
+    static boolean diverged(TableState state) {
+        return state.incoming().sourceChanges().conflicts().stream()
+                .anyMatch(change -> change.kind() == Change.Kind.TABLE_DIVERGED);
+    }
 
     /** Has such a table held, and takes its marker over for whatever a person then decides. Says whether it was one. */
     static boolean adopt(TableTransaction tx) {
@@ -23,6 +55,8 @@ final class Markers {
             return false;
         }
         StagedCommit.saveMarker(tx.flow().writing(), tx.table().id(), found);
+        // The table's shape no longer tells whether any DDL that was recorded has run.
+        tx.hasIntent();
         tx.apply(new TableEvent.WriteConflicted(WriteConflicts.diverged(name)));
         return true;
     }

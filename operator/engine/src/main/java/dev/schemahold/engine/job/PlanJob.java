@@ -13,7 +13,6 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.engine.state.SchemaEvent;
 import dev.schemahold.engine.state.StoredFlow;
-import dev.schemahold.engine.state.TableOwners;
 import dev.schemahold.engine.table.Observation;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.PlanInputs;
@@ -116,7 +115,7 @@ final class PlanJob {
                 (tracked, name) -> {
                     // One that is established was confirmed as it recovered.
                     if (!table.state().accepted().established()) {
-                        TableOwners.check(tx.flow().reading(), tracked.id(), name);
+                        tx.term().owners().check(tx.flow().reading(), tracked.id(), name);
                     }
                 },
                 tx.term().sameDatabase());

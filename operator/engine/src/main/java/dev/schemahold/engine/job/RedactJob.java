@@ -51,6 +51,7 @@ final class RedactJob {
 
     private SchemaEvent incoming;
     private long growth;
+    private boolean replaced;
 
     private RedactJob(TableTransaction tx) {
         this.tx = tx;
@@ -66,12 +67,15 @@ final class RedactJob {
     static void run(TableTransaction tx) {
         RedactJob job = new RedactJob(tx);
         String masks = masks(tx.table());
-        Set<Integer> purged = masks == null ? Set.of() : job.held();
         if (masks != null) {
             job.queued();
             job.waiting();
         }
-        tx.apply(new TableEvent.Redacted(masks, job.incoming, job.growth, purged));
+        // Dropping held values may take a batch into a staged sink, and one that is given up does not undo the spool.
+        boolean spoolFirst =
+                job.replaced && tx.term().staged() && !tx.parkedValues().isEmpty();
+        Set<Integer> purged = masks == null || spoolFirst ? Set.of() : job.held();
+        tx.apply(new TableEvent.Redacted(spoolFirst ? tx.state().redacted() : masks, job.incoming, job.growth, purged));
     }
 
     /** Differs whenever there may be more to do. */
@@ -127,7 +131,8 @@ final class RedactJob {
                 .purgeSinkOnly(accepted.mappings().stream()
                         .filter(mapping -> columns.contains(mapping.id())
                                 && (mapping.status() == ColumnMapping.Status.EXCLUDED
-                                        || mapping.seen().masked() || isHidden(tx, mapping)))
+                                        || mapping.seen().masked()
+                                        || isHidden(tx, mapping)))
                         .flatMap(mapping -> mapping.columns().stream())
                         .toList());
         if (accepted.key().isEmpty()) {
@@ -136,15 +141,23 @@ final class RedactJob {
     }
 
     /** Behind a table hold, the accepted schema has yet to hear of a mask or an exclusion. */
-private static boolean isHidden(TableTransaction tx, ColumnMapping mapping) {
-    return ColumnPolicy.declared(
-        tx.stream(),
-        tx.state().incoming().shape().column(mapping.sourceId())
-            .orElseGet(() -> new SourceColumn(mapping.sourceId(), mapping.seen().name(), mapping.seen().type(), true)),
-        tx.table().tracked().nameHistory()).hides();
-}
+    private static boolean isHidden(TableTransaction tx, ColumnMapping mapping) {
+        return ColumnPolicy.declared(
+                        tx.stream(),
+                        tx.state()
+                                .incoming()
+                                .shape()
+                                .column(mapping.sourceId())
+                                .orElseGet(() -> new SourceColumn(
+                                        mapping.sourceId(),
+                                        mapping.seen().name(),
+                                        mapping.seen().type(),
+                                        true)),
+                        tx.table().tracked().nameHistory())
+                .hides();
+    }
 
-private void queued() {
+    private void queued() {
         if (tx.table().tracked().spooled().changes() == tx.state().drained().changes()) {
             return;
         }
@@ -157,6 +170,7 @@ private void queued() {
             for (Spool.Item item : tx.queued(at)) {
                 SpoolEntry entry = redact(item.entry());
                 if (needed.stream().anyMatch(ColumnPolicy::hides)) {
+                    replaced = true;
                     growth += Spool.of(tx.flow().writing(), tx.table().tracked().id())
                                     .replace(item, entry)
                             - item.end().minus(at).bytes();

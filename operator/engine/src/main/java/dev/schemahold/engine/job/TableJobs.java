@@ -10,7 +10,6 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
-import dev.schemahold.engine.state.TableOwners;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEffect;
@@ -80,16 +79,19 @@ public record TableJobs(LeaseTerm term, Table table) {
     public Table retire(Map<String, List<Request>> requests) {
         return run(tx -> {
             TableName name = tx.state().accepted().table();
-            if (name != null && TableOwners.owns(tx.flow().reading(), table.id(), name)) {
-                TableOwners.claim(tx.flow().writing(), table.id(), null);
+            if (name != null && term.owners().owns(tx.flow().reading(), table.id(), name)) {
+                term.owners().claim(tx.flow().writing(), table.id(), null);
             }
-            Markers.adopt(tx);
             tx.apply(new TableEvent.StreamRemoved());
             new ReleaseJob(tx, requests).runDiscards();
             tx.apply(new TableEvent.StreamRemoved());
             if (tx.table().holdsNothing()) {
                 tx.perform(new TableEffect.ClearHeld());
                 DrainJob.skip(tx);
+            }
+            // This runs at every schema check, and the sink need be asked only when there may be something to tell it.
+            if (!tx.unchanged()) {
+                Markers.adopt(tx);
             }
         });
     }
@@ -145,12 +147,12 @@ public record TableJobs(LeaseTerm term, Table table) {
     }
 
     /** Runs one round of a backfill. Gives null when the source's table has changed, which the flow must see first. */
-    public @Nullable Table backfill(Source source, Backfill backfill, int roundRows) {
+    public @Nullable Table backfill(Source source, Backfill backfill, int roundRows, LastPoll lastPoll) {
         boolean rebuilds = backfill.kind() == Backfill.Kind.REBUILD;
         try (FlowTransaction flow = new FlowTransaction(term)) {
             TableTransaction tx = new TableTransaction(flow, table);
             boolean recovered = rebuilds && recover(tx);
-            return recovered || new BackfillJob(tx, source, backfill, roundRows).run() ? tx.commit() : null;
+            return recovered || new BackfillJob(tx, source, backfill, roundRows, lastPoll).run() ? tx.commit() : null;
         } catch (Failure failure) {
             if (rebuilds) {
                 throw failure;

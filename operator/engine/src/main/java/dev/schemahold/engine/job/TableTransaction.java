@@ -1,9 +1,8 @@
 package dev.schemahold.engine.job;
 
-import static java.util.stream.Collectors.toSet;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.backfill.BackfillCause;
 import dev.schemahold.core.hold.HistoryEntry;
@@ -24,7 +23,6 @@ import dev.schemahold.engine.staged.UndoLog;
 import dev.schemahold.engine.state.ParkedTally;
 import dev.schemahold.engine.state.PendingBatch;
 import dev.schemahold.engine.state.SpoolOffset;
-import dev.schemahold.engine.state.TableOwners;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.state.TableWrite;
 import dev.schemahold.engine.state.Tokens;
@@ -45,7 +43,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,14 +113,15 @@ public final class TableTransaction {
             flow.writing();
             parkedValues.clear();
         } else if (effect instanceof TableEffect.ClearRereadable) {
-    flow.writing();
-    AcceptedSchema accepted = table.state().accepted();
-    if (accepted.key().isEmpty()) {
-        parkedValues.clear();
-    } else {
-        parkedValues.keepOnlyWithdrawn(accepted.mappings().stream().map(ColumnMapping::id).collect(toSet()));
-    }
-} else if (effect instanceof TableEffect.PurgeHeld purge) {
+            flow.writing();
+            AcceptedSchema accepted = table.state().accepted();
+            if (accepted.key().isEmpty()) {
+                parkedValues.clear();
+            } else {
+                parkedValues.keepOnlyWithdrawn(
+                        accepted.mappings().stream().map(ColumnMapping::id).collect(toSet()));
+            }
+        } else if (effect instanceof TableEffect.PurgeHeld purge) {
             RedactJob.purgeHeld(this, purge.columns());
         } else if (effect instanceof TableEffect.DiscardHeld discard) {
             RestoreJob.discard(this, discard.columns());
@@ -249,6 +247,9 @@ public final class TableTransaction {
     }
 
     private void store(TableWrite write) {
+        if (undoLog != null) {
+            undoLog.forget();
+        }
         if (hasIntent || !unchanged()) {
             flow.write(write);
         }
@@ -257,8 +258,8 @@ public final class TableTransaction {
     /** Makes the accepted schema's table the stream's own, and fails when another has it. */
     void claim() {
         TableName name = table.state().accepted().table();
-        if (name == null || !TableOwners.check(flow.reading(), table.id(), name)) {
-            TableOwners.claim(flow.writing(), table.id(), name);
+        if (name == null || !term().owners().check(flow.reading(), table.id(), name)) {
+            term().owners().claim(flow.writing(), table.id(), name);
         }
     }
 
@@ -275,15 +276,27 @@ public final class TableTransaction {
         if (!parkedValues.isEmpty() && (renamed || was.parked().entries() == 0)) {
             flow.writing().tx().saveColumnNames(columnNames(state));
         }
-        if (term().staged() && ((renamed && !parkedValues.isEmpty()) || (undoLog != null && !undoLog.isEmpty()))) {
-            Set<String> rows = renamed || undoLog == null ? null : undoLog.changedRows();
+        // A table that has diverged may be another flow's, whose marker a write would move.
+        if (term().staged() && !Markers.diverged(state)) {
+            listHeldCells(was, state, renamed);
+        }
+    }
+
+    private void listHeldCells(TableState was, TableState state, boolean renamed) {
+        TableName name = state.accepted().table();
+        boolean retaken = Markers.diverged(was) && name != null;
+        if (retaken) {
+            term().sinkRecords().forgetHeldCells(flow.writingSink(), requireNonNull(name));
+        }
+        boolean all = retaken || renamed;
+        if ((all && !parkedValues.isEmpty()) || (undoLog != null && !undoLog.isEmpty())) {
             term().sinkRecords()
                     .listHeldCells(
                             flow.writingSink(),
                             table.id(),
                             columnNames(state),
                             heldValues(),
-                            rows,
+                            all || undoLog == null ? null : undoLog.changedRows(),
                             parkedValues.batchSize());
         }
     }

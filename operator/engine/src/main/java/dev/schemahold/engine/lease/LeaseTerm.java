@@ -9,6 +9,7 @@ import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.connect.Resources;
 import dev.schemahold.engine.staged.SinkRecords;
 import dev.schemahold.engine.state.FlowRecords;
+import dev.schemahold.engine.state.TableOwners;
 import dev.schemahold.spi.Unexpected;
 import dev.schemahold.spi.sink.Sink;
 import dev.schemahold.spi.sink.SinkTransaction;
@@ -35,6 +36,7 @@ public final class LeaseTerm {
     private final Sink sink;
     private final SinkRecords sinkRecords;
     private final StateStore store;
+    private final TableOwners owners;
     private final String flow;
     private final long epoch;
     private final AtomicLong rows;
@@ -52,6 +54,7 @@ public final class LeaseTerm {
             @Nullable Source source,
             Sink sink,
             StateStore store,
+            TableOwners owners,
             AtomicLong rows) {
         this.settings = settings;
         this.resources = resources;
@@ -60,6 +63,7 @@ public final class LeaseTerm {
         this.sink = sink;
         sinkRecords = new SinkRecords(dialect);
         this.store = store;
+        this.owners = owners;
         flow = FlowRecords.flowName(settings);
         this.rows = rows;
         try (StateTransaction tx = store.begin(flow, settings.destination().lockTimeout())) {
@@ -99,6 +103,10 @@ public final class LeaseTerm {
         return settings.destination().staging() != null;
     }
 
+    public TableOwners owners() {
+        return owners;
+    }
+
     public SinkRecords sinkRecords() {
         return sinkRecords;
     }
@@ -106,7 +114,7 @@ public final class LeaseTerm {
     /** Only for a staged sink. */
     public SinkTransaction beginSink() {
         requireAlive();
-        return sink.begin(null, settings.destination().lockTimeout());
+        return sink.begin(flow, settings.destination().lockTimeout());
     }
 
     public String flow() {

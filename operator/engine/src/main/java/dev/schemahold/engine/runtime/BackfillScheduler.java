@@ -7,6 +7,7 @@ import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.backfill.BackfillQueue;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.engine.ingest.LogCapture;
+import dev.schemahold.engine.job.LastPoll;
 import dev.schemahold.engine.job.TableJobs;
 import dev.schemahold.engine.lease.StateCache;
 import dev.schemahold.engine.retry.Backoff;
@@ -45,6 +46,7 @@ final class BackfillScheduler {
     /** When one table may be read. */
     private final class Timing {
         private final Backoff retry = new Backoff(cache.term().scheduler());
+        private final LastPoll lastPoll = new LastPoll();
         private Demand poll = Demand.NONE;
 
         /** What the round that is under way is serving. */
@@ -194,6 +196,9 @@ final class BackfillScheduler {
             timing.serving = timing.poll;
             timing.poll = Demand.NONE;
         }
+        if (timing.serving == Demand.AWAITED) {
+            timing.lastPoll.forget();
+        }
         cache.apply(table.id(), new TableEvent.BackfillStarted());
         running++;
         TableJobs jobs = new TableJobs(cache.term(), table);
@@ -205,7 +210,8 @@ final class BackfillScheduler {
                         jobs.backfill(
                                 source,
                                 backfill,
-                                cache.term().resources().limits().roundRows()),
+                                cache.term().resources().limits().roundRows(),
+                                timing.lastPoll),
                         null));
             } catch (RuntimeException | VirtualMachineError | LinkageError e) {
                 ended.add(new Round(table.id(), backfill, null, Unexpected.problem(e)));
@@ -223,6 +229,7 @@ final class BackfillScheduler {
                     ? cache.apply(round.table(), new TableEvent.RolledBack())
                     : cache.committed(round.result());
             Timing timing = timing(table);
+            timing.lastPoll.roundEnded(round.result());
             timing.demand(round.result() == null ? timing.serving : Demand.NONE);
             timing.serving = Demand.NONE;
             if (round.result() != null) {
@@ -276,10 +283,14 @@ final class BackfillScheduler {
                                 table.tracked().gone(),
                                 replaces || table.state().accepted().established())
                         .ifPresent(why -> abandon(table, why));
-            } else if (table.held() || table.backfillPlanner().next(pending,
-                            timing.poll != Demand.NONE && !table.tracked().gone(),
-                            false)
-                    .isEmpty()) {
+            } else if (table.held()
+                    || table.backfillPlanner()
+                            .next(
+                                    pending,
+                                    timing.poll != Demand.NONE
+                                            && !table.tracked().gone(),
+                                    false)
+                            .isEmpty()) {
                 timing.retry.succeed();
             }
         }

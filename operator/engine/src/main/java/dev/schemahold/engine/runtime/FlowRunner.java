@@ -206,8 +206,10 @@ final class FlowRunner {
                 source == null ? null : source.client().source(),
                 client.sink(),
                 client.store(),
+                client.owners(),
                 rows);
         if (term.staged()) {
+            client.sink().endTransactions(client.flow());
             term.sinkRecords().prepare(client.sink(), now.destination().lockTimeout());
             StagedCommit.recover(term);
         }
@@ -234,13 +236,13 @@ final class FlowRunner {
             for (SyncWaiter waiter : List.copyOf(requested)) {
                 if (syncRequest.done() && syncRequest.id().equals(waiter.syncRequest)) {
                     // The removal may take effect and still fail, and the answer would then be gone.
-requested.remove(waiter);
-waiter.problem = syncRequest.problem();
-try {
-    client.write(records -> records.remove(syncRequest));
-} finally {
-    waiter.answer(view.report());
-}
+                    requested.remove(waiter);
+                    waiter.problem = syncRequest.problem();
+                    try {
+                        client.write(records -> records.remove(syncRequest));
+                    } finally {
+                        waiter.answer(view.report());
+                    }
                 }
             }
         }

@@ -1,9 +1,5 @@
 package dev.schemahold.engine.runtime;
 
-import dev.schemahold.engine.state.StoredFlow;
-import dev.schemahold.engine.catalog.TableUpdate;
-import dev.schemahold.engine.catalog.UnknownNames;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.Problem;
@@ -15,12 +11,16 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.engine.catalog.Catalog;
 import dev.schemahold.engine.catalog.CatalogDiff;
+import dev.schemahold.engine.catalog.TableUpdate;
+import dev.schemahold.engine.catalog.UnknownNames;
 import dev.schemahold.engine.ingest.LogCapture;
 import dev.schemahold.engine.ingest.SourceFailure;
+import dev.schemahold.engine.job.Markers;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.lease.StateCache;
 import dev.schemahold.engine.retry.Backoff;
 import dev.schemahold.engine.state.Capture;
+import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.StoredStatus;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.state.TrackedTable;
@@ -91,32 +91,35 @@ final class SchemaChecker {
      */
     boolean run(boolean routine) {
         inspect(routine);
-boolean answered = askSource();
-if (diff == null) {
-    followSettings();
-}
-return answered;
-}
+        boolean answered = askSource();
+        if (diff == null) {
+            followSettings();
+        }
+        return answered;
+    }
 
-/** Tables deliver what is queued while the catalog cannot be read, so masks and exclusions must hold without it. */
-private void followSettings() {
-    cache.write(cache.tables().stream()
-        .filter(table -> table.stream() != null)
-        .map(table -> TableUpdate.under(table.tracked(), requireNonNull(table.stream()))).toList(), cache.capture());
-    StoredFlow stored = cache.stored(StoredStatus.NONE);
-    stall(UnknownNames.stalls(cache.term().settings().source(), stored.tracked(), stored.acceptedSchemas()));
-}
+    /** Tables deliver what is queued while the catalog cannot be read, so masks and exclusions must hold without it. */
+    private void followSettings() {
+        cache.write(
+                cache.tables().stream()
+                        .filter(table -> table.stream() != null)
+                        .map(table -> TableUpdate.under(table.tracked(), requireNonNull(table.stream())))
+                        .toList(),
+                cache.capture());
+        StoredFlow stored = cache.stored(StoredStatus.NONE);
+        stall(UnknownNames.stalls(cache.term().settings().source(), stored.tracked(), stored.acceptedSchemas()));
+    }
 
-private void stall(Map<String, Problem> stalls) {
-    for (Table table : cache.tables()) {
-        if (!Objects.equals(stalls.get(table.id()), table.stall())) {
-            cache.apply(table.id(), new TableEvent.Stalled(stalls.get(table.id())));
+    private void stall(Map<String, Problem> stalls) {
+        for (Table table : cache.tables()) {
+            if (!Objects.equals(stalls.get(table.id()), table.stall())) {
+                cache.apply(table.id(), new TableEvent.Stalled(stalls.get(table.id())));
+            }
         }
     }
-}
 
-private boolean askSource() {
-try {
+    private boolean askSource() {
+        try {
             reachable = false;
             String identity = source == null ? null : SourceFailure.guard(source::identity);
             holds.compareServer(identity != null && isOtherServer(identity));
@@ -155,6 +158,15 @@ try {
         }
         Map<TableName, ObservedTable> found =
                 names.isEmpty() ? Map.of() : destination.sink().inspect(Set.copyOf(names.values()));
+        if (!routine && cache.term().staged()) {
+            Markers.outOfStep(
+                            cache.term(),
+                            cache.tables().stream()
+                                    .filter(table -> table.phase() instanceof Phase.Planned
+                                            || table.phase() instanceof Phase.Unplanned)
+                                    .toList())
+                    .forEach(table -> cache.apply(table.id(), new TableEvent.RolledBack()));
+        }
         Instant now = cache.term().now();
         names.forEach((id, name) -> {
             Observation seen = new Observation(name, found.get(name));
@@ -179,9 +191,15 @@ try {
         return true;
     }
 
-    /** Whether a plan could find something that neither catalog shows. A table that is not taken over yet may have been emptied. */
-    private static boolean ages(TableState state, Instant since, Instant now) {
+    /**
+     * Whether a plan could find something that neither catalog shows. A table that is not taken over yet may have been emptied,
+     * which a staged sink is asked only at a sync, as each query may be billed.
+     */
+    private boolean ages(TableState state, Instant since, Instant now) {
         AcceptedSchema accepted = state.accepted();
+        if (!accepted.established() && cache.term().staged()) {
+            return state.holds().stream().anyMatch(hold -> hold.expired(now));
+        }
         return accepted.mappings().stream().anyMatch(mapping -> mapping.missingSince() != null)
                 || state.holds().stream()
                         .anyMatch(hold -> !accepted.established()
@@ -223,7 +241,7 @@ try {
                 new Capture(
                         identity, false, capture.name(), capture.position(), settings.streamNames(), now.excluded()));
         stall(now.stalls(cache.stored(StoredStatus.NONE).acceptedSchemas()));
-diff = now;
+        diff = now;
         return now;
     }
 }

@@ -56,7 +56,9 @@ final class StaleColumns {
         Set<StaleColumn> now = new HashSet<>();
         cache.tables().forEach(table -> collect(table, onSource, now));
         if (!now.equals(before)) {
-            replace(without(before, now), without(now, before));
+            // A staged sink may have been restored from a backup since.
+            Set<StaleColumn> present = cache.term().staged() && stored != null ? read() : before;
+            replace(without(present, now), without(now, present));
         }
         stored = now;
     }

@@ -8,6 +8,7 @@ import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.TableOwners;
 import dev.schemahold.engine.table.SinkView;
+import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.sink.Sink;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.state.StateStore;
@@ -17,11 +18,14 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A flow's state and its destination, for someone who need not have its lease. */
-public record StateClient(FlowSettings settings, Sink sink, StateStore store) {
+public record StateClient(FlowSettings settings, DatabaseClient destination, Sink sink, StateStore store) {
 
     public static StateClient of(FlowSettings settings, DestinationUse use) {
         return new StateClient(
-                settings, use.sink().client().sink(), use.state().client().stateStore());
+                settings,
+                use.sink().client(),
+                use.sink().client().sink(),
+                use.state().client().stateStore());
     }
 
     public String flow() {
@@ -50,16 +54,20 @@ public record StateClient(FlowSettings settings, Sink sink, StateStore store) {
 
     /** The sink as a plan sees it from outside. */
     public SinkView sinkView(boolean isSource) {
-        boolean recorded = hasRecords();
+        TableOwners owners = hasRecords() ? owners() : null;
         return new SinkView(
                 name -> sink.inspect(List.of(name)).get(name),
                 question -> readSink(question::test),
                 (tracked, name) -> {
-                    if (recorded) {
-                        read(records -> TableOwners.check(records, tracked.id(), name));
+                    if (owners != null) {
+                        read(records -> owners.check(records, tracked.id(), name));
                     }
                 },
                 isSource);
+    }
+
+    TableOwners owners() {
+        return TableOwners.of(settings.destination(), destination);
     }
 
     public boolean hasRecords() {

@@ -35,6 +35,8 @@ public final class SinkRecords {
     /** A key that every row's contains. */
     private static final String EVERY_ROW = "{}";
 
+    private static final String STALE = "/stale";
+
     private final Dialect dialect;
     private final Target markers;
     private final Target heldCells;
@@ -77,7 +79,7 @@ public final class SinkRecords {
 
     /** Creates those that are missing. */
     public void prepare(Sink sink, Duration lockTimeout) {
-        synchronized (SinkRecords.class) {
+        synchronized (sink) {
             List<Target> all = List.of(markers, heldCells, staleColumns);
             Set<TableName> present =
                     sink.inspect(all.stream().map(Target::table).toList()).keySet();
@@ -94,11 +96,18 @@ public final class SinkRecords {
 
     /** Empty when the table has none. */
     public String marker(SinkTransaction tx, TableName table) {
-        Query query = Query.where(markers.key().columns(), List.of(Row.of(table.schema(), table.name())));
+        return markers(tx, Set.of(table)).getOrDefault(table, "");
+    }
+
+    /** Of those of the tables that have one. */
+    public Map<TableName, String> markers(SinkTransaction tx, Set<TableName> tables) {
+        Query query = Query.where(
+                markers.key().columns(),
+                tables.stream()
+                        .map(table -> Row.of(table.schema(), table.name()))
+                        .toList());
         return tx.read(markers, query).stream()
-                .map(row -> row.required(2))
-                .findFirst()
-                .orElse("");
+                .collect(toMap(row -> new TableName(row.required(0), row.required(1)), row -> row.required(2)));
     }
 
     /** Moves a marker, and fails unless it was the one expected. Of two transactions that try, only one can commit. */
@@ -156,6 +165,17 @@ public final class SinkRecords {
         }
     }
 
+    /** Removes what any flow has listed of a table's held values, also one whose state is gone. */
+    public void forgetHeldCells(SinkTransaction tx, TableName table) {
+        // After the key and the flow come the table's schema and name.
+        Query query = Query.where(heldCells.columns().subList(4, 6), List.of(Row.of(table.schema(), table.name())));
+        List<Row> ids = tx.read(heldCells.first(1), query).stream()
+                .filter(id -> !id.required(0).endsWith(STALE))
+                .distinct()
+                .toList();
+        tx.delete(heldCells.first(1), ids);
+    }
+
     private Row heldCell(String table, String row, StateTransaction.ColumnName name, String key, boolean wholeRow) {
         return Row.of(
                 table,
@@ -198,7 +218,7 @@ public final class SinkRecords {
     private Stream<Row> heldCells(Set<StateTransaction.StaleColumn> columns) {
         return columns.stream()
                 .filter(stale -> stale.cause().equals("held"))
-                .map(stale -> heldCell(stale.column().table() + "/stale", "all", stale.column(), EVERY_ROW, false));
+                .map(stale -> heldCell(stale.column().table() + STALE, "all", stale.column(), EVERY_ROW, false));
     }
 
     private static Row staleColumn(StateTransaction.StaleColumn stale) {

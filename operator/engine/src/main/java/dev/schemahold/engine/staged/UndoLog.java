@@ -62,6 +62,13 @@ public final class UndoLog implements HeldValueStore {
         });
     }
 
+    /** For changes that are committed with no batch, and so are never taken back. */
+    public void forget() {
+        if (!isEmpty()) {
+            log.clear();
+        }
+    }
+
     public boolean isEmpty() {
         return next == FIRST;
     }

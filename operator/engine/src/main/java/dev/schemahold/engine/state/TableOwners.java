@@ -1,23 +1,40 @@
 package dev.schemahold.engine.state;
 
+import dev.schemahold.core.Digests;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.state.StateStore;
 import dev.schemahold.spi.state.StateTransaction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which stream each destination table belongs to. */
+/** Which stream each table of one sink belongs to. */
 public final class TableOwners {
+    /** Comes before the names of schemas, as several staged sinks may share a state store. */
+    private final String prefix;
 
-    private TableOwners() {}
+    private TableOwners(String prefix) {
+        this.prefix = prefix;
+    }
+
+    /** It asks a staged sink which database it is. */
+    public static TableOwners of(DestinationSettings destination, DatabaseClient sink) {
+        return new TableOwners(
+                destination.staging() == null ? "" : Digests.of(8, List.of(sink.type(), sink.identity())) + "/");
+    }
+
+    private TableName stored(TableName table) {
+        return new TableName(prefix + table.schema(), table.name());
+    }
 
     /** Says whether the table belongs to this stream, and fails when it belongs to another. */
-    public static boolean check(FlowRecords records, String id, TableName table) {
-        StateTransaction.Owner owner = records.tx().owner(table).orElse(null);
+    public boolean check(FlowRecords records, String id, TableName table) {
+        StateTransaction.Owner owner = records.tx().owner(stored(table)).orElse(null);
         if (owner == null || owner.table().equals(id)) {
             return owner != null;
         }
@@ -47,18 +64,18 @@ public final class TableOwners {
                 .orElse(table + " belongs to another stream of this Pipeline. Give one of them another table");
     }
 
-    public static boolean owns(FlowRecords records, String id, TableName table) {
+    public boolean owns(FlowRecords records, String id, TableName table) {
         return records.tx()
-                .owner(table)
+                .owner(stored(table))
                 .filter(owner -> owner.table().equals(id))
                 .isPresent();
     }
 
     /** Makes this the stream's one table, which nobody has; null for none. */
-    public static void claim(FlowRecords records, String id, @Nullable TableName table) {
+    public void claim(FlowRecords records, String id, @Nullable TableName table) {
         records.tx().unclaim(id);
         if (table != null) {
-            records.tx().claim(table, new StateTransaction.Owner(records.flow(), id));
+            records.tx().claim(stored(table), new StateTransaction.Owner(records.flow(), id));
         }
     }
 }

@@ -18,8 +18,8 @@ public sealed interface TableEffect {
 
     record ClearHeld() implements TableEffect {}
 
-/** Removes all that is held, apart from the rows that were taken out of a keyed table with values of its own. */
-record ClearRereadable() implements TableEffect {}
+    /** Removes all that is held, apart from the rows that were taken out of a keyed table with values of its own. */
+    record ClearRereadable() implements TableEffect {}
 
     /** Removes these columns' held values, and every trace of them. */
     record PurgeHeld(Set<Integer> columns) implements TableEffect {}

@@ -39,7 +39,7 @@ public sealed interface TableEvent {
     /** A job's transaction was committed, and left it so. */
     record Committed(Table result) implements OfFlow {}
 
-    /** A job failed or was given up. */
+    /** A job failed or was given up, or the sink's marker is not the one that the last job left. */
     record RolledBack() implements OfFlow {}
 
     /** A commit of many tables' changes failed. Its own next go through its spool, which shows whose fault it was. */

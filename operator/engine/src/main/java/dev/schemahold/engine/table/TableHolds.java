@@ -153,11 +153,11 @@ record TableHolds(HoldLifecycle lifecycle) {
 
     void rebuilt() {
         releasing().forEach(lifecycle::finish);
-reshaped();
-}
+        reshaped();
+    }
 
-/** The table has the shape that a rebuild gave it, so what was found before no longer holds. */
-void reshaped() {
+    /** The table has the shape that a rebuild gave it, so what was found before no longer holds. */
+    void reshaped() {
         where(Hold::undecided).forEach(hold -> lifecycle.supersede(hold, "The table was rebuilt from the source"));
     }
 

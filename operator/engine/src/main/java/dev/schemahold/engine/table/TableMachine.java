@@ -294,18 +294,19 @@ public final class TableMachine {
                     pass.sql());
             return;
         }
-        // A stream that was removed could not recover. Its spool may have been given up since, and its requests refused.
-if (intent.drained().entries() >= drained.entries()) {
-    drained = intent.drained();
-    incoming = pass.incoming();
-}
-for (Hold hold : holds.lifecycle().holds()) {
-    List<Request> requests = intent.decided().get(hold.name());
-    if (hold.undecided() && requests != null) {
-        approved(hold, requests, pass.sql());
-    }
-}
-holds.history().forEach(this::append);
+        // A stream that was removed could not recover. Its spool may have been given up since, and its requests
+        // refused.
+        if (intent.drained().entries() >= drained.entries()) {
+            drained = intent.drained();
+            incoming = pass.incoming();
+        }
+        for (Hold hold : holds.lifecycle().holds()) {
+            List<Request> requests = intent.decided().get(hold.name());
+            if (hold.undecided() && requests != null) {
+                approved(hold, requests, pass.sql());
+            }
+        }
+        holds.history().forEach(this::append);
         logSchemaChange(
                 before, pass.carried(), pass.sql(), pass.before().columns().isEmpty());
         followUp(after, pass.followup(), before);
@@ -370,26 +371,28 @@ holds.history().forEach(this::append);
     }
 
     /**
- * A rebuild whose DDL has run cannot be taken back. While there are rows to read it goes on as a reload, in the shape that it
- * gave the table, and the next plan deals with whatever has changed since.
- */
-private void abandoned(String why) {
-    if (backfills.next().filter(Backfill::ddlApplied).isPresent() && !tracked.gone() && table().source().rereadable()) {
-        skipSpool(SourceChanges.NONE);
-        backfill(BackfillCause.Plain.NOTHING_TO_READ);
-        backfill(new BackfillCause.TablePlanned(Followup.Load.DIVERGED_AND_APPROVED));
-        effects.add(new TableEffect.ClearRereadable());
-        holds.reshaped();
-    } else {
-        if (backfills.nextIs(Backfill.Kind.REBUILD)) {
-            holds.rebuildAbandoned(why);
+     * A rebuild whose DDL has run cannot be taken back. While there are rows to read it goes on as a reload, in the shape that it
+     * gave the table, and the next plan deals with whatever has changed since.
+     */
+    private void abandoned(String why) {
+        if (backfills.next().filter(Backfill::ddlApplied).isPresent()
+                && !tracked.gone()
+                && table().source().rereadable()) {
+            skipSpool(SourceChanges.NONE);
+            backfill(BackfillCause.Plain.NOTHING_TO_READ);
+            backfill(new BackfillCause.TablePlanned(Followup.Load.DIVERGED_AND_APPROVED));
+            effects.add(new TableEffect.ClearRereadable());
+            holds.reshaped();
+        } else {
+            if (backfills.nextIs(Backfill.Kind.REBUILD)) {
+                holds.rebuildAbandoned(why);
+            }
+            backfill(new BackfillCause.Progressed(null));
         }
-        backfill(new BackfillCause.Progressed(null));
+        planAgain(phase.seen());
     }
-    planAgain(phase.seen());
-}
 
-private void writeConflicted(Change change) {
+    private void writeConflicted(Change change) {
         incoming = incoming.with(incoming.sourceChanges().with(change));
         if (change.kind() == Change.Kind.ROWS_MISSING) {
             backfill(BackfillCause.Plain.REMOVAL_HELD);

@@ -26,21 +26,21 @@ public final class Collisions {
     private boolean mixesRows;
     private boolean leftKeyless;
 
-/** What is known of the keys that are not waiting to be read from the source. */
-public enum OtherKeys {
-UNIQUE,
-/** There was no first load, so a row that was never delivered may have any of them. */
-NEVER_LOADED,
-/** Delivered rows may have shared one. A read has found them apart, and the log has yet to pass that read. */
-SHARED_LATELY
-}
+    /** What is known of the keys that are not waiting to be read from the source. */
+    public enum OtherKeys {
+        UNIQUE,
+        /** There was no first load, so a row that was never delivered may have any of them. */
+        NEVER_LOADED,
+        /** Delivered rows may have shared one. A read has found them apart, and the log has yet to pass that read. */
+        SHARED_LATELY
+    }
 
     /**
      * Begins with no changes.
      *
      * @param occupied those of the keys that the changes give to rows which the destination has already
      * @param unread the keys that are still to be read from the source
-     * 
+     *
      */
     Collisions(Keys keys, Set<Row> occupied, List<List<String>> unread, OtherKeys others) {
         this.keys = keys;
@@ -71,9 +71,9 @@ SHARED_LATELY
         }
         if (before != null && after != null && keys.of(before).equals(keys.of(after))) {
             doubt(after);
-if (!contested.contains(keys.of(after))) {
-    harmless.add(change);
-}
+            if (!contested.contains(keys.of(after))) {
+                harmless.add(change);
+            }
             return;
         }
         if (before != null) {
@@ -98,7 +98,7 @@ if (!contested.contains(keys.of(after))) {
     /** Has the row's key read again if another row may have it too, and says whether the sink's row may be that other's. */
     private boolean doubt(Row row) {
         boolean shared = contested.contains(keys.of(row)) || others == OtherKeys.SHARED_LATELY;
-if (shared || others == OtherKeys.NEVER_LOADED) {
+        if (shared || others == OtherKeys.NEVER_LOADED) {
             doubtful.add(keys.text(row));
         }
         return shared;

@@ -355,7 +355,8 @@ public final class KeyedWriter extends TableWriter {
         if (!parkedValues.hasSinkValues()) {
             return super.rebuild();
         }
-        parkedValues.keepOnlyWithdrawn(layout.cells().stream().map(CellMapping::id).collect(Collectors.toSet()));
+        parkedValues.keepOnlyWithdrawn(
+                layout.cells().stream().map(CellMapping::id).collect(Collectors.toSet()));
         Replacement reload = reload(null, List.of());
         return new Replacement(reload::add, () -> {
             reload.finish();

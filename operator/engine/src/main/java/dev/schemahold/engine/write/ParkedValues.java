@@ -193,11 +193,11 @@ public final class ParkedValues {
     }
 
     /** Keeps only the rows that were taken out of the table, with their values in these column mappings. */
-public void keepOnlyWithdrawn(Set<Integer> columns) {
-    replaceAll(row -> row.withdrawn() ? row.undecided(columns) : null);
-}
+    public void keepOnlyWithdrawn(Set<Integer> columns) {
+        replaceAll(row -> row.withdrawn() ? row.undecided(columns) : null);
+    }
 
-/** Removes what withdrawn rows had in these columns of the destination. */
+    /** Removes what withdrawn rows had in these columns of the destination. */
     public void purgeSinkOnly(List<SinkColumn> columns) {
         if (!columns.isEmpty() && hasSinkValues()) {
             replaceAll(row -> row.withSinkOnly(values -> values.without(columns)));

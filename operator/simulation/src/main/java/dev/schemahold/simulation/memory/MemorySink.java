@@ -45,13 +45,21 @@ final class MemorySink implements Sink, Leases {
         return new MemoryTransaction(server, session);
     }
 
+    /** Where DDL rolls back, the markers alone keep a replaced writer out. */
+    @Override
+    public void endTransactions(String lease) {
+        if (!server.dialect().undoesDdl()) {
+            server.endSessions(lease);
+        }
+    }
+
     @Override
     public @Nullable Lease lease(String name) {
         Object proof = new Object();
         if (server.leases().putIfAbsent(name, proof) != null) {
             return null;
         }
-        server.sessions().removeIf(session -> name.equals(session.lease()));
+        server.endSessions(name);
         Lease lease = new Lease() {
             @Override
             public boolean isHeld() {

@@ -32,7 +32,7 @@ final class Session {
     Session(SinkServer server, @Nullable String lease) {
         this.server = server;
         this.lease = lease;
-        server.sessions().add(this);
+        server.begin(this);
     }
 
     @Nullable

@@ -19,6 +19,7 @@ public final class SinkServer {
     private final List<Migration> migrations = new ArrayList<>();
     private Map<TableName, SinkRows> tables = Map.of();
     private long lastId;
+    private long transactions;
 
     /** Makes one whose DDL rolls back and whose columns have ids, like PostgreSQL, or one with neither, like MySQL. */
     public SinkServer(boolean undoesDdl) {
@@ -42,6 +43,27 @@ public final class SinkServer {
     /** Frees every lease without telling its holder, as when the holder has been frozen for too long. */
     public void expireLeases() {
         leases.clear();
+    }
+
+    /** Puts these tables in the place of all that it has, and ends every transaction and lease, as a restore does. */
+    public void restore(Map<TableName, SinkRows> backup) {
+        tables = Collections.unmodifiableMap(new LinkedHashMap<>(backup));
+        sessions.clear();
+        leases.clear();
+    }
+
+    /** How many transactions have been begun. */
+    public long transactions() {
+        return transactions;
+    }
+
+    void begin(Session session) {
+        transactions++;
+        sessions.add(session);
+    }
+
+    void endSessions(String lease) {
+        sessions.removeIf(session -> lease.equals(session.lease()));
     }
 
     /** By name, the holder's proof of each lease. */

@@ -27,4 +27,10 @@ public interface Sink {
      *     names the blocker
      */
     SinkTransaction begin(@Nullable String lease, Duration lockTimeout);
+
+    /**
+     * Ends the transactions that were begun under this lease, in any process. A new writer of a staged sink calls it first. A sink
+     * whose DDL commits by itself must do it, as no marker can stop the DDL of a writer that has been replaced. Any other need not.
+     */
+    default void endTransactions(String lease) {}
 }
