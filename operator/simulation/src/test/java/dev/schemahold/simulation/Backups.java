@@ -62,7 +62,14 @@ final class Backups {
             table.allowed.restored |= behind.contains(table);
             table.allowed.keepsRows |= table.stream.mode == Mode.INCREMENTAL;
         }
-        behind.forEach(table -> table.allowed.sinkOnly.clear());
+        for (Subject table : behind) {
+            table.allowed.sinkOnly.clear();
+            // A column that was renamed in between is no longer known for what it is.
+            table.allowed.lostIds = true;
+            table.allowed.keepsClearValues = true;
+        }
+        world.subjects.forEach(table ->
+                table.fields.values().stream().filter(Field::hidden).forEach(field -> invariants.hiding(table, field)));
         FlowReport report = cluster.sync();
         behind.stream()
                 .filter(table -> !table.stream.removed && !table.stream.suspend && table.exists())

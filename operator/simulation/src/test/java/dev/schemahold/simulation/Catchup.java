@@ -104,9 +104,8 @@ final class Catchup {
         table.fields.values().forEach(field -> field.pinned = field.hidden());
         held.forEach(this::requireHeldForCause);
         require(
-                !world.staged() || view.heldCells(table, true).equals(view.heldCells(table, false)),
-                () -> "the sink's held_cells lists other cells than are held\n    " + view.heldCells(table, true)
-                        + " for " + view.heldCells(table, false));
+                !world.staged() || view.listsHeldCells(table),
+                () -> "the sink's held_cells lists other cells than are held");
         if (table.keyed() || allowed.discardedUntil == 0) {
             requireRows();
             table.columns().forEach(this::requireValues);

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
     private static final String CHOSEN = System.getProperty("simulation.seeds", "");
     private static final int DEFAULT_SEEDS = 100;
-    private static final int MOST_SHRUNK = 2;
+    private static final int MOST_SHRUNK = 4;
 
     private static final Set<String> REACHED = Collections.synchronizedSet(new TreeSet<>());
     private static List<Run> failures;

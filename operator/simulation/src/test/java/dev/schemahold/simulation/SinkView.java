@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Reads what the sink and the state store have committed, as docs/stored-format.md describes it, and without the engine. */
@@ -147,21 +148,27 @@ final class SinkView {
                 .toList();
     }
 
-    /** The held cells of a table, as a staged sink lists them for its readers or as the state store has them. */
-    Set<String> heldCells(Subject subject, boolean listed) {
-        Set<String> columns = state("columns")
+    /** Whether a staged sink tells its readers of each value that is the cause of a hold, and of none that is not held. */
+    boolean listsHeldCells(Subject subject) {
+        Function<Map<String, String>, String> id =
+                cell -> cell.get("table_id") + "/" + cell.get("row_id") + "/" + cell.get("column_id");
+        Set<String> tables = state("columns")
                 .filter(column -> world.subject(column.get("table_name")) == subject)
-                .map(column -> column.get("table_id") + "/" + column.get("column_id"))
+                .map(column -> column.get("table_id"))
                 .collect(toSet());
-        Stream<Map<String, String>> cells = listed
-                ? records(world.sink, "held_cells")
-                        .filter(cell -> world.subject(cell.get("table_name")) == subject
-                                && !cell.get("table_id").endsWith("/stale"))
-                : state("held_values")
-                        .filter(cell -> cell.get("state").equals("held")
-                                && columns.contains(cell.get("table_id") + "/" + cell.get("column_id")));
-        return cells.map(cell -> cell.get("row_id") + "/" + cell.get("column_id"))
+        List<Map<String, String>> held = state("held_values")
+                .filter(cell -> cell.get("state").equals("held") && tables.contains(cell.get("table_id")))
+                .toList();
+        Set<String> listed = records(world.sink, "held_cells")
+                .filter(cell -> world.subject(cell.get("table_name")) == subject
+                        && !cell.get("table_id").endsWith("/stale"))
+                .map(id)
                 .collect(toSet());
+        return held.stream().map(id).toList().containsAll(listed)
+                && held.stream()
+                        .filter(cell -> cell.get("role").equals("cause"))
+                        .map(id)
+                        .allMatch(listed::contains);
     }
 
     /** Both ends of a table, for a failure's message. */

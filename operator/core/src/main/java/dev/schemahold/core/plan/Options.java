@@ -37,7 +37,9 @@ public final class Options {
         List<Option> options = new ArrayList<>();
         for (Action action : finding.actions()) {
             if (action == Action.RESYNC) {
-                if (latest != null && in.settings().reads()) {
+                if (latest != null
+                        && in.settings().reads()
+                        && !(latest.desired().key().isEmpty() && in.settings().needsKey())) {
                     options.add(resync(finding, latest));
                 }
             } else if (action == Action.RESTORE) {

@@ -198,12 +198,11 @@ public final class Planner {
                 actions.add(Action.RESTORE);
             }
         }
-        if (!unusable) {
-            boolean first = kinds.contains(Change.Kind.TABLE_REPLACED)
-                    || kinds.contains(Change.Kind.TABLE_DIVERGED)
-                    || (builder.mayNotConvert && builder.mirrorsSource());
-            actions.add(first ? 0 : actions.size(), Action.RESYNC);
-        }
+        boolean first = kinds.contains(Change.Kind.TABLE_REPLACED)
+                || kinds.contains(Change.Kind.TABLE_DIVERGED)
+                || (builder.mayNotConvert && builder.mirrorsSource());
+        // A resync takes the source's newest shape, which may have a key again.
+        actions.add(first ? 0 : actions.size(), Action.RESYNC);
         if (eitherWay && builder.onlyResync == null && !unusable) {
             actions.add(kinds.contains(Change.Kind.ROWS_MISSING) ? 0 : actions.size(), Action.DISCARD);
         }

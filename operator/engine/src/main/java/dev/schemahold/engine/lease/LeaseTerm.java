@@ -136,6 +136,27 @@ public final class LeaseTerm {
         }
     }
 
+    /** Says why a job failed. A writer that was replaced may have read records that no longer fit what it has in memory. */
+    public Problem problemOf(Throwable thrown) {
+        if (!(thrown instanceof Failure)) {
+            try (StateTransaction tx = begin().tx()) {
+                requireEpoch(tx);
+            } catch (Failure failure) {
+                if (failure.reason() == Reason.LEASE_LOST) {
+                    return failure.problem();
+                }
+            }
+        }
+        return Unexpected.problem(thrown);
+    }
+
+    private void requireEpoch(StateTransaction tx) {
+        if (tx.epoch(flow) != epoch) {
+            end(new Problem(Reason.LEASE_LOST, "another process has taken over " + flow));
+        }
+        requireAlive();
+    }
+
     public void countRows(long count) {
         rows.addAndGet(count);
     }
@@ -176,10 +197,7 @@ public final class LeaseTerm {
     /** A commit that fails may have happened, so it ends the lease term and the records are read again. */
     void commit(StateTransaction tx, boolean history, boolean changed) {
         tx.settle();
-        if (tx.epoch(flow) != epoch) {
-            end(new Problem(Reason.LEASE_LOST, "another process has taken over " + flow));
-        }
-        requireAlive();
+        requireEpoch(tx);
         try {
             tx.commit();
         } catch (RuntimeException e) {

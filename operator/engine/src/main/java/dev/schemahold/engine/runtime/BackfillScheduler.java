@@ -15,7 +15,6 @@ import dev.schemahold.engine.state.SnapshotOffset;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
-import dev.schemahold.spi.Unexpected;
 import dev.schemahold.spi.source.Source;
 import java.util.HashMap;
 import java.util.Map;
@@ -214,7 +213,7 @@ final class BackfillScheduler {
                                 timing.lastPoll),
                         null));
             } catch (RuntimeException | VirtualMachineError | LinkageError e) {
-                ended.add(new Round(table.id(), backfill, null, Unexpected.problem(e)));
+                ended.add(new Round(table.id(), backfill, null, cache.term().problemOf(e)));
             }
             dependencies.wake().run();
         });

@@ -12,7 +12,6 @@ import dev.schemahold.engine.retry.Backoff;
 import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
-import dev.schemahold.spi.Unexpected;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -207,8 +206,8 @@ final class TableScheduler {
             backoff.succeed();
             return null;
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+            Problem problem = cache.term().problemOf(e);
             cache.term().requireAlive();
-            Problem problem = Unexpected.problem(e);
             if (problem.reason().isOutage()) {
                 throw e;
             }

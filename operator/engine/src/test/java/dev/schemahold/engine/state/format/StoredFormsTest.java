@@ -10,11 +10,13 @@ import dev.schemahold.engine.inspect.SchemaSnapshot;
 import dev.schemahold.engine.spool.SpoolEntry;
 import dev.schemahold.engine.state.DdlIntent;
 import dev.schemahold.engine.state.FlowState;
+import dev.schemahold.engine.state.PendingBatch;
 import dev.schemahold.engine.state.SinkOnlyValues;
 import dev.schemahold.engine.state.StoredStatus;
 import dev.schemahold.engine.state.SyncRequest;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.state.TrackedTable;
+import dev.schemahold.engine.state.UndoEntry;
 import dev.schemahold.spi.format.StoredForm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,6 +46,8 @@ class StoredFormsTest {
                 new Document<>("intent", DdlIntent.class, TableForms.INTENT),
                 new Document<>("spool-notice", SpoolEntry.Schema.class, TableForms.SCHEMA_ENTRY),
                 new Document<>("packed", SinkOnlyValues.class, ParkedForms.SINK_ONLY),
+                new Document<>("batch", PendingBatch.class, BatchForms.PENDING_BATCH),
+                new Document<>("undo", UndoEntry.class, BatchForms.UNDO_ENTRY),
                 new Document<>("request", Request.class, HoldForms.REQUEST),
                 new Document<>("history", HistoryEntry.class, HoldForms.HISTORY_ENTRY),
                 new Document<>("snapshot", SchemaSnapshot.class, SchemaForms.SCHEMA_SNAPSHOT));

@@ -1,0 +1,234 @@
+package dev.schemahold.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.schema.SourceColumn;
+import dev.schemahold.core.settings.Mode;
+import dev.schemahold.core.settings.SchemaPolicy;
+import dev.schemahold.core.settings.TypeChanges;
+import dev.schemahold.engine.Flow;
+import dev.schemahold.engine.report.FlowReport;
+import dev.schemahold.engine.report.HoldReport;
+import dev.schemahold.simulation.memory.MemoryDialect;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Short histories with a fault at a chosen call, or with a clock that the test moves. The table is {@code shop.a}, with a key. */
+class ScriptedTest {
+    private static final long UNSTAGED = 1;
+    private static final long STAGED = 2;
+
+    private final List<Node> nodes = new ArrayList<>();
+    private BiFunction<Node, Call, Object> handler = (node, call) -> call.make();
+    private World world;
+    private Subject table;
+
+    private void create(long seed, Mode mode) {
+        world = new World(seed);
+        StreamSpec stream = new StreamSpec('a');
+        stream.mode = mode;
+        stream.policy = SchemaPolicy.BLOCK;
+        stream.typeChanges = TypeChanges.REFUSE;
+        table = new Subject(world.source, stream);
+        world.spec.streams.add(stream);
+        world.subjects.add(table);
+        new Application(world).create(table, true);
+    }
+
+    @AfterEach
+    void stop() {
+        nodes.forEach(Node::kill);
+        Logged.clear();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CDC", "INCREMENTAL", "FULL"})
+    void anIdleStagedTableCostsTheSinkNothingAndItsNextChangeArrives(Mode mode) {
+        create(STAGED, mode);
+        world.spec.commitInterval = Duration.ZERO;
+        sync(start(Flow.Role.FOLLOW));
+        pass(25);
+        long transactions = world.sink.transactions();
+
+        pass(60);
+        assertThat(world.sink.transactions()).isEqualTo(transactions);
+
+        insert(100);
+        pass(15);
+        assertThat(keys()).contains("100");
+    }
+
+    @Test
+    void changesWaitForTheCommitIntervalAndArriveTogether() {
+        create(STAGED, Mode.CDC);
+        world.spec.commitInterval = Duration.ofMinutes(1);
+        sync(start(Flow.Role.FOLLOW));
+        pass(25);
+
+        insert(100);
+        pass(30);
+        insert(101);
+        pass(25);
+        assertThat(keys()).doesNotContain("100", "101");
+        assertThat(new SinkView(world).state("spool"))
+                .anyMatch(entry -> !entry.get("table_id").contains("/"));
+
+        pass(10);
+        assertThat(keys()).contains("100", "101");
+    }
+
+    @Test
+    void aSyncDoesNotWaitForTheCommitInterval() {
+        create(STAGED, Mode.CDC);
+        world.spec.commitInterval = Duration.ofHours(1);
+        Node node = start(Flow.Role.FOLLOW);
+        sync(node);
+        insert(100);
+        pass(5);
+        Instant asked = world.tasks.instant();
+
+        sync(node);
+
+        assertThat(keys()).contains("100");
+        assertThat(world.tasks.instant()).isBefore(asked.plusSeconds(30));
+    }
+
+    @Test
+    void aTableWithAMarkerAndNoStateIsHeldUntilItIsResynced() {
+        create(STAGED, Mode.CDC);
+        Node first = start(Flow.Role.FOLLOW);
+        sync(first);
+        first.kill();
+        world.state.restore(Map.of());
+        insert(100);
+
+        Node second = start(Flow.Role.FOLLOW);
+        HoldReport hold = divergence(sync(second));
+        assertThat(keys()).doesNotContain("100");
+        second.flow.submit(Map.of(
+                hold.name(),
+                List.of(new Request(
+                        "command", Action.RESYNC, null, null, null, null, hold.sql(Action.RESYNC), false))));
+
+        assertThat(sync(second).openHolds()).isEmpty();
+        assertThat(keys())
+                .containsExactlyInAnyOrderElementsOf(table.rows().values().stream()
+                        .map(row -> row.get(Subject.ID_COLUMN))
+                        .toList());
+    }
+
+    @Test
+    void aSecondPipelineOnTheSameStateStoreIsToldWhoHasTheTable() {
+        create(STAGED, Mode.FULL);
+        sync(start(Flow.Role.FOLLOW));
+        world.spec.id = "other";
+
+        assertThat(sync(start(Flow.Role.FOLLOW)).allProblems()).singleElement().satisfies(problem -> {
+            assertThat(problem.reason()).isEqualTo(Reason.TABLE_TAKEN);
+            assertThat(problem.message()).contains("belongs to shop/sink");
+        });
+    }
+
+    @Test
+    void aSyncThroughAnotherProcessEndsThoughTheReplyToRemovingItsRequestIsLost() {
+        create(UNSTAGED, Mode.CDC);
+        sync(start(Flow.Role.FOLLOW));
+        Node observer = start(Flow.Role.OBSERVE);
+        List<String> calls = new ArrayList<>();
+        handler = (node, call) -> {
+            Object result = call.make();
+            if (node == observer
+                    && calls.add(call.name())
+                    && calls.contains("removeSyncRequest")
+                    && call.name().equals("commit")) {
+                calls.clear();
+                throw new Failure(Reason.UNREACHABLE, "the reply was lost");
+            }
+            return result;
+        };
+
+        assertThat(sync(observer).allProblems()).isEmpty();
+        assertThat(new SinkView(world).state("orders")).isEmpty();
+    }
+
+    @Test
+    void aTableThatIsHeldNoLongerShowsWhyItsLastPollFailed() {
+        create(UNSTAGED, Mode.FULL);
+        Node node = start(Flow.Role.FOLLOW);
+        sync(node);
+        handler = (any, call) -> {
+            if (call.name().equals("snapshot")) {
+                throw new Failure(Reason.LOCK_TIMEOUT, "the table is locked");
+            }
+            return call.make();
+        };
+        assertThat(sync(node).allProblems())
+                .extracting(Problem::message)
+                .singleElement()
+                .asString()
+                .contains("locked");
+
+        world.source.commit(
+                tx -> tx.rewrite(table.id, new SourceColumn(9, "a9", MemoryDialect.INT, true), serial -> "1"));
+        FlowReport report = sync(node);
+
+        assertThat(report.openHolds()).extracting(HoldReport::scope).containsExactly(Scope.TABLE);
+        assertThat(report.allProblems()).isEmpty();
+    }
+
+    private static HoldReport divergence(FlowReport report) {
+        assertThat(report.openHolds())
+                .singleElement()
+                .matches(Backups::isDivergence)
+                .extracting(HoldReport::scope)
+                .isEqualTo(Scope.TABLE);
+        return report.openHolds().get(0);
+    }
+
+    private Node start(Flow.Role role) {
+        Node node = new Node("process", world, role, (caller, call) -> handler.apply(caller, call));
+        nodes.add(node);
+        return node;
+    }
+
+    private FlowReport sync(Node node) {
+        CompletableFuture<FlowReport> answer = node.flow.sync();
+        for (int left = 3000; left > 0 && !answer.isDone(); left--) {
+            world.tasks.step();
+        }
+        assertThat(answer).isCompleted();
+        return answer.join();
+    }
+
+    private void pass(int seconds) {
+        world.tasks.runFor(Duration.ofSeconds(seconds));
+    }
+
+    private void insert(int key) {
+        world.source.commit(tx -> tx.insert(
+                table.id,
+                Map.of(Subject.ID_COLUMN, Integer.toString(key), Subject.CURSOR_COLUMN, Integer.toString(key))));
+    }
+
+    private List<String> keys() {
+        return new SinkView(world)
+                .table(table).orElseThrow().rows().values().stream()
+                        .map(row -> row.get(Subject.ID))
+                        .toList();
+    }
+}
