@@ -29,7 +29,7 @@ final class DrainJob {
         applier = new ChangeApplier(tx, visibleIn);
     }
 
-    void run() {
+    void run(boolean sealed) {
         boolean loading = tx.table().loadsFirst();
         if (!loading) {
             tx.backfill(BackfillCause.Plain.FIRST_LOAD_INTERRUPTED);
@@ -40,7 +40,7 @@ final class DrainJob {
         if (tx.table().held()) {
             tx.apply(new TableEvent.SpoolBlocked());
         } else if (!migrated && !tx.table().rebuildPending()) {
-            if (!loading) {
+            if (!loading && (sealed || !tx.table().flows())) {
                 takeRows();
             }
             RestoreJob.next(tx);

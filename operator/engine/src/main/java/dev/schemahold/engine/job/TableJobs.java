@@ -28,13 +28,15 @@ public record TableJobs(LeaseTerm term, Table table) {
 
     /**
      * Plans the table if need be, and delivers some of what is queued or has been released.
+     *
+     * @param sealed false while its queued rows wait for their batch
      */
-    public Table advance(Function<String, Predicate<String>> visibleIn) {
+    public Table advance(Function<String, Predicate<String>> visibleIn, boolean sealed) {
         boolean recovering = table.phase() instanceof Phase.Recovering;
         try {
             return run(tx -> {
                 if (!(recovering && recover(tx))) {
-                    new DrainJob(tx, visibleIn).run();
+                    new DrainJob(tx, visibleIn).run(sealed);
                 }
             });
         } catch (Failure failure) {

@@ -80,6 +80,10 @@ final class BackfillScheduler {
         this.capture = capture;
         this.dependencies = dependencies;
         cache.listen((before, after) -> {
+            if (after.held()) {
+                // No read is tried until it is released, so none can show that the last failure is over.
+                timing(after).retry.succeed();
+            }
             if (before == null
                     || (before.state().tableHold().isPresent()
                             && after.state().tableHold().isEmpty())) {
@@ -282,14 +286,12 @@ final class BackfillScheduler {
                                 table.tracked().gone(),
                                 replaces || table.state().accepted().established())
                         .ifPresent(why -> abandon(table, why));
-            } else if (table.held()
-                    || table.backfillPlanner()
-                            .next(
-                                    pending,
-                                    timing.poll != Demand.NONE
-                                            && !table.tracked().gone(),
-                                    false)
-                            .isEmpty()) {
+            } else if (table.backfillPlanner()
+                    .next(
+                            pending,
+                            timing.poll != Demand.NONE && !table.tracked().gone(),
+                            false)
+                    .isEmpty()) {
                 timing.retry.succeed();
             }
         }

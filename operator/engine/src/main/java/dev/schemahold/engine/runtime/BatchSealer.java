@@ -35,10 +35,14 @@ final class BatchSealer {
 
     /** Whether all that the table has to deliver is changes that wait for their batch. */
     boolean waits(Table table) {
-        return staging != null
-                && table.phase() instanceof Phase.Draining
-                && table.state().restoreAfter() == null
-                && table.state().drained().entries() >= sealed.getOrDefault(table.id(), 0L);
+        return table.phase() instanceof Phase.Draining && !isSealed(table);
+    }
+
+    /** Whether the table's next job is to deliver its changes. A plan that only the clock asked for leaves them waiting. */
+    boolean isSealed(Table table) {
+        return staging == null
+                || table.state().restoreAfter() != null
+                || table.state().drained().entries() < sealed.getOrDefault(table.id(), 0L);
     }
 
     boolean isDue() {

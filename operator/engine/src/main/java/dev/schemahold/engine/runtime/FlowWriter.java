@@ -188,6 +188,10 @@ final class FlowWriter implements AutoCloseable {
         readRequests();
         boolean awaited = feed != null || waiters.awaitChanges();
         boolean more = checkSchemas();
+        if (more) {
+            // Whatever asked for that check, such as a release, comes after the changes that are queued.
+            sealer.seal(true);
+        }
         backfills.dropObsolete();
         more |= jobs.step(work());
         jobs.forgetSnapshots(backfills::logPassedSnapshot);

@@ -111,7 +111,7 @@ final class TableScheduler {
         if (jobs.needsRedaction()) {
             return Optional.of(jobs::redact);
         } else if (table.needsAdvance() && !sealer.waits(table)) {
-            return Optional.of(() -> jobs.advance(visibleIn));
+            return Optional.of(() -> jobs.advance(visibleIn, sealer.isSealed(table)));
         } else if (table.phase() instanceof Phase.Retired retired
                 && (!retired.tidied() || jobs.asked(work.requests(), false))) {
             return Optional.of(() -> jobs.retire(work.requests()));

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Scope;
+import dev.schemahold.engine.Flow;
+import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.testkit.suite.End;
 import dev.schemahold.testkit.suite.PostgresEnd;
 import dev.schemahold.testkit.suite.Rig;
