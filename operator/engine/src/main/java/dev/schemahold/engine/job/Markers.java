@@ -2,6 +2,8 @@ package dev.schemahold.engine.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.WriteConflicts;
@@ -12,32 +14,30 @@ import dev.schemahold.engine.staged.StagedCommit;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a staged table whose marker is not the one that the state store has, so that the two cannot both be right. */
 public final class Markers {
     private Markers() {}
 
-    /** Those of these tables that are such, by one query of the sink. No job may be running on them. */
+    /**
+     * Those of these tables that are such. No job may be running on them. A sink that someone has locked is not waited for again,
+     * as each batch compares its own table's marker anyway.
+     */
     public static List<Table> outOfStep(LeaseTerm term, List<Table> tables) {
-        Map<Table, TableName> names = new IdentityHashMap<>();
-        tables.forEach(table ->
-                Optional.ofNullable(table.state().accepted().table()).ifPresent(name -> names.put(table, name)));
-        if (names.isEmpty()) {
-            return List.of();
-        }
-        try (FlowTransaction tx = new FlowTransaction(term)) {
-            Map<TableName, String> found = term.sinkRecords().markers(tx.readingSink(), Set.copyOf(names.values()));
+        try (FlowTransaction flow = new FlowTransaction(term)) {
             return tables.stream()
-                    .filter(table -> names.containsKey(table)
-                            && !found.getOrDefault(names.get(table), "")
-                                    .equals(StagedCommit.marker(tx.reading(), table.id())))
+                    .filter(table -> {
+                        TableName name = table.state().accepted().table();
+                        return name != null && foreign(new TableTransaction(flow, table), name) != null;
+                    })
                     .toList();
+        } catch (Failure failure) {
+            if (failure.reason() != Reason.LOCK_TIMEOUT) {
+                throw failure;
+            }
+            return List.of();
         }
     }
 

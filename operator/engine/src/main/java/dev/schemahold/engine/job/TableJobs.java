@@ -92,7 +92,7 @@ public record TableJobs(LeaseTerm term, Table table) {
                 DrainJob.skip(tx);
             }
             // This runs at every schema check, and the sink need be asked only when there may be something to tell it.
-            if (!tx.unchanged()) {
+            if (!tx.unchanged() || !tx.flow().isEmpty()) {
                 Markers.adopt(tx);
             }
         });

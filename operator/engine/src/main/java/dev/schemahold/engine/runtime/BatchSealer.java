@@ -9,6 +9,7 @@ import dev.schemahold.engine.table.Table;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,12 +72,13 @@ final class BatchSealer {
     }
 
     /** A change of schema, a backfill and a release each come after the changes that were spooled before them. */
-    private static boolean isAwaited(Table table) {
+    private boolean isAwaited(Table table) {
         SpoolOffset backlog = table.tracked().spooled().minus(table.state().drained());
         return !(table.phase() instanceof Phase.Draining)
                 || backlog.changes() == 0
                 || backlog.bytes() >= FULL_BYTES
                 || !table.state().backfills().isEmpty()
-                || table.state().holds().stream().anyMatch(hold -> hold.state() == HoldState.RELEASING);
+                || Stream.concat(table.state().holds().stream(), cache.flow().holds().stream())
+                        .anyMatch(hold -> hold.state() == HoldState.RELEASING);
     }
 }

@@ -96,18 +96,11 @@ public final class SinkRecords {
 
     /** Empty when the table has none. */
     public String marker(SinkTransaction tx, TableName table) {
-        return markers(tx, Set.of(table)).getOrDefault(table, "");
-    }
-
-    /** Of those of the tables that have one. */
-    public Map<TableName, String> markers(SinkTransaction tx, Set<TableName> tables) {
-        Query query = Query.where(
-                markers.key().columns(),
-                tables.stream()
-                        .map(table -> Row.of(table.schema(), table.name()))
-                        .toList());
+        Query query = Query.where(markers.key().columns(), List.of(Row.of(table.schema(), table.name())));
         return tx.read(markers, query).stream()
-                .collect(toMap(row -> new TableName(row.required(0), row.required(1)), row -> row.required(2)));
+                .map(row -> row.required(2))
+                .findFirst()
+                .orElse("");
     }
 
     /** Moves a marker, and fails unless it was the one expected. Of two transactions that try, only one can commit. */
