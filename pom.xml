@@ -29,6 +29,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <checkstyle.directory>${maven.multiModuleProjectDirectory}/config/checkstyle</checkstyle.directory>
     <fabric8.version>7.5.2</fabric8.version>
+    <iceberg.version>1.12.0</iceberg.version>
   </properties>
 
   <dependencyManagement>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>dev.schemahold</groupId>
         <artifactId>schemahold-singer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.schemahold</groupId>
+        <artifactId>schemahold-iceberg</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -134,6 +140,11 @@
         <groupId>io.javaoperatorsdk</groupId>
         <artifactId>operator-framework-core</artifactId>
         <version>5.2.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.53.4.0</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>

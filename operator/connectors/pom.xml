@@ -21,6 +21,7 @@
     <module>singer</module>
     <module>sqlite</module>
     <module>duckdb</module>
+    <module>iceberg</module>
     <module>all</module>
   </modules>
 

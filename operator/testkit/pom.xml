@@ -17,11 +17,10 @@
       <groupId>dev.schemahold</groupId>
       <artifactId>schemahold-engine</artifactId>
     </dependency>
-    <!-- For the stored forms in a connector's tests. A connector does not inherit it from the SPI. -->
+    <!-- The stored forms in a connector's tests need it too, as a connector does not inherit it from the SPI. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

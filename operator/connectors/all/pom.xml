@@ -34,5 +34,9 @@
       <groupId>dev.schemahold</groupId>
       <artifactId>schemahold-duckdb</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.schemahold</groupId>
+      <artifactId>schemahold-iceberg</artifactId>
+    </dependency>
   </dependencies>
 </project>

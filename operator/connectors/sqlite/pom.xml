@@ -15,7 +15,6 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-      <version>3.53.4.0</version>
     </dependency>
   </dependencies>
 </project>

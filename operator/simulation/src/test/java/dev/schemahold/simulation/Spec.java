@@ -73,7 +73,8 @@ final class Spec {
                         Duration.ofSeconds(1),
                         DestinationSettings.WideDecimals.TEXT,
                         false,
-                        commitInterval == null ? null : new DestinationSettings.Staging(state, commitInterval)));
+                        commitInterval == null ? null : new DestinationSettings.Staging(state, commitInterval),
+                        null));
     }
 
     @Override

@@ -62,6 +62,7 @@ final class StreamSpec {
                 showsLast ? new StandIn(StandIn.Kind.LAST, null) : StandIn.NULL,
                 List.of(),
                 columns,
+                null,
                 mode.capabilities());
     }
 

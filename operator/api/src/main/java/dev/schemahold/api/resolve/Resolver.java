@@ -94,6 +94,7 @@ public final class Resolver {
                 duration(destination.lockTimeout(), "3s"),
                 requireNonNullElse(destination.wideDecimals(), DestinationSettings.WideDecimals.TEXT),
                 requireNonNullElse(destination.versionLegacyFloatColumns(), false),
+                null,
                 null);
     }
 
@@ -121,6 +122,7 @@ public final class Resolver {
                 stream.held() == null ? StandIn.NULL : new StandIn(stream.held(), stream.heldValue()),
                 stream.groups(),
                 stream.columns().stream().map(this::column).toList(),
+                null,
                 mode.capabilities());
     }
 

@@ -85,6 +85,7 @@ class ResolverTest {
                         Duration.ofSeconds(3),
                         DestinationSettings.WideDecimals.TEXT,
                         false,
+                        null,
                         null));
         assertThat(settings.source().streams().get(0).schemaPolicy()).isEqualTo(SchemaPolicy.ACCEPT);
     }

@@ -6,6 +6,7 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.Partition;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
@@ -55,6 +56,16 @@ public interface Dialect {
      */
     default @Nullable Predicate<Row> rowFit(List<DataType> types, int columnSlots) {
         return null;
+    }
+
+    /** Whether a table can be partitioned so by a column of this type. */
+    default boolean takesPartition(Partition partition, DataType type) {
+        return false;
+    }
+
+    /** How many rows a backfill commits at once, given the usual number. A sink whose commits make files wants more. */
+    default int roundRows(int usual) {
+        return usual;
     }
 
     /** The most columns in a table's key. */

@@ -1,6 +1,7 @@
 package dev.schemahold.core.ddl;
 
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import java.util.List;
@@ -49,4 +50,7 @@ public sealed interface Step {
 
     /** Replaces the primary key, if there is one. No columns leaves the table without one. */
     record SetKey(List<String> columns) implements Step {}
+
+    /** Only for a lake. Files that are there keep their partitioning until they are written again. */
+    record SetFormat(TableFormat format) implements Step {}
 }

@@ -2,6 +2,7 @@ package dev.schemahold.core.desired;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.schema.Partition;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cursor zero when there is none
  * @param settings what the stream says about single columns
+ * @param partitions by the names that their columns have at the source now; null to leave them as they are
  * @param variants see {@link #isVariant}
  * @param resembles see {@link NameHistory}; null too when a stream names the table
  */
@@ -29,6 +31,7 @@ public record DesiredTable(
         int cursor,
         List<Set<Integer>> groups,
         Map<Integer, ColumnSettings> settings,
+        @Nullable List<Partition> partitions,
         Set<Integer> variants,
         List<String> warnings,
         @Nullable TableName resembles) {

@@ -4,6 +4,7 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.Partition;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the columns that a stream's settings name, and checks that what they ask can be had. */
 final class Resolution {
@@ -113,6 +115,7 @@ final class Resolution {
                 cursor,
                 groups(),
                 settings,
+                destination.iceberg() == null ? null : partitions(),
                 variants.ids(),
                 warnings,
                 stream.name().exact() == null ? nameHistory.resembles() : null);
@@ -143,6 +146,16 @@ final class Resolution {
             });
         }
         return settings;
+    }
+
+    private @Nullable List<Partition> partitions() {
+        List<Partition> declared = stream.partitionBy();
+        return declared == null
+                ? null
+                : declared.stream()
+                        .flatMap(part ->
+                                find(part.column(), "partitionBy").map(column -> part.of(column.name())).stream())
+                        .toList();
     }
 
     private List<Set<Integer>> groups() {

@@ -52,4 +52,9 @@ public record ColumnMapping(
         /** Gone from the source, and kept. */
         KEPT
     }
+
+    /** Its name in the destination, or the one that it is to have. */
+    public String shownName() {
+        return place == null ? seen.column().name() : place.name();
+    }
 }

@@ -128,6 +128,7 @@ final class NewTablePlanner {
         SinkColumns.markDeletes(builder);
         SinkColumns.key(builder);
         builder.table.create();
+        Formats.plan(builder);
     }
 
     /** Binds columns by name. A type or key that differs is left for the next plan to find, as a change. */

@@ -7,6 +7,7 @@ import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ final class PlannedTable {
 
     private TableName name;
     private List<String> key = List.of();
+    private @Nullable TableFormat format;
     private int slots;
     private boolean exists;
     /** Whether it has been found so since the last step. */
@@ -46,6 +48,7 @@ final class PlannedTable {
             columns.addAll(before.columns());
             key = before.key();
             slots = before.columnSlots();
+            format = before.format();
         }
     }
 
@@ -63,6 +66,11 @@ final class PlannedTable {
 
     List<String> key() {
         return key;
+    }
+
+    @Nullable
+    TableFormat format() {
+        return format;
     }
 
     int slots() {
@@ -151,6 +159,7 @@ final class PlannedTable {
     void run(Step step) {
         steps.add(step);
         rowFull = false;
+        format = step instanceof Step.SetFormat set ? set.format() : format == null ? null : format.after(step);
         if (step instanceof Step.AddColumn add) {
             Column column = add.column();
             added.add(column.name());
@@ -199,7 +208,7 @@ final class PlannedTable {
             return null;
         }
         return before == null
-                ? new ObservedTable(name, List.copyOf(columns), key, "", List.of(), slots, 0, 0)
+                ? new ObservedTable(name, List.copyOf(columns), key, "", List.of(), slots, 0, 0, format)
                 : new ObservedTable(
                         name,
                         List.copyOf(columns),
@@ -208,7 +217,8 @@ final class PlannedTable {
                         before.views(),
                         slots,
                         before.rows(),
-                        before.bytes());
+                        before.bytes(),
+                        format);
     }
 
     private void edit(String columnName, UnaryOperator<ObservedColumn> change) {

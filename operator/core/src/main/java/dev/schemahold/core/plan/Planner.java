@@ -126,6 +126,7 @@ public final class Planner {
             SinkColumns.key(builder);
         }
         Constraints.planColumns(builder, false);
+        Formats.plan(builder);
         rename(builder);
         KeylessReload.guard(builder);
         int most = in.settings().dialect().maxColumns();

@@ -136,6 +136,7 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
         SinkColumns.markDeletes(builder);
         SinkColumns.key(builder);
         Constraints.planColumns(builder, true);
+        Formats.plan(builder);
         if (!builder.table.name().equals(desired.table())) {
             builder.table.run(new Step.RenameTable(desired.table()));
         }

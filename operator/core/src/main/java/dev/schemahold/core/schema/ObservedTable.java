@@ -2,6 +2,7 @@ package dev.schemahold.core.schema;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table as the destination has it.
@@ -11,6 +12,7 @@ import java.util.Optional;
  * @param views every view that depends on the table, directly or not, each after those that it reads
  * @param columnSlots how many columns count against the destination's limit, dropped ones too where they do
  * @param rows an estimate, as is {@code bytes}
+ * @param format null outside a lake
  */
 public record ObservedTable(
         TableName name,
@@ -20,7 +22,22 @@ public record ObservedTable(
         List<DependentView> views,
         int columnSlots,
         long rows,
-        long bytes) {
+        long bytes,
+        @Nullable TableFormat format) {
+
+    /** A table of a database. */
+    public ObservedTable(
+            TableName name,
+            List<ObservedColumn> columns,
+            List<String> key,
+            String keyName,
+            List<DependentView> views,
+            int columnSlots,
+            long rows,
+            long bytes) {
+        this(name, columns, key, keyName, views, columnSlots, rows, bytes, null);
+    }
+
     public Optional<ObservedColumn> column(String columnName) {
         return columns.stream()
                 .filter(column -> column.name().equals(columnName))

@@ -1,5 +1,6 @@
 package dev.schemahold.core.settings;
 
+import dev.schemahold.core.schema.TableFormat;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param schema null for the source's own
  * @param backfill whether a column that is new, newly included or newly versioned is filled from the source
  * @param staging null when the destination is its own state store
+ * @param iceberg null unless its tables are Iceberg's
  */
 public record DestinationSettings(
         String name,
@@ -24,7 +26,13 @@ public record DestinationSettings(
         Duration lockTimeout,
         WideDecimals wideDecimals,
         boolean versionLegacyFloatColumns,
-        @Nullable Staging staging) {
+        @Nullable Staging staging,
+        @Nullable Iceberg iceberg) {
+
+    /** The format of the tables. */
+    public record Iceberg(int formatVersion, TableFormat.WriteMode writeMode) {
+        public static final Iceberg DEFAULT = new Iceberg(2, TableFormat.WriteMode.MERGE_ON_READ);
+    }
 
     /**
      * For a destination that cannot keep a flow's state in the transactions that write its rows.
@@ -53,7 +61,8 @@ public record DestinationSettings(
                 lockTimeout,
                 wideDecimals,
                 versionLegacyFloatColumns,
-                staging);
+                staging,
+                iceberg);
     }
 
     /** What a decimal becomes that is too wide for the destination's own, or has no precision. */

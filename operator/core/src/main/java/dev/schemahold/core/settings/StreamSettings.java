@@ -1,5 +1,6 @@
 package dev.schemahold.core.settings;
 
+import dev.schemahold.core.schema.Partition;
 import dev.schemahold.core.schema.TablePattern;
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param quarantine null for cells where there is a key, and rows where there is none
  * @param includeColumns empty for all
  * @param groups columns that are held and released together
+ * @param partitionBy null to leave a table's partitioning as it is
  * @param source what its source can do for it
  */
 public record StreamSettings(
@@ -32,6 +34,7 @@ public record StreamSettings(
         StandIn standIn,
         List<List<String>> groups,
         List<ColumnSettings> columns,
+        @Nullable List<Partition> partitionBy,
         Capabilities source) {
 
     public StreamSettings from(Capabilities declared) {
@@ -51,6 +54,7 @@ public record StreamSettings(
                 standIn,
                 groups,
                 columns,
+                partitionBy,
                 declared);
     }
 

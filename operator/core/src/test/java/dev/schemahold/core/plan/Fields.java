@@ -64,6 +64,7 @@ final class Fields {
                 StandIn.NULL,
                 List.of(),
                 columns,
+                null,
                 mode.capabilities());
         DestinationSettings destination = new DestinationSettings(
                 "sink",
@@ -79,6 +80,7 @@ final class Fields {
                 Duration.ZERO,
                 DestinationSettings.WideDecimals.TEXT,
                 false,
+                null,
                 null);
         assertThat(read).as("the fields that there are").containsAll(values.keySet());
         return new PlanSettings(stream, destination, new FakeDialect());

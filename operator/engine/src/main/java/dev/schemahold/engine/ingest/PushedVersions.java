@@ -217,7 +217,9 @@ public final class PushedVersions implements TableVersions {
             return PlanInputs.hasRows(edit.tx().readingSink(), requireNonNull(seen.observed()));
         }
         long unlisted = retainedKeys.unlisted(
-                edit.tx().writingSink(), layout, edit.tx().term().dialect());
+                edit.tx().term().staged() ? edit.tx().readingSink() : edit.tx().writingSink(),
+                layout,
+                edit.tx().term().dialect());
         edit.counts().put(REMOVAL + id, unlisted);
         return unlisted > 0;
     }

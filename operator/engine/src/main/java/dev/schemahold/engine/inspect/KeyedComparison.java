@@ -16,18 +16,22 @@ import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.engine.write.Keys;
 import dev.schemahold.spi.Checksum;
 import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.source.Selection;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +47,12 @@ final class KeyedComparison {
     private final Target target;
     private final int[] compared;
     private final List<Integer> key;
+
+    /** The masked columns, where rows that are deleted stay. */
+    private final List<CellMapping> maskedMarks;
+
     private final Tally tally = new Tally();
+    private final Set<List<String>> repeated = new LinkedHashSet<>();
     private long rows;
 
     KeyedComparison(VerifiedTable verified) {
@@ -60,9 +69,87 @@ final class KeyedComparison {
                                 .toList(),
                         plain.keySize());
         key = verified.reader().key();
+        maskedMarks = layout.deletedAt() == null ? List.of() : verified.masked();
     }
 
     Verification run() {
+        return verified.atDestination(SinkTransaction::isIndexed) ? byRanges() : byScans();
+    }
+
+    /** Reads both ends whole, and then looks closely at the rows in the buckets that differ. */
+    private Verification byScans() {
+        BucketSums sums = new BucketSums();
+        Function<Row, @Nullable Row> expected = verified.expectedRows();
+        UnaryOperator<Row> actual = verified.actualRows();
+        rows = verified.scanSource(batch -> batch.forEach(row -> {
+            Row wanted = expected.apply(row);
+            if (wanted == null) {
+                sums.doubt(identity(row));
+            } else {
+                sums.add(identity(row), wanted, 1);
+            }
+        }));
+        verified.scanDestination(
+                target,
+                batch -> batch.stream()
+                        .filter(this::live)
+                        .forEach(row -> sums.add(keys.comparable(row), actual.apply(row), -1)));
+        if (sums.differ()) {
+            Batches suspects = new Batches(batch -> recheck(differences(batch)));
+            verified.scanSource(batch ->
+                    batch.stream().filter(row -> sums.differ(identity(row))).forEach(suspects::add));
+            suspects.flush();
+        }
+        if (sums.differ() || !maskedMarks.isEmpty()) {
+            Batches suspects = new Batches(this::findExtras);
+            verified.scanDestination(
+                    marks(),
+                    batch -> batch.stream()
+                            .filter(row -> live(row) ? sums.differ(keys.comparable(row)) : !maskedMarks.isEmpty())
+                            .forEach(suspects::add));
+            suspects.flush();
+        }
+        repeated.forEach(
+                twice -> tally.add(new Verification.Difference(twice, Verification.Kind.EXTRA, List.of(), null)));
+        return tally.of(verified, rows);
+    }
+
+    /** A source's key in the form in which the destination's are compared, if it has one. */
+    private Row identity(Row row) {
+        Row fitted = keys.fitted(row);
+        return fitted == null ? keys.of(row) : keys.comparable(fitted);
+    }
+
+    /** Gathers rows, since each look at the destination reads much of it. */
+    private static final class Batches {
+        private static final long BYTES = 4 << 20;
+
+        private final Consumer<List<Row>> action;
+        private final List<Row> gathered = new ArrayList<>();
+        private long bytes;
+
+        Batches(Consumer<List<Row>> action) {
+            this.action = action;
+        }
+
+        void add(Row row) {
+            gathered.add(row);
+            bytes += row.weight();
+            if (bytes >= BYTES) {
+                flush();
+            }
+        }
+
+        void flush() {
+            if (!gathered.isEmpty()) {
+                action.accept(List.copyOf(gathered));
+            }
+            gathered.clear();
+            bytes = 0;
+        }
+    }
+
+    private Verification byRanges() {
         boolean summable = verified.summable();
         boolean allEqual = summable;
         List<String> after = List.of();
@@ -96,8 +183,14 @@ final class KeyedComparison {
 
     /** A row that differs is read again at both ends, so that one which was on its way is not counted. */
     private void compare(Selection range) {
-        List<List<String>> suspects = new ArrayList<>();
-        read(range, batch -> differences(batch).forEach(difference -> suspects.add(difference.key())));
+        List<Verification.Difference> found = new ArrayList<>();
+        read(range, batch -> found.addAll(differences(batch)));
+        recheck(found);
+    }
+
+    private void recheck(List<Verification.Difference> found) {
+        List<List<String>> suspects =
+                found.stream().map(Verification.Difference::key).toList();
         for (int from = 0; from < suspects.size(); from += LOOKUP_ROWS) {
             read(
                     byKeys(
@@ -127,7 +220,12 @@ final class KeyedComparison {
             if (!fitted.isEmpty()) {
                 tx.read(target, Query.where(target.key().columns(), fitted)).stream()
                         .filter(this::live)
-                        .forEach(row -> delivered.put(keys.comparable(row), row));
+                        .forEach(row -> {
+                            // A lake does not enforce its keys, so someone else may have added a second row.
+                            if (delivered.put(keys.comparable(row), row) != null) {
+                                repeated.add(keys.text(row));
+                            }
+                        });
             }
             Map<Row, Verification.Difference> found = new LinkedHashMap<>();
             Map<Row, Set<String>> unfilled = new HashMap<>();
@@ -220,36 +318,44 @@ final class KeyedComparison {
         return new Verification.Difference(difference.key(), difference.kind(), difference.columns(), hold);
     }
 
-    private void findExtras() {
-        List<CellMapping> masked = layout.deletedAt() == null ? List.of() : verified.masked();
+    /** The key, and what must be known of a row that the source may not have. */
+    private Target marks() {
         List<Column> columns = Stream.of(
                         target.key().columns().stream(),
-                        masked.stream().map(CellMapping::column),
+                        maskedMarks.stream().map(CellMapping::column),
                         Stream.ofNullable(layout.deletedAt()))
                 .flatMap(some -> some)
                 .toList();
-        Target marks = new Target(target.table(), columns, target.keySize());
+        return new Target(target.table(), columns, target.keySize());
+    }
+
+    private void findExtras() {
         List<String> after = List.of();
         while (true) {
             Query query = Query.all().page(target.key().columns(), after, LOOKUP_ROWS);
-            List<Row> page = verified.atDestination(tx -> tx.read(marks, query));
+            List<Row> page = verified.atDestination(tx -> tx.read(marks(), query));
             if (page.isEmpty()) {
                 return;
             }
-            page.stream().filter(row -> !live(row)).forEach(row -> requireMasked(row, masked));
-            List<Row> sinkOnly = absent(page.stream().filter(this::live).toList());
-            if (!sinkOnly.isEmpty()) {
-                Query again = Query.where(
-                        target.key().columns(),
-                        sinkOnly.stream()
-                                .map(row -> row.first(target.keySize()))
-                                .toList());
-                verified.atDestination(tx -> tx.read(marks, again)).stream()
-                        .filter(this::live)
-                        .forEach(row -> tally.add(
-                                new Verification.Difference(keys.text(row), Verification.Kind.EXTRA, List.of(), null)));
-            }
+            findExtras(page);
             after = keys.text(page.get(page.size() - 1));
+        }
+    }
+
+    private void findExtras(List<Row> page) {
+        page.stream().filter(row -> !live(row)).forEach(row -> requireMasked(row, maskedMarks));
+        List<Row> live = page.stream().filter(this::live).toList();
+        Set<Row> sinkOnly = new LinkedHashSet<>();
+        for (int from = 0; from < live.size(); from += LOOKUP_ROWS) {
+            absent(live.subList(from, Math.min(live.size(), from + LOOKUP_ROWS)))
+                    .forEach(row -> sinkOnly.add(row.first(target.keySize())));
+        }
+        if (!sinkOnly.isEmpty()) {
+            Query again = Query.where(target.key().columns(), List.copyOf(sinkOnly));
+            verified.atDestination(tx -> tx.read(marks(), again)).stream()
+                    .filter(this::live)
+                    .forEach(row -> tally.add(
+                            new Verification.Difference(keys.text(row), Verification.Kind.EXTRA, List.of(), null)));
         }
     }
 

@@ -1,16 +1,18 @@
 package dev.schemahold.engine.inspect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.plan.CellMapping;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
-import dev.schemahold.engine.job.SnapshotReader;
 import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.state.ParkedCell;
 import dev.schemahold.engine.state.ParkedRow;
 import dev.schemahold.spi.Checksum;
 import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.source.Selection;
 import java.util.ArrayDeque;
@@ -21,6 +23,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a table with no key, as a bag of rows. Its differences have no key to be named by. */
@@ -30,6 +35,7 @@ final class KeylessComparison {
     private final VerifiedTable verified;
     private final int[] compared;
     private final Target target;
+    private final UnaryOperator<Row> actual;
     private final Tally tally = new Tally();
 
     /** The rows that are kept back, by the cells that are compared: a hold's name for each copy. */
@@ -39,11 +45,39 @@ final class KeylessComparison {
         this.verified = verified;
         compared = verified.compared();
         target = verified.target();
+        actual = verified.actualRows();
     }
 
     Verification run() {
-        SnapshotReader reader = verified.reader();
-        Selection all = Selection.of(reader.columns(), new Selection.All());
+        return verified.atDestination(SinkTransaction::isIndexed) ? byChecksum() : byScans();
+    }
+
+    /** Only the rows in the buckets that differ are kept in memory. */
+    private Verification byScans() {
+        BucketSums sums = new BucketSums();
+        Function<Row, @Nullable Row> expected = verified.expectedRows();
+        Row unfit = Row.of();
+        long rows = verified.scanSource(batch -> batch.stream()
+                .map(row -> requireNonNullElse(expected.apply(row), unfit))
+                .forEach(row -> sums.add(row, row, 1)));
+        verified.scanDestination(target, batch -> batch.stream().map(actual).forEach(row -> sums.add(row, row, -1)));
+        if (!sums.differ()) {
+            return tally.of(verified, rows);
+        }
+        Map<Row, Integer> delivered = new HashMap<>();
+        verified.scanDestination(target, batch -> {
+            batch.stream().map(actual).filter(sums::differ).forEach(row -> delivered.merge(row, 1, Integer::sum));
+            if (delivered.size() > MOST_ROWS) {
+                throw new Failure(
+                        Reason.INVALID_STREAM,
+                        "it has no key, and too many of its rows differ to tell which. Run schemahold resync");
+            }
+        });
+        return match(delivered, row -> sums.differ(requireNonNullElse(expected.apply(row), unfit)));
+    }
+
+    private Verification byChecksum() {
+        Selection all = Selection.of(verified.reader().columns(), new Selection.All());
         Checksum there = verified.atSource(snapshot -> snapshot.checksum(all));
         Checksum here = verified.atDestination(tx -> tx.checksum(target, List.of(), List.of()));
         if (verified.summable() && there.rows() == here.rows() && there.digest().equals(here.digest())) {
@@ -60,30 +94,25 @@ final class KeylessComparison {
                             + " rows, and checksums cannot decide. Name a key in its stream");
         }
         Map<Row, Integer> delivered = new HashMap<>();
+        verified.atDestination(tx -> tx.read(target, Query.all()))
+                .forEach(row -> delivered.merge(actual.apply(row), 1, Integer::sum));
+        return match(delivered, row -> true);
+    }
+
+    /** Pairs some of the source's rows with the destination's that stand for them. */
+    private Verification match(Map<Row, Integer> delivered, Predicate<Row> among) {
         verified.withHeldValues((tx, parkedValues) -> {
-            tx.read(target, Query.all()).forEach(row -> delivered.merge(actual(row), 1, Integer::sum));
             parkedValues.inPages(
                     page -> page.stream().filter(ParkedRow::keepsRow).forEach(this::note));
             return delivered;
         });
-        verified.atSource(snapshot -> {
-            reader.run(snapshot, all, batch -> batch.forEach(row -> match(row, delivered)));
-            return reader;
-        });
+        long rows = verified.scanSource(batch -> batch.stream().filter(among).forEach(row -> match(row, delivered)));
         delivered
                 .values()
                 .forEach(count -> Collections.nCopies(
                                 count, new Verification.Difference(List.of(), Verification.Kind.EXTRA, List.of(), null))
                         .forEach(tally::add));
-        return tally.of(verified, reader.count());
-    }
-
-    private Row actual(Row row) {
-        RowBuilder cells = new RowBuilder(compared.length);
-        for (int i = 0; i < compared.length; i++) {
-            cells.add(row.isNull(i) ? null : verified.actual(mapping(i), row.required(i)));
-        }
-        return cells.build();
+        return tally.of(verified, rows);
     }
 
     private void note(ParkedRow parked) {

@@ -8,6 +8,8 @@ import dev.schemahold.core.desired.NameHistory;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.plan.CellMapping;
 import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.StreamSettings;
@@ -22,14 +24,18 @@ import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.write.ParkedValues;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.Selection;
 import dev.schemahold.spi.source.Snapshot;
 import dev.schemahold.spi.source.Source;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One table that is being verified, at both its ends. */
 record VerifiedTable(
@@ -141,6 +147,55 @@ record VerifiedTable(
                     0.0 + (floating.bits() == Float.SIZE ? Float.parseFloat(value) : Double.parseDouble(value)));
         }
         return Canonical.of(mapping.column().type().values(), value);
+    }
+
+    /** Gives the form in which a source's row is compared, which is null when it would not fit. */
+    Function<Row, @Nullable Row> expectedRows() {
+        int[] compared = compared();
+        List<ValueFit> fits = Arrays.stream(compared)
+                .mapToObj(layout.cells()::get)
+                .map(mapping -> mapping.fit(dialect, mapping.from()))
+                .toList();
+        return row -> {
+            RowBuilder cells = new RowBuilder(compared.length);
+            for (int i = 0; i < compared.length; i++) {
+                String value = row.text(compared[i]);
+                String fitted = value == null ? null : fits.get(i).fit(value);
+                if (value != null && fitted == null) {
+                    return null;
+                }
+                cells.add(fitted == null ? null : actual(layout.cells().get(compared[i]), fitted));
+            }
+            return cells.build();
+        };
+    }
+
+    /** The same for the destination's rows, which begin with the cells that are compared. */
+    UnaryOperator<Row> actualRows() {
+        int[] compared = compared();
+        return row -> {
+            RowBuilder cells = new RowBuilder(compared.length);
+            for (int i = 0; i < compared.length; i++) {
+                cells.add(row.isNull(i) ? null : actual(layout.cells().get(compared[i]), row.required(i)));
+            }
+            return cells.build();
+        };
+    }
+
+    /** Reads all of the source's table, and says how many rows it has. */
+    long scanSource(Consumer<List<Row>> action) {
+        SnapshotReader reader = reader();
+        return atSource(snapshot -> {
+            reader.run(snapshot, Selection.of(reader.columns(), new Selection.All()), action);
+            return reader.count();
+        });
+    }
+
+    void scanDestination(Target target, Consumer<List<Row>> action) {
+        atDestination(tx -> {
+            tx.scan(target, action);
+            return target;
+        });
     }
 
     /** Whether the column's older rows are left without their values on purpose. */

@@ -1,7 +1,5 @@
 package dev.schemahold.engine.job;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Change;
@@ -10,6 +8,7 @@ import dev.schemahold.core.plan.WriteConflicts;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
+import dev.schemahold.engine.staged.SinkRecords;
 import dev.schemahold.engine.staged.StagedCommit;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.table.Table;
@@ -67,18 +66,26 @@ public final class Markers {
         boolean taken = !in.accepted().established()
                 && in.observed() != null
                 && !in.sourceChanges().conflicts().contains(diverged)
-                && !requireNonNullElse(foreign(tx, in.desired().table()), "").isEmpty();
+                && isInUse(foreign(tx, in.desired().table()));
         if (taken) {
             tx.apply(new TableEvent.WriteConflicted(diverged));
         }
         return taken;
     }
 
+    private static boolean isInUse(@Nullable String marker) {
+        return marker != null && !marker.isEmpty() && !marker.endsWith(StagedCommit.FREED);
+    }
+
     private static @Nullable String foreign(TableTransaction tx, TableName name) {
-        if (!tx.term().staged()) {
-            return null;
-        }
-        String found = tx.term().sinkRecords().marker(tx.flow().readingSink(), name);
-        return found.equals(StagedCommit.marker(tx.flow().reading(), tx.table().id())) ? null : found;
+        SinkRecords records = tx.term().sinkRecords();
+        return !tx.term().staged()
+                        || records.hasMarker(
+                                tx.flow().readingSink(),
+                                name,
+                                StagedCommit.marker(
+                                        tx.flow().reading(), tx.table().id()))
+                ? null
+                : records.marker(tx.flow().readingSink(), name);
     }
 }

@@ -52,6 +52,7 @@ final class PlanJob {
     }
 
     static void execute(TableTransaction tx, Migration migration) {
+        RedactJob.erase(tx, migration);
         tx.flow().writingSink().migrate(migration);
         tx.flow().changed();
     }

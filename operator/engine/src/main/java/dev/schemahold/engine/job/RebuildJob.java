@@ -71,6 +71,7 @@ final class RebuildJob {
                 BackfillJob.counted(tx, replacement::add));
         if (refills) {
             prepare(tx, read, pass);
+            RedactJob.erase(tx, migration);
         }
         replacement.finish();
 

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Digests;
+import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.desired.ColumnPolicy;
 import dev.schemahold.core.plan.AcceptedSchema;
 import dev.schemahold.core.plan.CellMapping;
@@ -11,7 +13,6 @@ import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.core.plan.SourceChanges;
-import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.SourceColumn;
@@ -28,7 +29,6 @@ import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
 import dev.schemahold.engine.write.Masker;
 import dev.schemahold.engine.write.RowIdentity;
-import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
 import java.util.ArrayList;
@@ -42,7 +42,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings what was stored in clear under a mask or an exclusion that came later. */
 final class RedactJob {
-    private static final int PAGE_ROWS = 1000;
 
     private final TableTransaction tx;
     private final StreamSettings stream;
@@ -117,6 +116,15 @@ final class RedactJob {
         incoming =
                 rewritten(incoming, hidden.stream().map(ColumnMapping::sourceId).collect(toSet()));
         return hidden.stream().map(ColumnMapping::id).collect(toSet());
+    }
+
+    /** After a migration that removes values, some of which may be hidden ones, keeps the table's history from showing them. */
+    static void erase(TableTransaction tx, Migration migration) {
+        if (!HiddenNames.withIncluded(tx.stream()).isEmpty()
+                && migration.steps().stream()
+                        .anyMatch(step -> step instanceof Step.DropColumn || step instanceof Step.Truncate)) {
+            tx.flow().writingSink().erase(migration.table());
+        }
     }
 
     /** Removes all that is held of these columns, also in rows that were taken out of the table. */
@@ -239,9 +247,13 @@ final class RedactJob {
      * a row that the source no longer has.
      */
     static void maskRows(TableTransaction tx, PlanInput after, Set<Integer> mappings) {
-        if (mappings.isEmpty()
-                || after.observed() == null
-                || after.accepted().key().isEmpty()) {
+        if (mappings.isEmpty() || after.observed() == null) {
+            return;
+        }
+        if (after.desired().masked()) {
+            tx.flow().writingSink().erase(after.observed().name());
+        }
+        if (after.accepted().key().isEmpty()) {
             return;
         }
         RowLayout layout = RowLayout.of(after, Set.of());
@@ -266,8 +278,7 @@ final class RedactJob {
                 cell);
         ValueFit fit = mapping.fit(tx.term().dialect(), mapping.from());
         SinkTransaction sink = tx.flow().writingSink();
-        List<Row> page = sink.read(target, Query.all().page(key, List.of(), PAGE_ROWS));
-        while (!page.isEmpty()) {
+        sink.scan(target, page -> {
             tx.term().requireAlive();
             sink.patch(
                     target,
@@ -279,11 +290,7 @@ final class RedactJob {
                                             .required(0)))
                                     .build())
                             .toList());
-            List<String> last = IntStream.range(0, cell)
-                    .mapToObj(page.get(page.size() - 1)::required)
-                    .toList();
-            page = sink.read(target, Query.all().page(key, last, PAGE_ROWS));
-        }
+        });
         tx.flow().changed();
     }
 }

@@ -82,7 +82,7 @@ public record TableJobs(LeaseTerm term, Table table) {
         return run(tx -> {
             TableName name = tx.state().accepted().table();
             if (name != null && term.owners().owns(tx.flow().reading(), table.id(), name)) {
-                term.owners().claim(tx.flow().writing(), table.id(), null);
+                tx.unclaim();
             }
             tx.apply(new TableEvent.StreamRemoved());
             new ReleaseJob(tx, requests).runDiscards();

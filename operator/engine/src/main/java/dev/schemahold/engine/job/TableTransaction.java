@@ -11,13 +11,13 @@ import dev.schemahold.core.plan.AcceptedSchema;
 import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.plan.PlanSettings;
 import dev.schemahold.core.plan.RowLayout;
-import dev.schemahold.core.plan.SinkColumn;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.spool.Spool;
+import dev.schemahold.engine.staged.SinkRecords;
 import dev.schemahold.engine.staged.StagedCommit;
 import dev.schemahold.engine.staged.UndoLog;
 import dev.schemahold.engine.state.ParkedTally;
@@ -39,9 +39,7 @@ import dev.schemahold.spi.state.HeldValueStore;
 import dev.schemahold.spi.state.StateTransaction;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +57,7 @@ public final class TableTransaction {
     private @Nullable TableWriter writer;
     private @Nullable UndoLog undoLog;
     private boolean hasIntent;
+    private boolean freed;
 
     public TableTransaction(FlowTransaction flow, Table table) {
         if (table.phase() instanceof Phase.Backfilling) {
@@ -211,13 +210,21 @@ public final class TableTransaction {
         TableWrite write = conclude();
         TableName from = start.state().accepted().table();
         TableName to = write.state().accepted().table();
-        if (term().staged() && (flow.wroteSink() || !Objects.equals(from, to))) {
+        // A table that has diverged may be another flow's.
+        boolean frees = freed && !Markers.diverged(write.state());
+        if (term().staged() && (flow.changedSink() || frees || !Objects.equals(from, to))) {
             TableName name = requireNonNull(from == null ? to : from);
             String previous = from == null
                     ? term().sinkRecords().marker(flow.readingSink(), name)
                     : StagedCommit.marker(flow.reading(), table.id());
             StagedCommit.run(
-                    flow, new PendingBatch(name, previous, requireNonNullElse(to, name), Tokens.random(16), write));
+                    flow,
+                    new PendingBatch(
+                            name,
+                            previous,
+                            requireNonNullElse(to, name),
+                            Tokens.random(16) + (frees ? StagedCommit.FREED : ""),
+                            write));
 
         } else {
             store(write);
@@ -253,6 +260,12 @@ public final class TableTransaction {
         if (hasIntent || !unchanged()) {
             flow.write(write);
         }
+    }
+
+    /** Lets another stream have the table. */
+    void unclaim() {
+        term().owners().claim(flow.writing(), table.id(), null);
+        freed = true;
     }
 
     /** Makes the accepted schema's table the stream's own, and fails when another has it. */
@@ -302,30 +315,13 @@ public final class TableTransaction {
     }
 
     private List<StateTransaction.ColumnName> columnNames(TableState state) {
-        Map<Integer, String> holds = new HashMap<>();
-        state.holds().stream()
-                .filter(hold -> hold.state().isOpen())
-                .forEach(hold -> holds.put(hold.finding().column(), hold.name()));
-        return state.accepted().mappings().stream()
-                .map(mapping -> new StateTransaction.ColumnName(
-                        term().flow(),
-                        table.id(),
-                        mapping.id(),
-                        requireNonNull(state.accepted().table()),
-                        nameOf(mapping),
-                        holds.get(mapping.id())))
-                .toList();
+        return SinkRecords.columnNames(term().flow(), table.id(), state);
     }
 
     private static List<String> keyNames(AcceptedSchema of) {
         return of.key().stream()
                 .flatMap(id -> of.mappings().stream().filter(mapping -> mapping.id() == id))
-                .map(TableTransaction::nameOf)
+                .map(ColumnMapping::shownName)
                 .toList();
-    }
-
-    private static String nameOf(ColumnMapping mapping) {
-        SinkColumn place = mapping.place();
-        return place == null ? mapping.seen().column().name() : place.name();
     }
 }

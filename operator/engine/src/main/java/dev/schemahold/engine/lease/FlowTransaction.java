@@ -67,7 +67,12 @@ public final class FlowTransaction implements AutoCloseable {
         }
     }
 
-    public boolean wroteSink() {
+    /** Whether a staged sink has anything to commit. If it turns out not to, no row has changed either. */
+    public boolean changedSink() {
+        if (wroteSink && !readingSink().hasChanges()) {
+            wroteSink = false;
+            changed = false;
+        }
         return wroteSink;
     }
 

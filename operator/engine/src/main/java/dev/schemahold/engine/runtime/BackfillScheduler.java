@@ -213,7 +213,12 @@ final class BackfillScheduler {
                         jobs.backfill(
                                 source,
                                 backfill,
-                                cache.term().resources().limits().roundRows(),
+                                cache.term()
+                                        .dialect()
+                                        .roundRows(cache.term()
+                                                .resources()
+                                                .limits()
+                                                .roundRows()),
                                 timing.lastPoll),
                         null));
             } catch (RuntimeException | VirtualMachineError | LinkageError e) {

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.staged;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -12,17 +13,22 @@ import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
+import dev.schemahold.engine.state.PendingBatch;
+import dev.schemahold.engine.state.TableState;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.Sink;
 import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.TableMarkers;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.state.HeldValue;
 import dev.schemahold.spi.state.HeldValueStore;
 import dev.schemahold.spi.state.StateStore;
 import dev.schemahold.spi.state.StateTransaction;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -80,7 +86,12 @@ public final class SinkRecords {
     /** Creates those that are missing. */
     public void prepare(Sink sink, Duration lockTimeout) {
         synchronized (sink) {
-            List<Target> all = List.of(markers, heldCells, staleColumns);
+            List<Target> all;
+            try (SinkTransaction tx = sink.begin(null, lockTimeout)) {
+                all = tx.markers().isPresent()
+                        ? List.of(heldCells, staleColumns)
+                        : List.of(markers, heldCells, staleColumns);
+            }
             Set<TableName> present =
                     sink.inspect(all.stream().map(Target::table).toList()).keySet();
             for (Target target : all) {
@@ -94,8 +105,25 @@ public final class SinkRecords {
         }
     }
 
+    /** Whether the table has this marker. One that took its marker with it when it was dropped may have had any. */
+    public boolean hasMarker(SinkTransaction tx, TableName table, String expected) {
+        return marker(tx, table).equals(expected)
+                || tx.markers().filter(own -> own.of(table) == null).isPresent();
+    }
+
+    /** Whether a batch has reached the sink. */
+    boolean hasArrived(SinkTransaction tx, PendingBatch batch) {
+        return tx.markers()
+                .map(own -> own.complete(batch.from(), batch.to(), batch.next()))
+                .orElseGet(() -> marker(tx, batch.to()).equals(batch.next()));
+    }
+
     /** Empty when the table has none. */
     public String marker(SinkTransaction tx, TableName table) {
+        Optional<TableMarkers> own = tx.markers();
+        if (own.isPresent()) {
+            return requireNonNullElse(own.get().of(table), "");
+        }
         Query query = Query.where(markers.key().columns(), List.of(Row.of(table.schema(), table.name())));
         return tx.read(markers, query).stream()
                 .map(row -> row.required(2))
@@ -105,6 +133,11 @@ public final class SinkRecords {
 
     /** Moves a marker, and fails unless it was the one expected. Of two transactions that try, only one can commit. */
     void move(SinkTransaction tx, TableName from, String expected, TableName to, String next) {
+        Optional<TableMarkers> own = tx.markers();
+        if (own.isPresent()) {
+            own.get().move(from, expected, next);
+            return;
+        }
         boolean moves = expected.isEmpty()
                 ? marker(tx, from).isEmpty()
                 : tx.delete(markers.first(3), List.of(Row.of(from.schema(), from.name(), expected))) == 1;
@@ -118,6 +151,23 @@ public final class SinkRecords {
         }
         tx.append(markers, List.of(Row.of(to.schema(), to.name(), next)));
         tx.settle();
+    }
+
+    /** How readers of the sink know a table's columns, and their holds. */
+    public static List<StateTransaction.ColumnName> columnNames(String flow, String table, TableState state) {
+        Map<Integer, String> holds = new HashMap<>();
+        state.holds().stream()
+                .filter(hold -> hold.state().isOpen())
+                .forEach(hold -> holds.put(hold.finding().column(), hold.name()));
+        return state.accepted().mappings().stream()
+                .map(mapping -> new StateTransaction.ColumnName(
+                        flow,
+                        table,
+                        mapping.id(),
+                        requireNonNull(state.accepted().table()),
+                        mapping.shownName(),
+                        holds.get(mapping.id())))
+                .toList();
     }
 
     /**

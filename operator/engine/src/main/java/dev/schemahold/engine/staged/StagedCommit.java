@@ -7,7 +7,9 @@ import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.engine.state.PendingBatch;
+import dev.schemahold.engine.state.TableWrite;
 import dev.schemahold.engine.state.format.BatchForms;
+import dev.schemahold.engine.write.ParkedValues;
 import dev.schemahold.spi.Unexpected;
 import dev.schemahold.spi.format.StoredForm;
 import dev.schemahold.spi.sink.SinkTransaction;
@@ -28,6 +30,9 @@ import java.util.List;
  * a writer which was only frozen can no longer commit, and the job is done again from the state that it began with.
  */
 public final class StagedCommit {
+
+    /** Ends the marker of a table whose stream was removed, which another may then take. */
+    public static final String FREED = "-freed";
 
     private static final String ABANDONED = "-abandoned";
 
@@ -106,21 +111,45 @@ public final class StagedCommit {
         String abandoned = batch.next() + ABANDONED;
         String marker;
         try (SinkTransaction sink = term.beginSink()) {
-            if (records.marker(sink, batch.to()).equals(batch.next())) {
+            if (records.hasArrived(sink, batch)) {
                 marker = batch.next();
             } else {
                 marker = abandoned;
                 if (records.marker(sink, batch.from()).equals(batch.previous())) {
                     records.move(sink, batch.from(), batch.previous(), batch.from(), abandoned);
                     sink.commit();
-                } else if (records.marker(sink, batch.to()).equals(batch.next())) {
+                } else if (records.hasArrived(sink, batch)) {
                     // The earlier writer committed between the two looks.
                     marker = batch.next();
                 }
             }
         }
+        if (marker.equals(batch.next())) {
+            relistHeldCells(term, batch.write());
+        }
         close(term, batch, marker);
         return marker.equals(batch.next());
+    }
+
+    /** Where {@code held_cells} is committed after the table, a stop may have come between the two. */
+    private static void relistHeldCells(LeaseTerm term, TableWrite write) {
+        try (FlowTransaction tx = new FlowTransaction(term)) {
+            SinkTransaction sink = tx.readingSink();
+            if (sink.markers().isPresent()) {
+                ParkedValues parked = new ParkedValues(
+                        () -> tx.reading().tx().heldValues(write.table()),
+                        write.state().parked());
+                term.sinkRecords()
+                        .listHeldCells(
+                                sink,
+                                write.table(),
+                                SinkRecords.columnNames(term.flow(), write.table(), write.state()),
+                                tx.reading().tx().heldValues(write.table()),
+                                null,
+                                parked.batchSize());
+                sink.commit();
+            }
+        }
     }
 
     /** Has the state store follow the sink, which now has this marker. */

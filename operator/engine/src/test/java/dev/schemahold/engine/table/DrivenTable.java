@@ -65,6 +65,7 @@ final class DrivenTable {
                 StandIn.NULL,
                 List.of(),
                 List.of(),
+                null,
                 Mode.CDC.capabilities());
         Endpoint endpoint = new Endpoint("plain", "", null, null);
         Schedule hourly = new Schedule.Every(Duration.ofHours(1));
@@ -90,6 +91,7 @@ final class DrivenTable {
                         Duration.ZERO,
                         DestinationSettings.WideDecimals.TEXT,
                         false,
+                        null,
                         null));
         TrackedTable tracked = TrackedTable.of(shape("id", "a"), stream, false).linked(TrackedTable.Link.LOG);
         table = TableMachine.start(tracked, TableState.of(tracked), settings);

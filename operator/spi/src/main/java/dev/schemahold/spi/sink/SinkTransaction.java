@@ -9,6 +9,9 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.Checksum;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +19,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>No cell is unsent. Every value has been checked against the type that its {@link Target} gives, so a write to a
  * table or column that is missing or has another type must fail with {@link Reason#DESTINATION_CHANGED} and never
- * convert. Values that it returns are in the same text form. A count is zero when no row really changed.
+ * convert. Values that it returns are in the same text form. A count is zero when no row really changed. A
+ * sink that gathers its writes may count every row that it is given, and tells the truth by {@link #hasChanges}.
  */
 public interface SinkTransaction extends AutoCloseable {
+
+    /** The rows in a batch of a {@link #scan}. */
+    int SCANNED_ROWS = 1000;
     /** The table as this transaction sees it, or null. With {@code lock}, nobody else can alter it until the end, where DDL can be undone. */
     @Nullable
     ObservedTable inspect(TableName table, boolean lock);
@@ -48,7 +55,9 @@ public interface SinkTransaction extends AutoCloseable {
      * Deletes the rows that lie between two, both included, in the order of the target's columns. The two differ in the last
      * column alone, and an index begins with these columns.
      */
-    long deleteBetween(Target target, Row first, Row last);
+    default long deleteBetween(Target target, Row first, Row last) {
+        throw new UnsupportedOperationException("It takes an index");
+    }
 
     /** In a table with no key, deletes one row for each of these that has the same values, NULLs too. */
     long deleteOneEach(Target target, List<Row> rows);
@@ -88,6 +97,27 @@ public interface SinkTransaction extends AutoCloseable {
         };
     }
 
+    /**
+     * Whether it finds a few rows without reading the table. One that does not is read by {@link #scan}, and is never asked for rows in an
+     * order, a {@link #checksum} or to {@link #deleteBetween}.
+     */
+    default boolean isIndexed() {
+        return true;
+    }
+
+    /** Gives every row, in batches. The action may {@link #patch} those that it is given. An indexed table must have a key. */
+    default void scan(Target target, Consumer<List<Row>> action) {
+        List<Column> key = target.key().columns();
+        List<Row> page = read(target, Query.all().page(key, List.of(), SCANNED_ROWS));
+        while (!page.isEmpty()) {
+            action.accept(page);
+            List<String> last = IntStream.range(0, key.size())
+                    .mapToObj(page.get(page.size() - 1)::required)
+                    .toList();
+            page = read(target, Query.all().page(key, last, SCANNED_ROWS));
+        }
+    }
+
     /** The matching rows, with the target's columns. */
     List<Row> read(Target target, Query query);
 
@@ -95,7 +125,25 @@ public interface SinkTransaction extends AutoCloseable {
     long countFilled(Target target, long most);
 
     /** The checksum of the rows whose keys come after {@code after} and not after {@code last}. Empty leaves it open. */
-    Checksum checksum(Target target, List<String> after, List<String> last);
+    default Checksum checksum(Target target, List<String> after, List<String> last) {
+        throw new UnsupportedOperationException("It takes an index");
+    }
+
+    /**
+     * In a sink that keeps a table's history, has the commit remove every value that no row has any more. For a table with no key, so does
+     * the commit that next replaces its rows.
+     */
+    default void erase(TableName table) {}
+
+    /** Present where markers cannot be rows of one table that is committed with the others. */
+    default Optional<TableMarkers> markers() {
+        return Optional.empty();
+    }
+
+    /** False only when a commit would change nothing, so that a staged sink is spared it. */
+    default boolean hasChanges() {
+        return true;
+    }
 
     /** Fails now for any row so far that the destination would refuse later, so that a commit fails for no row's sake. */
     default void settle() {}

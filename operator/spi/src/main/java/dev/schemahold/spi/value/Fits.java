@@ -109,6 +109,16 @@ public final class Fits {
                 && from.bits() != to.bits();
     }
 
+    /** Those that fit, and then pass a test too. */
+    public static ValueFit and(ValueFit fit, Predicate<String> test) {
+        return fit == ValueFit.NEVER
+                ? fit
+                : value -> {
+                    String fitted = fit.fit(value);
+                    return fitted != null && test.test(fitted) ? fitted : null;
+                };
+    }
+
     /** The values that pass a test, as they are. */
     public static ValueFit when(Predicate<String> test) {
         return value -> test.test(value) ? value : null;

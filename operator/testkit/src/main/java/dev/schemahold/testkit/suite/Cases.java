@@ -1,5 +1,6 @@
 package dev.schemahold.testkit.suite;
 
+import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.schemahold.engine.Flow;
@@ -11,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -53,6 +56,12 @@ public final class Cases {
         return tests(directory, modes(), name -> true, name -> isOdd(name) == odd, sources, destinations);
     }
 
+    /** The same, with each case's Pipeline given some settings before its first step. */
+    public static Stream<DynamicTest> once(
+            Path directory, Function<Script, String> settings, Supplier<End> sources, Supplier<End> destinations) {
+        return tests(directory, modes(), name -> true, Cases::isOdd, settings, sources, destinations);
+    }
+
     /**
      * Of those, the ones that fall to this flavour: each falls to exactly one. With the system property {@code cases.bothWays},
      * all of them.
@@ -71,6 +80,15 @@ public final class Cases {
                 name -> isOdd(name) == odd,
                 sources,
                 destinations);
+    }
+
+    /** Has the tests skipped, visibly, whose names have one of these texts. Each comes with the reason. */
+    public static Stream<DynamicTest> leavingOut(Map<String, String> reasons, Stream<DynamicTest> tests) {
+        return tests.map(test -> reasons.entrySet().stream()
+                .filter(reason -> test.getDisplayName().contains(reason.getKey()))
+                .findFirst()
+                .map(reason -> DynamicTest.dynamicTest(test.getDisplayName(), () -> abort(reason.getValue())))
+                .orElse(test));
     }
 
     private static int modes() {
@@ -94,6 +112,17 @@ public final class Cases {
             Predicate<String> restarts,
             Supplier<End> sources,
             Supplier<End> destinations) {
+        return tests(directory, modes, runs, restarts, script -> "", sources, destinations);
+    }
+
+    private static Stream<DynamicTest> tests(
+            Path directory,
+            int modes,
+            Predicate<String> runs,
+            Predicate<String> restarts,
+            Function<Script, String> settings,
+            Supplier<End> sources,
+            Supplier<End> destinations) {
         Pattern picked = Pattern.compile(System.getProperty("cases", ""));
         List<DynamicTest> tests = new ArrayList<>();
         for (Path file : files(directory)) {
@@ -103,7 +132,14 @@ public final class Cases {
                             + mode + "]";
                     if (runs.test(name) && picked.matcher(name).find()) {
                         tests.add(DynamicTest.dynamicTest(
-                                name, () -> play(script, mode, restarts.test(script.name()), sources, destinations)));
+                                name,
+                                () -> play(
+                                        script,
+                                        mode,
+                                        settings.apply(script),
+                                        restarts.test(script.name()),
+                                        sources,
+                                        destinations)));
                     }
                 });
             }
@@ -112,7 +148,12 @@ public final class Cases {
     }
 
     private static void play(
-            Script script, String mode, boolean restarts, Supplier<End> sources, Supplier<End> destinations) {
+            Script script,
+            String mode,
+            String settings,
+            boolean restarts,
+            Supplier<End> sources,
+            Supplier<End> destinations) {
         try (End destination = destinations.get();
                 End source = sources.get();
                 Rig rig = new Rig(source, destination, restarts ? Rig.TINY : Limits.DEFAULT, Flow.Role.ON_DEMAND)) {
@@ -122,7 +163,7 @@ public final class Cases {
                             || script.lines().stream()
                                     .noneMatch(line -> line.verb().equals("renames")),
                     "Only this source's log shows a rename");
-            rig.spec().set("mode=" + mode);
+            rig.spec().set(("mode=" + mode + " " + settings).strip());
             new Player(rig, restarts).play(script);
         } catch (AssertionError e) {
             throw new AssertionError("[" + mode + (restarts ? ", with restarts] " : "] ") + e.getMessage(), e);

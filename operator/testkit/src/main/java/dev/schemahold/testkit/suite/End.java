@@ -29,6 +29,11 @@ public interface End extends AutoCloseable {
 
     String quote(String name);
 
+    /** A column's settings in a case, with types of its own for those that it lacks. */
+    default String withOwnTypes(String settings) {
+        return settings;
+    }
+
     /** Has its log give every column of a table's old rows, where it does not do so anyway. */
     default void logWholeRows(String table) {}
 

@@ -61,7 +61,12 @@ public final class Player {
         switch (line.verb()) {
             case "set" -> rig.spec().set(line.argument());
             case "stream" -> rig.spec().stream(line.subject(), line.rest());
-            case "column" -> rig.spec().column(line.subject(), line.rest().split(" ", 2)[0], line.rest());
+            case "column" ->
+                rig.spec()
+                        .column(
+                                line.subject(),
+                                line.rest().split(" ", 2)[0],
+                                rig.destination().withOwnTypes(line.rest()));
             case "remove" -> rig.spec().remove(line.subject(), line.rest());
             case "source" -> rig.source().execute(line.argument());
             case "destination" -> rig.destination().execute(line.argument());

@@ -2,6 +2,8 @@ package dev.schemahold.testkit.suite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.core.schema.Partition;
+import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.settings.DestinationSettings;
@@ -22,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A Pipeline in few words. Until a stream is named, it has the one stream {@code t}. */
 public final class Spec {
@@ -112,9 +115,17 @@ public final class Spec {
                         state.map(store -> new DestinationSettings.Staging(
                                         store,
                                         pipeline.duration("commitInterval").orElse(Duration.ofMinutes(1))))
-                                .orElse(null)));
+                                .orElse(null),
+                        destination.type().equals("iceberg") ? iceberg() : null));
         pipeline.requireAllRead();
         return settings;
+    }
+
+    private DestinationSettings.Iceberg iceberg() {
+        DestinationSettings.Iceberg usual = DestinationSettings.Iceberg.DEFAULT;
+        return new DestinationSettings.Iceberg(
+                pipeline.text("formatVersion").map(Integer::valueOf).orElse(usual.formatVersion()),
+                pipeline.choice("writeMode", TableFormat.WriteMode.class).orElse(usual.writeMode()));
     }
 
     private boolean pushed() {
@@ -148,6 +159,12 @@ public final class Spec {
                 columns.getOrDefault(name, Map.of()).entrySet().stream()
                         .map(column -> resolve(column.getKey(), column.getValue()))
                         .toList(),
+                own.text("partitionBy")
+                        .map(all -> Stream.of(all.split("\\+"))
+                                .filter(part -> !part.equals("none"))
+                                .map(Partition::parse)
+                                .toList())
+                        .orElse(null),
                 mode.capabilities());
         own.requireAllRead();
         return stream;

@@ -23,6 +23,9 @@ public record StagedEnd(End sink, Store store) implements End {
 
     private static final Pattern OF_STATE = Pattern.compile("_schemahold\\.(spool|held_values|columns)\\b");
 
+    /** The spool without the entry in which each table's marker is kept. */
+    private static final String QUEUED = "(SELECT * FROM _schemahold.spool WHERE table_id NOT LIKE '%/marker') spool";
+
     /** As much of a state store as a case looks at. */
     public record Store(
             Endpoint endpoint,
@@ -77,7 +80,9 @@ public record StagedEnd(End sink, Store store) implements End {
 
     @Override
     public List<List<@Nullable String>> query(String sql) {
-        return OF_STATE.matcher(sql).find() ? store.query().apply(sql) : sink.query(sql);
+        return OF_STATE.matcher(sql).find()
+                ? store.query().apply(sql.replace("_schemahold.spool", QUEUED))
+                : sink.query(sql);
     }
 
     @Override
@@ -88,6 +93,11 @@ public record StagedEnd(End sink, Store store) implements End {
     @Override
     public Endpoint endpoint() {
         return sink.endpoint();
+    }
+
+    @Override
+    public String withOwnTypes(String settings) {
+        return sink.withOwnTypes(settings);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.schemahold.connectors.warehouse;
 
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.type.Values;
+import dev.schemahold.spi.value.Epoch;
 import dev.schemahold.spi.value.Hex;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

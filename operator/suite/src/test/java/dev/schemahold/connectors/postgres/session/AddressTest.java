@@ -2,6 +2,7 @@ package dev.schemahold.connectors.postgres.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.schemahold.connectors.jdbc.PostgresAddress;
 import dev.schemahold.connectors.postgres.Bench;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Endpoint;
@@ -19,7 +20,7 @@ class AddressTest {
             postgres://app@[::1],b:1/x?dbname=my%20shop&    | [::1]:5432,b:1/my+shop  | ''
             """)
     void urlsAreReadAsTheirOwnClientsReadThem(String url, String location, String password) {
-        Address address = new Address(new Endpoint("postgres", " " + url + "\r\n", null, null));
+        PostgresAddress address = new PostgresAddress(new Endpoint("postgres", " " + url + "\r\n", null, null));
 
         assertThat(address.jdbcUrl()).isEqualTo("jdbc:postgresql://" + location);
         assertThat(address.properties()).containsEntry("user", "app").containsEntry("password", password);
@@ -27,7 +28,8 @@ class AddressTest {
 
     @Test
     void aSeparatePasswordWinsAndLosesItsLineBreak() {
-        assertThat(new Address(new Endpoint("postgres", "postgres://app:old@db", " new \r\n", null)).properties())
+        assertThat(new PostgresAddress(new Endpoint("postgres", "postgres://app:old@db", " new \r\n", null))
+                        .properties())
                 .containsEntry("password", " new ");
     }
 
@@ -54,7 +56,7 @@ class AddressTest {
 
     @Test
     void aDatabaseNameCannotCarryAParameter() {
-        assertThat(new Address(new Endpoint("postgres", "postgres://app@db/shop%3FsocketFactory=x", null, null))
+        assertThat(new PostgresAddress(new Endpoint("postgres", "postgres://app@db/shop%3FsocketFactory=x", null, null))
                         .jdbcUrl())
                 .doesNotContain("?");
     }

@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.postgres.session;
 
 import dev.schemahold.connectors.jdbc.Advice;
+import dev.schemahold.connectors.jdbc.PostgresAddress;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
@@ -56,7 +57,7 @@ public final class Errors {
                 && Arrays.asList(states).contains(cause.getSQLState());
     }
 
-    static Failure translate(SQLException error, Address address) {
+    static Failure translate(SQLException error, PostgresAddress address) {
         String state = Objects.requireNonNullElse(error.getSQLState(), "");
         ServerErrorMessage server = error instanceof PSQLException psql ? psql.getServerErrorMessage() : null;
         String said = server == null ? driverWords(error) : serverWords(state, server);
@@ -66,7 +67,7 @@ public final class Errors {
         return new Failure(problem.reason(), problem.message(), cause);
     }
 
-    private static Problem explain(String state, String said, boolean tls, Address address) {
+    private static Problem explain(String state, String said, boolean tls, PostgresAddress address) {
         String at = "PostgreSQL at " + address;
         if (tls) {
             return new Problem(

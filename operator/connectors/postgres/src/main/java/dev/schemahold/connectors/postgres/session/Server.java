@@ -3,6 +3,7 @@ package dev.schemahold.connectors.postgres.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.connectors.jdbc.Pool;
+import dev.schemahold.connectors.jdbc.PostgresAddress;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Endpoint;
@@ -21,20 +22,27 @@ import org.postgresql.core.BaseConnection;
 /** The way to one database: pooled sessions and sessions of their own, all with the same settings. */
 public final class Server implements AutoCloseable {
     /** The {@code application_name} of our sessions, unless the URL gives another. */
-    public static final String APPLICATION = Address.APPLICATION;
+    public static final String APPLICATION = PostgresAddress.APPLICATION;
 
     private static final int OLDEST_VERSION = 14;
     private static final int LOGIN_MILLIS = 30_000;
 
-    private final Address address;
+    private final PostgresAddress address;
     private final Pool pool;
     private final Map<String, StoredText> decoders = new ConcurrentHashMap<>();
     private final Map<Connection, SessionSettings> settings = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** Checks the endpoint, and connects to nothing. */
     public Server(Endpoint endpoint) {
-        address = new Address(endpoint);
-        pool = new Pool("PostgreSQL at " + address, () -> connect(address.properties()));
+        address = new PostgresAddress(endpoint);
+        pool = new Pool("PostgreSQL at " + address, () -> connect(properties()));
+    }
+
+    private Properties properties() {
+        Properties properties = address.properties();
+        properties.setProperty("socketFactory", ProbedSockets.class.getName());
+        properties.setProperty("binaryTransferEnable", CellArray.NOT_BINARY_BY_DEFAULT);
+        return properties;
     }
 
     /** A pooled session. When none can be made this fails at once, with the cause. */
@@ -49,7 +57,7 @@ public final class Server implements AutoCloseable {
 
     /** A new session outside the pool. */
     public Session ownSession() {
-        return unpooled(address.properties());
+        return unpooled(properties());
     }
 
     /** The decoder for a session's database; null where the server can convert whatever it stores. */
@@ -67,7 +75,7 @@ public final class Server implements AutoCloseable {
     public record Replication(Session session, WatchedSocket socket) {}
 
     public Replication replicationSession() {
-        Properties properties = address.properties();
+        Properties properties = properties();
         properties.setProperty("replication", "database");
         properties.setProperty("preferQueryMode", "simple");
         properties.setProperty("allowEncodingChanges", "true");

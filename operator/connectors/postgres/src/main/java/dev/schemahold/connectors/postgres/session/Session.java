@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.session;
 
+import dev.schemahold.connectors.jdbc.PostgresAddress;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
@@ -38,7 +39,7 @@ public final class Session implements AutoCloseable {
     private static final int WORTH_BINARY = 16;
 
     private final BaseConnection connection;
-    private final Address address;
+    private final PostgresAddress address;
     private final SessionSettings settings;
     private final StoredNames names;
     private final Release release;
@@ -49,7 +50,12 @@ public final class Session implements AutoCloseable {
     private boolean pinned;
     private boolean closed;
 
-    Session(BaseConnection connection, Address address, SessionSettings settings, StoredNames names, Release release) {
+    Session(
+            BaseConnection connection,
+            PostgresAddress address,
+            SessionSettings settings,
+            StoredNames names,
+            Release release) {
         this.names = names;
         this.settings = settings;
         this.connection = connection;

@@ -1,14 +1,14 @@
-package dev.schemahold.connectors.warehouse;
+package dev.schemahold.spi.value;
 
 import java.time.LocalDate;
 
 /** Dates and timestamps in their text form, counted from 1970. An infinity is the largest number, with its sign. */
-final class Epoch {
+public final class Epoch {
     private static final long MICROS_PER_DAY = 86_400_000_000L;
 
     private Epoch() {}
 
-    static int days(String text) {
+    public static int days(String text) {
         if (text.endsWith("infinity")) {
             return text.startsWith("-") ? -Integer.MAX_VALUE : Integer.MAX_VALUE;
         }
@@ -20,7 +20,7 @@ final class Epoch {
     }
 
     /** A timestamp that has a zone is in UTC. */
-    static long micros(String text) {
+    public static long micros(String text) {
         if (text.endsWith("infinity")) {
             return text.startsWith("-") ? -Long.MAX_VALUE : Long.MAX_VALUE;
         }

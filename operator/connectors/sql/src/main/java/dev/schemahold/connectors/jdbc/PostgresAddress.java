@@ -1,12 +1,10 @@
-package dev.schemahold.connectors.postgres.session;
+package dev.schemahold.connectors.jdbc;
 
 import static dev.schemahold.connectors.jdbc.DatabaseUrl.invalid;
 import static dev.schemahold.connectors.jdbc.DatabaseUrl.oneOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.schemahold.connectors.jdbc.Authorities;
-import dev.schemahold.connectors.jdbc.DatabaseUrl;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.settings.Endpoint;
 import java.net.URLEncoder;
@@ -16,9 +14,9 @@ import java.util.Properties;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** A checked URL. Only known parameters are passed on to the driver. */
-final class Address {
-    static final String APPLICATION = "schemahold";
+/** A checked URL of a PostgreSQL server. Only known parameters are passed on to the driver. */
+public final class PostgresAddress {
+    public static final String APPLICATION = "schemahold";
 
     private static final String SUPPORTED = "user, password, dbname, sslmode, sslnegotiation, channel_binding, "
             + "connect_timeout, target_session_attrs, application_name and options";
@@ -37,7 +35,7 @@ final class Address {
     private final String hosts;
     private String database;
 
-    Address(Endpoint endpoint) {
+    public PostgresAddress(Endpoint endpoint) {
         DatabaseUrl url = new DatabaseUrl(endpoint, List.of("postgres", "postgresql", "jdbc:postgresql"), 5432);
         hosts = url.hosts().stream().map(DatabaseUrl.Host::toString).collect(joining(","));
         database = url.database();
@@ -52,17 +50,17 @@ final class Address {
         setTrust(endpoint.certificateAuthority());
     }
 
-    String jdbcUrl() {
+    public String jdbcUrl() {
         return "jdbc:postgresql://" + hosts + "/" + URLEncoder.encode(database, UTF_8);
     }
 
-    Properties properties() {
+    public Properties properties() {
         Properties copy = new Properties();
         copy.putAll(properties);
         return copy;
     }
 
-    String user() {
+    public String user() {
         return properties.getProperty("user", "");
     }
 
@@ -74,10 +72,9 @@ final class Address {
     private void setDefaults() {
         // With no password at all the driver would read ~/.pgpass, and with its own TLS factory ~/.postgresql.
         properties.setProperty("password", "");
-        properties.setProperty("sslfactory", TlsSockets.class.getName());
+        properties.setProperty("sslfactory", PostgresTlsSockets.class.getName());
         properties.setProperty("gssEncMode", "disable");
         properties.setProperty("requireAuth", "!gss,!sspi");
-        properties.setProperty("socketFactory", ProbedSockets.class.getName());
         properties.setProperty("tcpKeepAlive", "true");
         properties.setProperty("connectTimeout", "10");
         properties.setProperty("ApplicationName", APPLICATION);
@@ -86,7 +83,6 @@ final class Address {
         // Unnamed statements keep results in text, and are planned for the table and the batch as they are now.
         properties.setProperty("prepareThreshold", "0");
         properties.setProperty("preparedStatementCacheQueries", "32");
-        properties.setProperty("binaryTransferEnable", CellArray.NOT_BINARY_BY_DEFAULT);
     }
 
     private void set(String name, String value) {
@@ -128,7 +124,7 @@ final class Address {
             return;
         }
         Authorities.certificates(authority);
-        properties.setProperty(TlsSockets.AUTHORITY, authority);
+        properties.setProperty(PostgresTlsSockets.AUTHORITY, authority);
         String mode = properties.getProperty("sslmode", "verify-full");
         if (!mode.equals("require") && !mode.startsWith("verify-")) {
             throw invalid("A certificate authority is given, but sslmode=" + mode

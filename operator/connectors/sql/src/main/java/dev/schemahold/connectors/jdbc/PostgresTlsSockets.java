@@ -1,6 +1,5 @@
-package dev.schemahold.connectors.postgres.session;
+package dev.schemahold.connectors.jdbc;
 
-import dev.schemahold.connectors.jdbc.Authorities;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.Properties;
@@ -11,10 +10,10 @@ import org.postgresql.ssl.NonValidatingFactory;
 import org.postgresql.ssl.WrappedFactory;
 
 /** TLS that trusts the Connection's own authority, or else the JVM's. The driver makes it, and checks the host name. */
-public final class TlsSockets extends WrappedFactory {
+public final class PostgresTlsSockets extends WrappedFactory {
     static final String AUTHORITY = "schemahold.authority";
 
-    public TlsSockets(Properties properties) throws GeneralSecurityException, IOException {
+    public PostgresTlsSockets(Properties properties) throws GeneralSecurityException, IOException {
         TrustManager[] trust = properties.getProperty("sslmode", "prefer").startsWith("verify-")
                 ? Authorities.trusting(properties.getProperty(AUTHORITY))
                 : new TrustManager[] {new NonValidatingFactory.NonValidatingTM()};

@@ -1,0 +1,151 @@
+package dev.schemahold.connectors.iceberg.files;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.io.OutputFile;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A table's metadata as a transaction has changed it. The library's operations commit to it in memory, and {@link #publish} gives the
+ * catalog all of them at once, only if the table is still as it was loaded. Nothing is retried, so a stale writer cannot get through.
+ */
+public final class Draft implements TableOperations {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Draft.class);
+
+    private final TableOperations stored;
+    private final TableMetadata base;
+
+    /** Files that nobody else can know of until it is published. */
+    private final Set<String> written = ConcurrentHashMap.newKeySet();
+
+    private TableMetadata current;
+
+    public Draft(TableOperations stored) {
+        this.stored = stored;
+        base = stored.current();
+        current = base;
+    }
+
+    public TableMetadata base() {
+        return base;
+    }
+
+    public Table table() {
+        return new BaseTable(this, current.location(), report -> {});
+    }
+
+    public Schema schema() {
+        return current.schema();
+    }
+
+    public boolean isChanged() {
+        return !current.changes().isEmpty();
+    }
+
+    public void edit(UnaryOperator<TableMetadata.Builder> change) {
+        current = change.apply(TableMetadata.buildFrom(current)).build();
+    }
+
+    /** Null removes it. */
+    public void setProperty(String name, @Nullable String value) {
+        if (!Objects.equals(value, current.properties().get(name))) {
+            edit(table ->
+                    value == null ? table.removeProperties(Set.of(name)) : table.setProperties(Map.of(name, value)));
+        }
+    }
+
+    /** A file for rows or deletes. */
+    OutputFile newFile(FileFormat format) {
+        return io().newOutputFile(noted(OwnFiles.dataDirectory(current)
+                + OwnFiles.prefix(base)
+                + format.addExtension(UUID.randomUUID().toString())));
+    }
+
+    /** Removes a file that it has written and no snapshot has. */
+    void discard(String location) {
+        written.remove(location);
+        try {
+            io().deleteFile(location);
+        } catch (RuntimeException e) {
+            LOG.debug("{} is left for a later sweep", location);
+        }
+    }
+
+    /** The table as the catalog has it. */
+    public TableOperations stored() {
+        return stored;
+    }
+
+    /** Commits to the catalog. */
+    public void publish() {
+        if (Objects.equals(snapshotId(base), snapshotId(current))) {
+            // A REST catalog refuses a stale commit only if it moves a branch.
+            table().newFastAppend().commit();
+        }
+        // Even a commit that fails may have happened.
+        written.clear();
+        stored.commit(base, current);
+    }
+
+    private static @Nullable Long snapshotId(TableMetadata table) {
+        return table.currentSnapshot() == null ? null : table.currentSnapshot().snapshotId();
+    }
+
+    /** Removes what it has written, unless it was published. */
+    public void abandon() {
+        List.copyOf(written).forEach(this::discard);
+    }
+
+    private String noted(String location) {
+        written.add(location);
+        return location;
+    }
+
+    @Override
+    public TableMetadata current() {
+        return current;
+    }
+
+    @Override
+    public TableMetadata refresh() {
+        return current;
+    }
+
+    @Override
+    public void commit(TableMetadata before, TableMetadata after) {
+        current = after;
+    }
+
+    @Override
+    public FileIO io() {
+        return stored.io();
+    }
+
+    @Override
+    public String metadataFileLocation(String name) {
+        return noted(stored.metadataFileLocation(OwnFiles.prefix(base) + name));
+    }
+
+    /** The table's own could name any class. */
+    @Override
+    public LocationProvider locationProvider() {
+        return LocationProviders.locationsFor(current.location(), Map.of());
+    }
+}

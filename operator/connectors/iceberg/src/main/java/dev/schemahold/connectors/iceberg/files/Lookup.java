@@ -1,0 +1,118 @@
+package dev.schemahold.connectors.iceberg.files;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Comparators;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the rows that have given values in some columns, without reading the files and row groups whose bounds rule them out. */
+public final class Lookup {
+
+    /** Types whose order is the same in every writer's statistics. */
+    private static final Set<Type.TypeID> ORDERED = Set.of(
+            Type.TypeID.INTEGER,
+            Type.TypeID.LONG,
+            Type.TypeID.DECIMAL,
+            Type.TypeID.DATE,
+            Type.TypeID.TIMESTAMP,
+            Type.TypeID.STRING);
+
+    private static final int MOST_COLUMNS = 3;
+
+    /** The library checks a list of values against statistics only if it is short. */
+    private static final int MOST_LISTED = 100;
+
+    private final List<Types.NestedField> columns;
+    private final Set<Tuple> wanted;
+    private final List<Sorted> sorted = new ArrayList<>();
+
+    /** Takes a row that has the values, in the columns that were asked for, with those values and its position. */
+    @FunctionalInterface
+    public interface Match {
+        /** Says whether to go on. */
+        boolean found(Tuple values, StructLike row, long position);
+    }
+
+    private record Sorted(Types.NestedField column, Comparator<Object> order, List<Object> values) {
+
+        /** Those that the file's bounds allow. */
+        List<Object> within(DataFile file) {
+            int from = bound(file.lowerBounds()).map(lowest -> index(lowest, 0)).orElse(0);
+            int to = bound(file.upperBounds()).map(highest -> index(highest, 1)).orElse(values.size());
+            return values.subList(from, Math.max(from, to));
+        }
+
+        private Optional<Object> bound(@Nullable Map<Integer, ByteBuffer> bounds) {
+            return Optional.ofNullable(bounds)
+                    .map(all -> all.get(column.fieldId()))
+                    .map(bytes -> Conversions.fromByteBuffer(column.type(), bytes));
+        }
+
+        private int index(Object value, int past) {
+            int index = Collections.binarySearch(values, value, order);
+            return index < 0 ? -index - 1 : index + past;
+        }
+    }
+
+    public Lookup(List<Types.NestedField> columns, Set<Tuple> wanted) {
+        this.columns = columns;
+        this.wanted = wanted;
+        for (int i = 0; i < columns.size() && sorted.size() < MOST_COLUMNS; i++) {
+            int position = i;
+            Types.NestedField column = columns.get(i);
+            if (ORDERED.contains(column.type().typeId())
+                    && wanted.stream().allMatch(values -> values.get(position) != null)) {
+                Comparator<Object> order = Comparators.forType(column.type().asPrimitiveType());
+                sorted.add(new Sorted(
+                        column,
+                        order,
+                        wanted.stream()
+                                .<Object>map(values -> requireNonNull(values.get(position)))
+                                .sorted(order)
+                                .distinct()
+                                .toList()));
+            }
+        }
+    }
+
+    /** Reads the columns that it matches, and then these others, of the rows that it finds in one file. */
+    public void find(LiveFile file, List<Types.NestedField> others, Match match) {
+        Expression filter = Expressions.alwaysTrue();
+        for (Sorted column : sorted) {
+            List<Object> possible = column.within(file.file());
+            if (possible.isEmpty()) {
+                return;
+            }
+            String name = column.column().name();
+            filter = Expressions.and(
+                    filter,
+                    possible.size() <= MOST_LISTED
+                            ? Expressions.in(name, possible)
+                            : Expressions.and(
+                                    Expressions.greaterThanOrEqual(name, possible.get(0)),
+                                    Expressions.lessThanOrEqual(name, possible.get(possible.size() - 1))));
+        }
+        if (!wanted.isEmpty()) {
+            file.read(Stream.concat(columns.stream(), others.stream()).toList(), filter, (row, position) -> {
+                Tuple values = Tuple.of(row, columns.size());
+                return !wanted.contains(values) || match.found(values, row, position);
+            });
+        }
+    }
+}

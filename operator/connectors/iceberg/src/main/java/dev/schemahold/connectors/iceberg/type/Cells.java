@@ -1,0 +1,91 @@
+package dev.schemahold.connectors.iceberg.type;
+
+import dev.schemahold.core.type.Canonical;
+import dev.schemahold.spi.value.Epoch;
+import dev.schemahold.spi.value.Hex;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.util.Locale;
+import java.util.UUID;
+import org.apache.iceberg.SingleValueParser;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ByteBuffers;
+import org.apache.iceberg.util.DateTimeUtil;
+
+/** Takes values between their text form and the library's own, in which a date is a number of days and a time one of microseconds. */
+public final class Cells {
+
+    private static final DateTimeFormatter CLOCK = new DateTimeFormatterBuilder()
+            .appendPattern("HH:mm:ss")
+            .appendFraction(ChronoField.NANO_OF_SECOND, 0, 6, true)
+            .toFormatter(Locale.ROOT);
+
+    private Cells() {}
+
+    /** The value of a text that fits the type. It throws rather than round. */
+    public static Object parse(Type type, String text) {
+        return switch (type.typeId()) {
+            case BOOLEAN -> text.equals("t");
+            case INTEGER -> Integer.valueOf(text);
+            case LONG -> Long.valueOf(text);
+            case FLOAT -> Float.valueOf(text);
+            case DOUBLE -> Double.valueOf(text);
+            case DECIMAL -> new BigDecimal(text).setScale(((Types.DecimalType) type).scale(), RoundingMode.UNNECESSARY);
+            case DATE -> Epoch.days(text);
+            case TIME -> DateTimeUtil.microsFromTime(LocalTime.parse(text));
+            case TIMESTAMP -> Epoch.micros(text);
+            case STRING -> text;
+            case UUID -> UUID.fromString(text);
+            case BINARY, FIXED -> ByteBuffer.wrap(Hex.bytes(text));
+            default -> SingleValueParser.fromJson(type, text);
+        };
+    }
+
+    public static String format(Type type, Object value) {
+        return switch (type.typeId()) {
+            case BOOLEAN -> (Boolean) value ? "t" : "f";
+            case INTEGER, LONG, STRING, UUID -> value.toString();
+            case FLOAT -> floating(value.toString(), 6);
+            case DOUBLE -> floating(value.toString(), 15);
+            case DECIMAL -> ((BigDecimal) value).toPlainString();
+            case DATE -> dated(DateTimeUtil.dateFromDays((Integer) value), "");
+            case TIME -> CLOCK.format(DateTimeUtil.timeFromMicros((Long) value));
+            case TIMESTAMP -> {
+                LocalDateTime moment = DateTimeUtil.timestampFromMicros((Long) value);
+                yield dated(
+                        moment.toLocalDate(),
+                        " " + CLOCK.format(moment) + (((Types.TimestampType) type).shouldAdjustToUTC() ? "+00" : ""));
+            }
+            case BINARY, FIXED -> Hex.of(ByteBuffers.toByteArray((ByteBuffer) value));
+            default -> SingleValueParser.toJson(type, value);
+        };
+    }
+
+    private static String dated(LocalDate day, String clock) {
+        if (day.getYear() > 0) {
+            return day.toString().replace("+", "") + clock;
+        }
+        return String.format(
+                Locale.ROOT, "%04d-%02d-%02d%s BC", 1 - day.getYear(), day.getMonthValue(), day.getDayOfMonth(), clock);
+    }
+
+    /** Java's digits in PostgreSQL's notation, which has an exponent from this power of ten on. */
+    private static String floating(String digits, int exponentFrom) {
+        if (!Canonical.isFinite(digits) || digits.equals("-0.0")) {
+            return digits.replace(".0", "");
+        }
+        BigDecimal number = new BigDecimal(digits).stripTrailingZeros();
+        int exponent = number.precision() - number.scale() - 1;
+        return exponent >= -4 && exponent < exponentFrom
+                ? number.toPlainString()
+                : number.scaleByPowerOfTen(-exponent).toPlainString() + String.format(Locale.ROOT, "e%+03d", exponent);
+    }
+}

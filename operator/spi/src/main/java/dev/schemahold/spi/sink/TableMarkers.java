@@ -1,0 +1,21 @@
+package dev.schemahold.spi.sink;
+
+import dev.schemahold.core.schema.TableName;
+import org.jspecify.annotations.Nullable;
+
+/** The markers of a sink whose transactions are atomic for one table only, so that each table has to keep its own. */
+public interface TableMarkers {
+
+    /** The table's marker, which is the empty text before its first batch. Null when there is no such table. */
+    @Nullable
+    String of(TableName table);
+
+    /**
+     * Has the commit give the table the next marker together with its rows. The commit fails unless the table, if it was there, still has
+     * the expected one. Tables in {@code _schemahold} are written after it, and only if it was.
+     */
+    void move(TableName table, String expected, String next);
+
+    /** Whether the commit that gave this marker has happened. What it left undone, such as the table's new name, is done now. */
+    boolean complete(TableName from, TableName to, String marker);
+}
