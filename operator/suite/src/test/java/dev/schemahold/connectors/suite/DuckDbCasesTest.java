@@ -1,7 +1,5 @@
 package dev.schemahold.connectors.suite;
 
-import static org.junit.jupiter.api.Assumptions.abort;
-
 import dev.schemahold.testkit.model.Model;
 import dev.schemahold.testkit.model.PostgresVocabulary;
 import dev.schemahold.testkit.model.SinkVocabulary;
@@ -39,17 +37,14 @@ class DuckDbCasesTest {
 
     @TestFactory
     Stream<DynamicTest> fromPostgres() {
-        return Stream.of("shared", "postgres-to-duckdb")
-                .flatMap(cases -> Cases.once(
-                        CASES.resolve(cases),
-                        false,
-                        DuckDbCasesTest::database,
-                        () -> StagedEnd.withSqlite(new DuckDbEnd())))
-                .map(test -> LEFT_OUT.entrySet().stream()
-                        .filter(out -> test.getDisplayName().contains(out.getKey()))
-                        .findFirst()
-                        .map(out -> DynamicTest.dynamicTest(test.getDisplayName(), () -> abort(out.getValue())))
-                        .orElse(test));
+        return Cases.leavingOut(
+                LEFT_OUT,
+                Stream.of("shared", "postgres-to-duckdb")
+                        .flatMap(cases -> Cases.once(
+                                CASES.resolve(cases),
+                                false,
+                                DuckDbCasesTest::database,
+                                () -> StagedEnd.withSqlite(new DuckDbEnd()))));
     }
 
     @TestFactory
