@@ -104,9 +104,11 @@ final class Invariants {
         }
         ran.stream()
                 .filter(migration -> migration.table().schema().equals(Spec.SINK_SCHEMA))
-                // The shape cannot tell whether a truncate ran before a stop, and it does no harm on a table that is still empty.
-.filter(migration -> !(migration.steps().equals(List.of(new Step.Truncate())) && before.get(migration.table()).rows().isEmpty()))
-.forEach(this::requireApproved);
+                // The shape cannot tell whether a truncate ran before a stop, and it does no harm on a table that is
+                // still empty.
+                .filter(migration -> !(migration.steps().equals(List.of(new Step.Truncate()))
+                        && before.get(migration.table()).rows().isEmpty()))
+                .forEach(this::requireApproved);
         changed.stream()
                 .filter(name -> name.schema().equals(Spec.SINK_SCHEMA) && now.containsKey(name))
                 .forEach(name -> requireKnownValues(world.subject(name.name()), now.get(name)));

@@ -49,7 +49,7 @@ final class SchemaChecker {
     /** For each table, what the last routine check had it planned with. */
     private final Map<String, Routine> routines = new HashMap<>();
 
-    private record Routine(TrackedTable tracked, TableState state, Instant at) {}
+    private record Routine(TrackedTable tracked, TableState state, Observation seen, Instant at) {}
 
     private @Nullable CatalogDiff diff;
     private @Nullable String destinationInstance;
@@ -180,14 +180,17 @@ final class SchemaChecker {
     private boolean mayDiffer(Table table, Observation seen, Instant now) {
         Routine last = routines.get(table.id());
         if (last != null
-                && table.phase() instanceof Phase.Planned
-                && seen.equals(table.phase().seen())
+                && !table.unplanned()
+                && seen.equals(
+                        table.phase() instanceof Phase.Backfilling
+                                ? last.seen()
+                                : table.phase().seen())
                 && last.tracked().equals(table.tracked())
                 && last.state().equals(table.state())
                 && !ages(table.state(), last.at(), now)) {
             return false;
         }
-        routines.put(table.id(), new Routine(table.tracked(), table.state(), now));
+        routines.put(table.id(), new Routine(table.tracked(), table.state(), seen, now));
         return true;
     }
 
