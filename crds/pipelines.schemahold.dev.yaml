@@ -270,6 +270,7 @@ spec:
                           - RowsUnmatched
                           - ServerChanged
                           - TableAdded
+                          - TableDiverged
                           - TableDropped
                           - TableExists
                           - TableMissing
