@@ -47,7 +47,9 @@ spec:
           spec:
             properties:
               passwordFrom:
-                description: The password from a Secret. It replaces one in the URL.
+                description: "The password from a Secret. It replaces one in the URL.\
+                  \ For a REST catalog it is the secret of the OAuth client that the\
+                  \ URL has as its user, or else a bearer token."
                 properties:
                   secretKeyRef:
                     description: One key of a Secret in the same namespace. A change
@@ -70,6 +72,109 @@ spec:
                 required:
                 - secretKeyRef
                 type: object
+              s3:
+                description: "For iceberg, how to reach S3 and Glue."
+                properties:
+                  accessKeyIdFrom:
+                    description: "An access key's id from a Secret. Without one, credentials\
+                      \ come from a REST catalog, or from the process's own cloud\
+                      \ identity where that is allowed."
+                    properties:
+                      secretKeyRef:
+                        description: One key of a Secret in the same namespace. A
+                          change to it is picked up.
+                        properties:
+                          key:
+                            description: The key in the Secret's data.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: The Secret's name.
+                            maxLength: 253
+                            pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                    required:
+                    - secretKeyRef
+                    type: object
+                  endpoint:
+                    description: "The URL of a store that is not Amazon's, such as\
+                      \ https://minio:9000."
+                    maxLength: 2048
+                    minLength: 1
+                    type: string
+                  region:
+                    description: "The bucket's region. Default: the catalog's, else\
+                      \ the process's AWS_REGION, else us-east-1."
+                    pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
+                    type: string
+                  secretAccessKeyFrom:
+                    description: The access key's secret from a Secret.
+                    properties:
+                      secretKeyRef:
+                        description: One key of a Secret in the same namespace. A
+                          change to it is picked up.
+                        properties:
+                          key:
+                            description: The key in the Secret's data.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: The Secret's name.
+                            maxLength: 253
+                            pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                    required:
+                    - secretKeyRef
+                    type: object
+                  sessionTokenFrom:
+                    description: "The session token of a temporary access key, from\
+                      \ a Secret."
+                    properties:
+                      secretKeyRef:
+                        description: One key of a Secret in the same namespace. A
+                          change to it is picked up.
+                        properties:
+                          key:
+                            description: The key in the Secret's data.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: The Secret's name.
+                            maxLength: 253
+                            pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                    required:
+                    - secretKeyRef
+                    type: object
+                type: object
+                x-kubernetes-validations:
+                - rule: '!has(self.accessKeyIdFrom) || has(self.secretAccessKeyFrom)'
+                  message: accessKeyIdFrom needs secretAccessKeyFrom; set that or
+                    remove accessKeyIdFrom
+                  fieldPath: .accessKeyIdFrom
+                - rule: '!has(self.secretAccessKeyFrom) || has(self.accessKeyIdFrom)'
+                  message: secretAccessKeyFrom needs accessKeyIdFrom; set that or
+                    remove secretAccessKeyFrom
+                  fieldPath: .secretAccessKeyFrom
+                - rule: '!has(self.sessionTokenFrom) || has(self.accessKeyIdFrom)'
+                  message: sessionTokenFrom needs accessKeyIdFrom; set that or remove
+                    sessionTokenFrom
+                  fieldPath: .sessionTokenFrom
               tls:
                 description: How the server's certificate is checked. The URL's sslmode
                   says whether it is.
@@ -103,15 +208,21 @@ spec:
                 - caFrom
                 type: object
               type:
-                description: The kind of database. mysql is also for MariaDB.
+                description: "The kind of database. mysql is also for MariaDB. iceberg\
+                  \ and duckdb are destinations only, and sqlite is only for a stateRef."
                 enum:
+                - duckdb
+                - iceberg
                 - mysql
                 - postgres
+                - sqlite
                 type: string
               url:
                 description: "The database's URL, such as postgres://app@db:5432/shop?sslmode=verify-full\
-                  \ or mysql://app@db:3306/shop. Keep the password out of it: use\
-                  \ passwordFrom."
+                  \ or mysql://app@db:3306/shop. A file is duckdb:///PATH or sqlite:///PATH.\
+                  \ For iceberg it is the catalog's: https://HOST/PATH for REST, postgres://HOST/DATABASE,\
+                  \ sqlite:///PATH or glue://REGION. Keep the password out of it:\
+                  \ use passwordFrom."
                 maxLength: 2048
                 minLength: 1
                 type: string
@@ -140,6 +251,13 @@ spec:
                 required:
                 - secretKeyRef
                 type: object
+              warehouse:
+                description: "For iceberg, where the tables' files go: s3://BUCKET/PATH,\
+                  \ file:///PATH, or a REST catalog's own name for a warehouse. A\
+                  \ REST catalog may need none."
+                maxLength: 2048
+                minLength: 1
+                type: string
             required:
             - type
             type: object
@@ -147,6 +265,24 @@ spec:
             x-kubernetes-validations:
             - rule: has(self.url) != has(self.urlFrom)
               message: set exactly one of url and urlFrom
+            - rule: "!has(self.warehouse) || self.type in ['iceberg']"
+              message: warehouse is for a Connection of type iceberg; remove it
+              fieldPath: .warehouse
+            - rule: "!has(self.s3) || self.type in ['iceberg']"
+              message: s3 is for a Connection of type iceberg; remove it
+              fieldPath: .s3
+            - rule: "!has(self.passwordFrom) || self.type in ['postgres', 'mysql',\
+                \ 'iceberg']"
+              message: passwordFrom is for a Connection of type postgres or mysql
+                or iceberg; remove it
+              fieldPath: .passwordFrom
+            - rule: "!has(self.tls) || self.type in ['postgres', 'mysql', 'iceberg']"
+              message: tls is for a Connection of type postgres or mysql or iceberg;
+                remove it
+              fieldPath: .tls
+            - rule: '!has(self.s3) || !has(self.warehouse) || !self.warehouse.startsWith(''file:'')'
+              message: s3 does nothing for a warehouse on a local disk; remove it
+              fieldPath: .s3
           status:
             properties:
               conditions:

@@ -31,6 +31,22 @@ admissionPolicy:
 runners:
   enabled: false
 
+# The directories under which Connections may name local files: DuckDB and SQLite files, and file:/// warehouses.
+# Whoever may write a Connection in a watched namespace can read and write there. Mount a volume at each.
+allowPaths: []
+volumes: []
+volumeMounts: []
+# The group that is given the volumes, such as 65532, where they would otherwise belong to root.
+fsGroup: null
+# The Deployment's strategy. For a volume that one node at a time can mount, set {type: Recreate} and one replica.
+strategy: {}
+
+# The namespaces whose Iceberg Connections may use the pod's own AWS credentials when they have no access key, or ["*"].
+allowCloudIdentity: []
+serviceAccount:
+  # Such as eks.amazonaws.com/role-arn.
+  annotations: {}
+
 # How long to try to drop a replication slot before leaving it behind.
 cleanupTimeout: 2m
 logFormat: json

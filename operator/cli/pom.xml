@@ -13,8 +13,8 @@
   <description>The schemahold command and its distribution.</description>
 
   <properties>
-    <!-- The connectors in the distribution, with | between their names. No Connection can name sqlite, so its large jar is left out. -->
-    <connectors>postgres|mysql|singer</connectors>
+    <!-- The connectors in the distribution, with | between their names. -->
+    <connectors>postgres|mysql|singer|iceberg|duckdb|sqlite</connectors>
   </properties>
 
   <dependencies>

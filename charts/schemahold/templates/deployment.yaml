@@ -4,6 +4,10 @@ metadata:
   {{- include "schemahold.metadata" . | nindent 2 }}
 spec:
   replicas: {{ .Values.replicas }}
+  {{- with .Values.strategy }}
+  strategy:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
   selector:
     matchLabels:
       {{- include "schemahold.selector" . | nindent 6 }}
@@ -22,6 +26,10 @@ spec:
         runAsNonRoot: true
         seccompProfile:
           type: RuntimeDefault
+        {{- if not (kindIs "invalid" .Values.fsGroup) }}
+        fsGroup: {{ int64 .Values.fsGroup }}
+        fsGroupChangePolicy: OnRootMismatch
+        {{- end }}
       containers:
         - name: operator
           image: {{ include "schemahold.image" . | quote }}
@@ -34,6 +42,12 @@ spec:
             - --cleanup-timeout={{ .Values.cleanupTimeout }}
             {{- range .Values.watchNamespaces }}
             - --namespace={{ . }}
+            {{- end }}
+            {{- range .Values.allowPaths }}
+            - {{ printf "--allow-path=%s" . | quote }}
+            {{- end }}
+            {{- range .Values.allowCloudIdentity }}
+            - {{ printf "--allow-cloud-identity=%s" . | quote }}
             {{- end }}
             {{- if .Values.admissionPolicy.enabled }}
             - --by-is-checked
@@ -68,11 +82,18 @@ spec:
             capabilities:
               drop: [ALL]
           volumeMounts:
+            # Connectors unpack their native libraries here and load them, and Iceberg spills here.
             - name: tmp
               mountPath: /tmp
+            {{- with .Values.volumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
       volumes:
         - name: tmp
           emptyDir: {}
+        {{- with .Values.volumes }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
       {{- with .Values.image.pullSecrets }}
       imagePullSecrets:
         {{- toYaml . | nindent 8 }}

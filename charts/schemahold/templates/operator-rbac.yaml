@@ -3,6 +3,10 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   {{- include "schemahold.metadata" . | nindent 2 }}
+  {{- with .Values.serviceAccount.annotations }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
 {{- range $namespace := .Values.watchNamespaces | default (list "") }}
 {{- $kind := ternary "ClusterRole" "Role" (eq $namespace "") }}
 ---

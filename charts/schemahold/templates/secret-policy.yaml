@@ -5,10 +5,10 @@
     - name: spec-changes
       expression: "oldObject == null || object.spec != oldObject.spec"
   validations:
-    {{- range $field := list "urlFrom" "passwordFrom" "tls.caFrom" }}
+    {{- range $field := list "urlFrom" "passwordFrom" "tls.caFrom" "s3.accessKeyIdFrom" "s3.secretAccessKeyFrom" "s3.sessionTokenFrom" }}
     {{- $secret := printf "object.spec.%s.secretKeyRef.name" $field }}
     - expression: >-
-        !has(object.spec.{{ splitList "." $field | first }}) ||
+        !object.spec.?{{ replace "." ".?" $field }}.hasValue() ||
         authorizer.group('').resource('secrets').namespace(request.namespace).name({{ $secret }}).check('get').allowed()
       messageExpression: >-
         '{{ $field }} names the Secret ' + {{ $secret }} + ', which you may not read; ask someone who may to write this Connection'

@@ -67,9 +67,15 @@ spec:
                       description: "Whether a column that is new, newly included or\
                         \ newly versioned is filled from the source. Default: true."
                       type: boolean
+                    commitInterval:
+                      description: "For iceberg and duckdb, how long changes in the\
+                        \ modes cdc and singer may wait for their batch. Default:\
+                        \ 1m."
+                      pattern: "^([0-9]{1,5}(ms|s|m|h|d)){1,5}$"
+                      type: string
                     connectionRef:
-                      description: "The database to write to. It also keeps the pipeline's\
-                        \ records, in the schema _schemahold."
+                      description: "The database to write to. PostgreSQL and MySQL\
+                        \ also keep the pipeline's records, in the schema _schemahold."
                       properties:
                         name:
                           description: The name of a Connection in the same namespace.
@@ -107,6 +113,24 @@ spec:
                       - merge
                       - replace
                       type: string
+                    iceberg:
+                      description: "For iceberg, the format of the tables."
+                      properties:
+                        formatVersion:
+                          description: "2 writes position deletes, and 3 deletion\
+                            \ vectors, which fewer engines read. Default: 2."
+                          maximum: 3.0
+                          minimum: 2.0
+                          type: integer
+                        writeMode:
+                          description: "mergeOnRead marks a changed row as deleted,\
+                            \ and copyOnWrite writes its file again, for readers that\
+                            \ take no deletes. Default: mergeOnRead."
+                          enum:
+                          - copyOnWrite
+                          - mergeOnRead
+                          type: string
+                      type: object
                     lockTimeout:
                       description: "How long DDL waits for its lock before it names\
                         \ the blocker and tries again later. Default: 3s."
@@ -128,6 +152,20 @@ spec:
                       maxLength: 256
                       minLength: 1
                       type: string
+                    stateRef:
+                      description: "For iceberg and duckdb, the postgres, mysql or\
+                        \ sqlite database that keeps the pipeline's records. It is\
+                        \ required in a cluster. With -f the default is a SQLite file\
+                        \ under XDG_STATE_HOME."
+                      properties:
+                        name:
+                          description: The name of a Connection in the same namespace.
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
+                          type: string
+                      required:
+                      - name
+                      type: object
                     truncates:
                       description: "What a TRUNCATE at the source does here. Default:\
                         \ apply."
@@ -654,6 +692,16 @@ spec:
                                 maxLength: 63
                                 pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
                                 type: string
+                              partitionBy:
+                                description: "Overrides partitionBy in that destination,\
+                                  \ which must be of type iceberg."
+                                items:
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 512
+                                maxItems: 16
+                                type: array
+                                x-kubernetes-list-type: set
                               table:
                                 description: The table's name in that destination.
                                 maxLength: 256
@@ -750,6 +798,18 @@ spec:
                           maxLength: 512
                           pattern: "^([^.\"]|\"[^\"]*\")+([.]([^.\"]|\"[^\"]*\")+)?$"
                           type: string
+                        partitionBy:
+                          description: "How Iceberg destinations partition the table:\
+                            \ source columns, or year(c), month(c), day(c), hour(c),\
+                            \ \"bucket(16, c)\" or \"truncate(10, c)\". [] removes\
+                            \ a table's partitioning. Default: it stays as it is."
+                          items:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: set
                         quarantine:
                           description: "Whether a value that does not fit holds its\
                             \ cell or its whole row. Default: cell where there is\
@@ -991,8 +1051,9 @@ spec:
                 items:
                   properties:
                     database:
-                      description: A digest of the database's address. Another Pipeline
-                        with the same id may not write there.
+                      description: A digest of the address of the database that keeps
+                        its records. Another Pipeline with the same id may not write
+                        there.
                       type: string
                     lastEvent:
                       description: The last entry of its history that became an Event.

@@ -147,6 +147,24 @@ spec:
             x-kubernetes-validations:
             - rule: has(self.url) != has(self.urlFrom)
               message: set exactly one of url and urlFrom
+            - rule: "!has(self.warehouse) || self.type in ['iceberg']"
+              message: warehouse is for a Connection of type iceberg; remove it
+              fieldPath: .warehouse
+            - rule: "!has(self.s3) || self.type in ['iceberg']"
+              message: s3 is for a Connection of type iceberg; remove it
+              fieldPath: .s3
+            - rule: "!has(self.passwordFrom) || self.type in ['postgres', 'mysql',\
+                \ 'iceberg']"
+              message: passwordFrom is for a Connection of type postgres or mysql
+                or iceberg; remove it
+              fieldPath: .passwordFrom
+            - rule: "!has(self.tls) || self.type in ['postgres', 'mysql', 'iceberg']"
+              message: tls is for a Connection of type postgres or mysql or iceberg;
+                remove it
+              fieldPath: .tls
+            - rule: '!has(self.s3) || !has(self.warehouse) || !self.warehouse.startsWith(''file:'')'
+              message: s3 does nothing for a warehouse on a local disk; remove it
+              fieldPath: .s3
           status:
             properties:
               conditions:

@@ -12,6 +12,7 @@ import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.settings.Mode;
@@ -38,7 +39,8 @@ public final class ApiJson {
             DestinationSettings.DroppedColumns.class,
             DestinationSettings.Deletes.class,
             DestinationSettings.Truncates.class,
-            DestinationSettings.WideDecimals.class);
+            DestinationSettings.WideDecimals.class,
+            TableFormat.WriteMode.class);
     private static final List<Class<?>> REPORTED = List.of(
             Scope.class, HoldState.class, Change.Kind.class, Hazard.Code.class, HistoryEntry.Kind.class, Reason.class);
 

@@ -11,6 +11,11 @@ public interface References {
 
     Optional<Secret> secret(@Nullable String namespace, String name);
 
+    /** What these Connections may use of the machine that resolves them. Unless they are its user's own, that is nothing. */
+    default Host host() {
+        return Allowlist.NONE;
+    }
+
     /** Ends the sentence "It is not ...". */
     default String place(@Nullable String namespace) {
         return "in the namespace " + namespace;

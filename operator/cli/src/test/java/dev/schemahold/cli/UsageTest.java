@@ -43,6 +43,11 @@ class UsageTest {
             resync a.b --range 1..2 -f -                   | id=100..200
             resync a.c -f -                                | No Pipeline reads a.c
             plan -f - --against pom.xml                    | pom.xml
+            operator --allow-path nowhere | is no directory
+            sync -f - --allow-path . | add --restricted
+            init postgres://u@127.0.0.1/d --to u:secret@db/lake | URL
+            init postgres://u@127.0.0.1/d --to s3://bucket/lake | a catalog on a server
+            init postgres://u@127.0.0.1/d --to shop.db | ends in .duckdb
             operator --http-address 8080                   | an address such as
             init postgres://u:secret@127.0.0.1/d?socketFactory=x | socketFactory
             init a postgres://u:secret@127.0.0.1/d         | Unmatched
@@ -93,6 +98,23 @@ class UsageTest {
                                 "../../examples/declared.yaml")
                         .out())
                 .contains("`note` mediumint unsigned");
+    }
+
+    @Test
+    void aFieldThatDoesNotSuitItsConnectionHasItsLineAndARestrictedRunTakesNoPath() {
+        String lake =
+                "---\n{apiVersion: schemahold.dev/v1alpha1, kind: Connection, metadata: {name: warehouse}, spec: {type: duckdb, url: 'duckdb:///none/a.duckdb'}}";
+
+        assertThat(Console.run(
+                                DECLARED.replace("[{name: warehouse,", "[{iceberg: {}, name: warehouse,") + lake,
+                                "validate",
+                                "-f",
+                                "-")
+                        .err())
+                .startsWith("<stdin>:8: spec.destinations[0].iceberg: is for a destination of type iceberg");
+        assertThat(Console.run(DECLARED + lake, "plan", "--restricted", "-f", "-")
+                        .err())
+                .contains("no local path is allowed");
     }
 
     @Test

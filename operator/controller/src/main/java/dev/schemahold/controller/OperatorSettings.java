@@ -1,5 +1,6 @@
 package dev.schemahold.controller;
 
+import dev.schemahold.api.Allowlist;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Set;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param cleanupTimeout how long to try to remove a replication slot before leaving it behind
  * @param byChecked whether admission makes sure that a release on a hold names its real author
  * @param runnerImage null to make no runners
+ * @param allowed what Connections may use of the operator's files and cloud identity
  */
 public record OperatorSettings(
         Set<String> namespaces,
@@ -21,7 +23,8 @@ public record OperatorSettings(
         @Nullable Lease lease,
         Duration cleanupTimeout,
         boolean byChecked,
-        @Nullable String runnerImage) {
+        @Nullable String runnerImage,
+        Allowlist allowed) {
     /** Names a Lease. */
     public record Lease(String namespace, String name) {}
 }

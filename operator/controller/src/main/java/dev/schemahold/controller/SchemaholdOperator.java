@@ -49,7 +49,7 @@ public final class SchemaholdOperator implements AutoCloseable {
         this.settings = settings;
         engine = new Engine(clock);
         secrets = new SecretWatches(client);
-        connections = new ConnectionReconciler(engine, secrets, clock);
+        connections = new ConnectionReconciler(engine, secrets, clock, settings.allowed());
         pipelines = new PipelineReconciler(client, engine, secrets, clock, settings);
         metrics = new Metrics(pipelines, clock);
         operator = new Operator(this::configure);

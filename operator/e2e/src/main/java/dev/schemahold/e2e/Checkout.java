@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The repository, and the program that was built in it. */
 final class Checkout {
+    /** The dummy cloud identity of every process that is started here. */
+    static final String OWN_ACCESS_KEY = "OWNKEY";
+
     private static final String OPTIONS = "SCHEMAHOLD_JAVA_OPTS";
 
     private static volatile @Nullable Path classes;
@@ -39,6 +42,10 @@ final class Checkout {
         Command program = Command.of(file("target/dist/bin/schemahold"), arguments)
                 .withEnvironment("KUBECONFIG", file("target/no-kubeconfig").toString())
                 .withEnvironment("XDG_CACHE_HOME", file("target/cache").toString())
+                .withEnvironment("XDG_STATE_HOME", file("target/state").toString())
+                .withEnvironment("AWS_EC2_METADATA_DISABLED", "true")
+                .withEnvironment("AWS_ACCESS_KEY_ID", OWN_ACCESS_KEY)
+                .withEnvironment("AWS_SECRET_ACCESS_KEY", "dummy")
                 .withEnvironment(OPTIONS, "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m");
         Path archive = classes;
         // With no cache, the launcher saves none of its own.

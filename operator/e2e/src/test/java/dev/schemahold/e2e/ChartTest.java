@@ -24,8 +24,12 @@ class ChartTest {
     private static Cluster cluster;
 
     private final Namespace here = Namespace.in(cluster);
-    private final Installation installation =
-            new Installation(cluster, "watchNamespaces={" + here.name() + "}", "admissionPolicy.enabled=true");
+    private final Installation installation = new Installation(
+            cluster,
+            "watchNamespaces={" + here.name() + "}",
+            "admissionPolicy.enabled=true",
+            "volumes[0].name=lake,volumes[0].emptyDir.sizeLimit=1Gi,volumeMounts[0].name=lake,volumeMounts[0].mountPath=/lake,fsGroup=65532",
+            "strategy.type=Recreate,serviceAccount.annotations.role=loader");
     private final Shop shop = new Shop();
 
     @BeforeAll
@@ -47,6 +51,19 @@ class ChartTest {
     @Test
     void thePodIsRestrictedItsRightsAreFewAndTheDefinitionsOutliveIt() {
         here.admitsRestricted(installation.pod()).orThrow();
+        assertThat(installation.pod().at("/spec/containers/0/volumeMounts").findValuesAsText("mountPath"))
+                .containsExactly("/tmp", "/lake");
+        assertThat(installation.pod().at("/spec/securityContext/fsGroup").asInt())
+                .isEqualTo(65532);
+        assertThat(cluster.kubectl(
+                                "get",
+                                "serviceaccount",
+                                Installation.NAME,
+                                "-n",
+                                Installation.NAME,
+                                "-o=jsonpath={.metadata.annotations.role}")
+                        .stdout())
+                .isEqualTo("loader");
         String operator = "--as=system:serviceaccount:schemahold:schemahold";
         assertThat(here.attempt("", "auth", "can-i", "watch", "secrets", operator)
                         .succeeded())

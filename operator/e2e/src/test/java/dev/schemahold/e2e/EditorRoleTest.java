@@ -55,6 +55,16 @@ class EditorRoleTest extends InCluster {
                     .contains("the Secret other, which you may not read");
         }
 
+        String keys =
+                "url: 'https://catalog.invalid', s3: {accessKeyIdFrom: %s, secretAccessKeyFrom: %s, sessionTokenFrom: %s}";
+        for (int foreign = 0; foreign <= 3; foreign++) {
+            Object[] secrets = {secret("own"), secret("own"), secret("own"), null};
+            secrets[foreign] = secret("other");
+            assertThat(write("editor", connection(keys.formatted(secrets)).replace("postgres", "iceberg"))
+                            .stderr()
+                            .contains("the Secret other, which you may not read"))
+                    .isEqualTo(foreign < 3);
+        }
         String existing = connection(URL + ", passwordFrom: " + secret("other"));
         here.apply(existing);
         here.kubectl("label", "connection/db", "seen=yes", "--as=editor");

@@ -26,11 +26,15 @@ import java.util.stream.Stream;
 /** The chart in a cluster. No pod runs there, so a replica is a process with the pod's arguments and service account. */
 final class Installation implements AutoCloseable {
     static final String NAME = "schemahold";
+    /** The one namespace to which the shared operator lends its cloud identity. */
+    static final String TRUSTED = "trusted";
+
     static final Programs HELM = Programs.of("helm", "kubernetes-helm=4.2.0");
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private static Installation shared;
+    private static Path volume;
 
     final Cluster cluster;
     private final Scratch scratch = Scratch.create("installation");
@@ -64,12 +68,23 @@ final class Installation implements AutoCloseable {
     /** One running operator for the tests that leave it alone. */
     static synchronized Installation shared() {
         if (shared == null) {
-            shared = new Installation(Cluster.shared(), "cleanupTimeout=8s", "runners.enabled=true");
+            volume = Scratch.create("volume").directory();
+            shared = new Installation(
+                    Cluster.shared(),
+                    "cleanupTimeout=8s",
+                    "runners.enabled=true",
+                    "allowPaths={" + volume + "}",
+                    "allowCloudIdentity={" + TRUSTED + "}");
             shared.cluster.collectGarbage();
             Rehearsal.shareClasses(shared.cluster, shared.scratch);
             shared.start();
         }
         return shared;
+    }
+
+    /** The one directory under which the shared operator takes local paths. */
+    static synchronized Path volume() {
+        return volume;
     }
 
     static Command helm(Path home, String... arguments) {

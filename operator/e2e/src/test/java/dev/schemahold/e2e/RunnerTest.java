@@ -27,6 +27,9 @@ class RunnerTest extends InCluster {
                 .isEqualTo("2");
         assertThat(template.at("/spec/nodeSelector/pool").asText()).isEqualTo("data");
         assertThat(template.at("/spec/tolerations/0/operator").asText()).isEqualTo("Exists");
+        assertThat(template.at("/spec/containers/0/args").toString())
+                .contains("--restricted")
+                .doesNotContain("--allow");
         here.admitsRestricted(template).orThrow();
         assertThat(here.get("configmap/shop-runner").toString()).doesNotContain(shop.source.password());
         shop.widen();

@@ -1,42 +1,94 @@
 package dev.schemahold.api.connection;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.schemahold.api.Formats;
 import dev.schemahold.api.SecretValue;
+import dev.schemahold.core.Spelling;
+import dev.schemahold.core.settings.Endpoint;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a database is, and the credentials for it. */
 public record ConnectionSpec(
-        @Required @JsonPropertyDescription("The kind of database. mysql is also for MariaDB.")
+        @Required
+        @JsonPropertyDescription(
+                "The kind of database. mysql is also for MariaDB. iceberg and duckdb are destinations only, and sqlite is only for a stateRef.")
         Type type,
 
         @Size(min = 1, max = 2048)
         @JsonPropertyDescription(
-                "The database's URL, such as postgres://app@db:5432/shop?sslmode=verify-full or mysql://app@db:3306/shop. Keep the password out of it: use passwordFrom.")
+                "The database's URL, such as postgres://app@db:5432/shop?sslmode=verify-full or mysql://app@db:3306/shop. A file is duckdb:///PATH or sqlite:///PATH. For iceberg it is the catalog's: https://HOST/PATH for REST, postgres://HOST/DATABASE, sqlite:///PATH or glue://REGION. Keep the password out of it: use passwordFrom.")
         @Nullable
         String url,
 
         @JsonPropertyDescription("The URL from a Secret, instead of url. It may include the password.") @Nullable
         SecretValue urlFrom,
 
-        @JsonPropertyDescription("The password from a Secret. It replaces one in the URL.") @Nullable
+        @JsonPropertyDescription(
+                "The password from a Secret. It replaces one in the URL. For a REST catalog it is the secret of the OAuth client that the URL has as its user, or else a bearer token.")
+        @Nullable
         SecretValue passwordFrom,
 
         @JsonPropertyDescription("How the server's certificate is checked. The URL's sslmode says whether it is.")
         @Nullable
-        Tls tls) {
+        Tls tls,
+
+        @Size(min = 1, max = 2048)
+        @JsonPropertyDescription(
+                "For iceberg, where the tables' files go: s3://BUCKET/PATH, file:///PATH, or a REST catalog's own name for a warehouse. A REST catalog may need none.")
+        @Nullable
+        String warehouse,
+
+        @JsonPropertyDescription("For iceberg, how to reach S3 and Glue.") @Nullable
+        S3 s3) {
 
     /** The databases that have a connector. */
     public enum Type {
         @JsonProperty("postgres")
         POSTGRES,
         @JsonProperty("mysql")
-        MYSQL;
+        MYSQL,
+        @JsonProperty("iceberg")
+        ICEBERG,
+        @JsonProperty("duckdb")
+        DUCKDB,
+        @JsonProperty("sqlite")
+        SQLITE;
+
+        public static Type of(Endpoint endpoint) {
+            return valueOf(endpoint.type().toUpperCase(Locale.ROOT));
+        }
+
+        public boolean isSource() {
+            return this == POSTGRES || this == MYSQL;
+        }
+
+        public boolean isDestination() {
+            return this != SQLITE;
+        }
+
+        /** Whether it is a destination whose flows keep their state elsewhere. */
+        public boolean isStaged() {
+            return this == ICEBERG || this == DUCKDB;
+        }
+
+        public boolean keepsState() {
+            return !isStaged();
+        }
+
+        public String label() {
+            return Spelling.lowerCamel(this);
+        }
 
         /** A URL with any other scheme is left for PostgreSQL's connector to refuse. */
         public static Type ofUrl(String url) {
@@ -49,8 +101,42 @@ public record ConnectionSpec(
             @Required @JsonPropertyDescription("The certificates of the authorities to trust, in PEM form.")
             SecretValue caFrom) {}
 
+    /** An object store that speaks S3's protocol. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record S3(
+            @Size(min = 1, max = 2048)
+            @JsonPropertyDescription("The URL of a store that is not Amazon's, such as https://minio:9000.")
+            @Nullable
+            String endpoint,
+
+            @Pattern(Formats.LABEL)
+            @JsonPropertyDescription(
+                    "The bucket's region. Default: the catalog's, else the process's AWS_REGION, else us-east-1.")
+            @Nullable
+            String region,
+
+            @JsonPropertyDescription(
+                    "An access key's id from a Secret. Without one, credentials come from a REST catalog, or from the process's own cloud identity where that is allowed.")
+            @Nullable
+            SecretValue accessKeyIdFrom,
+
+            @JsonPropertyDescription("The access key's secret from a Secret.") @Nullable
+            SecretValue secretAccessKeyFrom,
+
+            @JsonPropertyDescription("The session token of a temporary access key, from a Secret.") @Nullable
+            SecretValue sessionTokenFrom) {
+        public static final S3 DEFAULT = new S3(null, null, null, null, null);
+    }
+
     public List<SecretValue> secrets() {
-        return Stream.of(urlFrom, passwordFrom, tls == null ? null : tls.caFrom())
+        S3 store = requireNonNullElse(s3, S3.DEFAULT);
+        return Stream.of(
+                        urlFrom,
+                        passwordFrom,
+                        tls == null ? null : tls.caFrom(),
+                        store.accessKeyIdFrom(),
+                        store.secretAccessKeyFrom(),
+                        store.sessionTokenFrom())
                 .filter(Objects::nonNull)
                 .toList();
     }

@@ -13,10 +13,11 @@ public final class AdmissionRules {
     private static final String SOURCE = ".spec.source";
     private static final String STREAM = SOURCE + ".streams[]";
     private static final String COLUMN = STREAM + ".columns[]";
+    private static final String S3 = ".spec.s3";
     private static final String CHECK = ".spec.schemaCheck";
     private static final String MODE = "(has(s.mode) ? s.mode : self.mode)";
 
-    public static final List<Rule> ALL = Stream.of(otherKinds(), pipeline(), source(), singer(), streams())
+    public static final List<Rule> ALL = Stream.of(connection(), hold(), pipeline(), source(), singer(), streams())
             .flatMap(List::stream)
             .toList();
 
@@ -32,7 +33,7 @@ public final class AdmissionRules {
                 .apply(self);
     }
 
-    private static List<Rule> otherKinds() {
+    private static List<Rule> connection() {
         return List.of(
                 new Rule(
                         "Connection",
@@ -41,13 +42,46 @@ public final class AdmissionRules {
                         "set exactly one of url and urlFrom",
                         "has(self.url) != has(self.urlFrom)",
                         self -> when(self.has("url") == self.has("urlFrom"), "")),
-                onUpdate(
-                        "SchemaHold",
+                forTypes("warehouse", "iceberg"),
+                forTypes("s3", "iceberg"),
+                forTypes("passwordFrom", "postgres", "mysql", "iceberg"),
+                forTypes("tls", "postgres", "mysql", "iceberg"),
+                new Rule(
+                        "Connection",
                         ".spec",
-                        "",
-                        "a hold's spec cannot change, apart from release",
-                        "self.pipeline == oldSelf.pipeline && self.destination == oldSelf.destination && self.scope == oldSelf.scope && "
-                                + unchanged("stream") + " && " + unchanged("changes")));
+                        "s3",
+                        "s3 does nothing for a warehouse on a local disk; remove it",
+                        "!has(self.s3) || !has(self.warehouse) || !self.warehouse.startsWith('file:')",
+                        self -> when(
+                                self.has("s3")
+                                        && self.path("warehouse").asText().startsWith("file:"),
+                                "s3")),
+                needs("Connection", S3, "accessKeyIdFrom", "secretAccessKeyFrom"),
+                needs("Connection", S3, "secretAccessKeyFrom", "accessKeyIdFrom"),
+                needs("Connection", S3, "sessionTokenFrom", "accessKeyIdFrom"));
+    }
+
+    private static Rule forTypes(String field, String... types) {
+        return new Rule(
+                "Connection",
+                ".spec",
+                field,
+                field + " is for a Connection of type " + String.join(" or ", types) + "; remove it",
+                "!has(self." + field + ") || self.type in ['" + String.join("', '", types) + "']",
+                self -> when(
+                        self.has(field)
+                                && !List.of(types).contains(self.path("type").asText()),
+                        field));
+    }
+
+    private static List<Rule> hold() {
+        return List.of(onUpdate(
+                "SchemaHold",
+                ".spec",
+                "",
+                "a hold's spec cannot change, apart from release",
+                "self.pipeline == oldSelf.pipeline && self.destination == oldSelf.destination && self.scope == oldSelf.scope && "
+                        + unchanged("stream") + " && " + unchanged("changes")));
     }
 
     private static List<Rule> pipeline() {
@@ -227,12 +261,17 @@ public final class AdmissionRules {
     }
 
     private static Rule needs(String at, String field, String needed) {
-        return rule(
+        return needs("Pipeline", at, field, needed);
+    }
+
+    private static Rule needs(String kind, String at, String field, String needed) {
+        return new Rule(
+                kind,
                 at,
                 field,
                 field + " needs " + needed + "; set that or remove " + field,
                 "!has(self." + field + ") || has(self." + needed + ")",
-                self -> self.has(field) && !self.has(needed));
+                self -> when(self.has(field) && !self.has(needed), field));
     }
 
     private static Rule heldValue(String at) {

@@ -3,6 +3,7 @@ package dev.schemahold.api.pipeline;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.schemahold.api.Formats;
+import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.settings.DestinationSettings.Deletes;
 import dev.schemahold.core.settings.DestinationSettings.DroppedColumns;
 import dev.schemahold.core.settings.DestinationSettings.ExistingTables;
@@ -10,9 +11,12 @@ import dev.schemahold.core.settings.DestinationSettings.Truncates;
 import dev.schemahold.core.settings.DestinationSettings.Versioning;
 import dev.schemahold.core.settings.DestinationSettings.WideDecimals;
 import dev.schemahold.core.settings.TypeChanges;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One database to write to, and what may happen there without a person. */
@@ -27,8 +31,22 @@ public record DestinationSpec(
 
         @Required
         @JsonPropertyDescription(
-                "The database to write to. It also keeps the pipeline's records, in the schema _schemahold.")
+                "The database to write to. PostgreSQL and MySQL also keep the pipeline's records, in the schema _schemahold.")
         ConnectionRef connectionRef,
+
+        @JsonPropertyDescription(
+                "For iceberg and duckdb, the postgres, mysql or sqlite database that keeps the pipeline's records. It is required in a cluster. With -f the default is a SQLite file under XDG_STATE_HOME.")
+        @Nullable
+        ConnectionRef stateRef,
+
+        @Pattern(Formats.DURATION)
+        @JsonPropertyDescription(
+                "For iceberg and duckdb, how long changes in the modes cdc and singer may wait for their batch. Default: 1m.")
+        @Nullable
+        String commitInterval,
+
+        @JsonPropertyDescription("For iceberg, the format of the tables.") @Nullable
+        IcebergSpec iceberg,
 
         @Size(min = 1, max = 256)
         @JsonPropertyDescription(
@@ -83,4 +101,24 @@ public record DestinationSpec(
         @JsonPropertyDescription(
                 "Whether a float column that an existing table has for a decimal gets a new, exact version. If not, values that it would round are held, unless wideDecimals is double. Default: false.")
         @Nullable
-        Boolean versionLegacyFloatColumns) {}
+        Boolean versionLegacyFloatColumns) {
+
+    /** The format of Iceberg tables. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record IcebergSpec(
+            @Min(2)
+            @Max(3)
+            @JsonPropertyDescription(
+                    "2 writes position deletes, and 3 deletion vectors, which fewer engines read. Default: 2.")
+            @Nullable
+            Integer formatVersion,
+
+            @JsonPropertyDescription(
+                    "mergeOnRead marks a changed row as deleted, and copyOnWrite writes its file again, for readers that take no deletes. Default: mergeOnRead.")
+            TableFormat.@Nullable WriteMode writeMode) {}
+
+    /** The Connections of its database and of its state. */
+    public List<ConnectionRef> connections() {
+        return stateRef == null ? List.of(connectionRef) : List.of(connectionRef, stateRef);
+    }
+}

@@ -86,7 +86,7 @@ public record PipelineSpec(
     public List<String> connections() {
         return Stream.concat(
                         Stream.ofNullable(source.connectionRef()),
-                        destinations.stream().map(DestinationSpec::connectionRef))
+                        destinations.stream().flatMap(destination -> destination.connections().stream()))
                 .map(ConnectionRef::name)
                 .distinct()
                 .toList();

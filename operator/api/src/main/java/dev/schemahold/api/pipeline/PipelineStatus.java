@@ -105,7 +105,7 @@ public record PipelineStatus(
             String name,
 
             @JsonPropertyDescription(
-                    "A digest of the database's address. Another Pipeline with the same id may not write there.")
+                    "A digest of the address of the database that keeps its records. Another Pipeline with the same id may not write there.")
             @Nullable
             String database,
 

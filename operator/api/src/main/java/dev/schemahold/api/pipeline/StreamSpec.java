@@ -87,6 +87,13 @@ public record StreamSpec(
                 "Settings for single columns. Columns that are not listed are delivered as they are. With no source connection, these are the table's columns.")
         List<ColumnSpec> columns,
 
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Size(max = 16)
+        @JsonPropertyDescription(
+                "How Iceberg destinations partition the table: source columns, or year(c), month(c), day(c), hour(c), \"bucket(16, c)\" or \"truncate(10, c)\". [] removes a table's partitioning. Default: it stays as it is.")
+        @Nullable
+        List<String> partitionBy,
+
         @Size(max = 16) @JsonPropertyDescription("Settings that apply to one destination only.")
         List<ForDestination> destinations) {
 
@@ -112,5 +119,10 @@ public record StreamSpec(
             TypeChanges typeChanges,
 
             @Size(min = 1, max = 256) @JsonPropertyDescription("The table's name in that destination.") @Nullable
-            String table) {}
+            String table,
+
+            @Size(max = 16)
+            @JsonPropertyDescription("Overrides partitionBy in that destination, which must be of type iceberg.")
+            @Nullable
+            List<String> partitionBy) {}
 }

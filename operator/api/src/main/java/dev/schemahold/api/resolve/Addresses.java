@@ -6,6 +6,7 @@ import dev.schemahold.core.Spelling;
 import dev.schemahold.core.settings.Endpoint;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Tells whether two endpoints name one database. Two names for one host cannot be told from two hosts. */
 public final class Addresses {
@@ -13,6 +14,10 @@ public final class Addresses {
 
     /** A digest of the host, port and database, without the credentials and parameters. A MySQL server has one set of records for all its databases, so there the database is left out too. */
     public static String digest(Endpoint endpoint) {
+        Optional<String> file = LocalPaths.file(endpoint);
+        if (file.isPresent()) {
+            return Digests.of(12, List.of(endpoint.type(), file.get()));
+        }
         boolean mysql = endpoint.type().equals(Spelling.lowerCamel(ConnectionSpec.Type.MYSQL));
         String address = endpoint.url()
                 .replaceFirst("^[\\w:+]+://", "")

@@ -4,9 +4,10 @@ import dev.schemahold.api.SecretValue;
 import dev.schemahold.api.connection.ConnectionSpec;
 import dev.schemahold.core.Spelling;
 import dev.schemahold.core.settings.Endpoint;
+import java.util.Optional;
 import java.util.function.Function;
 
-/** What a Pipeline's references stand for. Both methods throw {@link Unresolved}. */
+/** What a Pipeline's references stand for. Its methods throw {@link Unresolved}. */
 public interface Credentials {
     /** For work that reaches no database and needs no dialect. */
     Credentials NONE = offline(connection -> ConnectionSpec.Type.POSTGRES);
@@ -24,10 +25,26 @@ public interface Credentials {
             public String secret(SecretValue value) {
                 return "offline";
             }
+
+            @Override
+            public Optional<ConnectionSpec.Type> type(String connection) {
+                return Optional.empty();
+            }
+
+            @Override
+            public Optional<Endpoint> defaultState(String pipelineId, Endpoint destination) {
+                return Optional.of(new Endpoint("sqlite", "sqlite://offline.invalid", null, null));
+            }
         };
     }
 
     Endpoint endpoint(String connection);
 
     String secret(SecretValue value);
+
+    /** Empty where it is missing or only assumed. */
+    Optional<ConnectionSpec.Type> type(String connection);
+
+    /** For a staged destination with no {@code stateRef}; empty where it must have one. */
+    Optional<Endpoint> defaultState(String pipelineId, Endpoint destination);
 }

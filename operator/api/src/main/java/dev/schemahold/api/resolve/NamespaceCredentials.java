@@ -1,15 +1,14 @@
 package dev.schemahold.api.resolve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.schemahold.api.Host;
 import dev.schemahold.api.References;
 import dev.schemahold.api.SecretValue;
 import dev.schemahold.api.Typos;
 import dev.schemahold.api.connection.Connection;
 import dev.schemahold.api.connection.ConnectionSpec;
-import dev.schemahold.core.Spelling;
 import dev.schemahold.core.settings.Endpoint;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -17,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -34,22 +34,27 @@ public record NamespaceCredentials(
                 .orElseThrow(() -> new Unresolved(
                         "ConnectionMissing",
                         "Connection " + connection + " is not " + references.place(namespace)
-                                + "; add it, or correct connectionRef")));
+                                + "; add it, or correct the reference to it")));
     }
 
-    /** A line break or byte-order mark that an editor or {@code echo} left is no part of a URL or a password. */
+    /** Fails for one that names more of this machine than it may use. */
     public Endpoint endpoint(Connection connection) {
-        ConnectionSpec spec = connection.getSpec();
-        String url = spec.urlFrom() != null ? line(spec.urlFrom()) : requireNonNull(spec.url());
-        return new Endpoint(
-                Spelling.lowerCamel(spec.type()),
-                url.strip(),
-                spec.passwordFrom() == null ? null : line(spec.passwordFrom()),
-                spec.tls() == null ? null : secret(spec.tls().caFrom()));
+        Host host = references.host();
+        Endpoint endpoint = Endpoints.of(connection.getSpec(), this::secret, host.lendsCloudIdentity(namespace));
+        LocalPaths.requireAllowed(connection.getMetadata().getName(), endpoint, host);
+        return endpoint;
     }
 
-    private String line(SecretValue value) {
-        return secret(value).replaceAll("\\A\\x{FEFF}|\r?\n\\z", "");
+    @Override
+    public Optional<ConnectionSpec.Type> type(String connection) {
+        return references
+                .connection(namespace, connection)
+                .map(found -> found.getSpec().type());
+    }
+
+    @Override
+    public Optional<Endpoint> defaultState(String pipelineId, Endpoint destination) {
+        return references.host().defaultState(pipelineId, destination);
     }
 
     @Override

@@ -11,7 +11,9 @@ import dev.schemahold.api.pipeline.ReleaseEntry;
 import dev.schemahold.api.pipeline.SourceSpec;
 import dev.schemahold.api.pipeline.StreamSpec;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.schema.Partition;
 import dev.schemahold.core.schema.TablePattern;
+import dev.schemahold.core.settings.Mode;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -41,6 +43,13 @@ public final class PipelineCheck {
         if (source.trustEndOfInput() != null && !source.mode().capabilities().pushed()) {
             check.refuse("spec.source.trustEndOfInput", "is for mode singer; remove it");
         }
+        for (int i = 0; i < spec.destinations().size(); i++) {
+            if (spec.destinations().get(i).commitInterval() != null && !check.spoolsChanges()) {
+                check.refuse(
+                        "spec.destinations[" + i + "].commitInterval",
+                        "is for streams in mode cdc or singer, and there is none; remove it, and set source.interval for polls");
+            }
+        }
         for (int i = 0; i < source.excludeStreams().size(); i++) {
             check.pattern(
                     "spec.source.excludeStreams[" + i + "]",
@@ -68,6 +77,12 @@ public final class PipelineCheck {
         var check = new PipelineCheck(spec);
         check.stream("", stream);
         return !check.violations.isEmpty();
+    }
+
+    private boolean spoolsChanges() {
+        return spec.source().streams().stream()
+                .map(stream -> requireNonNullElse(stream.mode(), spec.source().mode()))
+                .anyMatch(mode -> mode == Mode.CDC || mode == Mode.SINGER);
     }
 
     private void release(String path, ReleaseEntry entry) {
@@ -124,10 +139,39 @@ public final class PipelineCheck {
             if (many && entry.table() != null) {
                 refuse(path + ".destinations[" + i + "].table", oneTable);
             }
+            partitions(path + ".destinations[" + i + "].partitionBy", entry.partitionBy(), stream);
         }
+        partitions(path + ".partitionBy", stream.partitionBy(), stream);
         key(path, stream);
         columns(path, stream);
         groups(path, stream);
+    }
+
+    private void partitions(String path, @Nullable List<String> entries, StreamSpec stream) {
+        Set<Partition> seen = new HashSet<>();
+        for (int i = 0; entries != null && i < entries.size(); i++) {
+            String at = path + "[" + i + "]";
+            String text = entries.get(i);
+            if (i + 1 < entries.size()
+                    && text.matches("[^)]*\\([^)]*")
+                    && entries.get(i + 1).matches("[^(]*\\)")) {
+                refuse(
+                        at,
+                        "YAML has split this entry at its comma; put it in quotes: \"" + text + ", "
+                                + entries.get(i + 1) + "\"");
+                continue;
+            }
+            try {
+                Partition partition = Partition.parse(text);
+                if (!seen.add(partition)) {
+                    refuse(at, partition + " is listed twice; remove one");
+                } else if (leavesOut(stream, partition.column()) && !text.matches("[^(]*\\)")) {
+                    refuse(at, partition.column() + " is left out; deliver it, or partition by another column");
+                }
+            } catch (Failure e) {
+                refuse(at, e.problem().message());
+            }
+        }
     }
 
     private boolean declares() {

@@ -3,6 +3,7 @@ package dev.schemahold.api.resolve;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.api.Formats;
+import dev.schemahold.api.connection.ConnectionSpec;
 import dev.schemahold.api.pipeline.ColumnSpec;
 import dev.schemahold.api.pipeline.DestinationSpec;
 import dev.schemahold.api.pipeline.Pipeline;
@@ -10,6 +11,7 @@ import dev.schemahold.api.pipeline.PipelineSpec;
 import dev.schemahold.api.pipeline.SchemaCheckSpec;
 import dev.schemahold.api.pipeline.SourceSpec;
 import dev.schemahold.api.pipeline.StreamSpec;
+import dev.schemahold.core.schema.Partition;
 import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.DestinationSettings.Deletes;
@@ -17,6 +19,7 @@ import dev.schemahold.core.settings.DestinationSettings.DroppedColumns;
 import dev.schemahold.core.settings.DestinationSettings.ExistingTables;
 import dev.schemahold.core.settings.DestinationSettings.Truncates;
 import dev.schemahold.core.settings.DestinationSettings.Versioning;
+import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.settings.Mode;
@@ -28,6 +31,7 @@ import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.settings.TypeChanges;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +53,11 @@ public final class Resolver {
      */
     public static FlowSettings resolve(Pipeline pipeline, DestinationSpec destination, Credentials credentials) {
         PipelineSpec spec = pipeline.getSpec();
+        TypeCheck.check(spec, destination, credentials::type).stream()
+                .findFirst()
+                .ifPresent(violation -> {
+                    throw new Unresolved("InvalidSpec", violation.toString());
+                });
         var resolver = new Resolver(spec, destination, credentials);
         SchemaCheckSpec check = requireNonNullElse(spec.schemaCheck(), SchemaCheckSpec.DEFAULT);
         return new FlowSettings(
@@ -77,9 +86,11 @@ public final class Resolver {
     }
 
     private DestinationSettings destination(String id) {
+        Endpoint endpoint = credentials.endpoint(destination.connectionRef().name());
+        ConnectionSpec.Type type = ConnectionSpec.Type.of(endpoint);
         return new DestinationSettings(
                 destination.name(),
-                credentials.endpoint(destination.connectionRef().name()),
+                endpoint,
                 destination.schema() == null
                                 && spec.source().mode().capabilities().pushed()
                         ? id.replaceAll("[-.]", "_")
@@ -94,8 +105,41 @@ public final class Resolver {
                 duration(destination.lockTimeout(), "3s"),
                 requireNonNullElse(destination.wideDecimals(), DestinationSettings.WideDecimals.TEXT),
                 requireNonNullElse(destination.versionLegacyFloatColumns(), false),
-                null,
-                null);
+                type.isStaged()
+                        ? new DestinationSettings.Staging(
+                                state(id, endpoint), duration(destination.commitInterval(), "1m"))
+                        : null,
+                type == ConnectionSpec.Type.ICEBERG ? iceberg() : null);
+    }
+
+    private Endpoint state(String id, Endpoint sink) {
+        if (destination.stateRef() == null) {
+            return credentials
+                    .defaultState(id, sink)
+                    .orElseThrow(
+                            () -> new Unresolved(
+                                    "InvalidSpec",
+                                    "The destination " + destination.name() + " needs a stateRef: " + sink.type()
+                                            + " cannot keep positions and held values, and a pod's own files go when it does. Name a Connection of type postgres, mysql or sqlite there"));
+        }
+        Endpoint state = credentials.endpoint(destination.stateRef().name());
+        if (LocalPaths.file(state).isPresent() && LocalPaths.file(state).equals(LocalPaths.file(sink))) {
+            throw new Unresolved(
+                    "InvalidSpec",
+                    "The destination " + destination.name()
+                            + " and its stateRef name one file, which takes one writer at a time; give the state a file of its own");
+        }
+        return state;
+    }
+
+    private DestinationSettings.Iceberg iceberg() {
+        DestinationSettings.Iceberg usual = DestinationSettings.Iceberg.DEFAULT;
+        DestinationSpec.IcebergSpec given = destination.iceberg();
+        return given == null
+                ? usual
+                : new DestinationSettings.Iceberg(
+                        requireNonNullElse(given.formatVersion(), usual.formatVersion()),
+                        requireNonNullElse(given.writeMode(), usual.writeMode()));
     }
 
     private StreamSettings stream(StreamSpec stream) {
@@ -106,12 +150,15 @@ public final class Resolver {
                 .or(() -> Optional.ofNullable(stream.typeChanges()))
                 .orElse(requireNonNullElse(destination.typeChanges(), TypeChanges.REFUSE));
         Mode mode = requireNonNullElse(stream.mode(), spec.source().mode());
+        boolean refused = PipelineCheck.refuses(spec, stream);
+        List<String> partitionBy =
+                here.map(StreamSpec.ForDestination::partitionBy).orElse(stream.partitionBy());
         return new StreamSettings(
                 spec.source().pattern(stream.name()),
                 mode,
                 requireNonNullElse(stream.schemaPolicy(), requireNonNullElse(spec.schemaPolicy(), SchemaPolicy.ACCEPT)),
                 typeChanges,
-                requireNonNullElse(stream.suspend(), false) || PipelineCheck.refuses(spec, stream),
+                requireNonNullElse(stream.suspend(), false) || refused,
                 here.map(StreamSpec.ForDestination::table).orElse(stream.table()),
                 stream.key(),
                 stream.cursor(),
@@ -122,7 +169,9 @@ public final class Resolver {
                 stream.held() == null ? StandIn.NULL : new StandIn(stream.held(), stream.heldValue()),
                 stream.groups(),
                 stream.columns().stream().map(this::column).toList(),
-                null,
+                partitionBy == null || refused
+                        ? null
+                        : partitionBy.stream().map(Partition::parse).toList(),
                 mode.capabilities());
     }
 

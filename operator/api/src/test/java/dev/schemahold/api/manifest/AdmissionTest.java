@@ -20,6 +20,8 @@ class AdmissionTest {
     private static final String KEY = "keyFrom: {secretKeyRef: {name: s, key: k}}";
     private static final String SINGER = "mode: singer, streams: [{name: '*', key: [id]}, {name: '\"a.b\"'}]";
 
+    private static final String FROM = "From: {secretKeyRef: {name: s, key: k}}";
+    private static final String LAKE = "type: iceberg, url: 'https://catalog.invalid', ";
     private static Cluster cluster;
 
     @BeforeAll
@@ -61,6 +63,15 @@ class AdmissionTest {
     static Stream<String> accepted() {
         return Stream.of(
                 manifest("Connection", "c", "type: postgres, url: 'postgres://db/shop'"),
+                manifest(
+                        "Connection",
+                        "c",
+                        LAKE
+                                + "warehouse: 's3://b/w', s3: {region: eu-west-1, accessKeyId%s, secretAccessKey%<s}"
+                                        .formatted(FROM)),
+                destination(
+                        "stateRef: {name: s}, commitInterval: 0s, iceberg: {formatVersion: 3, writeMode: copyOnWrite}"),
+                stream("cdc", "partitionBy: [month(at), 'bucket(16, id)'], destinations: [{name: d, partitionBy: []}]"),
                 source("mode: cdc, maxRetainedLog: 1.5Gi, initialLoad: none, parallelism: 4, excludeStreams: ['a.x*']"),
                 source("mode: full, schedule: '0 3 * * MON-FRI', timeZone: Europe/Paris"),
                 source("mode: schemaOnly, interval: null"),
@@ -80,6 +91,10 @@ class AdmissionTest {
     static Stream<String> contradictory() {
         return Stream.of(
                 manifest("Connection", "c", "type: postgres"),
+                manifest("Connection", "c", "type: postgres, url: u, warehouse: w, s3: {}"),
+                manifest("Connection", "c", "type: duckdb, url: u, password%s, tls: {ca%<s}".formatted(FROM)),
+                manifest("Connection", "c", LAKE + "warehouse: 'file:///w', s3: {accessKeyId" + FROM + "}"),
+                manifest("Connection", "c", LAKE + "s3: {secretAccessKey%s, sessionToken%<s}".formatted(FROM)),
                 source("mode: cdc").replace("name: p}", "name: " + "p".repeat(64) + "}"),
                 spec("schemaCheck: {interval: 1m, schedule: '0 3 * * *'}"),
                 spec("schemaCheck: {timeZone: UTC}"),
@@ -123,6 +138,7 @@ class AdmissionTest {
                 manifest("Connection", "c", "type: oracle, url: 'oracle://db/shop'"),
                 manifest("Connection", "C", "type: postgres, url: 'postgres://db/shop'"),
                 source("mode: debezium"),
+                destination("iceberg: {formatVersion: 1}"),
                 source("mode: cdc").replace("a.b", "a.b.c"),
                 source("mode: full, interval: 0s"),
                 source("mode: full, interval: 60"),

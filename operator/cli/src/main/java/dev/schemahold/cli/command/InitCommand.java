@@ -41,8 +41,9 @@ public final class InitCommand implements Callable<Integer> {
 
     @Option(
             names = "--to",
-            paramLabel = "URL",
-            description = "The destination database, or -. Default: a URL for you to fill in.")
+            paramLabel = "DESTINATION",
+            description =
+                    "A database's URL, or - to read one; a directory such as ./lake, for Iceberg tables; or a file such as shop.duckdb. Default: a URL for you to fill in.")
     @Nullable
     String to;
 
@@ -65,7 +66,11 @@ public final class InitCommand implements Callable<Integer> {
     @Mixin
     SharedOptions.Tables only = new SharedOptions.Tables();
 
-    @Option(names = "--schema", paramLabel = "NAME", description = "The destination schema. Default: each table's own.")
+    @Option(
+            names = "--schema",
+            paramLabel = "NAME",
+            description =
+                    "The destination schema. Default: each table's own; in DuckDB, main for tables that are all in the source's default schema.")
     @Nullable
     String schema;
 
@@ -88,7 +93,7 @@ public final class InitCommand implements Callable<Integer> {
             throw Stop.usage("Mode singer has no database to start from; copy examples/stitch.yaml");
         }
         Endpoint source = Arguments.endpoint(url, terminal);
-        Endpoint destination = to == null ? null : Arguments.endpoint(to, terminal);
+        Endpoint destination = to == null ? null : Destinations.endpoint(to, terminal);
         if (destination != null && schema == null && Addresses.digest(source).equals(Addresses.digest(destination))) {
             throw Stop.usage(
                     "Source and destination are one database or MySQL server, and a table cannot be its own source; add --schema");
@@ -112,19 +117,29 @@ public final class InitCommand implements Callable<Integer> {
                     requireNonNullElse(name, Starter.nameFor(source)),
                     requireNonNullElse(mode, logProblems.isEmpty() ? Mode.CDC : Mode.INCREMENTAL),
                     tables,
-                    schema);
+                    schema == null && destination != null && belongInMain(source, destination, tables)
+                            ? "main"
+                            : schema);
         }
         String secrets = starter.secrets();
         if (directory == null) {
             terminal.out().print(secrets + "---\n" + starter.pipeline());
             terminal.out().flush();
         } else {
-            write(directory, secrets, starter.pipeline());
+            write(directory, secrets, starter.pipeline(), starter.isLocal() ? "sync" : "plan");
         }
         if (destination == null) {
             terminal.note("Fill in the destination's URL in its Secret.");
         }
         return Exit.OK;
+    }
+
+    /** DuckDB's default schema stands for the source's, which in MySQL often has the file's name and could not be told from it. */
+    private static boolean belongInMain(Endpoint source, Endpoint destination, List<SourceTable> tables) {
+        String usual =
+                ConnectionSpec.Type.of(source) == ConnectionSpec.Type.MYSQL ? Starter.database(source) : "public";
+        return ConnectionSpec.Type.of(destination) == ConnectionSpec.Type.DUCKDB
+                && tables.stream().allMatch(table -> table.name().schema().equals(usual));
     }
 
     /** A MySQL URL reaches every database of its server, and the one that it names is the one meant. */
@@ -135,7 +150,7 @@ public final class InitCommand implements Callable<Integer> {
                 : DiscoverCommand.EVERYTHING;
     }
 
-    private void write(Path into, String secrets, String pipeline) {
+    private void write(Path into, String secrets, String pipeline, String next) {
         Path secretsFile = into.resolve("secrets.yaml");
         Path pipelineFile = into.resolve("pipeline.yaml");
         Stream.of(secretsFile, pipelineFile).filter(Files::exists).findFirst().ifPresent(file -> {
@@ -153,6 +168,6 @@ public final class InitCommand implements Callable<Integer> {
             throw Stop.failure("Cannot write in " + into + "; check that it is a directory that you may write in", e);
         }
         terminal.print("Wrote " + pipelineFile + " and " + secretsFile
-                + "; keep the second out of Git. Next: schemahold plan -f " + Words.shell(into.toString()));
+                + "; keep the second out of Git. Next: schemahold " + next + " -f " + Words.shell(into.toString()));
     }
 }

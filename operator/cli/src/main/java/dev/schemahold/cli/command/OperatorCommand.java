@@ -4,6 +4,7 @@ import dev.schemahold.api.Formats;
 import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.Format;
 import dev.schemahold.cli.text.Stop;
+import dev.schemahold.cli.workspace.AllowOptions;
 import dev.schemahold.cli.workspace.ClusterOptions;
 import dev.schemahold.controller.OperatorSettings;
 import dev.schemahold.controller.SchemaholdOperator;
@@ -71,6 +72,9 @@ public final class OperatorCommand implements Callable<Integer>, Service {
     Format logFormat = Format.TEXT;
 
     @Mixin
+    AllowOptions allowed = new AllowOptions();
+
+    @Mixin
     ClusterOptions cluster = new ClusterOptions();
 
     @Override
@@ -80,8 +84,15 @@ public final class OperatorCommand implements Callable<Integer>, Service {
 
     @Override
     public Integer call() {
-        var settings =
-                new OperatorSettings(Set.copyOf(namespaces), address, lease(), cleanupTimeout, byChecked, runnerImage);
+        var settings = new OperatorSettings(
+                Set.copyOf(namespaces),
+                address,
+                lease(),
+                cleanupTimeout,
+                byChecked,
+                runnerImage,
+                allowed.allowlist(
+                        "use a server, or have whoever runs the operator list the directory in the chart's allowPaths"));
         try (KubernetesClient client = cluster.client(null)) {
             var operator = new SchemaholdOperator(client, settings, Clock.systemUTC());
             Service.run(

@@ -4,19 +4,24 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.api.hold.SchemaHold;
 import dev.schemahold.cli.text.Exit;
+import dev.schemahold.cli.text.FirstQuery;
 import dev.schemahold.cli.text.Format;
 import dev.schemahold.cli.text.HoldText;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
+import dev.schemahold.cli.workspace.DatabaseAccess;
 import dev.schemahold.cli.workspace.FileWorkspace;
 import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.cli.workspace.WorkspaceOptions;
+import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.engine.Flow;
+import dev.schemahold.engine.report.StreamReport;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,7 +32,7 @@ import picocli.CommandLine.Parameters;
         name = "sync",
         description = {
             "Catches up to now, backfills included, and lists the open holds.",
-            "Open holds are no failure. A suspended Pipeline is passed over."
+            "Open holds are no failure. A suspended Pipeline is passed over. For a destination in local files, the last line is a command that queries it."
         })
 public final class SyncCommand implements Callable<Integer>, Service {
     @Parameters(paramLabel = "PIPELINE", description = "Default: every one.")
@@ -109,7 +114,21 @@ public final class SyncCommand implements Callable<Integer>, Service {
                 terminal.print("\n" + HoldText.table(open, where.spansNamespaces(), Instant.now()));
                 terminal.print("\n" + HoldText.reminder(open.size()));
             }
+            if (where.hasFiles() && !terminal.hasFailed()) {
+                targets.forEach(target -> showQuery(workspace.databases(), target));
+            }
             return failOnHold && !open.isEmpty() ? Exit.FOUND : Exit.OK;
         }
+    }
+
+    private void showQuery(DatabaseAccess databases, FlowTarget target) {
+        databases.flow(target).report().streams().stream()
+                .filter(stream -> stream.state() == StreamReport.State.FLOWING)
+                .flatMap(stream -> Stream.ofNullable(stream.table()))
+                .findFirst()
+                .map(table -> TablePattern.parse(table).exact())
+                .flatMap(table ->
+                        FirstQuery.of(databases.settings(target).destination().endpoint(), table))
+                .ifPresent(query -> terminal.print("\n" + query));
     }
 }

@@ -3,6 +3,7 @@ package dev.schemahold.cli.text;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.schemahold.api.resolve.LocalPaths;
 import dev.schemahold.controller.view.Conditions;
 import dev.schemahold.core.Spelling;
 import dev.schemahold.core.schema.SourceColumn;
@@ -49,7 +50,15 @@ public record Starter(
         return name.isEmpty() ? "main" : name;
     }
 
+    /** Whether the destination is on this machine's disk, and so has no secret. */
+    public boolean isLocal() {
+        return destination != null && LocalPaths.file(destination).isPresent();
+    }
+
     public String secrets() {
+        if (isLocal()) {
+            return secret("source", source.url());
+        }
         return secret("source", source.url()) + "---\n"
                 + secret(
                         "destination",
@@ -86,7 +95,7 @@ public record Starter(
                     streams:
                 %s
                   destinations:
-                    - name: warehouse
+                    - name: %s
                       connectionRef: {name: %s}
                 %s      typeChanges: refuse  # allow widens columns without asking
                 """.formatted(
@@ -94,11 +103,18 @@ public record Starter(
                                 Words.yaml(name + "-source"),
                                 Spelling.lowerCamel(mode),
                                 Words.prefixed("      ", streams()),
+                                isLocal() ? "local" : "warehouse",
                                 Words.yaml(name + "-destination"),
                                 schema == null ? "" : "      schema: " + Words.yaml(schema) + "\n");
     }
 
     private String connection(String end, Endpoint endpoint) {
+        String address = LocalPaths.file(endpoint).isEmpty()
+                ? "urlFrom:\n  secretKeyRef: {name: " + Words.yaml(name + "-" + end) + ", key: uri}"
+                : "url: " + Words.yaml(endpoint.url())
+                        + LocalPaths.warehouse(endpoint)
+                                .map(directory -> "\nwarehouse: " + Words.yaml("file://" + directory))
+                                .orElse("");
         return """
                 apiVersion: schemahold.dev/v1alpha1
                 kind: Connection
@@ -106,10 +122,9 @@ public record Starter(
                   name: %1$s
                 spec:
                   type: %2$s
-                  urlFrom:
-                    secretKeyRef: {name: %1$s, key: uri}
+                %3$s
                 ---
-                """.formatted(Words.yaml(name + "-" + end), endpoint.type());
+                """.formatted(Words.yaml(name + "-" + end), endpoint.type(), Words.prefixed("  ", address));
     }
 
     private String streams() {

@@ -42,9 +42,11 @@ public final class Words {
     /** A YAML scalar that reads back as this very text. */
     public static String yaml(String text) {
         boolean plain = text.matches("[a-zA-Z_][-\\w.]*") && !text.matches("(?i)y|n|yes|no|on|off|true|false|null");
-        if (plain) {
-            return text;
-        }
+        return plain ? text : quoted(text);
+    }
+
+    /** The text in double quotes, as both YAML and Python read it. */
+    public static String quoted(String text) {
         var quoted = new StringBuilder("\"");
         text.chars().forEach(c -> {
             boolean escaped =

@@ -49,10 +49,8 @@ public final class ClusterOptions {
 
     private Config config() {
         String named = kubeconfig != null ? kubeconfig.toString() : requireNonNullElse(System.getenv("KUBECONFIG"), "");
-        String files = named.isEmpty()
-                ? Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")), ".kube", "config")
-                        .toString()
-                : named;
+        String files =
+                named.isEmpty() ? OwnMachine.home().resolve(".kube/config").toString() : named;
         if (Pattern.compile(File.pathSeparator)
                 .splitAsStream(files)
                 .map(Path::of)

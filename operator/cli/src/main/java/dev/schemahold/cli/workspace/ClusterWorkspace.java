@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.api.Condition;
+import dev.schemahold.api.Host;
 import dev.schemahold.api.Names;
 import dev.schemahold.api.References;
 import dev.schemahold.api.connection.Connection;
@@ -45,11 +46,13 @@ final class ClusterWorkspace implements Workspace, References {
 
     private final KubernetesClient client;
     private final boolean everyNamespace;
+    private final Host host;
     private final Terminal terminal;
     private final DatabaseAccess databases;
     private final Set<String> crowded = new HashSet<>();
 
-    ClusterWorkspace(KubernetesClient client, boolean everyNamespace, Terminal terminal) {
+    ClusterWorkspace(KubernetesClient client, boolean everyNamespace, Host host, Terminal terminal) {
+        this.host = host;
         this.client = client;
         this.everyNamespace = everyNamespace;
         this.terminal = terminal;
@@ -183,6 +186,11 @@ final class ClusterWorkspace implements Workspace, References {
     @Override
     public Optional<Secret> secret(@Nullable String namespace, String name) {
         return get(Secret.class, namespace, name);
+    }
+
+    @Override
+    public Host host() {
+        return host;
     }
 
     private <T extends HasMetadata> Optional<T> get(Class<T> kind, @Nullable String namespace, String name) {

@@ -3,6 +3,7 @@ package dev.schemahold.cli.workspace;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.schemahold.api.Host;
 import dev.schemahold.api.References;
 import dev.schemahold.api.connection.Connection;
 import dev.schemahold.api.hold.SchemaHold;
@@ -37,12 +38,20 @@ public final class FileWorkspace implements Workspace, References {
 
     private final List<String> files;
     private final @Nullable Path secrets;
+    private final Host host;
     private final boolean keepGoing;
     private final Terminal terminal;
     private final DatabaseAccess databases;
     private volatile Manifests manifests;
 
-    FileWorkspace(List<String> files, @Nullable Path secrets, Flow.Role role, boolean keepGoing, Terminal terminal) {
+    FileWorkspace(
+            List<String> files,
+            @Nullable Path secrets,
+            Host host,
+            Flow.Role role,
+            boolean keepGoing,
+            Terminal terminal) {
+        this.host = host;
         this.keepGoing = keepGoing;
         this.files = files;
         this.secrets = secrets;
@@ -185,6 +194,11 @@ public final class FileWorkspace implements Workspace, References {
     @Override
     public String place(@Nullable String namespace) {
         return current().place(namespace);
+    }
+
+    @Override
+    public Host host() {
+        return host;
     }
 
     private References current() {

@@ -1,7 +1,9 @@
 package dev.schemahold.cli.workspace;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.schemahold.api.SecretValue;
 import dev.schemahold.api.Violation;
 import dev.schemahold.api.connection.Connection;
 import dev.schemahold.api.connection.ConnectionSpec;
@@ -14,9 +16,11 @@ import dev.schemahold.api.pipeline.PipelineSpec;
 import dev.schemahold.api.pipeline.StreamSpec;
 import dev.schemahold.api.resolve.Addresses;
 import dev.schemahold.api.resolve.Credentials;
+import dev.schemahold.api.resolve.Endpoints;
 import dev.schemahold.api.resolve.NamespaceCredentials;
 import dev.schemahold.api.resolve.PipelineCheck;
 import dev.schemahold.api.resolve.Resolver;
+import dev.schemahold.api.resolve.TypeCheck;
 import dev.schemahold.api.resolve.Unresolved;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
@@ -33,6 +37,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -65,49 +70,71 @@ public final class ManifestCheck {
                     connection, new Violation("spec.type", missing.problem().message())));
             return;
         }
-        Optional<Endpoint> endpoint = resolved(
-                        () -> NamespaceCredentials.of(connection, manifests).endpoint(connection))
-                .or(() -> Optional.ofNullable(spec.url())
-                        .map(url -> new Endpoint(Spelling.lowerCamel(spec.type()), url.strip(), null, null)));
         try {
-            endpoint.ifPresent(Engine::check);
-        } catch (Failure e) {
+            endpoint(connection).ifPresent(Engine::check);
+        } catch (Failure | Unresolved e) {
+            String url = spec.url() == null ? "spec.urlFrom" : "spec.url";
             problems.add(manifests.locate(
                     connection,
                     new Violation(
-                            spec.url() == null ? "spec.urlFrom" : "spec.url",
-                            e.problem().message())));
+                            spec.type() == ConnectionSpec.Type.ICEBERG ? "spec" : url,
+                            String.valueOf(e.getMessage()))));
         }
     }
 
+    /** Secrets are rarely kept beside the manifests, so one that is missing is no fault of theirs. Empty if it has the URL. */
+    private Optional<Endpoint> endpoint(Connection connection) {
+        ConnectionSpec spec = connection.getSpec();
+        Function<SecretValue, Optional<String>> secrets = value ->
+                resolved(() -> NamespaceCredentials.of(connection, manifests).secret(value));
+        if (spec.urlFrom() != null && secrets.apply(spec.urlFrom()).isEmpty()) {
+            return Optional.empty();
+        }
+        Endpoint endpoint = Endpoints.of(spec, value -> secrets.apply(value).orElse("missing"), false);
+        return Optional.of(
+                spec.tls() == null || secrets.apply(spec.tls().caFrom()).isPresent()
+                        ? endpoint
+                        : new Endpoint(
+                                endpoint.type(), endpoint.url(), endpoint.password(), null, endpoint.objectStore()));
+    }
+
     private void pipeline(Pipeline pipeline) {
+        String namespace = pipeline.getMetadata().getNamespace();
         for (DestinationSpec destination : pipeline.getSpec().destinations()) {
-            settings(pipeline, destination).forEach(violation -> problems.add(manifests.locate(pipeline, violation)));
-            resolved(() -> NamespaceCredentials.of(pipeline, manifests)
-                            .endpoint(destination.connectionRef().name()))
+            List<Violation> unsuited = TypeCheck.check(
+                    pipeline.getSpec(), destination, NamespaceCredentials.of(pipeline, manifests)::type);
+            (unsuited.isEmpty() ? settings(pipeline, destination) : unsuited)
+                    .forEach(violation -> problems.add(manifests.locate(pipeline, violation)));
+            manifests
+                    .connection(
+                            namespace,
+                            requireNonNullElse(destination.stateRef(), destination.connectionRef())
+                                    .name())
+                    .filter(store -> store.getSpec().type().keepsState())
+                    .flatMap(store -> resolved(() ->
+                            Endpoints.of(store.getSpec(), NamespaceCredentials.of(store, manifests)::secret, false)))
                     .ifPresent(endpoint -> claim(pipeline, endpoint));
         }
     }
 
     /** Where the files do not have the destination's Connection, a field is wrong only if it is so for every kind of database. */
     private List<Violation> settings(Pipeline pipeline, DestinationSpec destination) {
-        List<List<Violation>> verdicts = manifests
-                .connection(
-                        pipeline.getMetadata().getNamespace(),
-                        destination.connectionRef().name())
-                .map(connection -> List.of(connection.getSpec().type()))
-                .orElse(List.of(ConnectionSpec.Type.values()))
-                .stream()
-                .map(type ->
-                        Engine.check(Resolver.resolve(pipeline, destination, Credentials.offline(connection -> type)))
-                                .stream()
-                                .map(problem -> place(pipeline.getSpec(), problem))
-                                .toList())
-                .toList();
-        return verdicts.get(0).stream()
-                .filter(violation -> verdicts.stream()
-                        .allMatch(verdict ->
-                                verdict.stream().anyMatch(other -> other.field().equals(violation.field()))))
+        List<ConnectionSpec.Type> types = NamespaceCredentials.of(pipeline, manifests)
+                .type(destination.connectionRef().name())
+                .map(List::of)
+                .orElse(Stream.of(ConnectionSpec.Type.values())
+                        .filter(ConnectionSpec.Type::isDestination)
+                        .toList());
+        Function<ConnectionSpec.Type, List<Violation>> verdict = type ->
+                Engine.check(Resolver.resolve(pipeline, destination, Credentials.offline(connection -> type))).stream()
+                        .map(problem -> place(pipeline.getSpec(), problem))
+                        .toList();
+        return verdict.apply(types.get(0)).stream()
+                .filter(violation -> types.stream()
+                        .skip(1)
+                        .map(verdict)
+                        .allMatch(others ->
+                                others.stream().anyMatch(other -> other.field().equals(violation.field()))))
                 .toList();
     }
 
@@ -151,10 +178,9 @@ public final class ManifestCheck {
         }
     }
 
-    /** Secrets are rarely kept beside the manifests, so one that is missing is no fault of theirs. */
-    private static Optional<Endpoint> resolved(Supplier<Endpoint> endpoint) {
+    private static <T> Optional<T> resolved(Supplier<T> value) {
         try {
-            return Optional.of(endpoint.get());
+            return Optional.of(value.get());
         } catch (Unresolved e) {
             return Optional.empty();
         }

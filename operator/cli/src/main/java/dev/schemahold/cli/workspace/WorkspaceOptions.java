@@ -2,6 +2,7 @@ package dev.schemahold.cli.workspace;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.schemahold.api.Host;
 import dev.schemahold.api.Typos;
 import dev.schemahold.api.pipeline.Pipeline;
 import dev.schemahold.cli.text.Stop;
@@ -53,6 +54,15 @@ public final class WorkspaceOptions {
     @Option(names = "--destination", paramLabel = "NAME", description = "Only this destination. Repeatable.")
     List<String> destinations = new ArrayList<>();
 
+    @Option(
+            names = "--restricted",
+            description =
+                    "With -f, treat the Connections as a cluster's: no local path or cloud identity unless it is allowed, and no default state.")
+    boolean restricted;
+
+    @Mixin
+    AllowOptions allowed = new AllowOptions();
+
     @Mixin
     ClusterOptions cluster = new ClusterOptions();
 
@@ -102,14 +112,27 @@ public final class WorkspaceOptions {
         if (secrets != null) {
             throw Stop.usage("--secrets-dir goes with -f; add that, or leave it out to use the cluster's Secrets");
         }
-        return new ClusterWorkspace(cluster.client(namespace), everyNamespace, terminal);
+        if (restricted) {
+            throw Stop.usage("--restricted goes with -f; a cluster's Connections always are, so leave it out");
+        }
+        Host host = allowlist();
+        return new ClusterWorkspace(cluster.client(namespace), everyNamespace, host, terminal);
     }
 
     public FileWorkspace openFiles(Flow.Role role, boolean keepGoing, Terminal terminal) {
         if (cluster.isSet()) {
             throw Stop.usage("-f uses no cluster; leave out either it or --kubeconfig and --context");
         }
-        return new FileWorkspace(files, secrets, role, keepGoing, terminal);
+        if (allowed.isSet() && !restricted) {
+            throw Stop.usage(
+                    "With -f every path and your cloud identity are allowed; add --restricted, or leave out --allow-path and --allow-cloud-identity");
+        }
+        return new FileWorkspace(
+                files, secrets, restricted ? allowlist() : new OwnMachine(), role, keepGoing, terminal);
+    }
+
+    private Host allowlist() {
+        return allowed.allowlist("if this machine has the same files, pass their directory with --allow-path");
     }
 
     public List<FlowTarget> targets(Workspace workspace) {

@@ -1,5 +1,6 @@
 package dev.schemahold.controller.connection;
 
+import dev.schemahold.api.Host;
 import dev.schemahold.api.connection.Connection;
 import dev.schemahold.api.connection.ConnectionStatus;
 import dev.schemahold.api.resolve.NamespaceCredentials;
@@ -36,9 +37,11 @@ public final class ConnectionReconciler implements Reconciler<Connection> {
     private final Engine engine;
     private final SecretWatches secrets;
     private final Clock clock;
+    private final Host host;
     private final Trigger<Connection> trigger;
 
-    public ConnectionReconciler(Engine engine, SecretWatches secrets, Clock clock) {
+    public ConnectionReconciler(Engine engine, SecretWatches secrets, Clock clock, Host host) {
+        this.host = host;
         this.engine = engine;
         this.secrets = secrets;
         this.clock = clock;
@@ -75,7 +78,7 @@ public final class ConnectionReconciler implements Reconciler<Connection> {
         ResourceID id = ResourceID.fromResource(connection);
         Trouble trouble;
         try (var reader = secrets.reader(connection.getMetadata().getUid(), () -> trigger.wake(id))) {
-            var references = new WatchedReferences(other -> Optional.empty(), reader);
+            var references = new WatchedReferences(other -> Optional.empty(), reader, host);
             ServerReport server =
                     engine.probe(NamespaceCredentials.of(connection, references).endpoint(connection));
             return new ConnectionStatus(

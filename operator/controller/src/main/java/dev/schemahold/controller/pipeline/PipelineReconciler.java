@@ -2,6 +2,7 @@ package dev.schemahold.controller.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.api.Allowlist;
 import dev.schemahold.api.Names;
 import dev.schemahold.api.References;
 import dev.schemahold.api.hold.SchemaHold;
@@ -95,7 +96,7 @@ public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<P
         }
         Duration next;
         try (var reader = reader(pipeline)) {
-            next = reconcile(pipeline, references(reader));
+            next = reconcile(pipeline, references(pipeline, reader));
         } catch (KubernetesClientException e) {
             if (!Statuses.isRace(e)) {
                 throw e;
@@ -194,7 +195,7 @@ public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<P
             if (!captures.settle(
                             pipeline,
                             run,
-                            NamespaceCredentials.of(pipeline, references(reader)),
+                            NamespaceCredentials.of(pipeline, references(pipeline, reader)),
                             List.of(),
                             caches().namesakes(pipeline))
                     .isEmpty()) {
@@ -247,8 +248,17 @@ public final class PipelineReconciler implements Reconciler<Pipeline>, Cleaner<P
         return secrets.reader(pipeline.getMetadata().getUid(), () -> trigger.wake(id));
     }
 
-    private References references(SecretWatches.Reader reader) {
-        return new WatchedReferences(caches().connections()::get, reader);
+    private References references(Pipeline pipeline, SecretWatches.Reader reader) {
+        Allowlist allowed = settings.allowed();
+        return new WatchedReferences(
+                caches().connections()::get,
+                reader,
+                pipeline.getSpec().runner() == null
+                        ? allowed
+                        : new Allowlist(
+                                List.of(),
+                                allowed.cloudNamespaces(),
+                                "a runner has no volume for one, so remove spec.runner or use a server"));
     }
 
     private Caches caches() {

@@ -19,7 +19,7 @@ import java.util.function.Function;
 /**
  * What a Pipeline's destinations resolve to. Each has settings or a trouble, so one that is broken stalls no other.
  *
- * @param databases the digests of the databases that the Pipeline has claimed
+ * @param databases the digests of the state stores that the Pipeline has claimed
  */
 record ResolvedDestinations(
         Map<String, FlowSettings> settings, Map<String, Trouble> troubles, Map<String, String> databases) {
@@ -48,7 +48,7 @@ record ResolvedDestinations(
 
     private void add(FlowSettings flow, Function<String, Optional<Trouble>> claim) {
         String name = flow.destination().name();
-        String database = Addresses.digest(flow.destination().endpoint());
+        String database = Addresses.digest(flow.destination().stateEndpoint());
         Optional<Trouble> taken = claim.apply(database);
         if (taken.isPresent()) {
             databases.remove(name);

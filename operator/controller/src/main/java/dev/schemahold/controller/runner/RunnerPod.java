@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.schemahold.api.Allowlist;
 import dev.schemahold.api.ApiJson;
 import dev.schemahold.api.Names;
 import dev.schemahold.api.SecretValue;
@@ -41,8 +42,14 @@ import java.util.stream.Stream;
  * The objects that run one Pipeline's flows. The pod gets no API token, and of each Secret only the keys in use.
  *
  * @param destinations those that the Pipeline may write to now
+ * @param cloudIdentity whether its Connections may use the pod's
  */
-public record RunnerPod(Pipeline pipeline, Set<String> destinations, List<Connection> connections, String image) {
+public record RunnerPod(
+        Pipeline pipeline,
+        Set<String> destinations,
+        List<Connection> connections,
+        String image,
+        boolean cloudIdentity) {
     static final String DIGEST = Names.GROUP + "/digest";
 
     private static final String MANIFESTS = "/etc/schemahold/manifests";
@@ -140,6 +147,7 @@ public record RunnerPod(Pipeline pipeline, Set<String> destinations, List<Connec
                                 "sync",
                                 "--follow",
                                 "--keep-going",
+                                "--restricted",
                                 "--log-format=json",
                                 "--filename=" + MANIFESTS,
                                 "--secrets-dir=" + SECRETS)
@@ -147,6 +155,7 @@ public record RunnerPod(Pipeline pipeline, Set<String> destinations, List<Connec
                                 .sorted()
                                 .map(destination -> "--destination=" + destination)
                                 .toList())
+                        .addAllToArgs(cloudIdentity ? List.of("--allow-cloud-identity=" + Allowlist.EVERY) : List.of())
                         .withResources(JSON.convertValue(runner.resources(), ResourceRequirements.class))
                         .withVolumeMounts(mounts)
                         .withTerminationMessagePolicy("FallbackToLogsOnError")

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.api.References;
 import dev.schemahold.api.connection.Connection;
-import dev.schemahold.api.pipeline.DestinationSpec;
 import dev.schemahold.api.pipeline.Pipeline;
 import dev.schemahold.controller.view.Trouble;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -51,13 +50,18 @@ public final class Runners {
                         Stream.ofNullable(pipeline.getSpec().source().connectionRef()),
                         pipeline.getSpec().destinations().stream()
                                 .filter(each -> destinations.contains(each.name()))
-                                .map(DestinationSpec::connectionRef))
+                                .flatMap(each -> each.connections().stream()))
                 .distinct()
                 .flatMap(reference ->
                         references.connection(pipeline.getMetadata().getNamespace(), reference.name()).stream())
                 .toList();
         try {
-            return run(new RunnerPod(pipeline, destinations, connections, image));
+            return run(new RunnerPod(
+                    pipeline,
+                    destinations,
+                    connections,
+                    image,
+                    references.host().lendsCloudIdentity(pipeline.getMetadata().getNamespace())));
         } catch (KubernetesClientException e) {
             if (!REFUSALS.contains(e.getCode())) {
                 throw e;

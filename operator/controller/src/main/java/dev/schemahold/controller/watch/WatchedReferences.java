@@ -2,6 +2,7 @@ package dev.schemahold.controller.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.api.Host;
 import dev.schemahold.api.References;
 import dev.schemahold.api.connection.Connection;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -11,7 +12,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** References as the operator's caches have them. */
-public record WatchedReferences(Function<ResourceID, Optional<Connection>> connections, SecretWatches.Reader secrets)
+public record WatchedReferences(
+        Function<ResourceID, Optional<Connection>> connections, SecretWatches.Reader secrets, Host host)
         implements References {
     @Override
     public Optional<Connection> connection(@Nullable String namespace, String name) {

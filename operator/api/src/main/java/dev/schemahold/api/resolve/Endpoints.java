@@ -1,0 +1,72 @@
+package dev.schemahold.api.resolve;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.schemahold.api.SecretValue;
+import dev.schemahold.api.connection.ConnectionSpec;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.core.settings.ObjectStore;
+import java.util.function.Function;
+
+/** Turns a Connection's spec into an endpoint. */
+public final class Endpoints {
+    private final ConnectionSpec spec;
+    private final Function<SecretValue, String> secrets;
+
+    private Endpoints(ConnectionSpec spec, Function<SecretValue, String> secrets) {
+        this.spec = spec;
+        this.secrets = secrets;
+    }
+
+    /** Throws {@link Unresolved} for what admission cannot see, as the URL may be in a Secret. */
+    public static Endpoint of(ConnectionSpec spec, Function<SecretValue, String> secrets, boolean ambientCredentials) {
+        Endpoint endpoint = new Endpoints(spec, secrets).endpoint(ambientCredentials);
+        if (spec.type() == ConnectionSpec.Type.SQLITE && endpoint.url().equals("sqlite::memory:")) {
+            throw invalid(
+                    "A state in memory would lose its held values at a restart; write sqlite:///absolute/path.db");
+        }
+        if (spec.tls() != null
+                && LocalPaths.file(endpoint).isPresent()
+                && LocalPaths.warehouse(endpoint).isPresent()) {
+            throw invalid("tls does nothing for a catalog and a warehouse on a local disk; remove it");
+        }
+        return endpoint;
+    }
+
+    private Endpoint endpoint(boolean ambientCredentials) {
+        String url = spec.urlFrom() != null ? line(spec.urlFrom()) : requireNonNull(spec.url());
+        return new Endpoint(
+                spec.type().label(),
+                url.strip(),
+                spec.passwordFrom() == null ? null : line(spec.passwordFrom()),
+                spec.tls() == null ? null : secrets.apply(spec.tls().caFrom()),
+                spec.type() == ConnectionSpec.Type.ICEBERG ? store(ambientCredentials) : null);
+    }
+
+    private ObjectStore store(boolean ambientCredentials) {
+        ConnectionSpec.S3 s3 = requireNonNullElse(spec.s3(), ConnectionSpec.S3.DEFAULT);
+        ObjectStore.AccessKey key = s3.accessKeyIdFrom() == null
+                ? null
+                : new ObjectStore.AccessKey(
+                        line(s3.accessKeyIdFrom()),
+                        line(requireNonNull(s3.secretAccessKeyFrom())),
+                        s3.sessionTokenFrom() == null ? null : line(s3.sessionTokenFrom()));
+        return new ObjectStore(
+                spec.warehouse() == null ? null : spec.warehouse().strip(),
+                s3.endpoint(),
+                s3.region(),
+                key,
+                ambientCredentials && key == null);
+    }
+
+    /** A line break or byte-order mark that an editor or {@code echo} left is no part of a URL or a password. */
+    private String line(SecretValue value) {
+        return secrets.apply(value).replaceAll("\\A\\x{FEFF}|\r?\n\\z", "");
+    }
+
+    private static Unresolved invalid(String message) {
+        return new Unresolved(Reason.INVALID_CONNECTION.label(), message);
+    }
+}

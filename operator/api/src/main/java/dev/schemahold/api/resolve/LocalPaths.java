@@ -1,0 +1,59 @@
+package dev.schemahold.api.resolve;
+
+import dev.schemahold.api.Host;
+import dev.schemahold.api.connection.ConnectionSpec;
+import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.core.settings.ObjectStore;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the local files and directories that an endpoint names. */
+public final class LocalPaths {
+    /** In a catalog's URL, an ampersand would begin a parameter. */
+    private static final Pattern CATALOG = Pattern.compile("sqlite://(/[^?&]*)(?:\\?catalog=([\\w-]+))?");
+
+    private LocalPaths() {}
+
+    /** The database or the catalog, if that is a file. A URL of another form gives text that is no absolute path. */
+    public static Optional<String> file(Endpoint endpoint) {
+        String url = endpoint.url();
+        return switch (ConnectionSpec.Type.of(endpoint)) {
+            case POSTGRES, MYSQL -> Optional.empty();
+            case DUCKDB, SQLITE -> Optional.of(url.replaceFirst("^" + endpoint.type() + "://", ""));
+            case ICEBERG -> {
+                Matcher parts = CATALOG.matcher(url);
+                yield parts.matches()
+                        ? Optional.of(parts.group(1))
+                        : Optional.of(url).filter(any -> url.startsWith("sqlite:"));
+            }
+        };
+    }
+
+    /** What a catalog in a file keeps its tables under. */
+    public static String catalogName(Endpoint endpoint) {
+        Matcher parts = CATALOG.matcher(endpoint.url());
+        return parts.matches() && parts.group(2) != null ? parts.group(2) : "schemahold";
+    }
+
+    /** The warehouse, if that is a directory. */
+    public static Optional<String> warehouse(Endpoint endpoint) {
+        return Optional.ofNullable(endpoint.objectStore())
+                .map(ObjectStore::location)
+                .filter(location -> location.startsWith("file:"))
+                .map(location -> location.replaceFirst("^file://", ""));
+    }
+
+    /** The message has no path, since a URL may come from a Secret. */
+    static void requireAllowed(String connection, Endpoint endpoint, Host host) {
+        file(endpoint)
+                .flatMap(path -> host.refusal(path, false))
+                .map(why -> "URL is a local path, " + why)
+                .or(() -> warehouse(endpoint)
+                        .flatMap(path -> host.refusal(path, true))
+                        .map(why -> "warehouse is a local path, " + why))
+                .ifPresent(why -> {
+                    throw new Unresolved("PathNotAllowed", "Connection " + connection + "'s " + why);
+                });
+    }
+}
