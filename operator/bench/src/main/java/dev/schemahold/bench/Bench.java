@@ -24,6 +24,8 @@ public final class Bench {
         all.put("wide", WideRows::run);
         all.put("rest", AtRest::run);
         all.put("tenfold", lab -> Orders.fromPostgres(lab, 10));
+        all.put("iceberg", lab -> Lake.run(lab, 1));
+        all.put("iceberg-tenfold", lab -> Lake.run(lab, 10));
         return all;
     }
 

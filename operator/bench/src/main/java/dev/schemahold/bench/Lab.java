@@ -45,6 +45,11 @@ final class Lab implements AutoCloseable {
         return scratch.write("file-" + ++files, text).toString();
     }
 
+    /** A new one, which goes when the run is over. */
+    Path directory() {
+        return keep(Scratch.create("files"), Scratch::close).directory();
+    }
+
     Daemon start(Command command) {
         return keep(scratch.start("program-" + ++files, command), Daemon::close);
     }

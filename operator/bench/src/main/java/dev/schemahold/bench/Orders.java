@@ -32,26 +32,31 @@ final class Orders {
         note(lab, LOAD + size, Program.sync(lab, manifests), "Piped binary COPY" + size);
         Require.sameRows("orders", source, ours, theirs);
 
+        tidy(ours);
+        lab.figures.note("Native subscription" + size, subscription(lab, workload, source, theirs), "s");
+        note(lab, CATCH_UP + size, Program.sync(lab, manifests), "Native subscription" + size);
+        Require.sameRows("orders", source, ours, theirs);
+    }
+
+    /** Makes the backlog of changes, and gives the seconds that a subscription takes over it. */
+    static double subscription(Lab lab, Workload workload, Database source, Database theirs) {
         Database subscriber = subscribe(lab, source, theirs);
         workload.play("changes.sql", source);
-        Stream.of(source, ours, theirs).forEach(Orders::tidy);
+        Stream.of(source, theirs).forEach(Orders::tidy);
         lab.settle();
+        double seconds;
         try (SqlClient sql = new SqlClient(subscriber)) {
-            lab.figures.note(
-                    "Native subscription" + size,
-                    Timing.seconds(() -> {
-                        sql.execute("ALTER SUBSCRIPTION peer ENABLE");
-                        Timing.await(
-                                "the subscription",
-                                Duration.ofMillis(20),
-                                () -> sql.number("SELECT count(*) FROM orders WHERE id = " + workload.lastId()) > 0);
-                    }),
-                    "s");
+            seconds = Timing.seconds(() -> {
+                sql.execute("ALTER SUBSCRIPTION peer ENABLE");
+                Timing.await(
+                        "the subscription",
+                        Duration.ofMillis(20),
+                        () -> sql.number("SELECT count(*) FROM orders WHERE id = " + workload.lastId()) > 0);
+            });
             sql.execute("ALTER SUBSCRIPTION peer DISABLE");
         }
         tidy(theirs);
-        note(lab, CATCH_UP + size, Program.sync(lab, manifests), "Native subscription" + size);
-        Require.sameRows("orders", source, ours, theirs);
+        return seconds;
     }
 
     static void fromMySql(Lab lab) {
@@ -86,12 +91,12 @@ final class Orders {
         database.execute("VACUUM ANALYZE orders");
     }
 
-    private static void note(Lab lab, String work, Program.Run run, String peer) {
+    static void note(Lab lab, String work, Program.Run run, String peer) {
         lab.figures.time(work, run.seconds(), peer);
         lab.figures.note(work + ", most resident", run.peakMegabytes(), "MB");
     }
 
-    private static void pipe(Database source, Database destination) {
+    static void pipe(Database source, Database destination) {
         Command.of("sh", "-c", """
                 "$0" -X "$1" -c 'COPY orders TO STDOUT (FORMAT binary)' | "$0" -X "$2" -c 'COPY orders FROM STDIN (FORMAT binary)'
                 """, source.server().psql().toString(), source.url(), destination.url())

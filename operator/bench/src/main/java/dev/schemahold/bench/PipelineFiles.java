@@ -1,5 +1,8 @@
 package dev.schemahold.bench;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.testkit.sandbox.Database;
 
 /** Pipelines that follow a log, from the Connection {@code source} into {@code destination}. */
@@ -10,6 +13,19 @@ final class PipelineFiles {
     static String file(Lab lab, String sourceUrl, Database destination, String streams) {
         return lab.file(connections(sourceUrl, destination)
                 + pipeline(destination.name().replace('_', '-'), streams, "public"));
+    }
+
+    /** The same for {@code orders} into a local lake, with the state in its default place. */
+    static String lake(Lab lab, String sourceUrl, Endpoint lake) {
+        return lab.file(connection("source", sourceUrl)
+                + """
+                ---
+                apiVersion: schemahold.dev/v1alpha1
+                kind: Connection
+                metadata: {name: destination}
+                spec: {type: iceberg, url: "%s", warehouse: "%s"}
+                """.formatted(lake.url(), requireNonNull(lake.objectStore()).location())
+                + pipeline("lake", Workload.STREAM, "shop, commitInterval: 1s"));
     }
 
     static String connections(String sourceUrl, Database destination) {

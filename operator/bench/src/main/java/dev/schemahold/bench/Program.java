@@ -20,6 +20,9 @@ final class Program {
                         "KUBECONFIG",
                         Path.of("target/no-kubeconfig").toAbsolutePath().toString())
                 .withEnvironment("XDG_CACHE_HOME", lab.cache.toString())
+                .withEnvironment(
+                        "XDG_STATE_HOME",
+                        lab.scratch.directory().resolve("state").toString())
                 .withEnvironment("SCHEMAHOLD_JAVA_OPTS", "-Xmx256m");
     }
 

@@ -114,7 +114,7 @@ public final class SinkRecords {
     /** Whether a batch has reached the sink. */
     boolean hasArrived(SinkTransaction tx, PendingBatch batch) {
         return tx.markers()
-                .map(own -> own.complete(batch.from(), batch.to(), batch.next()))
+                .map(own -> own.resolve(batch.from(), batch.previous(), batch.to(), batch.next()))
                 .orElseGet(() -> marker(tx, batch.to()).equals(batch.next()));
     }
 

@@ -16,6 +16,6 @@ public interface TableMarkers {
      */
     void move(TableName table, String expected, String next);
 
-    /** Whether the commit that gave this marker has happened. What it left undone, such as the table's new name, is done now. */
-    boolean complete(TableName from, TableName to, String marker);
+    /** Whether the commit that moved a marker has happened. A rename or a drop that it left half done is finished or undone now. */
+    boolean resolve(TableName from, String expected, TableName to, String next);
 }

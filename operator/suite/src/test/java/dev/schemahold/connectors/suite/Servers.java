@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.sandbox.PostgresServer;
+import dev.schemahold.testkit.sandbox.S3Server;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,13 @@ final class Servers {
 
     private static final Map<MySqlServer.Flavour, MySqlServer> SPARE = new ConcurrentHashMap<>();
 
+    private static final Map<String, S3Server> STORES = new ConcurrentHashMap<>();
+
     private Servers() {}
+
+    static S3Server minio() {
+        return STORES.computeIfAbsent("minio", absent -> S3Server.minio());
+    }
 
     static PostgresServer postgres(int version) {
         return POSTGRES.computeIfAbsent(version, absent -> PostgresServer.start(version, LEAN));

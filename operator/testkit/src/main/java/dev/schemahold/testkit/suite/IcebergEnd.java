@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.ObjectStore;
+import dev.schemahold.testkit.sandbox.S3Server;
 import dev.schemahold.testkit.sandbox.Scratch;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,28 @@ public final class IcebergEnd implements End {
         this.close = close;
     }
 
+    /** A catalog that keeps its files in S3, under the same names in a Connection and in PyIceberg. */
+    public static IcebergEnd onS3(
+            String url, Map<String, String> catalog, String warehouse, S3Server s3, Runnable close) {
+        Map<String, String> properties = new HashMap<>(catalog);
+        properties.putAll(Map.of(
+                "warehouse",
+                warehouse,
+                "s3.endpoint",
+                s3.url(),
+                "client.region",
+                S3Server.REGION,
+                "client.access-key-id",
+                S3Server.KEY.id(),
+                "client.secret-access-key",
+                S3Server.KEY.secret()));
+        return new IcebergEnd(
+                new Endpoint(
+                        "iceberg", url, null, null, new ObjectStore(warehouse, s3.url(), null, S3Server.KEY, false)),
+                properties,
+                close);
+    }
+
     /** A directory with a SQLite catalog. */
     public static IcebergEnd local() {
         Scratch scratch = Scratch.create("lake");
@@ -52,6 +76,11 @@ public final class IcebergEnd implements End {
                         "iceberg", "sqlite://" + file, null, null, new ObjectStore(warehouse, null, null, null, false)),
                 Map.of("type", "sql", "uri", "sqlite:///" + file, "warehouse", warehouse),
                 scratch::close);
+    }
+
+    /** The same catalog, which the product reaches in another way. */
+    public IcebergEnd reachedBy(Endpoint other) {
+        return new IcebergEnd(other, catalog, close);
     }
 
     /** Runs Python, which has {@code catalog} and {@code schema}, and gives what that leaves in {@code rows}. */
@@ -92,7 +121,7 @@ public final class IcebergEnd implements End {
 
     @Override
     public List<List<@Nullable String>> query(String sql) {
-        return PyIceberg.ask("query", catalog, schema(), sql);
+        return PyIceberg.ask("query", catalog, schema(), sql.replace("_schemahold.", "schemahold."));
     }
 
     @Override
@@ -122,10 +151,10 @@ public final class IcebergEnd implements End {
                 .toList();
     }
 
-    /** Looks in every file of a local warehouse, so old snapshots count too. */
+    /** Looks in every file of the warehouse, so old snapshots count too. */
     @Override
     public boolean contains(String text) {
-        return PyIceberg.ask("files", catalog, schema(), directory().toString())
+        return PyIceberg.ask("files", catalog, schema(), requireNonNull(catalog.get("warehouse")))
                 .toString()
                 .contains(text);
     }

@@ -6,9 +6,9 @@ import sys
 import traceback
 from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import duckdb
+import pyarrow.fs
 import pyarrow.parquet
 from pyiceberg.avro.file import AvroFile
 from pyiceberg.catalog import load_catalog
@@ -144,17 +144,19 @@ def columns(catalog, schema, table):
     return [[field.name, str(field.field_type)] for field in catalog.load_table((schema, table)).schema().fields]
 
 
-def files(_catalog, _schema, directory):
+def files(catalog, _schema, directory):
     """All that the files under a directory say, whether or not a snapshot has them."""
+    io = PyArrowFileIO(catalog.properties)
+    scheme, host, root = io.parse_location(directory)
     texts = []
-    for path in Path(directory).rglob("*.*"):
-        if path.suffix == ".parquet":
-            texts.append(str(pyarrow.parquet.read_table(path).to_pydict()))
-        elif path.suffix == ".avro":
-            with AvroFile(PyArrowFileIO().new_input(str(path))) as records:
+    for found in io.fs_by_scheme(scheme, host).get_file_info(pyarrow.fs.FileSelector(root, True, recursive=True)):
+        file = io.new_input(f"{scheme}://{found.path}")
+        if found.extension == "avro":
+            with AvroFile(file) as records:
                 texts.extend(str(record) for record in records)
-        elif path.suffix == ".json":
-            texts.append(path.read_text())
+        elif found.extension in ("parquet", "json"):
+            with file.open() as data:
+                texts.append(str(data.read() if found.extension == "json" else pyarrow.parquet.read_table(data).to_pydict()))
     return [texts]
 
 

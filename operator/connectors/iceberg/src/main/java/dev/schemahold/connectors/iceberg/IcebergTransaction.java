@@ -30,7 +30,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -234,15 +233,16 @@ final class IcebergTransaction implements SinkTransaction, TableMarkers {
     }
 
     @Override
-    public boolean complete(TableName from, TableName to, String marker) {
+    public boolean resolve(TableName from, String expected, TableName to, String next) {
         recovering = true;
-        return on(
-                from,
-                () -> Stream.of(to, from).distinct().anyMatch(name -> {
-                    try (TableEdit edit = TableEdit.load(tables, name)) {
-                        return edit != null && edit.complete(marker, to);
-                    }
-                }));
+        return on(from, () -> {
+            try (TableEdit edit = TableEdit.load(tables, to)) {
+                if (edit != null && !from.equals(to) && !expected.isEmpty() && expected.equals(edit.marker())) {
+                    tables.rename(to, from);
+                }
+                return edit != null && edit.complete(next);
+            }
+        });
     }
 
     @Override

@@ -7,12 +7,22 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.iceberg.aws.AwsClientProperties;
 import org.apache.iceberg.aws.s3.S3FileIOProperties;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 
-/** Chooses the credentials for S3 and Glue. The library calls it by name. */
-public final class Credentials {
+/** The credentials for S3 and Glue. The library makes them by this class's name. */
+public final class Credentials implements AwsCredentialsProvider {
 
-    private Credentials() {}
+    private final AwsCredentialsProvider chosen;
+
+    private Credentials(AwsCredentialsProvider chosen) {
+        this.chosen = chosen;
+    }
+
+    @Override
+    public AwsCredentials resolveCredentials() {
+        return chosen.resolveCredentials();
+    }
 
     /** Those of the Connection or the catalog. The process's own are used only where that is allowed. */
     public static AwsCredentialsProvider create(Map<String, String> properties) {
@@ -20,8 +30,8 @@ public final class Credentials {
         Map<String, String> plain = new HashMap<>(properties);
         plain.remove(AwsClientProperties.CLIENT_CREDENTIALS_PROVIDER);
         S3FileIOProperties s3 = new S3FileIOProperties(plain);
-        return new AwsClientProperties(plain)
-                .credentialsProvider(s3.accessKeyId(), s3.secretAccessKey(), s3.sessionToken());
+        return new Credentials(new AwsClientProperties(plain)
+                .credentialsProvider(s3.accessKeyId(), s3.secretAccessKey(), s3.sessionToken()));
     }
 
     static void requireSome(Map<String, String> properties) {

@@ -211,8 +211,7 @@ public final class Errors {
 
     private static String brief(Throwable e) {
         return requireNonNullElse(e.getMessage(), e.getClass().getSimpleName())
-                .lines()
-                .findFirst()
-                .orElse("");
+                .replaceAll("\\s+", " ")
+                .replaceFirst("^(.{300}).+", "$1...");
     }
 }

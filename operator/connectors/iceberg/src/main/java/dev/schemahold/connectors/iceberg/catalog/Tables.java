@@ -3,6 +3,8 @@ package dev.schemahold.connectors.iceberg.catalog;
 import static dev.schemahold.connectors.jdbc.DatabaseUrl.invalid;
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.state.StateStore;
 import java.io.Closeable;
@@ -17,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.aws.glue.GlueCatalog;
@@ -47,6 +50,9 @@ public final class Tables implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Tables.class);
     private static final int POOL_SIZE = 4;
 
+    /** Stands for {@code _schemahold}, since S3's table buckets and their like take no name that begins with an underscore. */
+    private static final Namespace OWN = Namespace.of("schemahold");
+
     private final CatalogUrl url;
     private @Nullable Opened opened;
 
@@ -73,10 +79,15 @@ public final class Tables implements AutoCloseable {
             return null;
         }
         try {
-            // For a missing table with a name like "history", the library may offer a view of another's metadata.
-            return opened().catalog().loadTable(identifier(name)) instanceof BaseTable table
-                    ? table.operations()
-                    : null;
+            Catalog catalog = opened().catalog();
+            TableIdentifier id = identifier(name);
+            // Where there is no table with a name like "history", the library looks for the metadata of one named as
+            // the namespace.
+            if (MetadataTableType.from(name.name()) != null
+                    && !catalog.listTables(id.namespace()).contains(id)) {
+                return null;
+            }
+            return ((BaseTable) catalog.loadTable(id)).operations();
         } catch (NoSuchTableException | NoSuchNamespaceException e) {
             return null;
         } catch (RuntimeException e) {
@@ -105,7 +116,14 @@ public final class Tables implements AutoCloseable {
 
     public void rename(TableName from, TableName to) {
         createNamespace(to);
-        opened().catalog().renameTable(identifier(from), identifier(to));
+        try {
+            opened().catalog().renameTable(identifier(from), identifier(to));
+        } catch (NoSuchTableException | UnsupportedOperationException e) {
+            throw new Failure(
+                    Reason.STATEMENT_FAILED,
+                    "The catalog did not rename it to " + to
+                            + ", and may not be able to. Give the stream the table's old name in its table field");
+        }
     }
 
     /** Leaves its files. */
@@ -115,14 +133,15 @@ public final class Tables implements AutoCloseable {
 
     private synchronized void createNamespace(TableName table) {
         try {
-            opened().createNamespace().accept(Namespace.of(table.schema()));
+            opened().createNamespace().accept(identifier(table).namespace());
         } catch (AlreadyExistsException e) {
             LOG.debug("Someone else has just made the namespace {}", table.schema());
         }
     }
 
     private static TableIdentifier identifier(TableName name) {
-        return TableIdentifier.of(name.schema(), name.name());
+        return TableIdentifier.of(
+                name.schema().equals(StateStore.SCHEMA) ? OWN : Namespace.of(name.schema()), name.name());
     }
 
     private synchronized Opened opened() {
@@ -146,10 +165,10 @@ public final class Tables implements AutoCloseable {
                 catalog.asCatalog(session),
                 namespace -> {
                     if (!catalog.namespaceExists(session, namespace)) {
-                        catalog.createNamespace(session, namespace, Map.of());
+                        catalog.createNamespace(session, namespace);
                     }
                 },
-                () -> catalog.namespaceExists(session, Namespace.of(StateStore.SCHEMA)),
+                () -> catalog.namespaceExists(session, OWN),
                 catalog);
     }
 
@@ -170,10 +189,7 @@ public final class Tables implements AutoCloseable {
         GlueCatalog catalog = new GlueCatalog();
         catalog.initialize(url.name(), url.properties());
         return new Opened(
-                catalog,
-                namespace -> createIfMissing(catalog, namespace),
-                () -> catalog.namespaceExists(Namespace.of(StateStore.SCHEMA)),
-                catalog);
+                catalog, namespace -> createIfMissing(catalog, namespace), () -> catalog.namespaceExists(OWN), catalog);
     }
 
     private Opened jdbc() {
@@ -188,7 +204,7 @@ public final class Tables implements AutoCloseable {
                     }
                     createIfMissing(catalog, namespace);
                 },
-                () -> catalog.namespaceExists(Namespace.of(StateStore.SCHEMA)),
+                () -> catalog.namespaceExists(OWN),
                 catalog);
     }
 

@@ -11,12 +11,14 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,17 +31,25 @@ public final class Draft implements TableOperations {
 
     private static final Logger LOG = LoggerFactory.getLogger(Draft.class);
 
-    private final TableOperations stored;
+    /** The table property with the sequence number of the last snapshot that Schemahold made. */
+    private static final String SEQUENCE = "schemahold.sequence-number";
+
     private final TableMetadata base;
 
     /** Files that nobody else can know of until it is published. */
     private final Set<String> written = ConcurrentHashMap.newKeySet();
+
+    private TableOperations stored;
+
+    /** The base, as the very object that {@link #stored} gave, which is how the library knows that a commit is not stale. */
+    private TableMetadata loaded;
 
     private TableMetadata current;
 
     public Draft(TableOperations stored) {
         this.stored = stored;
         base = stored.current();
+        loaded = base;
         current = base;
     }
 
@@ -74,8 +84,7 @@ public final class Draft implements TableOperations {
     /** A file for rows or deletes. */
     OutputFile newFile(FileFormat format) {
         return io().newOutputFile(noted(OwnFiles.dataDirectory(current)
-                + OwnFiles.prefix(base)
-                + format.addExtension(UUID.randomUUID().toString())));
+                + OwnFiles.name(base, format.addExtension("schemahold-" + UUID.randomUUID()))));
     }
 
     /** Removes a file that it has written and no snapshot has. */
@@ -93,15 +102,43 @@ public final class Draft implements TableOperations {
         return stored;
     }
 
+    /** Whether the table was found to have gone on from before the last commit of ours. Snapshots that have expired tell nothing. */
+    public boolean wasRolledBack() {
+        long ours = base.propertyAsLong(SEQUENCE, 0);
+        if (ours == 0 || base.currentSnapshot() == null) {
+            return ours != 0;
+        }
+        for (Snapshot snapshot : SnapshotUtil.ancestorsOf(base.currentSnapshot().snapshotId(), base::snapshot)) {
+            if (snapshot.sequenceNumber() <= ours) {
+                return snapshot.sequenceNumber() < ours;
+            }
+        }
+        return false;
+    }
+
+    /** Goes on with the table under its new name, and says whether that is still as it was loaded. */
+    public boolean follow(@Nullable TableOperations renamed) {
+        if (renamed == null
+                || !Objects.equals(renamed.current().uuid(), base.uuid())
+                || !Objects.equals(snapshotId(renamed.current()), snapshotId(base))
+                || renamed.current().currentSchemaId() != base.currentSchemaId()) {
+            return false;
+        }
+        stored = renamed;
+        loaded = renamed.current();
+        return true;
+    }
+
     /** Commits to the catalog. */
     public void publish() {
         if (Objects.equals(snapshotId(base), snapshotId(current))) {
             // A REST catalog refuses a stale commit only if it moves a branch.
             table().newFastAppend().commit();
         }
+        setProperty(SEQUENCE, Long.toString(current.currentSnapshot().sequenceNumber()));
         // Even a commit that fails may have happened.
         written.clear();
-        stored.commit(base, current);
+        stored.commit(loaded, current);
     }
 
     private static @Nullable Long snapshotId(TableMetadata table) {
@@ -140,7 +177,7 @@ public final class Draft implements TableOperations {
 
     @Override
     public String metadataFileLocation(String name) {
-        return noted(stored.metadataFileLocation(OwnFiles.prefix(base) + name));
+        return noted(stored.metadataFileLocation(OwnFiles.name(base, name)));
     }
 
     /** The table's own could name any class. */

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -30,22 +31,30 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Finds the files that Schemahold wrote for a table, and removes those that nothing needs.
- *
- * <p>The name of each has the table's id, and the sequence number that the table had when its writer loaded it. A writer commits only
+ * <p>Some stores take only the usual names, so the UUID in each name says that it is one: it begins with a digest of the table's id, and
+ * the sequence number that the table had when its writer loaded it. A writer commits only
  * to the table that it loaded, so once the table has moved on, a file that no snapshot has can never get into one. That takes no clock.
  */
 public final class OwnFiles {
 
     private static final Logger LOG = LoggerFactory.getLogger(OwnFiles.class);
 
+    private static final Pattern UUID_START = Pattern.compile("\\p{XDigit}{8}-(\\p{XDigit}{4}-){3}(?=\\p{XDigit}{12})");
+
     private OwnFiles() {}
 
-    static String prefix(TableMetadata base) {
-        return owner(base) + base.lastSequenceNumber() + "-";
+    /** Takes a name with a random UUID, of which the last part stays. */
+    static String name(TableMetadata base, String usual) {
+        long sequence = base.lastSequenceNumber();
+        return UUID_START
+                .matcher(usual)
+                .replaceFirst(
+                        String.format(Locale.ROOT, "%s%04x-%04x-", owner(base), sequence >>> 16, sequence & 0xffff));
     }
 
     private static String owner(TableMetadata table) {
-        return "schemahold-" + Digests.of(12, List.of(String.valueOf(table.uuid()))) + "-";
+        String digest = Digests.of(12, List.of("schemahold", String.valueOf(table.uuid())));
+        return digest.substring(0, 8) + "-" + digest.substring(8) + "-";
     }
 
     static String dataDirectory(TableMetadata table) {
@@ -88,11 +97,11 @@ public final class OwnFiles {
         if (!mayCollect(table)) {
             return own;
         }
-        Pattern named = Pattern.compile(owner(table) + "([0-9]{1,18})-.*");
+        Pattern named = Pattern.compile(".*" + owner(table) + "(\\p{XDigit}{4})-(\\p{XDigit}{4})-.*");
         for (String directory : List.of(dataDirectory(table), stored.metadataFileLocation(""))) {
             for (FileInfo file : ((SupportsPrefixOperations) stored.io()).listPrefix(directory)) {
                 Matcher name = named.matcher(name(file.location()));
-                if (name.matches() && Long.parseLong(name.group(1)) < before) {
+                if (name.matches() && Long.parseLong(name.group(1) + name.group(2), 16) < before) {
                     own.put(name.group(), file.location());
                 }
             }

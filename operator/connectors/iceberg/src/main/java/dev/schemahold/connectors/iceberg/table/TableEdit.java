@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * All that one transaction does to one table, which the catalog takes in one commit together with its marker.
  *
  * <p>A catalog creates, renames and drops a table apart from any commit. So a new table is provisional, and counts as missing, until its
- * first commit; and a commit notes a rename or a drop that is to follow it, so that whoever comes next can see it through.
+ * first commit. A rename comes before the commit, and is undone if that does not follow. A drop comes after one that notes it.
  */
 public final class TableEdit implements AutoCloseable {
 
@@ -167,9 +167,11 @@ public final class TableEdit implements AutoCloseable {
         erases |= earlier.erases;
     }
 
-    /** The marker that it was loaded with, or null when there was no table. */
+    /** The marker that it was loaded with, or null when there was no table. A rollback leaves the property, so it is added here. */
     public @Nullable String marker() {
-        return exists(draft.base()) ? draft.base().property(MARKER, "") : null;
+        return exists(draft.base())
+                ? draft.base().property(MARKER, "") + (draft.wasRolledBack() ? "-rolled-back" : "")
+                : null;
     }
 
     public void moveMarker(String expected, String next) {
@@ -181,12 +183,11 @@ public final class TableEdit implements AutoCloseable {
         draft.setProperty(MARKER, next);
     }
 
-    /** Whether the stored table has this marker. If it has, what its commit left undone is done, which may give it this name. */
-    public boolean complete(String marker, TableName to) {
+    /** Whether the stored table has this marker. If it has, what was to follow its commit is done. */
+    public boolean complete(String marker) {
         if (!marker.equals(draft.base().properties().get(MARKER))) {
             return false;
         }
-        name = to;
         finish(true);
         return true;
     }
@@ -216,6 +217,13 @@ public final class TableEdit implements AutoCloseable {
             Maintenance.compact(draft, files);
             expired = Maintenance.expire(draft);
         }
+        if (!name.equals(storedName)) {
+            tables.rename(storedName, name);
+            if (!draft.follow(tables.load(name))) {
+                tables.rename(name, storedName);
+                throw Columns.changed("someone else has written it");
+            }
+        }
         draft.publish();
         finish(sweeps || expired);
     }
@@ -229,9 +237,6 @@ public final class TableEdit implements AutoCloseable {
         }
         if (sweeps) {
             OwnFiles.sweep(draft.stored());
-        }
-        if (!name.equals(storedName)) {
-            tables.rename(storedName, name);
         }
     }
 
