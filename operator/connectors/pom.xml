@@ -48,6 +48,13 @@
       <artifactId>schemahold-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The PostgreSQL driver's classes carry these annotations, and javac warns when it cannot find them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

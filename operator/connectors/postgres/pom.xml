@@ -20,12 +20,5 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
-    <!-- The driver's classes carry these annotations, and javac warns when it cannot find them. -->
-    <dependency>
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
-      <scope>provided</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -83,11 +83,12 @@ public final class Tables implements AutoCloseable {
             TableIdentifier id = identifier(name);
             // Where there is no table with a name like "history", the library looks for the metadata of one named as
             // the namespace.
-            if (MetadataTableType.from(name.name()) != null
+            if (url.kind() == CatalogUrl.Kind.REST
+                    && MetadataTableType.from(name.name()) != null
                     && !catalog.listTables(id.namespace()).contains(id)) {
                 return null;
             }
-            return ((BaseTable) catalog.loadTable(id)).operations();
+            return catalog.loadTable(id) instanceof BaseTable table ? table.operations() : null;
         } catch (NoSuchTableException | NoSuchNamespaceException e) {
             return null;
         } catch (RuntimeException e) {

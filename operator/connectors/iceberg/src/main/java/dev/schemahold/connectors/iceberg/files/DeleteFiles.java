@@ -9,10 +9,11 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.deletes.BaseDVFileWriter;
 import org.apache.iceberg.deletes.DVFileWriter;
+import org.apache.iceberg.deletes.Deletes;
 import org.apache.iceberg.deletes.PositionDelete;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
+import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.parquet.Parquet;
 
 /** Writes which rows of data files are deleted, by position. Each data file gets one entry, which takes the place of its earlier one. */
@@ -36,7 +37,8 @@ final class DeleteFiles {
     }
 
     private static List<DeleteFile> vectors(Draft draft, List<LiveFile> files) throws IOException {
-        DVFileWriter writer = new BaseDVFileWriter(() -> draft.newFile(FileFormat.PUFFIN), path -> null);
+        DVFileWriter writer =
+                Deletes.writeDVs(EncryptedFiles.plainAsEncryptedOutput(draft.newFile(FileFormat.PUFFIN)), path -> null);
         try (writer) {
             files.forEach(file -> writer.delete(
                     file.file().location(),
