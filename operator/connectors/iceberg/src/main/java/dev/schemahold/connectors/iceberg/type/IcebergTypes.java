@@ -125,14 +125,19 @@ public final class IcebergTypes {
                     .orElse(STRING);
         }
         return USUAL.stream()
-                .filter(type -> values instanceof Values.Temporal from && type.values() instanceof Values.Temporal to
-                        ? from.form() == to.form()
-                        : type.values().getClass() == values.getClass() && Widening.covers(type, DataType.of(values)))
+                .filter(type -> suits(type, values))
                 .findFirst()
                 .or(() -> values instanceof Values.Integral whole
                         ? decimal(whole.max().toString().length(), 0)
                         : Optional.empty())
                 .orElse(STRING);
+    }
+
+    private static boolean suits(DataType type, Values source) {
+        if (source instanceof Values.Temporal from && type.values() instanceof Values.Temporal to) {
+            return from.form() == to.form();
+        }
+        return type.values().getClass() == source.getClass() && Widening.covers(type, DataType.of(source));
     }
 
     /** Whether Iceberg changes a column from one to the other without touching its files. */
