@@ -165,7 +165,9 @@ public final class ChangeApplier {
     }
 
     private Collisions.OtherKeys otherKeys() {
-        if (tx.state().snapshot().lastCollision() != null) {
+        if (tx.state().snapshot().lastCollision() != null
+                || tx.state().backfills().all().stream()
+                        .anyMatch(read -> read.whole() && read.kind() == Backfill.Kind.RELOAD)) {
             return Collisions.OtherKeys.SHARED_LATELY;
         }
         return tx.term().settings().source().initialLoad()

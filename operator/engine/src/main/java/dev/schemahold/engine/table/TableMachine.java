@@ -273,11 +273,21 @@ public final class TableMachine {
                 .toList();
         logSchemaChange(before, run.carried(), run.sql(), steps.stream().anyMatch(Step.CreateTable.class::isInstance));
         followUp(run.after(), run.followup(), before);
-        // A column of another type may take what it did not.
+        // A column of another type may take what it did not, as may another version of it.
         if (holds.reconcile(table(), settings.pipeline())
-                || steps.stream().anyMatch(Step.AlterType.class::isInstance)) {
+                || steps.stream().anyMatch(Step.AlterType.class::isInstance)
+                || changedVersion(before)) {
             restoreAll();
         }
+    }
+
+    /** Whether a column with held values now goes to another of its versions. */
+    private boolean changedVersion(AcceptedSchema before) {
+        return accepted.mappings().stream()
+                .filter(mapping -> parked.held().containsKey(mapping.id()))
+                .anyMatch(mapping -> before.mappings().stream()
+                        .anyMatch(was ->
+                                was.id() == mapping.id() && !was.versions().equals(mapping.versions())));
     }
 
     private void ddlRecovered(DdlIntent intent, DdlIntent.Pass pass, PlanInput after) {
@@ -310,6 +320,8 @@ public final class TableMachine {
         logSchemaChange(
                 before, pass.carried(), pass.sql(), pass.before().columns().isEmpty());
         followUp(after, pass.followup(), before);
+        // The intent does not say whether it changed a type.
+        restoreAll();
     }
 
     /** Does to rows, held values and pending reads what a plan asks once its statements have run. */

@@ -31,7 +31,7 @@ public final class Collisions {
         UNIQUE,
         /** There was no first load, so a row that was never delivered may have any of them. */
         NEVER_LOADED,
-        /** Delivered rows may have shared one. A read has found them apart, and the log has yet to pass that read. */
+        /** Rows may have shared one: in changes that were missed, or before a read that the log has yet to pass. */
         SHARED_LATELY
     }
 
