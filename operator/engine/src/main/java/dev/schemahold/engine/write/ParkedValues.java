@@ -133,7 +133,8 @@ public final class ParkedValues {
             ParkedForms.write(after).forEach(value -> written.add(counted(value, 1)));
             largest = Math.max(largest, bytes - start);
             if (after.withdrawn()) {
-                remember(ParkedType.ofSink(ParkedForms.SINK_ONLY_TYPE), ParkedForms.SINK_ONLY_TYPE);
+                // A column of the sink's own may have a type of the same name, which must stay known.
+                types.putIfAbsent(ParkedType.ofSink(ParkedForms.SINK_ONLY_TYPE), ParkedForms.SINK_ONLY_TYPE);
             }
         }
     }

@@ -153,7 +153,7 @@ record SinkOnlyColumns(SinkTransaction tx, RowLayout layout, Dialect dialect, Pa
 
     private @Nullable String fitted(SinkOnlyValues.Value value, ObservedColumn column) {
         DataType was = parkedValues.type(value.type());
-        if (value.text() == null || was.sameAs(column.type())) {
+        if (value.text() == null || value.type().equals(ParkedType.ofSink(column.type()))) {
             return value.text();
         }
         String fitted = dialect.fit(was, column.type()).fit(value.text());
