@@ -43,6 +43,15 @@ public record AcceptedSchema(
         return new AcceptedSchema(table, source, sourceName, mappings, key, lastId, all, deletedAt, sinkOnly);
     }
 
+    /** Whether any of these column mappings goes to another of its versions than it did. */
+    public boolean changesVersion(AcceptedSchema before, Set<Integer> columns) {
+        return mappings.stream()
+                .filter(mapping -> columns.contains(mapping.id()))
+                .anyMatch(mapping -> before.mappings.stream()
+                        .anyMatch(was ->
+                                was.id() == mapping.id() && !was.versions().equals(mapping.versions())));
+    }
+
     public boolean established() {
         return table != null;
     }

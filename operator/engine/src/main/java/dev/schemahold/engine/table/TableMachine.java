@@ -276,18 +276,9 @@ public final class TableMachine {
         // A column of another type may take what it did not, as may another version of it.
         if (holds.reconcile(table(), settings.pipeline())
                 || steps.stream().anyMatch(Step.AlterType.class::isInstance)
-                || changedVersion(before)) {
+                || accepted.changesVersion(before, parked.held().keySet())) {
             restoreAll();
         }
-    }
-
-    /** Whether a column with held values now goes to another of its versions. */
-    private boolean changedVersion(AcceptedSchema before) {
-        return accepted.mappings().stream()
-                .filter(mapping -> parked.held().containsKey(mapping.id()))
-                .anyMatch(mapping -> before.mappings().stream()
-                        .anyMatch(was ->
-                                was.id() == mapping.id() && !was.versions().equals(mapping.versions())));
     }
 
     private void ddlRecovered(DdlIntent intent, DdlIntent.Pass pass, PlanInput after) {
