@@ -12,7 +12,7 @@ KNOWN_CONNECTORS := $(sort $(patsubst $(SERVICES),%,$(wildcard $(subst %,*,$(SER
 UNKNOWN_CONNECTORS := $(filter-out $(KNOWN_CONNECTORS),$(CONNECTORS))
 
 .DEFAULT_GOAL := help
-.PHONY: help demo sandbox test test-fast soak crowd bench test-argocd format dist image crds clean need-java need-maven need-conda
+.PHONY: help demo sandbox test test-fast soak crowd bench test-argocd test-spark format dist image crds clean need-java need-maven need-conda
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -37,6 +37,10 @@ soak: need-maven need-conda ## Play random histories under faults for MINUTES, f
 
 crowd: need-maven need-conda ## Hold and release a column in each of 10,000 tables of one Pipeline
 	$(MVN) -Dquick -Dtest=CrowdCheck -Dsurefire.failIfNoSpecifiedTests=false -pl operator/e2e -am verify
+
+test-spark: need-maven need-conda ## Have Spark read, write and maintain the Iceberg tables that Schemahold writes
+	$(MVN) -q -N dependency:copy -Dartifact=org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:1.12.0 -DoutputDirectory=operator/suite/target/spark
+	$(MVN) -Dquick -Dtest=SparkCheck -Dsurefire.failIfNoSpecifiedTests=false -pl operator/suite -am test
 
 test-argocd: need-maven need-conda ## Run the story through a real Argo CD (Linux, with unshare and ip)
 	$(MVN) -Dquick -Dtest=ArgoCdCheck -Dsurefire.failIfNoSpecifiedTests=false -pl operator/e2e -am verify

@@ -2,6 +2,7 @@ package dev.schemahold.engine.job;
 
 import dev.schemahold.core.backfill.BackfillCause;
 import dev.schemahold.core.plan.SourceChanges;
+import dev.schemahold.engine.Limits;
 import dev.schemahold.engine.spool.Spool;
 import dev.schemahold.engine.spool.SpoolEntry;
 import dev.schemahold.engine.state.SchemaEvent;
@@ -62,7 +63,8 @@ final class DrainJob {
         for (Spool.Item item = peek(); item != null && !(item.entry() instanceof SpoolEntry.Schema); item = peek()) {
             if (batch >= 0
                     && item.batch() != batch
-                    && tx.state().drained().minus(from).bytes() >= BUDGET) {
+                    && tx.state().drained().minus(from).bytes()
+                            >= (tx.term().staged() ? Limits.STAGED_BATCH_BYTES : BUDGET)) {
                 return;
             }
             tx.term().requireAlive();

@@ -2,6 +2,7 @@ package dev.schemahold.engine.runtime;
 
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.engine.Limits;
 import dev.schemahold.engine.lease.StateCache;
 import dev.schemahold.engine.state.SpoolOffset;
 import dev.schemahold.engine.table.Phase;
@@ -17,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * {@code commitInterval} unless something else waits for them.
  */
 final class BatchSealer {
-
-    private static final long FULL_BYTES = 32 << 20;
 
     private final StateCache cache;
     private final DestinationSettings.@Nullable Staging staging;
@@ -76,7 +75,7 @@ final class BatchSealer {
         SpoolOffset backlog = table.tracked().spooled().minus(table.state().drained());
         return !(table.phase() instanceof Phase.Draining)
                 || backlog.changes() == 0
-                || backlog.bytes() >= FULL_BYTES
+                || backlog.bytes() >= Limits.STAGED_BATCH_BYTES
                 || !table.state().backfills().isEmpty()
                 || Stream.concat(table.state().holds().stream(), cache.flow().holds().stream())
                         .anyMatch(hold -> hold.state() == HoldState.RELEASING);

@@ -186,7 +186,7 @@ final class FlowWriter implements AutoCloseable {
     private boolean round(@Nullable Feed feed) {
         backfills.collect();
         readRequests();
-        boolean awaited = feed != null || waiters.awaitChanges();
+        boolean awaited = waiters.awaitChanges();
         boolean more = checkSchemas();
         if (more) {
             // Whatever asked for that check, such as a release, comes after the changes that are queued.
@@ -199,7 +199,10 @@ final class FlowWriter implements AutoCloseable {
             backfills.start(parkedFull());
         }
         more |= feed == null ? readLog() : feedIngest.step(feed, full(), jobs::delivering);
-        sealer.seal(awaited || full());
+        // A sync's changes go together, once the log has given the last of them or can give no more.
+        sealer.seal(feed != null
+                || full()
+                || (awaited && (!waiters.awaitChanges() || !logIngest.isOpen() || sourceFails())));
         more |= waiters.queueResyncs(holds, full());
         jobs.forgetSnapshots(backfills::logPassedSnapshot);
         if (checker.readable() && !cache.checks().wanted() && logCapture.outOfStep()) {

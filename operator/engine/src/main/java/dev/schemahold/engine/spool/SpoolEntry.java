@@ -8,14 +8,10 @@ import dev.schemahold.engine.state.SchemaEvent;
 import dev.schemahold.engine.state.format.TableForms;
 import dev.schemahold.spi.source.ChangeEvent;
 import dev.schemahold.spi.source.RowChange;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,79 +35,82 @@ public sealed interface SpoolEntry {
     record Retained(List<Integer> columns, List<Row> keys, boolean last) implements SpoolEntry {}
 
     default byte[] encode() {
-        // Growing by doubling would take three times the memory of a large row.
-        long size = this instanceof Changes all
-                ? all.changes().stream().mapToLong(RowChange::size).sum()
-                : 0;
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(Math.toIntExact(size));
-        try (DataOutputStream out = new DataOutputStream(bytes)) {
-            if (this instanceof Changes rows) {
-                out.writeByte('R');
-                String txId = "";
-                for (int i = 0; i < rows.changes().size(); i++) {
-                    RowChange change = rows.changes().get(i);
-                    // A transaction id is written only where it changes.
-                    out.writeUTF(
-                            txId.equals(rows.txIds().get(i)) ? "" : rows.txIds().get(i));
-                    txId = rows.txIds().get(i);
-                    out.writeByte(
-                            switch (change.operation()) {
-                                case INSERT -> 'I';
-                                case UPDATE -> 'U';
-                                case DELETE -> 'D';
-                            });
-                    write(out, change.before());
-                    write(out, change.after());
-                }
-            } else if (this instanceof Retained kept) {
-                out.writeByte('K');
-                out.writeBoolean(kept.last());
-                write(out, Row.of(kept.columns().stream().map(String::valueOf).toList()));
-                for (Row key : kept.keys()) {
-                    write(out, key);
-                }
-            } else {
-                out.writeByte('N');
-                out.write(TableForms.SCHEMA_ENTRY.write((Schema) this).getBytes(UTF_8));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (this instanceof Changes rows) {
+            return encode(rows);
         }
-        return bytes.toByteArray();
+        if (this instanceof Retained kept) {
+            Row ids = Row.of(kept.columns().stream().map(String::valueOf).toList());
+            ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(2
+                    + size(ids)
+                    + kept.keys().stream().mapToLong(SpoolEntry::size).sum()));
+            write(out.put((byte) 'K').put((byte) (kept.last() ? 1 : 0)), ids);
+            kept.keys().forEach(key -> write(out, key));
+            return out.array();
+        }
+        return ("N" + TableForms.SCHEMA_ENTRY.write((Schema) this)).getBytes(UTF_8);
+    }
+
+    private static byte[] encode(Changes rows) {
+        // A transaction id is ASCII, and is written only where it changes.
+        IntFunction<String> newTxId =
+                i -> i > 0 && rows.txIds().get(i).equals(rows.txIds().get(i - 1))
+                        ? ""
+                        : rows.txIds().get(i);
+        long size = 1;
+        for (int i = 0; i < rows.changes().size(); i++) {
+            RowChange change = rows.changes().get(i);
+            size += size(change.before())
+                    + size(change.after())
+                    + Short.BYTES
+                    + newTxId.apply(i).length()
+                    + 1;
+        }
+        ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(size)).put((byte) 'R');
+        for (int i = 0; i < rows.changes().size(); i++) {
+            RowChange change = rows.changes().get(i);
+            byte[] txId = newTxId.apply(i).getBytes(UTF_8);
+            char operation = switch (change.operation()) {
+                case INSERT -> 'I';
+                case UPDATE -> 'U';
+                case DELETE -> 'D';
+            };
+            out.putShort((short) txId.length).put(txId).put((byte) operation);
+            write(out, change.before());
+            write(out, change.after());
+        }
+        return out.array();
     }
 
     static SpoolEntry decode(byte[] bytes) {
         if (bytes[0] == 'N') {
             return TableForms.SCHEMA_ENTRY.read(new String(bytes, 1, bytes.length - 1, UTF_8));
         }
+        ByteBuffer in = ByteBuffer.wrap(bytes).position(1);
+        if (bytes[0] == 'K') {
+            return readKept(in, bytes);
+        }
         Changes rows = new Changes(new ArrayList<>(), new ArrayList<>());
-        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes, 1, bytes.length - 1))) {
-            if (bytes[0] == 'K') {
-                return readKept(in, bytes);
-            }
-            String txId = "";
-            while (in.available() > 0) {
-                String next = in.readUTF();
-                txId = next.isEmpty() ? txId : next;
-                ChangeEvent.Operation operation = switch (in.readByte()) {
-                    case 'I' -> ChangeEvent.Operation.INSERT;
-                    case 'U' -> ChangeEvent.Operation.UPDATE;
-                    default -> ChangeEvent.Operation.DELETE;
-                };
-                rows.txIds().add(txId);
-                rows.changes().add(new RowChange(operation, read(in, bytes), read(in, bytes)));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        String txId = "";
+        while (in.hasRemaining()) {
+            int length = Short.toUnsignedInt(in.getShort());
+            txId = length == 0 ? txId : new String(bytes, in.position(), length, UTF_8);
+            ChangeEvent.Operation operation =
+                    switch (in.position(in.position() + length).get()) {
+                        case 'I' -> ChangeEvent.Operation.INSERT;
+                        case 'U' -> ChangeEvent.Operation.UPDATE;
+                        default -> ChangeEvent.Operation.DELETE;
+                    };
+            rows.txIds().add(txId);
+            rows.changes().add(new RowChange(operation, read(in, bytes), read(in, bytes)));
         }
         return rows;
     }
 
-    private static Retained readKept(DataInputStream in, byte[] bytes) throws IOException {
-        boolean last = in.readBoolean();
+    private static Retained readKept(ByteBuffer in, byte[] bytes) {
+        boolean last = in.get() != 0;
         Row ids = requireNonNull(read(in, bytes));
         List<Row> keys = new ArrayList<>();
-        while (in.available() > 0) {
+        while (in.hasRemaining()) {
             keys.add(requireNonNull(read(in, bytes)));
         }
         return new Retained(
@@ -122,26 +121,34 @@ public sealed interface SpoolEntry {
                 last);
     }
 
-    private static void write(DataOutputStream out, @Nullable Row row) throws IOException {
-        out.writeInt(row == null ? -1 : row.size());
+    private static long size(@Nullable Row row) {
+        long size = Integer.BYTES;
         for (int i = 0; row != null && i < row.size(); i++) {
-            out.writeInt(row.length(i));
+            size += Integer.BYTES + (long) Math.max(0, row.length(i));
+        }
+        return size;
+    }
+
+    private static void write(ByteBuffer out, @Nullable Row row) {
+        out.putInt(row == null ? -1 : row.size());
+        for (int i = 0; row != null && i < row.size(); i++) {
+            out.putInt(row.length(i));
             if (row.length(i) > 0) {
-                out.write(row.data(), row.offset(i), row.length(i));
+                out.put(row.data(), row.offset(i), row.length(i));
             }
         }
     }
 
-    private static @Nullable Row read(DataInputStream in, byte[] bytes) throws IOException {
-        int size = in.readInt();
+    private static @Nullable Row read(ByteBuffer in, byte[] bytes) {
+        int size = in.getInt();
         if (size < 0) {
             return null;
         }
         int[] bounds = new int[2 * size];
         for (int i = 0; i < size; i++) {
-            bounds[2 * i + 1] = in.readInt();
-            bounds[2 * i] = bytes.length - in.available();
-            in.skipNBytes(Math.max(0, bounds[2 * i + 1]));
+            bounds[2 * i + 1] = in.getInt();
+            bounds[2 * i] = in.position();
+            in.position(in.position() + Math.max(0, bounds[2 * i + 1]));
         }
         return new Row(bytes, bounds);
     }

@@ -1,6 +1,7 @@
 package dev.schemahold.spi.value;
 
 import java.time.LocalDate;
+import java.util.Objects;
 
 /** Dates and timestamps in their text form, counted from 1970. An infinity is the largest number, with its sign. */
 public final class Epoch {
@@ -29,7 +30,7 @@ public final class Epoch {
                 * (number(text, clock, 2) * 3600L + number(text, clock + 3, 2) * 60L + number(text, clock + 6, 2));
         if (text.startsWith(".", clock + 8)) {
             long unit = 100_000;
-            for (int at = clock + 9; at < text.length() && Character.isDigit(text.charAt(at)); at++) {
+            for (int at = clock + 9; at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9'; at++) {
                 micros += unit * (text.charAt(at) - '0');
                 unit /= 10;
             }
@@ -38,6 +39,11 @@ public final class Epoch {
     }
 
     private static int number(String text, int from, int digits) {
-        return Integer.parseInt(text, from, from + digits, 10);
+        int number = 0;
+        for (int at = from; at < from + digits; at++) {
+            int digit = text.charAt(at) - '0';
+            number = 10 * number + Objects.checkIndex(digit, 10);
+        }
+        return number;
     }
 }

@@ -1,5 +1,6 @@
 package dev.schemahold.spi.value;
 
+import dev.schemahold.core.type.Canonical;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
@@ -31,6 +32,14 @@ public final class Fits {
         }
         if (target instanceof Values.Enumeration labels) {
             return when(Set.copyOf(labels.labels())::contains);
+        }
+        if (source instanceof Values.Decimal number
+                && target instanceof Values.Decimal room
+                && !room.nan()
+                && !room.infinity()
+                && Widening.covers(
+                        to, DataType.of(new Values.Decimal(number.precision(), number.scale(), false, false)))) {
+            return when(Canonical::isFinite);
         }
         if (NumberFits.isNumber(target)) {
             return NumberFits.between(source, target);

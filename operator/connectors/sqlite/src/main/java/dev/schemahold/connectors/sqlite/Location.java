@@ -80,6 +80,9 @@ record Location(@Nullable Path file, String uri) {
             config.resetOpenMode(SQLiteOpenMode.CREATE);
         }
         config.setBusyTimeout(busyMillis);
+        // A spool's entries are large, and each page costs a system call. A file that has tables keeps the size that it
+        // has.
+        config.setPageSize(32 << 10);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         config.enableFullSync(true);
         config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");

@@ -2,38 +2,58 @@ package dev.schemahold.connectors.iceberg.files;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.deletes.DVFileWriter;
 import org.apache.iceberg.deletes.Deletes;
 import org.apache.iceberg.deletes.PositionDelete;
+import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
 import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.parquet.Parquet;
 
-/** Writes which rows of data files are deleted, by position. Each data file gets one entry, which takes the place of its earlier one. */
+/** Writes which rows of data files are deleted, by position. */
 final class DeleteFiles {
+
+    /** A position delete file stays as it is while it has so many times the rows of the next, so a data file has only a few. */
+    private static final int GROWTH = 4;
 
     private DeleteFiles() {}
 
-    static List<DeleteFile> write(Draft draft, List<LiveFile> files) {
+    static void write(Draft draft, List<LiveFile> files, RowDelta delta) {
         try {
-            if (draft.current().formatVersion() >= 3) {
-                return files.isEmpty() ? List.of() : vectors(draft, files);
+            if (draft.current().formatVersion() < 3) {
+                for (LiveFile file : files) {
+                    delta.addDeletes(positions(draft, file, absorb(file, delta)));
+                }
+            } else if (!files.isEmpty()) {
+                // A data file may have only one vector.
+                files.forEach(file -> file.ownDeleteFiles().forEach(delta::removeDeletes));
+                vectors(draft, files).forEach(delta::addDeletes);
             }
-            List<DeleteFile> written = new ArrayList<>();
-            for (LiveFile file : files) {
-                written.add(positions(draft, file));
-            }
-            return written;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The new positions, with those of the small files whose place they take. */
+    private static PositionDeleteIndex absorb(LiveFile file, RowDelta delta) {
+        PositionDeleteIndex positions = file.newlyDeleted();
+        for (DeleteFile earlier : file.ownDeleteFiles().stream()
+                .sorted(Comparator.comparingLong(DeleteFile::recordCount))
+                .toList()) {
+            if (earlier.recordCount() <= GROWTH * positions.cardinality()) {
+                file.load(earlier, positions::delete);
+                delta.removeDeletes(earlier);
+            }
+        }
+        return positions;
     }
 
     private static List<DeleteFile> vectors(Draft draft, List<LiveFile> files) throws IOException {
@@ -49,7 +69,7 @@ final class DeleteFiles {
         return writer.result().deleteFiles();
     }
 
-    private static DeleteFile positions(Draft draft, LiveFile file) throws IOException {
+    private static DeleteFile positions(Draft draft, LiveFile file, PositionDeleteIndex positions) throws IOException {
         PositionDeleteWriter<Void> writer = Parquet.writeDeletes(draft.newFile(FileFormat.PARQUET))
                 .set(TableProperties.PARQUET_COMPRESSION, "zstd")
                 .metricsConfig(MetricsConfig.forPositionDelete())
@@ -59,8 +79,8 @@ final class DeleteFiles {
                 .buildPositionWriter();
         try (writer) {
             PositionDelete<Void> delete = PositionDelete.create();
-            CharSequence path = new org.apache.avro.util.Utf8(file.file().location());
-            file.deleted().forEach(position -> writer.write(delete.set(path, position)));
+            CharSequence path = file.file().location();
+            positions.forEach(position -> writer.write(delete.set(path, position)));
         }
         return writer.toDeleteFile();
     }

@@ -22,7 +22,6 @@ import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.io.DeleteSchemaUtil;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.iceberg.mapping.NameMappingParser;
@@ -39,7 +38,9 @@ public final class LiveFile {
     private final List<DeleteFile> deleteFiles;
     private final Map<Integer, ?> constants;
     private @Nullable PositionDeleteIndex deleted;
-    private boolean touched;
+
+    /** Those that this transaction has deleted. */
+    private final PositionDeleteIndex newlyDeleted = Deletes.toPositionIndex(CloseableIterable.empty());
 
     /** Takes a file's rows in order. */
     @FunctionalInterface
@@ -69,7 +70,11 @@ public final class LiveFile {
     }
 
     boolean isTouched() {
-        return touched;
+        return newlyDeleted.isNotEmpty();
+    }
+
+    PositionDeleteIndex newlyDeleted() {
+        return newlyDeleted;
     }
 
     boolean isReadable() {
@@ -81,7 +86,7 @@ public final class LiveFile {
 
     public void delete(long position) {
         deleted().delete(position);
-        touched = true;
+        newlyDeleted.delete(position);
     }
 
     /**
@@ -125,12 +130,16 @@ public final class LiveFile {
         return deleted;
     }
 
-    private void load(DeleteFile deletes, LongConsumer action) {
+    void load(DeleteFile deletes, LongConsumer action) {
         InputFile input = draft.io().newInputFile(deletes.location(), deletes.fileSizeInBytes());
         if (deletes.format() == FileFormat.PARQUET) {
-            ParquetFiles.read(Parquet.read(input), DeleteSchemaUtil.pathPosSchema(), Map.of(), row -> {
-                if (file.location().equals(row.get(0, String.class))) {
-                    action.accept(row.get(1, Long.class));
+            boolean own = ContentFileUtil.isFileScoped(deletes);
+            Schema columns = own
+                    ? new Schema(MetadataColumns.DELETE_FILE_POS)
+                    : new Schema(MetadataColumns.DELETE_FILE_POS, MetadataColumns.DELETE_FILE_PATH);
+            ParquetFiles.read(Parquet.read(input), columns, Map.of(), row -> {
+                if (own || file.location().equals(row.get(1, String.class))) {
+                    action.accept(row.get(0, Long.class));
                 }
                 return true;
             });

@@ -19,7 +19,7 @@ public final class Maintenance {
     public static final String EXPIRED_AT = "schemahold.expired-at-ms";
 
     /** So many files of like size become one, so that a row is written again only a few times in its life. */
-    private static final int FAN_IN = 6;
+    private static final int FAN_IN = 8;
 
     private static final long SMALLEST_BYTES = 256 << 10;
 
@@ -33,11 +33,13 @@ public final class Maintenance {
 
     private record Group(int spec, Tuple partition, int sizeClass) {}
 
+    /** Files that the draft has only just written are left for a later commit. */
     public static void compact(Draft draft, TableFiles files) {
         long target = RowWriter.targetBytes(draft.current());
         files.rewrite(all -> {
             Map<Group, List<LiveFile>> groups = all.stream()
                     .filter(file -> file.isReadable()
+                            && file.file().dataSequenceNumber() <= draft.base().lastSequenceNumber()
                             && file.file().fileSizeInBytes() < target / 4
                             && file.file().recordCount() < ENOUGH_ROWS)
                     .collect(groupingBy(Maintenance::group, LinkedHashMap::new, Collectors.toList()));

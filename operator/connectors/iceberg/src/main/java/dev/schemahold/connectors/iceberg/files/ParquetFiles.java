@@ -38,9 +38,13 @@ final class ParquetFiles {
     /** A row group stays in memory until it is whole, so its size is ours to choose whatever the table says. */
     static Parquet.DataWriteBuilder writer(
             OutputFile file, Schema schema, Map<String, String> properties, int rowGroupBytes) {
+        boolean zstd = properties
+                .getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd")
+                .equals("zstd");
         return Parquet.writeData(file)
                 .schema(schema)
                 .set(TableProperties.PARQUET_COMPRESSION, "zstd")
+                .setAll(zstd ? Map.of(TableProperties.PARQUET_COMPRESSION_LEVEL, "1") : Map.of())
                 .setAll(properties)
                 .set(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, Integer.toString(rowGroupBytes))
                 .set(TableProperties.PARQUET_PAGE_SIZE_BYTES, Integer.toString(rowGroupBytes / 16))

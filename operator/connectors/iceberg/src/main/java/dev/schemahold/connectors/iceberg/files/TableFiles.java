@@ -38,6 +38,7 @@ public final class TableFiles implements AutoCloseable {
     private static final int BOUNDED_COLUMNS = 4;
 
     private final Draft draft;
+    private final Background background = new Background();
     private final List<LiveFile> added = new ArrayList<>();
     private @Nullable List<LiveFile> stored;
     private @Nullable RowWriter writer;
@@ -47,10 +48,21 @@ public final class TableFiles implements AutoCloseable {
     }
 
     public void add(StructLike row) {
+        background.await(0);
+        writer().write(row);
+    }
+
+    /** Encodes and compresses them on another thread, so that the caller can read the next ones. A later call fails if that does. */
+    public void addAll(List<Tuple> rows) {
+        RowWriter open = writer();
+        background.run(() -> rows.forEach(open::write));
+    }
+
+    private RowWriter writer() {
         if (writer == null) {
             writer = new RowWriter(draft, draft.schema());
         }
-        writer.write(row);
+        return writer;
     }
 
     /** The files that have every row so far. Rows that are added later are not in this list. */
@@ -63,6 +75,7 @@ public final class TableFiles implements AutoCloseable {
     }
 
     private void finishWriting() {
+        background.await(0);
         RowWriter open = writer;
         writer = null;
         if (open != null) {
@@ -108,9 +121,9 @@ public final class TableFiles implements AutoCloseable {
         Map<Boolean, List<LiveFile>> leave =
                 touched.stream().collect(Collectors.partitioningBy(file -> copies || isMostlyDeleted(file)));
         List<LiveFile> leaving = leave.getOrDefault(true, List.of());
-        touched.forEach(file -> file.ownDeleteFiles().forEach(delta::removeDeletes));
+        leaving.forEach(file -> file.ownDeleteFiles().forEach(delta::removeDeletes));
         copy(leaving).forEach(delta::addRows);
-        DeleteFiles.write(draft, leave.getOrDefault(false, List.of())).forEach(delta::addDeletes);
+        DeleteFiles.write(draft, leave.getOrDefault(false, List.of()), delta);
         for (LiveFile file : leaving) {
             if (added.remove(file)) {
                 draft.discard(file.file().location());
@@ -179,6 +192,7 @@ public final class TableFiles implements AutoCloseable {
 
     @Override
     public void close() {
+        background.abandon();
         if (writer != null) {
             writer.close();
         }

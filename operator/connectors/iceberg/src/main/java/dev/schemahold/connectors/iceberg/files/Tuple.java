@@ -22,6 +22,10 @@ public final class Tuple implements StructLike {
         return new Tuple(values);
     }
 
+    public Tuple copy() {
+        return new Tuple(values.clone());
+    }
+
     public @Nullable Object get(int position) {
         return values[position];
     }

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.avro.util.Utf8;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
@@ -87,11 +88,16 @@ final class Columns {
         return positions.length;
     }
 
+    boolean covers(Columns others) {
+        return Arrays.equals(positions, others.positions)
+                || (size() > others.size() && fields.containsAll(others.fields));
+    }
+
     /** So many values, from a row's cells from one on. */
     Tuple values(Row row, int from, int count) {
         @Nullable Object[] values = new Object[count];
         for (int i = 0; i < count; i++) {
-            values[i] = row.isNull(from + i) ? null : Cells.parse(types[i], row.required(from + i));
+            values[i] = row.isNull(from + i) ? null : Cells.parse(types[i], row, from + i);
         }
         return new Tuple(values);
     }
@@ -102,9 +108,26 @@ final class Columns {
 
     /** A copy of a row of the table, with these values in these columns. */
     Tuple over(Tuple whole, StructLike values) {
-        Tuple row = Tuple.of(whole, whole.size());
+        Tuple row = whole.copy();
         for (int i = 0; i < positions.length; i++) {
             row.set(positions[i], values.get(i, Object.class));
+        }
+        return row;
+    }
+
+    /** The same from text. With {@code asBytes} a string stays UTF-8, which is quicker to write and equals no value that was read. */
+    Tuple over(Tuple whole, Row text, boolean asBytes) {
+        Tuple row = whole.copy();
+        for (int i = 0; i < positions.length; i++) {
+            if (text.isNull(i)) {
+                row.set(positions[i], null);
+            } else if (asBytes && types[i].typeId() == Type.TypeID.STRING) {
+                row.set(
+                        positions[i],
+                        new Utf8(Arrays.copyOfRange(text.data(), text.offset(i), text.offset(i) + text.length(i))));
+            } else {
+                row.set(positions[i], Cells.parse(types[i], text, i));
+            }
         }
         return row;
     }

@@ -1,7 +1,7 @@
 package dev.schemahold.connectors.iceberg.table;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.connectors.iceberg.files.Draft;
 import dev.schemahold.connectors.iceberg.files.LiveFile;
@@ -10,10 +10,11 @@ import dev.schemahold.connectors.iceberg.files.TableFiles;
 import dev.schemahold.connectors.iceberg.files.Tuple;
 import dev.schemahold.core.row.Row;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.iceberg.StructLike;
@@ -27,19 +28,36 @@ final class KeyedWrites {
 
     private static final long MOST_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 4, 256 << 20);
     private static final long FEW_BYTES = 2 << 20;
-    private static final Object UNSET = new Object();
+
+    /** About what a write takes in memory besides its cells. */
+    private static final int WRITE_BYTES = 200;
 
     private final Draft draft;
     private final TableFiles files;
     private final Columns key;
-    private final Tuple unset;
     private final Map<Tuple, Write> writes = new LinkedHashMap<>();
+    private final NewRows newRows;
     private long bytes;
 
     /** How many of the rows that were compared with their writes turned out to differ, and how many did not. */
     private long differing;
 
     private long equal;
+
+    /** Some cells of a row, laid over those that were written before. */
+    private record Patch(Columns columns, Row row, @Nullable Patch under) {
+
+        Tuple over(Tuple old, boolean asBytes) {
+            return columns.over(under == null ? old : under.over(old, asBytes), row, asBytes);
+        }
+
+        /** The same without those that these columns will hide. */
+        @Nullable
+        Patch beneath(Columns later) {
+            Patch rest = under == null ? null : under.beneath(later);
+            return later.covers(columns) ? rest : new Patch(columns, row, rest);
+        }
+    }
 
     /** The net effect on one key. */
     private static final class Write {
@@ -49,17 +67,16 @@ final class KeyedWrites {
         boolean inserts;
 
         boolean found;
-        /** A row of the table, with {@link #UNSET} where it says nothing. Null after a delete. */
+        /** Null after a delete. */
         @Nullable
-        Tuple cells;
+        Patch cells;
     }
 
     KeyedWrites(Draft draft, TableFiles files, Columns key) {
         this.draft = draft;
         this.files = files;
         this.key = key;
-        unset = new Tuple(
-                Collections.nCopies(draft.schema().columns().size(), UNSET).toArray());
+        newRows = new NewRows(draft, files);
     }
 
     boolean isKeyedBy(Columns columns) {
@@ -69,45 +86,43 @@ final class KeyedWrites {
     /** Takes rows that begin with the key. */
     void put(Columns columns, List<Row> rows, boolean inserts) {
         for (Row row : rows) {
-            Tuple values = columns.values(row);
-            Tuple id = Tuple.of(values, key.size());
-            Write write = writes.computeIfAbsent(id, absent -> new Write());
-            if (inserts && !write.inserts && write.cells != null) {
+            Write write = writeOf(row);
+            if (inserts && !write.inserts && write.cells != null && write.cells.beneath(columns) != null) {
                 // What a patch has set counts only if the row was there.
                 flush();
-                write = writes.computeIfAbsent(id, absent -> new Write());
+                write = writeOf(row);
             }
             if (inserts || write.cells != null || !write.deletes) {
-                write.cells = columns.over(requireNonNullElse(write.cells, unset), values);
+                write.cells = new Patch(columns, row, write.cells == null ? null : write.cells.beneath(columns));
                 write.inserts |= inserts;
             }
-            count(row);
         }
-        flushIfFull();
+        count(rows);
     }
 
     void delete(List<Row> keys) {
         for (Row row : keys) {
-            Write write = writes.computeIfAbsent(key.values(row), absent -> new Write());
+            Write write = writeOf(row);
             write.deletes = true;
             write.inserts = false;
             write.cells = null;
-            count(row);
         }
-        flushIfFull();
+        count(keys);
     }
 
-    private void count(Row row) {
-        long weight = 140L + 4L * unset.size();
-        for (int cell = 0; cell < row.size(); cell++) {
-            weight += 28L + row.length(cell);
+    private Write writeOf(Row row) {
+        return writes.computeIfAbsent(key.values(row), absent -> new Write());
+    }
+
+    /** Rows that lie in one array keep all of it alive. */
+    private void count(List<Row> rows) {
+        Set<byte[]> arrays = Collections.newSetFromMap(new IdentityHashMap<>());
+        long weight = 0;
+        for (Row row : rows) {
+            weight += WRITE_BYTES + 8L * row.size() + (arrays.add(row.data()) ? row.data().length : 0);
         }
         bytes += weight;
-        GATHERED.addAndGet(weight);
-    }
-
-    private void flushIfFull() {
-        if (bytes > FEW_BYTES && GATHERED.get() > MOST_BYTES) {
+        if (GATHERED.addAndGet(weight) > MOST_BYTES && bytes > FEW_BYTES) {
             flush();
         }
     }
@@ -118,12 +133,12 @@ final class KeyedWrites {
         }
         Lookup lookup = new Lookup(key.fields(), writes.keySet());
         files.live().forEach(file -> apply(lookup, file));
-        Tuple defaults = Columns.defaults(draft.current());
         for (Write write : writes.values()) {
             if (write.inserts && (write.deletes || !write.found)) {
-                files.add(over(defaults, requireNonNull(write.cells)));
+                add(requireNonNull(write.cells));
             }
         }
+        newRows.flush();
         discard();
     }
 
@@ -136,35 +151,42 @@ final class KeyedWrites {
     }
 
     private void apply(Lookup lookup, LiveFile file) {
-        Map<Long, Tuple> found = new LinkedHashMap<>();
+        Map<Long, Patch> found = new LinkedHashMap<>();
         lookup.find(file, List.of(), (id, row, position) -> {
             Write write = requireNonNull(writes.get(id));
             write.found = true;
             if (write.deletes) {
                 file.delete(position);
             } else {
-                found.put(position, id);
+                found.put(position, requireNonNull(write.cells));
             }
             return true;
         });
-        boolean whole = found.values().stream().allMatch(id -> isWhole(cells(id)));
+        int width = draft.schema().columns().size();
+        boolean whole =
+                found.values().stream().allMatch(cells -> cells.columns().size() == width);
         if (!found.isEmpty() && !(whole && areMostlyChanges())) {
             Function<StructLike, Tuple> toWhole = key.whole(draft.schema());
-            new Lookup(key.fields(), new HashSet<>(found.values()))
-                    .find(file, key.others(draft.schema().columns()), (id, row, position) -> {
-                        Tuple old = toWhole.apply(row);
-                        Tuple next = over(old, cells(id));
-                        if (next.equals(old)) {
-                            equal++;
-                        } else {
-                            differing++;
-                            replace(file, position, next);
-                        }
-                        found.remove(position);
-                        return !found.isEmpty() && !(whole && areMostlyChanges());
-                    });
+            Set<Tuple> ids = found.values().stream()
+                    .map(cells -> key.values(cells.row()))
+                    .collect(toSet());
+            new Lookup(key.fields(), ids).find(file, key.others(draft.schema().columns()), (id, row, position) -> {
+                Tuple old = toWhole.apply(row);
+                Tuple next = requireNonNull(found.remove(position)).over(old, false);
+                if (next.equals(old)) {
+                    equal++;
+                } else {
+                    differing++;
+                    file.delete(position);
+                    files.add(next);
+                }
+                return !found.isEmpty() && !(whole && areMostlyChanges());
+            });
         }
-        found.forEach((position, id) -> replace(file, position, cells(id)));
+        found.forEach((position, cells) -> {
+            file.delete(position);
+            add(cells);
+        });
     }
 
     /** Whether a sample has shown that it is not worth reading whole rows only to spare those that are as they should be. */
@@ -172,31 +194,11 @@ final class KeyedWrites {
         return differing > writes.size() / 1000 && differing > 8 * equal;
     }
 
-    private void replace(LiveFile file, long position, Tuple row) {
-        file.delete(position);
-        files.add(row);
-    }
-
-    private Tuple cells(Tuple id) {
-        return requireNonNull(requireNonNull(writes.get(id)).cells);
-    }
-
-    private static boolean isWhole(Tuple cells) {
-        for (int i = 0; i < cells.size(); i++) {
-            if (UNSET.equals(cells.get(i))) {
-                return false;
-            }
+    private void add(Patch cells) {
+        if (cells.under() == null) {
+            newRows.add(cells.columns(), cells.row());
+        } else {
+            files.add(cells.over(Columns.defaults(draft.current()), false));
         }
-        return true;
-    }
-
-    private static Tuple over(Tuple old, Tuple cells) {
-        Tuple row = Tuple.of(cells, cells.size());
-        for (int i = 0; i < row.size(); i++) {
-            if (UNSET.equals(row.get(i))) {
-                row.set(i, old.get(i));
-            }
-        }
-        return row;
     }
 }

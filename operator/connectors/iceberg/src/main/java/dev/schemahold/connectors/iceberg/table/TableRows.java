@@ -77,17 +77,16 @@ public final class TableRows implements AutoCloseable {
     Consumer<StructLike> inserter(Target target) {
         flush();
         Columns columns = columns(target.columns());
-        if (columns.fields().equals(draft.schema().columns())) {
-            return files::add;
-        }
         Tuple defaults = Columns.defaults(draft.current());
         return values -> files.add(columns.over(defaults, values));
     }
 
     public void append(Target target, List<Row> rows) {
+        flush();
         Columns columns = columns(target.columns());
-        Consumer<StructLike> inserter = inserter(target);
-        rows.forEach(row -> inserter.accept(columns.values(row)));
+        NewRows added = new NewRows(draft, files);
+        rows.forEach(row -> added.add(columns, row));
+        added.flush();
     }
 
     public long put(Target target, List<Row> rows, boolean inserts) {

@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.iceberg.type;
 
+import dev.schemahold.core.row.Row;
 import dev.schemahold.core.type.Canonical;
 import dev.schemahold.spi.value.Epoch;
 import dev.schemahold.spi.value.Hex;
@@ -28,7 +29,50 @@ public final class Cells {
             .appendFraction(ChronoField.NANO_OF_SECOND, 0, 6, true)
             .toFormatter(Locale.ROOT);
 
+    private static final long NOT_PLAIN = Long.MIN_VALUE;
+    private static final int LONG_DIGITS = 18;
+
     private Cells() {}
+
+    /** The value of a cell that is not NULL. The commonest values are read from its bytes. */
+    public static Object parse(Type type, Row row, int cell) {
+        Type.TypeID id = type.typeId();
+        if (id == Type.TypeID.BOOLEAN) {
+            return row.data()[row.offset(cell)] == 't';
+        }
+        if (id == Type.TypeID.INTEGER || id == Type.TypeID.LONG || id == Type.TypeID.DECIMAL) {
+            int scale = id == Type.TypeID.DECIMAL ? ((Types.DecimalType) type).scale() : 0;
+            long digits = digits(row.data(), row.offset(cell), row.length(cell), scale);
+            if (digits != NOT_PLAIN) {
+                return switch (id) {
+                    case INTEGER -> Math.toIntExact(digits);
+                    case LONG -> digits;
+                    default -> BigDecimal.valueOf(digits, scale);
+                };
+            }
+        }
+        return parse(type, row.required(cell));
+    }
+
+    /** The digits of a short number that has just so many after its point, or else {@link #NOT_PLAIN}. */
+    private static long digits(byte[] text, int offset, int length, int scale) {
+        int end = offset + length;
+        int point = scale == 0 ? -1 : end - scale - 1;
+        if (length > LONG_DIGITS || (scale > 0 && (point <= offset || text[point] != '.'))) {
+            return NOT_PLAIN;
+        }
+        boolean negative = text[offset] == '-';
+        long digits = 0;
+        for (int at = negative ? offset + 1 : offset; at < end; at++) {
+            if (at != point) {
+                if (text[at] < '0' || text[at] > '9') {
+                    return NOT_PLAIN;
+                }
+                digits = 10 * digits + text[at] - '0';
+            }
+        }
+        return negative ? -digits : digits;
+    }
 
     /** The value of a text that fits the type. It throws rather than round. */
     public static Object parse(Type type, String text) {
