@@ -248,6 +248,7 @@ final class DuckDbFile {
             // So that any DuckDB from 1.0 on can read a file that is made here.
             settings.setProperty("storage_compatibility_version", "v1.0.0");
             instance = new DuckDBDriver().connect("jdbc:duckdb:", settings).unwrap(DuckDBConnection.class);
+            UnpackedLibrary.remove();
             Jdbc.execute(instance, "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
             // A file's defaults and macros run in this process, and must not reach beyond the file's directory.
             Jdbc.execute(
