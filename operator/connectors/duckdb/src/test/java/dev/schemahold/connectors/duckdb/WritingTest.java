@@ -56,6 +56,24 @@ class WritingTest {
     }
 
     @Test
+    void onlyAWriteThatChangesARowCountsAsAChange() {
+        Target target = keyed();
+        bench.commit(tx -> {
+            tx.merge(target, rows("1|a"));
+            tx.delete(target.key(), rows("9"));
+            assertThat(tx.hasChanges()).isFalse();
+            tx.append(target, rows("3|c"));
+            assertThat(tx.hasChanges()).isTrue();
+            tx.settle();
+            assertThat(tx.hasChanges()).isTrue();
+        });
+        bench.commit(tx -> {
+            tx.patch(target, rows("1|A"));
+            assertThat(tx.hasChanges()).isTrue();
+        });
+    }
+
+    @Test
     void equalRowsAreChangedOneAtATime() {
         bench.end.execute(
                 "CREATE TABLE t (a int, b text, mine int); INSERT INTO t VALUES (1, NULL, 5), (1, NULL, 5), (1, NULL, 5), (2, 'x', 6), (3, 'y', 7)");

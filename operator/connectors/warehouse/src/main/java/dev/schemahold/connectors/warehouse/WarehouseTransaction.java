@@ -34,6 +34,7 @@ public final class WarehouseTransaction implements SinkTransaction {
     private final List<StagedFile> stages = new ArrayList<>();
     private @Nullable Appends appends;
     private @Nullable RuntimeException failed;
+    private boolean changed;
 
     private record Appends(Target target, StagedFile file) {}
 
@@ -59,6 +60,7 @@ public final class WarehouseTransaction implements SinkTransaction {
     @Override
     public void migrate(Migration migration) {
         settle();
+        changed = true;
         run(migration.table(), () -> warehouse.migrate(migration));
     }
 
@@ -112,7 +114,7 @@ public final class WarehouseTransaction implements SinkTransaction {
                 : staged(target, target.columns(), rows, relation -> {
                     verify(target.table(), others);
                     List<Row> taken = warehouse.query(writes(target).readCopies(relation, others));
-                    warehouse.update(writes(target).deleteCopies(relation));
+                    apply(writes(target).deleteCopies(relation));
                     return taken;
                 });
     }
@@ -127,8 +129,8 @@ public final class WarehouseTransaction implements SinkTransaction {
         return rows.isEmpty()
                 ? 0
                 : staged(key, oldAndNew(key), rows, relation -> {
-                    warehouse.update(writes(key).displace(relation));
-                    return warehouse.update(writes(key).move(relation));
+                    apply(writes(key).displace(relation));
+                    return apply(writes(key).move(relation));
                 });
     }
 
@@ -173,9 +175,15 @@ public final class WarehouseTransaction implements SinkTransaction {
             try (StagedFile file = gathered.file()) {
                 run(
                         gathered.target().table(),
-                        () -> warehouse.update(writes(gathered.target()).insert(file.relation())));
+                        () -> apply(writes(gathered.target()).insert(file.relation())));
             }
         }
+    }
+
+    @Override
+    public boolean hasChanges() {
+        requireSound();
+        return changed || appends != null;
     }
 
     @Override
@@ -198,7 +206,7 @@ public final class WarehouseTransaction implements SinkTransaction {
     long update(Target target, Supplier<String> sql) {
         return on(target.table(), () -> {
             verify(target.table(), target.columns());
-            return warehouse.update(sql.get());
+            return apply(sql.get());
         });
     }
 
@@ -222,9 +230,13 @@ public final class WarehouseTransaction implements SinkTransaction {
     }
 
     private long write(Target target, List<Column> cells, List<Row> rows, UnaryOperator<String> statement) {
-        return rows.isEmpty()
-                ? 0
-                : staged(target, cells, rows, relation -> warehouse.update(statement.apply(relation)));
+        return rows.isEmpty() ? 0 : staged(target, cells, rows, relation -> apply(statement.apply(relation)));
+    }
+
+    private long apply(String sql) {
+        long rows = warehouse.update(sql);
+        changed |= rows > 0;
+        return rows;
     }
 
     private <T> T staged(Target target, List<Column> cells, List<Row> rows, Function<String, T> work) {
