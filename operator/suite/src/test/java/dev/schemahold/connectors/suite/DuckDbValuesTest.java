@@ -80,7 +80,7 @@ class DuckDbValuesTest {
                                 .toList()))
                 .toList();
         assertThat(deliver(source, "SET sql_mode = '', time_zone = '+00:00'; ", kinds))
-                .containsExactlyInAnyOrder("date", "datetime", "timestamp(6) NULL");
+                .containsExactlyInAnyOrder("float", "double", "date", "datetime", "timestamp(6) NULL");
     }
 
     @Test

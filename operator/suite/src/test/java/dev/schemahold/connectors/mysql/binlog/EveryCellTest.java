@@ -38,7 +38,7 @@ public class EveryCellTest extends OnEachFlavour {
             decimal(65,30) | -99999999999999999999999999999999999.999999999999999999999999999999 | 0 | 0.000000000000000000000000000001
             decimal(9,0) | -1 -> -1 | 999999999
             decimal(4,4) unsigned | 0.0100 -> 0.0100 | 0
-            float | 1.2345678 -> 1.2345678 | 3.402823e38 | 1e-45 | -0e0
+            float | 1.2345678 -> 1.2345678 | 3.402823e38 | 1e-45 | -0e0 | -1e-60 -> -0
             float(7,2) | 1.25 -> 1.25 | 0.1 -> 0.1
             double | 0.30000000000000004 -> 0.30000000000000004 | 5e-324 | 1.7976931348623157e308 | -0e0
             double(10,3) unsigned | 1.001 -> 1.001
@@ -84,6 +84,7 @@ public class EveryCellTest extends OnEachFlavour {
     private static final String MYSQL = """
             json | JSON_ARRAY(1.50, -0.001, CAST('2021-06-09' AS DATE), CAST('-01:02:03.4' AS TIME), CAST('2021-06-09 01:02:03' AS DATETIME), -0e0)
             json | JSON_ARRAY(x'00ff', CAST(REPEAT('x', 100) AS BINARY), b'101') | JSON_OBJECT('k', REPEAT('x', 70000), 'n', 2147483648)
+            double | -0e0 -> -0 | 0 -> 0
             varchar(9) CHARACTER SET gb18030 | '😀中' -> 😀中
             """;
 

@@ -37,8 +37,8 @@ record Cells(Charsets charsets) {
             case INT24 -> whole(in, 3, column);
             case LONG -> whole(in, 4, column);
             case LONGLONG -> whole(in, 8, column);
-            case FLOAT -> MySqlValues.floating(in.getFloat() + 0.0, Float.SIZE);
-            case DOUBLE -> MySqlValues.floating(in.getDouble() + 0.0, Double.SIZE);
+            case FLOAT -> MySqlValues.floating(in.getFloat(), Float.SIZE);
+            case DOUBLE -> MySqlValues.floating(in.getDouble(), Double.SIZE);
             case DECIMAL ->
                 AbstractRowsEventDataDeserializer.asBigDecimal(
                                 size,

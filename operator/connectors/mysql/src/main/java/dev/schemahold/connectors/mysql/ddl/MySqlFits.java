@@ -61,7 +61,8 @@ final class MySqlFits {
             boolean normal = from.sameAs(to) || source.equals(new Values.Named("jsonb"));
             return normal ? Fits.when(MySqlFits::isKeptAsJson) : ValueFit.NEVER;
         } else if (from.sameAs(to)) {
-            return ValueFit.ALWAYS;
+            // MySQL may have a negative zero, which MariaDB would store without its sign.
+            return target instanceof Values.Floating ? Fits.when(value -> !value.equals("-0")) : ValueFit.ALWAYS;
         } else if (target instanceof Values.LabelSet members) {
             return Fits.when(
                     value -> value.isEmpty() || Widening.inOrder(List.of(value.split(",", -1)), members.labels()));

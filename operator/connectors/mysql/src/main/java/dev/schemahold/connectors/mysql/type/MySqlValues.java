@@ -34,9 +34,10 @@ public final class MySqlValues {
             return Decoding.select(column, MySqlTypes.charset(type));
         }
         // Adding nothing drops a zero fill, and makes a FLOAT a DOUBLE, which has all its digits. MySQL cuts
-        // its text to 22 characters, except within JSON.
+        // its text to 22 characters, except within JSON. MariaDB prints no zero's sign, which only an angle shows.
         String text = values instanceof Values.Floating
-                ? "/*!80000 CAST( */ " + column + " + 0e0 /*!80000 AS JSON) */"
+                ? "IF(" + column + " = 0 AND ATAN2(" + column + ", -1) < 0, '-0', /*!80000 CAST( */ " + column
+                        + " + 0e0 /*!80000 AS JSON) */)"
                 : values instanceof Values.Integral || values instanceof Values.Decimal
                         ? column + " + 0"
                         : values instanceof Values.Bits bits
