@@ -38,7 +38,8 @@ volumes: []
 volumeMounts: []
 # The group that is given the volumes, such as 65532, where they would otherwise belong to root.
 fsGroup: null
-# The Deployment's strategy. For a volume that one node at a time can mount, set {type: Recreate} and one replica.
+# The Deployment's strategy. For a volume that one node at a time can mount, set one replica and
+# {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}.
 strategy: {}
 
 # The namespaces whose Iceberg Connections may use the pod's own AWS credentials when they have no access key, or ["*"].

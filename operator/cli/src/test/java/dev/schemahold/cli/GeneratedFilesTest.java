@@ -40,7 +40,8 @@ class GeneratedFilesTest {
             Without `-f`, a command works on the Pipelines of a namespace. `sync`, `holds` and `release` need only the API server.
             `plan`, `history`, `verify`, `resync`, `discover` and the figures in `status` also read the Connections and their
             Secrets, and connect from where you run them. If the databases cannot be reached from there, run the command in a pod
-            that can reach them, with `-f -`.
+            that can reach them, with `-f -`. A cluster's Connections may use your files and your cloud identity only
+            [as far as you allow](security.md#local-files-and-cloud-identity).
 
             With `-f`, there is no cluster. The files are read as `kubectl apply` would take them: several documents, a `List`,
             JSON, anchors, a byte-order mark and Windows line ends are all fine. The command does the work itself unless another
