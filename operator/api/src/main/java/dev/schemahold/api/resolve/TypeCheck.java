@@ -3,7 +3,7 @@ package dev.schemahold.api.resolve;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.api.Violation;
-import dev.schemahold.api.connection.ConnectionSpec.Type;
+import dev.schemahold.api.connection.ConnectionSpec;
 import dev.schemahold.api.pipeline.ConnectionRef;
 import dev.schemahold.api.pipeline.DestinationSpec;
 import dev.schemahold.api.pipeline.PipelineSpec;
@@ -21,20 +21,24 @@ import org.jspecify.annotations.Nullable;
 /** The fields of a Pipeline that do not suit the types of its Connections. A Connection that is missing suits any. */
 public final class TypeCheck {
     private final PipelineSpec spec;
-    private final Function<String, Optional<Type>> types;
-    private final Map<String, Optional<Type>> found = new HashMap<>();
+    private final Function<String, Optional<ConnectionSpec.Type>> types;
+    private final Map<String, Optional<ConnectionSpec.Type>> found = new HashMap<>();
     private final List<Violation> violations = new ArrayList<>();
 
-    private TypeCheck(PipelineSpec spec, Function<String, Optional<Type>> types) {
+    private TypeCheck(PipelineSpec spec, Function<String, Optional<ConnectionSpec.Type>> types) {
         this.spec = spec;
         this.types = types;
     }
 
     /** Those that concern the flow into one destination. */
     public static List<Violation> check(
-            PipelineSpec spec, DestinationSpec destination, Function<String, Optional<Type>> types) {
+            PipelineSpec spec, DestinationSpec destination, Function<String, Optional<ConnectionSpec.Type>> types) {
         var check = new TypeCheck(spec, types);
-        check.role("spec.source.connectionRef", spec.source().connectionRef(), Type::isSource, "be a source");
+        check.role(
+                "spec.source.connectionRef",
+                spec.source().connectionRef(),
+                ConnectionSpec.Type::isSource,
+                "be a source");
         check.destination("spec.destinations[" + spec.destinations().indexOf(destination) + "]", destination);
         for (int i = 0; i < spec.source().streams().size(); i++) {
             check.stream(
@@ -44,18 +48,22 @@ public final class TypeCheck {
     }
 
     private void destination(String path, DestinationSpec destination) {
-        role(path + ".connectionRef", destination.connectionRef(), Type::isDestination, "be a destination");
-        role(path + ".stateRef", destination.stateRef(), Type::keepsState, "keep a destination's state");
-        only(path + ".stateRef", destination.stateRef(), destination, Type::isStaged);
-        only(path + ".commitInterval", destination.commitInterval(), destination, Type::isStaged);
-        only(path + ".iceberg", destination.iceberg(), destination, Type.ICEBERG::equals);
+        role(
+                path + ".connectionRef",
+                destination.connectionRef(),
+                ConnectionSpec.Type::isDestination,
+                "be a destination");
+        role(path + ".stateRef", destination.stateRef(), ConnectionSpec.Type::keepsState, "keep a destination's state");
+        only(path + ".stateRef", destination.stateRef(), destination, ConnectionSpec.Type::isStaged);
+        only(path + ".commitInterval", destination.commitInterval(), destination, ConnectionSpec.Type::isStaged);
+        only(path + ".iceberg", destination.iceberg(), destination, ConnectionSpec.Type.ICEBERG::equals);
     }
 
     private void stream(String path, StreamSpec stream, DestinationSpec destination) {
         if (stream.partitionBy() != null
                 && spec.destinations().stream()
                         .allMatch(each -> type(each.connectionRef())
-                                .filter(type -> type != Type.ICEBERG)
+                                .filter(type -> type != ConnectionSpec.Type.ICEBERG)
                                 .isPresent())) {
             violations.add(new Violation(
                     path + ".partitionBy", "is for destinations of type iceberg, and there is none; remove it"));
@@ -67,12 +75,13 @@ public final class TypeCheck {
                         path + ".destinations[" + i + "].partitionBy",
                         entry.partitionBy(),
                         destination,
-                        Type.ICEBERG::equals);
+                        ConnectionSpec.Type.ICEBERG::equals);
             }
         }
     }
 
-    private void role(String path, @Nullable ConnectionRef reference, Predicate<Type> suits, String duty) {
+    private void role(
+            String path, @Nullable ConnectionRef reference, Predicate<ConnectionSpec.Type> suits, String duty) {
         if (reference != null) {
             type(reference)
                     .filter(suits.negate())
@@ -83,7 +92,8 @@ public final class TypeCheck {
         }
     }
 
-    private void only(String path, @Nullable Object value, DestinationSpec destination, Predicate<Type> suits) {
+    private void only(
+            String path, @Nullable Object value, DestinationSpec destination, Predicate<ConnectionSpec.Type> suits) {
         if (value != null) {
             type(destination.connectionRef())
                     .filter(suits.negate())
@@ -95,14 +105,14 @@ public final class TypeCheck {
         }
     }
 
-    private Optional<Type> type(ConnectionRef reference) {
+    private Optional<ConnectionSpec.Type> type(ConnectionRef reference) {
         return found.computeIfAbsent(reference.name(), types);
     }
 
-    private static String listed(Predicate<Type> suits) {
-        return Stream.of(Type.values())
+    private static String listed(Predicate<ConnectionSpec.Type> suits) {
+        return Stream.of(ConnectionSpec.Type.values())
                 .filter(suits)
-                .map(Type::label)
+                .map(ConnectionSpec.Type::label)
                 .collect(joining(", "))
                 .replaceFirst(", (\\w+)$", " or $1");
     }
