@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.schemahold.testkit.sandbox.Daemon;
+import dev.schemahold.testkit.sandbox.Loopback;
 import dev.schemahold.testkit.sandbox.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,6 +63,28 @@ class RunnerTest extends InCluster {
         eventually(() -> assertThat(shop.warehouse.queryOne("SELECT sum(amount) FROM orders"))
                 .isEqualTo("2147483653"));
         assertThat(shop.slots()).hasSize(1);
+    }
+
+    @Test
+    void aRunnerIsGivenTheStateStoreOfAStagedDestination() {
+        here.apply(shop.connections()
+                + "---\n{apiVersion: schemahold.dev/v1alpha1, kind: Connection, metadata: {name: lake}, spec: {type: iceberg, url: 'http://%s:%d'}}\n"
+                        .formatted(Loopback.ADDRESS, Loopback.freePort())
+                + Shop.pipeline(
+                        "shop",
+                        Shop.CDC,
+                        "destinations: [{name: lake, connectionRef: {name: lake}, stateRef: {name: warehouse}}]",
+                        "runner: {}"));
+
+        eventually(() -> assertThat(here.get("deployment/shop-runner").findValuesAsText("secretName"))
+                .containsExactlyInAnyOrder("shop-db", "warehouse-db"));
+        String manifests =
+                here.get("configmap/shop-runner").at("/data/manifests.json").asText();
+        assertThat(Checkout.schemahold("validate", "-f", "-")
+                        .run(manifests)
+                        .orThrow()
+                        .stdout())
+                .contains("1 Pipeline and 3 Connections");
     }
 
     @Test
