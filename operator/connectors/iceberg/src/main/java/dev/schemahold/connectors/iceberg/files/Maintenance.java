@@ -87,7 +87,7 @@ public final class Maintenance {
 
     /** Expires all that came before now, with the schemas and partitionings that only they used. */
     public static void expireAll(Draft draft) {
-        if (OwnFiles.mayCollect(draft.current()) && draft.current().currentSnapshot() != null) {
+        if (OwnFiles.mayCollect(draft.current())) {
             // A manifest names the files that its snapshot removed, with their lowest and highest values.
             draft.table().newAppend().commit();
             draft.table().rewriteManifests().clusterBy(DataFile::specId).commit();

@@ -15,6 +15,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,7 +34,9 @@ public final class Spill implements AutoCloseable {
     private long size;
 
     public Spill(List<Types.NestedField> columns) {
-        schema = new Schema(columns.stream().map(Types.NestedField::asOptional).toList());
+        // Under their own ids, the library would not read the columns of row lineage from the file.
+        schema = TypeUtil.assignIncreasingFreshIds(
+                new Schema(columns.stream().map(Types.NestedField::asOptional).toList()));
         try {
             directory = Files.createTempDirectory("schemahold-");
         } catch (IOException e) {

@@ -6,6 +6,7 @@ import dev.schemahold.connectors.iceberg.ddl.EditedTable;
 import dev.schemahold.connectors.iceberg.ddl.IcebergDialect;
 import dev.schemahold.connectors.iceberg.files.Draft;
 import dev.schemahold.connectors.iceberg.files.LiveFile;
+import dev.schemahold.connectors.iceberg.files.Maintenance;
 import dev.schemahold.connectors.iceberg.files.TableFiles;
 import dev.schemahold.connectors.iceberg.files.Tuple;
 import dev.schemahold.connectors.iceberg.type.Cells;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
@@ -62,11 +64,14 @@ final class Alteration {
 
     /** Says whether the table's history went with a column that it was partitioned by. */
     boolean run(@Nullable TableFormat had) {
-        Set<Integer> staying = TypeUtil.indexById(Types.StructType.of(fields)).keySet();
-        boolean losesPartition = before.specs().stream()
-                .flatMap(spec -> spec.fields().stream())
-                .anyMatch(field ->
-                        !staying.contains(field.sourceId()) && before.schema().findField(field.sourceId()) != null);
+        Schema schema =
+                new Schema(fields, after.key().stream().map(name -> keyId(name)).collect(toSet()));
+        Set<Integer> staying = TypeUtil.indexById(schema.asStruct()).keySet();
+        boolean clashes = partitionFields().anyMatch(field -> clashes(field, schema));
+        boolean losesPartition = clashes
+                || partitionFields()
+                        .anyMatch(field -> !staying.contains(field.sourceId())
+                                && before.schema().findField(field.sourceId()) != null);
         boolean rewrites = after.rewritesRows() || (losesPartition && !after.isEmptied());
         List<LiveFile> old = rewrites ? files.live() : List.of();
         if (!old.isEmpty() || after.isEmptied()) {
@@ -79,14 +84,14 @@ final class Alteration {
                     TableFiles.WRITE_MODE,
                     format.writeMode() == TableFormat.WriteMode.COPY_ON_WRITE ? TableFiles.COPY_ON_WRITE : null);
         }
-        Schema schema =
-                new Schema(fields, after.key().stream().map(name -> keyId(name)).collect(toSet()));
         List<Partition> partitions = format == null ? List.of() : format.partitions();
-        removePartitions(field ->
-                !staying.contains(field.sourceId()) || !partitions.contains(Descriptions.partition(schema, field)));
-        if (!schema.sameSchema(before.schema())) {
-            draft.edit(table -> table.setCurrentSchema(schema, lastId));
+        removePartitions(field -> !staying.contains(field.sourceId())
+                || clashes(field, schema)
+                || !partitions.contains(Descriptions.partition(schema, field)));
+        if (clashes) {
+            freePartitionNames(schema);
         }
+        setSchema(schema, staying);
         addPartitions(partitions);
         setColumnProperties();
         files.forget();
@@ -97,6 +102,51 @@ final class Alteration {
         requireValues();
         requireUniqueKey(schema);
         return losesPartition;
+    }
+
+    private void setSchema(Schema schema, Set<Integer> staying) {
+        boolean reorders = before.sortOrder().fields().stream().anyMatch(field -> !staying.contains(field.sourceId()));
+        if (reorders) {
+            draft.table().replaceSortOrder().commit();
+        }
+        if (!schema.sameSchema(before.schema())) {
+            draft.edit(table -> table.setCurrentSchema(schema, lastId));
+        }
+        if (reorders) {
+            SortOrders.restore(draft, before.sortOrder(), this::successor);
+        }
+    }
+
+    private Types.@Nullable NestedField successor(int id) {
+        for (int i = 0; i < fields.size(); i++) {
+            Types.NestedField old = origin(after.columns().get(i));
+            if (old != null && old.fieldId() == id) {
+                return fields.get(i);
+            }
+        }
+        return draft.schema().findField(id);
+    }
+
+    /** Those of every partitioning that the table remembers. */
+    private Stream<PartitionField> partitionFields() {
+        return draft.current().specs().stream().flatMap(spec -> spec.fields().stream());
+    }
+
+    /** Other tools name a partition field as its column, and Iceberg then lets no other column have that name. */
+    private static boolean clashes(PartitionField field, Schema schema) {
+        Types.NestedField namesake = schema.findField(field.name());
+        return namesake != null && namesake.fieldId() != field.sourceId();
+    }
+
+    /** A partitioning is forgotten with the last snapshot that used it. */
+    private void freePartitionNames(Schema schema) {
+        Maintenance.expireAll(draft);
+        partitionFields().filter(field -> clashes(field, schema)).findFirst().ifPresent(field -> {
+            throw new Failure(
+                    Reason.STATEMENT_FAILED,
+                    "A new column cannot be named " + field.name()
+                            + " while a snapshot is partitioned by that name. Remove the table's tags and branches, and set gc.enabled to true");
+        });
     }
 
     private Types.NestedField field(EditedTable.Edited edited) {
@@ -292,14 +342,12 @@ final class Alteration {
             files.live()
                     .forEach(file ->
                             file.forEach(columns, (row, position) -> pairing.add(row, columns.size(), position)));
-            pairing.forEachGroup(rows -> {
-                if (rows.size() > 1) {
-                    throw new Failure(
-                            Reason.STATEMENT_FAILED,
-                            "More than one row has the same " + String.join(", ", after.key())
-                                    + ", so that cannot be the key. Remove such rows first, or resync");
-                }
-            });
+            if (pairing.hasRepeats()) {
+                throw new Failure(
+                        Reason.STATEMENT_FAILED,
+                        "More than one row has the same " + String.join(", ", after.key())
+                                + ", so that cannot be the key. Remove such rows first, or resync");
+            }
         }
     }
 }

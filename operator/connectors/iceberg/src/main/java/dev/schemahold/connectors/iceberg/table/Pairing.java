@@ -16,8 +16,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +39,31 @@ final class Pairing implements AutoCloseable {
     private record Part(ByteBuffer block, List<Long> offsets) {}
 
     private record Digest(long high, long low) {}
+
+    /** How many rows with one digest each set has. */
+    private static final class Counts {
+        long positive;
+        long negative;
+
+        void add(long number) {
+            if (number < 0) {
+                negative++;
+            } else {
+                positive++;
+            }
+        }
+
+        /** Leaves in each the number of its rows that have a partner. */
+        void pair() {
+            positive = Math.min(positive, negative);
+            negative = positive;
+        }
+
+        /** Says whether a partner was left for this row. */
+        boolean take(long number) {
+            return (number < 0 ? negative-- : positive--) > 0;
+        }
+    }
 
     /** Takes a row's first cells, under a number that is zero or more for one set and negative for the other. */
     void add(StructLike row, int cells, long number) {
@@ -82,24 +107,36 @@ final class Pairing implements AutoCloseable {
 
     /** Gives the number of each row that has no partner in the other set. Of equal rows, those that came first have one. */
     void forEachUnpaired(LongConsumer action) {
-        forEachGroup(numbers -> {
-            long negative = numbers.stream().filter(number -> number < 0).count();
-            boolean moreNegative = 2 * negative > numbers.size();
-            numbers.stream()
-                    .filter(number -> (number < 0) == moreNegative)
-                    .skip(Math.min(negative, numbers.size() - negative))
-                    .forEach(action::accept);
-        });
+        for (Part part : parts.values()) {
+            Map<Digest, Counts> counts = count(part);
+            counts.values().forEach(Counts::pair);
+            forEach(part, (digest, number) -> {
+                if (!requireNonNull(counts.get(digest)).take(number)) {
+                    action.accept(number);
+                }
+            });
+        }
     }
 
-    /** Gives the numbers of each group of equal rows. */
-    void forEachGroup(Consumer<List<Long>> action) {
-        for (Part part : parts.values()) {
-            Map<Digest, List<Long>> groups = new HashMap<>();
-            part.offsets().forEach(offset -> gather(block(offset), groups));
-            gather(part.block().duplicate().flip(), groups);
-            groups.values().forEach(action);
-        }
+    /** Whether any two rows are equal. */
+    boolean hasRepeats() {
+        return parts.values().stream()
+                .anyMatch(part -> count(part).values().stream().anyMatch(rows -> rows.positive + rows.negative > 1));
+    }
+
+    /** Equal rows all fall into one part, so they are only counted. */
+    private Map<Digest, Counts> count(Part part) {
+        Map<Digest, Counts> counts = new HashMap<>();
+        forEach(
+                part,
+                (digest, number) ->
+                        counts.computeIfAbsent(digest, absent -> new Counts()).add(number));
+        return counts;
+    }
+
+    private void forEach(Part part, ObjLongConsumer<Digest> action) {
+        part.offsets().forEach(offset -> forEach(block(offset), action));
+        forEach(part.block().duplicate().flip(), action);
     }
 
     private ByteBuffer block(long offset) {
@@ -111,10 +148,9 @@ final class Pairing implements AutoCloseable {
         }
     }
 
-    private static void gather(ByteBuffer block, Map<Digest, List<Long>> groups) {
+    private static void forEach(ByteBuffer block, ObjLongConsumer<Digest> action) {
         while (block.hasRemaining()) {
-            groups.computeIfAbsent(new Digest(block.getLong(), block.getLong()), absent -> new ArrayList<>(2))
-                    .add(block.getLong());
+            action.accept(new Digest(block.getLong(), block.getLong()), block.getLong());
         }
     }
 

@@ -1,0 +1,210 @@
+package dev.schemahold.connectors.iceberg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.schemahold.connectors.iceberg.catalog.CatalogUrl;
+import dev.schemahold.connectors.iceberg.catalog.Tables;
+import dev.schemahold.connectors.iceberg.files.Draft;
+import dev.schemahold.connectors.iceberg.files.TableFiles;
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.row.Row;
+import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObservedColumn;
+import dev.schemahold.core.schema.Partition;
+import dev.schemahold.core.schema.TableFormat;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.core.settings.ObjectStore;
+import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.sink.Query;
+import dev.schemahold.spi.sink.SinkTransaction;
+import dev.schemahold.spi.sink.Target;
+import dev.schemahold.testkit.sandbox.Scratch;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Tables that another tool has made or altered, as Spark does through the library. */
+class ForeignTablesTest {
+    private static final TableName NAME = new TableName("shop", "t");
+    private static final Dialect DIALECT = new IcebergConnector().dialect();
+    private static final Step TO_TEXT = new Step.AlterType("region", DIALECT.parse("int"), DIALECT.parse("string"));
+
+    @AutoClose
+    private final Scratch scratch = Scratch.create("lake");
+
+    private final Endpoint endpoint = new Endpoint(
+            "iceberg",
+            "sqlite://" + scratch.directory() + "/catalog.db",
+            null,
+            null,
+            new ObjectStore("file://" + scratch.directory(), null, null, null, false));
+
+    @AutoClose
+    private final DatabaseClient client = new IcebergConnector().open(endpoint);
+
+    @AutoClose
+    private final Tables tables = new Tables(new CatalogUrl(endpoint));
+
+    @Test
+    void aSortOrderFollowsAColumnToItsNewTypeAndEndsWhereOneIsDropped() {
+        create(
+                2,
+                table -> table.replaceSortOrder()
+                        .asc("id")
+                        .desc("region")
+                        .asc("n")
+                        .commit());
+        migrate(TO_TEXT);
+        assertThat(sortedBy()).containsExactly("id ASC", "region DESC", "n ASC");
+        migrate(new Step.DropColumn("region"));
+        assertThat(sortedBy()).containsExactly("id ASC");
+        assertThat(rows()).containsExactlyInAnyOrder(Row.of("1", "10"), Row.of("2", "20"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aColumnThatSharesItsNameWithAPartitionGetsAnotherType(int version) {
+        create(version, table -> table.updateSpec().addField("region").commit());
+        migrate(TO_TEXT);
+        write(tx -> tx.merge(target(tx), List.of(Row.of("2", "north", "21"))));
+        assertThat(rows()).containsExactlyInAnyOrder(Row.of("1", "7", "10"), Row.of("2", "north", "21"));
+        assertThat(table().spec().fields()).hasSize(1);
+    }
+
+    @Test
+    void suchAColumnMakesWayForAnotherOfItsName() {
+        create(2, table -> table.updateSpec().addField("region").commit());
+        migrate(
+                new Step.RenameColumn("region", "region_v1"),
+                new Step.AddColumn(Column.optional("region", DIALECT.parse("string"))));
+        write(tx -> tx.merge(target(tx), List.of(Row.of("3", null, "30", "north"))));
+        assertThat(rows())
+                .containsExactlyInAnyOrder(
+                        Row.of("1", "7", "10", null), Row.of("2", "8", "20", null), Row.of("3", null, "30", "north"));
+    }
+
+    @Test
+    void suchAColumnIsDroppedAndComesBack() {
+        create(2, table -> table.updateSpec().addField("region").commit());
+        migrate(new Step.DropColumn("region"));
+        migrate(new Step.AddColumn(Column.optional("region", DIALECT.parse("string"))));
+        assertThat(rows()).containsExactlyInAnyOrder(Row.of("1", "10", null), Row.of("2", "20", null));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void nestedValuesOutlastUpdatesMovesAndRewrites(int version) {
+        create(
+                version,
+                table -> table.updateSchema()
+                        .addColumn(
+                                "mine",
+                                Types.StructType.of(
+                                        Types.NestedField.optional(
+                                                1, "tags", Types.ListType.ofOptional(2, Types.StringType.get())),
+                                        Types.NestedField.optional(
+                                                3,
+                                                "days",
+                                                Types.MapType.ofOptional(
+                                                        4, 5, Types.StringType.get(), Types.DateType.get()))))
+                        .commit());
+        String mine = "{\"5\":[\"a\",null],\"6\":{\"keys\":[\"k\"],\"values\":[\"2024-01-01\"]}}";
+        write(tx -> tx.merge(target(tx), List.of(Row.of("1", "7", "10", mine))));
+        write(tx -> {
+            tx.merge(new Target(NAME, target(tx).columns().subList(0, 2), 1), List.of(Row.of("1", "9")));
+            tx.move(target(tx).key(), List.of(Row.of("1", "3")));
+        });
+        migrate(TO_TEXT);
+        assertThat(rows()).containsExactlyInAnyOrder(Row.of("3", "9", "10", mine), Row.of("2", "8", "20", null));
+    }
+
+    @Test
+    void rowsOfManyPartitionsKeepTheirLineageThroughARewrite() {
+        create(3, table -> table.updateSpec().addField("region").commit());
+        write(tx -> tx.append(
+                target(tx),
+                IntStream.range(10, 20)
+                        .mapToObj(id -> Row.of("" + id, "" + id, null))
+                        .toList()));
+        Map<Object, Object> before = rowIds();
+        write(tx -> tx.erase(NAME));
+        assertThat(rowIds()).hasSize(12).doesNotContainValue(null).isEqualTo(before);
+    }
+
+    private Map<Object, Object> rowIds() {
+        Draft draft = new Draft(tables.load(NAME));
+        Map<Object, Object> ids = new HashMap<>();
+        try (TableFiles files = new TableFiles(draft)) {
+            files.live()
+                    .forEach(file -> file.forEach(
+                            List.of(draft.schema().findField("id"), MetadataColumns.ROW_ID),
+                            (row, position) -> ids.put(row.get(0, Object.class), row.get(1, Object.class))));
+        }
+        return ids;
+    }
+
+    /** Makes a table with two rows, which Schemahold then takes over. */
+    private void create(int version, Consumer<Table> alteration) {
+        tables.create(
+                NAME,
+                new Schema(
+                        Types.NestedField.required(1, "id", Types.IntegerType.get()),
+                        Types.NestedField.optional(2, "region", Types.IntegerType.get()),
+                        Types.NestedField.optional(3, "n", Types.IntegerType.get())),
+                Map.of("format-version", "" + version));
+        alteration.accept(table());
+        write(tx -> tx.append(target(tx).first(3), List.of(Row.of("1", "7", "10"), Row.of("2", "8", "20"))));
+        List<Partition> partitions = table().spec().isPartitioned() ? List.of(Partition.parse("region")) : List.of();
+        migrate(
+                new Step.SetKey(List.of("id")),
+                new Step.SetFormat(
+                        new TableFormat(Math.max(2, version), TableFormat.WriteMode.MERGE_ON_READ, partitions)));
+    }
+
+    private Table table() {
+        return new BaseTable(tables.load(NAME), "t");
+    }
+
+    private List<String> sortedBy() {
+        Table table = table();
+        return table.sortOrder().fields().stream()
+                .map(field -> table.schema().findColumnName(field.sourceId()) + " " + field.direction())
+                .toList();
+    }
+
+    private void migrate(Step... steps) {
+        write(tx -> tx.migrate(DIALECT.migration(NAME, tx.inspect(NAME, false), List.of(steps))));
+    }
+
+    private void write(Consumer<SinkTransaction> work) {
+        try (SinkTransaction tx = client.sink().begin(null, Duration.ZERO)) {
+            work.accept(tx);
+            tx.commit();
+        }
+    }
+
+    private List<Row> rows() {
+        try (SinkTransaction tx = client.sink().begin(null, Duration.ZERO)) {
+            return tx.read(target(tx), Query.all());
+        }
+    }
+
+    private static Target target(SinkTransaction tx) {
+        return new Target(
+                NAME, tx.writable(NAME).stream().map(ObservedColumn::column).toList(), 1);
+    }
+}
