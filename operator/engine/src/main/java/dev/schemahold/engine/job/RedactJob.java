@@ -123,7 +123,7 @@ final class RedactJob {
         if (!HiddenNames.withIncluded(tx.stream()).isEmpty()
                 && migration.steps().stream()
                         .anyMatch(step -> step instanceof Step.DropColumn || step instanceof Step.Truncate)) {
-            tx.flow().writingSink().erase(migration.table());
+            tx.term().sinkRecords().erase(tx.flow().writingSink(), migration.table());
         }
     }
 
@@ -251,7 +251,9 @@ final class RedactJob {
             return;
         }
         if (after.desired().masked()) {
-            tx.flow().writingSink().erase(after.observed().name());
+            tx.term()
+                    .sinkRecords()
+                    .erase(tx.flow().writingSink(), after.observed().name());
         }
         if (after.accepted().key().isEmpty()) {
             return;

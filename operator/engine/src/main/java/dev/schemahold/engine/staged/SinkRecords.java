@@ -219,6 +219,16 @@ public final class SinkRecords {
         tx.delete(heldCells.first(1), ids);
     }
 
+    /** Has a table's history erased, and that of {@code held_cells}, which has shown its keys. */
+    public void erase(SinkTransaction tx, TableName table) {
+        tx.erase(table);
+        eraseHeldCells(tx);
+    }
+
+    void eraseHeldCells(SinkTransaction tx) {
+        tx.erase(heldCells.table());
+    }
+
     private Row heldCell(String table, String row, StateTransaction.ColumnName name, String key, boolean wholeRow) {
         return Row.of(
                 table,

@@ -147,6 +147,9 @@ public final class StagedCommit {
                                 tx.reading().tx().heldValues(write.table()),
                                 null,
                                 parked.batchSize());
+                if (write.state().redacted() != null) {
+                    term.sinkRecords().eraseHeldCells(sink);
+                }
                 sink.commit();
             }
         }

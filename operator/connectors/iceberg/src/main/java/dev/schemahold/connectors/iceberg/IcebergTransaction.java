@@ -141,7 +141,7 @@ final class IcebergTransaction implements SinkTransaction, TableMarkers {
             run(
                     target.table(),
                     isShared(target.table())
-                            ? () -> shared(target).append(target, rows)
+                            ? () -> shared(target.table()).append(target, rows)
                             : () -> rows(target).append(target, rows));
         }
     }
@@ -159,7 +159,7 @@ final class IcebergTransaction implements SinkTransaction, TableMarkers {
     @Override
     public long delete(Target target, List<Row> rows) {
         if (isShared(target.table()) && !rows.isEmpty()) {
-            shared(target).delete(target, rows);
+            shared(target.table()).delete(target, rows);
             return rows.size();
         }
         return write(target, rows, table -> table.delete(target, rows));
@@ -214,7 +214,11 @@ final class IcebergTransaction implements SinkTransaction, TableMarkers {
 
     @Override
     public void erase(TableName table) {
-        run(table, () -> edit(table).ifPresent(TableEdit::erase));
+        if (isShared(table)) {
+            shared(table).erase();
+        } else {
+            run(table, () -> edit(table).ifPresent(TableEdit::erase));
+        }
     }
 
     @Override
@@ -307,8 +311,8 @@ final class IcebergTransaction implements SinkTransaction, TableMarkers {
         return table.schema().equals(StateStore.SCHEMA);
     }
 
-    private SharedTableEdit shared(Target target) {
-        return shared.computeIfAbsent(target.table(), name -> {
+    private SharedTableEdit shared(TableName table) {
+        return shared.computeIfAbsent(table, name -> {
             SharedTableEdit edit = new SharedTableEdit(tables, name);
             closings.add(edit::close);
             return edit;

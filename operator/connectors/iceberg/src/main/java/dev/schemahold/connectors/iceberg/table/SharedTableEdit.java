@@ -34,6 +34,7 @@ public final class SharedTableEdit implements AutoCloseable {
     private final List<Consumer<TableRows>> writes = new ArrayList<>();
     private final List<Spill> spills = new ArrayList<>();
     private @Nullable Spill appending;
+    private boolean erases;
 
     public SharedTableEdit(Tables tables, TableName name) {
         this.tables = tables;
@@ -88,6 +89,11 @@ public final class SharedTableEdit implements AutoCloseable {
         }
     }
 
+    /** Has the commit remove the table's history. */
+    public void erase() {
+        erases = true;
+    }
+
     public void commit() {
         for (int attempt = 1; ; attempt++) {
             try (TableEdit edit = TableEdit.load(tables, name)) {
@@ -96,6 +102,9 @@ public final class SharedTableEdit implements AutoCloseable {
                             Reason.STATEMENT_FAILED, name + " is missing. Restart the flow, which makes it again");
                 }
                 writes.forEach(write -> write.accept(edit.rows()));
+                if (erases) {
+                    edit.erase();
+                }
                 edit.commit(false);
                 return;
             } catch (CommitFailedException e) {
