@@ -3,10 +3,12 @@ package dev.schemahold.connectors.suite;
 import dev.schemahold.testkit.model.Model;
 import dev.schemahold.testkit.model.PostgresVocabulary;
 import dev.schemahold.testkit.model.SinkVocabulary;
+import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.sandbox.PostgresServer;
 import dev.schemahold.testkit.suite.Cases;
 import dev.schemahold.testkit.suite.End;
 import dev.schemahold.testkit.suite.IcebergEnd;
+import dev.schemahold.testkit.suite.MySqlEnd;
 import dev.schemahold.testkit.suite.PostgresEnd;
 import dev.schemahold.testkit.suite.Script;
 import dev.schemahold.testkit.suite.StagedEnd;
@@ -63,6 +65,22 @@ class IcebergCasesTest {
     Stream<DynamicTest> ofItsOwn() {
         return Cases.in(
                 CASES.resolve("postgres-to-iceberg"), false, IcebergCasesTest::database, IcebergCasesTest::lake);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> fromOtherSources() {
+        return Stream.concat(
+                Cases.once(
+                        CASES.resolve("mysql-to-iceberg"),
+                        IcebergCasesTest::format,
+                        () -> MySqlEnd.source(Servers.mySql(MySqlServer.Flavour.MYSQL))
+                                .unencrypted(),
+                        IcebergCasesTest::lake),
+                Cases.once(
+                        CASES.resolve("singer-to-iceberg"),
+                        IcebergCasesTest::format,
+                        IcebergCasesTest::database,
+                        IcebergCasesTest::lake));
     }
 
     @TestFactory

@@ -67,7 +67,7 @@ class IcebergFaultsTest {
         catalog.answer(503);
         assertThat(problems()).contains("Unreachable", "the Iceberg catalog at " + catalog.url());
         catalog.answer(403);
-        assertThat(problems()).contains("PermissionDenied", "create and write tables");
+        assertThat(problems()).contains("PermissionDenied", "create, write, rename and drop tables");
         catalog.answer(401);
         assertThat(problems()).contains("AuthenticationFailed").doesNotContain(RestCatalog.TOKEN);
 

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.sql.SQLException;
 import java.util.List;
@@ -166,7 +168,7 @@ public final class Errors {
             return new Failure(
                     Reason.PERMISSION_DENIED,
                     url + " refused: " + e.getMessage()
-                            + ". Let this client create namespaces, and create and write tables");
+                            + ". Let this client create namespaces, and create, write, rename and drop tables");
         }
         Throwable root = causes.get(causes.size() - 1);
         if (e instanceof CommitStateUnknownException
@@ -195,7 +197,12 @@ public final class Errors {
     }
 
     private static @Nullable Failure ofFiles(Throwable e) {
-        if (e instanceof NotFoundException && !(e.getCause() instanceof NotFoundException)) {
+        // Storage throws it for any metadata that it cannot read, with the real reason as its cause.
+        Throwable cause = e.getCause();
+        boolean wraps = cause instanceof NotFoundException
+                || cause instanceof UncheckedIOException
+                || (cause instanceof IOException && !(cause instanceof FileNotFoundException));
+        if (e instanceof NotFoundException && !wraps) {
             return new Failure(
                     Reason.STATEMENT_FAILED,
                     "A file of the table is missing: " + brief(e)

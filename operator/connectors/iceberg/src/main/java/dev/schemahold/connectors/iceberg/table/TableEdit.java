@@ -87,14 +87,23 @@ public final class TableEdit implements AutoCloseable {
                     .build());
         }
         Map<String, String> properties = new HashMap<>(Map.of(
-                TableProperties.FORMAT_VERSION, "2",
-                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, Long.toString(128 << 20),
+                TableProperties.FORMAT_VERSION,
+                "2",
+                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
+                Long.toString(128 << 20),
+                // For other tools, whose row groups would otherwise take half of a small heap to read.
+                TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+                Integer.toString(16 << 20),
                 TableProperties.MAX_SNAPSHOT_AGE_MS,
-                        Long.toString(Duration.ofHours(1).toMillis()),
-                TableProperties.MANIFEST_MIN_MERGE_COUNT, "8",
-                TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true",
-                TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "10",
-                Maintenance.EXPIRED_AT, Long.toString(System.currentTimeMillis())));
+                Long.toString(Duration.ofHours(1).toMillis()),
+                TableProperties.MANIFEST_MIN_MERGE_COUNT,
+                "8",
+                TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
+                "true",
+                TableProperties.METADATA_PREVIOUS_VERSIONS_MAX,
+                "10",
+                Maintenance.EXPIRED_AT,
+                Long.toString(System.currentTimeMillis())));
         properties.putAll(own);
         Set<Integer> key = fields.stream()
                 .filter(field -> !own.containsKey(PROVISIONAL) && table.key().contains(field.name()))
@@ -231,7 +240,11 @@ public final class TableEdit implements AutoCloseable {
     private void finish(boolean sweeps) {
         if (draft.current().properties().containsKey(DROPPED)) {
             Runnable removal = OwnFiles.removal(draft.stored());
-            tables.drop(storedName);
+            // A writer that was frozen since its commit may find the table dropped, and another under its name.
+            TableOperations now = tables.load(storedName);
+            if (now != null && now.current().properties().containsKey(DROPPED)) {
+                tables.drop(storedName);
+            }
             removal.run();
             return;
         }
