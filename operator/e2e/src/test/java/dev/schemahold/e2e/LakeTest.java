@@ -78,6 +78,7 @@ class LakeTest extends InCluster {
         assertThat(here.awaitReady("pipeline/shop", "PathNotAllowed")).contains("a runner has no volume");
         here.kubectl("delete", "pipeline/shop", "--timeout=60s");
         assertThat(shop.slots()).isEmpty();
+        assertThat(installation.log()).doesNotContain("\"loggerName\":\"org.apache");
     }
 
     @Test

@@ -18,6 +18,6 @@ enum Role {
     Failure missingFrom(String type) {
         return new Failure(
                 Reason.INVALID_CONNECTION,
-                "a " + type + " Connection cannot " + duty + ". Refer to a Connection of another type there");
+                "a Connection of type " + type + " cannot " + duty + ". Refer to one of another type there");
     }
 }

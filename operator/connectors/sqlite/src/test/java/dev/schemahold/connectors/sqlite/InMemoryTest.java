@@ -34,8 +34,8 @@ class InMemoryTest extends SqliteContract {
     void itSaysThatItIsNeitherASourceNorADestination() {
         assertThatThrownBy(client::source)
                 .isInstanceOf(Failure.class)
-                .hasMessageStartingWith("a sqlite Connection cannot be a source. Refer to");
-        assertThatThrownBy(client::sink).hasMessageContaining("a sqlite Connection cannot be a destination");
+                .hasMessageStartingWith("a Connection of type sqlite cannot be a source. Refer to");
+        assertThatThrownBy(client::sink).hasMessageContaining("a Connection of type sqlite cannot be a destination");
         assertThatThrownBy(new SqliteConnector()::dialect).hasMessageContaining("cannot be a destination");
     }
 }
