@@ -29,7 +29,7 @@ class ChartTest {
             "watchNamespaces={" + here.name() + "}",
             "admissionPolicy.enabled=true",
             "volumes[0].name=lake,volumes[0].emptyDir.sizeLimit=1Gi,volumeMounts[0].name=lake,volumeMounts[0].mountPath=/lake,fsGroup=65532",
-            "strategy.type=Recreate,serviceAccount.annotations.role=loader");
+            "strategy.rollingUpdate.maxSurge=0,strategy.rollingUpdate.maxUnavailable=1,serviceAccount.annotations.role=loader");
     private final Shop shop = new Shop();
 
     @BeforeAll
@@ -55,6 +55,15 @@ class ChartTest {
                 .containsExactly("/tmp", "/lake");
         assertThat(installation.pod().at("/spec/securityContext/fsGroup").asInt())
                 .isEqualTo(65532);
+        assertThat(cluster.kubectl(
+                                "get",
+                                "deployment",
+                                Installation.NAME,
+                                "-n",
+                                Installation.NAME,
+                                "-o=jsonpath={.spec.strategy.rollingUpdate.maxSurge}")
+                        .stdout())
+                .isEqualTo("0");
         assertThat(cluster.kubectl(
                                 "get",
                                 "serviceaccount",
