@@ -19,7 +19,7 @@ final class Lake {
     private static final long ROWS = 2_000_000;
     private static final int SMALL_ROWS = 1000;
     private static final int SMALL_BATCHES = 24;
-    private static final Programs DUCKDB = Programs.of("duckdb", "duckdb-cli=1.5.3");
+    private static final Programs DUCKDB = Programs.of("duckdb", "duckdb-cli=1.5.1");
 
     private final Lab lab;
     private final Workload workload;
