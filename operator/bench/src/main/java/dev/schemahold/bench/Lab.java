@@ -15,13 +15,14 @@ import java.util.function.Consumer;
 final class Lab implements AutoCloseable {
     final Figures figures;
     final Scratch scratch = Scratch.create("bench");
-    final Path cache = scratch.directory().resolve("cache");
+    
     private final Deque<Runnable> made = new ArrayDeque<>();
     private final PostgresServer source = PostgresServer.start(
             PostgresServer.NEWEST, Map.of("fsync", "on", "max_replication_slots", "250", "max_wal_senders", "250"));
     private final PostgresServer destination =
             PostgresServer.start(PostgresServer.NEWEST, Map.of("fsync", "on", "wal_level", "replica"));
     private int files;
+    private String cache = "cache";
 
     Lab(Figures figures) {
         this.figures = figures;
@@ -41,7 +42,18 @@ final class Lab implements AutoCloseable {
         return thing;
     }
 
-    String file(String text) {
+        /** Where commands save their classes. */
+    Path cache() {
+        return scratch.directory().resolve(cache);
+    }
+
+    /** For the rest of the run, commands start as they do for someone who has only ever run this kind of Pipeline. */
+    void useCache(String kind) {
+        String usual = cache;
+        cache = keep(usual + "-" + kind, own -> cache = usual);
+    }
+
+String file(String text) {
         return scratch.write("file-" + ++files, text).toString();
     }
 

@@ -28,17 +28,22 @@ final class Lake {
     private final IcebergEnd lake;
     private final String manifests;
 
-    private Lake(Lab lab, int scale) {
+        private Lake(Lab lab, long rows, String size) {
         this.lab = lab;
-        workload = new Workload(ROWS * scale);
-        size = scale == 1 ? "" : ", " + scale + " times the rows";
+                this.size = size;
+        workload = new Workload(rows);
         source = lab.source();
         lake = lab.keep(IcebergEnd.local(), IcebergEnd::close);
         manifests = PipelineFiles.lake(lab, source.url(), lake.endpoint());
     }
 
     static void run(Lab lab, int scale) {
-        Lake run = new Lake(lab, scale);
+                lab.useCache("iceberg");
+        Lake first = new Lake(lab, 200, "");
+        first.workload.play("orders.sql", first.source);
+        Program.sync(lab, first.manifests);
+
+        Lake run = new Lake(lab, ROWS * scale, scale == 1 ? "" : ", " + scale + " times the rows");
         run.load();
         if (scale == 1) {
             run.catchUp();

@@ -19,7 +19,7 @@ final class Program {
                 .withEnvironment(
                         "KUBECONFIG",
                         Path.of("target/no-kubeconfig").toAbsolutePath().toString())
-                .withEnvironment("XDG_CACHE_HOME", lab.cache.toString())
+                .withEnvironment("XDG_CACHE_HOME", lab.cache().toString())
                 .withEnvironment(
                         "XDG_STATE_HOME",
                         lab.scratch.directory().resolve("state").toString())

@@ -9,7 +9,7 @@ package dev.schemahold.engine;
  */
 public record Limits(int roundRows, long commitBytes, long bufferedBytes) {
     /** The spooled changes that make a staged sink's batch, however little of its commit interval has passed. */
-    public static final long STAGED_BATCH_BYTES = 128 << 20;
+    public static final long STAGED_BATCH_BYTES = 256 << 20;
 
     public static final Limits DEFAULT =
             new Limits(500_000, 16 << 20, Runtime.getRuntime().maxMemory() / 8);

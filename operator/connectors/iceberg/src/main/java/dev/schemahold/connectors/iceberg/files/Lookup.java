@@ -39,14 +39,14 @@ public final class Lookup {
     private static final int MOST_LISTED = 100;
 
     private final List<Types.NestedField> columns;
-    private final Set<Tuple> wanted;
+        private final Set<Object> wanted;
     private final List<Sorted> sorted = new ArrayList<>();
 
-    /** Takes a row that has the values, in the columns that were asked for, with those values and its position. */
+    /** Takes a row that has the values, in the columns that were asked for, with their {@link #id} and its position. */
     @FunctionalInterface
     public interface Match {
         /** Says whether to go on. */
-        boolean found(Tuple values, StructLike row, long position);
+        boolean found(Object id, StructLike row, long position);
     }
 
     private record Sorted(Types.NestedField column, Comparator<Object> order, List<Object> values) {
@@ -65,28 +65,35 @@ public final class Lookup {
         }
 
         private int index(Object value, int past) {
-            int index = Collections.binarySearch(values, value, order);
-            return index < 0 ? -index - 1 : index + past;
+                        // Values may repeat, so none counts as equal: the search ends before them all, or past them all.
+            return -Collections.binarySearch(values, value, (one, sought) -> order.compare(one, sought) < past ? -1 : 1) - 1;
         }
     }
 
-    public Lookup(List<Types.NestedField> columns, Set<Tuple> wanted) {
+        /** Stands for a row's first cells. One value stands for itself, as millions of these are kept and compared. */
+    public static Object id(StructLike row, int cells) {
+        Object only = cells == 1 ? row.get(0, Object.class) : null;
+        return only == null ? Tuple.of(row, cells) : only;
+    }
+
+    private static @Nullable Object cell(Object id, int position) {
+        return id instanceof Tuple values ? values.get(position) : id;
+    }
+
+    /** Takes the {@link #id} of each row to find. */
+    public Lookup(List<Types.NestedField> columns, Set<Object> wanted) {
         this.columns = columns;
         this.wanted = wanted;
         for (int i = 0; i < columns.size() && sorted.size() < MOST_COLUMNS; i++) {
             int position = i;
             Types.NestedField column = columns.get(i);
             if (ORDERED.contains(column.type().typeId())
-                    && wanted.stream().allMatch(values -> values.get(position) != null)) {
+                    && wanted.stream().allMatch(id -> cell(id, position) != null)) {
                 Comparator<Object> order = Comparators.forType(column.type().asPrimitiveType());
                 sorted.add(new Sorted(
                         column,
                         order,
-                        wanted.stream()
-                                .<Object>map(values -> requireNonNull(values.get(position)))
-                                .sorted(order)
-                                .distinct()
-                                .toList()));
+                        wanted.stream().<Object>map(id -> requireNonNull(cell(id, position))).sorted(order).toList()));
             }
         }
     }
@@ -109,9 +116,9 @@ public final class Lookup {
                                     Expressions.lessThanOrEqual(name, possible.get(possible.size() - 1))));
         }
         if (!wanted.isEmpty()) {
-            file.read(Stream.concat(columns.stream(), others.stream()).toList(), filter, (row, position) -> {
-                Tuple values = Tuple.of(row, columns.size());
-                return !wanted.contains(values) || match.found(values, row, position);
+                        file.read(Stream.concat(columns.stream(), others.stream()).toList(), filter, (row, position) -> {
+                Object id = id(row, columns.size());
+                return !wanted.contains(id) || match.found(id, row, position);
             });
         }
     }

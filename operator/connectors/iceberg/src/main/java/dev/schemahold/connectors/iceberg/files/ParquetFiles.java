@@ -53,7 +53,7 @@ final class ParquetFiles {
                         Integer.toString(Math.max(
                                 1 << 10, rowGroupBytes / 8 / schema.columns().size())))
                 .set(TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT, "1")
-                .set(TableProperties.PARQUET_ROW_GROUP_CHECK_MAX_RECORD_COUNT, "16")
+                .set(TableProperties.PARQUET_ROW_GROUP_CHECK_MAX_RECORD_COUNT, "32")
                 .createWriterFunc(InternalWriter::createWriter)
                 .overwrite();
     }

@@ -153,9 +153,13 @@ public final class RowWriter implements AutoCloseable {
         finished.add(file.writer.toDataFile());
     }
 
+        void endFiles() {
+        List.copyOf(open.values()).forEach(this::finish);
+    }
+
     /** Gives all the files. */
     List<DataFile> finish() {
-        List.copyOf(open.values()).forEach(this::finish);
+        endFiles();
         for (Spill spill : spills.values()) {
             try (spill;
                     RowWriter next = new RowWriter(draft, schema, depth + 1)) {

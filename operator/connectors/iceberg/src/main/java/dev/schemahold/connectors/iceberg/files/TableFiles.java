@@ -58,7 +58,12 @@ public final class TableFiles implements AutoCloseable {
         background.run(() -> rows.forEach(open::write));
     }
 
-    private RowWriter writer() {
+        /** Has later rows go to another file than those so far. */
+    public void endFile() {
+        background.run(writer()::endFiles);
+    }
+
+private RowWriter writer() {
         if (writer == null) {
             writer = new RowWriter(draft, draft.schema());
         }

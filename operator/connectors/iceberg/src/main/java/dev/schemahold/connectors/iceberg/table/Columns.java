@@ -1,5 +1,7 @@
 package dev.schemahold.connectors.iceberg.table;
 
+import dev.schemahold.connectors.iceberg.files.Lookup;
+
 import dev.schemahold.connectors.iceberg.files.Tuple;
 import dev.schemahold.connectors.iceberg.type.Cells;
 import dev.schemahold.connectors.iceberg.type.IcebergTypes;
@@ -102,7 +104,12 @@ final class Columns {
         return new Tuple(values);
     }
 
-    Tuple values(Row row) {
+        /** What a {@link Lookup} knows a row by that begins with these columns. */
+    Object id(Row row) {
+        return Lookup.id(values(row), size());
+    }
+
+Tuple values(Row row) {
         return values(row, 0, size());
     }
 

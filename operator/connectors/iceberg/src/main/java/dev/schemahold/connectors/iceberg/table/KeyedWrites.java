@@ -29,13 +29,15 @@ final class KeyedWrites {
     private static final long MOST_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 4, 256 << 20);
     private static final long FEW_BYTES = 2 << 20;
 
-    /** About what a write takes in memory besides its cells. */
-    private static final int WRITE_BYTES = 200;
+        private static final int MANY_WRITES = 50_000;
+
+/** About what a write takes in memory besides its cells. */
+    private static final int WRITE_BYTES = 170;
 
     private final Draft draft;
     private final TableFiles files;
     private final Columns key;
-    private final Map<Tuple, Write> writes = new LinkedHashMap<>();
+    private final Map<Object, Write> writes = new LinkedHashMap<>();
     private final NewRows newRows;
     private long bytes;
 
@@ -111,7 +113,7 @@ final class KeyedWrites {
     }
 
     private Write writeOf(Row row) {
-        return writes.computeIfAbsent(key.values(row), absent -> new Write());
+        return writes.computeIfAbsent(key.id(row), absent -> new Write());
     }
 
     /** Rows that lie in one array keep all of it alive. */
@@ -133,6 +135,11 @@ final class KeyedWrites {
         }
         Lookup lookup = new Lookup(key.fields(), writes.keySet());
         files.live().forEach(file -> apply(lookup, file));
+        if (writes.size() > MANY_WRITES) {
+            // New keys often follow the old ones. In a file of their own, they leave both with bounds that later writes can skip.
+            newRows.flush();
+            files.endFile();
+        }
         for (Write write : writes.values()) {
             if (write.inserts && (write.deletes || !write.found)) {
                 add(requireNonNull(write.cells));
@@ -167,8 +174,7 @@ final class KeyedWrites {
                 found.values().stream().allMatch(cells -> cells.columns().size() == width);
         if (!found.isEmpty() && !(whole && areMostlyChanges())) {
             Function<StructLike, Tuple> toWhole = key.whole(draft.schema());
-            Set<Tuple> ids = found.values().stream()
-                    .map(cells -> key.values(cells.row()))
+            Set<Object> ids = found.values().stream().map(cells -> key.id(cells.row()))
                     .collect(toSet());
             new Lookup(key.fields(), ids).find(file, key.others(draft.schema().columns()), (id, row, position) -> {
                 Tuple old = toWhole.apply(row);

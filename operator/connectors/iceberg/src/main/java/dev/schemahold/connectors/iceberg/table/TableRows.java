@@ -163,9 +163,9 @@ public final class TableRows implements AutoCloseable {
     /** Deletes one row for each of these that begins with its values. It gives each with the index of its own, and all those indexes. */
     private BitSet take(
             Columns columns, List<Row> rows, List<Types.NestedField> others, ObjLongConsumer<StructLike> action) {
-        Map<Tuple, Deque<Integer>> wanted = new HashMap<>();
+        Map<Object, Deque<Integer>> wanted = new HashMap<>();
         for (int i = 0; i < rows.size(); i++) {
-            wanted.computeIfAbsent(columns.values(rows.get(i)), absent -> new ArrayDeque<>(1))
+            wanted.computeIfAbsent(columns.id(rows.get(i)), absent -> new ArrayDeque<>(1))
                     .add(i);
         }
         BitSet taken = new BitSet();
@@ -215,7 +215,7 @@ public final class TableRows implements AutoCloseable {
         Function<StructLike, Row> text = columns.text(
                 Stream.concat(match.fields().stream(), others.stream()).toList());
         Lookup lookup = new Lookup(
-                match.fields(), query.values().stream().map(match::values).collect(toSet()));
+                match.fields(), query.values().stream().map(match::id).collect(toSet()));
         for (LiveFile file : live()) {
             lookup.find(file, others, (values, row, position) -> rows.size() < most && rows.add(text.apply(row)));
         }
