@@ -1,5 +1,7 @@
 package dev.schemahold.spi.value;
 
+import dev.schemahold.core.row.Row;
+
 import java.time.LocalDate;
 import java.util.Objects;
 
@@ -9,40 +11,52 @@ public final class Epoch {
 
     private Epoch() {}
 
-    public static int days(String text) {
-        if (text.endsWith("infinity")) {
-            return text.startsWith("-") ? -Integer.MAX_VALUE : Integer.MAX_VALUE;
+        public static int days(Row row, int cell) {
+        byte[] text = row.data();
+        int from = row.offset(cell);
+        byte last = text[from + row.length(cell) - 1];
+        if (last == 'y') {
+            return text[from] == '-' ? -Integer.MAX_VALUE : Integer.MAX_VALUE;
         }
-        int dash = text.indexOf('-');
-        int year = number(text, 0, dash);
-        return Math.toIntExact(LocalDate.of(
-                        text.endsWith(" BC") ? 1 - year : year, number(text, dash + 1, 2), number(text, dash + 4, 2))
-                .toEpochDay());
+        int dash = dash(text, from);
+        int year = number(text, from, dash - from);
+        return Math.toIntExact(LocalDate.of(last == 'C' ? 1 - year : year, number(text, dash + 1, 2), number(text, dash + 4, 2)).toEpochDay());
     }
 
     /** A timestamp that has a zone is in UTC. */
-    public static long micros(String text) {
-        if (text.endsWith("infinity")) {
-            return text.startsWith("-") ? -Long.MAX_VALUE : Long.MAX_VALUE;
+    public static long micros(Row row, int cell) {
+        byte[] text = row.data();
+        int from = row.offset(cell);
+        int end = from + row.length(cell);
+        if (text[end - 1] == 'y') {
+            return text[from] == '-' ? -Long.MAX_VALUE : Long.MAX_VALUE;
         }
-        int clock = text.indexOf(' ') + 1;
-        long micros = 1_000_000L
-                * (number(text, clock, 2) * 3600L + number(text, clock + 3, 2) * 60L + number(text, clock + 6, 2));
-        if (text.startsWith(".", clock + 8)) {
+        int clock = dash(text, from) + "-MM-DD ".length();
+        Objects.checkFromIndexSize(clock, "HH:MM:SS".length(), end);
+        long micros = 1_000_000L * (number(text, clock, 2) * 3600L + number(text, clock + 3, 2) * 60L + number(text, clock + 6, 2));
+        if (clock + 8 < end && text[clock + 8] == '.') {
             long unit = 100_000;
-            for (int at = clock + 9; at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9'; at++) {
-                micros += unit * (text.charAt(at) - '0');
+            for (int at = clock + 9; at < end && text[at] >= '0' && text[at] <= '9'; at++) {
+                micros += unit * (text[at] - '0');
                 unit /= 10;
             }
         }
-        return Math.addExact(Math.multiplyExact(MICROS_PER_DAY, (long) days(text)), micros);
+        return Math.addExact(Math.multiplyExact(MICROS_PER_DAY, (long) days(row, cell)), micros);
     }
 
-    private static int number(String text, int from, int digits) {
+    /** Where the year ends, which has four digits or more. */
+    private static int dash(byte[] text, int from) {
+        int dash = from + 4;
+        while (text[dash] != '-') {
+            dash++;
+        }
+        return dash;
+    }
+
+    private static int number(byte[] text, int from, int digits) {
         int number = 0;
         for (int at = from; at < from + digits; at++) {
-            int digit = text.charAt(at) - '0';
-            number = 10 * number + Objects.checkIndex(digit, 10);
+            number = 10 * number + Objects.checkIndex(text[at] - '0', 10);
         }
         return number;
     }

@@ -73,7 +73,7 @@ class RandomWritesTest {
         for (int round = 0; round < 16; round++) {
             Map<String, List<String>> before = new TreeMap<>(rows);
             try (SinkTransaction tx = begin()) {
-                IntStream.range(0, 1 + random.nextInt(6)).forEach(step -> write(tx));
+                IntStream.range(0, 1 + random.nextInt(6)).forEach(step -> write(tx, 9));
                 if (random.nextInt(6) == 0) {
                     assertThat(read(tx)).containsExactlyInAnyOrderElementsOf(rows.values());
                     rows = before;
@@ -87,7 +87,41 @@ class RandomWritesTest {
         }
     }
 
+        @Test
+    void aLongRunOfChangesEndsAsIfEachHadBeenMadeInTurn() {
+        random = new Random(1);
+        create(List.of("id"), new TableFormat(2, TableFormat.WriteMode.MERGE_ON_READ, List.of()));
+        for (String value : List.of("first", "second")) {
+            try (SinkTransaction tx = begin()) {
+                for (int from = 0; from < 30_000; from += 5000) {
+                    List<List<String>> some = IntStream.range(30_000 - from - 5000, 30_000 - from).mapToObj(id -> Arrays.asList("" + id, value, null)).toList();
+                    tx.merge(WHOLE, some.stream().map(Row::of).toList());
+                    some.forEach(row -> rows.put(row.get(0), row));
+                    IntStream.range(0, 3).forEach(step -> write(tx, 6));
+                }
+                tx.commit();
+            }
+            try (SinkTransaction tx = begin()) {
+                List<List<String>> found = read(tx);
+                assertThat(found).hasSameSizeAs(rows.values());
+                assertThat(found.stream().filter(row -> !row.equals(rows.get(row.get(0))))).isEmpty();
+            }
+        }
+    }
+
     @Test
+    void aLongRunOfRowsThatAreThereAlreadyWritesNothing() {
+        create(List.of("id"), new TableFormat(2, TableFormat.WriteMode.MERGE_ON_READ, List.of()));
+        for (boolean changes : List.of(true, false)) {
+            try (SinkTransaction tx = begin()) {
+                IntStream.range(0, 5).forEach(page -> tx.merge(WHOLE, IntStream.range(0, 5000).mapToObj(id -> Row.of(page + "" + (10_000 + id), "a", "1.5")).toList()));
+                assertThat(tx.hasChanges()).isEqualTo(changes);
+                tx.commit();
+            }
+        }
+    }
+
+@Test
     void rowsOfManyPartitionsInNoOrderMakeOneFileEach() throws IOException {
         create(List.of("id"), new TableFormat(2, TableFormat.WriteMode.MERGE_ON_READ, List.of(Partition.parse("a"))));
         try (SinkTransaction tx = begin()) {
@@ -128,7 +162,8 @@ class RandomWritesTest {
         }
     }
 
-    private void write(SinkTransaction tx) {
+        /** One of the first so many kinds. Those from the seventh on have the earlier writes carried out. */
+    private void write(SinkTransaction tx, int kinds) {
         List<List<String>> some = random.ints(1 + random.nextInt(20), 0, 40)
                 .distinct()
                 .mapToObj(id -> Arrays.asList(
@@ -142,7 +177,7 @@ class RandomWritesTest {
                 new Target(NAME, IntStream.of(cells).mapToObj(COLUMNS::get).toList(), 1);
         List<Row> given = some.stream().map(row -> Row.of(row).select(cells)).toList();
         List<Row> keys = some.stream().map(row -> Row.of(row.get(0))).toList();
-        switch (random.nextInt(9)) {
+        switch (random.nextInt(kinds)) {
             case 0, 1, 2 -> {
                 tx.merge(target, given);
                 some.forEach(row -> rows.put(

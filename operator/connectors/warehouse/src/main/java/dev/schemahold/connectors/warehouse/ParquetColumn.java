@@ -61,13 +61,9 @@ record ParquetColumn(Types.PrimitiveBuilder<PrimitiveType> type, Encoder encoder
                 case DATE ->
                     new ParquetColumn(
                             Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.dateType()),
-                            (out, row, cell) -> out.write(Epoch.days(row.required(cell)), 0, 1));
+                            (out, row, cell) -> out.write(Epoch.days(row, cell), 0, 1));
                 case TIMESTAMP, INSTANT ->
-                    longs(
-                            LogicalTypeAnnotation.timestampType(
-                                    moment.form() == Values.Temporal.Form.INSTANT,
-                                    LogicalTypeAnnotation.TimeUnit.MICROS),
-                            Epoch::micros);
+                    new ParquetColumn(Types.optional(PrimitiveTypeName.INT64).as(LogicalTypeAnnotation.timestampType(moment.form() == Values.Temporal.Form.INSTANT, LogicalTypeAnnotation.TimeUnit.MICROS)), (out, row, cell) -> out.write(Epoch.micros(row, cell), 0, 1));
                 case TIME, TIME_WITH_ZONE -> text();
             };
         }

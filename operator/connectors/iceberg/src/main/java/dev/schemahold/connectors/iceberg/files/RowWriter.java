@@ -153,13 +153,9 @@ public final class RowWriter implements AutoCloseable {
         finished.add(file.writer.toDataFile());
     }
 
-        void endFiles() {
-        List.copyOf(open.values()).forEach(this::finish);
-    }
-
-    /** Gives all the files. */
+            /** Gives all the files. */
     List<DataFile> finish() {
-        endFiles();
+        List.copyOf(open.values()).forEach(this::finish);
         for (Spill spill : spills.values()) {
             try (spill;
                     RowWriter next = new RowWriter(draft, schema, depth + 1)) {

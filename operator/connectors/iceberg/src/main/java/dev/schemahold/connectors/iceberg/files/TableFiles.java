@@ -1,5 +1,7 @@
 package dev.schemahold.connectors.iceberg.files;
 
+import java.util.function.Consumer;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -52,16 +54,13 @@ public final class TableFiles implements AutoCloseable {
         writer().write(row);
     }
 
-    /** Encodes and compresses them on another thread, so that the caller can read the next ones. A later call fails if that does. */
-    public void addAll(List<Tuple> rows) {
+        /** Has rows given and written on another thread, so that the caller can read the next ones. A later call fails if that does. */
+    public void addAll(Consumer<Consumer<StructLike>> rows) {
         RowWriter open = writer();
-        background.run(() -> rows.forEach(open::write));
+        background.run(() -> rows.accept(open::write));
     }
 
-        /** Has later rows go to another file than those so far. */
-    public void endFile() {
-        background.run(writer()::endFiles);
-    }
+        
 
 private RowWriter writer() {
         if (writer == null) {

@@ -1,5 +1,8 @@
 package dev.schemahold.connectors.iceberg.table;
 
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
 import dev.schemahold.connectors.iceberg.files.Lookup;
 
 import dev.schemahold.connectors.iceberg.files.Tuple;
@@ -90,9 +93,12 @@ final class Columns {
         return positions.length;
     }
 
+        boolean isSame(Columns others) {
+        return Arrays.equals(positions, others.positions);
+    }
+
     boolean covers(Columns others) {
-        return Arrays.equals(positions, others.positions)
-                || (size() > others.size() && fields.containsAll(others.fields));
+        return isSame(others) || (size() > others.size() && fields.containsAll(others.fields));
     }
 
     /** So many values, from a row's cells from one on. */
@@ -109,6 +115,11 @@ final class Columns {
         return Lookup.id(values(row), size());
     }
 
+    /** About what the values of these columns take in memory, of a row that begins with them. */
+    long weight(Row row) {
+        return IntStream.range(0, size()).mapToLong(cell -> 56L + row.length(cell)).sum();
+    }
+
 Tuple values(Row row) {
         return values(row, 0, size());
     }
@@ -122,21 +133,34 @@ Tuple values(Row row) {
         return row;
     }
 
-    /** The same from text. With {@code asBytes} a string stays UTF-8, which is quicker to write and equals no value that was read. */
-    Tuple over(Tuple whole, Row text, boolean asBytes) {
-        Tuple row = whole.copy();
-        for (int i = 0; i < positions.length; i++) {
-            if (text.isNull(i)) {
-                row.set(positions[i], null);
-            } else if (asBytes && types[i].typeId() == Type.TypeID.STRING) {
-                row.set(
-                        positions[i],
-                        new Utf8(Arrays.copyOfRange(text.data(), text.offset(i), text.offset(i) + text.length(i))));
-            } else {
-                row.set(positions[i], Cells.parse(types[i], text, i));
+        /** The same from text. */
+    Tuple over(Tuple whole, Row text) {
+        return over(whole, values(text));
+    }
+
+    /**
+     * Gives each text as a row of the table, in one object that it fills again for the next.
+     *
+     * @param asBytes whether a string may stay UTF-8, which is quicker to write and equals no value that was read
+     */
+    void forEach(List<Row> texts, Tuple defaults, boolean asBytes, Consumer<StructLike> action) {
+        Tuple row = defaults.copy();
+        @Nullable Utf8[] strings = new Utf8[types.length];
+        Arrays.setAll(strings, i -> asBytes && types[i].typeId() == Type.TypeID.STRING ? new Utf8() : null);
+        for (Row text : texts) {
+            for (int i = 0; i < positions.length; i++) {
+                Utf8 string = strings[i];
+                if (text.isNull(i)) {
+                    row.set(positions[i], null);
+                } else if (string == null) {
+                    row.set(positions[i], Cells.parse(types[i], text, i));
+                } else {
+                    System.arraycopy(text.data(), text.offset(i), string.setByteLength(text.length(i)).getBytes(), 0, text.length(i));
+                    row.set(positions[i], string);
+                }
             }
+            action.accept(row);
         }
-        return row;
     }
 
     /** The text of these columns, of a row that was read with those others. */

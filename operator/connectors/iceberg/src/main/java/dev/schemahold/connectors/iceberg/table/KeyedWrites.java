@@ -1,5 +1,9 @@
 package dev.schemahold.connectors.iceberg.table;
 
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.util.HashSet;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -20,7 +24,10 @@ import java.util.function.Function;
 import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers writes by key, since finding their rows takes a pass over the key column however few they are. */
+/**
+ * Gathers writes by key, since finding their rows takes a pass over the key column however few they are. Once a sample has shown that a
+ * long run of them are real changes, whole rows are written at once and only their keys are kept.
+ */
 final class KeyedWrites {
 
     /** What all transactions together have gathered. */
@@ -29,10 +36,12 @@ final class KeyedWrites {
     private static final long MOST_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 4, 256 << 20);
     private static final long FEW_BYTES = 2 << 20;
 
-        private static final int MANY_WRITES = 50_000;
+            private static final int SAMPLE = 10_000;
 
 /** About what a write takes in memory besides its cells. */
     private static final int WRITE_BYTES = 170;
+
+    private static final int KEY_BYTES = 40;
 
     private final Draft draft;
     private final TableFiles files;
@@ -40,6 +49,13 @@ final class KeyedWrites {
     private final Map<Object, Write> writes = new LinkedHashMap<>();
     private final NewRows newRows;
     private long bytes;
+    private boolean sampled;
+
+    /** The files from before rows were written at once; null unless they are. */
+    private @Nullable List<LiveFile> earlier;
+
+    /** The keys whose rows in those files go. What is in {@link #writes} comes after that. */
+    private final Set<Object> replaced = new HashSet<>();
 
     /** How many of the rows that were compared with their writes turned out to differ, and how many did not. */
     private long differing;
@@ -49,8 +65,8 @@ final class KeyedWrites {
     /** Some cells of a row, laid over those that were written before. */
     private record Patch(Columns columns, Row row, @Nullable Patch under) {
 
-        Tuple over(Tuple old, boolean asBytes) {
-            return columns.over(under == null ? old : under.over(old, asBytes), row, asBytes);
+                Tuple over(Tuple old) {
+            return columns.over(under == null ? old : under.over(old), row);
         }
 
         /** The same without those that these columns will hide. */
@@ -86,7 +102,9 @@ final class KeyedWrites {
     }
 
     /** Takes rows that begin with the key. */
-    void put(Columns columns, List<Row> rows, boolean inserts) {
+        void put(Columns columns, List<Row> all, boolean inserts) {
+        boolean whole = inserts && columns.size() == draft.schema().columns().size();
+        List<Row> rows = whole ? replace(all, row -> newRows.add(columns, row)) : all;
         for (Row row : rows) {
             Write write = writeOf(row);
             if (inserts && !write.inserts && write.cells != null && write.cells.beneath(columns) != null) {
@@ -102,7 +120,8 @@ final class KeyedWrites {
         count(rows);
     }
 
-    void delete(List<Row> keys) {
+        void delete(List<Row> all) {
+        List<Row> keys = replace(all, row -> {});
         for (Row row : keys) {
             Write write = writeOf(row);
             write.deletes = true;
@@ -112,7 +131,28 @@ final class KeyedWrites {
         count(keys);
     }
 
-    private Write writeOf(Row row) {
+        /** Where rows are written at once, does so for those whose keys have not come before. It gives the others. */
+    private List<Row> replace(List<Row> rows, Consumer<Row> write) {
+        if (earlier == null) {
+            return rows;
+        }
+        List<Row> others = new ArrayList<>();
+        long weight = 0;
+        for (Row row : rows) {
+            Object id = key.id(row);
+            if (!writes.containsKey(id) && replaced.add(id)) {
+                write.accept(row);
+                weight += KEY_BYTES + (id instanceof Number ? 16 : key.weight(row));
+            } else {
+                others.add(row);
+            }
+        }
+        bytes += weight;
+        GATHERED.addAndGet(weight);
+        return others;
+    }
+
+private Write writeOf(Row row) {
         return writes.computeIfAbsent(key.id(row), absent -> new Write());
     }
 
@@ -124,22 +164,36 @@ final class KeyedWrites {
             weight += WRITE_BYTES + 8L * row.size() + (arrays.add(row.data()) ? row.data().length : 0);
         }
         bytes += weight;
-        if (GATHERED.addAndGet(weight) > MOST_BYTES && bytes > FEW_BYTES) {
+                if (GATHERED.addAndGet(weight) > MOST_BYTES && bytes > FEW_BYTES) {
+            // A reload may be past the rows that differ by now.
+            sampled = earlier == null;
             flush();
+        } else if (!sampled && writes.size() >= SAMPLE) {
+            sampled = true;
+            flush();
+            earlier = equal == 0 || differing > 8 * equal ? files.live() : null;
         }
     }
 
     void flush() {
+        if (earlier != null) {
+            newRows.flush();
+            Lookup old = new Lookup(key.fields(), replaced);
+            earlier.forEach(file -> old.find(file, List.of(), (id, row, position) -> {
+                file.delete(position);
+                return true;
+            }));
+            earlier = null;
+        }
+        differing = 0;
+        equal = 0;
         if (writes.isEmpty()) {
+            discard();
             return;
         }
         Lookup lookup = new Lookup(key.fields(), writes.keySet());
         files.live().forEach(file -> apply(lookup, file));
-        if (writes.size() > MANY_WRITES) {
-            // New keys often follow the old ones. In a file of their own, they leave both with bounds that later writes can skip.
-            newRows.flush();
-            files.endFile();
-        }
+        
         for (Write write : writes.values()) {
             if (write.inserts && (write.deletes || !write.found)) {
                 add(requireNonNull(write.cells));
@@ -151,10 +205,9 @@ final class KeyedWrites {
 
     void discard() {
         writes.clear();
+        replaced.clear();
         GATHERED.addAndGet(-bytes);
-        bytes = 0;
-        differing = 0;
-        equal = 0;
+                bytes = 0;
     }
 
     private void apply(Lookup lookup, LiveFile file) {
@@ -178,7 +231,7 @@ final class KeyedWrites {
                     .collect(toSet());
             new Lookup(key.fields(), ids).find(file, key.others(draft.schema().columns()), (id, row, position) -> {
                 Tuple old = toWhole.apply(row);
-                Tuple next = requireNonNull(found.remove(position)).over(old, false);
+                Tuple next = requireNonNull(found.remove(position)).over(old);
                 if (next.equals(old)) {
                     equal++;
                 } else {
@@ -204,7 +257,7 @@ final class KeyedWrites {
         if (cells.under() == null) {
             newRows.add(cells.columns(), cells.row());
         } else {
-            files.add(cells.over(Columns.defaults(draft.current()), false));
+            files.add(cells.over(Columns.defaults(draft.current())));
         }
     }
 }

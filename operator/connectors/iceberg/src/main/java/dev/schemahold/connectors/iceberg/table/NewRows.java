@@ -1,5 +1,8 @@
 package dev.schemahold.connectors.iceberg.table;
 
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import dev.schemahold.connectors.iceberg.files.Draft;
 import dev.schemahold.connectors.iceberg.files.TableFiles;
 import dev.schemahold.connectors.iceberg.files.Tuple;
@@ -18,7 +21,8 @@ final class NewRows {
     /** A partition's value is compared with others, so it must be a String. */
     private final boolean asBytes;
 
-    private List<Tuple> batch = new ArrayList<>();
+        private @Nullable Columns columns;
+    private List<Row> batch = new ArrayList<>();
     private long bytes;
 
     NewRows(Draft draft, TableFiles files) {
@@ -27,8 +31,12 @@ final class NewRows {
         asBytes = draft.current().spec().isUnpartitioned();
     }
 
-    void add(Columns columns, Row row) {
-        batch.add(columns.over(defaults, row, asBytes));
+        void add(Columns of, Row row) {
+        if (columns != null && !of.isSame(columns)) {
+            flush();
+        }
+        columns = of;
+        batch.add(row);
         for (int cell = 0; cell < row.size(); cell++) {
             bytes += 24L + row.length(cell);
         }
@@ -39,7 +47,9 @@ final class NewRows {
 
     void flush() {
         if (!batch.isEmpty()) {
-            files.addAll(batch);
+                        Columns of = requireNonNull(columns);
+            List<Row> rows = batch;
+            files.addAll(writer -> of.forEach(rows, defaults, asBytes, writer));
             batch = new ArrayList<>();
             bytes = 0;
         }

@@ -40,7 +40,13 @@ public final class Cells {
         if (id == Type.TypeID.BOOLEAN) {
             return row.data()[row.offset(cell)] == 't';
         }
-        if (id == Type.TypeID.INTEGER || id == Type.TypeID.LONG || id == Type.TypeID.DECIMAL) {
+                if (id == Type.TypeID.TIMESTAMP) {
+            return Epoch.micros(row, cell);
+        }
+        if (id == Type.TypeID.DATE) {
+            return Epoch.days(row, cell);
+        }
+if (id == Type.TypeID.INTEGER || id == Type.TypeID.LONG || id == Type.TypeID.DECIMAL) {
             int scale = id == Type.TypeID.DECIMAL ? ((Types.DecimalType) type).scale() : 0;
             long digits = digits(row.data(), row.offset(cell), row.length(cell), scale);
             if (digits != NOT_PLAIN) {
@@ -83,9 +89,9 @@ public final class Cells {
             case FLOAT -> Float.valueOf(text);
             case DOUBLE -> Double.valueOf(text);
             case DECIMAL -> new BigDecimal(text).setScale(((Types.DecimalType) type).scale(), RoundingMode.UNNECESSARY);
-            case DATE -> Epoch.days(text);
+            case DATE -> Epoch.days(Row.of(text), 0);
             case TIME -> DateTimeUtil.microsFromTime(LocalTime.parse(text));
-            case TIMESTAMP -> Epoch.micros(text);
+            case TIMESTAMP -> Epoch.micros(Row.of(text), 0);
             case STRING -> text;
             case UUID -> UUID.fromString(text);
             case BINARY, FIXED -> ByteBuffer.wrap(Hex.bytes(text));
