@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 final class Lab implements AutoCloseable {
     final Figures figures;
     final Scratch scratch = Scratch.create("bench");
-    
+
     private final Deque<Runnable> made = new ArrayDeque<>();
     private final PostgresServer source = PostgresServer.start(
             PostgresServer.NEWEST, Map.of("fsync", "on", "max_replication_slots", "250", "max_wal_senders", "250"));
@@ -42,7 +42,7 @@ final class Lab implements AutoCloseable {
         return thing;
     }
 
-        /** Where commands save their classes. */
+    /** Where commands save their classes. */
     Path cache() {
         return scratch.directory().resolve(cache);
     }
@@ -53,7 +53,7 @@ final class Lab implements AutoCloseable {
         cache = keep(usual + "-" + kind, own -> cache = usual);
     }
 
-String file(String text) {
+    String file(String text) {
         return scratch.write("file-" + ++files, text).toString();
     }
 

@@ -28,9 +28,9 @@ final class Lake {
     private final IcebergEnd lake;
     private final String manifests;
 
-        private Lake(Lab lab, long rows, String size) {
+    private Lake(Lab lab, long rows, String size) {
         this.lab = lab;
-                this.size = size;
+        this.size = size;
         workload = new Workload(rows);
         source = lab.source();
         lake = lab.keep(IcebergEnd.local(), IcebergEnd::close);
@@ -38,7 +38,7 @@ final class Lake {
     }
 
     static void run(Lab lab, int scale) {
-                lab.useCache("iceberg");
+        lab.useCache("iceberg");
         Lake first = new Lake(lab, 200, "");
         first.workload.play("orders.sql", first.source);
         Program.sync(lab, first.manifests);

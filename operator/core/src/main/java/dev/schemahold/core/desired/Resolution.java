@@ -153,8 +153,13 @@ final class Resolution {
         return declared == null
                 ? null
                 : declared.stream()
-                        .flatMap(part ->
-                                find(part.column(), "partitionBy").map(column -> part.of(column.name())).stream())
+                        .flatMap(part -> nameHistory
+                                .find(part.column(), source)
+                                .map(column -> part.of(column.name()))
+                                // A pattern's tables need not all have the column.
+                                .or(() -> Optional.of(part)
+                                        .filter(missing -> stream.name().exact() != null))
+                                .stream())
                         .toList();
     }
 

@@ -30,7 +30,9 @@ final class Formats {
         List<Partition> partitions = new ArrayList<>();
         if (declared != null) {
             declared.forEach(part -> placed(builder, part).ifPresent(partitions::add));
-        } else if (had != null) {
+        }
+        // A declaration that cannot be met takes nothing away.
+        if (had != null && (declared == null || partitions.size() < declared.size())) {
             had.partitions().stream().filter(part -> suits(builder, part)).forEach(partitions::add);
         }
         // Their order means nothing, and Iceberg puts one that is made again last.
@@ -58,7 +60,7 @@ final class Formats {
                 .filter(own -> suits(builder, own));
         if (placed.isEmpty()) {
             String why = "it cannot be partitioned by " + part
-                    + ", as that column is not delivered in a type that suits. Change partitionBy";
+                    + ", as it delivers no such column in a type that suits. Change partitionBy";
             if (builder.in.observed() == null && !builder.in.accepted().established()) {
                 throw new Failure(Reason.INVALID_STREAM, why);
             }

@@ -1,7 +1,6 @@
 package dev.schemahold.spi.value;
 
 import dev.schemahold.core.row.Row;
-
 import java.time.LocalDate;
 import java.util.Objects;
 
@@ -11,7 +10,7 @@ public final class Epoch {
 
     private Epoch() {}
 
-        public static int days(Row row, int cell) {
+    public static int days(Row row, int cell) {
         byte[] text = row.data();
         int from = row.offset(cell);
         byte last = text[from + row.length(cell) - 1];
@@ -20,7 +19,9 @@ public final class Epoch {
         }
         int dash = dash(text, from);
         int year = number(text, from, dash - from);
-        return Math.toIntExact(LocalDate.of(last == 'C' ? 1 - year : year, number(text, dash + 1, 2), number(text, dash + 4, 2)).toEpochDay());
+        return Math.toIntExact(
+                LocalDate.of(last == 'C' ? 1 - year : year, number(text, dash + 1, 2), number(text, dash + 4, 2))
+                        .toEpochDay());
     }
 
     /** A timestamp that has a zone is in UTC. */
@@ -33,7 +34,8 @@ public final class Epoch {
         }
         int clock = dash(text, from) + "-MM-DD ".length();
         Objects.checkFromIndexSize(clock, "HH:MM:SS".length(), end);
-        long micros = 1_000_000L * (number(text, clock, 2) * 3600L + number(text, clock + 3, 2) * 60L + number(text, clock + 6, 2));
+        long micros = 1_000_000L
+                * (number(text, clock, 2) * 3600L + number(text, clock + 3, 2) * 60L + number(text, clock + 6, 2));
         if (clock + 8 < end && text[clock + 8] == '.') {
             long unit = 100_000;
             for (int at = clock + 9; at < end && text[at] >= '0' && text[at] <= '9'; at++) {

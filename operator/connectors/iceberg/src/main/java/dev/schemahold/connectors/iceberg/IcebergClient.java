@@ -1,11 +1,10 @@
 package dev.schemahold.connectors.iceberg;
 
-import dev.schemahold.connectors.iceberg.files.WarmUp;
-
 import dev.schemahold.connectors.iceberg.catalog.CatalogUrl;
 import dev.schemahold.connectors.iceberg.catalog.Errors;
 import dev.schemahold.connectors.iceberg.catalog.Tables;
 import dev.schemahold.connectors.iceberg.ddl.IcebergDialect;
+import dev.schemahold.connectors.iceberg.files.WarmUp;
 import dev.schemahold.connectors.iceberg.type.IcebergTypes;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.ObservedTable;
@@ -82,13 +81,13 @@ final class IcebergClient implements DatabaseClient, Sink {
         return found;
     }
 
-        /** There is none to end. But only a flow's new writer calls this, and it is about to need Parquet. */
+    /** There is none to end. But only a flow's new writer calls this, and it is about to need Parquet. */
     @Override
     public void endTransactions(String lease) {
         WarmUp.begin();
     }
 
-/** Iceberg has no locks, and no lease reaches into it. A writer that was replaced is stopped by the table's marker. */
+    /** Iceberg has no locks, and no lease reaches into it. A writer that was replaced is stopped by the table's marker. */
     @Override
     public SinkTransaction begin(@Nullable String lease, Duration lockTimeout) {
         return new IcebergTransaction(tables, errors, sharedLock);

@@ -87,14 +87,16 @@ class RandomWritesTest {
         }
     }
 
-        @Test
+    @Test
     void aLongRunOfChangesEndsAsIfEachHadBeenMadeInTurn() {
         random = new Random(1);
         create(List.of("id"), new TableFormat(2, TableFormat.WriteMode.MERGE_ON_READ, List.of()));
         for (String value : List.of("first", "second")) {
             try (SinkTransaction tx = begin()) {
                 for (int from = 0; from < 30_000; from += 5000) {
-                    List<List<String>> some = IntStream.range(30_000 - from - 5000, 30_000 - from).mapToObj(id -> Arrays.asList("" + id, value, null)).toList();
+                    List<List<String>> some = IntStream.range(30_000 - from - 5000, 30_000 - from)
+                            .mapToObj(id -> Arrays.asList("" + id, value, null))
+                            .toList();
                     tx.merge(WHOLE, some.stream().map(Row::of).toList());
                     some.forEach(row -> rows.put(row.get(0), row));
                     IntStream.range(0, 3).forEach(step -> write(tx, 6));
@@ -104,7 +106,8 @@ class RandomWritesTest {
             try (SinkTransaction tx = begin()) {
                 List<List<String>> found = read(tx);
                 assertThat(found).hasSameSizeAs(rows.values());
-                assertThat(found.stream().filter(row -> !row.equals(rows.get(row.get(0))))).isEmpty();
+                assertThat(found.stream().filter(row -> !row.equals(rows.get(row.get(0)))))
+                        .isEmpty();
             }
         }
     }
@@ -114,14 +117,19 @@ class RandomWritesTest {
         create(List.of("id"), new TableFormat(2, TableFormat.WriteMode.MERGE_ON_READ, List.of()));
         for (boolean changes : List.of(true, false)) {
             try (SinkTransaction tx = begin()) {
-                IntStream.range(0, 5).forEach(page -> tx.merge(WHOLE, IntStream.range(0, 5000).mapToObj(id -> Row.of(page + "" + (10_000 + id), "a", "1.5")).toList()));
+                IntStream.range(0, 5)
+                        .forEach(page -> tx.merge(
+                                WHOLE,
+                                IntStream.range(0, 5000)
+                                        .mapToObj(id -> Row.of(page + "" + (10_000 + id), "a", "1.5"))
+                                        .toList()));
                 assertThat(tx.hasChanges()).isEqualTo(changes);
                 tx.commit();
             }
         }
     }
 
-@Test
+    @Test
     void rowsOfManyPartitionsInNoOrderMakeOneFileEach() throws IOException {
         create(List.of("id"), new TableFormat(2, TableFormat.WriteMode.MERGE_ON_READ, List.of(Partition.parse("a"))));
         try (SinkTransaction tx = begin()) {
@@ -162,7 +170,7 @@ class RandomWritesTest {
         }
     }
 
-        /** One of the first so many kinds. Those from the seventh on have the earlier writes carried out. */
+    /** One of the first so many kinds. Those from the seventh on have the earlier writes carried out. */
     private void write(SinkTransaction tx, int kinds) {
         List<List<String>> some = random.ints(1 + random.nextInt(20), 0, 40)
                 .distinct()

@@ -63,7 +63,12 @@ record ParquetColumn(Types.PrimitiveBuilder<PrimitiveType> type, Encoder encoder
                             Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.dateType()),
                             (out, row, cell) -> out.write(Epoch.days(row, cell), 0, 1));
                 case TIMESTAMP, INSTANT ->
-                    new ParquetColumn(Types.optional(PrimitiveTypeName.INT64).as(LogicalTypeAnnotation.timestampType(moment.form() == Values.Temporal.Form.INSTANT, LogicalTypeAnnotation.TimeUnit.MICROS)), (out, row, cell) -> out.write(Epoch.micros(row, cell), 0, 1));
+                    new ParquetColumn(
+                            Types.optional(PrimitiveTypeName.INT64)
+                                    .as(LogicalTypeAnnotation.timestampType(
+                                            moment.form() == Values.Temporal.Form.INSTANT,
+                                            LogicalTypeAnnotation.TimeUnit.MICROS)),
+                            (out, row, cell) -> out.write(Epoch.micros(row, cell), 0, 1));
                 case TIME, TIME_WITH_ZONE -> text();
             };
         }

@@ -126,7 +126,7 @@ public final class CatalogUrl {
 
     private String withoutName(String url) {
         Matcher given = CATALOG_NAME.matcher(url);
-        if (!given.find()) {
+        if (!given.find() || !url.substring(0, given.start()).contains("?")) {
             return url;
         }
         name = given.group(1);

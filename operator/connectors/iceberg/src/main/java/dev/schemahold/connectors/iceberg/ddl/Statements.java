@@ -2,7 +2,6 @@ package dev.schemahold.connectors.iceberg.ddl;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.schemahold.core.Spelling;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.TableFormat;
@@ -48,7 +47,8 @@ final class Statements {
             return set.columns().isEmpty() ? "DROP IDENTIFIER FIELDS" : "SET IDENTIFIER FIELDS " + names(set.columns());
         } else if (step instanceof Step.SetFormat set) {
             TableFormat format = set.format();
-            return "SET FORMAT VERSION " + format.version() + ", WRITE MODE " + Spelling.lowerCamel(format.writeMode())
+            return "SET FORMAT VERSION " + format.version() + ", WRITE MODE "
+                    + (format.writeMode() == TableFormat.WriteMode.COPY_ON_WRITE ? "copyOnWrite" : "mergeOnRead")
                     + (format.partitions().isEmpty()
                             ? ", UNPARTITIONED"
                             : format.partitions().stream()

@@ -39,7 +39,7 @@ public final class Lookup {
     private static final int MOST_LISTED = 100;
 
     private final List<Types.NestedField> columns;
-        private final Set<Object> wanted;
+    private final Set<Object> wanted;
     private final List<Sorted> sorted = new ArrayList<>();
 
     /** Takes a row that has the values, in the columns that were asked for, with their {@link #id} and its position. */
@@ -65,12 +65,13 @@ public final class Lookup {
         }
 
         private int index(Object value, int past) {
-                        // Values may repeat, so none counts as equal: the search ends before them all, or past them all.
-            return -Collections.binarySearch(values, value, (one, sought) -> order.compare(one, sought) < past ? -1 : 1) - 1;
+            // Values may repeat, so none counts as equal: the search ends before them all, or past them all.
+            return -Collections.binarySearch(values, value, (one, sought) -> order.compare(one, sought) < past ? -1 : 1)
+                    - 1;
         }
     }
 
-        /** Stands for a row's first cells. One value stands for itself, as millions of these are kept and compared. */
+    /** Stands for a row's first cells. One value stands for itself, as millions of these are kept and compared. */
     public static Object id(StructLike row, int cells) {
         Object only = cells == 1 ? row.get(0, Object.class) : null;
         return only == null ? Tuple.of(row, cells) : only;
@@ -93,7 +94,10 @@ public final class Lookup {
                 sorted.add(new Sorted(
                         column,
                         order,
-                        wanted.stream().<Object>map(id -> requireNonNull(cell(id, position))).sorted(order).toList()));
+                        wanted.stream()
+                                .<Object>map(id -> requireNonNull(cell(id, position)))
+                                .sorted(order)
+                                .toList()));
             }
         }
     }
@@ -116,7 +120,7 @@ public final class Lookup {
                                     Expressions.lessThanOrEqual(name, possible.get(possible.size() - 1))));
         }
         if (!wanted.isEmpty()) {
-                        file.read(Stream.concat(columns.stream(), others.stream()).toList(), filter, (row, position) -> {
+            file.read(Stream.concat(columns.stream(), others.stream()).toList(), filter, (row, position) -> {
                 Object id = id(row, columns.size());
                 return !wanted.contains(id) || match.found(id, row, position);
             });

@@ -153,7 +153,7 @@ public final class RowWriter implements AutoCloseable {
         finished.add(file.writer.toDataFile());
     }
 
-            /** Gives all the files. */
+    /** Gives all the files. */
     List<DataFile> finish() {
         List.copyOf(open.values()).forEach(this::finish);
         for (Spill spill : spills.values()) {

@@ -1,7 +1,5 @@
 package dev.schemahold.connectors.iceberg.files;
 
-import java.util.function.Consumer;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -12,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -54,15 +53,13 @@ public final class TableFiles implements AutoCloseable {
         writer().write(row);
     }
 
-        /** Has rows given and written on another thread, so that the caller can read the next ones. A later call fails if that does. */
+    /** Has rows given and written on another thread, so that the caller can read the next ones. A later call fails if that does. */
     public void addAll(Consumer<Consumer<StructLike>> rows) {
         RowWriter open = writer();
         background.run(() -> rows.accept(open::write));
     }
 
-        
-
-private RowWriter writer() {
+    private RowWriter writer() {
         if (writer == null) {
             writer = new RowWriter(draft, draft.schema());
         }

@@ -1,17 +1,17 @@
 package dev.schemahold.connectors.iceberg.files;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.expressions.Expressions;
 import java.io.IOException;
-import org.apache.iceberg.inmemory.InMemoryOutputFile;
+import java.io.UncheckedIOException;
 import java.util.Map;
-import org.apache.iceberg.parquet.Parquet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.inmemory.InMemoryOutputFile;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Types;
-import java.io.UncheckedIOException;
 
 /**
  * Has Parquet's classes loaded on another thread while a flow is still connecting, by writing and reading one row in memory. That takes
@@ -31,13 +31,18 @@ public final class WarmUp {
     }
 
     private static void roundTrip() {
-        Schema schema = new Schema(Types.NestedField.required(1, "id", Types.LongType.get()), Types.NestedField.optional(2, "text", Types.StringType.get()));
+        Schema schema = new Schema(
+                Types.NestedField.required(1, "id", Types.LongType.get()),
+                Types.NestedField.optional(2, "text", Types.StringType.get()));
         InMemoryOutputFile file = new InMemoryOutputFile();
-        try (DataWriter<StructLike> writer = ParquetFiles.writer(file, schema, Map.of(), 1 << 20).withSpec(PartitionSpec.unpartitioned()).build()) {
+        try (DataWriter<StructLike> writer = ParquetFiles.writer(file, schema, Map.of(), 1 << 20)
+                .withSpec(PartitionSpec.unpartitioned())
+                .build()) {
             writer.write(new Tuple(new Object[] {1L, "one"}));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        ParquetFiles.read(Parquet.read(file.toInputFile()).filter(Expressions.equal("id", 1L)), schema, Map.of(), row -> true);
+        ParquetFiles.read(
+                Parquet.read(file.toInputFile()).filter(Expressions.equal("id", 1L)), schema, Map.of(), row -> true);
     }
 }

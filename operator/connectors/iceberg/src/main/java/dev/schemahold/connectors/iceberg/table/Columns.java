@@ -1,10 +1,6 @@
 package dev.schemahold.connectors.iceberg.table;
 
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
-
 import dev.schemahold.connectors.iceberg.files.Lookup;
-
 import dev.schemahold.connectors.iceberg.files.Tuple;
 import dev.schemahold.connectors.iceberg.type.Cells;
 import dev.schemahold.connectors.iceberg.type.IcebergTypes;
@@ -21,7 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.util.Utf8;
 import org.apache.iceberg.Schema;
@@ -93,7 +91,7 @@ final class Columns {
         return positions.length;
     }
 
-        boolean isSame(Columns others) {
+    boolean isSame(Columns others) {
         return Arrays.equals(positions, others.positions);
     }
 
@@ -110,17 +108,19 @@ final class Columns {
         return new Tuple(values);
     }
 
-        /** What a {@link Lookup} knows a row by that begins with these columns. */
+    /** What a {@link Lookup} knows a row by that begins with these columns. */
     Object id(Row row) {
         return Lookup.id(values(row), size());
     }
 
     /** About what the values of these columns take in memory, of a row that begins with them. */
     long weight(Row row) {
-        return IntStream.range(0, size()).mapToLong(cell -> 56L + row.length(cell)).sum();
+        return IntStream.range(0, size())
+                .mapToLong(cell -> 56L + row.length(cell))
+                .sum();
     }
 
-Tuple values(Row row) {
+    Tuple values(Row row) {
         return values(row, 0, size());
     }
 
@@ -133,7 +133,7 @@ Tuple values(Row row) {
         return row;
     }
 
-        /** The same from text. */
+    /** The same from text. */
     Tuple over(Tuple whole, Row text) {
         return over(whole, values(text));
     }
@@ -155,7 +155,12 @@ Tuple values(Row row) {
                 } else if (string == null) {
                     row.set(positions[i], Cells.parse(types[i], text, i));
                 } else {
-                    System.arraycopy(text.data(), text.offset(i), string.setByteLength(text.length(i)).getBytes(), 0, text.length(i));
+                    System.arraycopy(
+                            text.data(),
+                            text.offset(i),
+                            string.setByteLength(text.length(i)).getBytes(),
+                            0,
+                            text.length(i));
                     row.set(positions[i], string);
                 }
             }

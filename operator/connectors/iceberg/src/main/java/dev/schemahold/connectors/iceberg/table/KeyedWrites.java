@@ -1,9 +1,5 @@
 package dev.schemahold.connectors.iceberg.table;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.HashSet;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -13,13 +9,16 @@ import dev.schemahold.connectors.iceberg.files.Lookup;
 import dev.schemahold.connectors.iceberg.files.TableFiles;
 import dev.schemahold.connectors.iceberg.files.Tuple;
 import dev.schemahold.core.row.Row;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.StructLike;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +35,9 @@ final class KeyedWrites {
     private static final long MOST_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 4, 256 << 20);
     private static final long FEW_BYTES = 2 << 20;
 
-            private static final int SAMPLE = 10_000;
+    private static final int SAMPLE = 10_000;
 
-/** About what a write takes in memory besides its cells. */
+    /** About what a write takes in memory besides its cells. */
     private static final int WRITE_BYTES = 170;
 
     private static final int KEY_BYTES = 40;
@@ -65,7 +64,7 @@ final class KeyedWrites {
     /** Some cells of a row, laid over those that were written before. */
     private record Patch(Columns columns, Row row, @Nullable Patch under) {
 
-                Tuple over(Tuple old) {
+        Tuple over(Tuple old) {
             return columns.over(under == null ? old : under.over(old), row);
         }
 
@@ -102,7 +101,7 @@ final class KeyedWrites {
     }
 
     /** Takes rows that begin with the key. */
-        void put(Columns columns, List<Row> all, boolean inserts) {
+    void put(Columns columns, List<Row> all, boolean inserts) {
         boolean whole = inserts && columns.size() == draft.schema().columns().size();
         List<Row> rows = whole ? replace(all, row -> newRows.add(columns, row)) : all;
         for (Row row : rows) {
@@ -120,7 +119,7 @@ final class KeyedWrites {
         count(rows);
     }
 
-        void delete(List<Row> all) {
+    void delete(List<Row> all) {
         List<Row> keys = replace(all, row -> {});
         for (Row row : keys) {
             Write write = writeOf(row);
@@ -131,7 +130,7 @@ final class KeyedWrites {
         count(keys);
     }
 
-        /** Where rows are written at once, does so for those whose keys have not come before. It gives the others. */
+    /** Where rows are written at once, does so for those whose keys have not come before. It gives the others. */
     private List<Row> replace(List<Row> rows, Consumer<Row> write) {
         if (earlier == null) {
             return rows;
@@ -152,7 +151,7 @@ final class KeyedWrites {
         return others;
     }
 
-private Write writeOf(Row row) {
+    private Write writeOf(Row row) {
         return writes.computeIfAbsent(key.id(row), absent -> new Write());
     }
 
@@ -164,7 +163,7 @@ private Write writeOf(Row row) {
             weight += WRITE_BYTES + 8L * row.size() + (arrays.add(row.data()) ? row.data().length : 0);
         }
         bytes += weight;
-                if (GATHERED.addAndGet(weight) > MOST_BYTES && bytes > FEW_BYTES) {
+        if (GATHERED.addAndGet(weight) > MOST_BYTES && bytes > FEW_BYTES) {
             // A reload may be past the rows that differ by now.
             sampled = earlier == null;
             flush();
@@ -193,7 +192,7 @@ private Write writeOf(Row row) {
         }
         Lookup lookup = new Lookup(key.fields(), writes.keySet());
         files.live().forEach(file -> apply(lookup, file));
-        
+
         for (Write write : writes.values()) {
             if (write.inserts && (write.deletes || !write.found)) {
                 add(requireNonNull(write.cells));
@@ -207,7 +206,7 @@ private Write writeOf(Row row) {
         writes.clear();
         replaced.clear();
         GATHERED.addAndGet(-bytes);
-                bytes = 0;
+        bytes = 0;
     }
 
     private void apply(Lookup lookup, LiveFile file) {
@@ -227,8 +226,8 @@ private Write writeOf(Row row) {
                 found.values().stream().allMatch(cells -> cells.columns().size() == width);
         if (!found.isEmpty() && !(whole && areMostlyChanges())) {
             Function<StructLike, Tuple> toWhole = key.whole(draft.schema());
-            Set<Object> ids = found.values().stream().map(cells -> key.id(cells.row()))
-                    .collect(toSet());
+            Set<Object> ids =
+                    found.values().stream().map(cells -> key.id(cells.row())).collect(toSet());
             new Lookup(key.fields(), ids).find(file, key.others(draft.schema().columns()), (id, row, position) -> {
                 Tuple old = toWhole.apply(row);
                 Tuple next = requireNonNull(found.remove(position)).over(old);

@@ -1,6 +1,5 @@
 package dev.schemahold.connectors.iceberg.table;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.connectors.iceberg.files.Draft;
@@ -9,6 +8,7 @@ import dev.schemahold.connectors.iceberg.files.Tuple;
 import dev.schemahold.core.row.Row;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes rows of a table out of text, with defaults in the other columns, and hands them over in batches. */
 final class NewRows {
@@ -21,7 +21,7 @@ final class NewRows {
     /** A partition's value is compared with others, so it must be a String. */
     private final boolean asBytes;
 
-        private @Nullable Columns columns;
+    private @Nullable Columns columns;
     private List<Row> batch = new ArrayList<>();
     private long bytes;
 
@@ -31,7 +31,7 @@ final class NewRows {
         asBytes = draft.current().spec().isUnpartitioned();
     }
 
-        void add(Columns of, Row row) {
+    void add(Columns of, Row row) {
         if (columns != null && !of.isSame(columns)) {
             flush();
         }
@@ -47,7 +47,7 @@ final class NewRows {
 
     void flush() {
         if (!batch.isEmpty()) {
-                        Columns of = requireNonNull(columns);
+            Columns of = requireNonNull(columns);
             List<Row> rows = batch;
             files.addAll(writer -> of.forEach(rows, defaults, asBytes, writer));
             batch = new ArrayList<>();

@@ -40,13 +40,13 @@ public final class Cells {
         if (id == Type.TypeID.BOOLEAN) {
             return row.data()[row.offset(cell)] == 't';
         }
-                if (id == Type.TypeID.TIMESTAMP) {
+        if (id == Type.TypeID.TIMESTAMP) {
             return Epoch.micros(row, cell);
         }
         if (id == Type.TypeID.DATE) {
             return Epoch.days(row, cell);
         }
-if (id == Type.TypeID.INTEGER || id == Type.TypeID.LONG || id == Type.TypeID.DECIMAL) {
+        if (id == Type.TypeID.INTEGER || id == Type.TypeID.LONG || id == Type.TypeID.DECIMAL) {
             int scale = id == Type.TypeID.DECIMAL ? ((Types.DecimalType) type).scale() : 0;
             long digits = digits(row.data(), row.offset(cell), row.length(cell), scale);
             if (digits != NOT_PLAIN) {
