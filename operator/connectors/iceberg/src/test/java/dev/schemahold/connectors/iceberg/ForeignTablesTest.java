@@ -1,11 +1,13 @@
 package dev.schemahold.connectors.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.schemahold.connectors.iceberg.catalog.CatalogUrl;
 import dev.schemahold.connectors.iceberg.catalog.Tables;
 import dev.schemahold.connectors.iceberg.files.Draft;
 import dev.schemahold.connectors.iceberg.files.TableFiles;
+import dev.schemahold.connectors.iceberg.files.Tuple;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.row.Row;
@@ -21,16 +23,25 @@ import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.testkit.sandbox.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.parquet.InternalWriter;
+import org.apache.iceberg.expressions.Literal;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -143,6 +154,59 @@ class ForeignTablesTest {
         Map<Object, Object> before = rowIds();
         write(tx -> tx.erase(NAME));
         assertThat(rowIds()).hasSize(12).doesNotContainValue(null).isEqualTo(before);
+    }
+
+    @Test
+    void aRowIsFoundByAColumnThatOnlyItsPartitionHas() throws IOException {
+        create(2, table -> table.updateSpec().addField("region").commit());
+        Table table = table();
+        DataWriter<StructLike> imported = Parquet.writeData(
+                        table.io().newOutputFile(table.location() + "/region=9/0.parquet"))
+                .schema(table.schema().select("id", "n"))
+                .createWriterFunc(InternalWriter::createWriter)
+                .withSpec(table.spec())
+                .withPartition(new Tuple(new Object[] {9}))
+                .build();
+        try (imported) {
+            imported.write(new Tuple(new Object[] {3, 30}));
+        }
+        table.newAppend().appendFile(imported.toDataFile()).commit();
+        write(tx -> tx.merge(new Target(NAME, target(tx).columns(), 2), List.of(Row.of("3", "9", "31"))));
+        assertThat(rows()).hasSize(3).contains(Row.of("3", "9", "31"));
+    }
+
+    @Test
+    void aRowIsFoundByAColumnThatOnlyItsDefaultFills() {
+        create(3, table -> {});
+        table().updateSchema()
+                .addColumn("org", Types.IntegerType.get(), Literal.of(5))
+                .commit();
+        write(tx -> tx.deleteOneEach(
+                new Target(NAME, List.of(target(tx).columns().get(3)), 0), List.of(Row.of("5"), Row.of("5"))));
+        assertThat(rows()).isEmpty();
+    }
+
+    @Test
+    void anErasureIsNotCompleteUntilTheOldFilesAreGone() throws IOException {
+        create(2, table -> {});
+        Path old;
+        try (Stream<Path> files = Files.list(scratch.directory().resolve("shop/t/data"))) {
+            old = files.findFirst().orElseThrow();
+        }
+        Path obstacle = Files.createDirectories(Path.of(old + ".stuck", "inside"));
+        assertThatThrownBy(() -> write(tx -> {
+                    tx.erase(NAME);
+                    tx.markers().orElseThrow().move(NAME, "", "next");
+                }))
+                .hasMessageContaining(".stuck");
+        Consumer<SinkTransaction> recover =
+                tx -> assertThat(tx.markers().orElseThrow().resolve(NAME, "", NAME, "next"))
+                        .isTrue();
+        assertThatThrownBy(() -> write(recover)).hasMessageContaining(".stuck");
+        Files.delete(obstacle);
+        write(recover);
+        assertThat(old).doesNotExist();
+        assertThat(rows()).hasSize(2);
     }
 
     private Map<Object, Object> rowIds() {

@@ -21,6 +21,7 @@ import org.apache.iceberg.deletes.Deletes;
 import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.SeekableInputStream;
@@ -101,12 +102,20 @@ public final class LiveFile {
         String names = draft.current().property(TableProperties.DEFAULT_NAME_MAPPING, null);
         Parquet.ReadBuilder reader = Parquet.read(draft.io().newInputFile(file.location(), file.fileSizeInBytes()))
                 .withNameMapping(names == null ? null : NameMappingParser.fromJson(names))
-                .filter(filter);
+                .filter(residual(filter));
         boolean any = gone.isNotEmpty();
         return ParquetFiles.read(reader, projection, constants, row -> {
             long position = row.get(columns.size(), Long.class);
             return (any && gone.isDeleted(position)) || visitor.visit(row, position);
         });
+    }
+
+    /** A file that came from Hive has its partition's columns only in its metadata, and the reader would filter them as NULLs. */
+    private Expression residual(Expression filter) {
+        return filter.op() == Expression.Operation.TRUE
+                ? filter
+                : ResidualEvaluator.of(draft.current().spec(file.specId()), filter, true)
+                        .residualFor(file.partition());
     }
 
     public void forEach(List<Types.NestedField> columns, ObjLongConsumer<StructLike> action) {

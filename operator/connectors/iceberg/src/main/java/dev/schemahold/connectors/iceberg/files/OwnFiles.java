@@ -68,16 +68,20 @@ public final class OwnFiles {
         return table.propertyAsBoolean(TableProperties.GC_ENABLED, TableProperties.GC_ENABLED_DEFAULT);
     }
 
-    /** Call it after a commit that moved the table's main branch. What it cannot remove waits for the next time. */
+    /** Call it after a commit that moved the table's main branch. */
     public static void sweep(TableOperations stored) {
+        TableMetadata table = stored.current();
+        Map<String, String> unused = list(stored, table, table.currentSnapshot().sequenceNumber());
+        if (!unused.isEmpty()) {
+            forEachNeeded(stored.io(), table, location -> unused.remove(name(location)));
+            unused.values().forEach(stored.io()::deleteFile);
+        }
+    }
+
+    /** The same, but what it cannot remove waits for the next time. */
+    public static void trySweep(TableOperations stored) {
         try {
-            TableMetadata table = stored.current();
-            Map<String, String> unused =
-                    list(stored, table, table.currentSnapshot().sequenceNumber());
-            if (!unused.isEmpty()) {
-                forEachNeeded(stored.io(), table, location -> unused.remove(name(location)));
-                unused.values().forEach(stored.io()::deleteFile);
-            }
+            sweep(stored);
         } catch (RuntimeException e) {
             LOG.warn(
                     "Cannot remove the unused files of an Iceberg table ({}). Let Schemahold list and delete in the warehouse",

@@ -44,6 +44,9 @@ public final class TableEdit implements AutoCloseable {
     /** Set on a table with no key until the rows that have hidden values have been replaced. */
     private static final String ERASE = "schemahold.erase";
 
+    /** Set by a commit that erases, which is not complete until the files with hidden values are gone. The next commit removes it. */
+    private static final String ERASED = "schemahold.erased";
+
     private final Tables tables;
     private final TableName storedName;
     private final Draft draft;
@@ -217,6 +220,7 @@ public final class TableEdit implements AutoCloseable {
             erases = true;
             draft.setProperty(ERASE, null);
         }
+        draft.setProperty(ERASED, erases ? "true" : null);
         boolean expired = erases || losesHistory;
         if (erases) {
             Maintenance.erase(draft, files);
@@ -248,8 +252,10 @@ public final class TableEdit implements AutoCloseable {
             removal.run();
             return;
         }
-        if (sweeps) {
+        if (draft.current().properties().containsKey(ERASED)) {
             OwnFiles.sweep(draft.stored());
+        } else if (sweeps) {
+            OwnFiles.trySweep(draft.stored());
         }
     }
 
