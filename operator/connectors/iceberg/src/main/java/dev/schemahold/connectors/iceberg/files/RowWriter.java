@@ -121,6 +121,7 @@ public final class RowWriter implements AutoCloseable {
             open.values().stream().filter(file -> file.ordered).findFirst().ifPresent(this::finish);
         }
         if (last == null && open.size() < MOST_OPEN) {
+            Truncations.requireWithinTypes(spec, key);
             PartitionKey partition = key.copy();
             try {
                 last = new Open(
