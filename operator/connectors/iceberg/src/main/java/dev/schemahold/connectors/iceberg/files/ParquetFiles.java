@@ -51,7 +51,7 @@ final class ParquetFiles {
                 .set(
                         TableProperties.PARQUET_DICT_SIZE_BYTES,
                         Integer.toString(Math.max(
-                                1 << 10, rowGroupBytes / 8 / schema.columns().size())))
+                                1 << 10, rowGroupBytes / 16 / schema.columns().size())))
                 .set(TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT, "1")
                 .set(TableProperties.PARQUET_ROW_GROUP_CHECK_MAX_RECORD_COUNT, "32")
                 .createWriterFunc(InternalWriter::createWriter)

@@ -59,6 +59,11 @@ public final class TableFiles implements AutoCloseable {
         background.run(() -> rows.accept(open::write));
     }
 
+    /** Whether the rows of {@link #addAll} come faster than they are written. */
+    public boolean isBehind() {
+        return background.isBehind();
+    }
+
     private RowWriter writer() {
         if (writer == null) {
             writer = new RowWriter(draft, draft.schema());

@@ -139,33 +139,48 @@ final class Columns {
     }
 
     /**
-     * Gives each text as a row of the table, in one object that it fills again for the next.
+     * Gives a source of the texts as rows of the table, in one object that it fills again for the next.
      *
      * @param asBytes whether a string may stay UTF-8, which is quicker to write and equals no value that was read
+     * @param now whether to parse the other values in this call, rather than when the rows are asked for
      */
-    void forEach(List<Row> texts, Tuple defaults, boolean asBytes, Consumer<StructLike> action) {
-        Tuple row = defaults.copy();
+    Consumer<Consumer<StructLike>> rows(List<Row> texts, Tuple defaults, boolean asBytes, boolean now) {
         @Nullable Utf8[] strings = new Utf8[types.length];
         Arrays.setAll(strings, i -> asBytes && types[i].typeId() == Type.TypeID.STRING ? new Utf8() : null);
-        for (Row text : texts) {
-            for (int i = 0; i < positions.length; i++) {
-                Utf8 string = strings[i];
-                if (text.isNull(i)) {
-                    row.set(positions[i], null);
-                } else if (string == null) {
-                    row.set(positions[i], Cells.parse(types[i], text, i));
-                } else {
-                    System.arraycopy(
-                            text.data(),
-                            text.offset(i),
-                            string.setByteLength(text.length(i)).getBytes(),
-                            0,
-                            text.length(i));
-                    row.set(positions[i], string);
+        @Nullable Object @Nullable [] early = now ? parse(texts, strings) : null;
+        return action -> {
+            @Nullable Object[] values = early == null ? parse(texts, strings) : early;
+            Tuple row = defaults.copy();
+            int next = 0;
+            for (Row text : texts) {
+                for (int i = 0; i < positions.length; i++) {
+                    Object value = values[next++];
+                    if (value instanceof Utf8 string) {
+                        System.arraycopy(
+                                text.data(),
+                                text.offset(i),
+                                string.setByteLength(text.length(i)).getBytes(),
+                                0,
+                                text.length(i));
+                    }
+                    row.set(positions[i], value);
                 }
+                action.accept(row);
             }
-            action.accept(row);
+        };
+    }
+
+    /** All the rows' values, but for a column's buffer where it has one. */
+    private @Nullable Object[] parse(List<Row> texts, @Nullable Utf8[] buffers) {
+        @Nullable Object[] values = new Object[texts.size() * types.length];
+        int next = 0;
+        for (Row text : texts) {
+            for (int i = 0; i < types.length; i++) {
+                values[next++] =
+                        text.isNull(i) ? null : buffers[i] != null ? buffers[i] : Cells.parse(types[i], text, i);
+            }
         }
+        return values;
     }
 
     /** The text of these columns, of a row that was read with those others. */

@@ -47,9 +47,8 @@ final class NewRows {
 
     void flush() {
         if (!batch.isEmpty()) {
-            Columns of = requireNonNull(columns);
-            List<Row> rows = batch;
-            files.addAll(writer -> of.forEach(rows, defaults, asBytes, writer));
+            // Whichever thread has less to do parses them.
+            files.addAll(requireNonNull(columns).rows(batch, defaults, asBytes, files.isBehind()));
             batch = new ArrayList<>();
             bytes = 0;
         }
