@@ -16,6 +16,7 @@ import org.sqlite.JDBC;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.SQLiteOpenMode;
 
 /**
@@ -73,15 +74,28 @@ record Location(@Nullable Path file, String uri) {
         }
     }
 
+    /** The driver would try only once. */
+    private static void loadLibrary() {
+        try {
+            SQLiteJDBCLoader.initialize();
+        } catch (Exception e) {
+            throw new Failure(
+                    Reason.UNREACHABLE,
+                    "Cannot load SQLite from the temporary directory " + System.getProperty("java.io.tmpdir")
+                            + ". Check that it has room and lets programs run",
+                    e);
+        }
+    }
+
     /** Its commits are on the disk when they return, and what is deleted, such as a value that is now masked, is overwritten. */
     SQLiteConnection connect(int busyMillis) throws SQLException {
+        loadLibrary();
         SQLiteConfig config = new SQLiteConfig();
         if (file != null) {
             config.resetOpenMode(SQLiteOpenMode.CREATE);
         }
         config.setBusyTimeout(busyMillis);
-        // A spool's entries are large, and each page costs a system call. A file that has tables keeps the size that it
-        // has.
+        // A spool's entries are large, and each page costs a system call. A file keeps the size that it began with.
         config.setPageSize(32 << 10);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         config.enableFullSync(true);

@@ -246,6 +246,7 @@ public final class Tables implements AutoCloseable {
                         new org.postgresql.Driver().connect(url.postgres().jdbcUrl(), properties));
             }
             LocalFile.createDirectory(requireNonNull(url.file().getParent()));
+            NativeLibraries.sqlite();
             SQLiteConfig config = new SQLiteConfig();
             config.setBusyTimeout(60_000);
             config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);

@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.iceberg.files;
 
+import dev.schemahold.connectors.iceberg.catalog.NativeLibraries;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
@@ -21,6 +22,7 @@ final class ParquetFiles {
     /** Gives rows until the action says no, and says whether it came to the end. */
     static boolean read(
             Parquet.ReadBuilder reader, Schema projection, Map<Integer, ?> constants, Predicate<StructLike> action) {
+        NativeLibraries.zstd();
         try (CloseableIterable<StructLike> rows = reader.project(projection)
                 .createReaderFunc(stored -> InternalReader.create(projection, stored, constants))
                 .build()) {
@@ -38,6 +40,7 @@ final class ParquetFiles {
     /** A row group stays in memory until it is whole, so its size is ours to choose whatever the table says. */
     static Parquet.DataWriteBuilder writer(
             OutputFile file, Schema schema, Map<String, String> properties, int rowGroupBytes) {
+        NativeLibraries.zstd();
         boolean zstd = properties
                 .getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd")
                 .equals("zstd");
