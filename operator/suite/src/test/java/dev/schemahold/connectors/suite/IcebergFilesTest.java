@@ -2,11 +2,13 @@ package dev.schemahold.connectors.suite;
 
 import static dev.schemahold.connectors.suite.Ends.assertFlows;
 import static dev.schemahold.connectors.suite.Ends.assertSame;
+import static dev.schemahold.connectors.suite.Ends.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.schemahold.connectors.iceberg.IcebergConnector;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.Flow;
@@ -95,6 +97,26 @@ class IcebergFilesTest {
 
         assertThat(left.get(0)).doesNotExist();
         assertSame(rig, "t");
+    }
+
+    @Test
+    void thoseOfAPartitioningThatAnotherToolMadeAreRewrittenForANewType() {
+        IcebergEnd rest = new RestCatalog().end();
+        Rig other = ends.rig(ends.database(), ends.keep(StagedEnd.withSqlite(rest)), Flow.Role.ON_DEMAND);
+        other.source().execute("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 1)");
+        assertFlows(other);
+        rest.python(TABLE + "t.update_spec().add_identity('n').commit()");
+        other.source().execute("INSERT INTO t VALUES (2, 2)");
+        assertFlows(other);
+        other.source().execute("ALTER TABLE t ALTER n TYPE text; INSERT INTO t VALUES (3, 'three')");
+        other.sync();
+        release(other, Action.APPLY);
+        assertFlows(other);
+
+        assertSame(other, "t");
+        assertThat(rest.python(TABLE
+                        + "rows = [[len(t.scan(row_filter=\"n == 'three'\").plan_files()), len(t.spec().fields)]]"))
+                .containsExactly(List.of("1", "1"));
     }
 
     @Test

@@ -153,7 +153,12 @@ public final class IcebergDialect implements Dialect {
                     Hazard.Code.REMOVES_DATA, "Removes all of " + before.name() + ": " + Sizes.size(before)));
         }
         List<Hazard> hazards = new ArrayList<>();
-        if (after.rewritesRows()) {
+        if (losesPartition(before, after)) {
+            hazards.add(new Hazard(
+                    Hazard.Code.REWRITES_TABLE,
+                    "Rewrites " + Sizes.size(before)
+                            + " and expires all earlier snapshots, since a column that partitions it goes"));
+        } else if (after.rewritesRows()) {
             hazards.add(
                     new Hazard(
                             Hazard.Code.REWRITES_TABLE,
@@ -181,6 +186,17 @@ public final class IcebergDialect implements Dialect {
             }
         }
         return List.copyOf(hazards);
+    }
+
+    private static boolean losesPartition(ObservedTable before, EditedTable after) {
+        TableFormat format = before.format();
+        return format != null
+                && format.partitions().stream()
+                        .anyMatch(part -> after.columns().stream()
+                                .filter(edited -> !edited.isConverted())
+                                .map(EditedTable.Edited::origin)
+                                .noneMatch(origin ->
+                                        origin != null && origin.name().equals(part.column())));
     }
 
     /** Whether the delete files that a table has must go. Some readers get a table wrong that has both kinds. */
