@@ -94,12 +94,20 @@ spec:
                       type: string
                     dropAfter:
                       description: "How long a drop waits. It is called off if the\
-                        \ column returns. Default: 4h."
+                        \ column or table returns. Default: 4h."
                       pattern: "^([0-9]{1,5}(ms|s|m|h|d)){1,5}$"
                       type: string
                     droppedColumns:
                       description: "What becomes of a column that the source drops.\
                         \ Default: keep."
+                      enum:
+                      - drop
+                      - hold
+                      - keep
+                      type: string
+                    droppedTables:
+                      description: "What becomes of a table that the source drops.\
+                        \ Default: hold."
                       enum:
                       - drop
                       - hold
@@ -143,6 +151,13 @@ spec:
                       maxLength: 63
                       pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
                       type: string
+                    renamedTables:
+                      description: "Whether a table that the source renames is renamed\
+                        \ here without a person. Default: hold."
+                      enum:
+                      - hold
+                      - rename
+                      type: string
                     schema:
                       description: "The schema that the tables go in. Default: each\
                         \ table's schema at the source; from PostgreSQL into MySQL,\
@@ -176,10 +191,12 @@ spec:
                       type: string
                     typeChanges:
                       description: "Whether an existing column's type may be widened\
-                        \ without a person. Default: refuse."
+                        \ without a person. withoutRewrite allows only the widenings\
+                        \ for which this database writes no row again. Default: refuse."
                       enum:
                       - allow
                       - refuse
+                      - withoutRewrite
                       type: string
                     versionLegacyFloatColumns:
                       description: "Whether a float column that an existing table\
@@ -510,6 +527,91 @@ spec:
                     required:
                     - name
                     type: object
+                  domains:
+                    description: "Domains that a column's type can name, for PostgreSQL."
+                    items:
+                      properties:
+                        checks:
+                          description: What its values must satisfy.
+                          items:
+                            properties:
+                              name:
+                                description: The constraint's name.
+                                maxLength: 63
+                                minLength: 1
+                                type: string
+                              sql:
+                                description: One SQL expression on VALUE.
+                                maxLength: 4096
+                                minLength: 1
+                                type: string
+                            required:
+                            - name
+                            - sql
+                            type: object
+                          maxItems: 100
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - name
+                        defaultSql:
+                          description: "Its default, as one SQL expression."
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
+                        name:
+                          description: "The domain's name, as schema.name. A column's\
+                            \ type names it so, with [] for an array."
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                        nullable:
+                          description: "Whether it takes NULL. Default: true."
+                          type: boolean
+                        type:
+                          description: "The type that it is based on, which may be\
+                            \ an enum or another domain."
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                      required:
+                      - name
+                      - type
+                      type: object
+                    maxItems: 500
+                    type: array
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - name
+                  enums:
+                    description: "Enums that a column's type can name, for PostgreSQL\
+                      \ and MySQL."
+                    items:
+                      properties:
+                        name:
+                          description: "The type's name, as schema.name. A column's\
+                            \ type names it so, with [] for an array."
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                        values:
+                          description: "Its labels, in the order in which they sort."
+                          items:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                          maxItems: 10000
+                          type: array
+                          x-kubernetes-list-type: set
+                      required:
+                      - name
+                      - values
+                      type: object
+                    maxItems: 500
+                    type: array
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - name
                   excludeStreams:
                     description: Names or patterns that the streams' patterns leave
                       out.
@@ -713,6 +815,7 @@ spec:
                                 enum:
                                 - allow
                                 - refuse
+                                - withoutRewrite
                                 type: string
                             required:
                             - name
@@ -842,6 +945,7 @@ spec:
                           enum:
                           - allow
                           - refuse
+                          - withoutRewrite
                           type: string
                       required:
                       - name

@@ -37,6 +37,8 @@ public final class ApiJson {
             DestinationSettings.ExistingTables.class,
             DestinationSettings.Versioning.class,
             DestinationSettings.DroppedColumns.class,
+            DestinationSettings.DroppedTables.class,
+            DestinationSettings.RenamedTables.class,
             DestinationSettings.Deletes.class,
             DestinationSettings.Truncates.class,
             DestinationSettings.WideDecimals.class,

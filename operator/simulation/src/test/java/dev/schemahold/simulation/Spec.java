@@ -66,6 +66,8 @@ final class Spec {
                         DestinationSettings.ExistingTables.HOLD,
                         versioning,
                         droppedColumns,
+                        DestinationSettings.DroppedTables.HOLD,
+                        DestinationSettings.RenamedTables.HOLD,
                         Duration.ZERO,
                         true,
                         deletes,

@@ -2,6 +2,7 @@ package dev.schemahold.simulation;
 
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.ColumnSettings;
+import dev.schemahold.core.settings.DeclaredTypes;
 import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SchemaPolicy;
@@ -62,6 +63,7 @@ final class StreamSpec {
                 showsLast ? new StandIn(StandIn.Kind.LAST, null) : StandIn.NULL,
                 List.of(),
                 columns,
+                DeclaredTypes.NONE,
                 null,
                 mode.capabilities());
     }

@@ -6,7 +6,9 @@ import dev.schemahold.api.Formats;
 import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.settings.DestinationSettings.Deletes;
 import dev.schemahold.core.settings.DestinationSettings.DroppedColumns;
+import dev.schemahold.core.settings.DestinationSettings.DroppedTables;
 import dev.schemahold.core.settings.DestinationSettings.ExistingTables;
+import dev.schemahold.core.settings.DestinationSettings.RenamedTables;
 import dev.schemahold.core.settings.DestinationSettings.Truncates;
 import dev.schemahold.core.settings.DestinationSettings.Versioning;
 import dev.schemahold.core.settings.DestinationSettings.WideDecimals;
@@ -54,7 +56,8 @@ public record DestinationSpec(
         @Nullable
         String schema,
 
-        @JsonPropertyDescription("Whether an existing column's type may be widened without a person. Default: refuse.")
+        @JsonPropertyDescription(
+                "Whether an existing column's type may be widened without a person. withoutRewrite allows only the widenings for which this database writes no row again. Default: refuse.")
         @Nullable
         TypeChanges typeChanges,
 
@@ -71,8 +74,16 @@ public record DestinationSpec(
         @JsonPropertyDescription("What becomes of a column that the source drops. Default: keep.") @Nullable
         DroppedColumns droppedColumns,
 
+        @JsonPropertyDescription("What becomes of a table that the source drops. Default: hold.") @Nullable
+        DroppedTables droppedTables,
+
+        @JsonPropertyDescription(
+                "Whether a table that the source renames is renamed here without a person. Default: hold.")
+        @Nullable
+        RenamedTables renamedTables,
+
         @Pattern(Formats.DURATION)
-        @JsonPropertyDescription("How long a drop waits. It is called off if the column returns. Default: 4h.")
+        @JsonPropertyDescription("How long a drop waits. It is called off if the column or table returns. Default: 4h.")
         @Nullable
         String dropAfter,
 

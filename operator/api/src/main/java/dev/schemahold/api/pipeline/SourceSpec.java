@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.schemahold.api.Formats;
 import dev.schemahold.api.Lists;
 import dev.schemahold.core.schema.TablePattern;
+import dev.schemahold.core.settings.DeclaredTypes;
 import dev.schemahold.core.settings.Mode;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -52,6 +53,12 @@ public record SourceSpec(
         @Size(max = 500) @JsonPropertyDescription("Names or patterns that the streams' patterns leave out.")
         List<String> excludeStreams,
 
+        @Size(max = 500) @JsonPropertyDescription("Enums that a column's type can name, for PostgreSQL and MySQL.")
+        List<EnumSpec> enums,
+
+        @Size(max = 500) @JsonPropertyDescription("Domains that a column's type can name, for PostgreSQL.")
+        List<DomainSpec> domains,
+
         @JsonPropertyDescription("Whether the rows that a table already has are copied. Default: snapshot.") @Nullable
         InitialLoad initialLoad,
 
@@ -74,6 +81,26 @@ public record SourceSpec(
 
     public SourceSpec {
         excludeStreams = Lists.orEmpty(excludeStreams);
+        enums = Lists.orEmpty(enums);
+        domains = Lists.orEmpty(domains);
+    }
+
+    /** Its enums and domains. */
+    public DeclaredTypes declaredTypes() {
+        return new DeclaredTypes(
+                enums.stream()
+                        .map(type -> new DeclaredTypes.Enumeration(type.name(), type.values()))
+                        .toList(),
+                domains.stream()
+                        .map(type -> new DeclaredTypes.Domain(
+                                type.name(),
+                                type.type(),
+                                !Boolean.FALSE.equals(type.nullable()),
+                                type.defaultSql(),
+                                type.checks().stream()
+                                        .map(check -> new DeclaredTypes.Check(check.name(), check.sql()))
+                                        .toList()))
+                        .toList());
     }
 
     /** Reads the name or pattern of one of its streams, or throws a {@link Failure}. */

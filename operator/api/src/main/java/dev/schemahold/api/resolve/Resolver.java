@@ -16,7 +16,9 @@ import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.DestinationSettings.Deletes;
 import dev.schemahold.core.settings.DestinationSettings.DroppedColumns;
+import dev.schemahold.core.settings.DestinationSettings.DroppedTables;
 import dev.schemahold.core.settings.DestinationSettings.ExistingTables;
+import dev.schemahold.core.settings.DestinationSettings.RenamedTables;
 import dev.schemahold.core.settings.DestinationSettings.Truncates;
 import dev.schemahold.core.settings.DestinationSettings.Versioning;
 import dev.schemahold.core.settings.Endpoint;
@@ -98,6 +100,8 @@ public final class Resolver {
                 requireNonNullElse(destination.existingTables(), ExistingTables.HOLD),
                 requireNonNullElse(destination.versioning(), Versioning.COUNTER),
                 requireNonNullElse(destination.droppedColumns(), DroppedColumns.KEEP),
+                requireNonNullElse(destination.droppedTables(), DroppedTables.HOLD),
+                requireNonNullElse(destination.renamedTables(), RenamedTables.HOLD),
                 duration(destination.dropAfter(), "4h"),
                 requireNonNullElse(destination.backfill(), true),
                 requireNonNullElse(destination.deletes(), Deletes.HARD),
@@ -169,6 +173,7 @@ public final class Resolver {
                 stream.held() == null ? StandIn.NULL : new StandIn(stream.held(), stream.heldValue()),
                 stream.groups(),
                 stream.columns().stream().map(this::column).toList(),
+                spec.source().declaredTypes(),
                 partitionBy == null || refused
                         ? null
                         : partitionBy.stream().map(Partition::parse).toList(),

@@ -78,6 +78,8 @@ class ResolverTest {
                         DestinationSettings.ExistingTables.HOLD,
                         DestinationSettings.Versioning.COUNTER,
                         DestinationSettings.DroppedColumns.KEEP,
+                        DestinationSettings.DroppedTables.HOLD,
+                        DestinationSettings.RenamedTables.HOLD,
                         Duration.ofHours(4),
                         true,
                         DestinationSettings.Deletes.HARD,

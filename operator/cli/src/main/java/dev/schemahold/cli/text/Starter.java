@@ -97,7 +97,9 @@ public record Starter(
                   destinations:
                     - name: %s
                       connectionRef: {name: %s}
-                %s      typeChanges: refuse  # allow widens columns without asking
+                %s      typeChanges: withoutRewrite  # or refuse; allow also widens where that rewrites the table
+                      droppedTables: keep  # or hold, drop
+                      renamedTables: rename  # or hold
                 """.formatted(
                                 Words.yaml(name),
                                 Words.yaml(name + "-source"),

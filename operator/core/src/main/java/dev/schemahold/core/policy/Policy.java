@@ -31,7 +31,7 @@ public final class Policy {
     private static Response widened(SchemaPolicy policy, TypeChanges typeChanges) {
         Response refused = policy == SchemaPolicy.VERSION ? Response.VERSION : Response.HOLD_MISFITS;
         Response carried = carriedUnless(policy, Response.HOLD_MISFITS, Response.HOLD_FIRST_MISFIT);
-        return carried == Response.CARRY && typeChanges == TypeChanges.REFUSE ? refused : carried;
+        return carried == Response.CARRY && typeChanges != TypeChanges.ALLOW ? refused : carried;
     }
 
     private static Response carriedUnless(SchemaPolicy policy, Response quarantined, Response ignored) {

@@ -19,6 +19,8 @@ public record DestinationSettings(
         ExistingTables existingTables,
         Versioning versioning,
         DroppedColumns droppedColumns,
+        DroppedTables droppedTables,
+        RenamedTables renamedTables,
         Duration dropAfter,
         boolean backfill,
         Deletes deletes,
@@ -54,6 +56,8 @@ public record DestinationSettings(
                 existingTables,
                 versioning,
                 droppedColumns,
+                droppedTables,
+                renamedTables,
                 dropAfter,
                 backfill,
                 deletes,
@@ -88,6 +92,17 @@ public record DestinationSettings(
         KEEP,
         HOLD,
         DROP
+    }
+
+    public enum DroppedTables {
+        HOLD,
+        KEEP,
+        DROP
+    }
+
+    public enum RenamedTables {
+        HOLD,
+        RENAME
     }
 
     public enum Deletes {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param quarantine null for cells where there is a key, and rows where there is none
  * @param includeColumns empty for all
  * @param groups columns that are held and released together
+ * @param types what its columns' types may name
  * @param partitionBy null to leave a table's partitioning as it is
  * @param source what its source can do for it
  */
@@ -34,6 +35,7 @@ public record StreamSettings(
         StandIn standIn,
         List<List<String>> groups,
         List<ColumnSettings> columns,
+        DeclaredTypes types,
         @Nullable List<Partition> partitionBy,
         Capabilities source) {
 
@@ -54,6 +56,7 @@ public record StreamSettings(
                 standIn,
                 groups,
                 columns,
+                types,
                 partitionBy,
                 declared);
     }

@@ -3,5 +3,12 @@ package dev.schemahold.core.settings;
 /** Whether an existing destination column may be altered without a person. */
 public enum TypeChanges {
     REFUSE,
-    ALLOW
+    /** Only by an exact widening for which the destination writes no row again. */
+    WITHOUT_REWRITE,
+    ALLOW;
+
+    /** What this comes to for one widening: {@link #ALLOW} or {@link #REFUSE}. */
+    public TypeChanges forWidening(boolean rewrites) {
+        return this == ALLOW || (this == WITHOUT_REWRITE && !rewrites) ? ALLOW : REFUSE;
+    }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.schemahold.core.Spelling;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.ColumnSettings;
+import dev.schemahold.core.settings.DeclaredTypes;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.Mask;
@@ -64,6 +65,7 @@ final class Fields {
                 StandIn.NULL,
                 List.of(),
                 columns,
+                DeclaredTypes.NONE,
                 null,
                 mode.capabilities());
         DestinationSettings destination = new DestinationSettings(
@@ -73,6 +75,8 @@ final class Fields {
                 choice(text.apply("existingTables"), DestinationSettings.ExistingTables.HOLD),
                 choice(text.apply("versioning"), DestinationSettings.Versioning.COUNTER),
                 choice(text.apply("droppedColumns"), DestinationSettings.DroppedColumns.KEEP),
+                choice(text.apply("droppedTables"), DestinationSettings.DroppedTables.HOLD),
+                choice(text.apply("renamedTables"), DestinationSettings.RenamedTables.HOLD),
                 Duration.ofHours(4),
                 !"false".equals(text.apply("backfill")),
                 choice(text.apply("deletes"), DestinationSettings.Deletes.HARD),

@@ -49,7 +49,7 @@ class PolicyTest {
         for (List<String> row : table.subList(2, table.size())) {
             String[] name = row.get(0).split(", `typeChanges: ");
             for (TypeChanges typeChanges : TypeChanges.values()) {
-                if (name.length > 1 && !name[1].startsWith(Spelling.lowerCamel(typeChanges))) {
+                if (name.length > 1 && !name[1].startsWith(Spelling.lowerCamel(typeChanges.forWidening(true)))) {
                     continue;
                 }
                 for (SchemaPolicy policy : SchemaPolicy.values()) {

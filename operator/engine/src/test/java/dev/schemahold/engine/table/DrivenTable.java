@@ -15,6 +15,7 @@ import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
+import dev.schemahold.core.settings.DeclaredTypes;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
@@ -65,6 +66,7 @@ final class DrivenTable {
                 StandIn.NULL,
                 List.of(),
                 List.of(),
+                DeclaredTypes.NONE,
                 null,
                 Mode.CDC.capabilities());
         Endpoint endpoint = new Endpoint("plain", "", null, null);
@@ -84,6 +86,8 @@ final class DrivenTable {
                         DestinationSettings.ExistingTables.HOLD,
                         DestinationSettings.Versioning.COUNTER,
                         DestinationSettings.DroppedColumns.KEEP,
+                        DestinationSettings.DroppedTables.HOLD,
+                        DestinationSettings.RenamedTables.HOLD,
                         Duration.ZERO,
                         true,
                         DestinationSettings.Deletes.HARD,

@@ -6,6 +6,7 @@ import dev.schemahold.core.schema.Partition;
 import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.ColumnSettings;
+import dev.schemahold.core.settings.DeclaredTypes;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
@@ -32,7 +33,20 @@ public final class Spec {
     private final Map<String, Fields> streams = new LinkedHashMap<>();
     private final Map<String, Map<String, Fields>> columns = new HashMap<>();
 
+    private final Map<String, DeclaredTypes.Enumeration> enums = new LinkedHashMap<>();
+    private final Map<String, DeclaredTypes.Domain> domains = new LinkedHashMap<>();
+
     public Spec() {}
+
+    public Spec declare(DeclaredTypes.Enumeration type) {
+        enums.put(type.name(), type);
+        return this;
+    }
+
+    public Spec declare(DeclaredTypes.Domain type) {
+        domains.put(type.name(), type);
+        return this;
+    }
 
     /** Sets fields of the pipeline, its source or its destination. */
     public Spec set(String words) {
@@ -102,6 +116,10 @@ public final class Spec {
                                 .orElse(DestinationSettings.Versioning.COUNTER),
                         pipeline.choice("droppedColumns", DestinationSettings.DroppedColumns.class)
                                 .orElse(DestinationSettings.DroppedColumns.KEEP),
+                        pipeline.choice("droppedTables", DestinationSettings.DroppedTables.class)
+                                .orElse(DestinationSettings.DroppedTables.HOLD),
+                        pipeline.choice("renamedTables", DestinationSettings.RenamedTables.class)
+                                .orElse(DestinationSettings.RenamedTables.HOLD),
                         pipeline.duration("dropAfter").orElse(Duration.ofHours(4)),
                         pipeline.flag("backfill").orElse(true),
                         pipeline.choice("deletes", DestinationSettings.Deletes.class)
@@ -159,6 +177,7 @@ public final class Spec {
                 columns.getOrDefault(name, Map.of()).entrySet().stream()
                         .map(column -> resolve(column.getKey(), column.getValue()))
                         .toList(),
+                new DeclaredTypes(List.copyOf(enums.values()), List.copyOf(domains.values())),
                 own.text("partitionBy")
                         .map(all -> Stream.of(all.split("\\+"))
                                 .filter(part -> !part.equals("none"))
