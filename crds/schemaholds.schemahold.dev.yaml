@@ -134,6 +134,7 @@ spec:
                 enum:
                 - Cell
                 - Column
+                - Object
                 - Pipeline
                 - Row
                 - Table

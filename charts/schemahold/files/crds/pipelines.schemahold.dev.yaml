@@ -67,6 +67,25 @@ spec:
                       description: "Whether a column that is new, newly included or\
                         \ newly versioned is filled from the source. Default: true."
                       type: boolean
+                    carry:
+                      description: "The source's schema objects to copy and keep in\
+                        \ step, under schemaPolicy. constraints includes NOT NULL,\
+                        \ defaults includes generated columns, and sequences includes\
+                        \ identity and serial columns. Default: none."
+                      items:
+                        enum:
+                        - comments
+                        - constraints
+                        - defaults
+                        - indexes
+                        - sequences
+                        - views
+                        type: string
+                        minLength: 1
+                        maxLength: 512
+                      maxItems: 6
+                      type: array
+                      x-kubernetes-list-type: set
                     commitInterval:
                       description: "For iceberg and duckdb, how long changes in the\
                         \ modes cdc and singer may wait for their batch. Default:\
@@ -315,9 +334,14 @@ spec:
                           - ColumnMasked
                           - ColumnMissing
                           - ColumnRenamed
+                          - ConstraintViolated
                           - KeyChanged
                           - KeyNotUnique
                           - LogLost
+                          - ObjectAdded
+                          - ObjectChanged
+                          - ObjectDrifted
+                          - ObjectDropped
                           - RowMoved
                           - RowsMissing
                           - RowsNotSent
@@ -661,11 +685,123 @@ spec:
                     description: "A cron schedule of five fields, instead of interval."
                     pattern: "^[-0-9A-Za-z*?/,#]+( +[-0-9A-Za-z*?/,#]+){4}$"
                     type: string
+                  sequences:
+                    description: "Sequences to make in PostgreSQL destinations, for\
+                      \ a defaultSql to use."
+                    items:
+                      properties:
+                        comment:
+                          description: Its comment.
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
+                        name:
+                          description: "Its name, as schema.name. A destination's\
+                            \ schema takes the place of that one."
+                          maxLength: 512
+                          minLength: 1
+                          type: string
+                        numbers:
+                          description: Which numbers it gives.
+                          properties:
+                            cache:
+                              description: "How many a session takes at once. Default:\
+                                \ 1."
+                              minimum: 1.0
+                              type: integer
+                            cycle:
+                              description: "Whether it starts over at the end. Default:\
+                                \ false."
+                              type: boolean
+                            increment:
+                              description: "The step, which may be negative. Default:\
+                                \ 1."
+                              type: integer
+                            max:
+                              description: "Default: the type's highest, or -1 if\
+                                \ it descends."
+                              type: integer
+                            min:
+                              description: "Default: 1, or the type's lowest if it\
+                                \ descends."
+                              type: integer
+                            start:
+                              description: "The first. Changing it later does not\
+                                \ move the sequence. Default: min, or max if it descends."
+                              type: integer
+                          type: object
+                        ownedBy:
+                          description: "The column that takes it along when it is\
+                            \ dropped, as a serial column does."
+                          properties:
+                            column:
+                              description: The column.
+                              maxLength: 256
+                              minLength: 1
+                              type: string
+                            stream:
+                              description: "The table, as schema.table."
+                              maxLength: 512
+                              pattern: "^([^.\"]|\"[^\"]*\")+([.]([^.\"]|\"[^\"]*\"\
+                                )+)?$"
+                              type: string
+                          required:
+                          - column
+                          - stream
+                          type: object
+                        type:
+                          description: "Default: bigint."
+                          enum:
+                          - bigint
+                          - integer
+                          - smallint
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 500
+                    type: array
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - name
                   streams:
                     description: "The tables to read. An exact name beats a pattern,\
                       \ and an earlier pattern a later one."
                     items:
                       properties:
+                        checks:
+                          description: Check constraints. Only in mode schemaOnly.
+                          items:
+                            properties:
+                              comment:
+                                description: Its comment.
+                                maxLength: 4096
+                                minLength: 1
+                                type: string
+                              name:
+                                description: Its name.
+                                maxLength: 64
+                                minLength: 1
+                                type: string
+                              sql:
+                                description: One SQL expression that no row may make
+                                  false.
+                                maxLength: 8192
+                                minLength: 1
+                                type: string
+                              validated:
+                                description: "In PostgreSQL, false leaves the rows\
+                                  \ that are there unchecked. Default: true."
+                                type: boolean
+                            required:
+                            - name
+                            - sql
+                            type: object
+                          maxItems: 100
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - name
                         columns:
                           description: "Settings for single columns. Columns that\
                             \ are not listed are delivered as they are. With no source\
@@ -677,10 +813,27 @@ spec:
                                 maxLength: 256
                                 minLength: 1
                                 type: string
+                              comment:
+                                description: Its comment in the destinations.
+                                maxLength: 4096
+                                minLength: 1
+                                type: string
                               default:
                                 description: "Its default in the destination: a value\
                                   \ as text, never an expression."
                                 maxLength: 1024
+                                type: string
+                              defaultSql:
+                                description: "Its default as one SQL expression, such\
+                                  \ as now(), instead of default."
+                                maxLength: 4096
+                                minLength: 1
+                                type: string
+                              generatedSql:
+                                description: One SQL expression from which the database
+                                  computes it. Only in mode schemaOnly.
+                                maxLength: 4096
+                                minLength: 1
                                 type: string
                               held:
                                 description: Overrides the stream's held.
@@ -694,6 +847,56 @@ spec:
                                   \ text."
                                 maxLength: 1024
                                 type: string
+                              identity:
+                                description: "Whether the database numbers it: an\
+                                  \ identity column, or AUTO_INCREMENT. Only in mode\
+                                  \ schemaOnly."
+                                type: boolean
+                              identityOptions:
+                                description: "With identity, PostgreSQL's options\
+                                  \ for it."
+                                properties:
+                                  always:
+                                    description: "Whether an insert may not give a\
+                                      \ value of its own. Default: false."
+                                    type: boolean
+                                  numbers:
+                                    description: Which numbers it gives.
+                                    properties:
+                                      cache:
+                                        description: "How many a session takes at\
+                                          \ once. Default: 1."
+                                        minimum: 1.0
+                                        type: integer
+                                      cycle:
+                                        description: "Whether it starts over at the\
+                                          \ end. Default: false."
+                                        type: boolean
+                                      increment:
+                                        description: "The step, which may be negative.\
+                                          \ Default: 1."
+                                        type: integer
+                                      max:
+                                        description: "Default: the type's highest,\
+                                          \ or -1 if it descends."
+                                        type: integer
+                                      min:
+                                        description: "Default: 1, or the type's lowest\
+                                          \ if it descends."
+                                        type: integer
+                                      start:
+                                        description: "The first. Changing it later\
+                                          \ does not move the sequence. Default: min,\
+                                          \ or max if it descends."
+                                        type: integer
+                                    type: object
+                                  sequence:
+                                    description: "The name of its sequence. Default:\
+                                      \ any."
+                                    maxLength: 63
+                                    minLength: 1
+                                    type: string
+                                type: object
                               mask:
                                 description: Hides its values before anything is written
                                   or parked. A key or cursor cannot be masked.
@@ -765,6 +968,10 @@ spec:
                                   \ because it may have a masked or excluded column's\
                                   \ values. Default: false."
                                 type: boolean
+                              virtual:
+                                description: "With generatedSql, whether it is computed\
+                                  \ when it is read, and not stored. Default: false."
+                                type: boolean
                             required:
                             - name
                             type: object
@@ -779,6 +986,11 @@ spec:
                           x-kubernetes-list-type: map
                           x-kubernetes-list-map-keys:
                           - name
+                        comment:
+                          description: The table's comment in the destinations.
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
                         cursor:
                           description: "In mode incremental, a column that grows whenever\
                             \ a row changes, such as updated_at."
@@ -835,6 +1047,102 @@ spec:
                           maxItems: 1600
                           type: array
                           x-kubernetes-list-type: set
+                        foreignKeys:
+                          description: Foreign keys. Only in mode schemaOnly.
+                          items:
+                            properties:
+                              columns:
+                                description: The columns that refer to another row.
+                                items:
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 512
+                                maxItems: 32
+                                minItems: 1
+                                type: array
+                                x-kubernetes-list-type: set
+                              comment:
+                                description: Its comment.
+                                maxLength: 4096
+                                minLength: 1
+                                type: string
+                              deferrable:
+                                description: "In PostgreSQL, whether it can be checked\
+                                  \ at the commit, and if so when it is. Default:\
+                                  \ notDeferrable."
+                                enum:
+                                - deferred
+                                - immediate
+                                - notDeferrable
+                                type: string
+                              matchFull:
+                                description: "In PostgreSQL, whether its columns must\
+                                  \ be all NULL or none. Default: false."
+                                type: boolean
+                              name:
+                                description: Its name.
+                                maxLength: 64
+                                minLength: 1
+                                type: string
+                              onDelete:
+                                description: "What becomes of a row whose parent is\
+                                  \ deleted. Default: noAction."
+                                enum:
+                                - cascade
+                                - noAction
+                                - restrict
+                                - setDefault
+                                - setNull
+                                type: string
+                              onUpdate:
+                                description: "The same when its parent's key changes.\
+                                  \ Default: noAction."
+                                enum:
+                                - cascade
+                                - noAction
+                                - restrict
+                                - setDefault
+                                - setNull
+                                type: string
+                              references:
+                                description: What they refer to.
+                                properties:
+                                  columns:
+                                    description: "Its key, or columns of it that are\
+                                      \ unique."
+                                    items:
+                                      type: string
+                                      minLength: 1
+                                      maxLength: 512
+                                    maxItems: 32
+                                    minItems: 1
+                                    type: array
+                                    x-kubernetes-list-type: set
+                                  stream:
+                                    description: "One of the Pipeline's tables, as\
+                                      \ schema.table."
+                                    maxLength: 512
+                                    pattern: "^([^.\"]|\"[^\"]*\")+([.]([^.\"]|\"\
+                                      [^\"]*\")+)?$"
+                                    type: string
+                                required:
+                                - columns
+                                - stream
+                                type: object
+                              validated:
+                                description: "In PostgreSQL, false leaves the rows\
+                                  \ that are there unchecked. Default: true."
+                                type: boolean
+                            required:
+                            - columns
+                            - name
+                            - references
+                            type: object
+                          maxItems: 100
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - name
                         groups:
                           description: "Lists of columns that are held and released\
                             \ together, such as [[amount, currency]]."
@@ -868,6 +1176,137 @@ spec:
                           minItems: 1
                           type: array
                           x-kubernetes-list-type: set
+                        indexes:
+                          description: Indexes and unique constraints for the table
+                            in the destinations.
+                          items:
+                            properties:
+                              columns:
+                                description: "The columns to index, by their names\
+                                  \ at the source."
+                                items:
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 512
+                                maxItems: 32
+                                type: array
+                                x-kubernetes-list-type: set
+                              comment:
+                                description: Its comment.
+                                maxLength: 4096
+                                minLength: 1
+                                type: string
+                              constraint:
+                                description: "With unique, whether PostgreSQL has\
+                                  \ it as a UNIQUE constraint, which takes plain columns\
+                                  \ only. Default: false."
+                                type: boolean
+                              deferrable:
+                                description: "With constraint, whether it can be checked\
+                                  \ at the commit, and if so when it is. Default:\
+                                  \ notDeferrable."
+                                enum:
+                                - deferred
+                                - immediate
+                                - notDeferrable
+                                type: string
+                              include:
+                                description: Columns that it stores but does not search.
+                                items:
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 512
+                                maxItems: 32
+                                type: array
+                                x-kubernetes-list-type: set
+                              method:
+                                description: "Such as gin, gist or brin, or in MySQL\
+                                  \ fulltext or spatial. Default: btree."
+                                maxLength: 63
+                                minLength: 1
+                                type: string
+                              name:
+                                description: Its name in the destinations.
+                                maxLength: 64
+                                minLength: 1
+                                type: string
+                              nullsNotDistinct:
+                                description: "With unique, whether NULLs count as\
+                                  \ equal. Default: false."
+                                type: boolean
+                              parts:
+                                description: "Instead of columns, where one needs\
+                                  \ an order, an expression or another option."
+                                items:
+                                  properties:
+                                    collation:
+                                      description: "Its collation, as a name or schema.name."
+                                      maxLength: 256
+                                      minLength: 1
+                                      type: string
+                                    column:
+                                      description: "A column, by its name at the source."
+                                      maxLength: 256
+                                      minLength: 1
+                                      type: string
+                                    expressionSql:
+                                      description: "One SQL expression, instead of\
+                                        \ column."
+                                      maxLength: 4096
+                                      minLength: 1
+                                      type: string
+                                    length:
+                                      description: "In MySQL, how many leading characters\
+                                        \ are indexed. Default: all."
+                                      maximum: 3072.0
+                                      minimum: 1.0
+                                      type: integer
+                                    nulls:
+                                      description: "Where NULLs go. Default: last,\
+                                        \ or first with order: desc."
+                                      enum:
+                                      - first
+                                      - last
+                                      type: string
+                                    operatorClass:
+                                      description: "Its operator class, as a name\
+                                        \ or schema.name."
+                                      maxLength: 256
+                                      minLength: 1
+                                      type: string
+                                    order:
+                                      description: "Default: asc."
+                                      enum:
+                                      - asc
+                                      - desc
+                                      type: string
+                                  type: object
+                                maxItems: 32
+                                type: array
+                              storage:
+                                additionalProperties:
+                                  type: string
+                                description: "Storage parameters, such as fillfactor:\
+                                  \ \"70\"."
+                                type: object
+                              unique:
+                                description: "Whether two rows may not have the same\
+                                  \ values. Default: false."
+                                type: boolean
+                              whereSql:
+                                description: One SQL expression. Only the rows for
+                                  which it is true are indexed.
+                                maxLength: 4096
+                                minLength: 1
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          maxItems: 100
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - name
                         key:
                           description: "The columns that identify a row. Default:\
                             \ the source's primary key."
@@ -878,6 +1317,12 @@ spec:
                           maxItems: 32
                           type: array
                           x-kubernetes-list-type: set
+                        keyName:
+                          description: "In PostgreSQL, the name of the primary key.\
+                            \ Default: any."
+                          maxLength: 63
+                          minLength: 1
+                          type: string
                         lookback:
                           description: "How far behind a date or time cursor each\
                             \ sync reads again, for late commits. Default: 0s."
@@ -921,6 +1366,16 @@ spec:
                           - cell
                           - row
                           type: string
+                        rows:
+                          description: "The rows of a small look-up table, each a\
+                            \ mapping from column to value that has the key. Other\
+                            \ rows, and columns that a row leaves out, are left alone.\
+                            \ Only in mode schemaOnly."
+                          items:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          maxItems: 1000
+                          type: array
                         schemaPolicy:
                           description: Overrides the Pipeline's schemaPolicy.
                           enum:
@@ -990,6 +1445,178 @@ spec:
                       \ can remove the rows that it had yet to send. Default: false,\
                       \ which holds such a removal."
                     type: boolean
+                  views:
+                    description: "Views to make in the destinations, each after those\
+                      \ that it reads."
+                    items:
+                      properties:
+                        comment:
+                          description: Its comment.
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
+                        indexes:
+                          description: "With materialized, its indexes."
+                          items:
+                            properties:
+                              columns:
+                                description: "The columns to index, by their names\
+                                  \ at the source."
+                                items:
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 512
+                                maxItems: 32
+                                type: array
+                                x-kubernetes-list-type: set
+                              comment:
+                                description: Its comment.
+                                maxLength: 4096
+                                minLength: 1
+                                type: string
+                              constraint:
+                                description: "With unique, whether PostgreSQL has\
+                                  \ it as a UNIQUE constraint, which takes plain columns\
+                                  \ only. Default: false."
+                                type: boolean
+                              deferrable:
+                                description: "With constraint, whether it can be checked\
+                                  \ at the commit, and if so when it is. Default:\
+                                  \ notDeferrable."
+                                enum:
+                                - deferred
+                                - immediate
+                                - notDeferrable
+                                type: string
+                              include:
+                                description: Columns that it stores but does not search.
+                                items:
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 512
+                                maxItems: 32
+                                type: array
+                                x-kubernetes-list-type: set
+                              method:
+                                description: "Such as gin, gist or brin, or in MySQL\
+                                  \ fulltext or spatial. Default: btree."
+                                maxLength: 63
+                                minLength: 1
+                                type: string
+                              name:
+                                description: Its name in the destinations.
+                                maxLength: 64
+                                minLength: 1
+                                type: string
+                              nullsNotDistinct:
+                                description: "With unique, whether NULLs count as\
+                                  \ equal. Default: false."
+                                type: boolean
+                              parts:
+                                description: "Instead of columns, where one needs\
+                                  \ an order, an expression or another option."
+                                items:
+                                  properties:
+                                    collation:
+                                      description: "Its collation, as a name or schema.name."
+                                      maxLength: 256
+                                      minLength: 1
+                                      type: string
+                                    column:
+                                      description: "A column, by its name at the source."
+                                      maxLength: 256
+                                      minLength: 1
+                                      type: string
+                                    expressionSql:
+                                      description: "One SQL expression, instead of\
+                                        \ column."
+                                      maxLength: 4096
+                                      minLength: 1
+                                      type: string
+                                    length:
+                                      description: "In MySQL, how many leading characters\
+                                        \ are indexed. Default: all."
+                                      maximum: 3072.0
+                                      minimum: 1.0
+                                      type: integer
+                                    nulls:
+                                      description: "Where NULLs go. Default: last,\
+                                        \ or first with order: desc."
+                                      enum:
+                                      - first
+                                      - last
+                                      type: string
+                                    operatorClass:
+                                      description: "Its operator class, as a name\
+                                        \ or schema.name."
+                                      maxLength: 256
+                                      minLength: 1
+                                      type: string
+                                    order:
+                                      description: "Default: asc."
+                                      enum:
+                                      - asc
+                                      - desc
+                                      type: string
+                                  type: object
+                                maxItems: 32
+                                type: array
+                              storage:
+                                additionalProperties:
+                                  type: string
+                                description: "Storage parameters, such as fillfactor:\
+                                  \ \"70\"."
+                                type: object
+                              unique:
+                                description: "Whether two rows may not have the same\
+                                  \ values. Default: false."
+                                type: boolean
+                              whereSql:
+                                description: One SQL expression. Only the rows for
+                                  which it is true are indexed.
+                                maxLength: 4096
+                                minLength: 1
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          maxItems: 100
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                          - name
+                        materialized:
+                          description: "In PostgreSQL, whether its rows are stored.\
+                            \ They are computed once, and refreshing them is up to\
+                            \ you. Default: false."
+                          type: boolean
+                        name:
+                          description: "Its name, as schema.name. A destination's\
+                            \ schema takes the place of that one."
+                          maxLength: 512
+                          minLength: 1
+                          type: string
+                        options:
+                          additionalProperties:
+                            type: string
+                          description: "Options such as security_invoker: \"true\"\
+                            ."
+                          type: object
+                        sql:
+                          description: One query on the destination's tables. A name
+                            with no schema is looked for in the view's own.
+                          maxLength: 65536
+                          minLength: 1
+                          type: string
+                      required:
+                      - name
+                      - sql
+                      type: object
+                    maxItems: 500
+                    type: array
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - name
                 required:
                 - mode
                 - streams

@@ -12,7 +12,9 @@ import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.TableFormat;
+import dev.schemahold.core.settings.Carry;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.settings.Mode;
@@ -42,6 +44,9 @@ public final class ApiJson {
             DestinationSettings.Deletes.class,
             DestinationSettings.Truncates.class,
             DestinationSettings.WideDecimals.class,
+            Carry.class,
+            Definition.Timing.class,
+            Definition.ForeignKey.Action.class,
             TableFormat.WriteMode.class);
     private static final List<Class<?>> REPORTED = List.of(
             Scope.class, HoldState.class, Change.Kind.class, Hazard.Code.class, HistoryEntry.Kind.class, Reason.class);

@@ -8,11 +8,13 @@ import dev.schemahold.core.settings.DestinationSettings.Versioning;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Schedule;
+import dev.schemahold.core.settings.SourceObjects;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.engine.Limits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The Pipeline as it stands. */
 final class Spec {
@@ -58,7 +60,8 @@ final class Spec {
                         List.of(),
                         true,
                         2,
-                        null),
+                        null,
+                        SourceObjects.NONE),
                 new DestinationSettings(
                         "sink",
                         sink,
@@ -68,6 +71,7 @@ final class Spec {
                         droppedColumns,
                         DestinationSettings.DroppedTables.HOLD,
                         DestinationSettings.RenamedTables.HOLD,
+                        Set.of(),
                         Duration.ZERO,
                         true,
                         deletes,

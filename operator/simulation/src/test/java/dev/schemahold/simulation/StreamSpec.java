@@ -64,6 +64,7 @@ final class StreamSpec {
                 List.of(),
                 columns,
                 DeclaredTypes.NONE,
+                List.of(),
                 null,
                 mode.capabilities());
     }

@@ -19,17 +19,27 @@ final class OpenApiCheck {
 
     /** Also removes fields that are null, as the API server does before it checks. */
     static List<Violation> check(JsonNode value, JsonNode schema) {
-        removeNulls(value);
+        removeNulls(value, schema);
         var check = new OpenApiCheck();
         check.value(value, schema, "");
         return check.violations;
     }
 
-    private static void removeNulls(JsonNode value) {
+    private static void removeNulls(JsonNode value, JsonNode schema) {
+        if (isFreeForm(schema)) {
+            return;
+        }
         if (value instanceof ObjectNode object) {
             object.removeNulls();
+            object.forEachEntry((name, field) ->
+                    removeNulls(field, schema.path("properties").path(name)));
+        } else {
+            value.forEach(item -> removeNulls(item, schema.path("items")));
         }
-        value.forEach(OpenApiCheck::removeNulls);
+    }
+
+    private static boolean isFreeForm(JsonNode schema) {
+        return schema.path("x-kubernetes-preserve-unknown-fields").asBoolean();
     }
 
     private void value(JsonNode value, JsonNode schema, String path) {
@@ -37,6 +47,10 @@ final class OpenApiCheck {
             if (!value.isInt()) {
                 text(value, schema, path);
             }
+            return;
+        }
+        if (isFreeForm(schema)) {
+            require(value.isObject(), path, "must be a mapping");
             return;
         }
         switch (schema.path("type").asText()) {

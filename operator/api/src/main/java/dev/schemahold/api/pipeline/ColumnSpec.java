@@ -34,6 +34,32 @@ public record ColumnSpec(
         @Nullable
         String defaultValue,
 
+        @Size(min = 1, max = 4096)
+        @JsonPropertyDescription("Its default as one SQL expression, such as now(), instead of default.")
+        @Nullable
+        String defaultSql,
+
+        @JsonPropertyDescription(
+                "Whether the database numbers it: an identity column, or AUTO_INCREMENT. Only in mode schemaOnly.")
+        @Nullable
+        Boolean identity,
+
+        @JsonPropertyDescription("With identity, PostgreSQL's options for it.") @Nullable
+        IdentitySpec identityOptions,
+
+        @Size(min = 1, max = 4096)
+        @JsonPropertyDescription("One SQL expression from which the database computes it. Only in mode schemaOnly.")
+        @Nullable
+        String generatedSql,
+
+        @JsonPropertyDescription(
+                "With generatedSql, whether it is computed when it is read, and not stored. Default: false.")
+        @Nullable
+        Boolean virtual,
+
+        @Size(min = 1, max = 4096) @JsonPropertyDescription("Its comment in the destinations.") @Nullable
+        String comment,
+
         @Size(min = 1, max = 256)
         @JsonPropertyDescription("Its former name, where a rename cannot be seen at the source.")
         @Nullable
@@ -54,6 +80,18 @@ public record ColumnSpec(
 
         @Size(max = 1024) @JsonPropertyDescription("With held: value, the stand-in as exact text.") @Nullable
         String heldValue) {
+
+    /** How an identity column is numbered. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record IdentitySpec(
+            @JsonPropertyDescription("Whether an insert may not give a value of its own. Default: false.") @Nullable
+            Boolean always,
+
+            @Size(min = 1, max = 63) @JsonPropertyDescription("The name of its sequence. Default: any.") @Nullable
+            String sequence,
+
+            @JsonPropertyDescription("Which numbers it gives.")
+            SequenceSpec.@Nullable Numbers numbers) {}
 
     /** How values are hidden. */
     @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -3,7 +3,9 @@ package dev.schemahold.api.pipeline;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.schemahold.api.Formats;
+import dev.schemahold.api.Lists;
 import dev.schemahold.core.schema.TableFormat;
+import dev.schemahold.core.settings.Carry;
 import dev.schemahold.core.settings.DestinationSettings.Deletes;
 import dev.schemahold.core.settings.DestinationSettings.DroppedColumns;
 import dev.schemahold.core.settings.DestinationSettings.DroppedTables;
@@ -82,6 +84,12 @@ public record DestinationSpec(
         @Nullable
         RenamedTables renamedTables,
 
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Size(max = 6)
+        @JsonPropertyDescription(
+                "The source's schema objects to copy and keep in step, under schemaPolicy. constraints includes NOT NULL, defaults includes generated columns, and sequences includes identity and serial columns. Default: none.")
+        List<Carry> carry,
+
         @Pattern(Formats.DURATION)
         @JsonPropertyDescription("How long a drop waits. It is called off if the column or table returns. Default: 4h.")
         @Nullable
@@ -113,6 +121,10 @@ public record DestinationSpec(
                 "Whether a float column that an existing table has for a decimal gets a new, exact version. If not, values that it would round are held, unless wideDecimals is double. Default: false.")
         @Nullable
         Boolean versionLegacyFloatColumns) {
+
+    public DestinationSpec {
+        carry = Lists.orEmpty(carry);
+    }
 
     /** The format of Iceberg tables. */
     @JsonInclude(JsonInclude.Include.NON_NULL)

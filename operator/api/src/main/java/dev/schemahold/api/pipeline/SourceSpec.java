@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.schemahold.api.Formats;
 import dev.schemahold.api.Lists;
+import dev.schemahold.core.Failure;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.DeclaredTypes;
 import dev.schemahold.core.settings.Mode;
@@ -59,6 +60,13 @@ public record SourceSpec(
         @Size(max = 500) @JsonPropertyDescription("Domains that a column's type can name, for PostgreSQL.")
         List<DomainSpec> domains,
 
+        @Size(max = 500) @JsonPropertyDescription("Views to make in the destinations, each after those that it reads.")
+        List<ViewSpec> views,
+
+        @Size(max = 500)
+        @JsonPropertyDescription("Sequences to make in PostgreSQL destinations, for a defaultSql to use.")
+        List<SequenceSpec> sequences,
+
         @JsonPropertyDescription("Whether the rows that a table already has are copied. Default: snapshot.") @Nullable
         InitialLoad initialLoad,
 
@@ -83,6 +91,8 @@ public record SourceSpec(
         excludeStreams = Lists.orEmpty(excludeStreams);
         enums = Lists.orEmpty(enums);
         domains = Lists.orEmpty(domains);
+        views = Lists.orEmpty(views);
+        sequences = Lists.orEmpty(sequences);
     }
 
     /** Its enums and domains. */

@@ -2,6 +2,7 @@ package dev.schemahold.api.pipeline;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.schemahold.api.Formats;
 import dev.schemahold.api.Lists;
 import dev.schemahold.core.settings.Mode;
@@ -87,6 +88,28 @@ public record StreamSpec(
                 "Settings for single columns. Columns that are not listed are delivered as they are. With no source connection, these are the table's columns.")
         List<ColumnSpec> columns,
 
+        @Size(min = 1, max = 4096) @JsonPropertyDescription("The table's comment in the destinations.") @Nullable
+        String comment,
+
+        @Size(min = 1, max = 63)
+        @JsonPropertyDescription("In PostgreSQL, the name of the primary key. Default: any.")
+        @Nullable
+        String keyName,
+
+        @Size(max = 100) @JsonPropertyDescription("Indexes and unique constraints for the table in the destinations.")
+        List<IndexSpec> indexes,
+
+        @Size(max = 100) @JsonPropertyDescription("Check constraints. Only in mode schemaOnly.")
+        List<CheckSpec> checks,
+
+        @Size(max = 100) @JsonPropertyDescription("Foreign keys. Only in mode schemaOnly.")
+        List<ForeignKeySpec> foreignKeys,
+
+        @Size(max = 1000)
+        @JsonPropertyDescription(
+                "The rows of a small look-up table, each a mapping from column to value that has the key. Other rows, and columns that a row leaves out, are left alone. Only in mode schemaOnly.")
+        List<ObjectNode> rows,
+
         @JsonInclude(JsonInclude.Include.NON_NULL)
         @Size(max = 16)
         @JsonPropertyDescription(
@@ -103,6 +126,10 @@ public record StreamSpec(
         excludeColumns = Lists.orEmpty(excludeColumns);
         groups = Lists.orEmpty(groups);
         columns = Lists.orEmpty(columns);
+        indexes = Lists.orEmpty(indexes);
+        checks = Lists.orEmpty(checks);
+        foreignKeys = Lists.orEmpty(foreignKeys);
+        rows = Lists.orEmpty(rows);
         destinations = Lists.orEmpty(destinations);
     }
 

@@ -44,6 +44,11 @@ public final class PipelineCheck {
             check.refuse("spec.source.trustEndOfInput", "is for mode singer; remove it");
         }
         for (int i = 0; i < spec.destinations().size(); i++) {
+            if (!spec.destinations().get(i).carry().isEmpty() && source.connectionRef() == null) {
+                check.refuse(
+                        "spec.destinations[" + i + "].carry",
+                        "copies objects from a source database, and there is none; remove it, and declare them on the streams");
+            }
             if (spec.destinations().get(i).commitInterval() != null && !check.spoolsChanges()) {
                 check.refuse(
                         "spec.destinations[" + i + "].commitInterval",
@@ -58,6 +63,7 @@ public final class PipelineCheck {
         for (int i = 0; i < source.streams().size(); i++) {
             check.stream("spec.source.streams[" + i + "]", source.streams().get(i));
         }
+        new ObjectCheck(source, check::refuse).source();
         for (int i = 0; i < spec.releases().size(); i++) {
             check.release("spec.releases[" + i + "]", spec.releases().get(i));
         }
@@ -145,6 +151,7 @@ public final class PipelineCheck {
         key(path, stream);
         columns(path, stream);
         groups(path, stream);
+        new ObjectCheck(spec.source(), this::refuse).stream(path, stream, many);
     }
 
     private void partitions(String path, @Nullable List<String> entries, StreamSpec stream) {

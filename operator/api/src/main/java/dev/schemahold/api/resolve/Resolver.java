@@ -27,6 +27,7 @@ import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.Schedule;
 import dev.schemahold.core.settings.SchemaPolicy;
+import dev.schemahold.core.settings.SourceObjects;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StandIn;
 import dev.schemahold.core.settings.StreamSettings;
@@ -35,6 +36,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the settings of one flow. Every default is here. */
@@ -84,7 +86,9 @@ public final class Resolver {
                 source.excludeStreams().stream().map(source::pattern).toList(),
                 source.initialLoad() != SourceSpec.InitialLoad.NONE,
                 requireNonNullElse(source.parallelism(), 2),
-                source.maxRetainedLog() == null ? null : Formats.bytes(source.maxRetainedLog()));
+                source.maxRetainedLog() == null ? null : Formats.bytes(source.maxRetainedLog()),
+                new SourceObjects(
+                        requireNonNullElse(spec.schemaPolicy(), SchemaPolicy.ACCEPT), Declarations.of(source)));
     }
 
     private DestinationSettings destination(String id) {
@@ -102,6 +106,7 @@ public final class Resolver {
                 requireNonNullElse(destination.droppedColumns(), DroppedColumns.KEEP),
                 requireNonNullElse(destination.droppedTables(), DroppedTables.HOLD),
                 requireNonNullElse(destination.renamedTables(), RenamedTables.HOLD),
+                Set.copyOf(destination.carry()),
                 duration(destination.dropAfter(), "4h"),
                 requireNonNullElse(destination.backfill(), true),
                 requireNonNullElse(destination.deletes(), Deletes.HARD),
@@ -174,6 +179,7 @@ public final class Resolver {
                 stream.groups(),
                 stream.columns().stream().map(this::column).toList(),
                 spec.source().declaredTypes(),
+                refused ? List.of() : Declarations.of(stream),
                 partitionBy == null || refused
                         ? null
                         : partitionBy.stream().map(Partition::parse).toList(),

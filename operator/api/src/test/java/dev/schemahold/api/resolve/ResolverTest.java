@@ -18,6 +18,7 @@ import dev.schemahold.core.settings.StandIn;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -80,6 +81,7 @@ class ResolverTest {
                         DestinationSettings.DroppedColumns.KEEP,
                         DestinationSettings.DroppedTables.HOLD,
                         DestinationSettings.RenamedTables.HOLD,
+                        Set.of(),
                         Duration.ofHours(4),
                         true,
                         DestinationSettings.Deletes.HARD,

@@ -19,6 +19,7 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Spelling;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.core.settings.SourceObjects;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.engine.Engine;
 import dev.schemahold.engine.Flow;
@@ -180,7 +181,8 @@ public final class PlanCommand implements Callable<Integer> {
                 List.of(),
                 source.initialLoad(),
                 source.parallelism(),
-                source.maxRetainedLogBytes());
+                source.maxRetainedLogBytes(),
+                SourceObjects.NONE);
         return new FlowSettings(
                 flow.pipeline(),
                 flow.id(),

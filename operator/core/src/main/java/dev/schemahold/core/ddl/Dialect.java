@@ -121,4 +121,9 @@ public interface Dialect {
      * @param observed the table now, or null when it does not exist
      */
     Migration migration(TableName table, @Nullable ObservedTable observed, List<Step> steps);
+
+    /** Its SQL for indexes, constraints and the like. */
+    default ObjectDialect objects() {
+        return ObjectDialect.NONE;
+    }
 }

@@ -12,7 +12,10 @@ public record Hazard(Code code, String message) {
         REBUILDS_VIEWS,
         BREAKS_VIEWS,
         COLUMN_LIMIT,
-        READS_SOURCE;
+        READS_SOURCE,
+        BUILDS_INDEX,
+        SCANS_TABLE,
+        LOSES_GUARANTEE;
 
         public String label() {
             return Spelling.upperCamel(this);

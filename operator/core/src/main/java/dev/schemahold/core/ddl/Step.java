@@ -1,16 +1,26 @@
 package dev.schemahold.core.ddl;
 
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One change to one destination table. Each step names columns as the steps before it left them. */
 public sealed interface Step {
-    /** Creates the table, and its schema if that is missing. An empty key leaves it without one. */
-    record CreateTable(List<Column> columns, List<String> key) implements Step {}
+    /**
+     * Creates the table, and its schema if that is missing. An empty key leaves it without one.
+     *
+     * @param fills by column; see {@link AddColumn}
+     */
+    record CreateTable(List<Column> columns, List<String> key, Map<String, Definition> fills) implements Step {
+        public CreateTable(List<Column> columns, List<String> key) {
+            this(columns, key, Map.of());
+        }
+    }
 
     /**
      * Creates or replaces a view of {@code rows} joined to {@code lookup}, and then of {@code more}, keeping the rows whose
@@ -34,7 +44,16 @@ public sealed interface Step {
     /** Removes every row. Always the first step. */
     record Truncate() implements Step {}
 
-    record AddColumn(Column column) implements Step {}
+    /**
+     * Adds a column.
+     *
+     * @param fill the default, identity or expression that gives it its values; only where {@link ObjectDialect} takes that
+     */
+    record AddColumn(Column column, @Nullable Definition fill) implements Step {
+        public AddColumn(Column column) {
+            this(column, null);
+        }
+    }
 
     record RenameColumn(String from, String to) implements Step {}
 

@@ -101,6 +101,7 @@ public record NameHistory(
         Set<String> names = HiddenNames.withIncluded(stream);
         names.addAll(stream.key());
         stream.groups().forEach(names::addAll);
+        stream.declarations().forEach(declared -> names.addAll(declared.columns()));
         stream.columns().forEach(column -> names.add(column.name()));
         if (stream.cursor() != null) {
             names.add(stream.cursor());

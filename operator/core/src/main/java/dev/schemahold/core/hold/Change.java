@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One difference between what was accepted and what there is now.
  *
+ * @param column for a schema object, its kind and name
  * @param from a type, name or key, as the kind has it; so is {@code to}
  */
 public record Change(
@@ -44,6 +45,11 @@ public record Change(
         VALUE_DOES_NOT_FIT("VALUE_DOES_NOT_FIT"),
         VALUES_REWRITTEN("VALUES_REWRITTEN"),
         VALUES_UNCERTAIN("VALUES_UNCERTAIN"),
+        OBJECT_ADDED("OBJECT_ADDED"),
+        OBJECT_CHANGED("OBJECT_CHANGED"),
+        OBJECT_DROPPED("OBJECT_DROPPED"),
+        OBJECT_DRIFTED("OBJECT_DRIFTED"),
+        CONSTRAINT_VIOLATED("CONSTRAINT_VIOLATED"),
         LOG_LOST("LOG_LOST"),
         SERVER_CHANGED("SERVER_CHANGED");
 
@@ -69,6 +75,10 @@ public record Change(
 
     public static Change ofColumn(Kind kind, String column, @Nullable Object from, @Nullable Object to) {
         return new Change(kind, column, Objects.toString(from, null), Objects.toString(to, null));
+    }
+
+    private String detail(@Nullable String definition) {
+        return definition == null || String.valueOf(column).startsWith(definition) ? "" : ": " + definition;
     }
 
     /** The change as a clause of a sentence. */
@@ -108,6 +118,17 @@ public record Change(
             case VALUES_UNCERTAIN ->
                 "the log does not show which column its values for " + column
                         + " belong to, and they can no longer be read again";
+            case OBJECT_ADDED -> "the " + column + " is new" + detail(to);
+            case OBJECT_CHANGED -> "the " + column + " changed from " + from + " to " + to;
+            case OBJECT_DROPPED -> "the " + column + " was removed";
+            case OBJECT_DRIFTED ->
+                "the " + column
+                        + (to == null
+                                ? " is only in the destination"
+                                : from == null
+                                        ? " is missing from the destination"
+                                        : " is " + from + " in the destination, and should be " + to);
+            case CONSTRAINT_VIOLATED -> "rows violate the " + column + detail(to);
             case LOG_LOST -> "the source's log no longer reaches back to the saved position";
             case SERVER_CHANGED -> "the source is a different server or database than before";
         };

@@ -3,6 +3,7 @@ package dev.schemahold.core.hold;
 import dev.schemahold.core.Digests;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that a plan cannot carry without a person. It becomes a hold.
@@ -12,6 +13,7 @@ import java.util.List;
  * @param onlyWhileParked whether it exists only while values are parked
  * @param actions the recommended one first
  * @param setting how the Pipeline could end it for good; empty when it cannot
+ * @param stream the table, view or sequence of a finding about a schema object, which is stored with no table
  */
 public record Finding(
         String subject,
@@ -21,14 +23,20 @@ public record Finding(
         int column,
         boolean onlyWhileParked,
         List<Action> actions,
-        String setting) {
+        String setting,
+        @Nullable String stream) {
 
     /** The subject of a finding that keeps back the whole table. */
     public static final String TABLE = "table";
 
     /** One that keeps back no column's values. */
     public static Finding of(String subject, Scope scope, List<Change> changes, String message, List<Action> actions) {
-        return new Finding(subject, scope, changes, message, 0, false, actions, "");
+        return new Finding(subject, scope, changes, message, 0, false, actions, "", null);
+    }
+
+    public static Finding ofObject(
+            String subject, String stream, Change change, String message, List<Action> actions, String setting) {
+        return new Finding(subject, Scope.OBJECT, List.of(change), message, 0, false, actions, setting, stream);
     }
 
     /** The same for one change, whose description its message begins with. */
@@ -37,15 +45,15 @@ public record Finding(
     }
 
     public Finding of(List<Change> others) {
-        return new Finding(subject, scope, others, message, column, onlyWhileParked, actions, setting);
+        return new Finding(subject, scope, others, message, column, onlyWhileParked, actions, setting, stream);
     }
 
     public Finding holding(int valuesOf, boolean whileParked) {
-        return new Finding(subject, scope, changes, message, valuesOf, whileParked, actions, setting);
+        return new Finding(subject, scope, changes, message, valuesOf, whileParked, actions, setting, stream);
     }
 
     public Finding endedBy(String field) {
-        return new Finding(subject, scope, changes, message, column, onlyWhileParked, actions, field);
+        return new Finding(subject, scope, changes, message, column, onlyWhileParked, actions, field, stream);
     }
 
     /** Equal for two findings when they are the same hold. */

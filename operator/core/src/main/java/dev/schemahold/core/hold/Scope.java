@@ -4,6 +4,8 @@ import dev.schemahold.core.Spelling;
 
 /** How much a hold keeps back. */
 public enum Scope {
+    /** An index, constraint, view or the like waits, and no value does. */
+    OBJECT,
     CELL,
     ROW,
     COLUMN,

@@ -73,7 +73,7 @@ final class Constraints {
         return key.isEmpty() ? "none" : "(" + String.join(", ", key) + ")";
     }
 
-    /** Acts when the declaration changes, so what someone has since done by hand is left alone. */
+    /** Acts when the declaration changes. What someone has since done by hand is drift, which the planner of objects finds. */
     static void planColumns(PlanBuilder builder, boolean empty) {
         for (PlannedMapping mapping : builder.mappings) {
             if (!mapping.present || !mapping.live() || !mapping.placed()) {
@@ -88,7 +88,12 @@ final class Constraints {
                     && builder.in.settings().movesRows()
                     && (builder.in.facts().filling() || mapping.stale || builder.parked(mapping));
             boolean nullable = wanted.nullable() || (mapping.wanted.nullable() && unfilled);
-            if (nullable != mapping.wanted.nullable()
+            // Rows may violate it, which the planner of objects turns into a hold.
+            boolean later = !nullable
+                    && !empty
+                    && KnownObjects.takesNotNull(builder.in.settings().dialect());
+            if (!later
+                    && nullable != mapping.wanted.nullable()
                     && nullable != builder.table.column(mapping.place()).nullable()
                     && !builder.table.key().contains(name)) {
                 builder.table.run(new Step.SetNullable(name, nullable));

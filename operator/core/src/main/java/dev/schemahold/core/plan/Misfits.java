@@ -26,7 +26,7 @@ final class Misfits {
         DataType roomy =
                 Widening.covers(column.type(), mapped) || Widening.covers(column.type(), exact) ? exact : mapped;
         Misfit misfit = builder.in.facts().misfits().get(mapping.id);
-        boolean required = !column.nullable() && !builder.inKey(mapping);
+        boolean required = !RowLayout.written(builder.in, column).nullable() && !builder.inKey(mapping);
         Change change = Change.ofColumn(
                 Change.Kind.VALUE_DOES_NOT_FIT,
                 mapping.seen.name(),

@@ -79,7 +79,10 @@ final class PlanBuilder {
         this.in = in;
         this.decisions = decisions;
         table = new PlannedTable(
-                in.desired().table(), in.observed(), in.settings().dialect());
+                in.desired().table(),
+                in.observed(),
+                in.settings().dialect(),
+                in.settings().objects().views());
         in.accepted().mappings().forEach(mapping -> mappings.add(new PlannedMapping(mapping)));
         key = in.accepted().key();
         deletedAt = in.accepted().deletedAt();

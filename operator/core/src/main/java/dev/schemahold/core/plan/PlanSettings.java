@@ -5,7 +5,13 @@ import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.StreamSettings;
 
 /** The settings under which one table is planned. */
-public record PlanSettings(StreamSettings stream, DestinationSettings destination, Dialect dialect) {
+public record PlanSettings(
+        StreamSettings stream, DestinationSettings destination, Dialect dialect, KnownObjects objects) {
+
+    public PlanSettings(StreamSettings stream, DestinationSettings destination, Dialect dialect) {
+        this(stream, destination, dialect, KnownObjects.NONE);
+    }
+
     public boolean movesRows() {
         return stream.source().sendsRows();
     }

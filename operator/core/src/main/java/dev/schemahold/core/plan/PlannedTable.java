@@ -4,6 +4,7 @@ import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.desired.Identifiers;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class PlannedTable {
     private final @Nullable ObservedTable before;
     private final Dialect dialect;
+    private final Set<TableName> ownViews;
     private final List<Step> steps = new ArrayList<>();
     private final List<ObservedColumn> columns = new ArrayList<>();
     private final Set<String> added = new HashSet<>();
@@ -39,7 +41,8 @@ final class PlannedTable {
     /** Whether it has been found so since the last step. */
     private boolean rowFull;
 
-    PlannedTable(TableName desired, @Nullable ObservedTable before, Dialect dialect) {
+    PlannedTable(TableName desired, @Nullable ObservedTable before, Dialect dialect, Set<TableName> ownViews) {
+        this.ownViews = ownViews;
         this.before = before;
         this.dialect = dialect;
         name = before == null ? desired : before.name();
@@ -128,7 +131,7 @@ final class PlannedTable {
         return !viewsBlocking(new Step.DropColumn(column)).isEmpty();
     }
 
-    /** The views that this step would have to drop and make again, or would break. */
+    /** The views of others that this step would have to drop and make again, or would break. */
     List<TableName> viewsBlocking(Step step) {
         if (before == null || before.views().isEmpty()) {
             return List.of();
@@ -140,19 +143,23 @@ final class PlannedTable {
         return dialect.blockingViews(before, renames).stream()
                 .filter(view -> !already.contains(view))
                 .map(DependentView::name)
+                .filter(view -> !ownViews.contains(view))
                 .toList();
     }
 
     /** Turns the columns and the key that were planned for a table that is not there into its creation. */
     void create() {
         List<Column> all = new ArrayList<>();
+        Map<String, Definition> fills = new HashMap<>();
         for (Step step : steps) {
             if (step instanceof Step.AddColumn add) {
                 all.add(add.column());
+                Optional.ofNullable(add.fill())
+                        .ifPresent(fill -> fills.put(add.column().name(), fill));
             }
         }
         steps.clear();
-        steps.add(new Step.CreateTable(all, key));
+        steps.add(new Step.CreateTable(all, key, fills));
         exists = true;
     }
 

@@ -7,6 +7,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
@@ -65,7 +66,7 @@ public record RowLayout(
                     sent ? mapping.sourceId() : 0,
                     mapping.seen().name(),
                     mapping.seen().type(),
-                    column.map(ObservedColumn::column).orElse(null),
+                    column.map(found -> written(in, found)).orElse(null),
                     held,
                     column.map(found -> standIn(in, mapping, found)).orElse(StandIn.NULL),
                     holdsRow(in, mapping, accepted.key().contains(mapping.id()), column.orElse(null)),
@@ -150,8 +151,18 @@ public record RowLayout(
                         && mapping.sourceId() == in.desired().cursor())
                 || in.settings().stream().quarantine() == StreamSettings.Quarantine.ROW
                 || (column != null
-                        && !column.nullable()
-                        && standIn(in, mapping, column).kind() != StandIn.Kind.VALUE);
+                        && (in.settings().objects().computesFrom(in, column)
+                                || (!written(in, column).nullable()
+                                        && standIn(in, mapping, column).kind() != StandIn.Kind.VALUE)));
+    }
+
+    /** A NOT NULL that was carried gives way to a NULL, whether the source sent it or it stands in for a held value. */
+    static Column written(PlanInput in, ObservedColumn column) {
+        boolean yields = in.observed() != null
+                && in.settings()
+                        .objects()
+                        .carries(ObjectName.Kind.NOT_NULL, in.observed().name(), column.name());
+        return yields ? Column.optional(column.name(), column.type()) : column.column();
     }
 
     /** A stream's own value stands in where the column can take it, and NULL elsewhere. A column's own must fit. */

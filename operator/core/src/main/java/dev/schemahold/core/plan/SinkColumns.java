@@ -2,6 +2,7 @@ package dev.schemahold.core.plan;
 
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
@@ -20,14 +21,16 @@ final class SinkColumns {
     static void add(PlanBuilder builder, PlannedMapping mapping, String suffix) {
         Column wanted = mapping.seen.column();
         makeWay(builder, mapping, builder.table.natural(wanted.name(), suffix));
-        boolean unfilled =
-                builder.in.observed() != null && builder.in.settings().movesRows() && wanted.defaultValue() == null;
+        boolean unfilled = builder.in.observed() != null
+                && wanted.defaultValue() == null
+                && (builder.in.settings().movesRows()
+                        || KnownObjects.takesNotNull(builder.in.settings().dialect()));
         Column column = new Column(
                 builder.table.free(wanted.name(), suffix),
                 wanted.type(),
                 wanted.nullable() || unfilled,
                 wanted.defaultValue());
-        builder.table.run(new Step.AddColumn(column));
+        builder.table.run(KnownObjects.adding(builder.in, mapping.seen, column));
         mapping.place = new SinkColumn("", column.name(), column.type(), suffix);
         disown(builder, mapping);
         mapping.missing = false;
@@ -111,6 +114,13 @@ final class SinkColumns {
 
     /** Lets rows be written that have no value for this column. */
     static void loosen(PlanBuilder builder, SinkColumn place) {
+        if (builder.table.column(place).hasDefault()
+                && builder.in
+                        .settings()
+                        .objects()
+                        .carries(ObjectName.Kind.DEFAULT, builder.table.name(), place.name())) {
+            builder.table.run(new Step.SetDefault(place.name(), null));
+        }
         if (!builder.table.column(place).nullable() && !builder.table.key().contains(place.name())) {
             builder.table.run(new Step.SetNullable(place.name(), true));
         }

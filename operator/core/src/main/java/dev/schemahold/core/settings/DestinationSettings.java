@@ -2,6 +2,7 @@ package dev.schemahold.core.settings;
 
 import dev.schemahold.core.schema.TableFormat;
 import java.time.Duration;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ public record DestinationSettings(
         DroppedColumns droppedColumns,
         DroppedTables droppedTables,
         RenamedTables renamedTables,
+        Set<Carry> carry,
         Duration dropAfter,
         boolean backfill,
         Deletes deletes,
@@ -58,6 +60,7 @@ public record DestinationSettings(
                 droppedColumns,
                 droppedTables,
                 renamedTables,
+                carry,
                 dropAfter,
                 backfill,
                 deletes,

@@ -27,7 +27,8 @@ public record SourceSettings(
         List<TablePattern> excludeStreams,
         boolean initialLoad,
         int parallelism,
-        @Nullable Long maxRetainedLogBytes) {
+        @Nullable Long maxRetainedLogBytes,
+        SourceObjects objects) {
     /** The stream that takes this table, if one does. */
     public Optional<StreamSettings> streamFor(TableName table) {
         Optional<StreamSettings> exact = streams.stream()

@@ -36,6 +36,7 @@ public record StreamSettings(
         List<List<String>> groups,
         List<ColumnSettings> columns,
         DeclaredTypes types,
+        List<Declaration> declarations,
         @Nullable List<Partition> partitionBy,
         Capabilities source) {
 
@@ -57,6 +58,7 @@ public record StreamSettings(
                 groups,
                 columns,
                 types,
+                declarations,
                 partitionBy,
                 declared);
     }

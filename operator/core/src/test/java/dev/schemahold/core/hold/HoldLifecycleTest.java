@@ -43,7 +43,8 @@ class HoldLifecycleTest {
                         2,
                         false,
                         List.of(Action.APPLY, Action.DISCARD),
-                        ""),
+                        "",
+                        null),
                 OPTIONS);
     }
 

@@ -66,6 +66,7 @@ final class Fields {
                 List.of(),
                 columns,
                 DeclaredTypes.NONE,
+                List.of(),
                 null,
                 mode.capabilities());
         DestinationSettings destination = new DestinationSettings(
@@ -77,6 +78,7 @@ final class Fields {
                 choice(text.apply("droppedColumns"), DestinationSettings.DroppedColumns.KEEP),
                 choice(text.apply("droppedTables"), DestinationSettings.DroppedTables.HOLD),
                 choice(text.apply("renamedTables"), DestinationSettings.RenamedTables.HOLD),
+                Set.of(),
                 Duration.ofHours(4),
                 !"false".equals(text.apply("backfill")),
                 choice(text.apply("deletes"), DestinationSettings.Deletes.HARD),

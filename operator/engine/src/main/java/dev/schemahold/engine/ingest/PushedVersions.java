@@ -254,6 +254,7 @@ public final class PushedVersions implements TableVersions {
         for (Hold hold : cache.flow().holds()) {
             List<Request> waiting = hold.waiting(requests);
             if (hold.finding().scope() == Scope.PIPELINE
+                    || hold.finding().scope() == Scope.OBJECT
                     || (hold.state() != HoldState.RELEASING && waiting.isEmpty())) {
                 continue;
             }

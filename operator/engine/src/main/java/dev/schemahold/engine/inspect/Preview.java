@@ -29,6 +29,7 @@ import dev.schemahold.engine.catalog.Catalog;
 import dev.schemahold.engine.catalog.CatalogDiff;
 import dev.schemahold.engine.catalog.ExistingTables;
 import dev.schemahold.engine.catalog.TableUpdate;
+import dev.schemahold.engine.object.ObjectPreview;
 import dev.schemahold.engine.report.PlanReport;
 import dev.schemahold.engine.state.Capture;
 import dev.schemahold.engine.state.FlowState;
@@ -60,6 +61,7 @@ final class Preview {
     private final Dialect dialect;
     private final Instant now;
     private final SinkView sink;
+    private final ObjectPreview objects;
     private final List<PlanReport.TablePlan> tables = new ArrayList<>();
     private final List<StoredFlow.Table> after = new ArrayList<>();
     private final Map<TableName, ObservedTable> results = new HashMap<>();
@@ -74,7 +76,9 @@ final class Preview {
             Catalog catalog,
             BiFunction<SourceTable, SourceTable, Unlogged> compare,
             SinkView sink,
-            Dialect dialect) {
+            Dialect dialect,
+            ObjectPreview objects) {
+        this.objects = objects;
         this.settings = settings;
         this.now = now;
         this.sink = new SinkView(sink.tables(), sink.asks(), sink.requireFree().andThen(this::claim), sink.isSource());
@@ -105,13 +109,14 @@ final class Preview {
     private void plan(TableUpdate update, StoredFlow.Table table, @Nullable Problem stall) {
         TrackedTable tracked = update.tracked();
         StreamSettings stream = tracked.streamIn(settings.source()).orElseThrow();
+        PlanRun run = null;
         if (stream.suspend()) {
             warnings.add(tracked.stream() + " is suspended");
         } else if (stall != null) {
             stalled(tracked.stream(), stall);
         } else {
             try {
-                plan(update, table, new PlanSettings(stream, settings.destination(), dialect));
+                run = plan(update, table, new PlanSettings(stream, settings.destination(), dialect, objects.known()));
             } catch (Failure failure) {
                 if (failure.reason().isOutage()) {
                     throw failure;
@@ -119,6 +124,7 @@ final class Preview {
                 stalled(tracked.stream(), failure.problem());
             }
         }
+        objects.add(new StoredFlow.Table(tracked, table.state()), stream, run);
     }
 
     private void claim(TrackedTable tracked, TableName name) {
@@ -130,7 +136,7 @@ final class Preview {
         }
     }
 
-    private void plan(TableUpdate update, StoredFlow.Table table, PlanSettings settings) {
+    private PlanRun plan(TableUpdate update, StoredFlow.Table table, PlanSettings settings) {
         TrackedTable tracked = update.tracked();
         TableState state = table.state();
         boolean waits = state.tableHold().isPresent() && table.backlog().changes() > 0;
@@ -145,6 +151,7 @@ final class Preview {
         after.add(new StoredFlow.Table(tracked, TableState.of(tracked, left.accepted())));
         run.plan().warnings().forEach(warning -> warnings.add(tracked.stream() + ": " + warning));
         report(tracked, state, run);
+        return run;
     }
 
     private void report(TrackedTable tracked, TableState state, PlanRun run) {
@@ -210,10 +217,12 @@ final class Preview {
                     PlanReport.PlannedHold.of(name, ExistingTables.finding(changes), ExistingTables.options(options)));
         }
         flowHolds.stream()
-                .filter(hold -> hold.undecided() && hold.finding().scope() != Scope.PIPELINE)
+                .filter(hold -> hold.undecided()
+                        && hold.finding().scope() != Scope.PIPELINE
+                        && hold.finding().scope() != Scope.OBJECT)
                 .forEach(this::list);
         tables.sort(Comparator.comparing(PlanReport.TablePlan::stream));
-        return new PlanReport(tables, pipeline, warnings);
+        return objects.addTo(new PlanReport(tables, pipeline, warnings), flowHolds, sink.isSource());
     }
 
     /** Adds to its table a hold that a feed opened, of which the planner knows nothing. */

@@ -1,9 +1,13 @@
 package dev.schemahold.engine.inspect;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.object.ObjectLedger;
+import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -11,8 +15,10 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.catalog.Catalog;
 import dev.schemahold.engine.catalog.SourceGap;
 import dev.schemahold.engine.connect.Connectors;
+import dev.schemahold.engine.object.ObjectPreview;
 import dev.schemahold.engine.report.PlanReport;
 import dev.schemahold.engine.runtime.StateClient;
+import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.table.SinkView;
 import dev.schemahold.spi.DatabaseClient;
@@ -56,7 +62,19 @@ public final class Previews {
         }
         BiFunction<SourceTable, SourceTable, Unlogged> compare =
                 source == null ? Previews::nothing : source.source()::compare;
-        PlanReport plan = new Preview(settings, now, stored, catalog, compare, client.sinkView(same), client.dialect())
+        ObjectListing carried = source == null || settings.destination().carry().isEmpty()
+                ? ObjectListing.NONE
+                : source.source()
+                        .objects(
+                                catalog.tables().stream().map(SourceTable::name).collect(toSet()));
+        ObjectPreview objects = new ObjectPreview(
+                settings,
+                client.dialect(),
+                client.sink().objects(),
+                client.read(FlowRecords::objects, ObjectLedger.EMPTY),
+                carried);
+        PlanReport plan = new Preview(
+                        settings, now, stored, catalog, compare, client.sinkView(same), client.dialect(), objects)
                 .report(stored.flow().holds());
         return source == null ? plan : LogPreview.add(plan, settings.source(), source, stored, catalog);
     }
@@ -78,20 +96,36 @@ public final class Previews {
     /** Supposes a destination that is in step with {@code before} under the old settings. */
     public static PlanReport against(
             FlowSettings old, FlowSettings settings, List<SourceTable> before, List<SourceTable> after) {
-        Preview first = imagine(old, StoredFlow.NOTHING, before, Map.of());
-        return imagine(settings, first.stored(), SnapshotIds.align(before, after), first.results())
+        ObjectPreview objects = new ObjectPreview(
+                old,
+                Connectors.dialect(old),
+                ObjectPreview.imagined(ObjectListing.NONE),
+                ObjectLedger.EMPTY,
+                ObjectListing.NONE);
+        Preview first = imagine(old, StoredFlow.NOTHING, before, Map.of(), objects);
+        first.report(List.of());
+        return imagine(
+                        settings,
+                        first.stored(),
+                        SnapshotIds.align(before, after),
+                        first.results(),
+                        objects.then(settings))
                 .report(List.of());
     }
 
     /** Nothing but this pipeline is imagined, in a sink whose tables are empty. */
     private static Preview imagine(
-            FlowSettings settings, StoredFlow stored, List<SourceTable> tables, Map<TableName, ObservedTable> sink) {
+            FlowSettings settings,
+            StoredFlow stored,
+            List<SourceTable> tables,
+            Map<TableName, ObservedTable> sink,
+            ObjectPreview objects) {
         Dialect dialect = Connectors.dialect(settings);
         Catalog catalog = settings.source().endpoint() == null
                 ? Catalog.declared(settings.source(), stored.tracked(), dialect)
                 : new Catalog(tables, Map.of());
         SinkView view = new SinkView(sink::get, question -> false, (tracked, name) -> {}, false);
-        return new Preview(settings, Instant.now(), stored, catalog, Previews::nothing, view, dialect);
+        return new Preview(settings, Instant.now(), stored, catalog, Previews::nothing, view, dialect, objects);
     }
 
     private static Unlogged nothing(SourceTable before, SourceTable after) {

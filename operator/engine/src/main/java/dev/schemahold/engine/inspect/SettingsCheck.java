@@ -4,9 +4,12 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.desired.Defaults;
 import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.SchemaObject;
+import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
@@ -18,6 +21,7 @@ import dev.schemahold.engine.runtime.Schedules;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Finds what is wrong with a flow's settings that only a dialect or a cron parser can tell. It asks no server. */
 public final class SettingsCheck {
@@ -36,9 +40,30 @@ public final class SettingsCheck {
                 stream.columns()
                         .forEach(column -> attempt(
                                 problems, stream.name() + ", column " + column.name(), () -> column(column, dialect)));
+                stream.declarations()
+                        .forEach(declared -> object(
+                                problems,
+                                stream.name().toString(),
+                                declared.on(new TableName("", ""), Set.of()),
+                                dialect.objects()));
             }
+            settings.source()
+                    .objects()
+                    .declared()
+                    .forEach(object -> object(problems, object.table().toString(), object, dialect.objects()));
         });
         return problems;
+    }
+
+    /** A lake leaves out what it does not take, and says so in the status. */
+    private static void object(List<Problem> problems, String stream, SchemaObject object, ObjectDialect dialect) {
+        attempt(problems, stream + ", " + object.name().label(), () -> {
+            String objection = dialect.objection(
+                    object.with(object.definition().rewritten(column -> column, dialect::expression)));
+            if (objection != null && !dialect.name().isEmpty()) {
+                throw new Failure(Reason.INVALID_STREAM, objection);
+            }
+        });
     }
 
     private static void column(ColumnSettings column, Dialect dialect) {

@@ -41,6 +41,7 @@ final class PlanJob {
     /** Plans with these decisions, which answer these requests, and runs the statements. */
     static PlanRun migrate(
             TableTransaction tx, PlanInput in, Map<String, Action> decisions, Map<String, List<Request>> requests) {
+        tx.term().objects().requireWay(() -> PlanRun.preview(in, decisions).migrations());
         DdlIntents intents = new DdlIntents(tx, requests, null);
         return PlanRun.of(in, decisions, pass -> {
             requireFreeName(tx, pass.migration());

@@ -35,6 +35,7 @@ final class RebuildJob {
             throw beyond();
         }
         PlanJob.requireFreeName(tx, migration);
+        tx.term().objects().requireWay(() -> List.of(migration));
         Plan plan = rebuild.plan();
         PlanInput after = in.after(plan.accepted(), plan.after(), SourceChanges.NONE);
         RowLayout layout = RowLayout.of(after, Set.of());

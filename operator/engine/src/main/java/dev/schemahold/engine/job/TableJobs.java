@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What can be done to one table. Each job is one commit, and gives the table as it then stands or changes nothing. */
 public record TableJobs(LeaseTerm term, Table table) {
+    private static final int MOST_CONFLICTS = 100;
 
     /**
      * Plans the table if need be, and delivers some of what is queued or has been released.
@@ -150,13 +151,21 @@ public record TableJobs(LeaseTerm term, Table table) {
 
     /** Runs one round of a backfill. Gives null when the source's table has changed, which the flow must see first. */
     public @Nullable Table backfill(Source source, Backfill backfill, int roundRows, LastPoll lastPoll) {
+        return backfill(source, backfill, roundRows, lastPoll, MOST_CONFLICTS);
+    }
+
+    private @Nullable Table backfill(
+            Source source, Backfill backfill, int roundRows, LastPoll lastPoll, int conflicts) {
         boolean rebuilds = backfill.kind() == Backfill.Kind.REBUILD;
+        long dropped = term.objects().dropped();
         try (FlowTransaction flow = new FlowTransaction(term)) {
             TableTransaction tx = new TableTransaction(flow, table);
             boolean recovered = rebuilds && recover(tx);
             return recovered || new BackfillJob(tx, source, backfill, roundRows, lastPoll).run() ? tx.commit() : null;
         } catch (Failure failure) {
-            if (rebuilds) {
+            if (conflicts > 0 && term.objects().giveWay(failure, dropped)) {
+                return backfill(source, backfill, roundRows, lastPoll, conflicts - 1);
+            } else if (rebuilds) {
                 throw failure;
             }
             return hold(failure);
@@ -186,10 +195,21 @@ public record TableJobs(LeaseTerm term, Table table) {
     }
 
     private Table run(Consumer<TableTransaction> job) {
+        return run(job, MOST_CONFLICTS);
+    }
+
+    /** A job that one of the flow's own constraints undid runs again without it. */
+    private Table run(Consumer<TableTransaction> job, int conflicts) {
+        long dropped = term.objects().dropped();
         try (FlowTransaction flow = new FlowTransaction(term)) {
             TableTransaction tx = new TableTransaction(flow, table);
             job.accept(tx);
             return tx.commit();
+        } catch (Failure failure) {
+            if (conflicts > 0 && term.objects().giveWay(failure, dropped)) {
+                return run(job, conflicts - 1);
+            }
+            throw failure;
         }
     }
 }

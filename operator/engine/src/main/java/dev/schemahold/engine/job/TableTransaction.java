@@ -150,7 +150,11 @@ public final class TableTransaction {
     }
 
     PlanSettings settings() {
-        return new PlanSettings(stream(), term().settings().destination(), term().dialect());
+        return new PlanSettings(
+                stream(),
+                term().settings().destination(),
+                term().dialect(),
+                term().objects().known());
     }
 
     Instant now() {

@@ -14,6 +14,7 @@ public final class FlowTransaction implements AutoCloseable {
     private @Nullable FlowRecords records;
     private @Nullable SinkTransaction stagedSink;
     private boolean wroteSink;
+    private boolean allowedForObjects;
     private boolean written;
     private boolean history;
     private boolean changed;
@@ -55,6 +56,10 @@ public final class FlowTransaction implements AutoCloseable {
     }
 
     public SinkTransaction writingSink() {
+        if (!allowedForObjects) {
+            allowedForObjects = true;
+            readingSink().allowFor(term.objects().carried());
+        }
         wroteSink = true;
         written = true;
         return readingSink();

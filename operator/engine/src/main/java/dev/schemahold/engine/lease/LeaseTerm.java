@@ -7,6 +7,7 @@ import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.connect.Resources;
+import dev.schemahold.engine.object.OwnObjects;
 import dev.schemahold.engine.staged.SinkRecords;
 import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.engine.state.TableOwners;
@@ -37,6 +38,7 @@ public final class LeaseTerm {
     private final SinkRecords sinkRecords;
     private final StateStore store;
     private final TableOwners owners;
+    private final OwnObjects objects;
     private final String flow;
     private final long epoch;
     private final AtomicLong rows;
@@ -68,6 +70,7 @@ public final class LeaseTerm {
         this.rows = rows;
         try (StateTransaction tx = store.begin(flow, settings.destination().lockTimeout())) {
             epoch = tx.epoch(flow) + 1;
+            objects = new OwnObjects(this, settings, sink, new FlowRecords(tx, flow).objects());
             tx.saveEpoch(flow, epoch);
             tx.commit();
         }
@@ -101,6 +104,10 @@ public final class LeaseTerm {
     /** Whether the sink is apart from the state store. */
     public boolean staged() {
         return settings.destination().staging() != null;
+    }
+
+    public OwnObjects objects() {
+        return objects;
     }
 
     public TableOwners owners() {

@@ -7,6 +7,7 @@ import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Scope;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,22 @@ public record PlanReport(
 
         public static TablePlan unchanged(String stream) {
             return new TablePlan(stream, null, List.of(), List.of(), List.of(), List.of(), null);
+        }
+
+        /** This, and then more for the same stream. */
+        public TablePlan and(TablePlan more) {
+            return new TablePlan(
+                    stream,
+                    table == null ? more.table : table,
+                    both(changes, more.changes),
+                    both(sql, more.sql),
+                    both(hazards, more.hazards).stream().distinct().toList(),
+                    both(holds, more.holds),
+                    problem);
+        }
+
+        private static <T> List<T> both(List<T> some, List<T> others) {
+            return Stream.concat(some.stream(), others.stream()).toList();
         }
 
         public TablePlan with(Problem stall) {

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when each table's next backfill may begin, runs its rounds on other threads, and takes the tables back. */
@@ -181,14 +182,14 @@ final class BackfillScheduler {
                 && !(sourceFails && awaitsCheck(table));
     }
 
-    void start(boolean full) {
+    void start(boolean full, Predicate<Table> admitted) {
         Source source = cache.term().source();
         for (Table table : cache.tables()) {
             if (source == null || running >= cache.term().settings().source().parallelism()) {
                 return;
             }
             next(table, full)
-                    .filter(backfill -> timing(table).retry.ready() && !awaitsCheck(table))
+                    .filter(backfill -> timing(table).retry.ready() && !awaitsCheck(table) && admitted.test(table))
                     .ifPresent(backfill -> start(table, backfill, source));
         }
     }

@@ -14,6 +14,7 @@ import dev.schemahold.engine.ingest.LogIngest;
 import dev.schemahold.engine.ingest.SourceFailure;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.lease.StateCache;
+import dev.schemahold.engine.object.ObjectScheduler;
 import dev.schemahold.engine.retry.RateLimit;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.table.Phase;
@@ -54,6 +55,7 @@ final class FlowWriter implements AutoCloseable {
     private final BatchSealer sealer;
     private final TableScheduler jobs;
     private final BackfillScheduler backfills;
+    private final ObjectScheduler objects;
     private final SyncWaiters waiters;
     private final FeedIngest feedIngest;
     private final RequestPoller polls;
@@ -89,6 +91,8 @@ final class FlowWriter implements AutoCloseable {
         sealer = new BatchSealer(cache);
         jobs = new TableScheduler(cache, sealer, logIngest::visibleIn);
         backfills = new BackfillScheduler(cache, logCapture, dependencies);
+        objects = new ObjectScheduler(
+                cache, dependencies.backfills(), dependencies.wake(), table -> awaitsRead(table, false));
         waiters = new SyncWaiters(cache, jobs, backfills);
         feedIngest = new FeedIngest(cache);
         polls = new RequestPoller(term, dependencies.requestCache());
@@ -99,6 +103,7 @@ final class FlowWriter implements AutoCloseable {
                 holds,
                 logIngest,
                 this::problemOf,
+                objects::warnings,
                 stored.status(),
                 byClock && !term.settings().source().pushed());
         Schedule schedule = term.settings().source().schedule();
@@ -112,6 +117,7 @@ final class FlowWriter implements AutoCloseable {
 
     void add(SyncWaiter waiter) {
         waiters.add(waiter);
+        objects.retryNow();
         polls.retryNow();
         checker.backoff().retryNow();
         logIngest.backoff().retryNow();
@@ -151,7 +157,7 @@ final class FlowWriter implements AutoCloseable {
             return false;
         }
         backfills.collect();
-        backfills.start(parkedFull());
+        backfills.start(parkedFull(), objects::admits);
         return backfills.underWay();
     }
 
@@ -166,6 +172,7 @@ final class FlowWriter implements AutoCloseable {
                 || polls.due()
                 || logIngest.hasWork()
                 || sealer.isDue()
+                || objects.hasWork()
                 || !now.isBefore(nextCheck)
                 || (byClock && !now.isBefore(nextRead))
                 || !view.requests().equals(requests);
@@ -178,6 +185,7 @@ final class FlowWriter implements AutoCloseable {
                 && problems().isEmpty()
                 && view.isUpToDate()
                 && jobs.hasNothingPending()
+                && !objects.busy()
                 && !backfills.underWay()
                 && cache.tables().stream().allMatch(table -> backfills.problem(table) == null);
     }
@@ -195,8 +203,13 @@ final class FlowWriter implements AutoCloseable {
         backfills.dropObsolete();
         more |= jobs.step(work());
         jobs.forgetSnapshots(backfills::logPassedSnapshot);
+        if (objects.step(requests, !waiters.isEmpty())) {
+            // A table may have failed for want of an object, or because of one.
+            jobs.retryNow();
+            more = true;
+        }
         if (checker.readable()) {
-            backfills.start(parkedFull());
+            backfills.start(parkedFull(), objects::admits);
         }
         more |= feed == null ? readLog() : feedIngest.step(feed, full(), jobs::delivering);
         // A sync's changes go together, once the log has given the last of them or can give no more.
@@ -217,6 +230,7 @@ final class FlowWriter implements AutoCloseable {
         boolean parkedFull = parkedFull();
         TableScheduler.Work work = work();
         boolean done = !(cache.checks().urgent() && checker.backoff().ready())
+                && !objects.busy()
                 && cache.tables().stream().noneMatch(table -> jobs.busy(table, work) || awaitsRead(table, parkedFull));
         caughtUp = done
                 && !cache.checks().urgent()
@@ -304,6 +318,9 @@ final class FlowWriter implements AutoCloseable {
             if (logCapture.takeUnlinked()) {
                 cache.checks().need();
             }
+            if (checker.readable()) {
+                objects.checked(requireNonNull(checker.diff()));
+            }
             nextCheck = Collections.max(
                     List.of(Schedules.next(settings.schemaCheck(), now), now.plus(settings.checkCooldown())));
         }
@@ -367,6 +384,7 @@ final class FlowWriter implements AutoCloseable {
                             Reason.HELD_SIZE_LIMIT,
                             "held values and queued changes have reached maxHeldSize, so reading has stopped and nothing is lost. Release holds, or raise the limit"));
         }
+        problems.addAll(objects.problems());
         return problems;
     }
 

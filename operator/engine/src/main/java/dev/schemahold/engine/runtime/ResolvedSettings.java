@@ -45,7 +45,8 @@ final class ResolvedSettings {
                         from.excludeStreams(),
                         from.initialLoad(),
                         from.parallelism(),
-                        from.maxRetainedLogBytes()),
+                        from.maxRetainedLogBytes(),
+                        from.objects()),
                 withSchema(flow.destination(), endpoint, stored));
     }
 

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says how a flow and its streams stand: in the destination for those who watch, and on the view. */
@@ -37,6 +38,7 @@ final class StatusPublisher {
 
     private final StateCache cache;
     private final Function<Table, @Nullable Problem> problemOf;
+    private final Supplier<List<String>> objectWarnings;
     private final StaleColumns stale;
     private final long began;
     private int starts;
@@ -57,8 +59,10 @@ final class StatusPublisher {
             PipelineHolds holds,
             LogIngest logIngest,
             Function<Table, @Nullable Problem> problemOf,
+            Supplier<List<String>> objectWarnings,
             StoredStatus last,
             boolean follows) {
+        this.objectWarnings = objectWarnings;
         this.problemOf = problemOf;
         this.cache = cache;
         Scheduler scheduler = cache.term().scheduler();
@@ -130,7 +134,7 @@ final class StatusPublisher {
 
     private StoredStatus surveyed(CatalogDiff diff, List<Problem> problems, @Nullable Instant lastChange) {
         List<StreamReport> streams = new ArrayList<>();
-        List<String> warnings = new ArrayList<>();
+        List<String> warnings = new ArrayList<>(objectWarnings.get());
         boolean settled = true;
         if (logIngest.unlimited()
                 && cache.capture().name() != null
@@ -174,14 +178,18 @@ final class StatusPublisher {
         }
         streams.sort(Comparator.comparing(StreamReport::name));
 
-        return new StoredStatus(
-                settled,
-                problems,
-                warnings.stream().sorted().limit(MOST_WARNINGS).toList(),
-                streams,
-                lastChange,
-                status.follows(),
-                starts);
+        return new StoredStatus(settled, problems, shortened(warnings), streams, lastChange, status.follows(), starts);
+    }
+
+    private static List<String> shortened(List<String> warnings) {
+        List<String> sorted = warnings.stream().sorted().toList();
+        return sorted.size() <= MOST_WARNINGS
+                ? sorted
+                : Stream.concat(
+                                sorted.stream().limit(MOST_WARNINGS - 1),
+                                Stream.of("and " + (sorted.size() - MOST_WARNINGS + 1)
+                                        + " more, which schemahold plan lists"))
+                        .toList();
     }
 
     private StreamReport.State state(Table table, StreamSettings stream) {

@@ -1,13 +1,17 @@
 package dev.schemahold.engine.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.object.ObjectLedger;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.state.format.FlowForms;
 import dev.schemahold.engine.state.format.HoldForms;
+import dev.schemahold.engine.state.format.ObjectForms;
 import dev.schemahold.engine.state.format.TableForms;
+import dev.schemahold.spi.state.SpoolStore;
 import dev.schemahold.spi.state.StateTransaction;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -72,6 +76,24 @@ public record FlowRecords(StateTransaction tx, String flow) {
 
     public Optional<TableState> tableState(String table) {
         return tx.tableState(flow, table).map(TableForms.TABLE_STATE::read);
+    }
+
+    public ObjectLedger objects() {
+        return objectStore().read(0).stream()
+                .map(entry -> ObjectForms.LEDGER.read(new String(entry.bytes(), UTF_8)))
+                .findFirst()
+                .orElse(ObjectLedger.EMPTY);
+    }
+
+    public void save(ObjectLedger ledger) {
+        objectStore().clear();
+        objectStore()
+                .add(new SpoolStore.Entry(0, 0, ObjectForms.LEDGER.write(ledger).getBytes(UTF_8)));
+    }
+
+    /** A spool takes an entry of any size. */
+    private SpoolStore objectStore() {
+        return tx.spool(flow + "/objects");
     }
 
     public Optional<DdlIntent> intent(String table) {

@@ -23,8 +23,8 @@ public record FlowState(Capture capture, List<Hold> holds, Map<String, Long> cou
 
     /** The stream that one of these holds is about, or null when it is on the whole pipeline. */
     public static @Nullable String streamOf(Finding finding) {
-        return finding.scope() == Scope.PIPELINE
-                ? null
+        return finding.scope() == Scope.PIPELINE || finding.scope() == Scope.OBJECT
+                ? finding.stream()
                 : finding.changes().get(0).from();
     }
 

@@ -22,6 +22,7 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.Schedule;
 import dev.schemahold.core.settings.SchemaPolicy;
+import dev.schemahold.core.settings.SourceObjects;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StandIn;
 import dev.schemahold.core.settings.StreamSettings;
@@ -67,6 +68,7 @@ final class DrivenTable {
                 List.of(),
                 List.of(),
                 DeclaredTypes.NONE,
+                List.of(),
                 null,
                 Mode.CDC.capabilities());
         Endpoint endpoint = new Endpoint("plain", "", null, null);
@@ -78,7 +80,7 @@ final class DrivenTable {
                 hourly,
                 Duration.ZERO,
                 Long.MAX_VALUE,
-                new SourceSettings(endpoint, hourly, List.of(stream), List.of(), true, 1, null),
+                new SourceSettings(endpoint, hourly, List.of(stream), List.of(), true, 1, null, SourceObjects.NONE),
                 new DestinationSettings(
                         "d",
                         endpoint,
@@ -88,6 +90,7 @@ final class DrivenTable {
                         DestinationSettings.DroppedColumns.KEEP,
                         DestinationSettings.DroppedTables.HOLD,
                         DestinationSettings.RenamedTables.HOLD,
+                        Set.of(),
                         Duration.ZERO,
                         true,
                         DestinationSettings.Deletes.HARD,

@@ -33,4 +33,9 @@ public interface Sink {
      * whose DDL commits by itself must do it, as no marker can stop the DDL of a writer that has been replaced. Any other need not.
      */
     default void endTransactions(String lease) {}
+
+    /** Its indexes, constraints and the like, as far as {@link Dialect#objects} takes any. */
+    default SinkObjects objects() {
+        return SinkObjects.NONE;
+    }
 }

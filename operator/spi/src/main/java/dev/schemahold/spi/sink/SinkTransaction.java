@@ -39,6 +39,9 @@ public interface SinkTransaction extends AutoCloseable {
     /** Runs exactly the migration's statements. Where a destination cannot undo them, this comes before any write, and they stand. */
     void migrate(Migration migration);
 
+    /** Comes before the first write to a user's table, if at all. */
+    default void allowFor(CarriedObjects carried) {}
+
     /** Inserts rows whose keys are not there. Calls in a row for one target are as fast as one. */
     void append(Target target, List<Row> rows);
 

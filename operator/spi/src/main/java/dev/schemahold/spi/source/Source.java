@@ -1,6 +1,7 @@
 package dev.schemahold.spi.source;
 
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
@@ -43,6 +44,14 @@ public interface Source {
 
     /** What each of these names is, in words such as {@code a view}, if the source has it as something other than a table. */
     Map<TableName, String> nonTables(Collection<TableName> names);
+
+    /**
+     * The objects of these tables, and the views and sequences that use them or share their schemas, in a fixed number of queries.
+     * The NOT NULL of a key's column is among them.
+     */
+    default ObjectListing objects(Set<TableName> tables) {
+        return ObjectListing.NONE;
+    }
 
     /** By column id, the ids of the tables from which it is inherited or, if it is gone by now, may have been. */
     default Map<Integer, Set<String>> inheritance(SourceTable table) {

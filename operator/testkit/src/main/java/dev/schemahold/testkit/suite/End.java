@@ -2,6 +2,7 @@ package dev.schemahold.testkit.suite;
 
 import dev.schemahold.core.settings.Endpoint;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,11 @@ public interface End extends AutoCloseable {
 
     /** The schema of a table whose name has none. */
     String schema();
+
+    /** Its schema objects as the server spells them, each under its kind and name, such as {@code index t_a} or {@code default t.a}. */
+    default Map<String, String> objects() {
+        throw new UnsupportedOperationException("It has none");
+    }
 
     void execute(String sql);
 

@@ -7,14 +7,17 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Settings written as {@code name=value} words, under the names that a Pipeline has for them. */
 final class Fields {
-    private static final Pattern WORD = Pattern.compile("(\\w+)=(?:'([^']*)'|(\\S*))");
+    private static final Pattern WORD = Pattern.compile("(\\w+)=(?:'([^']*)'|\"([^\"]*)\"|(\\S*))");
 
     private final Map<String, String> values = new HashMap<>();
     private final Set<String> read = new HashSet<>();
@@ -23,7 +26,12 @@ final class Fields {
     Fields set(String words) {
         Matcher word = WORD.matcher(words);
         while (word.find()) {
-            values.put(word.group(1), word.group(2) == null ? word.group(3) : word.group(2));
+            values.put(
+                    word.group(1),
+                    Stream.of(word.group(2), word.group(3), word.group(4))
+                            .filter(Objects::nonNull)
+                            .findFirst()
+                            .orElseThrow());
         }
         values.values().removeIf(String::isEmpty);
         return this;
@@ -47,6 +55,12 @@ final class Fields {
 
     List<String> list(String name) {
         return text(name).map(value -> List.of(value.split(","))).orElse(List.of());
+    }
+
+    /** All of them, in the order of their names. */
+    Map<String, String> all() {
+        read.addAll(values.keySet());
+        return new TreeMap<>(values);
     }
 
     Optional<Boolean> flag(String name) {

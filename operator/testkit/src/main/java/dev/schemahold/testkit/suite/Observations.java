@@ -27,6 +27,19 @@ public final class Observations {
             case "query" -> is(line, show(rig.destination().query(line.argument())));
             case "upstream" -> is(line, show(rig.source().query(line.argument())));
             case "same" -> Arrays.stream(line.argument().split(" ")).forEach(this::same);
+            case "alike" ->
+                assertThat(rig.destination().objects()).isEqualTo(rig.source().objects());
+            case "objects" ->
+                is(
+                        line,
+                        list(
+                                rig.destination().objects().keySet().stream()
+                                        .filter(name -> line.argument().isEmpty()
+                                                ? !name.startsWith("key ")
+                                                : name.startsWith(line.argument())),
+                                "; "));
+            case "defines" ->
+                assertThat(rig.destination().objects().get(line.argument())).contains(parts(line));
             case "columns" -> is(line, list(rig.destination().columns(line.argument()).stream(), ", "));
             case "holds" ->
                 is(

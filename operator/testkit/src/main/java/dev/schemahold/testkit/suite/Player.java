@@ -67,6 +67,9 @@ public final class Player {
                                 line.subject(),
                                 line.rest().split(" ", 2)[0],
                                 rig.destination().withOwnTypes(line.rest()));
+            case "object" -> rig.spec().object(line.argument());
+
+            case "tamper" -> rig.destination().administer(line.argument());
             case "remove" -> rig.spec().remove(line.subject(), line.rest());
             case "source" -> rig.source().execute(line.argument());
             case "destination" -> rig.destination().execute(line.argument());

@@ -1,11 +1,15 @@
 package dev.schemahold.testkit.suite;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.Partition;
 import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.schema.TablePattern;
+import dev.schemahold.core.settings.Carry;
 import dev.schemahold.core.settings.ColumnSettings;
+import dev.schemahold.core.settings.Declaration;
 import dev.schemahold.core.settings.DeclaredTypes;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Endpoint;
@@ -14,6 +18,7 @@ import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.Schedule;
 import dev.schemahold.core.settings.SchemaPolicy;
+import dev.schemahold.core.settings.SourceObjects;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StandIn;
 import dev.schemahold.core.settings.StreamSettings;
@@ -36,7 +41,15 @@ public final class Spec {
     private final Map<String, DeclaredTypes.Enumeration> enums = new LinkedHashMap<>();
     private final Map<String, DeclaredTypes.Domain> domains = new LinkedHashMap<>();
 
+    private final DeclaredObjects objects = new DeclaredObjects();
+
     public Spec() {}
+
+    /** Declares or removes an index, a check, a foreign key, a row, a view or a sequence. */
+    public Spec object(String words) {
+        objects.declare(words);
+        return this;
+    }
 
     public Spec declare(DeclaredTypes.Enumeration type) {
         enums.put(type.name(), type);
@@ -103,7 +116,11 @@ public final class Spec {
                                 .toList(),
                         !pipeline.text("initialLoad").orElse("snapshot").equals("none"),
                         2,
-                        pipeline.text("maxRetainedLog").map(Long::valueOf).orElse(null)),
+                        pipeline.text("maxRetainedLog").map(Long::valueOf).orElse(null),
+                        new SourceObjects(
+                                pipeline.choice("schemaPolicy", SchemaPolicy.class)
+                                        .orElse(SchemaPolicy.ACCEPT),
+                                objects.ofSource(schema))),
                 new DestinationSettings(
                         pipeline.text("destination").orElse("warehouse"),
                         destination,
@@ -120,6 +137,11 @@ public final class Spec {
                                 .orElse(DestinationSettings.DroppedTables.HOLD),
                         pipeline.choice("renamedTables", DestinationSettings.RenamedTables.class)
                                 .orElse(DestinationSettings.RenamedTables.HOLD),
+                        pipeline.list("carry").stream()
+                                .flatMap(kind -> kind.equals("all")
+                                        ? Stream.of(Carry.values())
+                                        : Stream.of(Fields.constant(kind, Carry.class)))
+                                .collect(toSet()),
                         pipeline.duration("dropAfter").orElse(Duration.ofHours(4)),
                         pipeline.flag("backfill").orElse(true),
                         pipeline.choice("deletes", DestinationSettings.Deletes.class)
@@ -159,6 +181,16 @@ public final class Spec {
     private StreamSettings resolve(String schema, String name, Fields own) {
         Mode mode = inherited(own, "mode", Mode.CDC);
         String cursor = own.text("cursor").orElse("id");
+        List<Declaration> declarations = Stream.of(
+                        own
+                                .text("comment")
+                                .map(text -> DeclaredObjects.comment(ObjectName.Kind.COMMENT, "", text))
+                                .stream(),
+                        columns.getOrDefault(name, Map.of()).entrySet().stream()
+                                .flatMap(column -> DeclaredObjects.of(column.getKey(), column.getValue())),
+                        objects.ofStream(schema, name))
+                .flatMap(some -> some)
+                .toList();
         StreamSettings stream = new StreamSettings(
                 pushed() ? TablePattern.parseBare(name) : pattern(schema, name),
                 mode,
@@ -178,6 +210,7 @@ public final class Spec {
                         .map(column -> resolve(column.getKey(), column.getValue()))
                         .toList(),
                 new DeclaredTypes(List.copyOf(enums.values()), List.copyOf(domains.values())),
+                declarations,
                 own.text("partitionBy")
                         .map(all -> Stream.of(all.split("\\+"))
                                 .filter(part -> !part.equals("none"))

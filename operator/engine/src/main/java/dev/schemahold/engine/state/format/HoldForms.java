@@ -30,6 +30,7 @@ public final class HoldForms {
             json.nullable("to", TEXT, Change::to)));
 
     private static final StoredForm<Scope> SCOPE = constants(Scope.values(), constant -> switch (constant) {
+        case OBJECT -> "OBJECT";
         case CELL -> "CELL";
         case ROW -> "ROW";
         case COLUMN -> "COLUMN";
@@ -65,7 +66,8 @@ public final class HoldForms {
             json.required("column", INT, Finding::column),
             json.required("lazy", BOOLEAN, Finding::onlyWhileParked),
             json.required("actions", ACTION.list(), Finding::actions),
-            json.required("setting", TEXT, Finding::setting)));
+            json.required("setting", TEXT, Finding::setting),
+            json.nullable("stream", TEXT, Finding::stream)));
 
     private static final StoredForm<Hazard.Code> HAZARD_CODE =
             constants(Hazard.Code.values(), constant -> switch (constant) {
@@ -77,6 +79,9 @@ public final class HoldForms {
                 case BREAKS_VIEWS -> "BREAKS_VIEWS";
                 case COLUMN_LIMIT -> "COLUMN_LIMIT";
                 case READS_SOURCE -> "READS_SOURCE";
+                case BUILDS_INDEX -> "BUILDS_INDEX";
+                case SCANS_TABLE -> "SCANS_TABLE";
+                case LOSES_GUARANTEE -> "LOSES_GUARANTEE";
             });
 
     private static final StoredForm<Hazard> HAZARD = object(json -> new Hazard(

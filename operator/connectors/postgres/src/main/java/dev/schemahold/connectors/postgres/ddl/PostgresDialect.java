@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.ddl;
 
+import dev.schemahold.connectors.postgres.object.PostgresObjectDialect;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.connectors.postgres.type.Money;
@@ -9,6 +10,7 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.DependentView;
@@ -42,20 +44,23 @@ public final class PostgresDialect implements Dialect {
 
     private final Repertoire repertoire;
     private final int moneyScale;
+    private final ObjectDialect objects;
 
     private final BiPredicate<List<DataType>, List<String>> index;
     private final BiPredicate<List<DataType>, Row> page;
 
     public PostgresDialect() {
-        this(Repertoire.ALL, Session.CENTS, (types, values) -> true, (types, row) -> true);
+        this(Repertoire.ALL, Session.CENTS, Integer.MAX_VALUE, (types, values) -> true, (types, row) -> true);
     }
 
     /** For a database that has only these characters, whose money has so many fractional digits, and whose indexes and pages take only these keys and rows. */
     public PostgresDialect(
             Repertoire repertoire,
             int moneyScale,
+            int majorVersion,
             BiPredicate<List<DataType>, List<String>> index,
             BiPredicate<List<DataType>, Row> page) {
+        objects = new PostgresObjectDialect(majorVersion);
         this.repertoire = repertoire;
         this.moneyScale = moneyScale;
         this.index = index;
@@ -156,6 +161,11 @@ public final class PostgresDialect implements Dialect {
                 source.values() instanceof Values.Characters || Fits.mayHaveNul(source.values()) || mayNeedBytes(source)
                         ? "bytea"
                         : "text");
+    }
+
+    @Override
+    public ObjectDialect objects() {
+        return objects;
     }
 
     @Override

@@ -2,10 +2,12 @@ package dev.schemahold.connectors.postgres.ddl;
 
 import static dev.schemahold.connectors.postgres.session.Sql.quote;
 
+import dev.schemahold.connectors.postgres.object.Clauses;
 import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
@@ -61,8 +63,9 @@ final class Statements {
 
     private void open(Step step) {
         if (step instanceof Step.CreateTable create) {
-            List<String> parts = new ArrayList<>(
-                    create.columns().stream().map(Statements::definition).toList());
+            List<String> parts = new ArrayList<>(create.columns().stream()
+                    .map(column -> definition(column, create.fills().get(column.name())))
+                    .toList());
             if (!create.key().isEmpty()) {
                 parts.add("PRIMARY KEY (" + Sql.quoteAll(create.key()) + ")");
             }
@@ -105,7 +108,7 @@ final class Statements {
         if (step instanceof Step.RenameColumn rename) {
             alter("RENAME COLUMN " + quote(rename.from()) + " TO " + quote(rename.to()));
         } else if (step instanceof Step.AddColumn add) {
-            alter("ADD COLUMN " + definition(add.column()));
+            alter("ADD COLUMN " + definition(add.column(), add.fill()));
         }
     }
 
@@ -141,10 +144,11 @@ final class Statements {
         sql.add("ALTER TABLE " + quote(table) + " " + action);
     }
 
-    private static String definition(Column column) {
+    private String definition(Column column, @Nullable Definition fill) {
         String value = column.defaultValue();
         return quote(column.name()) + " " + column.type().sql()
                 + (column.nullable() ? "" : " NOT NULL")
-                + (value == null ? "" : " DEFAULT " + Sql.literal(value));
+                + (value == null ? "" : " DEFAULT " + Sql.literal(value))
+                + (fill == null ? "" : " " + Clauses.fill(table, fill));
     }
 }

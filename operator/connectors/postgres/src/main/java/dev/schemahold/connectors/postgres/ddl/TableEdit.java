@@ -155,7 +155,8 @@ final class TableEdit {
         return edited.type == null
                 ? add
                 : new Step.AddColumn(
-                        new Column(column.name(), edited.type.to(), column.nullable(), column.defaultValue()));
+                        new Column(column.name(), edited.type.to(), column.nullable(), column.defaultValue()),
+                        add.fill());
     }
 
     private record Naming(EditedColumn column, Step step) {}

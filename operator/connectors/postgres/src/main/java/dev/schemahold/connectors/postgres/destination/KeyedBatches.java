@@ -11,6 +11,7 @@ import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 
 /** Merges, patches and deletes batches in a table that is locked and has the target's columns. */
 final class KeyedBatches {
@@ -19,16 +20,16 @@ final class KeyedBatches {
 
     private final Session session;
     private final Target target;
-    private final Inspector.Locked table;
+    private final boolean copies;
     private final List<Long> types;
     private final Writes writes;
 
-    KeyedBatches(Session session, Target target, Inspector.Locked table) {
-        this.table = table;
+    KeyedBatches(Session session, Target target, Inspector.Locked table, Set<String> computed) {
+        copies = table.plain() && computed.isEmpty();
         types = table.oids(target);
         this.session = session;
         this.target = target;
-        writes = new Writes(target);
+        writes = new Writes(target, computed);
     }
 
     static String copy(Target target) {
@@ -38,7 +39,7 @@ final class KeyedBatches {
 
     /** COPY adds rows in half the time of an INSERT, which pays for asking which are new. It cannot write through a view, and is left open. */
     long merge(List<Row> rows) {
-        if (rows.size() <= FEW || !table.plain()) {
+        if (rows.size() <= FEW || !copies) {
             return count(writes.merge(Batch.relation(target.columns())), cells(rows));
         }
         BitSet present = present(rows);

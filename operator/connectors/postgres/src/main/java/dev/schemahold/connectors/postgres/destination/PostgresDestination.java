@@ -9,6 +9,7 @@ import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.sink.SinkObjects;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.state.Leases;
 import java.time.Duration;
@@ -21,12 +22,14 @@ public final class PostgresDestination implements Sink, Leases, AutoCloseable {
     private final Server server;
     private final Inspector inspector;
     private final AdvisoryLeases leases;
+    private final PostgresObjects objects;
     private volatile @Nullable Dialect dialect;
 
     public PostgresDestination(Server server, TypeCatalog types) {
         this.server = server;
         inspector = new Inspector(types);
         leases = new AdvisoryLeases(server);
+        objects = new PostgresObjects(server);
     }
 
     @Override
@@ -37,6 +40,7 @@ public final class PostgresDestination implements Sink, Leases, AutoCloseable {
                 known = new PostgresDialect(
                         Repertoire.of(session.encoding()),
                         session.moneyScale(),
+                        session.majorVersion(),
                         new IndexProbe(server)::takes,
                         new PageProbe(server)::takes);
             }
@@ -61,11 +65,16 @@ public final class PostgresDestination implements Sink, Leases, AutoCloseable {
             long millis = Math.min(Math.max(1, lockTimeout.toMillis()), Integer.MAX_VALUE);
             session.execute("BEGIN; SET LOCAL lock_timeout = " + millis
                     + (lease == null ? "" : "; " + AdvisoryLeases.enlist(lease)));
-            return new PostgresTransaction(session, inspector);
+            return new PostgresTransaction(session, inspector, objects::switchesOffForeignKeys);
         } catch (RuntimeException e) {
             session.close();
             throw e;
         }
+    }
+
+    @Override
+    public SinkObjects objects() {
+        return objects;
     }
 
     @Override

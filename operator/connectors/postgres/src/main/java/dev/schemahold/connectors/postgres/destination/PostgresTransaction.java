@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.destination;
 
+import dev.schemahold.connectors.postgres.destination.CarriedWrites.Effect;
 import dev.schemahold.connectors.postgres.session.Blockers;
 import dev.schemahold.connectors.postgres.session.Blockers.Wish;
 import dev.schemahold.connectors.postgres.session.Errors;
@@ -9,11 +10,14 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.spi.Checksum;
+import dev.schemahold.spi.sink.CarriedObjects;
+import dev.schemahold.spi.sink.ConstraintConflict;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Stage;
@@ -22,6 +26,7 @@ import dev.schemahold.spi.state.StateStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -32,10 +37,13 @@ final class PostgresTransaction implements SinkTransaction {
     /** A table, schema or column is missing, or is there when it should not be. */
     private static final String NAME_TAKEN = "42P07";
 
+    private static final String GENERATED_ALWAYS = "428C9";
+
     private static final String[] NOT_AS_OBSERVED = {Errors.UNDEFINED_TABLE, Errors.UNDEFINED_SCHEMA, "42703", "42701"};
 
     private final Session session;
     private final Inspector inspector;
+    private final CarriedWrites carried;
     private final Map<TableName, Inspector.Locked> locked = new HashMap<>();
     /** The table whose COPY may still be open, so that the server works while the caller does. */
     private @Nullable TableName appending;
@@ -45,7 +53,8 @@ final class PostgresTransaction implements SinkTransaction {
     private @Nullable Failure failed;
     private int stages;
 
-    PostgresTransaction(Session session, Inspector inspector) {
+    PostgresTransaction(Session session, Inspector inspector, BooleanSupplier mayReplicate) {
+        carried = new CarriedWrites(session, mayReplicate);
         this.session = session;
         this.inspector = inspector;
     }
@@ -75,7 +84,14 @@ final class PostgresTransaction implements SinkTransaction {
     }
 
     @Override
+    public void allowFor(CarriedObjects objects) {
+        finishAppend();
+        carried.allowFor(objects);
+    }
+
+    @Override
     public void migrate(Migration migration) {
+        run(migration.table(), Wish.WRITE, carried::leave);
         locked.clear();
         inspector.forget(migration.table());
         run(migration.table(), Wish.ALTER, () -> Migrations.run(session, migration));
@@ -92,7 +108,12 @@ final class PostgresTransaction implements SinkTransaction {
         }
         guarded(table, Wish.WRITE, () -> {
             verify(table, target.columns());
-            session.copyIn(KeyedBatches.copy(target), lock(table).oids(target), rows);
+            carried.note(target, rows, 0);
+            if (carried.computed(lock(table)).isEmpty()) {
+                session.copyIn(KeyedBatches.copy(target), lock(table).oids(target), rows);
+            } else {
+                write(target, target.columns(), rows, writes(target).append(Batch.relation(target.columns())));
+            }
             return table;
         });
         appending = table;
@@ -100,7 +121,7 @@ final class PostgresTransaction implements SinkTransaction {
 
     @Override
     public long merge(Target target, List<Row> rows) {
-        long count = write(target, rows, run -> batches(target).merge(run));
+        long count = update(target, rows, run -> batches(target).merge(run));
         if (count > 0) {
             appending = target.table();
         }
@@ -109,22 +130,35 @@ final class PostgresTransaction implements SinkTransaction {
 
     @Override
     public long patch(Target target, List<Row> rows) {
-        return write(target, rows, run -> batches(target).patch(run));
+        return update(target, rows, run -> batches(target).patch(run));
     }
 
     @Override
     public long delete(Target target, List<Row> rows) {
-        return write(target, rows, run -> batches(target).delete(run));
+        return checked(
+                target,
+                Effect.DELETED,
+                write(target, rows, run -> batches(target).delete(run)));
     }
 
     @Override
     public long deleteBetween(Target target, Row first, Row last) {
-        return write(target, List.of(first), run -> batches(target).deleteBetween(first, last));
+        return checked(
+                target,
+                Effect.DELETED,
+                write(target, List.of(first), run -> batches(target).deleteBetween(first, last)));
     }
 
     @Override
     public long deleteOneEach(Target target, List<Row> rows) {
-        return write(target, target.columns(), rows, new Writes(target).deleteCopies(Batch.relation(target.columns())));
+        return checked(
+                target,
+                Effect.DELETED,
+                write(
+                        target,
+                        target.columns(),
+                        rows,
+                        new Writes(target).deleteCopies(Batch.relation(target.columns()))));
     }
 
     @Override
@@ -133,6 +167,7 @@ final class PostgresTransaction implements SinkTransaction {
         return on(target.table(), Wish.WRITE, () -> {
             verify(target.table(), target.columns());
             verify(target.table(), others);
+            checked(target, Effect.DELETED, rows.size());
             return Batch.split(rows).stream()
                     .map(run -> Batch.parameters(run, target.columns().size()))
                     .flatMap(run -> session.query(sql, row -> Writes.taken(row, others.size()), run).stream())
@@ -142,7 +177,11 @@ final class PostgresTransaction implements SinkTransaction {
 
     @Override
     public long updateOneEach(Target target, List<Row> rows) {
-        return write(target, twice(target), rows, new Writes(target).updateCopies(Batch.numbered(target.columns())));
+        String sql =
+                on(target.table(), Wish.WRITE, () -> writes(target).updateCopies(Batch.numbered(target.columns())));
+        long count = write(target, twice(target), rows, sql);
+        carried.note(target, rows, target.columns().size());
+        return checked(target, Effect.MOVED, count);
     }
 
     private static List<Column> twice(Target target) {
@@ -155,7 +194,9 @@ final class PostgresTransaction implements SinkTransaction {
         List<Column> both = twice(key);
         Writes writes = new Writes(key);
         write(key, both, rows, writes.displace(Batch.relation(both)));
-        return write(key, both, rows, writes.move(Batch.relation(both)));
+        long count = write(key, both, rows, writes.move(Batch.relation(both)));
+        carried.note(key, rows, key.columns().size());
+        return checked(key, Effect.MOVED, count);
     }
 
     @Override
@@ -192,6 +233,7 @@ final class PostgresTransaction implements SinkTransaction {
     public void commit() {
         finishAppend();
         requireSound();
+        carried.leave();
         session.commit();
     }
 
@@ -219,6 +261,7 @@ final class PostgresTransaction implements SinkTransaction {
             unsettled = table;
         }
         Map<String, DataType> types = lock(table).types();
+        carried.enter(table);
         for (Column column : columns) {
             DataType type = types.get(column.name());
             if (type == null || !type.sameAs(column.type())) {
@@ -231,7 +274,27 @@ final class PostgresTransaction implements SinkTransaction {
     }
 
     private KeyedBatches batches(Target target) {
-        return new KeyedBatches(session, target, lock(target.table()));
+        Inspector.Locked table = lock(target.table());
+        return new KeyedBatches(session, target, table, carried.computed(table));
+    }
+
+    Writes writes(Target target) {
+        return new Writes(target, carried.computed(lock(target.table())));
+    }
+
+    /** For rows that come from a stage, whose values are not at hand. */
+    void noteAll(Target target) {
+        carried.noteAll(target.table());
+    }
+
+    long checked(Target target, Effect effect, long count) {
+        return carried.checked(target.table(), effect, count);
+    }
+
+    private long update(Target target, List<Row> rows, ToLongFunction<List<Row>> statement) {
+        long count = write(target, rows, statement);
+        carried.note(target, rows, 0);
+        return checked(target, Effect.UPDATED, count);
     }
 
     private Inspector.Locked lock(TableName table) {
@@ -284,6 +347,10 @@ final class PostgresTransaction implements SinkTransaction {
             return Blockers.onTable(session, failure, table, wish);
         }
         Throwable cause = failure.getCause();
+        if (Errors.is(failure, GENERATED_ALWAYS)) {
+            cause = new ConstraintConflict(
+                    table, name -> name.table().equals(table) && name.kind() == ObjectName.Kind.IDENTITY);
+        }
         // Two sessions that create one table at once collide in the catalog's own indexes.
         boolean raced = Errors.is(failure, Errors.UNIQUE_VIOLATION)
                 && String.valueOf(failure.getMessage()).contains("_nsp_index");

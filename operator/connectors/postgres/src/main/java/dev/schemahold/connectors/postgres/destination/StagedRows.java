@@ -12,6 +12,7 @@ import dev.schemahold.spi.sink.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,6 @@ final class StagedRows implements Stage {
     private final Target target;
     private final String name;
     private final String relation;
-    private final Writes writes;
 
     StagedRows(PostgresTransaction transaction, Session session, Target target, String name) {
         this.transaction = transaction;
@@ -30,7 +30,7 @@ final class StagedRows implements Stage {
         this.target = target;
         this.name = name;
         relation = "NOT MATERIALIZED (TABLE " + name + ")";
-        writes = new Writes(target);
+
         List<Column> columns = target.columns();
         String definitions = Sql.each(
                 columns.size(), ", ", i -> "c" + i + " " + columns.get(i).type().sql());
@@ -42,23 +42,29 @@ final class StagedRows implements Stage {
 
     @Override
     public void add(List<Row> rows) {
+
         transaction.run(target.table(), Wish.WRITE, () -> session.copyIn("COPY " + name + " FROM STDIN", rows));
     }
 
     @Override
     public long removeSurplus() {
-        return write(writes.deleteSurplus(relation));
+        return deleted(write(writes -> writes.deleteSurplus(relation)));
     }
 
     @Override
     public long addMissing() {
-        return write(writes.insertShortfall(relation));
+        return write(writes -> writes.insertShortfall(relation));
     }
 
-    private long write(String sql) {
+    private long deleted(long count) {
+        return transaction.checked(target, CarriedWrites.Effect.DELETED, count);
+    }
+
+    private long write(Function<Writes, String> sql) {
         return transaction.on(target.table(), Wish.WRITE, () -> {
             transaction.verify(target.table(), target.columns());
-            return count(sql);
+            transaction.noteAll(target);
+            return count(sql.apply(transaction.writes(target)));
         });
     }
 
@@ -79,7 +85,10 @@ final class StagedRows implements Stage {
                                 + String.join(", ", target.key().names())
                                 + ", so one would overwrite another. Give the stream a key that is unique");
             }
-            return count(writes.sweep(relation, null, null)) + count(writes.merge(relation));
+            Writes writes = transaction.writes(target);
+            transaction.noteAll(target);
+            return deleted(count(writes.sweep(relation, null, null)))
+                    + transaction.checked(target, CarriedWrites.Effect.UPDATED, count(writes.merge(relation)));
         });
     }
 
@@ -98,7 +107,8 @@ final class StagedRows implements Stage {
         return transaction.on(target.table(), Wish.WRITE, () -> {
             transaction.verify(target.table(), used);
             analyze();
-            return count(writes.sweep(relation, within, instead), parameters.toArray());
+            long swept = count(new Writes(target).sweep(relation, within, instead), parameters.toArray());
+            return instead == null ? deleted(swept) : swept;
         });
     }
 
@@ -107,7 +117,7 @@ final class StagedRows implements Stage {
         return transaction.on(target.table(), Wish.WRITE, () -> {
             transaction.verify(target.table(), target.key().columns());
             analyze();
-            return count(writes.unlisted(relation, tombstone));
+            return count(new Writes(target).unlisted(relation, tombstone));
         });
     }
 

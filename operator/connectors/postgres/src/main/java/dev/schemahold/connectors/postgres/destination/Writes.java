@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,25 @@ final class Writes {
     private final Target target;
     private final String table;
     private final int width;
+    private final List<Integer> written;
 
     Writes(Target target) {
+        this(target, Set.of());
+    }
+
+    /** Takes the columns that the table computes, which are compared but never given a value. */
+    Writes(Target target, Set<String> computed) {
+        written = IntStream.range(0, target.columns().size())
+                .filter(i -> !computed.contains(target.columns().get(i).name()))
+                .boxed()
+                .toList();
         this.target = target;
         table = Sql.quote(target.table());
         width = target.columns().size();
+    }
+
+    String append(String rows) {
+        return counting(rows, insert() + " FROM s");
     }
 
     String merge(String rows) {
@@ -75,7 +90,7 @@ final class Writes {
         return pairing(numbered) + ", s AS (SELECT fresh.*, part, address FROM " + numbered
                 + " fresh JOIN paired USING (place)), changed AS (UPDATE " + table
                 + " t SET "
-                + Sql.each(width, ", ", i -> name(i) + " = s.c" + i)
+                + Sql.list(written, i -> name(i) + " = s.c" + i)
                 + " FROM s WHERE t.tableoid = s.part AND t.ctid = s.address RETURNING 1), added AS (" + insert()
                 + " FROM s WHERE address IS NULL RETURNING 1) SELECT CASE WHEN count(*) = (SELECT count(address) FROM s)"
                 + " THEN count(*) + (SELECT count(*) FROM added) END FROM changed";
@@ -158,10 +173,9 @@ final class Writes {
 
     /** Stored images are compared, since some types have no equality and others take 1.0 for 1.00. */
     private @Nullable String update(Narrowing narrowing) {
-        List<Integer> changing = IntStream.range(0, width)
+        List<Integer> changing = written.stream()
                 .filter(i -> i >= target.keySize()
                         || hasManySpellings(target.columns().get(i).type().values()))
-                .boxed()
                 .toList();
         if (changing.isEmpty()) {
             return null;
@@ -225,8 +239,8 @@ final class Writes {
     }
 
     private String insert() {
-        return "INSERT INTO " + table + " (" + Sql.quoteAll(target.names()) + ") OVERRIDING SYSTEM VALUE SELECT "
-                + Sql.each(width, ", ", i -> "s.c" + i);
+        return "INSERT INTO " + table + " (" + Sql.list(written, this::name) + ") OVERRIDING SYSTEM VALUE SELECT "
+                + Sql.list(written, i -> "s.c" + i);
     }
 
     private String storedText() {

@@ -5,6 +5,8 @@ import dev.schemahold.connectors.jdbc.PostgresAddress;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.spi.sink.ConstraintConflict;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
@@ -33,6 +35,7 @@ public final class Errors {
     public static final String IN_USE = "55006";
     public static final String UNIQUE_VIOLATION = "23505";
 
+    private static final String NOT_NULL_VIOLATION = "23502";
     private static final String RAISED = "a trigger or function raised an error";
     private static final Pattern NAMES_ONLY =
             Pattern.compile("(08|0A|23|25|28|2B|3D|3F|40|53|54|55|57|58)...|42(?!601|602|622)...");
@@ -64,6 +67,13 @@ public final class Errors {
         Problem problem = explain(state, said, server == null && isAboutTls(error), address);
         SQLException cause = new SQLException(said, state);
         cause.setStackTrace(error.getStackTrace());
+        if (server != null && state.startsWith("23") && server.getSchema() != null && server.getTable() != null) {
+            TableName table = new TableName(server.getSchema(), server.getTable());
+            cause.initCause(
+                    server.getConstraint() == null || state.equals(NOT_NULL_VIOLATION)
+                            ? ConstraintConflict.notNull(table, String.valueOf(server.getColumn()))
+                            : ConstraintConflict.named(table, server.getConstraint()));
+        }
         return new Failure(problem.reason(), problem.message(), cause);
     }
 

@@ -72,6 +72,30 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /** Runs a statement that no transaction may surround, on a session of our own. Behind a pooler it goes without the settings. */
+    public void executeAlone(List<String> assignments, String sql) {
+        if (!isBehindPooler()) {
+            assignments.forEach(assignment -> execute("SET " + assignment));
+        }
+        callAsItIs(verbatim(sql));
+    }
+
+    /** Runs a query exactly as it is written, in which a question mark is an operator. */
+    public <T> List<T> ask(String sql, Reader<T> reader) {
+        return call(driver -> {
+            try (Statement statement = driver.createStatement()) {
+                statement.setEscapeProcessing(false);
+                try (ResultSet rows = statement.executeQuery(sql)) {
+                    List<T> read = new ArrayList<>();
+                    while (rows.next()) {
+                        read.add(reader.read(rows));
+                    }
+                    return read;
+                }
+            }
+        });
+    }
+
     private static Call<Boolean> verbatim(String sql) {
         return driver -> {
             try (Statement statement = driver.createStatement()) {

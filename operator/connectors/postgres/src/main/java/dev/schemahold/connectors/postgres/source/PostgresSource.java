@@ -8,11 +8,13 @@ import dev.schemahold.connectors.postgres.catalog.CatalogTable;
 import dev.schemahold.connectors.postgres.catalog.Storage;
 import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.log.PostgresLog;
+import dev.schemahold.connectors.postgres.object.ObjectCatalog;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.connectors.postgres.type.TypeCatalog;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -122,6 +124,12 @@ public final class PostgresSource implements Source {
                     names.stream().map(TableName::name).toList());
         }
         return kinds;
+    }
+
+    @Override
+    public ObjectListing objects(Set<TableName> tables) {
+        return ObjectCatalog.read(
+                server, tables, tables.stream().map(TableName::schema).collect(toSet()), true);
     }
 
     @Override

@@ -1,0 +1,199 @@
+package dev.schemahold.connectors.postgres.destination;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.schemahold.connectors.postgres.object.CanonicalForms;
+import dev.schemahold.connectors.postgres.object.ObjectCatalog;
+import dev.schemahold.connectors.postgres.session.Server;
+import dev.schemahold.connectors.postgres.session.Session;
+import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.core.schema.Definition;
+import dev.schemahold.core.schema.ObjectListing;
+import dev.schemahold.core.schema.ObjectName;
+import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.SchemaObject;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.spi.sink.SinkObjects;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The schema objects of a PostgreSQL destination. */
+final class PostgresObjects implements SinkObjects {
+
+    private static final Pattern CONCURRENT = Pattern.compile("(CREATE (UNIQUE )?|DROP )INDEX CONCURRENTLY ");
+    private static final String NAME = "\"(?:[^\"]++|\"\")*+\"";
+    private static final Pattern VALIDATION = Pattern.compile("ALTER TABLE " + NAME + "\\." + NAME + " VALIDATE ");
+    private static final Pattern SCHEMA = Pattern.compile("CREATE SCHEMA IF NOT EXISTS (" + NAME + ")");
+
+    /** A concurrent build blocks nobody while it waits for older transactions to end. */
+    private static final Duration BUILD_WAIT = Duration.ofMinutes(1);
+
+    private static final Duration READ_WAIT = Duration.ofSeconds(1);
+
+    private final Server server;
+    private volatile @Nullable Boolean mayReplicate;
+
+    PostgresObjects(Server server) {
+        this.server = server;
+    }
+
+    @Override
+    public ObjectListing inspect(Set<TableName> tables, Set<String> schemas) {
+        ObjectListing found = ObjectCatalog.read(server, tables, schemas, false);
+        return new ObjectListing(
+                found.dialect(),
+                found.tables(),
+                found.objects(),
+                found.leftovers(),
+                tryAsReplica() ? List.of() : List.of(advice()));
+    }
+
+    private static String advice() {
+        return "a carried foreign key is dropped whenever it is in the way of a change, and made again later. To keep it in place,"
+                + " GRANT SET ON PARAMETER session_replication_role to the destination's user";
+    }
+
+    @Override
+    public boolean switchesOffForeignKeys() {
+        Boolean known = mayReplicate;
+        return known == null ? tryAsReplica() : known;
+    }
+
+    /** Managed servers grant the right in ways that no catalog shows. The block keeps a refusal out of the server's log. */
+    private boolean tryAsReplica() {
+        boolean may = within(null, READ_WAIT, session -> {
+            session.execute(
+                    "DO $$BEGIN " + CarriedWrites.AS_REPLICA + "; EXCEPTION WHEN insufficient_privilege THEN END$$");
+            return session.one(
+                    "SELECT current_setting('session_replication_role') = 'replica'", row -> row.getBoolean(1));
+        });
+        mayReplicate = may;
+        return may;
+    }
+
+    @Override
+    public Set<ObjectName> functions(Set<ObjectName> names) {
+        String sql =
+                "SELECT nspname, proname, '(' || oidvectortypes(proargtypes) || ')' FROM pg_proc JOIN pg_namespace n ON n.oid = pronamespace WHERE proname = ANY (?::text[])";
+        return Set.copyOf(within(
+                null,
+                READ_WAIT,
+                session -> session.query(
+                        sql,
+                        row -> new ObjectName(
+                                ObjectName.Kind.FUNCTION,
+                                new TableName(row.getString(1), row.getString(2)),
+                                row.getString(3)),
+                        names.stream().map(name -> name.table().name()).toList())));
+    }
+
+    @Override
+    public List<SchemaObject> rows(ObservedTable table, List<ObjectName> rows) {
+        return within(null, READ_WAIT, session -> CanonicalForms.rows(session, table, rows));
+    }
+
+    @Override
+    public Definition canonical(SchemaObject object, @Nullable ObservedTable table, @Nullable String schema) {
+        return within(schema, READ_WAIT, session -> CanonicalForms.of(session, object, table));
+    }
+
+    @Override
+    public long count(String query, @Nullable String schema) {
+        return within(schema, READ_WAIT, session -> {
+            session.execute("SET TRANSACTION READ ONLY");
+            return session.ask("SELECT count(*) FROM (" + query + ") violations", row -> row.getLong(1))
+                    .get(0);
+        });
+    }
+
+    @Override
+    public void run(List<String> statements, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
+        List<String> together = new ArrayList<>();
+        for (String sql : statements) {
+            boolean concurrent = CONCURRENT.matcher(sql).lookingAt();
+            if (concurrent || VALIDATION.matcher(sql).lookingAt()) {
+                // The locks of those before it must not be kept while it reads the table.
+                commit(together, schema, lease, lockTimeout);
+                together.clear();
+            }
+            if (concurrent) {
+                try (Session session = server.ownSession()) {
+                    session.executeAlone(settings(schema, sql.startsWith("CREATE") ? BUILD_WAIT : lockTimeout), sql);
+                }
+            } else {
+                together.add(sql);
+            }
+        }
+        commit(together, schema, lease, lockTimeout);
+    }
+
+    private void commit(
+            List<String> statements, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
+        if (statements.isEmpty()) {
+            return;
+        }
+        within(schema, lockTimeout, session -> {
+            if (lease != null) {
+                session.execute(AdvisoryLeases.enlist(lease));
+            }
+            for (String sql : statements) {
+                Matcher creation = SCHEMA.matcher(sql);
+                // IF NOT EXISTS asks for the right to create even when there is nothing to do.
+                if (!creation.matches()
+                        || session.one(
+                                "SELECT to_regnamespace(?) IS NULL", row -> row.getBoolean(1), creation.group(1))) {
+                    session.execute(sql);
+                }
+            }
+            session.commit();
+            return session;
+        });
+    }
+
+    @Override
+    public void advance(Map<ObjectName, Long> positions) {
+        within(null, READ_WAIT, session -> {
+            positions.forEach((name, position) -> Sequences.advanceTo(session, name, position));
+            session.commit();
+            return session;
+        });
+    }
+
+    @Override
+    public void advancePastRows(Set<ObjectName> columns) {
+        within(null, READ_WAIT, session -> {
+            for (ObjectName column : columns) {
+                Long sequence = Sequences.of(session, column.table()).get(column.name());
+                if (sequence != null) {
+                    Sequences.advancePast(session, sequence, Sequences.highest(column));
+                }
+            }
+            session.commit();
+            return session;
+        });
+    }
+
+    /** Works in a transaction, which is rolled back unless the work commits it. */
+    private <T> T within(@Nullable String schema, Duration lockTimeout, Function<Session, T> work) {
+        try (Session session = server.session()) {
+            session.execute("BEGIN; "
+                    + settings(schema, lockTimeout).stream()
+                            .map(setting -> "SET LOCAL " + setting)
+                            .collect(joining("; ")));
+            return work.apply(session);
+        }
+    }
+
+    private static List<String> settings(@Nullable String schema, Duration lockTimeout) {
+        return List.of(
+                "lock_timeout = " + Math.min(Math.max(1, lockTimeout.toMillis()), Integer.MAX_VALUE),
+                "search_path = " + (schema == null ? "''" : Sql.quote(schema) + ", public"));
+    }
+}

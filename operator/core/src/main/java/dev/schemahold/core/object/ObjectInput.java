@@ -1,0 +1,24 @@
+package dev.schemahold.core.object;
+
+import dev.schemahold.core.ddl.ObjectDialect;
+import dev.schemahold.core.schema.Definition;
+import dev.schemahold.core.schema.ObjectListing;
+import dev.schemahold.core.settings.FlowSettings;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a plan of objects depends on.
+ *
+ * @param observed the destination's objects, with the look-up rows that are wanted or recorded
+ * @param canonical gives the destination's spelling of a wanted object, or null when it has none for it
+ */
+public record ObjectInput(
+        FlowSettings settings,
+        ObjectDialect dialect,
+        List<PlacedTable> tables,
+        List<WantedObject> wanted,
+        ObjectListing observed,
+        ObjectLedger ledger,
+        Function<WantedObject, @Nullable Definition> canonical) {}

@@ -1,0 +1,139 @@
+package dev.schemahold.core.object;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.schemahold.core.ddl.Hazard;
+import dev.schemahold.core.ddl.ObjectStep;
+import dev.schemahold.core.schema.Definition;
+import dev.schemahold.core.schema.ObjectName;
+import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.SchemaObject;
+import dev.schemahold.core.schema.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the steps, SQL and hazards of a change to one object. */
+final class ObjectSteps {
+
+    private final ObjectInput in;
+    private final Dependents dependents;
+    private final Map<TableName, ObservedTable> tables = new HashMap<>();
+
+    /**
+     * Steps, with their SQL.
+     *
+     * @param remade the objects that are dropped and made again around its own step
+     */
+    record Steps(
+            ObjectStep own, List<ObjectStep> all, List<String> sql, List<Hazard> hazards, List<ObjectName> remade) {}
+
+    ObjectSteps(ObjectInput in) {
+        this.in = in;
+        dependents = new Dependents(in.observed());
+        in.tables().stream()
+                .map(PlacedTable::observed)
+                .filter(Objects::nonNull)
+                .forEach(table -> tables.put(table.name(), table));
+    }
+
+    /** The objects that stand in the way of a change, each before those that it uses. */
+    List<SchemaObject> inTheWay(ObjectName name, @Nullable SchemaObject from, @Nullable SchemaObject to) {
+        boolean staysStored =
+                to == null && from != null && from.definition() instanceof Definition.Generated was && !was.virtual();
+        if (name.kind() == ObjectName.Kind.GENERATED && !staysStored) {
+            return dependents.of(List.of(name.as(ObjectName.Kind.COLUMN))).stream()
+                    .filter(other -> !other.name().equals(name))
+                    .toList();
+        }
+        return from == null || (to != null && in.dialect().altersInPlace(from, to))
+                ? List.of()
+                : dependents.of(List.of(name));
+    }
+
+    /**
+     * The steps from one form of an object to another.
+     *
+     * @param users see {@link #inTheWay}
+     * @param again gives each of those as it is to be made again, or null when it is not
+     */
+    Steps of(
+            @Nullable SchemaObject from,
+            @Nullable SchemaObject to,
+            List<SchemaObject> users,
+            Function<SchemaObject, @Nullable SchemaObject> again) {
+        List<ObjectStep> steps = new ArrayList<>();
+        // A comment goes with what it is on.
+        users.stream().filter(user -> !user.kind().isComment()).forEach(user -> steps.add(step(user, null)));
+        ObjectStep own = step(from, to == null || from == null ? to : to.granting(from.grants()));
+        steps.add(own);
+        List<ObjectName> remade = new ArrayList<>();
+        for (int i = users.size() - 1; i >= 0; i--) {
+            SchemaObject next = again.apply(users.get(i));
+            if (next != null) {
+                steps.add(step(null, next.granting(users.get(i).grants())));
+                remade.add(next.name());
+            }
+        }
+        Set<Hazard> hazards = new LinkedHashSet<>();
+        steps.forEach(step -> hazards.addAll(in.dialect().hazards(step)));
+        loss(own).ifPresent(hazards::add);
+        if (users.stream().anyMatch(user -> !user.kind().isComment())) {
+            hazards.add(new Hazard(
+                    users.stream().anyMatch(user -> user.kind() == ObjectName.Kind.VIEW)
+                            ? Hazard.Code.REBUILDS_VIEWS
+                            : Hazard.Code.LOSES_GUARANTEE,
+                    "First drops "
+                            + users.stream()
+                                    .filter(user -> !user.kind().isComment())
+                                    .map(user -> user.name().toString())
+                                    .collect(joining(", "))));
+        }
+        return new Steps(
+                own,
+                steps,
+                steps.stream()
+                        .flatMap(step -> in.dialect().statements(step).stream())
+                        .toList(),
+                List.copyOf(hazards),
+                remade);
+    }
+
+    private ObjectStep step(@Nullable SchemaObject from, @Nullable SchemaObject to) {
+        TableName table = requireNonNull(to == null ? from : to).table();
+        return new ObjectStep(from, to, tables.get(table), in.observed().isPartitioned(table));
+    }
+
+    private static Optional<Hazard> loss(ObjectStep step) {
+        SchemaObject from = step.from();
+        ObjectName name = step.name();
+        if (from != null
+                && from.usable()
+                && from.definition().restrictsRows()
+                && (step.to() == null || name.kind() != ObjectName.Kind.IDENTITY)) {
+            return Optional.of(new Hazard(
+                    Hazard.Code.LOSES_GUARANTEE,
+                    "No longer enforces " + from.definition().describe()));
+        }
+        String lost = switch (name.kind()) {
+            case GENERATED -> from == null ? "Replaces the values of " + name.name() : null;
+            case SEQUENCE -> step.to() == null ? "Loses the position of " + name.table() : null;
+            case ROW ->
+                from == null
+                        ? null
+                        : step.to() == null
+                                ? "Removes the row, and any that its foreign keys take with it"
+                                : "Replaces " + from.definition().describe();
+            default -> null;
+        };
+        return Optional.ofNullable(lost).map(message -> new Hazard(Hazard.Code.REMOVES_DATA, message));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.schemahold.core.schema;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The schema objects of some tables, and the views and sequences around them.
+ *
+ * @param dialect whose SQL their definitions have
+ * @param tables those of the tables that were there
+ * @param leftovers the indexes that a build which was stopped left under a temporary name
+ * @param notes for the status: at a source, what it has that is never carried; at a sink, advice on carrying foreign keys
+ */
+public record ObjectListing(
+        String dialect,
+        Map<TableName, Table> tables,
+        Map<ObjectName, SchemaObject> objects,
+        List<SchemaObject> leftovers,
+        List<String> notes) {
+
+    public static final ObjectListing NONE = of("", Map.of(), List.of(), List.of(), List.of());
+
+    /** A table as it was when its objects were read. */
+    public record Table(List<String> columns, boolean partitioned) {}
+
+    public static ObjectListing of(
+            String dialect,
+            Map<TableName, Table> tables,
+            Collection<SchemaObject> objects,
+            List<SchemaObject> leftovers,
+            List<String> notes) {
+        Map<ObjectName, SchemaObject> byName = new LinkedHashMap<>();
+        objects.forEach(object -> byName.put(object.name(), object));
+        return new ObjectListing(dialect, tables, byName, leftovers, notes);
+    }
+
+    /** The same with these objects in the place of its own. */
+    public ObjectListing having(Collection<SchemaObject> others) {
+        return of(dialect, tables, others, leftovers, notes);
+    }
+
+    public boolean isPartitioned(TableName name) {
+        Table table = tables.get(name);
+        return table != null && table.partitioned();
+    }
+}

@@ -1,0 +1,155 @@
+package dev.schemahold.engine.object;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.ObjectStep;
+import dev.schemahold.core.hold.HistoryEntry;
+import dev.schemahold.core.object.ObjectChange;
+import dev.schemahold.core.object.ObjectLedger;
+import dev.schemahold.core.object.ObjectRecord;
+import dev.schemahold.core.schema.SchemaObject;
+import dev.schemahold.engine.lease.LeaseTerm;
+import dev.schemahold.engine.state.History;
+import dev.schemahold.spi.sink.ConstraintConflict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs changes to schema objects, one after another and beside the flow's writes. Each is recorded before it runs, so that what a stop leaves is known to be ours. */
+final class ObjectJob {
+
+    private static final long SAVE_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private final LeaseTerm term;
+    private final OwnObjects own;
+    private final ObjectPlans plans;
+    private final List<ObjectRecord> made = new ArrayList<>();
+    private final List<HistoryEntry> history = new ArrayList<>();
+
+    /**
+     * What became of a change.
+     *
+     * @param violations how many rows kept it from being made, or zero when they cannot be counted; null when none did
+     */
+    record Outcome(
+            ObjectChange change,
+            @Nullable Long violations,
+            @Nullable Problem problem) {}
+
+    ObjectJob(LeaseTerm term, ObjectPlans plans) {
+        this.term = term;
+        this.plans = plans;
+        own = term.objects();
+    }
+
+    /** Takes the subjects of the changes that rows violated before. */
+    List<Outcome> run(List<ObjectChange> changes, Set<String> violated) {
+        ObjectLedger before = own.ledger();
+        own.save(
+                ledger -> ledger.with(changes.stream()
+                        .flatMap(change -> change.results().stream())
+                        .map(ObjectRecord::pending)
+                        .toList()),
+                List.of());
+        List<Outcome> outcomes = new ArrayList<>();
+        long savedAt = term.scheduler().nanoTime();
+        for (ObjectChange change : changes) {
+            term.requireAlive();
+            Outcome outcome = attempt(change, violated.contains(change.subject()));
+            outcomes.add(outcome);
+            if (outcome.problem() != null
+                    && change.held() != null
+                    && outcome.problem().reason().needsPerson()) {
+                // Its release is refused, so it needs a decision again.
+                own.save(
+                        ledger -> ledger.reverting(
+                                change.results().stream().map(ObjectRecord::key).toList(), before),
+                        List.of());
+            }
+            if (term.scheduler().nanoTime() - savedAt > SAVE_NANOS) {
+                save();
+                savedAt = term.scheduler().nanoTime();
+            }
+        }
+        save();
+        return outcomes;
+    }
+
+    private void save() {
+        own.save(
+                ledger -> ledger.with(made.stream()
+                        .filter(record -> !own.givenWay().contains(record.key()))
+                        .toList()),
+                history);
+        made.clear();
+        history.clear();
+    }
+
+    private Outcome attempt(ObjectChange change, boolean violatedBefore) {
+        ObjectStep step = change.step();
+        try {
+            // The source's rows satisfy its constraints, so a new one of those is seldom worth a second scan.
+            long found = violatedBefore || !change.carried() || step.from() != null ? plans.violations(change) : 0;
+            if (found > 0) {
+                return new Outcome(change, found, null);
+            }
+            execute(change.sql(), change.schema());
+            made.addAll(change.results());
+            if (!change.sql().isEmpty()) {
+                history.add(History.ofTable(
+                        term.now(),
+                        HistoryEntry.Kind.SCHEMA_CHANGED,
+                        change.stream(),
+                        change.change().describe(),
+                        List.of(change.change()),
+                        change.sql()));
+            }
+            return new Outcome(change, null, null);
+        } catch (Failure failure) {
+            if (failure.reason().isOutage()) {
+                throw failure;
+            }
+            removeRemains(step);
+            boolean violated = ConstraintConflict.behind(failure).isPresent()
+                    && step.to() != null
+                    && step.to().definition().restrictsRows();
+            return violated
+                    ? new Outcome(change, plans.violations(change), null)
+                    : new Outcome(change, null, failure.problem());
+        }
+    }
+
+    /** An index that is invalid, or a constraint that is not validated, would still refuse rows. What cannot be dropped now is found by the next plan. */
+    private void removeRemains(ObjectStep step) {
+        if (step.from() != null || step.table() == null) {
+            return;
+        }
+        try {
+            SchemaObject left = own.sink()
+                    .objects()
+                    .inspect(Set.of(step.name().table()), Set.of())
+                    .objects()
+                    .get(step.name());
+            if (left != null) {
+                execute(
+                        term.dialect()
+                                .objects()
+                                .statements(new ObjectStep(left, null, step.table(), step.partitioned())),
+                        null);
+            }
+        } catch (Failure failure) {
+            if (failure.reason() != Reason.LOCK_TIMEOUT) {
+                throw failure;
+            }
+        }
+    }
+
+    private void execute(List<String> sql, @Nullable String schema) {
+        own.sink()
+                .objects()
+                .run(sql, schema, term.flow(), term.settings().destination().lockTimeout());
+    }
+}

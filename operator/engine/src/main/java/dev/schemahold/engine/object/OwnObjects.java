@@ -1,0 +1,224 @@
+package dev.schemahold.engine.object;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.ObjectStep;
+import dev.schemahold.core.hold.HistoryEntry;
+import dev.schemahold.core.object.Dependents;
+import dev.schemahold.core.object.ObjectLedger;
+import dev.schemahold.core.object.ObjectRecord;
+import dev.schemahold.core.object.Obstacles;
+import dev.schemahold.core.plan.KnownObjects;
+import dev.schemahold.core.schema.ObjectListing;
+import dev.schemahold.core.schema.ObjectName;
+import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.SchemaObject;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.Carry;
+import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.engine.lease.FlowTransaction;
+import dev.schemahold.engine.lease.LeaseTerm;
+import dev.schemahold.engine.state.History;
+import dev.schemahold.spi.sink.CarriedObjects;
+import dev.schemahold.spi.sink.ConstraintConflict;
+import dev.schemahold.spi.sink.Sink;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * The schema objects that a flow has made or adopted, during one lease term. Any thread may use it.
+ *
+ * <p>One that stands in the way of the source's rows, or of a table's DDL, is dropped here. Its record stays, so that it is made again with no decision.
+ */
+public final class OwnObjects {
+
+    private final LeaseTerm term;
+    private final FlowSettings settings;
+    private final Sink sink;
+    private final Set<String> givenWay = ConcurrentHashMap.newKeySet();
+    private final AtomicLong dropped = new AtomicLong();
+    private volatile State state;
+
+    private record State(ObjectLedger ledger, KnownObjects known, CarriedObjects carried) {}
+
+    public OwnObjects(LeaseTerm term, FlowSettings settings, Sink sink, ObjectLedger ledger) {
+        this.term = term;
+        this.settings = settings;
+        this.sink = sink;
+        state = stateOf(settings, ledger, ObjectListing.NONE);
+    }
+
+    private static State stateOf(FlowSettings settings, ObjectLedger ledger, ObjectListing source) {
+        KnownObjects known = ledger.known(source);
+        Set<ObjectName> keys = known.carried().stream()
+                .filter(name -> name.kind() == ObjectName.Kind.FOREIGN_KEY)
+                .collect(toSet());
+        Set<Carry> carry = settings.destination().carry();
+        boolean generated = carry.contains(Carry.DEFAULTS)
+                || known.carried().stream().anyMatch(name -> name.kind() == ObjectName.Kind.GENERATED);
+        return new State(
+                ledger,
+                known,
+                new CarriedObjects(
+                        carry.contains(Carry.CONSTRAINTS) || !keys.isEmpty(),
+                        keys,
+                        generated,
+                        carry.contains(Carry.SEQUENCES)));
+    }
+
+    public KnownObjects known() {
+        return state.known();
+    }
+
+    public CarriedObjects carried() {
+        return state.carried();
+    }
+
+    ObjectLedger ledger() {
+        return state.ledger();
+    }
+
+    Sink sink() {
+        return sink;
+    }
+
+    synchronized void sourceHas(ObjectListing source) {
+        state = stateOf(settings, ledger(), source);
+    }
+
+    /** Commits a change to the ledger, with its history. */
+    synchronized void save(UnaryOperator<ObjectLedger> change, List<HistoryEntry> history) {
+        ObjectLedger next = change.apply(ledger());
+        try (FlowTransaction tx = new FlowTransaction(term)) {
+            if (!next.equals(ledger())) {
+                tx.writing().save(next);
+            }
+            if (!history.isEmpty()) {
+                tx.record(history);
+                tx.changed();
+            }
+            tx.finish();
+        }
+        state = stateOf(settings, next, known().source());
+    }
+
+    /** The keys of the objects that have been dropped here since the last pass took note. */
+    Set<String> givenWay() {
+        return givenWay;
+    }
+
+    /** Fails with a {@link ConstraintConflict} if any of its objects would stop these migrations. It comes before they take a lock. */
+    public void requireWay(Supplier<List<Migration>> migrations) {
+        if (ledger().records().isEmpty()) {
+            return;
+        }
+        for (Migration migration : migrations.get()) {
+            TableName table = migration.table();
+            if (migration.steps().stream().anyMatch(Obstacles::mayMeet)) {
+                Map<ObjectName, ObjectRecord> own = byName();
+                Set<ObjectName> blocking = sink.objects().inspect(Set.of(table), Set.of()).objects().values().stream()
+                        .filter(object -> own.containsKey(object.name())
+                                && migration.steps().stream()
+                                        .anyMatch(step -> Obstacles.blocks(
+                                                object,
+                                                table,
+                                                step,
+                                                term.dialect().objects())))
+                        .map(SchemaObject::name)
+                        .collect(toSet());
+                if (!blocking.isEmpty()) {
+                    throw new Failure(
+                            Reason.DESTINATION_CHANGED,
+                            table + " cannot be altered while "
+                                    + blocking.iterator().next() + " is there. It will be tried again",
+                            new ConstraintConflict(table, blocking::contains));
+                }
+            }
+        }
+    }
+
+    /** How many objects have given way so far. */
+    public long dropped() {
+        return dropped.get();
+    }
+
+    /**
+     * Drops those of its objects that caused this failure, and says whether the work is worth another try. Its transaction has ended.
+     *
+     * @param droppedBefore when the work began, as another job may have met the same object first
+     */
+    public boolean giveWay(Failure failure, long droppedBefore) {
+        Optional<ConstraintConflict> conflict = ConstraintConflict.behind(failure);
+        conflict.ifPresent(found -> giveWay(found, "it was in the way of a change"));
+        return conflict.isPresent() && dropped() > droppedBefore;
+    }
+
+    synchronized void giveWay(ConstraintConflict conflict, String why) {
+        Map<ObjectName, ObjectRecord> own = byName();
+        // A Pipeline's own NOT NULL is meant to keep rows back.
+        Set<ObjectName> named = own.values().stream()
+                .filter(record -> conflict.isWith(record.name())
+                        && (record.carry() != null || record.name().kind() != ObjectName.Kind.NOT_NULL))
+                .map(ObjectRecord::name)
+                .collect(toSet());
+        if (named.isEmpty()) {
+            return;
+        }
+        term.requireAlive();
+        ObjectListing observed = sink.objects().inspect(Set.of(conflict.table()), Set.of());
+        Set<SchemaObject> objects = new LinkedHashSet<>(new Dependents(observed).of(named));
+        named.stream()
+                .map(observed.objects()::get)
+                .filter(Objects::nonNull)
+                .sorted(Comparator.comparing(SchemaObject::kind).reversed())
+                .forEach(objects::add);
+        objects.removeIf(object -> !own.containsKey(object.name()));
+        List<ObjectRecord> records = objects.stream()
+                .map(object -> requireNonNull(own.get(object.name())).pending())
+                .toList();
+        save(ledger -> ledger.with(records), List.of());
+        records.forEach(record -> givenWay.add(record.key()));
+        Map<TableName, ObservedTable> tables = sink.inspect(objects.stream()
+                .filter(object -> object.kind() != ObjectName.Kind.VIEW)
+                .map(SchemaObject::table)
+                .collect(toSet()));
+        objects.removeIf(object -> object.kind().isComment());
+        for (SchemaObject object : objects) {
+            List<String> sql = term.dialect()
+                    .objects()
+                    .statements(new ObjectStep(
+                            object, null, tables.get(object.table()), observed.isPartitioned(object.table())));
+            sink.objects().run(sql, null, term.flow(), settings.destination().lockTimeout());
+            dropped.incrementAndGet();
+            String message = "Dropped the " + object.name().label() + " for now, as " + why;
+            save(
+                    ledger -> ledger,
+                    List.of(History.ofTable(
+                            term.now(),
+                            HistoryEntry.Kind.SCHEMA_CHANGED,
+                            requireNonNull(own.get(object.name())).stream(),
+                            message,
+                            List.of(),
+                            sql)));
+        }
+    }
+
+    private Map<ObjectName, ObjectRecord> byName() {
+        return ledger().records().values().stream()
+                .collect(toMap(ObjectRecord::name, record -> record, (first, second) -> first));
+    }
+}
