@@ -1143,6 +1143,11 @@ spec:
                           x-kubernetes-list-type: map
                           x-kubernetes-list-map-keys:
                           - name
+                        fullWithoutKey:
+                          description: "In mode cdc, whether the stream's tables that\
+                            \ have no key are read in mode full, which needs no replica\
+                            \ identity. Default: false."
+                          type: boolean
                         groups:
                           description: "Lists of columns that are held and released\
                             \ together, such as [[amount, currency]]."

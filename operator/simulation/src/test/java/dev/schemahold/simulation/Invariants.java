@@ -188,11 +188,16 @@ final class Invariants {
                                     && field.mayBeNamed(add.column().name()));
         } else if (step instanceof Step.AlterType alter) {
             return stream.carries()
-                    && stream.typeChanges == TypeChanges.ALLOW
+                    && (stream.typeChanges == TypeChanges.ALLOW
+                            || (stream.typeChanges == TypeChanges.WITHOUT_REWRITE && !MemoryDialect.rewrites(alter)))
                     && alter.from().values().getClass() == alter.to().values().getClass()
                     && Set.of(MemoryDialect.BIGINT, MemoryDialect.TEXT).contains(alter.to());
         } else if (step instanceof Step.DropColumn) {
             return stream.carries() && world.spec.droppedColumns == DestinationSettings.DroppedColumns.DROP;
+        } else if (step instanceof Step.DropTable) {
+            return stream.carries() && world.spec.droppedTables == DestinationSettings.DroppedTables.DROP;
+        } else if (step instanceof Step.RenameTable) {
+            return stream.carries() && world.spec.renamedTables == DestinationSettings.RenamedTables.RENAME;
         }
         return step instanceof Step.CreateTable
                 || (step instanceof Step.SetNullable set && set.nullable())

@@ -215,7 +215,7 @@ final class People {
 
     static void choosePolicy(Dice dice, Subject table) {
         table.stream.policy = dice.oneIn(3) ? SchemaPolicy.ACCEPT : dice.of(SchemaPolicy.values());
-        table.stream.typeChanges = dice.of(TypeChanges.REFUSE, TypeChanges.ALLOW);
+        table.stream.typeChanges = dice.of(TypeChanges.values());
         table.allowed.missedChanges |= table.stream.policy == SchemaPolicy.IGNORE;
     }
 

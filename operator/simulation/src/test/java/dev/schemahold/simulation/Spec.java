@@ -24,6 +24,8 @@ final class Spec {
     final Limits limits;
     final Versioning versioning;
     final DroppedColumns droppedColumns;
+    final DestinationSettings.DroppedTables droppedTables;
+    final DestinationSettings.RenamedTables renamedTables;
     final Truncates truncates;
     final Deletes deletes;
     final List<StreamSpec> streams = new ArrayList<>();
@@ -39,6 +41,8 @@ final class Spec {
         droppedColumns = dice.of(DroppedColumns.KEEP, DroppedColumns.KEEP, DroppedColumns.HOLD, DroppedColumns.DROP);
         truncates = dice.of(Truncates.APPLY, Truncates.APPLY, Truncates.HOLD, Truncates.IGNORE);
         deletes = dice.oneIn(6) ? Deletes.SOFT : Deletes.HARD;
+        droppedTables = dice.of(DestinationSettings.DroppedTables.values());
+        renamedTables = dice.of(DestinationSettings.RenamedTables.values());
     }
 
     FlowSettings settings(Endpoint source, Endpoint sink, Endpoint state) {
@@ -69,8 +73,8 @@ final class Spec {
                         DestinationSettings.ExistingTables.HOLD,
                         versioning,
                         droppedColumns,
-                        DestinationSettings.DroppedTables.HOLD,
-                        DestinationSettings.RenamedTables.HOLD,
+                        droppedTables,
+                        renamedTables,
                         Set.of(),
                         Duration.ZERO,
                         true,
@@ -86,7 +90,8 @@ final class Spec {
     @Override
     public String toString() {
         return "roundRows=" + limits.roundRows() + " commitBytes=" + limits.commitBytes() + " versioning=" + versioning
-                + " droppedColumns=" + droppedColumns + " truncates=" + truncates + " deletes=" + deletes
+                + " droppedColumns=" + droppedColumns + " droppedTables=" + droppedTables + " renamedTables="
+                + renamedTables + " truncates=" + truncates + " deletes=" + deletes
                 + (commitInterval == null ? "" : " staged, commitInterval=" + commitInterval.toSeconds() + "s");
     }
 }

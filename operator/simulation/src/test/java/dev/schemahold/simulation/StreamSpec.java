@@ -50,6 +50,7 @@ final class StreamSpec {
         return new StreamSettings(
                 TablePattern.parse(Spec.SOURCE_SCHEMA + "." + letter + "*"),
                 mode,
+                false,
                 policy,
                 typeChanges,
                 suspend,

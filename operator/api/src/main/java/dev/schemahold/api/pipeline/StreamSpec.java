@@ -29,6 +29,11 @@ public record StreamSpec(
         @JsonPropertyDescription("Overrides the source's mode.") @Nullable
         Mode mode,
 
+        @JsonPropertyDescription(
+                "In mode cdc, whether the stream's tables that have no key are read in mode full, which needs no replica identity. Default: false.")
+        @Nullable
+        Boolean fullWithoutKey,
+
         @JsonPropertyDescription("Overrides the Pipeline's schemaPolicy.") @Nullable
         SchemaPolicy schemaPolicy,
 

@@ -148,6 +148,10 @@ public final class PipelineCheck {
             partitions(path + ".destinations[" + i + "].partitionBy", entry.partitionBy(), stream);
         }
         partitions(path + ".partitionBy", stream.partitionBy(), stream);
+        if (stream.fullWithoutKey() != null
+                && requireNonNullElse(stream.mode(), spec.source().mode()) != Mode.CDC) {
+            refuse(path + ".fullWithoutKey", "is for mode cdc; remove it");
+        }
         key(path, stream);
         columns(path, stream);
         groups(path, stream);

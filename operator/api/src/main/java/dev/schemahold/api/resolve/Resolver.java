@@ -165,6 +165,7 @@ public final class Resolver {
         return new StreamSettings(
                 spec.source().pattern(stream.name()),
                 mode,
+                Boolean.TRUE.equals(stream.fullWithoutKey()),
                 requireNonNullElse(stream.schemaPolicy(), requireNonNullElse(spec.schemaPolicy(), SchemaPolicy.ACCEPT)),
                 typeChanges,
                 requireNonNullElse(stream.suspend(), false) || refused,

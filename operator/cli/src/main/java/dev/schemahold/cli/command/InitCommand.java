@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
         name = "init",
         description = {
             "Writes starter manifests from a database's tables.",
-            "It chooses cdc where the server is ready for it, and otherwise a cursor or a full reload for each table. The Secrets hold the URLs as you gave them."
+            "Without --stream they take whole schemas, later tables too. It chooses cdc where the server is ready for it, and otherwise a cursor or a full reload for each table. The Secrets hold the URLs as you gave them."
         })
 public final class InitCommand implements Callable<Integer> {
     @Parameters(paramLabel = "URL", description = "The source database, or - to read its URL from standard input.")
@@ -117,6 +117,7 @@ public final class InitCommand implements Callable<Integer> {
                     requireNonNullElse(name, Starter.nameFor(source)),
                     requireNonNullElse(mode, logProblems.isEmpty() ? Mode.CDC : Mode.INCREMENTAL),
                     tables,
+                    only.patterns.isEmpty(),
                     schema == null && destination != null && belongInMain(source, destination, tables)
                             ? "main"
                             : schema);

@@ -8,6 +8,7 @@ import dev.schemahold.controller.view.Conditions;
 import dev.schemahold.core.Spelling;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.Mode;
 import java.net.URLDecoder;
@@ -15,15 +16,22 @@ import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The manifests that {@code init} writes. */
+/**
+ * The manifests that {@code init} writes.
+ *
+ * @param wholeSchemas whether the streams are to take the tables' schemas, with the tables that are made there later
+ */
 public record Starter(
         Endpoint source,
         @Nullable Endpoint destination,
         String name,
         Mode mode,
         List<SourceTable> tables,
+        boolean wholeSchemas,
         @Nullable String schema) {
     private static final int MAX_LISTED = 400;
     private static final List<String> CURSORS = List.of(
@@ -130,14 +138,44 @@ public record Starter(
     }
 
     private String streams() {
-        if (tables.size() > MAX_LISTED) {
+        List<String> patterns = wholeSchemas
+                ? tables.stream()
+                        .map(table -> table.name().schema())
+                        .distinct()
+                        .sorted()
+                        .map(this::pattern)
+                        .toList()
+                : List.of();
+        List<SourceTable> listed = tables.stream()
+                .filter(table -> !wholeSchemas
+                        || (mode == Mode.INCREMENTAL
+                                && !table.key().isEmpty()
+                                && cursor(table).isPresent()))
+                .sorted(Comparator.comparing(table -> table.name().toString()))
+                .toList();
+        if (listed.size() > MAX_LISTED) {
             throw Stop.usage("The database has " + tables.size()
                     + " tables, too many to list; choose some with --stream, and widen them to patterns afterwards");
         }
-        return tables.stream()
-                .sorted(Comparator.comparing(table -> table.name().toString()))
-                .map(this::stream)
+        return Stream.concat(patterns.stream(), listed.stream().map(this::stream))
                 .collect(joining("\n"));
+    }
+
+    private String pattern(String name) {
+        String entry = "- name: " + Words.yaml(new TableName("", name) + ".*");
+        return entry
+                + switch (mode) {
+                    case CDC -> "\n  fullWithoutKey: true  # a table with no primary key is read whole at each sync";
+                    case INCREMENTAL -> "\n  mode: full  # for the tables that are not listed with a cursor";
+                    default -> "";
+                };
+    }
+
+    private static Optional<String> cursor(SourceTable table) {
+        return CURSORS.stream()
+                .flatMap(cursor ->
+                        table.columns().stream().map(SourceColumn::name).filter(cursor::equalsIgnoreCase))
+                .findFirst();
     }
 
     private String stream(SourceTable table) {
@@ -152,10 +190,7 @@ public record Starter(
             return entry;
         }
         return entry
-                + CURSORS.stream()
-                        .flatMap(cursor ->
-                                table.columns().stream().map(SourceColumn::name).filter(cursor::equalsIgnoreCase))
-                        .findFirst()
+                + cursor(table)
                         .map(cursor -> "\n  cursor: " + Words.yaml(cursor)
                                 + "  # check that every update sets it; deletes are not seen")
                         .orElse("\n  mode: full  # it has no column such as updated_at");

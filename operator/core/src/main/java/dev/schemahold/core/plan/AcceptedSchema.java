@@ -2,6 +2,7 @@ package dev.schemahold.core.plan;
 
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.schema.TableName;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param dismissed the signatures of findings that someone discarded
  * @param deletedAt the column that marks soft deletes, if the table has one
  * @param sinkOnly null until it is first planned in format 2
+ * @param missingSince when the source was first found without the table, while that is to be dropped after {@code dropAfter}
  */
 public record AcceptedSchema(
         @Nullable TableName table,
@@ -27,20 +29,21 @@ public record AcceptedSchema(
         int lastId,
         Set<String> dismissed,
         @Nullable String deletedAt,
-        @Nullable SinkOnlyData sinkOnly) {
+        @Nullable SinkOnlyData sinkOnly,
+        @Nullable Instant missingSince) {
 
     public static final AcceptedSchema NONE =
-            new AcceptedSchema(null, "", "", List.of(), List.of(), 0, Set.of(), null, SinkOnlyData.NONE);
+            new AcceptedSchema(null, "", "", List.of(), List.of(), 0, Set.of(), null, SinkOnlyData.NONE, null);
 
     /** With no table, and so no columns. Their ids are never used again. */
     AcceptedSchema withoutTable(Set<String> discarded) {
-        return new AcceptedSchema(null, "", "", List.of(), List.of(), lastId, discarded, null, SinkOnlyData.NONE);
+        return new AcceptedSchema(null, "", "", List.of(), List.of(), lastId, discarded, null, SinkOnlyData.NONE, null);
     }
 
     AcceptedSchema dismissing(Finding finding) {
         Set<String> all = new TreeSet<>(dismissed);
         all.add(finding.signature());
-        return new AcceptedSchema(table, source, sourceName, mappings, key, lastId, all, deletedAt, sinkOnly);
+        return new AcceptedSchema(table, source, sourceName, mappings, key, lastId, all, deletedAt, sinkOnly, null);
     }
 
     /** Whether any of these column mappings goes to another of its versions than it did. */

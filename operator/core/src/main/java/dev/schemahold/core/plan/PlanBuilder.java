@@ -19,6 +19,7 @@ import dev.schemahold.core.settings.Capabilities;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.core.settings.StreamSettings;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -58,6 +59,13 @@ final class PlanBuilder {
     boolean truncate;
     boolean forget;
     SinkOnlyData sinkOnly;
+
+    /** The source table's name, as it is accepted once the plan has run. */
+    String sourceName;
+
+    /** See {@link AcceptedSchema#missingSince}. */
+    @Nullable
+    Instant missingSince;
     /** Whether a change that holds the table takes a cast that may fail. */
     boolean mayNotConvert;
     /** Why the changes that hold the table cannot be carried in place. */
@@ -87,6 +95,7 @@ final class PlanBuilder {
         key = in.accepted().key();
         deletedAt = in.accepted().deletedAt();
         lastId = in.accepted().lastId();
+        sourceName = in.desired().source().name().toString();
         warnings = new ArrayList<>(in.desired().warnings());
         masked = in.desired().masked();
         boolean mayHaveKeptRows = destination().truncates() != DestinationSettings.Truncates.APPLY;
@@ -178,13 +187,23 @@ final class PlanBuilder {
 
     /** What the policy says, given what a mask and {@code schemaOnly} add to it. */
     Response respond(Difference difference) {
+        return respond(difference, true);
+    }
+
+    /** The same for a change of type, which may or may not rewrite the table. */
+    Response respond(Difference difference, boolean rewrites) {
         StreamSettings stream = in.settings().stream();
-        Response response =
-                masked ? Response.HOLD_TABLE : Policy.decide(stream.schemaPolicy(), stream.typeChanges(), difference);
+        Response response = masked
+                ? Response.HOLD_TABLE
+                : Policy.decide(stream.schemaPolicy(), stream.typeChanges().forWidening(rewrites), difference);
         boolean unordered = difference == Difference.COLUMN_RENAMED || difference == Difference.COLUMN_DROPPED;
-        return unordered && !in.settings().movesRows() && response != Response.HOLD_TABLE
-                ? Response.HOLD_CHANGE
-                : response;
+        if (in.settings().movesRows() || response == Response.HOLD_TABLE) {
+            return response;
+        }
+        if (difference == Difference.TABLE_RENAMED || difference == Difference.TABLE_DROPPED) {
+            return Response.HOLD_TABLE;
+        }
+        return unordered ? Response.HOLD_CHANGE : response;
     }
 
     /** The reason for holding what the policy would not carry, as a clause. */
@@ -203,6 +222,11 @@ final class PlanBuilder {
         if (!reason.isEmpty()) {
             tableReasons.add(reason);
         }
+    }
+
+    /** Notes that a change is left as it is, just as if someone had discarded it. */
+    void dismiss(Finding finding) {
+        dismissed.add(finding.signature());
     }
 
     /** Whether someone discarded this change. That is remembered for as long as plans keep finding it. */
@@ -284,7 +308,7 @@ final class PlanBuilder {
         AcceptedSchema accepted = new AcceptedSchema(
                 after == null ? null : after.name(),
                 desired.source().id(),
-                desired.source().name().toString(),
+                sourceName,
                 after == null
                         ? List.of()
                         : mappings.stream().map(PlannedMapping::mapping).toList(),
@@ -292,7 +316,8 @@ final class PlanBuilder {
                 lastId,
                 dismissed,
                 after == null ? null : deletedAt,
-                sinkOnly);
+                sinkOnly,
+                after == null ? null : missingSince);
         return new Plan(
                 after == null ? Plan.State.IDLE : Plan.State.FLOWING,
                 accepted,

@@ -32,6 +32,7 @@ public record PlanInput(
      * @param filling whether some of it is still to be read from the source
      * @param misfits for some of the column mappings with held values, why
      * @param filled the columns that someone else made and put values in, under a name that the source now has too
+     * @param newName free unless the table may be renamed without a person
      */
     public record Facts(
             Set<Integer> parked,
@@ -41,9 +42,10 @@ public record PlanInput(
             boolean later,
             boolean filling,
             Map<Integer, Misfit> misfits,
-            Set<String> filled) {
+            Set<String> filled,
+            NameUse newName) {
         public static final Facts NONE =
-                new Facts(Set.of(), Set.of(), Map.of(), false, false, false, Map.of(), Set.of());
+                new Facts(Set.of(), Set.of(), Map.of(), false, false, false, Map.of(), Set.of(), NameUse.FREE);
     }
 
     public PlanInput with(Facts other) {

@@ -108,7 +108,8 @@ public record PlanRun(
                 facts.later(),
                 filling,
                 facts.misfits(),
-                facts.filled());
+                facts.filled(),
+                facts.newName());
     }
 
     public List<String> sql() {

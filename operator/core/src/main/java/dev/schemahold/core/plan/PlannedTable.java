@@ -1,6 +1,7 @@
 package dev.schemahold.core.plan;
 
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.desired.Identifiers;
 import dev.schemahold.core.schema.Column;
@@ -145,6 +146,12 @@ final class PlannedTable {
                 .map(DependentView::name)
                 .filter(view -> !ownViews.contains(view))
                 .toList();
+    }
+
+    /** Whether this step, run by itself, would write the table's rows again. */
+    boolean isRewrittenBy(Step step) {
+        return dialect.migration(name, result(), List.of(step)).hazards().stream()
+                .anyMatch(hazard -> hazard.code() == Hazard.Code.REWRITES_TABLE);
     }
 
     /** Turns the columns and the key that were planned for a table that is not there into its creation. */

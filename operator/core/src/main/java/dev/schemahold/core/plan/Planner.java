@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -48,24 +49,11 @@ public final class Planner {
         }
         PlanBuilder builder = new PlanBuilder(in, decisions);
         Action decision = decisions.get(Finding.TABLE);
-        Change dropped = Change.ofTable(Change.Kind.TABLE_DROPPED, in.accepted().sourceName(), null);
-        if (in.sourceChanges().gone() && (in.observed() == null || !builder.dismissed(Finding.TABLE, dropped))) {
-            Finding finding = tableFinding(List.of(dropped), dropped.describe(), List.of(Action.DISCARD, Action.APPLY));
-            if (in.observed() == null && in.facts().parked().isEmpty()) {
-                return builder.finish();
+        if (in.sourceChanges().gone()) {
+            Optional<Plan> plan = new DroppedTable(builder, fresh -> compare(fresh, null)).plan(decision);
+            if (plan.isPresent()) {
+                return plan.get();
             }
-            if (decision == null) {
-                return Plan.still(in, Plan.State.HELD, List.of(finding), Followup.NONE, null);
-            }
-            if (builder.raise(finding) == Action.APPLY || in.observed() == null) {
-                if (in.observed() != null) {
-                    builder.table.run(new Step.DropTable());
-                }
-                builder.forget = true;
-                return builder.finish();
-            }
-            compare(builder, null);
-            return builder.tableChanges.isEmpty() ? builder.finish() : keepDropped(in, finding);
         }
         if (in.observed() == null) {
             builder.holdTable(
@@ -82,7 +70,7 @@ public final class Planner {
     }
 
     /** Notes that the table stays, and leaves what else was found for the next plan to hold. */
-    private static Plan keepDropped(PlanInput in, Finding finding) {
+    static Plan keepDropped(PlanInput in, Finding finding) {
         return Plan.dismissing(in, Plan.State.HELD, in.accepted().dismissing(finding));
     }
 
@@ -127,7 +115,7 @@ public final class Planner {
         }
         Constraints.planColumns(builder, false);
         Formats.plan(builder);
-        rename(builder);
+        RenamedTable.plan(builder);
         KeylessReload.guard(builder);
         int most = in.settings().dialect().maxColumns();
         if (builder.table.slots() >= most * CROWDED) {
@@ -161,20 +149,6 @@ public final class Planner {
         builder.truncate = true;
         if (asks && !builder.in.settings().deletesSoftly()) {
             builder.table.run(new Step.Truncate());
-        }
-    }
-
-    private static void rename(PlanBuilder builder) {
-        AcceptedSchema accepted = builder.in.accepted();
-        DesiredTable desired = builder.in.desired();
-        String sourceName = desired.source().name().toString();
-        if (!accepted.sourceName().equals(sourceName)) {
-            builder.holdTable(Change.ofTable(Change.Kind.TABLE_RENAMED, accepted.sourceName(), sourceName), "");
-        } else if (!desired.table().equals(accepted.table())) {
-            builder.holdTable(Change.ofTable(Change.Kind.TABLE_RENAMED, accepted.table(), desired.table()), "");
-        }
-        if (!builder.table.name().equals(desired.table())) {
-            builder.table.run(new Step.RenameTable(desired.table()));
         }
     }
 
@@ -231,7 +205,8 @@ public final class Planner {
         }
         String message = builder.tableChanges.stream().map(Change::describe).collect(Collectors.joining("; "))
                 + (builder.tableReasons.isEmpty() ? "" : ", and " + String.join(", and ", builder.tableReasons));
-        Finding finding = tableFinding(List.copyOf(builder.tableChanges), message, actions);
+        Finding finding = Finding.of(Finding.TABLE, Scope.TABLE, List.copyOf(builder.tableChanges), message, actions)
+                .endedBy(setting(builder, kinds));
         if (leavable && in.accepted().dismissed().contains(finding.signature())) {
             return Plan.still(in, Plan.State.HELD, List.of(), Followup.NONE, null);
         } else if (leavable && decision == Action.DISCARD) {
@@ -242,9 +217,10 @@ public final class Planner {
         return Plan.still(in, Plan.State.HELD, List.of(finding), Followup.NONE, refusal);
     }
 
-    private static Finding tableFinding(List<Change> changes, String message, List<Action> actions) {
-        boolean truncated = changes.stream().anyMatch(change -> change.kind() == Change.Kind.TABLE_TRUNCATED);
-        return Finding.of(Finding.TABLE, Scope.TABLE, changes, message, actions)
-                .endedBy(truncated ? "truncates: ignore" : "");
+    private static String setting(PlanBuilder builder, Set<Change.Kind> kinds) {
+        if (kinds.contains(Change.Kind.TABLE_TRUNCATED)) {
+            return "truncates: ignore";
+        }
+        return kinds.equals(Set.of(Change.Kind.TABLE_RENAMED)) ? RenamedTable.setting(builder) : "";
     }
 }

@@ -1,5 +1,6 @@
 package dev.schemahold.core.plan;
 
+import dev.schemahold.core.Spelling;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Action;
@@ -106,7 +107,7 @@ final class Retyping {
         Difference difference = Widening.covers(base, want)
                 ? Difference.TYPE_NARROWED
                 : Widening.covers(want, base) ? Difference.TYPE_WIDENED : Difference.TYPE_CHANGED;
-        Response response = builder.respond(difference);
+        Response response = builder.respond(difference, difference != Difference.TYPE_WIDENED || rewrites());
         String reason = reason(difference);
         if (response == Response.HOLD_COLUMN && isExactNumber(base) && isExactNumber(want)) {
             // A number means the same under any precision and scale, so one that fits need not wait.
@@ -151,6 +152,13 @@ final class Retyping {
         }
         mapping.acceptType();
         return true;
+    }
+
+    /** Whether making room for the wanted type would write the table's rows again. */
+    private boolean rewrites() {
+        return !Widening.covers(actual, want)
+                && builder.table.isRewrittenBy(
+                        new Step.AlterType(mapping.place().name(), actual, want));
     }
 
     private static boolean isExactNumber(DataType type) {
@@ -254,15 +262,20 @@ final class Retyping {
         if (policy == SchemaPolicy.QUARANTINE || policy == SchemaPolicy.IGNORE) {
             return builder.policyReason();
         }
-        return difference == Difference.TYPE_WIDENED
-                ? builder.destination().name() + " refuses type changes"
-                : "the values that are there may not convert";
+        if (difference != Difference.TYPE_WIDENED) {
+            return "the values that are there may not convert";
+        }
+        return builder.destination().name() + " refuses type changes"
+                + (builder.in.settings().stream().typeChanges() == TypeChanges.WITHOUT_REWRITE
+                        ? " that rewrite the table"
+                        : "");
     }
 
     private String setting(Difference difference) {
         boolean accepts = builder.in.settings().stream().schemaPolicy() == SchemaPolicy.ACCEPT;
         if (difference == Difference.TYPE_WIDENED) {
-            return accepts ? "typeChanges: allow" : "schemaPolicy: accept with typeChanges: allow";
+            return (accepts ? "" : "schemaPolicy: accept with ") + "typeChanges: "
+                    + Spelling.lowerCamel(rewrites() ? TypeChanges.ALLOW : TypeChanges.WITHOUT_REWRITE);
         }
         return "schemaPolicy: version";
     }

@@ -9,6 +9,8 @@ public enum Difference {
     TYPE_WIDENED,
     TYPE_NARROWED,
     TYPE_CHANGED,
-    /** The key changed, or the table was renamed, replaced or dropped. */
+    TABLE_RENAMED,
+    TABLE_DROPPED,
+    /** The key changed, or the table was replaced. */
     TABLE_IDENTITY
 }

@@ -3,7 +3,7 @@ package dev.schemahold.core.policy;
 import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.core.settings.TypeChanges;
 
-/** The change table. */
+/** The change table. Only {@link TypeChanges#ALLOW} allows a widening: see {@link TypeChanges#forWidening}. */
 public final class Policy {
     private Policy() {}
 
@@ -24,6 +24,8 @@ public final class Policy {
                 }
                 yield versions ? Response.VERSION : Response.HOLD_COLUMN;
             }
+            case TABLE_RENAMED -> carriedUnless(policy, Response.HOLD_TABLE, Response.HOLD_TABLE);
+            case TABLE_DROPPED -> carriedUnless(policy, Response.HOLD_TABLE, Response.KEEP);
             case TABLE_IDENTITY -> Response.HOLD_TABLE;
         };
     }

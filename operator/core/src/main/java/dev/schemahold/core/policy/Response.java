@@ -2,7 +2,7 @@ package dev.schemahold.core.policy;
 
 /** What is done about a {@link Difference}. */
 public enum Response {
-    /** Make the same change in the destination. For a dropped column, {@code droppedColumns} says what that is. */
+    /** Make the same change in the destination. For a drop, or a table's rename, the destination's settings say what that is. */
     CARRY,
     /** Send the column's values to a new column. */
     VERSION,

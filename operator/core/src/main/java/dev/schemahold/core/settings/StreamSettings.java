@@ -1,6 +1,7 @@
 package dev.schemahold.core.settings;
 
 import dev.schemahold.core.schema.Partition;
+import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TablePattern;
 import java.time.Duration;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One stream as it applies to one destination, with every override resolved. Columns go by their source names.
  *
+ * @param pollsKeyless whether its tables that have no key are read in mode full
  * @param table the destination table's name, or null for the source's
  * @param key empty for the source's own
  * @param lookback how far behind a date or time cursor to read again; zero for none
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record StreamSettings(
         TablePattern name,
         Mode mode,
+        boolean pollsKeyless,
         SchemaPolicy schemaPolicy,
         TypeChanges typeChanges,
         boolean suspend,
@@ -41,9 +44,19 @@ public record StreamSettings(
         Capabilities source) {
 
     public StreamSettings from(Capabilities declared) {
+        return in(mode, declared);
+    }
+
+    /** As it applies to one of its tables. */
+    public StreamSettings of(SourceTable shape) {
+        return pollsKeyless && key.isEmpty() && shape.key().isEmpty() ? in(Mode.FULL, Mode.FULL.capabilities()) : this;
+    }
+
+    private StreamSettings in(Mode other, Capabilities declared) {
         return new StreamSettings(
                 name,
-                mode,
+                other,
+                pollsKeyless,
                 schemaPolicy,
                 typeChanges,
                 suspend,

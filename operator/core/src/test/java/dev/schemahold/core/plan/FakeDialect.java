@@ -3,6 +3,7 @@ package dev.schemahold.core.plan;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.Column;
@@ -100,7 +101,15 @@ final class FakeDialect implements Dialect {
 
     @Override
     public Migration migration(TableName table, ObservedTable observed, List<Step> steps) {
-        return new Migration(table, steps, steps.stream().map(FakeDialect::sql).toList(), List.of());
+        return new Migration(
+                table,
+                steps,
+                steps.stream().map(FakeDialect::sql).toList(),
+                steps.stream()
+                        .filter(step -> step instanceof Step.AlterType alter
+                                && !alter.from().sql().equals("char4"))
+                        .map(step -> new Hazard(Hazard.Code.REWRITES_TABLE, "Rewrites it"))
+                        .toList());
     }
 
     private static String sql(Step step) {

@@ -50,6 +50,7 @@ final class Fields {
         StreamSettings stream = new StreamSettings(
                 TablePattern.parse("source.*"),
                 mode,
+                false,
                 choice(text.apply("policy"), SchemaPolicy.ACCEPT),
                 choice(text.apply("typeChanges"), TypeChanges.REFUSE),
                 false,

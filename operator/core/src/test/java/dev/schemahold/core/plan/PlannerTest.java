@@ -38,6 +38,10 @@ class PlannerTest {
         rename-table u                     | Table TableRenamed | Table TableRenamed | Table TableRenamed | Table TableRenamed | Table TableRenamed
         replace-table                      | Table TableReplaced | Table TableReplaced | Table TableReplaced | Table TableReplaced | Table TableReplaced
         drop-table                         | Table TableDropped | Table TableDropped | Table TableDropped | Table TableDropped | Table TableDropped
+        typeChanges=withoutRewrite; retype n bigint | Column TypeWidened | add n__v2 bigint; read n | Column TypeWidened | Table TypeWidened | -
+        renamedTables=rename; rename-table u | rename-table u | rename-table u | Table TableRenamed | Table TableRenamed | Table TableRenamed
+        droppedTables=keep; drop-table     | - | - | Table TableDropped | Table TableDropped | -
+        droppedTables=drop; drop-table; plan; wait 4 | drop-table; idle | drop-table; idle | Table TableDropped | Table TableDropped | -
         """)
     void eachPolicyAnswersEachChange(
             String change, String accept, String version, String quarantine, String block, String ignore) {
@@ -97,6 +101,15 @@ class PlannerTest {
         mode=schemaOnly             | add c int filled                        | add c int
         policy=block                | add c int; plan; policy=accept          | add c int
         policy=quarantine           | add c int; rename s z; retype n bigint  | Column ColumnRenamed; Column ColumnAdded; Column TypeWidened; park all c
+        retype s char4; typeChanges=withoutRewrite | retype s text            | retype s text
+        droppedTables=drop          | drop-table; plan; wait 3                | -
+        droppedTables=drop          | park n; drop-table; plan; wait 4        | Cell ValueDoesNotFit
+        droppedTables=drop          | sink view n; drop-table; plan; wait 4   | Table TableDropped
+        droppedTables=keep          | drop-table; plan; droppedTables=drop; plan; wait 4 | -
+        droppedTables=keep s.mask=redact | drop-table                         | Table TableDropped
+        renamedTables=rename s.mask=redact | rename-table u                   | Table TableRenamed
+        renamedTables=rename mode=schemaOnly | rename-table u                 | Table TableRenamed
+        droppedTables=drop mode=schemaOnly | drop-table; plan; wait 4         | Table TableDropped
         """)
     void rulesBeyondThePolicy(String before, String steps, String outcome) {
         check(before, steps, outcome);

@@ -144,7 +144,8 @@ final class Scene {
                         later,
                         false,
                         Map.of(),
-                        filled),
+                        filled,
+                        NameUse.FREE),
                 now);
     }
 

@@ -64,6 +64,7 @@ public final class CatalogDiff {
         known.forEach(tracked -> updates.add(follow(tracked)));
         for (SourceTable table : catalog.tables()) {
             settings.streamFor(table.name())
+                    .map(stream -> stream.of(table))
                     .filter(stream -> !taken.contains(table.id()))
                     .ifPresent(stream -> {
                         boolean later = stream.name().exact() == null
@@ -189,7 +190,8 @@ public final class CatalogDiff {
         }
         TrackedTable base = unlinked(tracked, stream).doubting(Set.of());
         if (successor != null) {
-            StreamSettings own = settings.streamFor(successor.name()).orElseThrow();
+            StreamSettings own =
+                    settings.streamFor(successor.name()).orElseThrow().of(successor);
             boolean same = successor.id().equals(tracked.shape().id()) && !capture.moved();
             return new TableUpdate(
                     withShape(base.withPresence(false, false), successor, own),

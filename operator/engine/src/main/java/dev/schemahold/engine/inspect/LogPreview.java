@@ -66,6 +66,7 @@ final class LogPreview {
             boolean accepted = had != null && had.state().accepted().established();
             if (plan == null ? accepted : plan.problem() == null) {
                 settings.streamFor(table.name())
+                        .map(stream -> stream.of(table))
                         .filter(stream -> stream.source().logged() && !stream.suspend())
                         .ifPresent(stream -> followed.add(new ChangeLog.Followed(
                                 table,

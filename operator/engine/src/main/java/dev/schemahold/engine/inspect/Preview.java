@@ -15,6 +15,7 @@ import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.plan.NameUse;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
 import dev.schemahold.core.plan.PlanSettings;
@@ -66,6 +67,10 @@ final class Preview {
     private final List<StoredFlow.Table> after = new ArrayList<>();
     private final Map<TableName, ObservedTable> results = new HashMap<>();
     private final Set<TableName> claimed = new HashSet<>();
+
+    /** The names of tables that are renamed themselves. The plan shows where each ends up, and not how they make way. */
+    private final Set<TableName> leaving = new HashSet<>();
+
     private final List<PlanReport.PlannedHold> existing = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
@@ -81,13 +86,24 @@ final class Preview {
         this.objects = objects;
         this.settings = settings;
         this.now = now;
-        this.sink = new SinkView(sink.tables(), sink.asks(), sink.requireFree().andThen(this::claim), sink.isSource());
+        this.sink = new SinkView(
+                sink.tables(),
+                sink.asks(),
+                sink.requireFree().andThen(this::claim),
+                name -> leaving.contains(name) ? NameUse.FREE : NameUse.TAKEN,
+                sink.isSource());
         this.dialect = dialect;
         Map<String, StoredFlow.Table> known = new HashMap<>();
         stored.tables().forEach(table -> known.put(table.tracked().id(), table));
         CatalogDiff diff = new CatalogDiff(
                 settings.source(), stored.flow().capture().at(null), stored.tracked(), catalog, compare);
         Map<String, Problem> stalls = diff.stalls(stored.acceptedSchemas());
+        for (TableUpdate update : diff.updates()) {
+            StoredFlow.Table table = known.get(update.tracked().id());
+            if (table != null && update.tracked().isRenamedSince(table.state().accepted())) {
+                leaving.add(requireNonNull(table.state().accepted().table()));
+            }
+        }
         for (TableUpdate update : diff.updates()) {
             TrackedTable tracked = update.tracked();
             if (!tracked.detached()) {

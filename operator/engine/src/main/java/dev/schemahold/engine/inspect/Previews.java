@@ -7,6 +7,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.object.ObjectLedger;
+import dev.schemahold.core.plan.NameUse;
 import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
@@ -124,7 +125,7 @@ public final class Previews {
         Catalog catalog = settings.source().endpoint() == null
                 ? Catalog.declared(settings.source(), stored.tracked(), dialect)
                 : new Catalog(tables, Map.of());
-        SinkView view = new SinkView(sink::get, question -> false, (tracked, name) -> {}, false);
+        SinkView view = new SinkView(sink::get, question -> false, (tracked, name) -> {}, name -> NameUse.TAKEN, false);
         return new Preview(settings, Instant.now(), stored, catalog, Previews::nothing, view, dialect, objects);
     }
 

@@ -7,6 +7,7 @@ import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.plan.NameUse;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
 import dev.schemahold.core.schema.ObservedTable;
@@ -120,6 +121,7 @@ final class PlanJob {
                         tx.term().owners().check(tx.flow().reading(), tracked.id(), name);
                     }
                 },
+                name -> tx.term().owners().isLeaving(tx.flow().reading(), name) ? NameUse.LEAVING : NameUse.TAKEN,
                 tx.term().sameDatabase());
         SchemaEvent event =
                 new SchemaEvent(shape, List.of(), table.state().incoming().sourceChanges());

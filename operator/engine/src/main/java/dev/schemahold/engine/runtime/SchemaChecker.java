@@ -203,7 +203,8 @@ final class SchemaChecker {
         if (!accepted.established() && cache.term().staged()) {
             return state.holds().stream().anyMatch(hold -> hold.expired(now));
         }
-        return accepted.mappings().stream().anyMatch(mapping -> mapping.missingSince() != null)
+        return accepted.missingSince() != null
+                || accepted.mappings().stream().anyMatch(mapping -> mapping.missingSince() != null)
                 || state.holds().stream()
                         .anyMatch(hold -> !accepted.established()
                                 || hold.expired(now)

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.runtime;
 
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.plan.NameUse;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.connect.Connectors;
 import dev.schemahold.engine.connect.DestinationUse;
@@ -63,6 +64,7 @@ public record StateClient(FlowSettings settings, DatabaseClient destination, Sin
                         read(records -> owners.check(records, tracked.id(), name));
                     }
                 },
+                name -> NameUse.TAKEN,
                 isSource);
     }
 

@@ -4,6 +4,8 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.job.TableJobs;
 import dev.schemahold.engine.lease.FlowTransaction;
@@ -54,7 +56,33 @@ final class TableScheduler {
                             != after.state().tableHold().isPresent()) {
                 retryTaken();
             }
+            if (before != null && movesName(before, after)) {
+                retryTaken();
+                planRenamed(after);
+            }
         });
+    }
+
+    /** Whether the table has given up its name in the sink, or the source has renamed it. */
+    private static boolean movesName(Table before, Table after) {
+        TableName had = before.state().accepted().table();
+        return had != null
+                && (!had.equals(after.state().accepted().table())
+                        || !before.tracked()
+                                .shape()
+                                .name()
+                                .equals(after.tracked().shape().name()));
+    }
+
+    /** Another table that is being renamed may have been waiting for that. */
+    private void planRenamed(Table moved) {
+        if (cache.term().settings().destination().renamedTables() == DestinationSettings.RenamedTables.RENAME) {
+            cache.tables().stream()
+                    .filter(table -> !table.id().equals(moved.id())
+                            && table.tracked().isRenamedSince(table.state().accepted()))
+                    .toList()
+                    .forEach(table -> cache.apply(table.id(), new TableEvent.PlanOutdated(null)));
+        }
     }
 
     /** A table that waits for another's name may now have it, or be told which hold to release. */

@@ -96,6 +96,13 @@ public record FlowRecords(StateTransaction tx, String flow) {
         return tx.spool(flow + "/objects");
     }
 
+    /** It reads what is known of all the source's tables. */
+    Optional<StoredFlow.Table> table(String id) {
+        return Optional.ofNullable(tx.sourceTables(flow).get(id))
+                .map(TableForms.TRACKED::read)
+                .flatMap(tracked -> tableState(id).map(state -> new StoredFlow.Table(tracked, state)));
+    }
+
     public Optional<DdlIntent> intent(String table) {
         return tx.ddlIntent(table).map(TableForms.INTENT::read);
     }

@@ -64,6 +64,16 @@ public final class TableOwners {
                 .orElse(table + " belongs to another stream of this Pipeline. Give one of them another table");
     }
 
+    /** Whether the table is one of this flow's, and the source has given it a name that is yet to be accepted. */
+    public boolean isLeaving(FlowRecords records, TableName table) {
+        return records.tx()
+                .owner(stored(table))
+                .filter(owner -> owner.flow().equals(records.flow()))
+                .flatMap(owner -> records.table(owner.table()))
+                .filter(own -> own.tracked().isRenamedSince(own.state().accepted()))
+                .isPresent();
+    }
+
     public boolean owns(FlowRecords records, String id, TableName table) {
         return records.tx()
                 .owner(stored(table))

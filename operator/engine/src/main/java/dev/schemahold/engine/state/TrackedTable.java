@@ -2,6 +2,7 @@ package dev.schemahold.engine.state;
 
 import dev.schemahold.core.desired.ColumnPolicy;
 import dev.schemahold.core.desired.NameHistory;
+import dev.schemahold.core.plan.AcceptedSchema;
 import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -167,6 +168,13 @@ public record TrackedTable(
                 id, stream, discoveredLater, shape, columnPolicies, nameHistory, doubtful, link, gone, detached, end);
     }
 
+    /** Whether the source has it under another name than the one that was accepted. */
+    public boolean isRenamedSince(AcceptedSchema accepted) {
+        return !detached
+                && accepted.established()
+                && !accepted.sourceName().equals(shape.name().toString());
+    }
+
     /** Whether a plan that was made for the other holds for this one too. */
     public boolean plansAs(TrackedTable other) {
         return shape.sameShape(other.shape)
@@ -187,11 +195,12 @@ public record TrackedTable(
 
     /** The stream that would take it under this name. It stays with one that hides columns which the other would not. */
     public Optional<StreamSettings> streamAs(TableName name, SourceSettings settings) {
-        Optional<StreamSettings> before = settings.streamFor(stream);
+        Optional<StreamSettings> before = settings.streamFor(stream).map(own -> own.of(shape));
         if (name.equals(stream)) {
             return before;
         }
         return settings.streamFor(name)
+                .map(own -> own.of(shape))
                 .filter(now -> before.isEmpty() || hidesAsMuch(now, before.get()))
                 .or(() -> before);
     }

@@ -15,6 +15,7 @@ import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.plan.AcceptedSchema;
 import dev.schemahold.core.plan.ColumnMapping;
+import dev.schemahold.core.plan.NameUse;
 import dev.schemahold.core.plan.Options;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanSettings;
@@ -24,6 +25,7 @@ import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.engine.state.SchemaEvent;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.TableState;
@@ -67,7 +69,8 @@ public final class PlanInputs {
         boolean occupied =
                 !accepted.established() && observed != null && sink.asks().test(tx -> hasRows(tx, observed));
         Set<String> filled = observed == null ? Set.of() : filled(settings, accepted, desired, observed, sink);
-        PlanInput.Facts facts = facts(table.tracked(), table.state(), occupied, filled);
+        PlanInput.Facts facts = facts(
+                table.tracked(), table.state(), occupied, filled, newName(settings, observed, desired.table(), sink));
         return new PlanInput(settings, accepted, desired, observed, event.sourceChanges(), facts, now);
     }
 
@@ -86,6 +89,21 @@ public final class PlanInputs {
                     StateStore.SCHEMA + " is for Schemahold's own records. Give the destination another schema");
         }
         return desired;
+    }
+
+    private static NameUse newName(
+            PlanSettings settings, @Nullable ObservedTable table, TableName wanted, SinkView sink) {
+        if (table == null
+                || table.name().equals(wanted)
+                || settings.destination().renamedTables() == DestinationSettings.RenamedTables.HOLD) {
+            return NameUse.FREE;
+        }
+        ObservedTable other = sink.tables().apply(wanted);
+        // A sink that ignores case finds the table itself.
+        boolean taken = other != null
+                && !(wanted.toString().equalsIgnoreCase(table.name().toString())
+                        && other.columns().equals(table.columns()));
+        return taken ? sink.nameUse().apply(wanted) : NameUse.FREE;
     }
 
     /** The name under which to look for the table in the destination. */
@@ -131,7 +149,8 @@ public final class PlanInputs {
                 .collect(toSet());
     }
 
-    static PlanInput.Facts facts(TrackedTable tracked, TableState state, boolean occupied, Set<String> filled) {
+    static PlanInput.Facts facts(
+            TrackedTable tracked, TableState state, boolean occupied, Set<String> filled, NameUse newName) {
         Set<String> open = state.holds().stream()
                 .filter(hold -> hold.undecided() && !hold.finding().aboutValues())
                 .map(hold -> hold.finding().subject())
@@ -144,7 +163,8 @@ public final class PlanInputs {
                 tracked.discoveredLater(),
                 !state.backfills().isEmpty(),
                 state.parked().misfits(),
-                filled);
+                filled,
+                newName);
     }
 
     private static Map<String, Instant> heldSince(List<Hold> holds) {
@@ -195,7 +215,8 @@ public final class PlanInputs {
                 was.later(),
                 was.filling(),
                 was.misfits(),
-                was.filled());
+                was.filled(),
+                was.newName());
         return new Options(
                 in.with(facts),
                 latest(in, tracked),

@@ -1,5 +1,6 @@
 package dev.schemahold.engine.table;
 
+import dev.schemahold.core.plan.NameUse;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.state.TrackedTable;
@@ -15,10 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param tables gives the table of a name, if there is one
  * @param asks puts a question to the sink about its rows
  * @param requireFree fails when a stream other than this table's has the name
+ * @param nameUse says what becomes of a name that another table has
  * @param isSource whether it is the source's own database
  */
 public record SinkView(
         Function<TableName, @Nullable ObservedTable> tables,
         Predicate<Predicate<SinkTransaction>> asks,
         BiConsumer<TrackedTable, TableName> requireFree,
+        Function<TableName, NameUse> nameUse,
         boolean isSource) {}

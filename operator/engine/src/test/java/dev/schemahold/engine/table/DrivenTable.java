@@ -6,6 +6,7 @@ import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.plan.NameUse;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
 import dev.schemahold.core.plan.PlanSettings;
@@ -54,6 +55,7 @@ final class DrivenTable {
         stream = new StreamSettings(
                 TablePattern.of(NAME),
                 Mode.CDC,
+                false,
                 policy,
                 TypeChanges.REFUSE,
                 false,
@@ -204,7 +206,7 @@ final class DrivenTable {
                         desired,
                         observed,
                         state.incoming().sourceChanges(),
-                        PlanInputs.facts(table.tracked(), state, false, Set.of()),
+                        PlanInputs.facts(table.tracked(), state, false, Set.of(), NameUse.FREE),
                         NOW),
                 decisions);
         observed = run.after().observed();

@@ -17,8 +17,10 @@ import dev.schemahold.core.type.Values;
 import dev.schemahold.core.type.Widening;
 import dev.schemahold.spi.value.Fits;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -142,6 +144,11 @@ public record MemoryDialect(boolean undoesDdl) implements Dialect {
         return List.of();
     }
 
+    /** Only text is widened in place. */
+    public static boolean rewrites(Step.AlterType step) {
+        return !(step.from().sameAs(VARCHAR) && step.to().sameAs(TEXT));
+    }
+
     /** There is one statement for each step. */
     @Override
     public Migration migration(TableName table, @Nullable ObservedTable observed, List<Step> steps) {
@@ -150,7 +157,10 @@ public record MemoryDialect(boolean undoesDdl) implements Dialect {
                         || step instanceof Step.Truncate
                         || step instanceof Step.DropColumn)
                 .map(step -> new Hazard(Hazard.Code.REMOVES_DATA, "Removes values from " + table))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (steps.stream().anyMatch(step -> step instanceof Step.AlterType alter && rewrites(alter))) {
+            hazards.add(new Hazard(Hazard.Code.REWRITES_TABLE, "Rewrites " + table));
+        }
         return new Migration(
                 table,
                 List.copyOf(steps),

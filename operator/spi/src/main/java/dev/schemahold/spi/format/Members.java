@@ -21,6 +21,9 @@ public abstract sealed class Members<T> {
     /** A member that may be null. One that is absent reads as null. */
     public abstract <V> @Nullable V nullable(String name, StoredForm<V> form, Function<? super T, @Nullable V> getter);
 
+    /** A member that is left out while it is null, so that a record which has no use for it stays as it was. */
+    public abstract <V> @Nullable V sparse(String name, StoredForm<V> form, Function<? super T, @Nullable V> getter);
+
     /** A member that every format has. */
     public final <V> V required(String name, StoredForm<V> form, Function<? super T, V> getter) {
         V value = nullable(name, form, getter);
@@ -42,6 +45,11 @@ public abstract sealed class Members<T> {
         Writer(JsonGenerator out, T object) {
             this.out = out;
             this.object = object;
+        }
+
+        @Override
+        public <V> @Nullable V sparse(String name, StoredForm<V> form, Function<? super T, @Nullable V> getter) {
+            return getter.apply(object) == null ? null : nullable(name, form, getter);
         }
 
         @Override
@@ -77,6 +85,11 @@ public abstract sealed class Members<T> {
             T value = members.apply(reader);
             StoredForm.expect(reader.unread == 0);
             return value;
+        }
+
+        @Override
+        public <V> @Nullable V sparse(String name, StoredForm<V> form, Function<? super T, @Nullable V> getter) {
+            return nullable(name, form, getter);
         }
 
         @Override

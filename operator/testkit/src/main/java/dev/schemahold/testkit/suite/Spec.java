@@ -194,6 +194,7 @@ public final class Spec {
         StreamSettings stream = new StreamSettings(
                 pushed() ? TablePattern.parseBare(name) : pattern(schema, name),
                 mode,
+                own.flag("fullWithoutKey").orElse(false),
                 inherited(own, "schemaPolicy", SchemaPolicy.ACCEPT),
                 inherited(own, "typeChanges", TypeChanges.REFUSE),
                 own.flag("suspend").orElse(false),

@@ -108,7 +108,8 @@ final class PlanForms {
             json.required("lastId", INT, AcceptedSchema::lastId),
             json.required("dismissed", TEXT.set(), AcceptedSchema::dismissed),
             json.nullable("deletedAt", TEXT, AcceptedSchema::deletedAt),
-            json.nullable("safeguards", SAFEGUARDS, AcceptedSchema::sinkOnly)));
+            json.nullable("safeguards", SAFEGUARDS, AcceptedSchema::sinkOnly),
+            json.sparse("missingSince", INSTANT, AcceptedSchema::missingSince)));
 
     private static final StoredForm<Followup.Load> FOLLOWUP_LOAD =
             constants(Followup.Load.values(), constant -> switch (constant) {

@@ -71,7 +71,7 @@ final class MySqlHazards {
         if (change.setsKey
                 || RowRoom.needsRebuild(change)
                 || change.fields.stream()
-                        .anyMatch(field -> field.retyped()
+                        .anyMatch(field -> (field.retyped() && !InPlace.widens(field, change.key.contains(field.name)))
                                 || (field.origin != null && field.origin.nullable() != field.nullable))) {
             hazards.add(
                     new Hazard(Hazard.Code.REWRITES_TABLE, "May copy " + Sizes.size(table) + ", while writes wait"));
