@@ -130,6 +130,7 @@ public final class LogIngest {
                 SourceFailure.guard(
                         () -> log.read(requireNonNull(cache.capture().position()), shapes)),
                 resources,
+                cache.term().staged(),
                 wake);
         return ahead;
     }
@@ -161,8 +162,10 @@ public final class LogIngest {
         if (batch.checked() > 0) {
             cache.checks().answer(batch.checked());
             caughtUpOnce = true;
+            // A backfill may be waiting for just this.
+            return true;
         }
-        return open.hasMore();
+        return open.isDue();
     }
 
     /** The next step reads again from the stored position. */

@@ -27,31 +27,39 @@ final class LogPrefetcher implements ChangeStream, AutoCloseable {
 
     private static final long PAUSE_MILLIS = 100;
 
+    /** What is worth a commit of its own, where changes wait for a batch anyway. Less is taken at the flow's next tick. */
+    private static final long GATHERED_BYTES = 3 << 20;
+
     private final LogReader reader;
+    private final long dueBytes;
     private final Resources resources;
     private final Runnable wake;
     private final CountDownLatch ended = new CountDownLatch(1);
 
-    /** The chunk that is being read. Only the reader's thread uses these two. */
+    /** The chunk that is being read. Only the reader's thread uses these three. */
     private List<ChangeEvent> events = new ArrayList<>();
 
     private long weight;
+    private int urgentEvents;
     private final Deque<Chunk> chunks = new ArrayDeque<>();
     private long bytes;
+    private int urgent;
     private @Nullable Problem failure;
     private volatile boolean closed;
 
-    /** Events in order. A commit is always a chunk's last. */
-    private record Chunk(List<ChangeEvent> events, long bytes) {}
+    /** Events in order. A commit is always a chunk's last. The urgent ones, such as a check or a new shape, are not about rows. */
+    private record Chunk(List<ChangeEvent> events, long bytes, int urgent) {}
 
-    private LogPrefetcher(LogReader reader, Resources resources, Runnable wake) {
+    private LogPrefetcher(LogReader reader, Resources resources, boolean gathers, Runnable wake) {
+        dueBytes = gathers ? GATHERED_BYTES : 0;
         this.reader = reader;
         this.resources = resources;
         this.wake = wake;
     }
 
-    static LogPrefetcher start(LogReader reader, Resources resources, Runnable wake) {
-        LogPrefetcher ahead = new LogPrefetcher(reader, resources, wake);
+    /** With {@code gathers}, it does not wake the flow for every transaction. */
+    static LogPrefetcher start(LogReader reader, Resources resources, boolean gathers, Runnable wake) {
+        LogPrefetcher ahead = new LogPrefetcher(reader, resources, gathers, wake);
         resources.scheduler().loop("log", ahead::step);
         return ahead;
     }
@@ -105,14 +113,22 @@ final class LogPrefetcher implements ChangeStream, AutoCloseable {
         for (ChangeEvent event = reader.next(); event != null; event = closed ? null : reader.next()) {
             events.add(event);
             weight += ChangeBatch.weigh(event);
+            urgentEvents += event instanceof ChangeEvent.RowChanged
+                            || event instanceof ChangeEvent.Begin
+                            || event instanceof ChangeEvent.Commit
+                    ? 0
+                    : 1;
             if (event instanceof ChangeEvent.Commit || weight >= CHUNK_BYTES) {
-                Chunk chunk = new Chunk(events, weight);
+                Chunk chunk = new Chunk(events, weight, urgentEvents);
                 while (!offer(chunk)) {
                     reader.keepAlive();
                 }
-                wake.run();
+                if (isDue()) {
+                    wake.run();
+                }
                 events = new ArrayList<>();
                 weight = 0;
+                urgentEvents = 0;
                 return;
             }
         }
@@ -137,6 +153,7 @@ final class LogPrefetcher implements ChangeStream, AutoCloseable {
         }
         if (!closed) {
             chunks.add(chunk);
+            urgent += chunk.urgent();
             count(chunk.bytes());
         }
         return true;
@@ -155,6 +172,7 @@ final class LogPrefetcher implements ChangeStream, AutoCloseable {
         }
         Chunk chunk = chunks.poll();
         if (chunk != null) {
+            urgent -= chunk.urgent();
             count(-chunk.bytes());
         } else if (failure != null) {
             throw new SourceFailure(failure);
@@ -165,6 +183,16 @@ final class LogPrefetcher implements ChangeStream, AutoCloseable {
     @Override
     public synchronized boolean hasMore() {
         return !chunks.isEmpty() || failure != null;
+    }
+
+    /** Whether what it has should be taken at once. */
+    synchronized boolean isDue() {
+        return failure != null
+                || (!chunks.isEmpty()
+                        && (bytes >= dueBytes
+                                || urgent > 0
+                                || resources.buffered().get()
+                                        >= resources.limits().bufferedBytes()));
     }
 
     private synchronized void count(long more) {

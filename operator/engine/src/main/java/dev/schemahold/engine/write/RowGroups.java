@@ -35,6 +35,9 @@ final class RowGroups {
         }
 
         boolean suits(Row row) {
+            if (cells.length == row.size() && sent.length() == row.size()) {
+                return !row.hasUnsent();
+            }
             for (int i = 0; i < row.size(); i++) {
                 if (row.isUnsent(i) == sent.get(i)) {
                     return false;

@@ -8,6 +8,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.sql.SQLException;
 import java.util.List;
 import org.postgresql.copy.CopyIn;
@@ -15,6 +18,8 @@ import org.postgresql.copy.CopyIn;
 /** COPY's text format, on bytes. */
 final class CopyText {
     private static final int BUFFER_BYTES = 1 << 16;
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101010101010101L;
 
     private byte[] buffer = new byte[0];
     private int used;
@@ -122,6 +127,17 @@ final class CopyText {
     /** Where the first byte is that may be a separator or take an escape; {@code end} if there is none. */
     private static int special(byte[] bytes, int from, int end) {
         int at = from;
+        for (; at + Long.BYTES <= end; at += Long.BYTES) {
+            // Eight at a time. A subtraction borrows at the first byte that is below 14, or that the backslash has made
+            // zero.
+            long word = (long) LONGS.get(bytes, at);
+            long unlike = word ^ (EACH_BYTE * '\\');
+            long found =
+                    (((word - EACH_BYTE * ('\r' + 1)) & ~word) | ((unlike - EACH_BYTE) & ~unlike)) & (EACH_BYTE << 7);
+            if (found != 0) {
+                return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+            }
+        }
         while (at < end && (bytes[at] & 0xff) > '\r' && bytes[at] != '\\') {
             at++;
         }
