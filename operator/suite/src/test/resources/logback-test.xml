@@ -6,6 +6,8 @@
     </encoder>
   </appender>
   <logger name="com.zaxxer.hikari" level="ERROR"/>
+  <!-- It logs every answer that is an error, such as that a table is not there yet. -->
+  <logger name="org.apache.iceberg.rest.RESTCatalogServlet" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="console"/>
   </root>

@@ -222,7 +222,7 @@ final class PlannedTable {
             return null;
         }
         return before == null
-                ? new ObservedTable(name, List.copyOf(columns), key, "", List.of(), slots, 0, 0, format)
+                ? new ObservedTable(name, List.copyOf(columns), key, "", List.of(), slots, 0, 0, format, Map.of())
                 : new ObservedTable(
                         name,
                         List.copyOf(columns),
@@ -232,7 +232,8 @@ final class PlannedTable {
                         slots,
                         before.rows(),
                         before.bytes(),
-                        format);
+                        format,
+                        before.partitionNames());
     }
 
     private void edit(String columnName, UnaryOperator<ObservedColumn> change) {

@@ -1,6 +1,7 @@
 package dev.schemahold.core.schema;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param columnSlots how many columns count against the destination's limit, dropped ones too where they do
  * @param rows an estimate, as is {@code bytes}
  * @param format null outside a lake
+ * @param partitionNames the id of a column by the name of each partition field that is or was made of it
  */
 public record ObservedTable(
         TableName name,
@@ -23,7 +25,8 @@ public record ObservedTable(
         int columnSlots,
         long rows,
         long bytes,
-        @Nullable TableFormat format) {
+        @Nullable TableFormat format,
+        Map<String, String> partitionNames) {
 
     /** A table of a database. */
     public ObservedTable(
@@ -35,7 +38,7 @@ public record ObservedTable(
             int columnSlots,
             long rows,
             long bytes) {
-        this(name, columns, key, keyName, views, columnSlots, rows, bytes, null);
+        this(name, columns, key, keyName, views, columnSlots, rows, bytes, null, Map.of());
     }
 
     public Optional<ObservedColumn> column(String columnName) {

@@ -121,7 +121,14 @@ public final class LeaseTerm {
     /** Only for a staged sink. */
     public SinkTransaction beginSink() {
         requireAlive();
-        return sink.begin(flow, settings.destination().lockTimeout());
+        SinkTransaction begun = sink.begin(flow, settings.destination().lockTimeout());
+        begun.markers()
+                .ifPresent(markers -> markers.fence(() -> {
+                    try (StateTransaction tx = begin().tx()) {
+                        requireEpoch(tx);
+                    }
+                }));
+        return begun;
     }
 
     public String flow() {

@@ -18,4 +18,7 @@ public interface TableMarkers {
 
     /** Whether the commit that moved a marker has happened. A rename or a drop that it left half done is finished or undone now. */
     boolean resolve(TableName from, String expected, TableName to, String next);
+
+    /** No marker guards the tables in {@code _schemahold}. This runs before each try to commit one, and fails for a writer that was replaced. */
+    void fence(Runnable check);
 }

@@ -13,6 +13,8 @@ import dev.schemahold.connectors.iceberg.IcebergConnector;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.row.Row;
@@ -21,6 +23,7 @@ import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.ObjectStore;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.spi.DatabaseClient;
+import dev.schemahold.spi.sink.Sink;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.TableMarkers;
 import dev.schemahold.spi.sink.Target;
@@ -35,6 +38,7 @@ import dev.schemahold.testkit.suite.StagedEnd;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -143,6 +147,88 @@ class IcebergFaultsTest {
             }
         }
         assertRecovers();
+    }
+
+    @Test
+    void aWriterThatWakesAfterItsTableWasCommittedListsNoHeldCells() {
+        RestCatalog rest = new RestCatalog();
+        IcebergEnd own = ends.keep(rest.end());
+        PostgresEnd days = ends.database();
+        PostgresEnd state = ends.database();
+        days.execute("CREATE TABLE t (id int PRIMARY KEY, day date); INSERT INTO t VALUES (1, '2020-01-01')");
+        Rig first = ends.rig(days, StagedEnd.withState(own, state), Flow.Role.ON_DEMAND);
+        Rig second = ends.rig(days, StagedEnd.withState(own, state), Flow.Role.ON_DEMAND);
+        assertFlows(first);
+        CompletableFuture<Void> frozen = new CompletableFuture<>();
+        CompletableFuture<Void> woken = new CompletableFuture<>();
+        rest.beforeNext("POST .*/tables/held_cells", () -> {
+            frozen.complete(null);
+            woken.join();
+        });
+
+        try {
+            days.execute("UPDATE t SET day = 'infinity'");
+            assertThat(first.flow().sync()).isNotCompleted();
+            assertThat(frozen).succeedsWithin(Duration.ofMinutes(1));
+            state.administer(
+                    "SELECT pg_terminate_backend(pid, 5000) FROM pg_locks l JOIN pg_database d ON d.oid = l.database WHERE locktype = 'advisory' AND datname = current_database()");
+            days.execute("UPDATE t SET day = '2021-01-01'");
+            second.sync();
+            assertThat(own.query("SELECT row_key FROM _schemahold.held_cells")).isEmpty();
+        } finally {
+            woken.complete(null);
+        }
+        first.stop();
+
+        assertThat(own.query("SELECT row_key FROM _schemahold.held_cells")).isEmpty();
+        assertSame(second, "t");
+    }
+
+    @Test
+    void aWriterThatWakesInTheMiddleOfADropSparesTheTableThatHasTheNameNow() {
+        Sink sink = ends.keep(new IcebergConnector().open(lake.endpoint())).sink();
+        Dialect dialect = new IcebergConnector().dialect();
+        TableName name = new TableName("shop", "t");
+        catalog.beforeNext("DELETE .*/tables/t|POST .*/tables/rename", () -> lake.python("""
+        import pyarrow
+        catalog.drop_table('shop.t')
+        rows = pyarrow.table({'n': [5]})
+        catalog.create_table('shop.t', rows.schema).append(rows)
+        rows = []"""));
+
+        try (SinkTransaction stale = sink.begin(null, Duration.ZERO)) {
+            stale.migrate(dialect.migration(name, stale.inspect(name, false), List.of(new Step.DropTable())));
+            stale.commit();
+        }
+
+        assertThat(lake.python("rows = [[name[-1]] for name in catalog.list_tables('shop')]"))
+                .containsExactly(List.of("t"));
+        assertThat(lake.query("SELECT n FROM t")).containsExactly(List.of("5"));
+    }
+
+    @Test
+    void aDropThatWasCutShortIsFinished() {
+        Sink sink = ends.keep(new IcebergConnector().open(lake.endpoint())).sink();
+        Dialect dialect = new IcebergConnector().dialect();
+        TableName name = new TableName("shop", "t");
+        catalog.beforeNext("DELETE .*", () -> {
+            catalog.answer(503);
+            throw new IllegalStateException("The catalog fails before the drop");
+        });
+        try (SinkTransaction tx = sink.begin(null, Duration.ZERO)) {
+            tx.migrate(dialect.migration(name, tx.inspect(name, false), List.of(new Step.DropTable())));
+            TableMarkers markers = tx.markers().orElseThrow();
+            markers.move(name, markers.of(name), "last");
+            assertThatThrownBy(tx::commit).isInstanceOf(Failure.class);
+        }
+        catalog.answer(0);
+
+        try (SinkTransaction tx = sink.begin(null, Duration.ZERO)) {
+            assertThat(tx.markers().orElseThrow().resolve(name, "before", name, "last"))
+                    .isTrue();
+        }
+        assertThat(lake.python("rows = [[name[-1]] for name in catalog.list_tables('shop')]"))
+                .isEmpty();
     }
 
     @Test

@@ -12,12 +12,12 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.exceptions.RESTException;
 import org.apache.iceberg.jdbc.JdbcCatalog;
@@ -45,11 +45,13 @@ final class RestCatalog implements AutoCloseable {
     private final JdbcCatalog backend = new JdbcCatalog();
     private final Server jetty = new Server();
     private final ServerConnector connector = new ServerConnector(jetty, 1, 1);
-    private final AtomicReference<Runnable> beforeCommit = new AtomicReference<>();
+    private final AtomicReference<Interruption> interruption = new AtomicReference<>();
     private final AtomicBoolean losesReply = new AtomicBoolean();
     private final AtomicInteger commits = new AtomicInteger();
     private volatile int status;
     private volatile Map<String, String> overrides = Map.of();
+
+    private record Interruption(Pattern request, Runnable work) {}
 
     RestCatalog() {
         Map<String, String> key = Map.of(
@@ -143,8 +145,13 @@ final class RestCatalog implements AutoCloseable {
                                 + "}}");
                 return;
             }
-            if (request.getMethod().equals("POST") && isOfShop(request.getRequestURI())) {
-                Optional.ofNullable(beforeCommit.getAndSet(null)).ifPresent(Runnable::run);
+            Interruption next = interruption.get();
+            if (next != null
+                    && next.request()
+                            .matcher(request.getMethod() + " " + request.getRequestURI())
+                            .matches()
+                    && interruption.compareAndSet(next, null)) {
+                next.work().run();
             }
             chain.doFilter(request, response);
         };
@@ -176,7 +183,12 @@ final class RestCatalog implements AutoCloseable {
 
     /** Runs it once, when the next commit to a user's table has arrived and nothing has been done about it. */
     void beforeNextCommit(Runnable work) {
-        beforeCommit.set(work);
+        beforeNext("POST .*/shop/tables/.*", work);
+    }
+
+    /** The same for the next request whose method and path match. */
+    void beforeNext(String request, Runnable work) {
+        interruption.set(new Interruption(Pattern.compile(request), work));
     }
 
     void loseNextReply() {

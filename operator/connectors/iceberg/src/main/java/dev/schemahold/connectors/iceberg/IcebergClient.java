@@ -78,13 +78,16 @@ final class IcebergClient implements DatabaseClient, Sink {
                 Optional.ofNullable(tx.inspect(name, false)).ifPresent(table -> found.put(name, table));
             }
         }
+        if (found.values().stream().anyMatch(table -> table.rows() > 0)) {
+            WarmUp.reading();
+        }
         return found;
     }
 
     /** There is none to end. But only a flow's new writer calls this, and it is about to need Parquet. */
     @Override
     public void endTransactions(String lease) {
-        WarmUp.begin();
+        WarmUp.writing();
     }
 
     /** Iceberg has no locks, and no lease reaches into it. A writer that was replaced is stopped by the table's marker. */

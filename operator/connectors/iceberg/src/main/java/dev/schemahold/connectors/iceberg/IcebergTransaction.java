@@ -2,6 +2,7 @@ package dev.schemahold.connectors.iceberg;
 
 import dev.schemahold.connectors.iceberg.catalog.Errors;
 import dev.schemahold.connectors.iceberg.catalog.Tables;
+import dev.schemahold.connectors.iceberg.table.Drops;
 import dev.schemahold.connectors.iceberg.table.SharedTableEdit;
 import dev.schemahold.connectors.iceberg.table.StagedRows;
 import dev.schemahold.connectors.iceberg.table.TableEdit;
@@ -49,6 +50,7 @@ final class IcebergTransaction implements SinkTransaction, TableMarkers {
     private final List<Runnable> closings = new ArrayList<>();
     private @Nullable RuntimeException failed;
     private boolean recovering;
+    private Runnable fence = () -> {};
 
     /** Takes what keeps this process's flows from racing for the tables of {@code _schemahold}. */
     IcebergTransaction(Tables tables, Errors errors, Object sharedLock) {
@@ -244,9 +246,14 @@ final class IcebergTransaction implements SinkTransaction, TableMarkers {
                 if (edit != null && !from.equals(to) && !expected.isEmpty() && expected.equals(edit.marker())) {
                     tables.rename(to, from);
                 }
-                return edit != null && edit.complete(next);
+                return (edit != null && edit.complete(next)) || Drops.finish(tables, to, next);
             }
         });
+    }
+
+    @Override
+    public void fence(Runnable check) {
+        fence = check;
     }
 
     @Override
@@ -268,7 +275,7 @@ final class IcebergTransaction implements SinkTransaction, TableMarkers {
         loaded().forEach(edit -> run(edit.name(), () -> edit.commit(recovering)));
         if (!shared.isEmpty()) {
             synchronized (sharedLock) {
-                shared.forEach((name, edit) -> run(name, edit::commit));
+                shared.forEach((name, edit) -> run(name, () -> edit.commit(fence)));
             }
         }
     }

@@ -7,8 +7,10 @@ import dev.schemahold.connectors.iceberg.catalog.CatalogUrl;
 import dev.schemahold.connectors.iceberg.catalog.Tables;
 import dev.schemahold.connectors.iceberg.files.Draft;
 import dev.schemahold.connectors.iceberg.files.TableFiles;
-import dev.schemahold.connectors.iceberg.files.Tuple;
+import dev.schemahold.connectors.iceberg.type.Tuple;
+import dev.schemahold.core.Failure;
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
@@ -27,9 +29,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,11 +43,18 @@ import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.Transactions;
 import org.apache.iceberg.data.parquet.InternalWriter;
 import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.variants.Variant;
+import org.apache.iceberg.variants.Variants;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,9 +111,12 @@ class ForeignTablesTest {
     @Test
     void suchAColumnMakesWayForAnotherOfItsName() {
         create(2, table -> table.updateSpec().addField("region").commit());
-        migrate(
-                new Step.RenameColumn("region", "region_v1"),
-                new Step.AddColumn(Column.optional("region", DIALECT.parse("string"))));
+        Step rename = new Step.RenameColumn("region", "region_v1");
+        Step add = new Step.AddColumn(Column.optional("region", DIALECT.parse("string")));
+        assertThat(hazards(rename)).isEmpty();
+        assertThat(hazards(rename, add)).containsExactly(Hazard.Code.REWRITES_TABLE);
+
+        migrate(rename, add);
         write(tx -> tx.merge(target(tx), List.of(Row.of("3", null, "30", "north"))));
         assertThat(rows())
                 .containsExactlyInAnyOrder(
@@ -207,6 +222,109 @@ class ForeignTablesTest {
         write(recover);
         assertThat(old).doesNotExist();
         assertThat(rows()).hasSize(2);
+    }
+
+    @Test
+    void anEarlierPartitioningShowsAsAHazardToo() {
+        create(2, table -> table.updateSpec().addField("region").commit());
+        table().updateSpec().removeField("region").commit();
+
+        assertThat(hazards(new Step.DropColumn("region"))).contains(Hazard.Code.REWRITES_TABLE);
+        assertThat(hazards(new Step.DropColumn("n"))).doesNotContain(Hazard.Code.REWRITES_TABLE);
+    }
+
+    @Test
+    void aTableThatWasNeverCommittedMakesWayForARenameAndARealOneDoesNot() {
+        create(2, table -> {});
+        TableName other = new TableName("shop", "u");
+        Step creation = new Step.CreateTable(List.of(Column.optional("x", DIALECT.parse("int"))), List.of());
+        try (SinkTransaction stopped = client.sink().begin(null, Duration.ZERO)) {
+            stopped.migrate(DIALECT.migration(other, null, List.of(creation)));
+        }
+
+        migrate(new Step.RenameTable(other));
+        write(tx -> tx.migrate(DIALECT.migration(NAME, null, List.of(creation))));
+
+        assertThatThrownBy(() -> migrate(new Step.RenameTable(other))).isInstanceOf(Failure.class);
+        assertThat(client.sink().inspect(List.of(other)).get(other).rows()).isEqualTo(2);
+    }
+
+    @Test
+    void aTableThatAnotherEngineReplacesLosesItsMarker() {
+        create(2, table -> {});
+        write(tx -> tx.markers().orElseThrow().move(NAME, "", "ours"));
+        long ours = table().currentSnapshot().snapshotId();
+        table().newAppend().commit();
+        table().newAppend().commit();
+        table().expireSnapshots()
+                .expireSnapshotId(table().currentSnapshot().parentId())
+                .commit();
+        assertThat(table().snapshot(ours)).isNotNull();
+        write(tx -> assertThat(tx.markers().orElseThrow().of(NAME)).isEqualTo("ours"));
+
+        TableOperations stored = tables.load(NAME);
+        TableMetadata old = stored.current();
+        Transaction replacement = Transactions.replaceTableTransaction(
+                "t", stored, old.buildReplacement(old.schema(), old.spec(), old.sortOrder(), old.location(), Map.of()));
+        replacement.newAppend().commit();
+        replacement.commitTransaction();
+
+        write(tx -> assertThat(tx.markers().orElseThrow().of(NAME)).isEqualTo("ours-rolled-back"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aVariantLeavesTheTableAsTextAndComesBack(boolean nested) throws IOException {
+        Variant variant = Variant.of(Variants.metadata("a", "b"), Variants.of("é"));
+        Type type = nested
+                ? Types.StructType.of(Types.NestedField.optional(
+                        1,
+                        "all",
+                        Types.MapType.ofOptional(
+                                2, 3, Types.StringType.get(), Types.ListType.ofOptional(4, Types.VariantType.get()))))
+                : Types.VariantType.get();
+        create(3, table -> table.updateSchema().addColumn("mine", type).commit());
+        Table table = table();
+        DataWriter<StructLike> theirs = Parquet.writeData(table.io().newOutputFile(table.location() + "/0.parquet"))
+                .forTable(table)
+                .createWriterFunc(InternalWriter::createWriter)
+                .build();
+        try (theirs) {
+            theirs.write(new Tuple(new Object[] {
+                3, 9, 30, nested ? new Tuple(new Object[] {Map.of("k", Arrays.asList(variant, null))}) : variant
+            }));
+        }
+        table.newAppend().appendFile(theirs.toDataFile()).commit();
+
+        List<Row> before = rows();
+        write(tx -> tx.delete(target(tx).key(), List.of(Row.of("3"))));
+        write(tx -> tx.merge(target(tx), before));
+        write(tx -> tx.move(target(tx).key(), List.of(Row.of("3", "4"))));
+        write(tx -> tx.move(target(tx).key(), List.of(Row.of("4", "3"))));
+
+        assertThat(rows()).containsExactlyInAnyOrderElementsOf(before);
+        List<Object> found = new ArrayList<>();
+        try (TableFiles files = new TableFiles(new Draft(tables.load(NAME)))) {
+            files.live()
+                    .forEach(file -> file.forEach(
+                            List.of(table.schema().findField("mine")),
+                            (row, position) -> found.add(row.get(0, Object.class))));
+        }
+        assertThat(found).filteredOn(Objects::nonNull).singleElement().satisfies(value -> {
+            Variant back = (Variant)
+                    (nested ? ((List<?>) ((StructLike) value).get(0, Map.class).get("k")).get(0) : value);
+            assertThat(back.value().asPrimitive().get()).isEqualTo("é");
+            assertThat(back.metadata().get(1)).isEqualTo("b");
+        });
+    }
+
+    private List<Hazard.Code> hazards(Step... steps) {
+        return DIALECT
+                .migration(NAME, client.sink().inspect(List.of(NAME)).get(NAME), List.of(steps))
+                .hazards()
+                .stream()
+                .map(Hazard::code)
+                .toList();
     }
 
     private Map<Object, Object> rowIds() {

@@ -135,7 +135,7 @@ public final class Storage implements SupportsPrefixOperations, SupportsStorageC
         listPrefix(directory).forEach(file -> deleteFile(file.location()));
     }
 
-    private static boolean isLocal(String location) {
+    public static boolean isLocal(String location) {
         return location.startsWith("file:") || location.startsWith("/");
     }
 

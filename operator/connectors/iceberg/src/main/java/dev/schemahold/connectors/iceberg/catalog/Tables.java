@@ -116,14 +116,22 @@ public final class Tables implements AutoCloseable {
     }
 
     public void rename(TableName from, TableName to) {
-        createNamespace(to);
-        try {
-            opened().catalog().renameTable(identifier(from), identifier(to));
-        } catch (NoSuchTableException | UnsupportedOperationException e) {
+        if (!tryRename(from, to)) {
             throw new Failure(
                     Reason.STATEMENT_FAILED,
                     "The catalog did not rename it to " + to
                             + ", and may not be able to. Give the stream the table's old name in its table field");
+        }
+    }
+
+    /** False from a catalog that renames no table, which some say in the same way as that there is none. */
+    public boolean tryRename(TableName from, TableName to) {
+        createNamespace(to);
+        try {
+            opened().catalog().renameTable(identifier(from), identifier(to));
+            return true;
+        } catch (NoSuchTableException | UnsupportedOperationException e) {
+            return false;
         }
     }
 

@@ -22,8 +22,10 @@ import dev.schemahold.core.type.Values;
 import dev.schemahold.core.type.Widening;
 import dev.schemahold.spi.sink.Sizes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.transforms.Transforms;
@@ -154,10 +156,11 @@ public final class IcebergDialect implements Dialect {
         }
         List<Hazard> hazards = new ArrayList<>();
         if (losesPartition(before, after)) {
-            hazards.add(new Hazard(
-                    Hazard.Code.REWRITES_TABLE,
-                    "Rewrites " + Sizes.size(before)
-                            + " and expires all earlier snapshots, since a column that partitions it goes"));
+            hazards.add(
+                    new Hazard(
+                            Hazard.Code.REWRITES_TABLE,
+                            "Rewrites " + Sizes.size(before)
+                                    + " and expires all earlier snapshots, since a column that partitions it goes, or gives its name to another"));
         } else if (after.rewritesRows()) {
             hazards.add(
                     new Hazard(
@@ -188,15 +191,17 @@ public final class IcebergDialect implements Dialect {
         return List.copyOf(hazards);
     }
 
+    /** Iceberg lets no column have the name of another's partition field. */
     private static boolean losesPartition(ObservedTable before, EditedTable after) {
-        TableFormat format = before.format();
-        return format != null
-                && format.partitions().stream()
-                        .anyMatch(part -> after.columns().stream()
-                                .filter(edited -> !edited.isConverted())
-                                .map(EditedTable.Edited::origin)
-                                .noneMatch(origin ->
-                                        origin != null && origin.name().equals(part.column())));
+        Map<String, String> keptIds = new HashMap<>();
+        for (EditedTable.Edited edited : after.columns()) {
+            ObservedColumn origin = edited.origin();
+            keptIds.put(edited.column().name(), origin == null || edited.isConverted() ? "new" : origin.id());
+        }
+        return before.partitionNames().entrySet().stream()
+                .anyMatch(field ->
+                        !keptIds.getOrDefault(field.getKey(), field.getValue()).equals(field.getValue())
+                                || (!field.getValue().isEmpty() && !keptIds.containsValue(field.getValue())));
     }
 
     /** Whether the delete files that a table has must go. Some readers get a table wrong that has both kinds. */

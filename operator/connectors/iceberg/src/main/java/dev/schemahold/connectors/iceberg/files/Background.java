@@ -14,7 +14,7 @@ import java.util.concurrent.Executors;
 final class Background {
 
     private static final Executor THREADS = Executors.newCachedThreadPool(Threads.daemons("iceberg"));
-    private static final int MOST_BEHIND = 6;
+    private static final int MOST_BEHIND = 3;
 
     private final Deque<CompletableFuture<Void>> running = new ArrayDeque<>();
 
@@ -27,10 +27,6 @@ final class Background {
                             task.run();
                         },
                         THREADS));
-    }
-
-    boolean isBehind() {
-        return running.stream().filter(task -> !task.isDone()).count() > 1;
     }
 
     /** Waits until at most so many are left, and throws what one of them threw. */

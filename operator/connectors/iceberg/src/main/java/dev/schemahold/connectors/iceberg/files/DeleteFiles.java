@@ -1,28 +1,35 @@
 package dev.schemahold.connectors.iceberg.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.schemahold.connectors.iceberg.parquet.ParquetAppender;
+import dev.schemahold.connectors.iceberg.type.Tuple;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowDelta;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.deletes.DVFileWriter;
 import org.apache.iceberg.deletes.Deletes;
-import org.apache.iceberg.deletes.PositionDelete;
 import org.apache.iceberg.deletes.PositionDeleteIndex;
-import org.apache.iceberg.deletes.PositionDeleteWriter;
 import org.apache.iceberg.encryption.EncryptedFiles;
-import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.io.DeleteSchemaUtil;
+import org.apache.iceberg.io.OutputFile;
 
 /** Writes which rows of data files are deleted, by position. */
 final class DeleteFiles {
 
     /** A position delete file stays as it is while it has so many times the rows of the next, so a data file has only a few. */
     private static final int GROWTH = 4;
+
+    private static final int ROW_GROUP_BYTES = 8 << 20;
 
     private DeleteFiles() {}
 
@@ -70,19 +77,27 @@ final class DeleteFiles {
     }
 
     private static DeleteFile positions(Draft draft, LiveFile file, PositionDeleteIndex positions) throws IOException {
-        PositionDeleteWriter<Void> writer = Parquet.writeDeletes(draft.newFile(FileFormat.PARQUET))
-                .set(TableProperties.PARQUET_COMPRESSION, "zstd")
-                .metricsConfig(MetricsConfig.forPositionDelete())
-                .withSpec(spec(draft, file))
-                .withPartition(file.file().partition())
-                .overwrite()
-                .buildPositionWriter();
+        OutputFile output = draft.newFile(FileFormat.PARQUET);
+        ParquetAppender writer = new ParquetAppender(
+                output, DeleteSchemaUtil.pathPosSchema(), Map.of(), MetricsConfig.forPositionDelete(), ROW_GROUP_BYTES);
         try (writer) {
-            PositionDelete<Void> delete = PositionDelete.create();
-            CharSequence path = file.file().location();
-            positions.forEach(position -> writer.write(delete.set(path, position)));
+            Tuple delete = new Tuple(
+                    new Object[] {ByteBuffer.wrap(file.file().location().getBytes(UTF_8)), 0L});
+            positions.forEach(position -> {
+                delete.set(1, position);
+                writer.add(delete);
+            });
         }
-        return writer.toDeleteFile();
+        return FileMetadata.deleteFileBuilder(spec(draft, file))
+                .ofPositionDeletes()
+                .withFormat(FileFormat.PARQUET)
+                .withPath(output.location())
+                .withPartition(file.file().partition())
+                .withReferencedDataFile(file.file().location())
+                .withFileSizeInBytes(writer.length())
+                .withSplitOffsets(writer.splitOffsets())
+                .withMetrics(writer.metrics())
+                .build();
     }
 
     private static PartitionSpec spec(Draft draft, LiveFile file) {

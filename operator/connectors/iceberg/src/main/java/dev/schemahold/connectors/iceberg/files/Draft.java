@@ -1,17 +1,20 @@
 package dev.schemahold.connectors.iceberg.files;
 
+import dev.schemahold.connectors.iceberg.catalog.Storage;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -19,6 +22,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.iceberg.util.ThreadPools;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,6 +63,20 @@ public final class Draft implements TableOperations {
 
     public Table table() {
         return new BaseTable(this, current.location(), report -> {});
+    }
+
+    /** Where manifests are read. The library sleeps while it waits for other threads, which takes longer than a local disk does. */
+    ExecutorService workers() {
+        return isLocal() ? new SameThread() : ThreadPools.getWorkerPool();
+    }
+
+    /** Has the operation use the {@link #workers}. */
+    <T extends SnapshotUpdate<T>> T working(T operation) {
+        return isLocal() ? operation.scanManifestsWith(workers()).writeManifestsWith(workers(), 1) : operation;
+    }
+
+    private boolean isLocal() {
+        return Storage.isLocal(current.location());
     }
 
     public Schema schema() {
@@ -102,7 +120,7 @@ public final class Draft implements TableOperations {
         return stored;
     }
 
-    /** Whether the table was found to have gone on from before the last commit of ours. Snapshots that have expired tell nothing. */
+    /** Whether the table was found to have gone on from before the last commit of ours, or from nothing. Snapshots that have expired tell nothing. */
     public boolean wasRolledBack() {
         long ours = base.propertyAsLong(SEQUENCE, 0);
         if (ours == 0 || base.currentSnapshot() == null) {
@@ -111,6 +129,10 @@ public final class Draft implements TableOperations {
         for (Snapshot snapshot : SnapshotUtil.ancestorsOf(base.currentSnapshot().snapshotId(), base::snapshot)) {
             if (snapshot.sequenceNumber() <= ours) {
                 return snapshot.sequenceNumber() < ours;
+            }
+            if (snapshot.parentId() == null) {
+                // Another engine has replaced the table, unless it has only forgotten the parent that it expired.
+                return base.snapshots().stream().anyMatch(other -> other.sequenceNumber() == ours);
             }
         }
         return false;
@@ -133,7 +155,7 @@ public final class Draft implements TableOperations {
     public void publish() {
         if (Objects.equals(snapshotId(base), snapshotId(current))) {
             // A REST catalog refuses a stale commit only if it moves a branch.
-            table().newFastAppend().commit();
+            working(table().newFastAppend()).commit();
         }
         setProperty(SEQUENCE, Long.toString(current.currentSnapshot().sequenceNumber()));
         // Even a commit that fails may have happened.

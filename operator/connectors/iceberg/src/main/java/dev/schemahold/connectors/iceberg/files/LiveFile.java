@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.iceberg.files;
 
+import dev.schemahold.connectors.iceberg.parquet.ParquetFiles;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.schemahold.connectors.iceberg.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.connectors.iceberg.type.Tuple;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;

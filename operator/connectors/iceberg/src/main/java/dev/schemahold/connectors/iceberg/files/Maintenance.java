@@ -2,6 +2,7 @@ package dev.schemahold.connectors.iceberg.files;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.schemahold.connectors.iceberg.type.Tuple;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

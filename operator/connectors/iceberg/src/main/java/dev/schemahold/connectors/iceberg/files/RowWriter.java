@@ -1,7 +1,10 @@
 package dev.schemahold.connectors.iceberg.files;
 
-import dev.schemahold.core.Failure;
-import dev.schemahold.core.Reason;
+import static java.util.Objects.requireNonNull;
+
+import dev.schemahold.connectors.iceberg.parquet.ParquetAppender;
+import dev.schemahold.connectors.iceberg.parquet.TextRows;
+import dev.schemahold.connectors.iceberg.type.Tuple;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -9,7 +12,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetricsConfig;
@@ -20,6 +22,7 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +45,7 @@ public final class RowWriter implements AutoCloseable {
     private final Schema schema;
     private final PartitionSpec spec;
     private final PartitionKey key;
-    private final int[] required;
+
     private final long targetBytes;
     private final int depth;
 
@@ -56,12 +59,13 @@ public final class RowWriter implements AutoCloseable {
 
     private static final class Open {
         final PartitionKey partition;
+        final ParquetAppender appender;
         final DataWriter<StructLike> writer;
-        long rows;
         boolean ordered;
 
-        Open(PartitionKey partition, DataWriter<StructLike> writer) {
+        Open(PartitionKey partition, ParquetAppender appender, DataWriter<StructLike> writer) {
             this.partition = partition;
+            this.appender = appender;
             this.writer = writer;
         }
     }
@@ -77,9 +81,7 @@ public final class RowWriter implements AutoCloseable {
         this.depth = depth;
         spec = draft.current().spec();
         key = new PartitionKey(spec, schema);
-        required = IntStream.range(0, schema.columns().size())
-                .filter(i -> schema.columns().get(i).isRequired())
-                .toArray();
+
         targetBytes = targetBytes(draft.current());
     }
 
@@ -88,15 +90,25 @@ public final class RowWriter implements AutoCloseable {
                 TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
     }
 
-    void write(StructLike row) {
-        for (int column : required) {
-            if (row.get(column, Object.class) == null) {
-                throw new Failure(
-                        Reason.STATEMENT_FAILED,
-                        "A row has no value for the required column "
-                                + schema.columns().get(column).name() + ". Make the column optional");
-            }
+    void write(TextRows rows) {
+        if (spec.isUnpartitioned()) {
+            Open file = last == null ? requireNonNull(turn()) : last;
+            file.appender.addAll(rows);
+            finishIfFull(file);
+            return;
         }
+        Tuple row = new Tuple(new Object[schema.columns().size()]);
+        for (int index = 0; index < rows.size(); index++) {
+            for (int column = 0; column < row.size(); column++) {
+                row.set(
+                        column,
+                        rows.value(index, column, schema.columns().get(column).type()));
+            }
+            write(row);
+        }
+    }
+
+    void write(StructLike row) {
         key.partition(row);
         Open file = last != null && last.partition.equals(key) ? last : turn();
         if (file == null) {
@@ -108,7 +120,11 @@ public final class RowWriter implements AutoCloseable {
         }
         file.writer.write(row);
         file.ordered |= ++run >= RUN;
-        if (++file.rows % 64 == 0 && file.writer.length() >= targetBytes) {
+        finishIfFull(file);
+    }
+
+    private void finishIfFull(Open file) {
+        if (file.writer.length() >= targetBytes) {
             finish(file);
         }
     }
@@ -123,21 +139,19 @@ public final class RowWriter implements AutoCloseable {
         if (last == null && open.size() < MOST_OPEN) {
             Truncations.requireWithinTypes(spec, key);
             PartitionKey partition = key.copy();
-            try {
-                last = new Open(
-                        partition,
-                        ParquetFiles.writer(
-                                        draft.newFile(FileFormat.PARQUET),
-                                        schema,
-                                        draft.current().properties(),
-                                        ROW_GROUP_BYTES)
-                                .metricsConfig(MetricsConfig.forTable(draft.table()))
-                                .withSpec(spec)
-                                .withPartition(spec.isUnpartitioned() ? null : partition)
-                                .build());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            OutputFile file = draft.newFile(FileFormat.PARQUET);
+            ParquetAppender appender = new ParquetAppender(
+                    file, schema, draft.current().properties(), MetricsConfig.forTable(draft.table()), ROW_GROUP_BYTES);
+            last = new Open(
+                    partition,
+                    appender,
+                    new DataWriter<>(
+                            appender,
+                            FileFormat.PARQUET,
+                            file.location(),
+                            spec,
+                            spec.isUnpartitioned() ? null : partition,
+                            null));
             open.put(partition, last);
         }
         return last;

@@ -2,6 +2,8 @@ package dev.schemahold.connectors.iceberg.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.connectors.iceberg.parquet.ParquetAppender;
+import dev.schemahold.connectors.iceberg.parquet.ParquetFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -10,10 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ObjLongConsumer;
-import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -30,7 +31,7 @@ public final class Spill implements AutoCloseable {
     private final Schema schema;
     private final Path directory;
     private final Path file;
-    private @Nullable DataWriter<StructLike> writer;
+    private @Nullable ParquetAppender writer;
     private long size;
 
     public Spill(List<Types.NestedField> columns) {
@@ -47,17 +48,15 @@ public final class Spill implements AutoCloseable {
 
     /** Gives the row's number. No row may follow a read. */
     public long add(StructLike row) {
-        try {
-            if (size == 0) {
-                writer = ParquetFiles.writer(
-                                org.apache.iceberg.Files.localOutput(file.toFile()), schema, Map.of(), ROW_GROUP_BYTES)
-                        .withSpec(PartitionSpec.unpartitioned())
-                        .build();
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (size == 0) {
+            writer = new ParquetAppender(
+                    org.apache.iceberg.Files.localOutput(file.toFile()),
+                    schema,
+                    Map.of(),
+                    MetricsConfig.getDefault(),
+                    ROW_GROUP_BYTES);
         }
-        requireNonNull(writer).write(row);
+        requireNonNull(writer).add(row);
         return size++;
     }
 
@@ -79,7 +78,7 @@ public final class Spill implements AutoCloseable {
     }
 
     private void finish() throws IOException {
-        DataWriter<StructLike> open = writer;
+        ParquetAppender open = writer;
         writer = null;
         if (open != null) {
             open.close();

@@ -2,6 +2,7 @@ package dev.schemahold.connectors.iceberg.files;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.schemahold.connectors.iceberg.parquet.TextRows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -10,7 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -53,15 +53,10 @@ public final class TableFiles implements AutoCloseable {
         writer().write(row);
     }
 
-    /** Has rows given and written on another thread, so that the caller can read the next ones. A later call fails if that does. */
-    public void addAll(Consumer<Consumer<StructLike>> rows) {
+    /** Has them written on another thread, so that the caller can read the next ones. A later call fails if that does. */
+    public void addAll(TextRows rows) {
         RowWriter open = writer();
-        background.run(() -> rows.accept(open::write));
-    }
-
-    /** Whether the rows of {@link #addAll} come faster than they are written. */
-    public boolean isBehind() {
-        return background.isBehind();
+        background.run(() -> open.write(rows));
     }
 
     private RowWriter writer() {
@@ -100,8 +95,11 @@ public final class TableFiles implements AutoCloseable {
                         .toList()
                 : schema.identifierFieldNames();
         List<LiveFile> files = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> tasks =
-                draft.table().newScan().includeColumnStats(bounded).planFiles()) {
+        try (CloseableIterable<FileScanTask> tasks = draft.table()
+                .newScan()
+                .planWith(draft.workers())
+                .includeColumnStats(bounded)
+                .planFiles()) {
             tasks.forEach(task ->
                     files.add(new LiveFile(draft, task.file(), task.deletes(), PartitionUtil.constantsMap(task))));
         } catch (IOException e) {
@@ -121,7 +119,7 @@ public final class TableFiles implements AutoCloseable {
             return;
         }
         boolean copies = COPY_ON_WRITE.equals(draft.current().properties().get(WRITE_MODE));
-        RowDelta delta = draft.table().newRowDelta();
+        RowDelta delta = draft.working(draft.table().newRowDelta());
         Optional.ofNullable(draft.current().currentSnapshot())
                 .ifPresent(from -> delta.validateFromSnapshot(from.snapshotId()));
         Map<Boolean, List<LiveFile>> leave =
@@ -152,8 +150,7 @@ public final class TableFiles implements AutoCloseable {
         snapshot();
         List<LiveFile> files = choice.apply(live());
         if (!files.isEmpty()) {
-            RewriteFiles rewrite = draft.table()
-                    .newRewrite()
+            RewriteFiles rewrite = draft.working(draft.table().newRewrite())
                     .validateFromSnapshot(draft.current().currentSnapshot().snapshotId());
             copy(files).forEach(rewrite::addFile);
             for (LiveFile file : files) {

@@ -1,9 +1,10 @@
 package dev.schemahold.connectors.iceberg.table;
 
 import dev.schemahold.connectors.iceberg.files.Lookup;
-import dev.schemahold.connectors.iceberg.files.Tuple;
+import dev.schemahold.connectors.iceberg.parquet.TextRows;
 import dev.schemahold.connectors.iceberg.type.Cells;
 import dev.schemahold.connectors.iceberg.type.IcebergTypes;
+import dev.schemahold.connectors.iceberg.type.Tuple;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
@@ -17,11 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.avro.util.Utf8;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
@@ -138,49 +137,14 @@ final class Columns {
         return over(whole, values(text));
     }
 
-    /**
-     * Gives a source of the texts as rows of the table, in one object that it fills again for the next.
-     *
-     * @param asBytes whether a string may stay UTF-8, which is quicker to write and equals no value that was read
-     * @param now whether to parse the other values in this call, rather than when the rows are asked for
-     */
-    Consumer<Consumer<StructLike>> rows(List<Row> texts, Tuple defaults, boolean asBytes, boolean now) {
-        @Nullable Utf8[] strings = new Utf8[types.length];
-        Arrays.setAll(strings, i -> asBytes && types[i].typeId() == Type.TypeID.STRING ? new Utf8() : null);
-        @Nullable Object @Nullable [] early = now ? parse(texts, strings) : null;
-        return action -> {
-            @Nullable Object[] values = early == null ? parse(texts, strings) : early;
-            Tuple row = defaults.copy();
-            int next = 0;
-            for (Row text : texts) {
-                for (int i = 0; i < positions.length; i++) {
-                    Object value = values[next++];
-                    if (value instanceof Utf8 string) {
-                        System.arraycopy(
-                                text.data(),
-                                text.offset(i),
-                                string.setByteLength(text.length(i)).getBytes(),
-                                0,
-                                text.length(i));
-                    }
-                    row.set(positions[i], value);
-                }
-                action.accept(row);
-            }
-        };
-    }
-
-    /** All the rows' values, but for a column's buffer where it has one. */
-    private @Nullable Object[] parse(List<Row> texts, @Nullable Utf8[] buffers) {
-        @Nullable Object[] values = new Object[texts.size() * types.length];
-        int next = 0;
-        for (Row text : texts) {
-            for (int i = 0; i < types.length; i++) {
-                values[next++] =
-                        text.isNull(i) ? null : buffers[i] != null ? buffers[i] : Cells.parse(types[i], text, i);
-            }
+    /** Texts that have these columns, as rows of the table. */
+    TextRows rows(List<Row> texts, Tuple defaults) {
+        int[] cells = new int[defaults.size()];
+        Arrays.fill(cells, -1);
+        for (int cell = 0; cell < positions.length; cell++) {
+            cells[positions[cell]] = cell;
         }
-        return values;
+        return new TextRows(texts, cells, defaults);
     }
 
     /** The text of these columns, of a row that was read with those others. */

@@ -9,6 +9,7 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.Partition;
 import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.schema.TableName;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.PartitionField;
@@ -64,7 +65,19 @@ public final class Descriptions {
                         table.spec().fields().stream()
                                 .filter(field -> !field.transform().equals(Transforms.alwaysNull()))
                                 .map(field -> partition(schema, field))
-                                .toList()));
+                                .toList()),
+                partitionNames(table));
+    }
+
+    /** Of every partitioning that the table remembers. A column that has gone has the empty id. */
+    private static Map<String, String> partitionNames(TableMetadata table) {
+        Map<String, String> names = new HashMap<>();
+        table.specs()
+                .forEach(spec -> spec.fields().forEach(field -> {
+                    Types.NestedField source = table.schema().findField(field.sourceId());
+                    names.put(field.name(), source == null ? "" : id(table, source));
+                }));
+        return Map.copyOf(names);
     }
 
     static String id(TableMetadata table, Types.NestedField field) {

@@ -7,7 +7,7 @@ import dev.schemahold.connectors.iceberg.files.Draft;
 import dev.schemahold.connectors.iceberg.files.LiveFile;
 import dev.schemahold.connectors.iceberg.files.Lookup;
 import dev.schemahold.connectors.iceberg.files.TableFiles;
-import dev.schemahold.connectors.iceberg.files.Tuple;
+import dev.schemahold.connectors.iceberg.type.Tuple;
 import dev.schemahold.core.row.Row;
 import java.util.ArrayList;
 import java.util.Collections;

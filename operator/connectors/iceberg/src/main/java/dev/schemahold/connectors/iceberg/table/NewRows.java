@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.connectors.iceberg.files.Draft;
 import dev.schemahold.connectors.iceberg.files.TableFiles;
-import dev.schemahold.connectors.iceberg.files.Tuple;
+import dev.schemahold.connectors.iceberg.type.Tuple;
 import dev.schemahold.core.row.Row;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +18,6 @@ final class NewRows {
     private final TableFiles files;
     private final Tuple defaults;
 
-    /** A partition's value is compared with others, so it must be a String. */
-    private final boolean asBytes;
-
     private @Nullable Columns columns;
     private List<Row> batch = new ArrayList<>();
     private long bytes;
@@ -28,7 +25,6 @@ final class NewRows {
     NewRows(Draft draft, TableFiles files) {
         this.files = files;
         defaults = Columns.defaults(draft.current());
-        asBytes = draft.current().spec().isUnpartitioned();
     }
 
     void add(Columns of, Row row) {
@@ -47,8 +43,7 @@ final class NewRows {
 
     void flush() {
         if (!batch.isEmpty()) {
-            // Whichever thread has less to do parses them.
-            files.addAll(requireNonNull(columns).rows(batch, defaults, asBytes, files.isBehind()));
+            files.addAll(requireNonNull(columns).rows(batch, defaults));
             batch = new ArrayList<>();
             bytes = 0;
         }

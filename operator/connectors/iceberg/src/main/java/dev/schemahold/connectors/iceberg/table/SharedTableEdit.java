@@ -94,7 +94,8 @@ public final class SharedTableEdit implements AutoCloseable {
         erases = true;
     }
 
-    public void commit() {
+    /** Each try is for the table as it was before the fence ran, so none follows what a later writer has listed. */
+    public void commit(Runnable fence) {
         for (int attempt = 1; ; attempt++) {
             try (TableEdit edit = TableEdit.load(tables, name)) {
                 if (edit == null) {
@@ -105,7 +106,7 @@ public final class SharedTableEdit implements AutoCloseable {
                 if (erases) {
                     edit.erase();
                 }
-                edit.commit(false);
+                edit.commit(false, fence);
                 return;
             } catch (CommitFailedException e) {
                 if (attempt == ATTEMPTS) {

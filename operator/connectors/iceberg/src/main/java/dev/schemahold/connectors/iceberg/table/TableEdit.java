@@ -124,7 +124,7 @@ public final class TableEdit implements AutoCloseable {
         return storedName;
     }
 
-    private static boolean exists(TableMetadata table) {
+    static boolean exists(TableMetadata table) {
         return !table.properties().containsKey(PROVISIONAL)
                 && !table.properties().containsKey(DROPPED);
     }
@@ -213,6 +213,11 @@ public final class TableEdit implements AutoCloseable {
 
     /** With {@code sweeps}, it looks for files that a stop has left. */
     public void commit(boolean sweeps) {
+        commit(sweeps, () -> {});
+    }
+
+    /** The fence runs just before the catalog is asked, and may refuse. */
+    void commit(boolean sweeps, Runnable fence) {
         if (!settle()) {
             return;
         }
@@ -231,25 +236,22 @@ public final class TableEdit implements AutoCloseable {
             expired = Maintenance.expire(draft);
         }
         if (!name.equals(storedName)) {
+            // A stop may have left a table there that was never committed, or not quite dropped.
+            Drops.drop(tables, name, "");
             tables.rename(storedName, name);
             if (!draft.follow(tables.load(name))) {
                 tables.rename(name, storedName);
                 throw Columns.changed("someone else has written it");
             }
         }
+        fence.run();
         draft.publish();
         finish(sweeps || expired);
     }
 
     private void finish(boolean sweeps) {
         if (draft.current().properties().containsKey(DROPPED)) {
-            Runnable removal = OwnFiles.removal(draft.stored());
-            // A writer that was frozen since its commit may find the table dropped, and another under its name.
-            TableOperations now = tables.load(storedName);
-            if (now != null && now.current().properties().containsKey(DROPPED)) {
-                tables.drop(storedName);
-            }
-            removal.run();
+            Drops.drop(tables, storedName, draft.current().property(MARKER, ""));
             return;
         }
         if (draft.current().properties().containsKey(ERASED)) {

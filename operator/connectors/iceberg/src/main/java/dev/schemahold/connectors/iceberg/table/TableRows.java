@@ -8,7 +8,7 @@ import dev.schemahold.connectors.iceberg.files.LiveFile;
 import dev.schemahold.connectors.iceberg.files.Lookup;
 import dev.schemahold.connectors.iceberg.files.Spill;
 import dev.schemahold.connectors.iceberg.files.TableFiles;
-import dev.schemahold.connectors.iceberg.files.Tuple;
+import dev.schemahold.connectors.iceberg.type.Tuple;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.spi.sink.Query;

@@ -15,7 +15,7 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
 import java.util.Locale;
 import java.util.UUID;
-import org.apache.iceberg.SingleValueParser;
+import java.util.stream.LongStream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
@@ -29,8 +29,12 @@ public final class Cells {
             .appendFraction(ChronoField.NANO_OF_SECOND, 0, 6, true)
             .toFormatter(Locale.ROOT);
 
+    /** So many always fit in a long. */
+    public static final int LONG_DIGITS = 18;
+
     private static final long NOT_PLAIN = Long.MIN_VALUE;
-    private static final int LONG_DIGITS = 18;
+    private static final long[] POWERS_OF_TEN =
+            LongStream.iterate(1, power -> 10 * power).limit(LONG_DIGITS + 1).toArray();
 
     private Cells() {}
 
@@ -58,6 +62,44 @@ public final class Cells {
             }
         }
         return parse(type, row.required(cell));
+    }
+
+    /** The number that Parquet stores for a cell with a whole number, a date, a time or a short decimal. It throws rather than round. */
+    public static long number(Type type, Row row, int cell) {
+        Type.TypeID id = type.typeId();
+        if (id == Type.TypeID.TIMESTAMP) {
+            return Epoch.micros(row, cell);
+        }
+        if (id == Type.TypeID.INTEGER || id == Type.TypeID.LONG || id == Type.TypeID.DECIMAL) {
+            int scale = type instanceof Types.DecimalType decimal ? decimal.scale() : 0;
+            long digits = digits(row.data(), row.offset(cell), row.length(cell), scale);
+            if (digits != NOT_PLAIN) {
+                return id == Type.TypeID.INTEGER ? Math.toIntExact(digits) : within(type, digits);
+            }
+        }
+        return number(type, parse(type, row, cell));
+    }
+
+    /** The same for such a value. */
+    public static long number(Type type, Object value) {
+        if (type instanceof Types.DecimalType decimal) {
+            return within(
+                    type,
+                    ((BigDecimal) value)
+                            .setScale(decimal.scale(), RoundingMode.UNNECESSARY)
+                            .unscaledValue()
+                            .longValueExact());
+        }
+        return type.typeId() == Type.TypeID.INTEGER || type.typeId() == Type.TypeID.DATE
+                ? ((Integer) value).longValue()
+                : (Long) value;
+    }
+
+    private static long within(Type type, long digits) {
+        if (type instanceof Types.DecimalType decimal && Math.absExact(digits) >= POWERS_OF_TEN[decimal.precision()]) {
+            throw new ArithmeticException("A value has too many digits for " + type);
+        }
+        return digits;
     }
 
     /** The digits of a short number that has just so many after its point, or else {@link #NOT_PLAIN}. */
@@ -95,7 +137,7 @@ public final class Cells {
             case STRING -> text;
             case UUID -> UUID.fromString(text);
             case BINARY, FIXED -> ByteBuffer.wrap(Hex.bytes(text));
-            default -> SingleValueParser.fromJson(type, text);
+            default -> VariantCells.parse(type, text);
         };
     }
 
@@ -115,7 +157,7 @@ public final class Cells {
                         " " + CLOCK.format(moment) + (((Types.TimestampType) type).shouldAdjustToUTC() ? "+00" : ""));
             }
             case BINARY, FIXED -> Hex.of(ByteBuffers.toByteArray((ByteBuffer) value));
-            default -> SingleValueParser.toJson(type, value);
+            default -> VariantCells.format(type, value);
         };
     }
 

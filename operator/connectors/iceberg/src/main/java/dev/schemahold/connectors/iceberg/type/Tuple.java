@@ -1,4 +1,4 @@
-package dev.schemahold.connectors.iceberg.files;
+package dev.schemahold.connectors.iceberg.type;
 
 import java.util.Arrays;
 import org.apache.iceberg.StructLike;
