@@ -67,6 +67,7 @@ public final class PipelineCheck {
         for (int i = 0; i < spec.releases().size(); i++) {
             check.release("spec.releases[" + i + "]", spec.releases().get(i));
         }
+        check.violations.addAll(DeclaredTypesCheck.check(source));
         return check.violations;
     }
 

@@ -3,12 +3,14 @@ package dev.schemahold.core.ddl;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.Partition;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import java.util.List;
@@ -25,6 +27,18 @@ public interface Dialect {
      * would give. Anything that is not just a type is a {@link Failure}.
      */
     DataType parse(String sql);
+
+    /** Whether a {@link UserType} of this dialect can be made here, by the steps of {@link Step.OfType}. */
+    default boolean hasUserTypes(String dialect) {
+        return false;
+    }
+
+    /** The type of a column that is declared as one of a Pipeline's enums or domains. A {@link Failure} where there is none. */
+    default DataType declared(UserType type) {
+        throw new Failure(
+                Reason.INVALID_STREAM,
+                "this destination has no type like " + type.name() + ". Give the column one of its built-in types");
+    }
 
     /** How values of a source's type go into a column of one of this dialect's types. */
     ValueFit fit(DataType from, DataType to);

@@ -2,9 +2,11 @@ package dev.schemahold.core.ddl;
 
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.Definition;
+import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.UserType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +71,27 @@ public sealed interface Step {
 
     /** Replaces the primary key, if there is one. No columns leaves the table without one. */
     record SetKey(List<String> columns) implements Step {}
+
+    /** A change to a user's type, which other tables may have too. */
+    sealed interface OfType extends Step {}
+
+    /** Creates the type, and its schema if that is missing. Its parts exist. */
+    record CreateType(UserType type) implements OfType {}
+
+    /** Renames or alters a type in place. A label or attribute of the second is the one of the first that has its id, or else is new. */
+    record RedefineType(UserType from, UserType to) implements OfType {
+        /** A column's type afterwards. */
+        public DataType in(DataType type) {
+            return type.withUserTypes(each -> each.name().equals(from.name()) ? to : each);
+        }
+
+        public ObservedColumn in(ObservedColumn column) {
+            return column.typed(in(column.type()));
+        }
+    }
+
+    /** Drops the type, unless something still uses it. */
+    record DropType(TableName name) implements OfType {}
 
     /** Only for a lake. Files that are there keep their partitioning until they are written again. */
     record SetFormat(TableFormat format) implements Step {}

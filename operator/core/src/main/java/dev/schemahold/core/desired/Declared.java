@@ -51,7 +51,11 @@ public final class Declared {
                         Reason.INVALID_STREAM, column.name() + " has no source to take a type from. Give it a type");
             }
             Integer id = ids.get(column.name());
-            columns.add(new SourceColumn(id == null ? ++last : id, column.name(), dialect.parse(column.type()), true));
+            columns.add(new SourceColumn(
+                    id == null ? ++last : id,
+                    column.name(),
+                    new DeclaredType(stream.types(), dialect, name.schema()).read(column.type()),
+                    true));
         }
         return new SourceTable(name.toString(), name, columns, List.of(), Integer.toString(last));
     }

@@ -26,6 +26,11 @@ public record DesiredColumn(
         type = type.shared();
     }
 
+    /** The same, with another type in the destination. */
+    public DesiredColumn storedAs(DataType other) {
+        return new DesiredColumn(sourceId, name, type, column.typed(other), columnPolicy, suspectOf);
+    }
+
     public boolean excluded() {
         return columnPolicy.equals(ColumnPolicy.EXCLUDED);
     }

@@ -12,6 +12,7 @@ import dev.schemahold.core.settings.StreamSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,22 @@ public record DesiredTable(
                 .flatMap(name -> nameHistory.find(name, source).stream())
                 .map(SourceColumn::id)
                 .toList();
+    }
+
+    /** The same with other columns, and more warnings. */
+    public DesiredTable with(List<DesiredColumn> others, List<String> more) {
+        return new DesiredTable(
+                source,
+                table,
+                others,
+                key,
+                cursor,
+                groups,
+                settings,
+                partitions,
+                variants,
+                Stream.concat(warnings.stream(), more.stream()).toList(),
+                resembles);
     }
 
     public DesiredColumn column(int sourceId) {

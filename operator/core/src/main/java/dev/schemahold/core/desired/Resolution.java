@@ -1,5 +1,7 @@
 package dev.schemahold.core.desired;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
@@ -56,6 +58,12 @@ final class Resolution {
         List<DataType> keyTypes = dialect.mapKey(
                 key.stream().map(id -> source.column(id).orElseThrow().type()).toList());
         Variants variants = new Variants(source);
+        DeclaredType declared = new DeclaredType(
+                stream.types(),
+                dialect,
+                source.name().schema().isEmpty()
+                        ? requireNonNullElse(destination.schema(), "")
+                        : source.name().schema());
         List<DesiredColumn> columns = new ArrayList<>();
         for (int i = 0; i < columnPolicies.size(); i++) {
             SourceColumn column = source.columns().get(i);
@@ -86,7 +94,9 @@ final class Resolution {
             String as = settings.getOrDefault(variants.originOf(column), own).as();
             Column wanted = new Column(
                     (as == null ? column.name() : as) + variants.suffix(column, renamesFirst),
-                    own.type() == null ? mapped : dialect.parse(own.type()),
+                    TypeLocation.inSchema(
+                            own.type() == null ? carried(type, mapped, dialect) : declared.read(own.type()),
+                            dialect.hasUserTypes(mapped.dialect()) ? destination.schema() : null),
                     !inKey && !Boolean.FALSE.equals(own.nullable()),
                     own.defaultValue());
             Defaults.requireConstant(wanted);
@@ -119,6 +129,13 @@ final class Resolution {
                 variants.ids(),
                 warnings,
                 stream.name().exact() == null ? nameHistory.resembles() : null);
+    }
+
+    /** The source's own type, where that is a user's which the destination may be able to have. A plan settles whether it can. */
+    private static DataType carried(DataType type, DataType mapped, Dialect dialect) {
+        return type.hasUserTypes() && dialect.hasUserTypes(type.dialect()) && mapped.sameAs(dialect.map(type))
+                ? type
+                : mapped;
     }
 
     private int cursor() {

@@ -2,6 +2,7 @@ package dev.schemahold.core.plan;
 
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.type.UserType;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -46,13 +47,23 @@ public record AcceptedSchema(
         return new AcceptedSchema(table, source, sourceName, mappings, key, lastId, all, deletedAt, sinkOnly, null);
     }
 
-    /** Whether any of these column mappings goes to another of its versions than it did. */
+    /** Whether any of these column mappings goes to another of its versions than it did, or to a type that was redefined. */
     public boolean changesVersion(AcceptedSchema before, Set<Integer> columns) {
         return mappings.stream()
                 .filter(mapping -> columns.contains(mapping.id()))
                 .anyMatch(mapping -> before.mappings.stream()
-                        .anyMatch(was ->
-                                was.id() == mapping.id() && !was.versions().equals(mapping.versions())));
+                        .anyMatch(was -> was.id() == mapping.id()
+                                && (!was.versions().equals(mapping.versions())
+                                        || !userTypes(was).equals(userTypes(mapping)))));
+    }
+
+    /** Those that its columns have in the destination. */
+    public List<UserType> userTypes() {
+        return mappings.stream().flatMap(mapping -> userTypes(mapping).stream()).toList();
+    }
+
+    private static List<UserType> userTypes(ColumnMapping mapping) {
+        return mapping.place() == null ? List.of() : mapping.place().type().userTypes();
     }
 
     public boolean established() {

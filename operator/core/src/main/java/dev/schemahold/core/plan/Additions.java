@@ -244,7 +244,9 @@ final class Additions {
         } else {
             SinkColumns.add(builder, mapping, "");
         }
-        boolean prefilled = foreign.isPresent() || mapping.seen.column().defaultValue() != null;
+        boolean prefilled = foreign.isPresent()
+                || mapping.seen.column().defaultValue() != null
+                || mapping.place().type().hasDefault();
         fill(builder, mapping, mapping.stale || prefilled);
     }
 

@@ -96,6 +96,7 @@ final class NewTablePlanner {
         } else {
             adopt(builder);
         }
+        SpareTypes.plan(builder, !in.facts().later());
         builder.load = occupied ? Followup.Load.ADOPTED : Followup.Load.CREATED;
         builder.sinkOnly = SinkOnlyData.NONE.keepingRows(occupied);
         return builder.finish();

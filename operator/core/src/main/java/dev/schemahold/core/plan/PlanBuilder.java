@@ -89,6 +89,7 @@ final class PlanBuilder {
         table = new PlannedTable(
                 in.desired().table(),
                 in.observed(),
+                in.facts().types(),
                 in.settings().dialect(),
                 in.settings().objects().views());
         in.accepted().mappings().forEach(mapping -> mappings.add(new PlannedMapping(mapping)));

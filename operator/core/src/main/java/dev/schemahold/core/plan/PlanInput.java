@@ -2,6 +2,8 @@ package dev.schemahold.core.plan;
 
 import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.ObservedType;
+import dev.schemahold.core.schema.TableName;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +35,7 @@ public record PlanInput(
      * @param misfits for some of the column mappings with held values, why
      * @param filled the columns that someone else made and put values in, under a name that the source now has too
      * @param newName free unless the table may be renamed without a person
+     * @param types what the destination has of {@link TypeChoice#toInspect}, by the names that were asked for
      */
     public record Facts(
             Set<Integer> parked,
@@ -43,9 +46,14 @@ public record PlanInput(
             boolean filling,
             Map<Integer, Misfit> misfits,
             Set<String> filled,
-            NameUse newName) {
-        public static final Facts NONE =
-                new Facts(Set.of(), Set.of(), Map.of(), false, false, false, Map.of(), Set.of(), NameUse.FREE);
+            NameUse newName,
+            Map<TableName, ObservedType> types) {
+        public static final Facts NONE = new Facts(
+                Set.of(), Set.of(), Map.of(), false, false, false, Map.of(), Set.of(), NameUse.FREE, Map.of());
+
+        public Facts with(Map<TableName, ObservedType> others) {
+            return new Facts(parked, open, heldSince, occupied, later, filling, misfits, filled, newName, others);
+        }
     }
 
     public PlanInput with(Facts other) {

@@ -5,9 +5,11 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.schema.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -82,7 +84,7 @@ public record PlanRun(
                     && plan.steps().isEmpty()
                     && plan.accepted().equals(in.accepted())
                     && sourceChanges.equals(in.sourceChanges());
-            in = in.after(plan.accepted(), observed, sourceChanges).with(after(in.facts(), followup));
+            in = in.after(plan.accepted(), observed, sourceChanges).with(after(in.facts(), followup, plan.steps()));
             if (settled) {
                 return new PlanRun(in, plan, migrations, List.copyOf(carried), followup, null);
             }
@@ -93,7 +95,11 @@ public record PlanRun(
                         + " is not as planned after its statements ran. Look for an event trigger that alters it");
     }
 
-    private static PlanInput.Facts after(PlanInput.Facts facts, Followup followup) {
+    private static PlanInput.Facts after(PlanInput.Facts facts, Followup followup, List<Step> steps) {
+        Map<TableName, ObservedType> types = facts.types();
+        for (Step step : steps) {
+            types = step instanceof Step.OfType ? ObservedType.after(types, step) : types;
+        }
         Set<Integer> parked = new TreeSet<>(followup.forget() || followup.truncate() ? Set.of() : facts.parked());
         parked.removeAll(followup.discard());
         parked.removeAll(followup.purge());
@@ -109,7 +115,8 @@ public record PlanRun(
                 filling,
                 facts.misfits(),
                 facts.filled(),
-                facts.newName());
+                facts.newName(),
+                types);
     }
 
     public List<String> sql() {

@@ -9,6 +9,7 @@ import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class PlannedTable {
     private final @Nullable ObservedTable before;
     private final Dialect dialect;
+    private final PlannedTypes types;
     private final Set<TableName> ownViews;
     private final List<Step> steps = new ArrayList<>();
     private final List<ObservedColumn> columns = new ArrayList<>();
@@ -42,7 +44,13 @@ final class PlannedTable {
     /** Whether it has been found so since the last step. */
     private boolean rowFull;
 
-    PlannedTable(TableName desired, @Nullable ObservedTable before, Dialect dialect, Set<TableName> ownViews) {
+    PlannedTable(
+            TableName desired,
+            @Nullable ObservedTable before,
+            Map<TableName, ObservedType> types,
+            Dialect dialect,
+            Set<TableName> ownViews) {
+        this.types = new PlannedTypes(types, dialect);
         this.ownViews = ownViews;
         this.before = before;
         this.dialect = dialect;
@@ -58,6 +66,10 @@ final class PlannedTable {
 
     TableName name() {
         return name;
+    }
+
+    PlannedTypes types() {
+        return types;
     }
 
     List<Step> steps() {
@@ -165,13 +177,42 @@ final class PlannedTable {
                         .ifPresent(fill -> fills.put(add.column().name(), fill));
             }
         }
-        steps.clear();
+        steps.removeIf(step -> !(step instanceof Step.OfType));
         steps.add(new Step.CreateTable(all, key, fills));
         exists = true;
     }
 
+    /** Plans the step, and with it makes the types that it needs and drops those that it leaves behind. */
     void run(Step step) {
+        if (step instanceof Step.AddColumn add) {
+            require(add.column().type());
+        } else if (step instanceof Step.AlterType alter) {
+            require(alter.to());
+        }
+        take(step);
+        if (step instanceof Step.AlterType alter) {
+            PlannedTypes.tidy(alter.from()).stream()
+                    .filter(drop -> !steps.contains(drop))
+                    .forEach(this::take);
+        }
+    }
+
+    private void require(DataType type) {
+        if (dialect.hasUserTypes(type.dialect())) {
+            type.userTypes().forEach(each -> types.create(each).ifPresent(this::take));
+        }
+    }
+
+    private void take(Step step) {
         steps.add(step);
+        if (step instanceof Step.OfType ofType) {
+            types.run(ofType);
+        }
+        if (step instanceof Step.RedefineType redefine) {
+            byFoldedName.clear();
+            columns.replaceAll(redefine::in);
+        }
+
         rowFull = false;
         format = step instanceof Step.SetFormat set ? set.format() : format == null ? null : format.after(step);
         if (step instanceof Step.AddColumn add) {

@@ -39,7 +39,8 @@ public final class Planner {
      *
      * @param decisions what people have asked for, by the subject of a finding; never {@link Action#RESYNC}
      */
-    public static Plan plan(PlanInput in, Map<String, Action> decisions) {
+    public static Plan plan(PlanInput input, Map<String, Action> decisions) {
+        PlanInput in = TypeChoice.settle(input, false);
         // A table that loses its key is held for that, so this stops only what could never run.
         if (in.accepted().key().isEmpty()) {
             requireKey(in.settings(), in.desired());
@@ -115,6 +116,7 @@ public final class Planner {
         }
         Constraints.planColumns(builder, false);
         Formats.plan(builder);
+        SpareTypes.plan(builder, false);
         RenamedTable.plan(builder);
         KeylessReload.guard(builder);
         int most = in.settings().dialect().maxColumns();

@@ -28,7 +28,10 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
 
     public static Rebuild of(PlanInput input) {
         SourceChanges moved = input.sourceChanges().moved() ? SourceChanges.MOVED : SourceChanges.NONE;
-        PlanInput in = input.after(input.accepted(), input.observed(), moved).with(PlanInput.Facts.NONE);
+        PlanInput in = TypeChoice.settle(
+                input.after(input.accepted(), input.observed(), moved)
+                        .with(PlanInput.Facts.NONE.with(input.facts().types())),
+                true);
         ObservedTable observed = in.observed();
         if (observed == null) {
             Plan plan = created(in);
@@ -83,7 +86,10 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
 
     private static boolean suitsAnyRows(Step step) {
         if (step instanceof Step.AlterType alter) {
-            return Widening.covers(alter.to(), alter.from());
+            return Widening.covers(alter.to(), alter.from()) && !alter.to().hasUserTypes();
+        }
+        if (step instanceof Step.RedefineType) {
+            return false;
         }
         return !(step instanceof Step.SetKey) && !(step instanceof Step.SetNullable set && !set.nullable());
     }
@@ -146,6 +152,7 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
     private static void retype(PlanBuilder builder, PlannedMapping mapping) {
         DataType want = mapping.seen.column().type();
         mapping.acceptName();
+        DataType before = mapping.wanted.type();
         if (!mapping.placed()) {
             SinkColumns.foreign(builder, mapping.seen.column().name())
                     .filter(column -> Widening.covers(column.type(), want))
@@ -153,7 +160,9 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
                             column -> SinkColumns.adopt(mapping, column), () -> SinkColumns.add(builder, mapping, ""));
         }
         DataType actual = builder.table.column(mapping.place()).type();
-        if (!actual.sameAs(want)) {
+        if (want.hasUserTypes() || actual.hasUserTypes()) {
+            new Redefinition(builder, mapping, before).rebuild();
+        } else if (!actual.sameAs(want)) {
             builder.table.run(new Step.AlterType(mapping.place().name(), actual, want));
         }
         mapping.place = mapping.place().typed(want);

@@ -58,14 +58,21 @@ final class Retyping {
             return;
         }
         boolean settled;
-        if (want.sameAs(mapping.wanted.type())) {
+        DataType before = mapping.wanted.type();
+        boolean userTypes = want.hasUserTypes() || before.hasUserTypes();
+        if (want.sameAs(before) || (userTypes && Redefinition.isRenamed(before, want))) {
             if (!mapping.type.sameAs(mapping.seen.type())
                     && builder.in.desired().masked()
                     && !builder.purge.contains(mapping.id)) {
                 builder.holdTable(change(), builder.policyReason());
             }
             mapping.acceptType();
-            settled = drift();
+            // Where it has a user's type, that is compared as a whole.
+            boolean compared = userTypes && (want.hasUserTypes() ? hasSameKind() : actual.sameAs(want));
+            if (compared) {
+                keep();
+            }
+            settled = (compared || drift()) && (!userTypes || new Redefinition(builder, mapping, before).plan());
         } else if (mapping.seen.masked()
                 && builder.purge.contains(mapping.id)
                 && Widening.covers(actual, mapping.seen.maskedValues())) {
@@ -104,11 +111,17 @@ final class Retyping {
         // A repair by hand does not end a hold: someone still has to ask for the values to be restored.
         boolean repaired = !actual.sameAs(had) && builder.in.facts().open().contains(mapping.values());
         DataType base = repaired ? had : actual;
-        Difference difference = Widening.covers(base, want)
+        Difference difference = Widening.covers(base, want) && !(want.hasUserTypes() && !base.sameAs(want))
                 ? Difference.TYPE_NARROWED
                 : Widening.covers(want, base) ? Difference.TYPE_WIDENED : Difference.TYPE_CHANGED;
         Response response = builder.respond(difference, difference != Difference.TYPE_WIDENED || rewrites());
         String reason = reason(difference);
+        if (response == Response.HOLD_FIRST_MISFIT
+                && !builder.in.settings().movesRows()
+                && builder.in.settings().stream().schemaPolicy() == SchemaPolicy.ACCEPT) {
+            // No value will come to open the hold.
+            response = Response.HOLD_MISFITS;
+        }
         if (response == Response.HOLD_COLUMN && isExactNumber(base) && isExactNumber(want)) {
             // A number means the same under any precision and scale, so one that fits need not wait.
             response = Response.HOLD_MISFITS;
@@ -161,6 +174,16 @@ final class Retyping {
                         new Step.AlterType(mapping.place().name(), actual, want));
     }
 
+    /** Whether the column has a user's type still, or the base of the domain that is wanted, or labels. */
+    private boolean hasSameKind() {
+        return actual.sameAs(want)
+                || (actual.hasUserTypes()
+                        && had.hasUserTypes()
+                        && actual.values().getClass() == had.values().getClass()
+                        && actual.domains().isEmpty())
+                || actual.values() instanceof Values.Enumeration;
+    }
+
     private static boolean isExactNumber(DataType type) {
         return type.values() instanceof Values.Decimal || type.values() instanceof Values.Integral;
     }
@@ -194,6 +217,12 @@ final class Retyping {
                         actions)
                 .holding(mapping.id, response == Response.HOLD_FIRST_MISFIT)
                 .endedBy(setting(difference)));
+        if (response == Response.HOLD_FIRST_MISFIT
+                && !builder.parked(mapping)
+                && builder.in.settings().stream().schemaPolicy() == SchemaPolicy.ACCEPT) {
+            builder.warnings.add(change.describe() + ", and stays " + actual + " here, as " + reason
+                    + ". The first value that does not fit will be held. To widen it now, set " + setting(difference));
+        }
         if (decision == null || decision == Action.DISCARD) {
             mapping.stale &= decision == null;
             if (response == Response.HOLD_COLUMN && decision == null && !dismissed) {
@@ -314,6 +343,16 @@ final class Retyping {
     /** Makes room for every value of the type, unless there is room already. */
     private void alter(DataType to) {
         DataType from = builder.table.column(mapping.place()).type();
+        if (to.hasUserTypes() && to.equals(want)) {
+            // A type of its name may be there, with another definition.
+            mapping.stale |= !Widening.covers(to, from) && !Widening.covers(from, to);
+            if (!Widening.covers(from, to)
+                    || from.hasUserTypes()
+                    || builder.in.desired().settingsOf(mapping.seen).type() != null) {
+                new Redefinition(builder, mapping, mapping.wanted.type()).rebuild();
+                return;
+            }
+        }
         if (Widening.covers(from, to)) {
             keep();
             return;
@@ -334,7 +373,9 @@ final class Retyping {
 
     private void keep() {
         DataType now = builder.table.column(mapping.place()).type();
-        mapping.stale |= !Widening.covers(now, mapping.place().type());
+        mapping.stale |= !Widening.covers(now, mapping.place().type())
+                && !Redefinition.isRenamed(mapping.place().type(), now)
+                && !(now.hasUserTypes() && now.sameAs(mapping.place().type()));
         mapping.place = mapping.place().typed(now);
     }
 

@@ -152,8 +152,17 @@ public record RowLayout(
                 || in.settings().stream().quarantine() == StreamSettings.Quarantine.ROW
                 || (column != null
                         && (in.settings().objects().computesFrom(in, column)
-                                || (!written(in, column).nullable()
-                                        && standIn(in, mapping, column).kind() != StandIn.Kind.VALUE)));
+                                || hasNoStandIn(
+                                        written(in, column),
+                                        standIn(in, mapping, column).kind())));
+    }
+
+    /** A domain's default would fill in a cell that a new row leaves out. */
+    private static boolean hasNoStandIn(Column column, StandIn.Kind kind) {
+        return kind != StandIn.Kind.VALUE
+                && (!column.nullable()
+                        || column.type().mayRefuseNull()
+                        || (kind == StandIn.Kind.LAST && column.type().hasDefault()));
     }
 
     /** A NOT NULL that was carried gives way to a NULL, whether the source sent it or it stands in for a held value. */
@@ -162,7 +171,7 @@ public record RowLayout(
                 && in.settings()
                         .objects()
                         .carries(ObjectName.Kind.NOT_NULL, in.observed().name(), column.name());
-        return yields ? Column.optional(column.name(), column.type()) : column.column();
+        return yields && !column.type().refusesNull() ? Column.optional(column.name(), column.type()) : column.column();
     }
 
     /** A stream's own value stands in where the column can take it, and NULL elsewhere. A column's own must fit. */

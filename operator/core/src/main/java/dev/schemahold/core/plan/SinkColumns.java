@@ -1,10 +1,14 @@
 package dev.schemahold.core.plan;
 
 import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.policy.Difference;
+import dev.schemahold.core.policy.Response;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObservedColumn;
+import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.core.type.Values;
 import java.util.List;
 import java.util.Optional;
@@ -30,12 +34,33 @@ final class SinkColumns {
                 wanted.type(),
                 wanted.nullable() || unfilled,
                 wanted.defaultValue());
+        addLabels(builder, column.type());
         builder.table.run(KnownObjects.adding(builder.in, mapping.seen, column));
         mapping.place = new SinkColumn("", column.name(), column.type(), suffix);
         disown(builder, mapping);
         mapping.missing = false;
         mapping.acceptType();
         mapping.acceptConstraints(column.nullable(), column.defaultValue());
+    }
+
+    /** A new column may be the first to know of labels that an enum in the destination lacks. */
+    private static void addLabels(PlanBuilder builder, DataType type) {
+        if (!type.hasUserTypes() || builder.respond(Difference.TYPE_REDEFINED) != Response.CARRY) {
+            return;
+        }
+        for (UserType wanted : type.userTypes()) {
+            builder.table
+                    .types()
+                    .find(wanted.name())
+                    .filter(found -> found.access() == ObservedType.Access.OWNED
+                            && wanted.definition() instanceof UserType.Labels)
+                    .map(ObservedType::type)
+                    .flatMap(found -> new TypeMerge(found, null, wanted)
+                            .result()
+                            .filter(merged -> !merged.equals(found))
+                            .map(merged -> new Step.RedefineType(found, merged)))
+                    .ifPresent(builder.table::run);
+        }
     }
 
     /** A column of the wanted name that someone else made. */
@@ -114,6 +139,10 @@ final class SinkColumns {
 
     /** Lets rows be written that have no value for this column. */
     static void loosen(PlanBuilder builder, SinkColumn place) {
+        DataType type = builder.table.column(place).type();
+        if (type.mayRefuseNull() || type.hasDefault()) {
+            builder.table.run(new Step.AlterType(place.name(), type, type.withoutDomain()));
+        }
         if (builder.table.column(place).hasDefault()
                 && builder.in
                         .settings()

@@ -9,6 +9,8 @@ public enum Difference {
     TYPE_WIDENED,
     TYPE_NARROWED,
     TYPE_CHANGED,
+    /** An enum, a domain or a composite is still the column's type, and has another definition. */
+    TYPE_REDEFINED,
     TABLE_RENAMED,
     TABLE_DROPPED,
     /** The key changed, or the table was replaced. */

@@ -17,6 +17,7 @@ public final class Policy {
             case COLUMN_ADDED -> carriedUnless(policy, Response.HOLD_COLUMN, Response.KEEP);
             case COLUMN_RENAMED, COLUMN_DROPPED -> carriedUnless(policy, Response.HOLD_CHANGE, Response.KEEP);
             case TYPE_WIDENED -> widened(policy, typeChanges);
+            case TYPE_REDEFINED -> carriedUnless(policy, Response.HOLD_MISFITS, Response.HOLD_FIRST_MISFIT);
             case TYPE_NARROWED -> versions ? Response.VERSION : Response.KEEP;
             case TYPE_CHANGED -> {
                 if (policy == SchemaPolicy.IGNORE) {
@@ -31,7 +32,8 @@ public final class Policy {
     }
 
     private static Response widened(SchemaPolicy policy, TypeChanges typeChanges) {
-        Response refused = policy == SchemaPolicy.VERSION ? Response.VERSION : Response.HOLD_MISFITS;
+        Response held = typeChanges == TypeChanges.WITHOUT_REWRITE ? Response.HOLD_FIRST_MISFIT : Response.HOLD_MISFITS;
+        Response refused = policy == SchemaPolicy.VERSION ? Response.VERSION : held;
         Response carried = carriedUnless(policy, Response.HOLD_MISFITS, Response.HOLD_FIRST_MISFIT);
         return carried == Response.CARRY && typeChanges != TypeChanges.ALLOW ? refused : carried;
     }

@@ -18,6 +18,10 @@ public record Column(
         type = type.shared();
     }
 
+    public Column typed(DataType other) {
+        return new Column(name, other, nullable, defaultValue);
+    }
+
     public static Column optional(String name, DataType type) {
         return new Column(name, type, true, null);
     }

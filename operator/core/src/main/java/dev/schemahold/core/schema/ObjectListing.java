@@ -1,5 +1,6 @@
 package dev.schemahold.core.schema;
 
+import dev.schemahold.core.type.DataType;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Map;
  * @param dialect whose SQL their definitions have
  * @param tables those of the tables that were there
  * @param leftovers the indexes that a build which was stopped left under a temporary name
+ * @param types at a source, the users' types in the tables' schemas that no column has
  * @param notes for the status: at a source, what it has that is never carried; at a sink, advice on carrying foreign keys
  */
 public record ObjectListing(
@@ -18,8 +20,8 @@ public record ObjectListing(
         Map<TableName, Table> tables,
         Map<ObjectName, SchemaObject> objects,
         List<SchemaObject> leftovers,
-        List<String> notes) {
-
+        List<String> notes,
+        List<DataType> types) {
     public static final ObjectListing NONE = of("", Map.of(), List.of(), List.of(), List.of());
 
     /** A table as it was when its objects were read. */
@@ -33,12 +35,16 @@ public record ObjectListing(
             List<String> notes) {
         Map<ObjectName, SchemaObject> byName = new LinkedHashMap<>();
         objects.forEach(object -> byName.put(object.name(), object));
-        return new ObjectListing(dialect, tables, byName, leftovers, notes);
+        return new ObjectListing(dialect, tables, byName, leftovers, notes, List.of());
     }
 
     /** The same with these objects in the place of its own. */
     public ObjectListing having(Collection<SchemaObject> others) {
-        return of(dialect, tables, others, leftovers, notes);
+        return of(dialect, tables, others, leftovers, notes).withTypes(types);
+    }
+
+    public ObjectListing withTypes(List<DataType> others) {
+        return new ObjectListing(dialect, tables, objects, leftovers, notes, others);
     }
 
     public boolean isPartitioned(TableName name) {

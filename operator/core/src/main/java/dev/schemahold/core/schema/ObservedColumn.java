@@ -23,6 +23,10 @@ public record ObservedColumn(
 
     /** The same, as it is written. */
     public Column column() {
-        return new Column(name, type, nullable, null);
+        return new Column(name, type, nullable && !type.refusesNull(), null);
+    }
+
+    public ObservedColumn typed(DataType other) {
+        return new ObservedColumn(id, name, other, nullable, hasDefault, clauses);
     }
 }

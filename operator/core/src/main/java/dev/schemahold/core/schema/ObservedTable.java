@@ -1,5 +1,6 @@
 package dev.schemahold.core.schema;
 
+import dev.schemahold.core.type.UserType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +40,18 @@ public record ObservedTable(
             long rows,
             long bytes) {
         this(name, columns, key, keyName, views, columnSlots, rows, bytes, null, Map.of());
+    }
+
+    public ObservedTable withColumns(List<ObservedColumn> others) {
+        return new ObservedTable(name, others, key, keyName, views, columnSlots, rows, bytes, format, partitionNames);
+    }
+
+    /** Those of all its columns. */
+    public List<UserType> userTypes() {
+        return columns.stream()
+                .flatMap(column -> column.type().userTypes().stream())
+                .distinct()
+                .toList();
     }
 
     public Optional<ObservedColumn> column(String columnName) {

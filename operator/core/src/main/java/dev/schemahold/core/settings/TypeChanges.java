@@ -7,8 +7,8 @@ public enum TypeChanges {
     WITHOUT_REWRITE,
     ALLOW;
 
-    /** What this comes to for one widening: {@link #ALLOW} or {@link #REFUSE}. */
+    /** What this comes to for one widening. It stays {@link #WITHOUT_REWRITE} only for one that it does not allow. */
     public TypeChanges forWidening(boolean rewrites) {
-        return this == ALLOW || (this == WITHOUT_REWRITE && !rewrites) ? ALLOW : REFUSE;
+        return this == WITHOUT_REWRITE && !rewrites ? ALLOW : this;
     }
 }

@@ -38,7 +38,7 @@ class PlannerTest {
         rename-table u                     | Table TableRenamed | Table TableRenamed | Table TableRenamed | Table TableRenamed | Table TableRenamed
         replace-table                      | Table TableReplaced | Table TableReplaced | Table TableReplaced | Table TableReplaced | Table TableReplaced
         drop-table                         | Table TableDropped | Table TableDropped | Table TableDropped | Table TableDropped | Table TableDropped
-        typeChanges=withoutRewrite; retype n bigint | Column TypeWidened | add n__v2 bigint; read n | Column TypeWidened | Table TypeWidened | -
+        typeChanges=withoutRewrite; retype n bigint | - | add n__v2 bigint; read n | Column TypeWidened | Table TypeWidened | -
         renamedTables=rename; rename-table u | rename-table u | rename-table u | Table TableRenamed | Table TableRenamed | Table TableRenamed
         droppedTables=keep; drop-table     | - | - | Table TableDropped | Table TableDropped | -
         droppedTables=drop; drop-table; plan; wait 4 | drop-table; idle | drop-table; idle | Table TableDropped | Table TableDropped | -
@@ -102,6 +102,8 @@ class PlannerTest {
         policy=block                | add c int; plan; policy=accept          | add c int
         policy=quarantine           | add c int; rename s z; retype n bigint  | Column ColumnRenamed; Column ColumnAdded; Column TypeWidened; park all c
         retype s char4; typeChanges=withoutRewrite | retype s text            | retype s text
+        typeChanges=withoutRewrite  | retype n bigint; park n                 | Column TypeWidened
+        typeChanges=withoutRewrite mode=schemaOnly | retype n bigint          | Column TypeWidened
         droppedTables=drop          | drop-table; plan; wait 3                | -
         droppedTables=drop          | park n; drop-table; plan; wait 4        | Cell ValueDoesNotFit
         droppedTables=drop          | sink view n; drop-table; plan; wait 4   | Table TableDropped

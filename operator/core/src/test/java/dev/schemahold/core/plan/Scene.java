@@ -145,7 +145,8 @@ final class Scene {
                         false,
                         Map.of(),
                         filled,
-                        NameUse.FREE),
+                        NameUse.FREE,
+                        Map.of()),
                 now);
     }
 

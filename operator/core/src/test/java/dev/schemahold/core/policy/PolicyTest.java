@@ -16,27 +16,18 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class PolicyTest {
-    private static final Map<String, Difference> ROWS = Map.of(
-            "Later table under a pattern",
-            Difference.LATER_TABLE,
-            "Column added",
-            Difference.COLUMN_ADDED,
-            "Column renamed",
-            Difference.COLUMN_RENAMED,
-            "Column dropped",
-            Difference.COLUMN_DROPPED,
-            "Type widened",
-            Difference.TYPE_WIDENED,
-            "Type narrowed",
-            Difference.TYPE_NARROWED,
-            "Any other type change",
-            Difference.TYPE_CHANGED,
-            "Table renamed",
-            Difference.TABLE_RENAMED,
-            "Table dropped",
-            Difference.TABLE_DROPPED,
-            "Key changed; table replaced",
-            Difference.TABLE_IDENTITY);
+    private static final Map<String, Difference> ROWS = Map.ofEntries(
+            Map.entry("Enum, domain or composite redefined", Difference.TYPE_REDEFINED),
+            Map.entry("Later table under a pattern", Difference.LATER_TABLE),
+            Map.entry("Column added", Difference.COLUMN_ADDED),
+            Map.entry("Column renamed", Difference.COLUMN_RENAMED),
+            Map.entry("Column dropped", Difference.COLUMN_DROPPED),
+            Map.entry("Type widened", Difference.TYPE_WIDENED),
+            Map.entry("Type narrowed", Difference.TYPE_NARROWED),
+            Map.entry("Any other type change", Difference.TYPE_CHANGED),
+            Map.entry("Table dropped", Difference.TABLE_DROPPED),
+            Map.entry("Table renamed", Difference.TABLE_RENAMED),
+            Map.entry("Key changed; table replaced", Difference.TABLE_IDENTITY));
     private static final Map<Response, Set<String>> WORDS = Map.of(
             Response.CARRY,
                     Set.of(
@@ -75,7 +66,7 @@ class PolicyTest {
         for (List<String> row : table.subList(2, table.size())) {
             String[] name = row.get(0).split(", `typeChanges: ");
             for (TypeChanges typeChanges : TypeChanges.values()) {
-                if (name.length > 1 && !name[1].startsWith(Spelling.lowerCamel(typeChanges.forWidening(true)))) {
+                if (name.length > 1 && !name[1].startsWith(Spelling.lowerCamel(typeChanges))) {
                     continue;
                 }
                 for (SchemaPolicy policy : SchemaPolicy.values()) {

@@ -9,6 +9,7 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.settings.Mask;
 import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.core.type.Values;
 import dev.schemahold.engine.job.SnapshotReader;
 import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.state.ParkedCell;
@@ -396,7 +397,10 @@ final class KeyedComparison {
             CellMapping mapping = layout.cells().get(i);
             ValueFit back = verified.dialect()
                     .fit(mapping.column().type(), verified.dialect().map(mapping.from()));
-            return back == ValueFit.NEVER || back.fit(values.get(i)) != null;
+            boolean unknownLabel = mapping.from().values() instanceof Values.Enumeration labels
+                    && mapping.from().hasUserTypes()
+                    && !labels.labels().contains(values.get(i));
+            return !unknownLabel && (back == ValueFit.NEVER || back.fit(values.get(i)) != null);
         });
     }
 }

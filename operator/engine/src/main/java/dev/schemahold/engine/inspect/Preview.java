@@ -10,6 +10,7 @@ import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
@@ -22,6 +23,7 @@ import dev.schemahold.core.plan.PlanSettings;
 import dev.schemahold.core.plan.Rebuild;
 import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.FlowSettings;
@@ -71,6 +73,9 @@ final class Preview {
     /** The names of tables that are renamed themselves. The plan shows where each ends up, and not how they make way. */
     private final Set<TableName> leaving = new HashSet<>();
 
+    /** What the tables that have been planned do to types, which later ones may share. */
+    private final List<Step> typeSteps = new ArrayList<>();
+
     private final List<PlanReport.PlannedHold> existing = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
@@ -87,10 +92,11 @@ final class Preview {
         this.settings = settings;
         this.now = now;
         this.sink = new SinkView(
-                sink.tables(),
+                name -> redefined(sink.tables().apply(name)),
                 sink.asks(),
                 sink.requireFree().andThen(this::claim),
                 name -> leaving.contains(name) ? NameUse.FREE : NameUse.TAKEN,
+                wanted -> redefined(sink.types().apply(wanted)),
                 sink.isSource());
         this.dialect = dialect;
         Map<String, StoredFlow.Table> known = new HashMap<>();
@@ -143,6 +149,25 @@ final class Preview {
         objects.add(new StoredFlow.Table(tracked, table.state()), stream, run);
     }
 
+    private @Nullable ObservedTable redefined(@Nullable ObservedTable found) {
+        ObservedTable table = found;
+        for (Step step : typeSteps) {
+            if (table != null && step instanceof Step.RedefineType redefine) {
+                table = table.withColumns(
+                        table.columns().stream().map(redefine::in).toList());
+            }
+        }
+        return table;
+    }
+
+    private Map<TableName, ObservedType> redefined(Map<TableName, ObservedType> found) {
+        Map<TableName, ObservedType> types = found;
+        for (Step step : typeSteps) {
+            types = ObservedType.after(types, step);
+        }
+        return types;
+    }
+
     private void claim(TrackedTable tracked, TableName name) {
 
         if (!claimed.add(name)) {
@@ -163,6 +188,10 @@ final class Preview {
                 PlanInputs.of(settings, new StoredFlow.Table(tracked, state), schemaEvent, sink, now), Map.of());
         // A stand-in that does not fit its column is found when the layout is made.
         PlanInput left = TablePlan.of(run).input();
+        run.migrations()
+                .forEach(migration -> migration.steps().stream()
+                        .filter(Step.OfType.class::isInstance)
+                        .forEach(typeSteps::add));
         Optional.ofNullable(left.observed()).ifPresent(result -> results.put(result.name(), result));
         after.add(new StoredFlow.Table(tracked, TableState.of(tracked, left.accepted())));
         run.plan().warnings().forEach(warning -> warnings.add(tracked.stream() + ": " + warning));

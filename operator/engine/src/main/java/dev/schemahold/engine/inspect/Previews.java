@@ -10,9 +10,11 @@ import dev.schemahold.core.object.ObjectLedger;
 import dev.schemahold.core.plan.NameUse;
 import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.engine.catalog.Catalog;
 import dev.schemahold.engine.catalog.SourceGap;
 import dev.schemahold.engine.connect.Connectors;
@@ -25,11 +27,14 @@ import dev.schemahold.engine.table.SinkView;
 import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.source.Unlogged;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sets a {@link Preview} against real databases, or against snapshots of a source's catalog. */
@@ -125,8 +130,22 @@ public final class Previews {
         Catalog catalog = settings.source().endpoint() == null
                 ? Catalog.declared(settings.source(), stored.tracked(), dialect)
                 : new Catalog(tables, Map.of());
-        SinkView view = new SinkView(sink::get, question -> false, (tracked, name) -> {}, name -> NameUse.TAKEN, false);
+        SinkView view = new SinkView(
+                sink::get,
+                question -> false,
+                (tracked, name) -> {},
+                name -> NameUse.TAKEN,
+                wanted -> types(wanted, sink.values()),
+                false);
         return new Preview(settings, Instant.now(), stored, catalog, Previews::nothing, view, dialect, objects);
+    }
+
+    /** An imagined sink has its tables' types, and every extension. */
+    private static Map<TableName, ObservedType> types(List<UserType> wanted, Collection<ObservedTable> tables) {
+        return Stream.concat(
+                        tables.stream().flatMap(table -> table.userTypes().stream()),
+                        wanted.stream().filter(type -> type.definition() instanceof UserType.Installed))
+                .collect(Collectors.toMap(UserType::name, ObservedType::owned, (first, second) -> first));
     }
 
     private static Unlogged nothing(SourceTable before, SourceTable after) {

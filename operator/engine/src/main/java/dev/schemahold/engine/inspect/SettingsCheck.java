@@ -5,6 +5,7 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.ObjectDialect;
+import dev.schemahold.core.desired.DeclaredType;
 import dev.schemahold.core.desired.Defaults;
 import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.core.schema.Column;
@@ -36,10 +37,19 @@ public final class SettingsCheck {
                 () -> Schedules.next(settings.source().schedule(), Instant.EPOCH));
         attempt(problems, settings.destination().name(), () -> {
             Dialect dialect = Connectors.dialect(settings);
+            settings.source().streams().stream()
+                    .limit(1)
+                    .forEach(stream -> attempt(
+                            problems,
+                            "source.domains",
+                            () -> new DeclaredType(stream.types(), dialect, "public").all(null)));
             for (StreamSettings stream : settings.source().streams()) {
+                DeclaredType types = new DeclaredType(stream.types(), dialect, "public");
                 stream.columns()
                         .forEach(column -> attempt(
-                                problems, stream.name() + ", column " + column.name(), () -> column(column, dialect)));
+                                problems,
+                                stream.name() + ", column " + column.name(),
+                                () -> column(column, types, dialect)));
                 stream.declarations()
                         .forEach(declared -> object(
                                 problems,
@@ -66,11 +76,11 @@ public final class SettingsCheck {
         });
     }
 
-    private static void column(ColumnSettings column, Dialect dialect) {
+    private static void column(ColumnSettings column, DeclaredType types, Dialect dialect) {
         if (column.type() == null) {
             return;
         }
-        DataType type = dialect.parse(column.type());
+        DataType type = types.read(column.type());
         Defaults.requireConstant(new Column(column.name(), type, true, column.defaultValue()));
         String value = column.standIn() == null ? null : column.standIn().value();
         boolean judged = dialect.fit(DataType.of(Values.Characters.UNBOUNDED), type) != ValueFit.NEVER;

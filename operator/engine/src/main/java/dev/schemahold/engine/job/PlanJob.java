@@ -22,6 +22,7 @@ import dev.schemahold.engine.table.Table;
 import dev.schemahold.engine.table.TableEvent;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Compares a table's two ends, runs the DDL that the planner gives, and hands the result to the table's machine. */
 final class PlanJob {
@@ -111,7 +112,7 @@ final class PlanJob {
         Table table = tx.table();
         Observation seen = lock ? null : table.phase().seen();
         SinkView sink = new SinkView(
-                name -> seen != null && seen.name().equals(name)
+                name -> seen != null && seen.name().equals(name) && !sharesTypes(seen.table())
                         ? seen.table()
                         : tx.flow().readingSink().inspect(name, lock),
                 question -> question.test(tx.flow().readingSink()),
@@ -122,10 +123,16 @@ final class PlanJob {
                     }
                 },
                 name -> tx.term().owners().isLeaving(tx.flow().reading(), name) ? NameUse.LEAVING : NameUse.TAKEN,
+                wanted -> tx.flow().readingSink().types(wanted),
                 tx.term().sameDatabase());
         SchemaEvent event =
                 new SchemaEvent(shape, List.of(), table.state().incoming().sourceChanges());
         return PlanInputs.of(
                 tx.settings(), new StoredFlow.Table(table.tracked(), table.state()), event, sink, tx.now());
+    }
+
+    /** Another table's job may have altered such a type since the table was seen. */
+    private static boolean sharesTypes(@Nullable ObservedTable table) {
+        return table != null && !table.userTypes().isEmpty();
     }
 }

@@ -65,6 +65,7 @@ public record StateClient(FlowSettings settings, DatabaseClient destination, Sin
                     }
                 },
                 name -> NameUse.TAKEN,
+                wanted -> readSink(tx -> tx.types(wanted)),
                 isSource);
     }
 

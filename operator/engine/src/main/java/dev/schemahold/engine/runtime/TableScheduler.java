@@ -1,11 +1,14 @@
 package dev.schemahold.engine.runtime;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.job.TableJobs;
 import dev.schemahold.engine.lease.FlowTransaction;
@@ -20,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -60,6 +64,11 @@ final class TableScheduler {
                 retryTaken();
                 planRenamed(after);
             }
+            if (before != null
+                    && before.state().accepted().established()
+                    && !before.state().accepted().equals(after.state().accepted())) {
+                planSharers(before, after);
+            }
         });
     }
 
@@ -72,6 +81,23 @@ final class TableScheduler {
                                 .shape()
                                 .name()
                                 .equals(after.tracked().shape().name()));
+    }
+
+    /** A type that one table has altered may be what another's hold waits for. */
+    private void planSharers(Table before, Table after) {
+        List<UserType> now = after.state().accepted().userTypes();
+        Set<TableName> altered = before.state().accepted().userTypes().stream()
+                .filter(type -> !now.contains(type))
+                .map(UserType::name)
+                .collect(toSet());
+        if (!altered.isEmpty()) {
+            cache.tables().stream()
+                    .filter(table -> !table.id().equals(after.id())
+                            && table.state().accepted().userTypes().stream()
+                                    .anyMatch(type -> altered.contains(type.name())))
+                    .toList()
+                    .forEach(table -> cache.apply(table.id(), new TableEvent.PlanOutdated(null)));
+        }
     }
 
     /** Another table that is being renamed may have been waiting for that. */

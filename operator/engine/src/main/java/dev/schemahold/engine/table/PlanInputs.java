@@ -20,12 +20,15 @@ import dev.schemahold.core.plan.Options;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanSettings;
 import dev.schemahold.core.plan.SinkColumn;
+import dev.schemahold.core.plan.TypeChoice;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DestinationSettings;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.engine.state.SchemaEvent;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.TableState;
@@ -35,6 +38,7 @@ import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.state.StateStore;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +75,32 @@ public final class PlanInputs {
         Set<String> filled = observed == null ? Set.of() : filled(settings, accepted, desired, observed, sink);
         PlanInput.Facts facts = facts(
                 table.tracked(), table.state(), occupied, filled, newName(settings, observed, desired.table(), sink));
-        return new PlanInput(settings, accepted, desired, observed, event.sourceChanges(), facts, now);
+        PlanInput in = new PlanInput(settings, accepted, desired, observed, event.sourceChanges(), facts, now);
+        return in.with(facts.with(types(in, table.tracked(), sink)));
+    }
+
+    /** For {@link PlanInput.Facts#types}. A hold's resync goes by the source's newest shape. */
+    private static Map<TableName, ObservedType> types(PlanInput in, TrackedTable tracked, SinkView sink) {
+        PlanInput newest = tracked.shape().sameShape(in.desired().source()) ? null : latest(in, tracked);
+        List<UserType> wanted = Stream.concat(Stream.of(in), Stream.ofNullable(newest))
+                .flatMap(each -> TypeChoice.toInspect(each).stream())
+                .distinct()
+                .toList();
+        if (wanted.isEmpty()) {
+            return Map.of();
+        }
+        Map<TableName, ObservedType> found = new HashMap<>(sink.types().apply(wanted));
+        if (sink.isSource()) {
+            Set<String> ids = Stream.of(in.desired().source(), tracked.shape())
+                    .flatMap(shape -> shape.columns().stream())
+                    .flatMap(column -> column.type().userTypes().stream())
+                    .map(UserType::id)
+                    .collect(toSet());
+            found.replaceAll((name, type) -> ids.contains(type.type().id())
+                    ? new ObservedType(type.type(), ObservedType.Access.SOURCE, true, Map.of())
+                    : type);
+        }
+        return found;
     }
 
     public static DesiredTable desired(
@@ -164,7 +193,8 @@ public final class PlanInputs {
                 !state.backfills().isEmpty(),
                 state.parked().misfits(),
                 filled,
-                newName);
+                newName,
+                Map.of());
     }
 
     private static Map<String, Instant> heldSince(List<Hold> holds) {
@@ -216,7 +246,8 @@ public final class PlanInputs {
                 was.filling(),
                 was.misfits(),
                 was.filled(),
-                was.newName());
+                was.newName(),
+                was.types());
         return new Options(
                 in.with(facts),
                 latest(in, tracked),

@@ -2,9 +2,13 @@ package dev.schemahold.engine.table;
 
 import dev.schemahold.core.plan.NameUse;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.spi.sink.SinkTransaction;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param asks puts a question to the sink about its rows
  * @param requireFree fails when a stream other than this table's has the name
  * @param nameUse says what becomes of a name that another table has
+ * @param types see {@link SinkTransaction#types}
  * @param isSource whether it is the source's own database
  */
 public record SinkView(
@@ -24,4 +29,5 @@ public record SinkView(
         Predicate<Predicate<SinkTransaction>> asks,
         BiConsumer<TrackedTable, TableName> requireFree,
         Function<TableName, NameUse> nameUse,
+        Function<List<UserType>, Map<TableName, ObservedType>> types,
         boolean isSource) {}

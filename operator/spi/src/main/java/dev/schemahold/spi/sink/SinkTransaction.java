@@ -6,9 +6,12 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.spi.Checksum;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -35,6 +38,14 @@ public interface SinkTransaction extends AutoCloseable {
 
     /** The columns that can be given a value, which generated ones cannot. Like a write, it keeps the table from being altered. */
     List<ObservedColumn> writable(TableName table);
+
+    /**
+     * What the destination has under the names of these types, in a dialect that {@link Dialect#hasUserTypes}. An extension's type is found in
+     * any schema. Of two with one name, the first is the one that is wanted.
+     */
+    default Map<TableName, ObservedType> types(List<UserType> wanted) {
+        return Map.of();
+    }
 
     /** Runs exactly the migration's statements. Where a destination cannot undo them, this comes before any write, and they stand. */
     void migrate(Migration migration);

@@ -11,6 +11,7 @@ import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.schema.TablePattern;
+import dev.schemahold.core.settings.DeclaredTypes;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
@@ -70,6 +71,11 @@ public final class Player {
             case "object" -> rig.spec().object(line.argument());
 
             case "tamper" -> rig.destination().administer(line.argument());
+            case "enum" ->
+                rig.spec()
+                        .declare(new DeclaredTypes.Enumeration(
+                                line.subject(), List.of(line.rest().split(",", -1))));
+            case "domain" -> rig.spec().declare(domain(line));
             case "remove" -> rig.spec().remove(line.subject(), line.rest());
             case "source" -> rig.source().execute(line.argument());
             case "destination" -> rig.destination().execute(line.argument());
@@ -97,6 +103,21 @@ public final class Player {
             }
             default -> seen.check(line);
         }
+    }
+
+    /** A domain has at most one check, whose name is {@code rule}. */
+    private static DeclaredTypes.Domain domain(Script.Line line) {
+        Fields fields = new Fields().set(line.rest());
+        DeclaredTypes.Domain domain = new DeclaredTypes.Domain(
+                line.subject(),
+                fields.text("type").orElseThrow(),
+                fields.flag("nullable").orElse(true),
+                fields.text("defaultSql").orElse(null),
+                fields.text("check").stream()
+                        .map(sql -> new DeclaredTypes.Check("rule", sql))
+                        .toList());
+        fields.requireAllRead();
+        return domain;
     }
 
     private void sync(Script.Line line) {

@@ -179,6 +179,6 @@ public final class ParkedForms {
     }
 
     private static DataType spelled(DataType type, String sql) {
-        return new DataType(type.dialect(), sql, type.values(), type.limit());
+        return new DataType(type.dialect(), sql, type.values(), type.limit(), type.userType());
     }
 }

@@ -118,7 +118,8 @@ public final class SchemaForms {
             json.required("dialect", TEXT, DataType::dialect),
             json.required("sql", TEXT, DataType::sql),
             json.required("values", VALUES, DataType::values),
-            json.required("limit", TEXT, DataType::limit)));
+            json.required("limit", TEXT, DataType::limit),
+            json.sparse("userType", UserTypeForms.USER_TYPE, DataType::userType)));
 
     static final StoredForm<Column> COLUMN = object(json -> new Column(
             json.required("name", TEXT, Column::name),

@@ -10,6 +10,7 @@ import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.spi.value.Amounts;
@@ -79,6 +80,29 @@ public final class MySqlDialect implements Dialect {
                             + "' is not a MySQL type. Write a type alone, with no character set, such as bigint, decimal(12,2), varchar(40) or datetime(6)");
         }
         return type;
+    }
+
+    /** An enum is spelled out in each of its columns. */
+    @Override
+    public DataType declared(UserType type) {
+        if (!(type.definition() instanceof UserType.Labels labels)) {
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    "'" + type.name()
+                            + "' is not a MySQL type or one of the Pipeline's enums, and MySQL has no domains. Write a type such as bigint or varchar(40), or declare the enum");
+        }
+        // The server drops a label's trailing spaces, and its catalog shows a character beyond the first plane as a
+        // question mark.
+        if (labels.labels().isEmpty()
+                || labels.texts().stream()
+                        .anyMatch(label ->
+                                label.endsWith(" ") || label.chars().anyMatch(c -> Character.isSurrogate((char) c)))) {
+            throw new Failure(
+                    Reason.INVALID_STREAM,
+                    "MySQL cannot keep the values of " + type.name()
+                            + " as they are. Give it at least one, and none that ends with a space or has a character such as an emoji");
+        }
+        return MySqlTypes.listed("enum", labels.texts()).declaredAs(type);
     }
 
     @Override

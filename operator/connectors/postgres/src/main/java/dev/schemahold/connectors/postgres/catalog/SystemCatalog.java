@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads source tables in a fixed number of queries, and locks none of them. */
 public final class SystemCatalog {
@@ -86,6 +87,15 @@ public final class SystemCatalog {
             FROM walk JOIN pg_type t ON t.oid = walk.oid AND t.typtype = 'c'
             UNION ALL
             SELECT walk.root, walk.oid, scale(1::money::numeric)::text FROM walk WHERE walk.oid = 'money'::regtype AND ?
+            """;
+
+    private static final String SPARE_TYPES = """
+            SELECT t.oid FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace LEFT JOIN pg_class own ON own.oid = t.typrelid
+            WHERE n.nspname = ANY (?::text[]) AND (t.typtype IN ('e', 'd', 'r') OR own.relkind = 'c')
+              AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_type'::regclass AND objid = t.oid AND deptype = 'e')
+              AND NOT EXISTS (SELECT FROM pg_depend d JOIN pg_class c ON c.oid = d.objid AND c.relkind IN ('r', 'p')
+                              WHERE d.classid = 'pg_class'::regclass AND d.refclassid = 'pg_type'::regclass AND d.refobjid IN (t.oid, t.typarray))
+            ORDER BY t.oid
             """;
 
     /** The first version whose log can carry stored generated columns. */
@@ -151,6 +161,16 @@ public final class SystemCatalog {
                 },
                 parts.keySet());
         return tables;
+    }
+
+    /** The users' types in these schemas that no table's column has. */
+    public List<DataType> spareTypes(Session session, Set<String> schemas) {
+        List<TypeId> ids = session.query(SPARE_TYPES, row -> new TypeId(row.getLong(1), -1), schemas);
+        Map<TypeId, DataType> found = types(session, ids);
+        return ids.stream()
+                .flatMap(id -> Stream.ofNullable(found.get(id)))
+                .filter(DataType::hasUserTypes)
+                .toList();
     }
 
     /** Those of the types that exist. */

@@ -3,8 +3,10 @@ package dev.schemahold.connectors.postgres.ddl;
 import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.core.type.Widening;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How one column's stored values get from one type to another. Arrays convert as their elements do. */
@@ -31,7 +33,7 @@ final class Conversion {
     }
 
     String action() {
-        String action = "ALTER COLUMN " + column + " TYPE " + step.to().sql();
+        String action = "ALTER COLUMN " + column + " TYPE " + step.to().declaration();
         return isAssignable() ? action : action + " USING " + converted();
     }
 
@@ -39,7 +41,8 @@ final class Conversion {
     @Nullable
     String proof() {
         Values target = to.values();
-        if (isWidening() || (from.values() instanceof Values.Integral && target instanceof Values.Integral)) {
+        if (Widening.covers(to, from)
+                || (from.values() instanceof Values.Integral && target instanceof Values.Integral)) {
             return null;
         }
         if (from.values() instanceof Values.Floating && target instanceof Values.Floating) {
@@ -67,7 +70,9 @@ final class Conversion {
     }
 
     boolean isWidening() {
-        return Widening.covers(to, from);
+        return Widening.covers(to, from)
+                && Stream.concat(step.to().domains().stream(), to.domains().stream())
+                        .noneMatch(UserType.Domain::hasRules);
     }
 
     /** False where PostgreSQL only changes the catalog. */
@@ -95,6 +100,9 @@ final class Conversion {
         Values target = to.values();
         if (target instanceof Values.Characters) {
             return !hasOwnTextCast();
+        }
+        if (to.withoutDomain().hasUserTypes() && !from.sameAs(to)) {
+            return false;
         }
         if (isNumber(from) && isNumber(to)) {
             // A float's cast to numeric keeps only 15 digits.

@@ -31,6 +31,11 @@ final class Hazards {
                                 + Sql.list(views, view -> view.name().toString())));
             }
         }
+        for (Step step : edit.types) {
+            if (step instanceof Step.RedefineType redefine) {
+                hazards.addAll(TypeStatements.hazards(redefine));
+            }
+        }
         columnLimit(table, edit, hazards);
         return List.copyOf(hazards);
     }
@@ -68,7 +73,8 @@ final class Hazards {
             if (!new Conversion(step).isWidening()) {
                 hazards.add(new Hazard(
                         Hazard.Code.CONVERTS_VALUES,
-                        "Converts " + step.column() + " from " + step.from() + " to " + step.to()
+                        "Converts " + step.column() + " from " + step.from().declaration() + " to "
+                                + step.to().declaration()
                                 + ", and changes nothing if a stored value does not convert"));
             }
         }

@@ -17,6 +17,7 @@ import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.spi.value.Fits;
@@ -48,18 +49,27 @@ public final class PostgresDialect implements Dialect {
 
     private final BiPredicate<List<DataType>, List<String>> index;
     private final BiPredicate<List<DataType>, Row> page;
+    private final BiPredicate<DataType, String> userTypes;
 
     public PostgresDialect() {
-        this(Repertoire.ALL, Session.CENTS, Integer.MAX_VALUE, (types, values) -> true, (types, row) -> true);
+        this(
+                Repertoire.ALL,
+                Session.CENTS,
+                Integer.MAX_VALUE,
+                (types, values) -> true,
+                (types, row) -> true,
+                (type, value) -> true);
     }
 
-    /** For a database that has only these characters, whose money has so many fractional digits, and whose indexes and pages take only these keys and rows. */
+    /** For a database that has only these characters, whose money has so many fractional digits, and whose indexes and pages take only these keys and rows, and whose users' types only these values. */
     public PostgresDialect(
             Repertoire repertoire,
             int moneyScale,
             int majorVersion,
             BiPredicate<List<DataType>, List<String>> index,
-            BiPredicate<List<DataType>, Row> page) {
+            BiPredicate<List<DataType>, Row> page,
+            BiPredicate<DataType, String> userTypes) {
+        this.userTypes = userTypes;
         objects = new PostgresObjectDialect(majorVersion);
         this.repertoire = repertoire;
         this.moneyScale = moneyScale;
@@ -113,7 +123,21 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public boolean hasUserTypes(String dialect) {
+        return dialect.equals(TypeNames.DIALECT);
+    }
+
+    @Override
+    public DataType declared(UserType type) {
+        return type.asType(TypeNames.DIALECT);
+    }
+
+    @Override
     public ValueFit fit(DataType from, DataType to) {
+        return to.hasUserTypes() ? UserTypeFits.between(from, to, this::plainFit, userTypes) : plainFit(from, to);
+    }
+
+    private ValueFit plainFit(DataType from, DataType to) {
         if (isRescaled(to)) {
             return ValueFit.NEVER;
         }

@@ -12,7 +12,9 @@ import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the SQL for an edit. */
@@ -27,7 +29,10 @@ final class Statements {
     static List<String> of(TableName table, @Nullable ObservedTable observed, TableEdit edit) {
         Statements statements = new Statements(table);
         statements.write(observed, edit);
-        return List.copyOf(statements.sql);
+        Set<String> schemas = new HashSet<>();
+        return statements.sql.stream()
+                .filter(sql -> !sql.startsWith("CREATE SCHEMA ") || schemas.add(sql))
+                .toList();
     }
 
     private void write(@Nullable ObservedTable observed, TableEdit edit) {
@@ -35,7 +40,14 @@ final class Statements {
         for (int i = views.size() - 1; i >= 0; i--) {
             sql.add(views.get(i).drop());
         }
-        edit.opening.forEach(this::open);
+        // A domain's new rule need not hold for rows that go.
+        edit.opening.stream()
+                .filter(step -> !(step instanceof Step.CreateTable))
+                .forEach(this::open);
+        edit.types.stream()
+                .filter(step -> !(step instanceof Step.DropType))
+                .forEach(step -> sql.addAll(TypeStatements.of(step)));
+        edit.opening.stream().filter(Step.CreateTable.class::isInstance).forEach(this::open);
         List<String> key = edit.key();
         if (key != null && observed != null && !observed.keyName().isEmpty()) {
             alter("DROP CONSTRAINT " + quote(observed.keyName()));
@@ -59,6 +71,9 @@ final class Statements {
         if (edit.newName != null) {
             rename(edit.newName);
         }
+        edit.types.stream()
+                .filter(Step.DropType.class::isInstance)
+                .forEach(step -> sql.addAll(TypeStatements.of(step)));
     }
 
     private void open(Step step) {
@@ -146,7 +161,7 @@ final class Statements {
 
     private String definition(Column column, @Nullable Definition fill) {
         String value = column.defaultValue();
-        return quote(column.name()) + " " + column.type().sql()
+        return quote(column.name()) + " " + column.type().declaration()
                 + (column.nullable() ? "" : " NOT NULL")
                 + (value == null ? "" : " DEFAULT " + Sql.literal(value))
                 + (fill == null ? "" : " " + Clauses.fill(table, fill));

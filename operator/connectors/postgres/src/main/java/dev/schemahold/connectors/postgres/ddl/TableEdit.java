@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class TableEdit {
     /** Steps on the table as a whole, which come before all others. */
     final List<Step> opening = new ArrayList<>();
+    /** Steps on users' types. */
+    final List<Step.OfType> types = new ArrayList<>();
+
     /** Existing columns, by their present names. */
     final List<String> dropped = new ArrayList<>();
     /** Existing columns that lose their default, by their present names. */
@@ -134,6 +137,8 @@ final class TableEdit {
             key = set.columns().stream().map(this::column).toList();
         } else if (step instanceof Step.RenameTable rename) {
             newName = rename.to();
+        } else if (step instanceof Step.OfType ofType) {
+            types.add(ofType);
         } else {
             opening.add(step);
         }

@@ -9,8 +9,10 @@ import dev.schemahold.connectors.postgres.type.TypeId;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.state.StateStore;
 import java.sql.ResultSet;
@@ -60,6 +62,10 @@ final class Inspector {
 
     Inspector(TypeCatalog types) {
         this.types = types;
+    }
+
+    Map<TableName, ObservedType> types(Session session, List<UserType> wanted) {
+        return new TypeInspector(session, types).inspect(wanted);
     }
 
     /** Costs the server a small part of what an inspection does. */

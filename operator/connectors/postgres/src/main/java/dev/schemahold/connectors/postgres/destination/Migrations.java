@@ -1,14 +1,21 @@
 package dev.schemahold.connectors.postgres.destination;
 
 import dev.schemahold.connectors.postgres.ddl.PostgresDialect;
+import dev.schemahold.connectors.postgres.ddl.TypeStatements;
 import dev.schemahold.connectors.postgres.session.Errors;
+import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.schema.TableName;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,7 +26,41 @@ final class Migrations {
 
     private Migrations() {}
 
-    static void run(Session session, Migration migration) {
+    /** Commits the changes of enums' labels by themselves, so that the transaction can use them. Planning again finds them done. */
+    private static List<String> commitLabels(Server server, Migration migration) {
+        List<String> sql = new ArrayList<>();
+        Set<TableName> created = new HashSet<>();
+        for (Step step : migration.steps()) {
+            if (step instanceof Step.CreateType create) {
+                created.add(create.type().name());
+            } else if (step instanceof Step.RedefineType redefine
+                    && !created.contains(redefine.from().name())) {
+                sql.addAll(TypeStatements.ofLabels(redefine));
+            }
+        }
+        if (!sql.isEmpty()) {
+            try (Session own = server.session()) {
+                own.execute("BEGIN; " + String.join("; ", sql));
+                own.commit();
+            }
+        }
+        return sql;
+    }
+
+    private static void dropIfUnused(Session session, String sql) {
+        try {
+            session.execute("SAVEPOINT dropping; " + sql + "; RELEASE dropping");
+        } catch (Failure e) {
+            if (!Errors.is(e, "2BP01")) {
+                throw e;
+            }
+            session.execute("ROLLBACK TO dropping; RELEASE dropping");
+        }
+    }
+
+    static void run(Server server, Session session, Migration migration) {
+        List<String> committed = commitLabels(server, migration);
+        Set<String> drops = new HashSet<>();
         Map<String, String> schemas = new HashMap<>();
         schemas.put(
                 PostgresDialect.createSchema(migration.table().schema()),
@@ -29,14 +70,22 @@ final class Migrations {
                 schemas.put(
                         PostgresDialect.createSchema(rename.to().schema()),
                         rename.to().schema());
+            } else if (step instanceof Step.CreateType create) {
+                schemas.put(
+                        PostgresDialect.createSchema(create.type().name().schema()),
+                        create.type().name().schema());
+            } else if (step instanceof Step.DropType drop) {
+                drops.add(TypeStatements.drop(drop));
             }
         }
         for (String sql : migration.sql()) {
             String schema = schemas.get(sql);
-            if (schema == null) {
-                execute(session, sql, migration);
-            } else {
+            if (schema != null) {
                 createSchema(session, schema, sql);
+            } else if (drops.contains(sql)) {
+                dropIfUnused(session, sql);
+            } else if (!committed.contains(sql)) {
+                execute(session, sql, migration);
             }
         }
     }
@@ -54,6 +103,11 @@ final class Migrations {
                         Reason.STATEMENT_FAILED,
                         "The view " + view.group(1) + " could not be made again after the change: "
                                 + e.getCause().getMessage() + ". Change or drop that view first");
+            }
+            if (Errors.is(e, "42710") && (sql.startsWith("CREATE TYPE ") || sql.startsWith("CREATE DOMAIN "))) {
+                throw new Failure(
+                        Reason.DESTINATION_CHANGED,
+                        "Someone else has just made one of its types. It will be inspected again");
             }
             if (Errors.is(e, "23514") && sql.contains(PostgresDialect.EXACTNESS_CHECK)) {
                 throw new Failure(

@@ -22,6 +22,7 @@ public final class PostgresDestination implements Sink, Leases, AutoCloseable {
     private final Server server;
     private final Inspector inspector;
     private final AdvisoryLeases leases;
+    private final TypeProbe probe;
     private final PostgresObjects objects;
     private volatile @Nullable Dialect dialect;
 
@@ -29,6 +30,7 @@ public final class PostgresDestination implements Sink, Leases, AutoCloseable {
         this.server = server;
         inspector = new Inspector(types);
         leases = new AdvisoryLeases(server);
+        probe = new TypeProbe(server);
         objects = new PostgresObjects(server);
     }
 
@@ -42,7 +44,8 @@ public final class PostgresDestination implements Sink, Leases, AutoCloseable {
                         session.moneyScale(),
                         session.majorVersion(),
                         new IndexProbe(server)::takes,
-                        new PageProbe(server)::takes);
+                        new PageProbe(server)::takes,
+                        probe::takes);
             }
             dialect = known;
         }
@@ -65,7 +68,7 @@ public final class PostgresDestination implements Sink, Leases, AutoCloseable {
             long millis = Math.min(Math.max(1, lockTimeout.toMillis()), Integer.MAX_VALUE);
             session.execute("BEGIN; SET LOCAL lock_timeout = " + millis
                     + (lease == null ? "" : "; " + AdvisoryLeases.enlist(lease)));
-            return new PostgresTransaction(session, inspector, objects::switchesOffForeignKeys);
+            return new PostgresTransaction(server, session, inspector, probe, objects::switchesOffForeignKeys);
         } catch (RuntimeException e) {
             session.close();
             throw e;

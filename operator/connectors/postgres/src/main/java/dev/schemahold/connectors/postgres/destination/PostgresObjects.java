@@ -52,7 +52,8 @@ final class PostgresObjects implements SinkObjects {
                 found.tables(),
                 found.objects(),
                 found.leftovers(),
-                tryAsReplica() ? List.of() : List.of(advice()));
+                tryAsReplica() ? List.of() : List.of(advice()),
+                List.of());
     }
 
     private static String advice() {

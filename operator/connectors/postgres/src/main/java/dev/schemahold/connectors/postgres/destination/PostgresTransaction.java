@@ -4,6 +4,7 @@ import dev.schemahold.connectors.postgres.destination.CarriedWrites.Effect;
 import dev.schemahold.connectors.postgres.session.Blockers;
 import dev.schemahold.connectors.postgres.session.Blockers.Wish;
 import dev.schemahold.connectors.postgres.session.Errors;
+import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
@@ -13,8 +14,10 @@ import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.spi.Checksum;
 import dev.schemahold.spi.sink.CarriedObjects;
 import dev.schemahold.spi.sink.ConstraintConflict;
@@ -24,8 +27,10 @@ import dev.schemahold.spi.sink.Stage;
 import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.state.StateStore;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -43,6 +48,12 @@ final class PostgresTransaction implements SinkTransaction {
 
     private final Session session;
     private final Inspector inspector;
+    private final Server server;
+    private final TypeProbe probe;
+
+    /** The columns' types that have been written, of those that have users' types. */
+    private final Set<DataType> userTypes = new HashSet<>();
+
     private final CarriedWrites carried;
     private final Map<TableName, Inspector.Locked> locked = new HashMap<>();
     /** The table whose COPY may still be open, so that the server works while the caller does. */
@@ -53,7 +64,10 @@ final class PostgresTransaction implements SinkTransaction {
     private @Nullable Failure failed;
     private int stages;
 
-    PostgresTransaction(Session session, Inspector inspector, BooleanSupplier mayReplicate) {
+    PostgresTransaction(
+            Server server, Session session, Inspector inspector, TypeProbe probe, BooleanSupplier mayReplicate) {
+        this.server = server;
+        this.probe = probe;
         carried = new CarriedWrites(session, mayReplicate);
         this.session = session;
         this.inspector = inspector;
@@ -90,11 +104,16 @@ final class PostgresTransaction implements SinkTransaction {
     }
 
     @Override
+    public Map<TableName, ObservedType> types(List<UserType> wanted) {
+        return on(wanted.get(0).name(), Wish.READ, () -> inspector.types(session, wanted));
+    }
+
+    @Override
     public void migrate(Migration migration) {
         run(migration.table(), Wish.WRITE, carried::leave);
         locked.clear();
         inspector.forget(migration.table());
-        run(migration.table(), Wish.ALTER, () -> Migrations.run(session, migration));
+        run(migration.table(), Wish.ALTER, () -> Migrations.run(server, session, migration));
     }
 
     @Override
@@ -235,6 +254,7 @@ final class PostgresTransaction implements SinkTransaction {
         requireSound();
         carried.leave();
         session.commit();
+        probe.trusts(userTypes);
     }
 
     @Override
@@ -263,6 +283,9 @@ final class PostgresTransaction implements SinkTransaction {
         Map<String, DataType> types = lock(table).types();
         carried.enter(table);
         for (Column column : columns) {
+            if (column.type().hasUserTypes()) {
+                userTypes.add(column.type());
+            }
             DataType type = types.get(column.name());
             if (type == null || !type.sameAs(column.type())) {
                 throw changed(
@@ -347,6 +370,12 @@ final class PostgresTransaction implements SinkTransaction {
             return Blockers.onTable(session, failure, table, wish);
         }
         Throwable cause = failure.getCause();
+        if (wish == Wish.WRITE && probe.doubts(failure, userTypes)) {
+            return new Failure(
+                    Reason.DESTINATION_CHANGED,
+                    table + ": a column's type may have refused a value. Each will be tried by itself",
+                    cause);
+        }
         if (Errors.is(failure, GENERATED_ALWAYS)) {
             cause = new ConstraintConflict(
                     table, name -> name.table().equals(table) && name.kind() == ObjectName.Kind.IDENTITY);

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +30,22 @@ final class StagedRows implements Stage {
         this.session = session;
         this.target = target;
         this.name = name;
-        relation = "NOT MATERIALIZED (TABLE " + name + ")";
 
         List<Column> columns = target.columns();
+        // A user's type may be made or altered only after the rows have come, so its values wait as text.
+        IntPredicate waits = i -> columns.get(i).type().withoutDomain().hasUserTypes();
+        relation = "NOT MATERIALIZED (SELECT "
+                + Sql.each(
+                        columns.size(),
+                        ", ",
+                        i -> "c" + i
+                                + (waits.test(i) ? "::" + columns.get(i).type().sql() + " AS c" + i : ""))
+                + " FROM " + name + ")";
         String definitions = Sql.each(
-                columns.size(), ", ", i -> "c" + i + " " + columns.get(i).type().sql());
+                columns.size(),
+                ", ",
+                i -> "c" + i + " "
+                        + (waits.test(i) ? "text" : columns.get(i).type().sql()));
         transaction.run(
                 target.table(),
                 Wish.WRITE,

@@ -10,6 +10,7 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.spi.source.ChangeEvent;
 import java.util.HashSet;
@@ -48,6 +49,11 @@ final class FollowedTable {
 
     /** For each cell of an enum column, the labels that the storage has been told of. */
     private Map<Integer, Set<String>> labels;
+
+    /** The labels that rows have had and the shape's enums lacked, and whether the catalog is yet to be asked for one. */
+    private final Set<String> unknownLabels = new HashSet<>();
+
+    private boolean lacksLabel;
 
     FollowedTable(SourceTable shape) {
         this.shape = shape;
@@ -155,6 +161,7 @@ final class FollowedTable {
             SourceColumn column = shape.columns().get(cell.getKey());
             for (String label : labelsIn(row.text(cell.getKey()), column)) {
                 if (cell.getValue().add(label)) {
+                    lacksLabel |= !knows(column.type(), label) && unknownLabels.add(column.id() + " " + label);
                     Storage before = trusted;
                     trusted = before.withLabel(column.id(), label);
                     stray |= !trusted.equals(before);
@@ -163,6 +170,38 @@ final class FollowedTable {
         }
         hasNotes |= stray;
         return stray ? restated() : null;
+    }
+
+    private static boolean knows(DataType type, String label) {
+        return type.values() instanceof Values.ArrayOf array
+                ? knows(array.element(), label)
+                : !(type.values() instanceof Values.Enumeration own)
+                        || own.labels().contains(label);
+    }
+
+    /** Whether the last row has a label that was added since the table was described. The log says nothing of that. */
+    boolean lacksLabel() {
+        return lacksLabel;
+    }
+
+    /** Takes the enums as the catalog has them after that row's transaction. Null when nothing changed. */
+    ChangeEvent.@Nullable Shape relabelled(long transaction, Looks.Look look) {
+        lacksLabel = false;
+        CatalogTable now = look.tables().get(shape.id());
+        if (now == null) {
+            return null;
+        }
+        announcedIn = transaction;
+        List<SourceColumn> columns = shape.columns().stream()
+                .map(column -> now.shape()
+                        .column(column.id())
+                        .filter(found ->
+                                Storage.hasLabels(column.type()) && found.type().sameAs(column.type()))
+                        .map(found -> new SourceColumn(
+                                column.id(), column.name(), found.type(), column.logged(), column.formerly()))
+                        .orElse(column))
+                .toList();
+        return become(shape.name(), columns, shape.key(), Storage.of(shape).lastColumn(), Set.of(), false);
     }
 
     private static List<String> labelsIn(@Nullable String value, SourceColumn column) {

@@ -194,6 +194,10 @@ final class PostgresLogReader implements LogReader {
             ChangeEvent.RowChanged sent = Pgoutput.change(message, operation, table.shape());
             Row after = converted(sent.change().after(), table);
             emit(after == null ? null : table.written(after));
+            if (table.lacksLabel()) {
+                emit(table.relabelled(
+                        transaction, looks.after(transaction, table.shape().id())));
+            }
             emit(new ChangeEvent.RowChanged(
                     sent.table(), operation, converted(sent.change().before(), table), after));
         }

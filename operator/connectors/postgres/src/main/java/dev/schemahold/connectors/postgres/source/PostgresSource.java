@@ -128,8 +128,12 @@ public final class PostgresSource implements Source {
 
     @Override
     public ObjectListing objects(Set<TableName> tables) {
-        return ObjectCatalog.read(
-                server, tables, tables.stream().map(TableName::schema).collect(toSet()), true);
+        Set<String> schemas = tables.stream().map(TableName::schema).collect(toSet());
+        ObjectListing listing = ObjectCatalog.read(server, tables, schemas, true);
+        try (Session session = server.session()) {
+            SystemCatalog.begin(session);
+            return listing.withTypes(catalog.spareTypes(session, schemas));
+        }
     }
 
     @Override

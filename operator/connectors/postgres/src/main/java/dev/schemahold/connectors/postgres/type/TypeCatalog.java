@@ -6,6 +6,7 @@ import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.StoredNames;
 import dev.schemahold.connectors.postgres.session.StoredText;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.UserType;
 import dev.schemahold.core.type.Values;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,19 +18,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Looks types up, in one query at most. A domain is taken as its base type. */
+/** Looks types up, in one query at most and another for users' types. A domain is spelled as its base type. */
 public final class TypeCatalog {
     /** Labels that may be no text are not asked for, and their enum is then known by its name alone. */
     private static final String WALK = """
             WITH RECURSIVE walk(oid, modifier) AS (
                 SELECT * FROM unnest(?::oid[], ?::integer[])
                 UNION
-                SELECT CASE t.typtype WHEN 'd' THEN t.typbasetype ELSE t.typelem END,
-                       CASE t.typtype WHEN 'd' THEN t.typtypmod ELSE w.modifier END
-                FROM walk w JOIN pg_type t ON t.oid = w.oid
-                WHERE t.typtype = 'd' OR t.typelem <> 0)
+                SELECT part.oid, part.modifier FROM walk w JOIN pg_type t ON t.oid = w.oid, LATERAL (
+                VALUES (t.typbasetype, t.typtypmod), (t.typelem, w.modifier)
+                UNION ALL SELECT atttypid, atttypmod FROM pg_attribute WHERE attrelid = t.typrelid AND attnum > 0
+                UNION ALL SELECT CASE t.oid WHEN rngtypid THEN rngsubtype ELSE rngtypid END, -1 FROM pg_range WHERE t.oid IN (rngtypid, rngmultitypid)) part(oid, modifier)
+              WHERE part.oid <> 0)
             SELECT w.oid, w.modifier, %s AS name, t.typtype, t.typbasetype, t.typtypmod,
                    (SELECT e.oid FROM pg_type e WHERE e.oid = t.typelem AND e.typarray = t.oid AND e.typdelim = ',') AS element,
                    CASE WHEN NOT (? AND EXISTS (SELECT FROM pg_enum WHERE enumtypid = t.oid
@@ -62,9 +65,15 @@ public final class TypeCatalog {
                 unknown.stream().map(TypeId::oid).toList(),
                 unknown.stream().map(TypeId::modifier).toList(),
                 StoredText.mayBeUndecodable(session));
+        Definitions definitions = new Definitions(
+                session,
+                entries.keySet().stream()
+                        .filter(id -> !id.isBuiltIn())
+                        .map(TypeId::oid)
+                        .toList());
         for (TypeId id : unknown) {
             if (entries.containsKey(id)) {
-                DataType type = type(id, entries);
+                DataType type = type(id, entries, definitions);
                 types.put(id, type);
                 if (id.isBuiltIn()) {
                     builtIn.put(id, type);
@@ -89,13 +98,20 @@ public final class TypeCatalog {
                 kind.equals("e") && row.getArray("labels") != null ? Session.strings(row, "labels") : null);
     }
 
-    private static DataType type(TypeId id, Map<TypeId, Entry> entries) {
+    private static DataType type(TypeId id, Map<TypeId, Entry> entries, Definitions definitions) {
         Entry entry = requireNonNull(entries.get(id));
+        DataType plain = plain(entry, part -> type(part, entries, definitions));
+        UserType own = definitions.of(
+                id, entry.name(), part -> entries.containsKey(part) ? type(part, entries, definitions) : null);
+        return own == null ? plain : plain.declaredAs(own);
+    }
+
+    private static DataType plain(Entry entry, Function<TypeId, DataType> parts) {
         if (entry.base() != null) {
-            return type(entry.base(), entries);
+            return parts.apply(entry.base());
         }
         if (entry.element() != null) {
-            DataType element = type(entry.element(), entries);
+            DataType element = parts.apply(entry.element());
             // An array of a domain over an array is not an array of more dimensions, so it keeps its own name.
             return element.sql().endsWith("[]")
                     ? TypeNames.type(entry.name(), new Values.ArrayOf(element))

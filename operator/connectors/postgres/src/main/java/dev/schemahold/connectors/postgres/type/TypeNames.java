@@ -63,7 +63,9 @@ public final class TypeNames {
     /** The type without any length, to which a cast cannot silently cut a value short. */
     public static String withoutLength(DataType type) {
         if (type.values() instanceof Values.ArrayOf array) {
-            return withoutLength(array.element()) + "[]";
+            return array.element().values() instanceof Values.ArrayOf
+                    ? type.sql()
+                    : withoutLength(array.element()) + "[]";
         }
         if (type.values() instanceof Values.Characters characters && characters.length() != null) {
             return characters.padded() ? "bpchar" : "character varying";
