@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * How a Pipeline declares the types of some tables.
  *
  * @param types for {@code spec.source}, each after those that it is based on
- * @param columns each column's {@code type}, by its table and its name
+ * @param columns the text of each column's type, by its table and its name
  */
 public record TypeDeclarations(DeclaredTypes types, Map<TableName, Map<String, String>> columns) {
     /**
