@@ -1,9 +1,12 @@
 package dev.schemahold.engine;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
@@ -16,6 +19,7 @@ import dev.schemahold.engine.inspect.Previews;
 import dev.schemahold.engine.inspect.SchemaSnapshot;
 import dev.schemahold.engine.inspect.SettingsCheck;
 import dev.schemahold.engine.inspect.Verifier;
+import dev.schemahold.engine.report.LiveSchema;
 import dev.schemahold.engine.report.PlanReport;
 import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.runtime.RunningFlow;
@@ -75,6 +79,15 @@ public final class Engine implements AutoCloseable {
 
     public List<SourceTable> discover(Endpoint endpoint, List<TablePattern> patterns) {
         return with(endpoint, client -> client.source().catalog(patterns, Set.of()));
+    }
+
+    /** Some tables of a database that is both a source and a sink, with their objects, for a Pipeline that is to declare them. */
+    public LiveSchema describe(Endpoint endpoint, List<SourceTable> tables) {
+        Set<TableName> names = tables.stream().map(SourceTable::name).collect(toSet());
+        return with(
+                endpoint,
+                client -> new LiveSchema(
+                        tables, client.sink().inspect(names), client.source().objects(names)));
     }
 
     /** What a sync would do now. It changes nothing at either end. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.api.connection.ConnectionSpec;
 import dev.schemahold.api.resolve.Addresses;
+import dev.schemahold.cli.text.DeclaredSchema;
 import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.Starter;
 import dev.schemahold.cli.text.Stop;
@@ -63,6 +64,12 @@ public final class InitCommand implements Callable<Integer> {
     @Nullable
     Mode mode;
 
+    @Option(
+            names = "--declare",
+            description =
+                    "Write the database's tables, indexes, constraints, types, views and sequences out in full, as a Pipeline that keeps that schema and moves no rows. Without --to, its destination is the database itself.")
+    boolean declare;
+
     @Mixin
     SharedOptions.Tables only = new SharedOptions.Tables();
 
@@ -94,19 +101,16 @@ public final class InitCommand implements Callable<Integer> {
         }
         Endpoint source = Arguments.endpoint(url, terminal);
         Endpoint destination = to == null ? null : Destinations.endpoint(to, terminal);
+        if (declare) {
+            return declare(source, destination);
+        }
         if (destination != null && schema == null && Addresses.digest(source).equals(Addresses.digest(destination))) {
             throw Stop.usage(
                     "Source and destination are one database or MySQL server, and a table cannot be its own source; add --schema");
         }
         Starter starter;
         try (var engine = new Engine(Clock.systemUTC())) {
-            List<SourceTable> tables =
-                    engine.discover(source, only.patterns.isEmpty() ? tablesOf(source) : only.patterns);
-            if (tables.isEmpty()) {
-                throw Stop.failure(
-                        "The database has no table" + (only.patterns.isEmpty() ? "" : " that matches --stream")
-                                + "; check the URL, and the user's rights");
-            }
+            List<SourceTable> tables = discover(engine, source);
             List<Problem> logProblems = engine.probe(source).logProblems();
             if (mode == null || mode == Mode.CDC) {
                 logProblems.forEach(problem -> terminal.note("warning: not ready for mode cdc: " + problem.message()));
@@ -122,17 +126,53 @@ public final class InitCommand implements Callable<Integer> {
                             ? "main"
                             : schema);
         }
-        String secrets = starter.secrets();
-        if (directory == null) {
-            terminal.out().print(secrets + "---\n" + starter.pipeline());
-            terminal.out().flush();
-        } else {
-            write(directory, secrets, starter.pipeline(), starter.isLocal() ? "sync" : "plan");
-        }
+        output(starter.secrets(), starter.pipeline(), starter.isLocal() ? "sync" : "plan");
         if (destination == null) {
             terminal.note("Fill in the destination's URL in its Secret.");
         }
         return Exit.OK;
+    }
+
+    private int declare(Endpoint source, @Nullable Endpoint destination) {
+        if (mode != null || schema != null) {
+            throw Stop.usage("--declare writes the schema as it is, in mode schemaOnly; remove "
+                    + (mode == null ? "--schema" : "--mode"));
+        } else if (destination != null && !destination.type().equals(source.type())) {
+            throw Stop.usage(
+                    "--declare writes types and SQL for " + source.type() + ", so --to must name such a database too");
+        }
+        try (var engine = new Engine(Clock.systemUTC())) {
+            var declared = new DeclaredSchema(engine.describe(source, discover(engine, source)));
+            var starter = new Starter(
+                    source,
+                    destination,
+                    requireNonNullElse(name, Starter.nameFor(source)),
+                    Mode.SCHEMA_ONLY,
+                    List.of(),
+                    false,
+                    null);
+            declared.leftOut().forEach(note -> terminal.note("warning: " + note));
+            output(starter.declaredSecrets(), starter.declaredPipeline(declared), "plan");
+        }
+        return Exit.OK;
+    }
+
+    private List<SourceTable> discover(Engine engine, Endpoint source) {
+        List<SourceTable> tables = engine.discover(source, only.patterns.isEmpty() ? tablesOf(source) : only.patterns);
+        if (tables.isEmpty()) {
+            throw Stop.failure("The database has no table" + (only.patterns.isEmpty() ? "" : " that matches --stream")
+                    + "; check the URL, and the user's rights");
+        }
+        return tables;
+    }
+
+    private void output(String secrets, String pipeline, String next) {
+        if (directory == null) {
+            terminal.out().print(secrets + "---\n" + pipeline);
+            terminal.out().flush();
+        } else {
+            write(directory, secrets, pipeline, next);
+        }
     }
 
     /** DuckDB's default schema stands for the source's, which in MySQL often has the file's name and could not be told from it. */

@@ -34,6 +34,8 @@ public record Starter(
         boolean wholeSchemas,
         @Nullable String schema) {
     private static final int MAX_LISTED = 400;
+    private static final String CARRY =
+            "      carry: [indexes, constraints, defaults, comments, views, sequences]  # or fewer, or none for bare tables\n";
     private static final List<String> CURSORS = List.of(
             "updated_at",
             "updatedat",
@@ -108,14 +110,48 @@ public record Starter(
                 %s      typeChanges: withoutRewrite  # or refuse; allow also widens where that rewrites the table
                       droppedTables: keep  # or hold, drop
                       renamedTables: rename  # or hold
-                """.formatted(
+                %s""".formatted(
                                 Words.yaml(name),
                                 Words.yaml(name + "-source"),
                                 Spelling.lowerCamel(mode),
                                 Words.prefixed("      ", streams()),
                                 isLocal() ? "local" : "warehouse",
                                 Words.yaml(name + "-destination"),
-                                schema == null ? "" : "      schema: " + Words.yaml(schema) + "\n");
+                                schemaLine(),
+                                destination == null || destination.type().equals(source.type()) ? CARRY : "");
+    }
+
+    /** The one Secret of a Pipeline that declares its tables. With no other destination, they stay where they were found. */
+    public String declaredSecrets() {
+        return secret("destination", requireNonNullElse(destination, source).url());
+    }
+
+    /** A Pipeline with no source database. */
+    public String declaredPipeline(DeclaredSchema declared) {
+        return connection("destination", requireNonNullElse(destination, source))
+                + """
+                apiVersion: schemahold.dev/v1alpha1
+                kind: Pipeline
+                metadata:
+                  name: %s
+                spec:
+                  schemaPolicy: accept  # or quarantine, which holds each change for a person
+                  destinations:
+                    - name: database
+                      connectionRef: {name: %s}
+                %s      existingTables: merge  # adopts tables that have rows
+                      typeChanges: withoutRewrite  # or refuse; allow also widens where that rewrites the table
+                  source:
+                %s
+                """.formatted(
+                                Words.yaml(name),
+                                Words.yaml(name + "-destination"),
+                                schemaLine(),
+                                YamlText.indented(YamlText.indented(declared.yaml())));
+    }
+
+    private String schemaLine() {
+        return schema == null ? "" : "      schema: " + Words.yaml(schema) + "\n";
     }
 
     private String connection(String end, Endpoint endpoint) {

@@ -1,7 +1,9 @@
 package dev.schemahold.core.ddl;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.ObjectListing;
+import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SchemaObject;
 import dev.schemahold.core.schema.TableName;
 import java.util.List;
@@ -23,6 +25,13 @@ public interface ObjectDialect {
             throw new UnsupportedOperationException("It takes no object");
         }
     };
+
+    /** The failure of {@link #expression}, which says what the SQL does. */
+    static Failure refused(String sql, String why) {
+        return new Failure(
+                Reason.INVALID_STREAM,
+                "the SQL '" + sql.strip() + "' " + why + ". Write one expression or query, with nothing after it");
+    }
 
     /** As {@link ObjectListing#dialect} has it. It is empty for a lake or a warehouse, which takes no SQL and no more than comments. */
     default String name() {
@@ -59,6 +68,26 @@ public interface ObjectDialect {
     /** The name that the key of a new table gets; null where keys have none. */
     default @Nullable String keyName(TableName table) {
         return null;
+    }
+
+    /** The same as {@link #objection(SchemaObject)}, for what depends on its table's columns and key. */
+    default @Nullable String objection(SchemaObject object, ObservedTable table) {
+        return null;
+    }
+
+    /** Whether a unique constraint is something other than a unique index. */
+    default boolean hasUniqueConstraints() {
+        return false;
+    }
+
+    /** Whether its transactions can leave a generated column to compute itself; see {@code CarriedObjects}. */
+    default boolean skipsGeneratedColumns() {
+        return false;
+    }
+
+    /** The step's table afterwards, where a statement that changes one thing about a column must repeat all else. */
+    default ObservedTable after(ObjectStep step, ObservedTable table) {
+        return table;
     }
 
     /** Whether an object can be changed so without dropping those that use it. */

@@ -506,7 +506,8 @@ public final class ObjectPlanner {
             return;
         }
         changes.add(change);
-        if (change.held() == null && change.ready()) {
+        if (change.held() == null && change.ready() && !in.failing().contains(change.subject())) {
+            steps.suppose(change.steps());
             change.steps().forEach(step -> changed.add(step.name()));
         }
     }
@@ -520,7 +521,8 @@ public final class ObjectPlanner {
                 + (want.origin() == WantedObject.Origin.CARRIED ? " is not carried: " : " is not made: ") + reason;
         if (lasting
                 && want.origin() == WantedObject.Origin.DECLARED
-                && !in.dialect().name().isEmpty()) {
+                && !in.dialect().name().isEmpty()
+                && !reason.startsWith("it needs")) {
             problems.add(new Problem(Reason.INVALID_STREAM, message));
         } else {
             warnings.add(message);

@@ -71,15 +71,16 @@ final class ObjectSteps {
             List<SchemaObject> users,
             Function<SchemaObject, @Nullable SchemaObject> again) {
         List<ObjectStep> steps = new ArrayList<>();
+        Map<TableName, ObservedTable> edited = new HashMap<>();
         // A comment goes with what it is on.
-        users.stream().filter(user -> !user.kind().isComment()).forEach(user -> steps.add(step(user, null)));
-        ObjectStep own = step(from, to == null || from == null ? to : to.granting(from.grants()));
+        users.stream().filter(user -> !user.kind().isComment()).forEach(user -> steps.add(step(user, null, edited)));
+        ObjectStep own = step(from, to == null || from == null ? to : to.granting(from.grants()), edited);
         steps.add(own);
         List<ObjectName> remade = new ArrayList<>();
         for (int i = users.size() - 1; i >= 0; i--) {
             SchemaObject next = again.apply(users.get(i));
             if (next != null) {
-                steps.add(step(null, next.granting(users.get(i).grants())));
+                steps.add(step(null, next.granting(users.get(i).grants()), edited));
                 remade.add(next.name());
             }
         }
@@ -107,9 +108,22 @@ final class ObjectSteps {
                 remade);
     }
 
-    private ObjectStep step(@Nullable SchemaObject from, @Nullable SchemaObject to) {
-        TableName table = requireNonNull(to == null ? from : to).table();
-        return new ObjectStep(from, to, tables.get(table), in.observed().isPartitioned(table));
+    /** Later steps are to suppose that these have run. */
+    void suppose(List<ObjectStep> steps) {
+        steps.forEach(step -> tables.computeIfPresent(
+                step.name().table(), (name, table) -> in.dialect().after(step, table)));
+    }
+
+    /** Takes the tables as the steps before it have left them, and adds its own. */
+    private ObjectStep step(
+            @Nullable SchemaObject from, @Nullable SchemaObject to, Map<TableName, ObservedTable> edited) {
+        TableName name = requireNonNull(to == null ? from : to).table();
+        ObservedTable table = edited.containsKey(name) ? edited.get(name) : tables.get(name);
+        ObjectStep step = new ObjectStep(from, to, table, in.observed().isPartitioned(name));
+        if (table != null) {
+            edited.put(name, in.dialect().after(step, table));
+        }
+        return step;
     }
 
     private static Optional<Hazard> loss(ObjectStep step) {

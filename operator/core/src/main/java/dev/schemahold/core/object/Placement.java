@@ -54,6 +54,11 @@ final class Placement {
         if (definition instanceof Definition.ForeignKey key && owner != null) {
             uses.removeIf(used -> isParentKey(key, used));
         }
+        if (!all.dialect().hasUniqueConstraints()) {
+            name = definition instanceof Definition.Index ? name.as(ObjectName.Kind.INDEX) : name;
+            uses.removeIf(
+                    used -> object.kind() == ObjectName.Kind.FOREIGN_KEY && used.kind() == ObjectName.Kind.CONSTRAINT);
+        }
         if (definition instanceof Definition.Row row && owner != null) {
             name = rowName(row, owner.table());
         }
@@ -62,7 +67,10 @@ final class Placement {
             checkCarried(placed);
         }
         if (status == WantedObject.Status.READY) {
-            Optional.ofNullable(all.dialect().objection(placed)).ifPresent(this::leaveOut);
+            Optional.ofNullable(all.dialect().objection(placed))
+                    .or(() -> Optional.ofNullable(
+                            owner == null ? null : all.dialect().objection(placed, owner.table())))
+                    .ifPresent(this::leaveOut);
         }
         awaitRows(definition);
         boolean known = status == WantedObject.Status.READY || status == WantedObject.Status.EARLY;
@@ -232,7 +240,7 @@ final class Placement {
         boolean toKey = tables.stream()
                 .anyMatch(table -> table.observed() != null
                         && table.table().name().equals(key.parent())
-                        && Set.copyOf(table.table().key()).equals(Set.copyOf(key.parentColumns())));
+                        && Set.copyOf(table.table().declaredKey()).equals(Set.copyOf(key.parentColumns())));
         if (!toKey && used.kind() == ObjectName.Kind.KEY_NAME && status == WantedObject.Status.READY) {
             leaveOut(key.parent() + " has another key in the destination");
         }
@@ -240,10 +248,10 @@ final class Placement {
     }
 
     private ObjectName rowName(Definition.Row row, ObservedTable table) {
-        List<String> key = table.key().stream()
+        List<String> key = table.declaredKey().stream()
                 .flatMap(column -> row.values().getOrDefault(column, Optional.empty()).stream())
                 .toList();
-        if (key.isEmpty() || key.size() < table.key().size()) {
+        if (key.isEmpty() || key.size() < table.declaredKey().size()) {
             leaveOut("the table needs a key, and each row a value for every column of it");
         }
         row.values()
@@ -262,7 +270,9 @@ final class Placement {
         Definition definition = placed.definition();
         boolean excludesRows = definition.restrictsRows()
                 && (definition instanceof Definition.Index || definition instanceof Definition.Verbatim);
-        if (all.deletesSoftly() && owner != null && excludesRows) {
+        if (definition instanceof Definition.Generated && !all.dialect().skipsGeneratedColumns()) {
+            leaveOut("the column has the source's values instead");
+        } else if (all.deletesSoftly() && owner != null && excludesRows) {
             leaveOut("deleted rows stay in the table, and could violate it");
         } else if (all.deletesSoftly() && definition instanceof Definition.View) {
             leaveOut("it would show the deleted rows, which stay in their tables");

@@ -215,7 +215,7 @@ public final class WantedObjects {
         ObjectName name = object.name();
         boolean impliedByKey = name.kind() == ObjectName.Kind.NOT_NULL
                 && table != null
-                && table.table().key().contains(name.name());
+                && table.table().declaredKey().contains(name.name());
         if (name.kind() == ObjectName.Kind.DEFAULT && object.origin() != WantedObject.Origin.CARRIED) {
             wanted.remove(name.as(ObjectName.Kind.IDENTITY));
             wanted.remove(name.as(ObjectName.Kind.GENERATED));

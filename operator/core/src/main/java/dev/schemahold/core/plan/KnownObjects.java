@@ -94,7 +94,8 @@ public record KnownObjects(Set<ObjectName> carried, Set<TableName> views, Object
 
     /** Whether it reads nothing but columns that arrive just as they are. */
     private static boolean isComputable(PlanInput in, SchemaObject generated) {
-        return in.settings()
+        return in.settings().dialect().objects().skipsGeneratedColumns()
+                && in.settings()
                         .objects()
                         .source()
                         .dialect()

@@ -91,7 +91,8 @@ final class PlanBuilder {
                 in.observed(),
                 in.facts().types(),
                 in.settings().dialect(),
-                in.settings().objects().views());
+                in.settings().objects().views(),
+                in.settings().movesRows());
         in.accepted().mappings().forEach(mapping -> mappings.add(new PlannedMapping(mapping)));
         key = in.accepted().key();
         deletedAt = in.accepted().deletedAt();

@@ -49,7 +49,8 @@ final class PlannedTable {
             @Nullable ObservedTable before,
             Map<TableName, ObservedType> types,
             Dialect dialect,
-            Set<TableName> ownViews) {
+            Set<TableName> ownViews,
+            boolean getsRows) {
         this.types = new PlannedTypes(types, dialect);
         this.ownViews = ownViews;
         this.before = before;
@@ -58,7 +59,8 @@ final class PlannedTable {
         if (before != null) {
             exists = true;
             columns.addAll(before.columns());
-            key = before.key();
+            // A key that merges different values loses nothing where no row is written.
+            key = getsRows ? before.key() : before.declaredKey();
             slots = before.columnSlots();
             format = before.format();
         }

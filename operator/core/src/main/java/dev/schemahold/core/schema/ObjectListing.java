@@ -24,6 +24,8 @@ public record ObjectListing(
         List<DataType> types) {
     public static final ObjectListing NONE = of("", Map.of(), List.of(), List.of(), List.of());
 
+    private static final int MOST_NAMED = 20;
+
     /** A table as it was when its objects were read. */
     public record Table(List<String> columns, boolean partitioned) {}
 
@@ -36,6 +38,12 @@ public record ObjectListing(
         Map<ObjectName, SchemaObject> byName = new LinkedHashMap<>();
         objects.forEach(object -> byName.put(object.name(), object));
         return new ObjectListing(dialect, tables, byName, leftovers, notes, List.of());
+    }
+
+    /** A source's note on what it has of one kind. */
+    public static String neverCarried(String kind, List<String> names) {
+        return kind + " are never carried: " + String.join(", ", names.subList(0, Math.min(MOST_NAMED, names.size())))
+                + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
     }
 
     /** The same with these objects in the place of its own. */

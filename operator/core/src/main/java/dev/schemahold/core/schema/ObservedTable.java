@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows an estimate, as is {@code bytes}
  * @param format null outside a lake
  * @param partitionNames the id of a column by the name of each partition field that is or was made of it
+ * @param declaredKey the primary key's columns even where it takes different values for equal, and so does not count as {@code key}
  */
 public record ObservedTable(
         TableName name,
@@ -27,7 +28,14 @@ public record ObservedTable(
         long rows,
         long bytes,
         @Nullable TableFormat format,
-        Map<String, String> partitionNames) {
+        Map<String, String> partitionNames,
+        List<String> declaredKey) {
+
+    /** A table of a lake. */
+    public ObservedTable(TableName name, List<ObservedColumn> columns, List<String> key, String keyName, List<DependentView> views, int columnSlots, long rows, long bytes,
+            @Nullable TableFormat format, Map<String, String> partitionNames) {
+        this(name, columns, key, keyName, views, columnSlots, rows, bytes, format, partitionNames, key);
+    }
 
     /** A table of a database. */
     public ObservedTable(
@@ -43,7 +51,7 @@ public record ObservedTable(
     }
 
     public ObservedTable withColumns(List<ObservedColumn> others) {
-        return new ObservedTable(name, others, key, keyName, views, columnSlots, rows, bytes, format, partitionNames);
+        return new ObservedTable(name, others, key, keyName, views, columnSlots, rows, bytes, format, partitionNames, declaredKey);
     }
 
     /** Those of all its columns. */

@@ -225,10 +225,11 @@ final class Preview {
                         .add(PlanReport.PlannedHold.of(name, finding, options.apply(finding)));
             }
         }
-        if (!sql.isEmpty()
-                || !hazards.isEmpty()
-                || !holds.isEmpty()
-                || !run.carried().isEmpty()) {
+        // A table that takes no rows and is there as it should be is only recorded.
+        boolean changes = run.carried().stream()
+                .anyMatch(change -> change.kind() != Change.Kind.TABLE_ADDED
+                        || left.settings().movesRows());
+        if (!sql.isEmpty() || !hazards.isEmpty() || !holds.isEmpty() || changes) {
             tables.add(new PlanReport.TablePlan(
                     tracked.stream().toString(),
                     PlanInputs.place(left.accepted(), left.desired()).toString(),

@@ -56,7 +56,10 @@ final class PlanJob {
 
     static void execute(TableTransaction tx, Migration migration) {
         RedactJob.erase(tx, migration);
-        tx.flow().writingSink().migrate(migration);
+        tx.term().objects().alone(migration.table(), () -> {
+            tx.flow().writingSink().migrate(migration);
+            return migration;
+        });
         tx.flow().changed();
     }
 

@@ -74,7 +74,10 @@ final class RebuildJob {
             prepare(tx, read, pass);
             RedactJob.erase(tx, migration);
         }
-        replacement.finish();
+        tx.term().objects().alone(migration.table(), () -> {
+            replacement.finish();
+            return replacement;
+        });
 
         tx.apply(new TableEvent.Rebuilt(plan.accepted(), migration.sql()));
         PlanJob.runWithoutDdl(tx);

@@ -38,6 +38,14 @@ final class ObjectHolds {
                 .filter(hold -> hold.state().isOpen() && hold.finding().scope() == Scope.OBJECT);
     }
 
+    /** The subjects of those that rows violate. */
+    static Set<String> violated(List<Hold> all) {
+        return open(all)
+                .filter(ObjectHolds::isViolation)
+                .map(hold -> hold.finding().subject())
+                .collect(toSet());
+    }
+
     static boolean isViolation(Hold hold) {
         return hold.finding().changes().get(0).kind() == Change.Kind.CONSTRAINT_VIOLATED;
     }

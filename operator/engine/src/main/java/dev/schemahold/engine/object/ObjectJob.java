@@ -8,14 +8,21 @@ import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.object.ObjectChange;
 import dev.schemahold.core.object.ObjectLedger;
 import dev.schemahold.core.object.ObjectRecord;
+import dev.schemahold.core.schema.ObjectName;
+import dev.schemahold.core.schema.ObservedColumn;
+import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SchemaObject;
+import dev.schemahold.core.type.DataType;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.state.History;
 import dev.schemahold.spi.sink.ConstraintConflict;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs changes to schema objects, one after another and beside the flow's writes. Each is recorded before it runs, so that what a stop leaves is known to be ours. */
@@ -37,7 +44,11 @@ final class ObjectJob {
     record Outcome(
             ObjectChange change,
             @Nullable Long violations,
-            @Nullable Problem problem) {}
+            @Nullable Problem problem) {
+        boolean failed() {
+            return violations != null || problem != null;
+        }
+    }
 
     ObjectJob(LeaseTerm term, ObjectPlans plans) {
         this.term = term;
@@ -45,8 +56,9 @@ final class ObjectJob {
         own = term.objects();
     }
 
-    /** Takes the subjects of the changes that rows violated before. */
-    List<Outcome> run(List<ObjectChange> changes, Set<String> violated) {
+    /** Takes the subjects of the changes that failed before. A change with no outcome was planned on a supposition that did not hold, and is left to the next plan. */
+    List<Outcome> run(List<ObjectChange> changes, Set<String> failing) {
+        Set<ObjectName> unforeseen = new HashSet<>();
         ObjectLedger before = own.ledger();
         own.save(
                 ledger -> ledger.with(changes.stream()
@@ -58,7 +70,28 @@ final class ObjectJob {
         long savedAt = term.scheduler().nanoTime();
         for (ObjectChange change : changes) {
             term.requireAlive();
-            Outcome outcome = attempt(change, violated.contains(change.subject()));
+            ObjectName name = change.step().name();
+            ObjectName subject = name.kind().isOfColumn() ? name.as(ObjectName.Kind.COLUMN) : name;
+            SchemaObject to = change.step().to();
+            boolean failedBefore = failing.contains(change.subject());
+            Outcome outcome = unforeseen.contains(subject)
+                            || (to != null
+                                    && to.uses().stream()
+                                            .anyMatch(used ->
+                                                    used.kind() != ObjectName.Kind.COLUMN && unforeseen.contains(used)))
+                    ? null
+                    : own.alone(
+                                    name.table(),
+                                    () -> isAsPlanned(change.step())
+                                            ? Optional.of(attempt(change, failedBefore))
+                                            : Optional.<Outcome>empty())
+                            .orElse(null);
+            if (outcome == null || outcome.failed() || failedBefore || change.held() != null) {
+                unforeseen.add(subject);
+            }
+            if (outcome == null) {
+                continue;
+            }
             outcomes.add(outcome);
             if (outcome.problem() != null
                     && change.held() != null
@@ -88,6 +121,23 @@ final class ObjectJob {
         history.clear();
     }
 
+    /** A statement that repeats a column's type must not undo a change of type that has run since it was planned. */
+    private boolean isAsPlanned(ObjectStep step) {
+        ObservedTable planned = step.table();
+        ObjectName name = step.name();
+        if (planned == null
+                || !name.kind().isOfColumn()
+                || (name.kind() != ObjectName.Kind.GENERATED
+                        && term.dialect().objects().after(step, planned).equals(planned))) {
+            return true;
+        }
+        Function<ObservedTable, Optional<DataType>> type =
+                table -> table.column(name.name()).map(ObservedColumn::type);
+        return Optional.ofNullable(own.sink().inspect(List.of(name.table())).get(name.table()))
+                .flatMap(type)
+                .equals(type.apply(planned));
+    }
+
     private Outcome attempt(ObjectChange change, boolean violatedBefore) {
         ObjectStep step = change.step();
         try {
@@ -96,7 +146,7 @@ final class ObjectJob {
             if (found > 0) {
                 return new Outcome(change, found, null);
             }
-            execute(change.sql(), change.schema());
+            execute(change.steps(), change.schema());
             made.addAll(change.results());
             if (!change.sql().isEmpty()) {
                 history.add(History.ofTable(
@@ -134,11 +184,7 @@ final class ObjectJob {
                     .objects()
                     .get(step.name());
             if (left != null) {
-                execute(
-                        term.dialect()
-                                .objects()
-                                .statements(new ObjectStep(left, null, step.table(), step.partitioned())),
-                        null);
+                execute(List.of(new ObjectStep(left, null, step.table(), step.partitioned())), null);
             }
         } catch (Failure failure) {
             if (failure.reason() != Reason.LOCK_TIMEOUT) {
@@ -147,9 +193,9 @@ final class ObjectJob {
         }
     }
 
-    private void execute(List<String> sql, @Nullable String schema) {
+    private void execute(List<ObjectStep> steps, @Nullable String schema) {
         own.sink()
                 .objects()
-                .run(sql, schema, term.flow(), term.settings().destination().lockTimeout());
+                .run(steps, schema, term.flow(), term.settings().destination().lockTimeout());
     }
 }

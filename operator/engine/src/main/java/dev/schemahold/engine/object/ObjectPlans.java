@@ -77,6 +77,7 @@ public final class ObjectPlans {
             List<PlacedTable> tables,
             ObjectListing source,
             ObjectLedger ledger,
+            Set<String> failing,
             boolean sameDatabase,
             UnaryOperator<ObjectListing> supposing) {
         Set<ObjectName> functions = source.objects().values().stream()
@@ -112,7 +113,7 @@ public final class ObjectPlans {
         ObjectListing observed = supposing.apply(withRows(sink.inspect(names, schemas), byName, rows));
         Map<Spelled, Optional<Definition>> asked = new HashMap<>();
         ObjectPlan plan = ObjectPlanner.plan(new ObjectInput(
-                settings, dialect.objects(), tables, wanted, observed, ledger, want -> {
+                settings, dialect.objects(), tables, wanted, observed, ledger, failing, want -> {
                     SchemaObject object = requireNonNull(want.object());
                     ObservedTable table = byName.get(object.table());
                     Spelled key = new Spelled(
@@ -145,11 +146,11 @@ public final class ObjectPlans {
         rows.stream().collect(groupingBy(ObjectName::table)).forEach((name, keys) -> {
             ObservedTable table = tables.get(name);
             ObjectListing.Table present = listing.tables().get(name);
-            if (table != null && present != null && present.columns().containsAll(table.key())) {
+            if (table != null && present != null && present.columns().containsAll(table.declaredKey())) {
                 List<ObservedColumn> columns = table.columns().stream()
                         .filter(column -> present.columns().contains(column.name()))
                         .toList();
-                all.addAll(sink.rows(new ObservedTable(name, columns, table.key(), "", List.of(), 0, 0, 0), keys));
+                all.addAll(sink.rows(table.having(columns), keys));
             }
         });
         return listing.having(all);

@@ -7,6 +7,7 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
@@ -40,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +81,15 @@ public final class ObjectPreview {
                 .anyMatch(step -> step instanceof Step.RenameTable || step instanceof Step.RenameColumn);
         boolean settled = run != null && observed != null && run.plan().state() == Plan.State.FLOWING && !renames;
         migrations.addAll(planned);
+        if (settled && observed != null) {
+            // A statement that repeats all of a column has what the table's own steps give it.
+            for (SchemaObject made :
+                    supposing(ObjectListing.NONE, planned).objects().values()) {
+                observed = observed.column(made.name().name()).isEmpty()
+                        ? observed
+                        : dialect.objects().after(new ObjectStep(null, made, observed, false), observed);
+            }
+        }
         tables.add(
                 tracked.gone() ? 0 : tables.size(),
                 new PlacedTable(
@@ -101,7 +112,20 @@ public final class ObjectPreview {
             return report;
         }
         ObjectPlans plans = new ObjectPlans(settings, dialect, sink);
-        ObjectPlans.Result planned = plans.plan(tables, source, ledger, sameDatabase, this::supposing);
+        Function<Set<String>, ObjectPlans.Result> plan = failing ->
+                plans.plan(tables, source, ledger, failing, sameDatabase, listing -> supposing(listing, migrations));
+        Set<String> violatedBefore = ObjectHolds.violated(holds);
+        ObjectPlans.Result planned = plan.apply(Set.of());
+        // The source's rows satisfy its own constraints.
+        Map<String, Long> violated = planned.plan().changes().stream()
+                .filter(change -> change.held() == null
+                        && change.ready()
+                        && (!change.carried() || violatedBefore.contains(change.subject())))
+                .collect(toMap(ObjectChange::subject, change -> violations(plans, change), Long::max));
+        violated.entrySet().removeIf(count -> count.getValue() == 0);
+        if (!violated.isEmpty()) {
+            planned = plan.apply(violated.keySet());
+        }
         result = planned;
         Map<String, PlanReport.TablePlan> byStream = new LinkedHashMap<>();
         List<PlanReport.TablePlan> all = new ArrayList<>();
@@ -113,9 +137,7 @@ public final class ObjectPreview {
         for (ObjectChange change : planned.plan().changes()) {
             Hold hold = open.get(change.subject());
             String name = hold != null && ObjectHolds.isAbout(hold, change) ? hold.name() : null;
-            long violations = change.held() == null && change.ready() && (!change.carried() || name != null)
-                    ? violations(plans, change)
-                    : 0;
+            long violations = violated.getOrDefault(change.subject(), 0L);
             boolean uncounted =
                     name != null && hold != null && ObjectHolds.isViolation(hold) && change.violations() == null;
             Finding finding = change.held() != null
@@ -169,9 +191,9 @@ public final class ObjectPreview {
     }
 
     /** The objects as the tables' own steps would leave them. */
-    private ObjectListing supposing(ObjectListing observed) {
+    private ObjectListing supposing(ObjectListing observed, List<Migration> planned) {
         Map<ObjectName, SchemaObject> objects = new LinkedHashMap<>(observed.objects());
-        for (Migration migration : migrations) {
+        for (Migration migration : planned) {
             TableName table = migration.table();
             for (Step step : migration.steps()) {
                 if (step instanceof Step.CreateTable create) {
@@ -262,7 +284,7 @@ public final class ObjectPreview {
 
             @Override
             public void run(
-                    List<String> statements, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
+                    List<ObjectStep> steps, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
                 throw new UnsupportedOperationException("A preview changes nothing");
             }
         };

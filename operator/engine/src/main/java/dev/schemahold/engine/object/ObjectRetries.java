@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** When each change to an object may next run, and why it last failed. One that keeps being needed, as a constraint that rows keep displacing is, waits longer each time. */
@@ -22,12 +23,15 @@ final class ObjectRetries {
     private static final Duration FIRST = Duration.ofSeconds(5);
     private static final Duration LONGEST = Duration.ofMinutes(10);
 
+    /** One migration at the source can displace a constraint several times. */
+    private static final int FREE_RUNS = 3;
+
     private final Map<String, Attempt> attempts = new HashMap<>();
 
     private record Attempt(
             ObjectChange change,
             Instant next,
-            Duration pause,
+            int runs,
             @Nullable Problem problem) {}
 
     private static String id(ObjectChange change) {
@@ -41,15 +45,16 @@ final class ObjectRetries {
 
     void ended(ObjectJob.Outcome outcome, Instant now) {
         Attempt last = attempts.get(id(outcome.change()));
-        Duration pause =
-                last == null ? FIRST : Collections.min(List.of(last.pause().multipliedBy(2), LONGEST));
-        attempts.put(id(outcome.change()), new Attempt(outcome.change(), now.plus(pause), pause, outcome.problem()));
+        int runs = last == null ? 1 : last.runs() + 1;
+        Duration pause = !outcome.failed() && runs <= FREE_RUNS
+                ? Duration.ZERO
+                : Collections.min(List.of(FIRST.multipliedBy(1L << Math.min(runs - 1, 10)), LONGEST));
+        attempts.put(id(outcome.change()), new Attempt(outcome.change(), now.plus(pause), runs, outcome.problem()));
     }
 
     void retryNow(Predicate<ObjectChange> which) {
-        attempts.replaceAll((id, last) -> which.test(last.change())
-                ? new Attempt(last.change(), Instant.MIN, last.pause(), last.problem())
-                : last);
+        attempts.replaceAll((id, last) ->
+                which.test(last.change()) ? new Attempt(last.change(), Instant.MIN, 0, last.problem()) : last);
     }
 
     /** A change may have failed only for want of one that came after it. */
@@ -68,6 +73,13 @@ final class ObjectRetries {
                 .removeIf(last -> !ids.contains(last.getKey())
                         && (last.getValue().problem() != null
                                 || last.getValue().next().isBefore(now.minus(LONGEST))));
+    }
+
+    /** The subjects of the changes that failed. */
+    Stream<String> failing() {
+        return attempts.values().stream()
+                .filter(last -> last.problem() != null)
+                .map(last -> last.change().subject());
     }
 
     /** Why a change that needs no decision failed, if it did. */

@@ -183,13 +183,13 @@ public final class ObjectScheduler {
                     TableStandings.Standing is = table.getValue();
                     TableStandings.Standing was = standings.get(table.getKey());
                     boolean flowing = was != null
-                            && was.state().compareTo(PlacedTable.State.BEHIND) >= 0
-                            && is.state().compareTo(PlacedTable.State.BEHIND) >= 0;
+                            && was.state().compareTo(PlacedTable.State.LOADING) >= 0
+                            && is.state().compareTo(PlacedTable.State.LOADING) >= 0;
                     return was == null
                             || !was.accepted().equals(is.accepted())
                             || !was.parked().equals(is.parked())
                             || (was.state() != is.state()
-                                    && (!flowing || (waiting && is.state() == PlacedTable.State.CURRENT)));
+                                    && (!flowing || (waiting && is.state() != PlacedTable.State.LOADING)));
                 });
     }
 
@@ -251,7 +251,8 @@ public final class ObjectScheduler {
         // No object may give way between the look at the destination and the record of it.
         synchronized (own) {
             own.givenWay().clear();
-            result = plans.plan(placed, before.source(), own.ledger(), term.sameDatabase(), listing -> listing);
+            result = plans.plan(
+                    placed, before.source(), own.ledger(), failing(), term.sameDatabase(), listing -> listing);
             ObjectPlan plan = result.plan();
             if (!plan.numbered().isEmpty()) {
                 own.sink().objects().advancePastRows(plan.numbered());
@@ -265,6 +266,9 @@ public final class ObjectScheduler {
             own.save(ledger -> plan.ledger().with(unread), List.of());
         }
         tables.planned(placed);
+        if (tables.outranCatalog(of)) {
+            cache.checks().need();
+        }
         clearForLoads(placed, result.observed());
         Set<ObjectName> adopted = new HashSet<>(own.known().carried());
         adopted.removeAll(before.carried());
@@ -351,15 +355,19 @@ public final class ObjectScheduler {
                 .min(Comparator.naturalOrder())
                 .orElse(Instant.MAX);
         if (!changes.isEmpty()) {
-            Set<String> violated = ObjectHolds.open(cache.flow().holds())
-                    .filter(ObjectHolds::isViolation)
-                    .map(hold -> hold.finding().subject())
-                    .collect(toSet());
-            CompletableFuture<List<ObjectJob.Outcome>> started =
-                    CompletableFuture.supplyAsync(() -> new ObjectJob(term, plans).run(changes, violated), pool);
+            Set<String> failing = failing();
+            // A staged sink takes only comments, and a batch that overlapped one could not commit.
+            CompletableFuture<List<ObjectJob.Outcome>> started = CompletableFuture.supplyAsync(
+                    () -> new ObjectJob(term, plans).run(changes, failing),
+                    term.staged() && term.dialect().objects().name().isEmpty() ? Runnable::run : pool);
             CompletableFuture<?> unused = started.whenComplete((outcomes, thrown) -> wake.run());
             job = started;
         }
+    }
+
+    private Set<String> failing() {
+        return Stream.concat(ObjectHolds.violated(cache.flow().holds()).stream(), retries.failing())
+                .collect(toSet());
     }
 
     private void collect(CompletableFuture<List<ObjectJob.Outcome>> ended) {
@@ -370,9 +378,8 @@ public final class ObjectScheduler {
             throw new Failure(term.problemOf(requireNonNull(e.getCause())));
         }
         outcomes.forEach(outcome -> retries.ended(outcome, term.now()));
-        List<ObjectJob.Outcome> failed = outcomes.stream()
-                .filter(outcome -> outcome.problem() != null || outcome.violations() != null)
-                .toList();
+        List<ObjectJob.Outcome> failed =
+                outcomes.stream().filter(ObjectJob.Outcome::failed).toList();
         FlowStateEdit.run(cache, edit -> failed.forEach(new ObjectHolds(edit)::failed));
         if (failed.size() < outcomes.size()) {
             retries.retryRefused();
@@ -388,7 +395,7 @@ public final class ObjectScheduler {
                 new ArrayList<>(last == null ? List.of() : last.plan().problems());
         Optional.ofNullable(backoff.problem()).ifPresent(problems::add);
         forEachFailure((change, problem) -> {
-            if (!change.carried() || !problem.reason().needsPerson()) {
+            if (!isListed(change, problem)) {
                 problems.add(problem.about("the " + change.change().column()).about(change.stream()));
             }
         });
@@ -400,12 +407,17 @@ public final class ObjectScheduler {
         List<String> warnings = new ArrayList<>(
                 last == null ? List.of() : plans.warnings(last, own.known().source()));
         forEachFailure((change, problem) -> {
-            if (change.carried() && problem.reason().needsPerson()) {
-                warnings.add(change.stream() + ": the " + change.change().column() + " is not carried: "
-                        + problem.message());
+            if (isListed(change, problem)) {
+                warnings.add(change.stream() + ": the " + change.change().column()
+                        + (change.carried() ? " is not carried: " : " is not made: ") + problem.message());
             }
         });
         return warnings;
+    }
+
+    /** A declared object that fails is a problem, unless it lacks a function, which no Pipeline can declare. */
+    private static boolean isListed(ObjectChange change, Problem problem) {
+        return problem.reason().needsPerson() && (change.carried() || problem.reason() == Reason.SERVER_NOT_PREPARED);
     }
 
     private void forEachFailure(BiConsumer<ObjectChange, Problem> action) {

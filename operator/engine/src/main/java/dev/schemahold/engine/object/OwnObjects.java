@@ -35,7 +35,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -50,6 +53,7 @@ public final class OwnObjects {
     private final FlowSettings settings;
     private final Sink sink;
     private final Set<String> givenWay = ConcurrentHashMap.newKeySet();
+    private final Map<TableName, Lock> altering = new ConcurrentHashMap<>();
     private final AtomicLong dropped = new AtomicLong();
     private volatile State state;
 
@@ -151,6 +155,26 @@ public final class OwnObjects {
         }
     }
 
+    /** Runs DDL on a table while no other thread of the flow does. It waits no longer than for a lock of the destination's. */
+    public <T> T alone(TableName table, Supplier<T> ddl) {
+        Lock lock = altering.computeIfAbsent(table, name -> new ReentrantLock());
+        try {
+            if (!lock.tryLock(settings.destination().lockTimeout().toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new Failure(
+                        Reason.LOCK_TIMEOUT,
+                        table + " is being given an index, a constraint or its new shape. It will be tried again");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure(Reason.LEASE_LOST, "the flow was stopped", e);
+        }
+        try {
+            return ddl.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** How many objects have given way so far. */
     public long dropped() {
         return dropped.get();
@@ -198,11 +222,17 @@ public final class OwnObjects {
                 .collect(toSet()));
         objects.removeIf(object -> object.kind().isComment());
         for (SchemaObject object : objects) {
-            List<String> sql = term.dialect()
-                    .objects()
-                    .statements(new ObjectStep(
-                            object, null, tables.get(object.table()), observed.isPartitioned(object.table())));
-            sink.objects().run(sql, null, term.flow(), settings.destination().lockTimeout());
+            ObjectStep step =
+                    new ObjectStep(object, null, tables.get(object.table()), observed.isPartitioned(object.table()));
+            List<String> sql = term.dialect().objects().statements(step);
+            tables.computeIfPresent(
+                    object.table(), (name, table) -> term.dialect().objects().after(step, table));
+            sink.objects()
+                    .run(
+                            List.of(step),
+                            null,
+                            term.flow(),
+                            settings.destination().lockTimeout());
             dropped.incrementAndGet();
             String message = "Dropped the " + object.name().label() + " for now, as " + why;
             save(

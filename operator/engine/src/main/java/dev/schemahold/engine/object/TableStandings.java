@@ -34,6 +34,8 @@ final class TableStandings {
     /** The tables whose objects are not new. */
     private final Set<String> known = new HashSet<>();
 
+    private final Map<String, SourceTable> ahead = new HashMap<>();
+
     /** All that a plan of objects depends on in one table, apart from either catalog. */
     record Standing(PlacedTable.State state, AcceptedSchema accepted, Set<Integer> parked) {}
 
@@ -75,15 +77,25 @@ final class TableStandings {
                 || !current.sameShape(state.incoming().shape())
                 || !ObjectPlans.agrees(cache.term().objects().known().source(), current)) {
             return PlacedTable.State.UNSETTLED;
-        } else if (!state.backfills().isEmpty()) {
+        } else if (reading || !state.backfills().isEmpty()) {
             return PlacedTable.State.LOADING;
         }
-        boolean behind = reading
-                || table.hasBacklog()
+        boolean behind = table.hasBacklog()
                 || awaitsRead.test(table)
                 || cache.checks().urgent()
                 || !cache.checks().answered(cache.checks().asked());
         return behind ? PlacedTable.State.BEHIND : PlacedTable.State.CURRENT;
+    }
+
+    /** Whether the log has shown a table in a shape that the catalog had not when it was last read. It says so once for each shape. */
+    boolean outranCatalog(CatalogDiff diff) {
+        boolean outran = false;
+        for (Table table : cache.tables()) {
+            SourceTable current = diff.current(table.tracked());
+            SourceTable shape = table.tracked().shape();
+            outran |= current != null && !current.sameShape(shape) && !shape.equals(ahead.put(table.id(), shape));
+        }
+        return outran;
     }
 
     /** Looks at the destination's tables. Of two that the source knows by one name, the one that has it now comes last. */

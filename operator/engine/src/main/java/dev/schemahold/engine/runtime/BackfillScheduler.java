@@ -245,6 +245,9 @@ final class BackfillScheduler {
                 timing.retry.succeed();
                 timing.shapeMismatches = 0;
                 timing.passedAt = cache.checks().asked() + 1;
+                if (round.backfill().whole() && table.state().backfills().isEmpty()) {
+                    retryRefusedLoads();
+                }
             } else if (round.problem() != null) {
                 failed(table, round.backfill(), round.problem());
             } else {
@@ -255,6 +258,16 @@ final class BackfillScheduler {
                                     Reason.LOCK_TIMEOUT,
                                     "its shape at the source changed each time that it was about to be read. It is tried again"));
                 }
+            }
+        }
+    }
+
+    /** Someone's foreign key may have refused a table's rows for want of those that have just been loaded. */
+    private void retryRefusedLoads() {
+        for (Timing other : timings.values()) {
+            Problem problem = other.retry.problem();
+            if (problem != null && problem.reason() == Reason.STATEMENT_FAILED) {
+                other.retry.retryNow();
             }
         }
     }

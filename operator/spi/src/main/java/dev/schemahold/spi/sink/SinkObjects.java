@@ -1,6 +1,7 @@
 package dev.schemahold.spi.sink;
 
 import dev.schemahold.core.ddl.ObjectDialect;
+import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObjectName;
@@ -24,8 +25,7 @@ public interface SinkObjects {
         }
 
         @Override
-        public void run(
-                List<String> statements, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
+        public void run(List<ObjectStep> steps, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
             throw new UnsupportedOperationException("It takes no object");
         }
     };
@@ -62,11 +62,11 @@ public interface SinkObjects {
     }
 
     /**
-     * Runs what {@link ObjectDialect#statements} gave, and commits as much of it together as it can. A violation has a {@link ConstraintConflict} among its causes.
+     * Runs just what {@link ObjectDialect#statements} gives for the steps, and commits as much of it together as it can. A violation has a {@link ConstraintConflict} among its causes.
      *
      * @param schema where to look for a name that a Pipeline's SQL does not qualify; null for SQL that a server wrote
      */
-    void run(List<String> statements, @Nullable String schema, @Nullable String lease, Duration lockTimeout);
+    void run(List<ObjectStep> steps, @Nullable String schema, @Nullable String lease, Duration lockTimeout);
 
     /** Moves these sequences and identities to these positions, unless they are past them. */
     default void advance(Map<ObjectName, Long> positions) {}

@@ -2,6 +2,7 @@ package dev.schemahold.testkit.suite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.testkit.sandbox.MySqlServer;
@@ -10,10 +11,12 @@ import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A MySQL or MariaDB database, with a user that has only the rights that the manual asks for. */
@@ -40,7 +43,7 @@ public final class MySqlEnd implements End {
         return new MySqlEnd(
                 server,
                 null,
-                "GRANT SELECT ON NAME.* TO NAME; GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO NAME");
+                "GRANT SELECT, SHOW VIEW ON NAME.* TO NAME; GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO NAME");
     }
 
     public static MySqlEnd destination(MySqlServer server) {
@@ -48,7 +51,7 @@ public final class MySqlEnd implements End {
         turn.acquireUninterruptibly();
         try {
             String rights =
-                    "GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP, CREATE VIEW, SHOW VIEW, CREATE TEMPORARY TABLES, TRIGGER ON ";
+                    "GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP, CREATE VIEW, SHOW VIEW, CREATE TEMPORARY TABLES, TRIGGER, REFERENCES ON ";
             return new MySqlEnd(
                     server,
                     turn,
@@ -171,6 +174,33 @@ public final class MySqlEnd implements End {
                     return row.get(0) + " " + names.getOrDefault(type, type);
                 })
                 .toList();
+    }
+
+    @Override
+    public Map<String, String> objects() {
+        String columns = " FROM information_schema.columns WHERE table_schema = DATABASE()"
+                + " AND table_name IN (SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() AND table_type <> 'VIEW') AND ";
+        String column = "CONCAT('%s ', table_name, '.', column_name), ";
+        return Stream.of(
+                        "CONCAT('index ', index_name), CONCAT(IF(MIN(non_unique), '', 'UNIQUE '), '(', GROUP_CONCAT(COALESCE(column_name, '?'), IF(collation = 'D', ' DESC', '') ORDER BY seq_in_index SEPARATOR ', '), ')')"
+                                + " FROM information_schema.statistics WHERE table_schema = DATABASE() AND index_name <> 'PRIMARY' GROUP BY table_name, index_name",
+                        "CONCAT('constraint ', constraint_name), check_clause FROM information_schema.check_constraints WHERE constraint_schema = DATABASE()",
+                        "CONCAT('constraint ', constraint_name), CONCAT_WS(' ', referenced_table_name, REPLACE(delete_rule, 'RESTRICT', 'NO ACTION'))"
+                                + " FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE()",
+                        column.formatted("notNull") + "''" + columns + "is_nullable = 'NO' AND column_key <> 'PRI'",
+                        column.formatted("default") + "column_default" + columns + "column_default <> 'NULL'",
+                        column.formatted("generated") + "generation_expression" + columns
+                                + "generation_expression <> ''",
+                        column.formatted("identity") + "''" + columns + "extra LIKE '%auto_increment%'",
+                        column.formatted("comment") + "column_comment" + columns + "column_comment <> ''",
+                        "CONCAT('comment ', table_name), table_comment FROM information_schema.tables WHERE table_schema = DATABASE() AND table_type <> 'VIEW' AND table_comment <> ''",
+                        "CONCAT('view ', table_name), REPLACE(view_definition, DATABASE(), '') FROM information_schema.views WHERE table_schema = DATABASE()")
+                .flatMap(select -> query("SELECT " + select).stream())
+                .collect(toMap(
+                        row -> String.valueOf(row.get(0)),
+                        row -> String.valueOf(row.get(1)),
+                        (one, other) -> one + other,
+                        TreeMap::new));
     }
 
     @Override

@@ -53,10 +53,17 @@ def live_files(table):
 
 
 # What SQL can name, by what follows a table's name.
+def comments(table):
+    """The table's comment, and then each column's."""
+    texts = [table.properties.get("comment")] + [field.doc for field in table.schema().fields]
+    return pyarrow.table({"place": list(range(len(texts))), "text": pyarrow.array(texts, pyarrow.string())})
+
+
 VIEWS = {
     "": lambda table: table.scan().to_arrow(),
     "$files": live_files,
     "$snapshots": lambda table: table.inspect.snapshots(),
+    "$comments": comments,
 }
 
 

@@ -11,7 +11,9 @@ import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
+import dev.schemahold.core.schema.SchemaObject;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.spi.sink.CommentsOnly;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,8 +25,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** All the tables of a file at one moment. DuckDB reads its whole catalog to answer for any part of it. */
-record Catalog(Map<TableName, ObservedTable> tables) {
-    static final Catalog EMPTY = new Catalog(Map.of());
+record Catalog(Map<TableName, ObservedTable> tables, List<SchemaObject> comments) {
+    static final Catalog EMPTY = new Catalog(Map.of(), List.of());
 
     private static final String HERE = " WHERE database_name = current_database()";
     private static final String TABLES =
@@ -56,6 +58,7 @@ record Catalog(Map<TableName, ObservedTable> tables) {
                         SqlText.names(row.required(2).substring(SqlText.after(row.required(2), "AS")))))
                 .toList();
         Map<TableName, ObservedTable> tables = new HashMap<>();
+        List<SchemaObject> comments = new ArrayList<>();
         for (Row table : Jdbc.query(connection, TABLES)) {
             String id = table.required(0);
             TableName name = new TableName(table.required(1), table.required(2));
@@ -65,8 +68,10 @@ record Catalog(Map<TableName, ObservedTable> tables) {
             rules.getOrDefault(id, List.of()).forEach(rule -> clauses.add(Clause.CONSTRAINT.with(rule.required(1))));
             indexes.getOrDefault(id, List.of()).forEach(index -> clauses.add(Clause.INDEX.with(index(index))));
             List<String> definitions = SqlText.items(table.required(5));
+            CommentsOnly.comment(name, null, table.text(4)).forEach(comments::add);
             List<ObservedColumn> own = new ArrayList<>();
             for (Row column : columns.getOrDefault(id, List.of())) {
+                CommentsOnly.comment(name, column.required(1), column.text(6)).forEach(comments::add);
                 own.add(column(column, definitions.get(own.size()), own.isEmpty() ? clauses : List.of()));
             }
             List<Row> key = keys.getOrDefault(id, List.of());
@@ -82,7 +87,7 @@ record Catalog(Map<TableName, ObservedTable> tables) {
                             Long.parseLong(table.required(3)),
                             0));
         }
-        return new Catalog(Map.copyOf(tables));
+        return new Catalog(Map.copyOf(tables), List.copyOf(comments));
     }
 
     private static Map<String, List<Row>> byTable(Connection connection, String sql) throws SQLException {

@@ -1,12 +1,17 @@
 package dev.schemahold.connectors.duckdb;
 
+import dev.schemahold.connectors.duckdb.ddl.DuckDbDialect;
 import dev.schemahold.connectors.duckdb.type.DuckDbTypes;
 import dev.schemahold.connectors.warehouse.WarehouseTransaction;
+import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.ObjectStep;
+import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.ServerReport;
 import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.sink.SinkObjects;
 import dev.schemahold.spi.sink.SinkTransaction;
 import java.time.Duration;
 import java.util.Collection;
@@ -64,6 +69,29 @@ final class DuckDbClient implements DatabaseClient, Sink {
     @Override
     public SinkTransaction begin(@Nullable String lease, Duration lockTimeout) {
         return new WarehouseTransaction(new DuckDbSession(file, location, lockTimeout));
+    }
+
+    @Override
+    public SinkObjects objects() {
+        return new SinkObjects() {
+            @Override
+            public ObjectListing inspect(Set<TableName> tables, Set<String> schemas) {
+                return ObjectListing.NONE.having(file.catalog(PATIENCE, false).comments());
+            }
+
+            @Override
+            public void run(
+                    List<ObjectStep> steps, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
+                try (SinkTransaction tx = begin(lease, lockTimeout)) {
+                    steps.forEach(step -> tx.migrate(new Migration(
+                            step.name().table(),
+                            List.of(),
+                            new DuckDbDialect().objects().statements(step),
+                            List.of())));
+                    tx.commit();
+                }
+            }
+        };
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.ServerReport;
 import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.sink.SinkObjects;
 import dev.schemahold.spi.sink.SinkTransaction;
 import java.time.Duration;
 import java.util.Collection;
@@ -94,6 +95,11 @@ final class IcebergClient implements DatabaseClient, Sink {
     @Override
     public SinkTransaction begin(@Nullable String lease, Duration lockTimeout) {
         return new IcebergTransaction(tables, errors, sharedLock);
+    }
+
+    @Override
+    public SinkObjects objects() {
+        return new IcebergComments(tables, errors);
     }
 
     @Override

@@ -1,11 +1,13 @@
 package dev.schemahold.engine.state.format;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.engine.inspect.SchemaSnapshot;
 import dev.schemahold.engine.spool.SpoolEntry;
 import dev.schemahold.engine.state.DdlIntent;
@@ -22,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -76,6 +79,21 @@ class StoredFormsTest {
                 .allSatisfy(stored -> assertThat(
                                 document.form().write(document.form().read(stored)))
                         .containsSubsequence(stored.split("(?<=[,}\\]])|(?=[,}\\]])")));
+    }
+
+    @Test
+    void theLedgerOfObjectsIsWrittenAsItWasStored() {
+        String stored =
+                "{\"records\":[{\"key\":\"t1/NOT NULL/2\",\"owner\":\"t1\",\"stream\":\"a.b\",\"name\":{\"kind\":\"NOT NULL\",\"table\":{\"schema\":\"c\",\"name\":\"d\"},\"name\":\"e\"},"
+                        + "\"carry\":\"CONSTRAINTS\",\"wanted\":\"w\",\"observed\":null}],\"carried\":[\"INDEXES\"],\"dismissed\":[\"s\"]}";
+
+        assertThat(ObjectForms.LEDGER.write(ObjectForms.LEDGER.read(stored))).isEqualTo(stored);
+        assertThat(Stream.of(ObjectName.Kind.values())
+                        .map(ObjectName.Kind::noun)
+                        .collect(joining(", ")))
+                .isEqualTo(
+                        "table, column, type, function, sequence, owner, expression, NOT NULL, default, identity, key name, index, constraint, row, foreign key, view,"
+                                + " comment, column comment, index comment, constraint comment");
     }
 
     @Test

@@ -2,16 +2,20 @@ package dev.schemahold.connectors.duckdb.ddl;
 
 import dev.schemahold.connectors.duckdb.type.DuckDbFits;
 import dev.schemahold.connectors.duckdb.type.DuckDbTypes;
+import dev.schemahold.connectors.duckdb.type.Expressions;
+import dev.schemahold.connectors.warehouse.Sql;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
+import dev.schemahold.spi.sink.CommentsOnly;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -91,6 +95,15 @@ public final class DuckDbDialect implements Dialect {
     @Override
     public int maxKeyColumns() {
         return MOST_KEY_COLUMNS;
+    }
+
+    @Override
+    public ObjectDialect objects() {
+        return new CommentsOnly((name, text) -> "COMMENT ON "
+                + (name.name().isEmpty()
+                        ? "TABLE " + Sql.quote(name.table())
+                        : "COLUMN " + Sql.quote(name.table()) + "." + Sql.quote(name.name()))
+                + " IS " + text.map(Expressions::string).orElse("NULL"));
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedColumn;
@@ -20,6 +21,7 @@ import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.ValueFit;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.core.type.Widening;
+import dev.schemahold.spi.sink.CommentsOnly;
 import dev.schemahold.spi.sink.Sizes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -128,6 +130,11 @@ public final class IcebergDialect implements Dialect {
     @Override
     public int maxKeyColumns() {
         return MOST_KEY_COLUMNS;
+    }
+
+    @Override
+    public ObjectDialect objects() {
+        return new CommentsOnly(Statements::comment);
     }
 
     @Override

@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.TableFormat;
 import dev.schemahold.core.schema.TableName;
 import java.util.List;
+import java.util.Optional;
 
 /** Shows steps in the manner of Spark's SQL. Nothing runs these: the library does what they say. */
 final class Statements {
@@ -25,6 +27,14 @@ final class Statements {
         return step instanceof Step.Truncate
                 ? "TRUNCATE TABLE " + quote(table)
                 : "ALTER TABLE " + quote(table) + " " + action(step);
+    }
+
+    static String comment(ObjectName name, Optional<String> text) {
+        String literal = text.map(given -> "'" + given.replace("\\", "\\\\").replace("'", "\\'") + "'")
+                .orElse("NULL");
+        return name.kind() == ObjectName.Kind.COMMENT
+                ? "COMMENT ON TABLE " + quote(name.table()) + " IS " + literal
+                : "ALTER TABLE " + quote(name.table()) + " ALTER COLUMN " + quote(name.name()) + " COMMENT " + literal;
     }
 
     private static String action(Step step) {

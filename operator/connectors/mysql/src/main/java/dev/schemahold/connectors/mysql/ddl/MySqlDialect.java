@@ -1,10 +1,12 @@
 package dev.schemahold.connectors.mysql.ddl;
 
+import dev.schemahold.connectors.mysql.object.MySqlObjectDialect;
 import dev.schemahold.connectors.mysql.type.MySqlTypes;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.DependentView;
 import dev.schemahold.core.schema.ObservedTable;
@@ -158,6 +160,11 @@ public final class MySqlDialect implements Dialect {
     @Override
     public boolean prefersBoundedText() {
         return true;
+    }
+
+    @Override
+    public ObjectDialect objects() {
+        return new MySqlObjectDialect();
     }
 
     @Override

@@ -2,12 +2,14 @@ package dev.schemahold.connectors.mysql.ddl;
 
 import static dev.schemahold.connectors.mysql.session.MySqlText.quote;
 import static dev.schemahold.connectors.mysql.session.MySqlText.quoteAll;
+import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.connectors.mysql.session.MySqlText;
 import dev.schemahold.connectors.mysql.type.MySqlTypes;
 import dev.schemahold.connectors.mysql.type.MySqlValues;
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The SQL of a change. Whatever its steps, one statement alone changes the table, and the server does that whole or not at all. */
 public final class MySqlStatements {
@@ -33,6 +36,13 @@ public final class MySqlStatements {
     public static final String ROW_ID_DEFINITION = quote(ROW_ID) + " bigint unsigned NOT NULL AUTO_INCREMENT";
 
     private static final String INVISIBLE_KEY = ROW_ID_DEFINITION + " INVISIBLE PRIMARY KEY";
+    /** Begins the clause of a generated column. */
+    public static final String GENERATED = "GENERATED ALWAYS AS ";
+
+    /** A default that MySQL takes with no parentheses around it: a constant or the present time. */
+    private static final Pattern BARE_DEFAULT = Pattern.compile(
+            "(?is)[bx]?'(?:[^'\\\\]++|\\\\.|'')*+'|[-+]?[0-9.]+|0x\\p{XDigit}+|current_timestamp|(?:current_timestamp|now)\\([0-6]?\\)");
+
     private static final String SWAP = "RENAME TABLE ";
 
     private MySqlStatements() {}
@@ -166,18 +176,56 @@ public final class MySqlStatements {
 
     /** A column that is defined again loses whatever is not repeated. */
     private static String definition(NetChange change, NetChange.Field field) {
-        List<String> kept = field.origin == null ? List.of() : field.origin.clauses();
-        boolean inKey = change.key.contains(field.name);
+        return definition(field, change.key.contains(field.name), change.creates);
+    }
+
+    /** All of a column, as it is. Our own collation is spelled as it is for a column that is yet to be made. */
+    public static String definition(ObservedColumn column) {
+        List<String> clauses = column.clauses().stream()
+                .filter(clause -> !clause.matches("CHARACTER SET utf8mb4 COLLATE utf8mb4_(0900|nopad)_bin"))
+                .toList();
+        return definition(
+                new NetChange.Field(new ObservedColumn(
+                        "", column.name(), column.type(), column.nullable(), column.hasDefault(), clauses)),
+                false,
+                false);
+    }
+
+    /** A default, an identity, an expression or a comment, as one of {@link ObservedColumn#clauses}. */
+    public static String clause(Definition definition, DataType type) {
+        if (definition instanceof Definition.Default value) {
+            String sql = value.sql();
+            return "DEFAULT "
+                    + (sql == null
+                            ? MySqlValues.literal(spelled(requireNonNull(value.literal()), type), type)
+                            : BARE_DEFAULT.matcher(sql).matches() ? sql : "(" + sql + ")");
+        } else if (definition instanceof Definition.Generated generated) {
+            return GENERATED + "(" + generated.sql() + (generated.virtual() ? ") VIRTUAL" : ") STORED");
+        }
+        return definition instanceof Definition.Comment comment
+                ? "COMMENT " + MySqlText.literal(comment.text())
+                : "AUTO_INCREMENT";
+    }
+
+    private static String definition(NetChange.Field field, boolean inKey, boolean creates) {
+        List<String> kept = field.origin != null
+                ? field.origin.clauses()
+                : field.fill == null ? List.of() : List.of(clause(field.fill, field.type));
         Optional<String> collation = kept.stream()
                 .filter(clause -> clause.startsWith("CHARACTER SET "))
                 .findFirst()
                 .filter(clause ->
                         !inKey && (!field.retyped() || clause.startsWith("CHARACTER SET " + MySqlTypes.UNICODE)));
         List<String> parts = new ArrayList<>(List.of(quote(field.name), bare(field.type)));
-        if (isText(field.type) && !change.creates) {
+        if (isText(field.type) && !creates) {
             parts.add(collation.orElse(EXACT));
         }
-        parts.add(field.nullable ? "NULL" : "NOT NULL");
+        // MariaDB takes neither NULL nor NOT NULL on a generated column.
+        parts.add(kept.stream()
+                .filter(clause -> clause.startsWith(GENERATED))
+                .findFirst()
+                .map(clause -> field.nullable ? clause : clause + " /*!80017 NOT NULL */")
+                .orElse(field.nullable ? "NULL" : "NOT NULL"));
         String value = field.defaultValue == null
                 ? null
                 : MySqlValues.literal(spelled(field.defaultValue, field.type), field.type);
@@ -192,7 +240,9 @@ public final class MySqlStatements {
             parts.add("DEFAULT " + (expression ? "(" + value + ")" : value));
         }
         kept.stream()
-                .filter(clause -> !clause.startsWith("DEFAULT ") && !clause.startsWith("CHARACTER SET "))
+                .filter(clause -> !clause.startsWith("DEFAULT ")
+                        && !clause.startsWith("CHARACTER SET ")
+                        && !clause.startsWith(GENERATED))
                 .forEach(parts::add);
         return String.join(" ", parts);
     }

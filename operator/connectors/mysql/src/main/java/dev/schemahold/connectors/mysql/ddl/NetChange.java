@@ -2,6 +2,7 @@ package dev.schemahold.connectors.mysql.ddl;
 
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
@@ -42,6 +43,9 @@ final class NetChange {
         @Nullable
         String defaultValue;
 
+        @Nullable
+        Definition fill;
+
         Field(ObservedColumn column) {
             origin = column;
             name = column.name();
@@ -49,7 +53,8 @@ final class NetChange {
             nullable = column.nullable();
         }
 
-        Field(Column column) {
+        Field(Column column, @Nullable Definition fill) {
+            this.fill = fill;
             origin = null;
             name = column.name();
             type = column.type();
@@ -96,7 +101,9 @@ final class NetChange {
         if (step instanceof Step.CreateTable create) {
             creates = true;
             fields.clear();
-            create.columns().forEach(column -> fields.add(new Field(column)));
+            create.columns()
+                    .forEach(column ->
+                            fields.add(new Field(column, create.fills().get(column.name()))));
             key = create.key();
         } else if (step instanceof Step.CreateView create) {
             view = create;
@@ -116,7 +123,7 @@ final class NetChange {
 
     private void takeColumnStep(Step step) {
         if (step instanceof Step.AddColumn add) {
-            fields.add(new Field(add.column()));
+            fields.add(new Field(add.column(), add.fill()));
         } else if (step instanceof Step.DropColumn drop) {
             Field field = field(drop.column());
             fields.remove(field);

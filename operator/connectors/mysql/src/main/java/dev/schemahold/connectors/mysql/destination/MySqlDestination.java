@@ -1,12 +1,14 @@
 package dev.schemahold.connectors.mysql.destination;
 
 import dev.schemahold.connectors.mysql.ddl.MySqlDialect;
+import dev.schemahold.connectors.mysql.object.MySqlObjects;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.sink.Sink;
+import dev.schemahold.spi.sink.SinkObjects;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.state.Leases;
 import java.time.Duration;
@@ -84,6 +86,11 @@ public final class MySqlDestination implements Sink, Leases, AutoCloseable {
             session.close();
             throw e;
         }
+    }
+
+    @Override
+    public SinkObjects objects() {
+        return new MySqlObjects(host);
     }
 
     @Override

@@ -1,17 +1,20 @@
 package dev.schemahold.connectors.mysql.destination;
 
 import static dev.schemahold.connectors.mysql.session.MySqlText.literal;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.mysql.ddl.MySqlStatements;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.connectors.mysql.type.MySqlTypes;
+import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.Values;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -124,7 +127,9 @@ final class MySqlInspector {
                 List.of(),
                 all.size(),
                 head.rows(),
-                head.bytes());
+                head.bytes(),
+                null,
+                numbered ? List.of() : key);
         return new Found(
                 table,
                 head.engine(),
@@ -149,6 +154,12 @@ final class MySqlInspector {
         if (value != null) {
             clauses.add("DEFAULT " + value);
         }
+        String expression = requireNonNullElse(row.getString(10), "");
+        if (!expression.isEmpty()) {
+            clauses.add(MySqlStatements.clause(
+                    new Definition.Generated(mariaDb ? expression : unescaped(expression), extra.contains("VIRTUAL")),
+                    type));
+        }
         EXTRA.matcher(extra)
                 .results()
                 .forEach(found -> clauses.add(found.group().toUpperCase(Locale.ROOT)));
@@ -166,7 +177,12 @@ final class MySqlInspector {
                 row.getString(1),
                 column,
                 !(type.values() instanceof Values.Characters) || EXACT_COLLATIONS.contains(collation),
-                !requireNonNullElse(row.getString(10), "").isEmpty());
+                !expression.isEmpty());
+    }
+
+    /** MySQL escapes an expression's quotes, and shows each of its bytes as a character. */
+    private static String unescaped(String shown) {
+        return new String(shown.replaceAll("\\\\([\\\\'])", "$1").getBytes(StandardCharsets.ISO_8859_1), UTF_8);
     }
 
     /** MariaDB gives a default as SQL. MySQL gives a value bare, and an expression with its quotes escaped. */
@@ -178,7 +194,7 @@ final class MySqlInspector {
             return shown.startsWith("'") ? shown : "(" + shown + ")";
         }
         if (extra.contains("DEFAULT_GENERATED")) {
-            return shown.startsWith("CURRENT_TIMESTAMP") ? shown : "(" + shown.replaceAll("\\\\([\\\\'])", "$1") + ")";
+            return shown.startsWith("CURRENT_TIMESTAMP") ? shown : "(" + unescaped(shown) + ")";
         }
         boolean raw = type.values() instanceof Values.Bits
                 || (type.values() instanceof Values.Bytes && shown.matches("0x\\p{XDigit}+"));

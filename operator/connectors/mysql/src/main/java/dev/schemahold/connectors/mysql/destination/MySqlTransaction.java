@@ -15,6 +15,7 @@ import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.Checksum;
+import dev.schemahold.spi.sink.CarriedObjects;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.Refill;
 import dev.schemahold.spi.sink.SinkTransaction;
@@ -43,6 +44,9 @@ final class MySqlTransaction implements SinkTransaction {
     private final List<Staging> stages = new ArrayList<>();
     private @Nullable MySqlSession beside;
     private boolean written;
+
+    /** Whether foreign keys are yet to be switched off. That waits for the first write, as DDL must still heed them. */
+    private boolean replica;
 
     /** Takes a session in a transaction, and the way to another under the same lease. */
     MySqlTransaction(MySqlSession session, ServerLimits limits, Supplier<MySqlSession> another) {
@@ -80,6 +84,11 @@ final class MySqlTransaction implements SinkTransaction {
         } catch (Failure failure) {
             throw TableFailures.withBlockers(session, failure, migration.table());
         }
+    }
+
+    @Override
+    public void allowFor(CarriedObjects carried) {
+        replica = carried.replica();
     }
 
     @Override
@@ -323,6 +332,10 @@ final class MySqlTransaction implements SinkTransaction {
         try {
             if (!isRecord(target)) {
                 pin(target);
+                if (replica) {
+                    session.execute("SET foreign_key_checks = 0");
+                    replica = false;
+                }
             }
             return statements.getAsLong();
         } catch (Failure failure) {

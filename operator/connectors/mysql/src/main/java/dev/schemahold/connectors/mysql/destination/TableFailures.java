@@ -43,6 +43,7 @@ final class TableFailures {
 
     /** A table, column or database that is missing is a change of the table. */
     static Failure explained(MySqlSession session, Failure failure, TableName table) {
+        MySqlErrors.nameConflict(failure, table);
         return MySqlErrors.is(
                         failure, MySqlErrors.UNKNOWN_TABLE, MySqlErrors.UNKNOWN_COLUMN, MySqlErrors.UNKNOWN_DATABASE)
                 ? changed(table)

@@ -60,7 +60,9 @@ final class Views {
                 dependent,
                 table.columnSlots(),
                 table.rows(),
-                table.bytes());
+                table.bytes(),
+                null,
+                table.declaredKey());
     }
 
     /** A column follows the table's name, or an alias that follows that name. */

@@ -4,14 +4,18 @@ import dev.schemahold.connectors.jdbc.Advice;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.spi.sink.ConstraintConflict;
 import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
@@ -32,12 +36,106 @@ public final class MySqlErrors {
     private static final Set<Integer> READ_ONLY = Set.of(1290, 1792, 1836);
     private static final Set<Integer> RULES = Set.of(1048, 1062, 1217, 1364, 1451, 1452, 1644, 3819, 4025);
     private static final Set<Integer> RESOURCES = Set.of(3, 1021, 1030, 1037, 1038, 1041, 1114, 1153, 1197, 1206);
+    /** The index, column or constraint that an error names. */
+    private static final Pattern CULPRIT = Pattern.compile(
+            "(?s).*' for key '(.*)'|.*?(?:Column|Field) '(.*)' (?:cannot be null|doesn't have a default value)|.*?Check constraint '(.*)' is violated.*|.*?CONSTRAINT `(.*?)` failed.*");
+
     private static final Pattern PLUGIN = Pattern.compile("(?:requested plugin \\(|plugin type was = )'(\\w+)'");
     private static final Set<Integer> NAMES_ONLY = Set.of(
-            1005, 1021, 1025, 1030, 1048, 1049, 1050, 1054, 1059, 1060, 1067, 1068, 1070, 1071, 1074, 1075, 1091, 1101,
-            1102, 1103, 1114, 1117, 1118, 1138, 1146, 1153, 1166, 1170, 1171, 1193, 1197, 1217, 1263, 1264, 1265, 1347,
-            1364, 1381, 1406, 1451, 1452, 1553, 1665, 1701, 1828, 1829, 1832, 1833, 3105, 3108, 3730, 3750, 3780, 3819,
-            3959, 4025);
+            1005,
+            1021,
+            1025,
+            1030,
+            1048,
+            1049,
+            1050,
+            1054,
+            1059,
+            1060,
+            1067,
+            1068,
+            1070,
+            1071,
+            1074,
+            1075,
+            1091,
+            1101,
+            1102,
+            1103,
+            1114,
+            1117,
+            1118,
+            1138,
+            1146,
+            1153,
+            1166,
+            1170,
+            1171,
+            1193,
+            1197,
+            1217,
+            1263,
+            1264,
+            1265,
+            1347,
+            1364,
+            1381,
+            1406,
+            1451,
+            1452,
+            1553,
+            1665,
+            1701,
+            1828,
+            1829,
+            1832,
+            1833,
+            3105,
+            3108,
+            3730,
+            3750,
+            3780,
+            3819,
+            3959,
+            4025,
+            // Those of indexes, constraints, expressions and views.
+            1061,
+            1072,
+            1214,
+            1215,
+            1222,
+            1239,
+            1280,
+            1283,
+            1305,
+            1349,
+            1351,
+            1356,
+            1628,
+            1629,
+            1822,
+            1824,
+            1826,
+            1830,
+            1846,
+            1901,
+            3102,
+            3106,
+            3107,
+            3109,
+            3734,
+            3757,
+            3758,
+            3767,
+            3770,
+            3812,
+            3813,
+            3814,
+            3818,
+            3820,
+            3822,
+            3823,
+            3837);
     private static final Map<Integer, String> DESCRIPTIONS = Map.of(
             1062, "a unique index already has a value",
             1064, "a statement has a syntax error",
@@ -56,6 +154,23 @@ public final class MySqlErrors {
                 && Arrays.stream(codes).anyMatch(code -> code == cause.getErrorCode());
     }
 
+    /** Where a write to this table broke a rule, adds the rule's name to the failure's causes. */
+    public static void nameConflict(Failure failure, TableName table) {
+        if (failure.getCause() instanceof SQLException cause
+                && cause.getNextException() != null
+                && cause.getCause() == null) {
+            String name = String.valueOf(cause.getNextException().getMessage());
+            // MySQL puts its table's name before an index's.
+            String own = cause.getErrorCode() == 1062 && name.startsWith(table.name() + ".")
+                    ? name.substring(table.name().length() + 1)
+                    : name;
+            cause.initCause(
+                    cause.getErrorCode() == 1048 || cause.getErrorCode() == 1364
+                            ? ConstraintConflict.notNull(table, name)
+                            : ConstraintConflict.named(table, own));
+        }
+    }
+
     static Failure translate(SQLException error, MySqlAddress address) {
         int code = error.getErrorCode();
         // A trigger can raise any number with any words, but only under a state of its own choosing.
@@ -68,6 +183,14 @@ public final class MySqlErrors {
         Problem problem = explain(error, raised ? 1644 : code, said, address);
         SQLException cause = new SQLException(said, error.getSQLState(), code);
         cause.setStackTrace(error.getStackTrace());
+        Matcher culprit = CULPRIT.matcher(String.valueOf(error.getMessage()));
+        if (!raised && RULES.contains(code) && culprit.matches()) {
+            cause.setNextException(new SQLException(IntStream.rangeClosed(1, culprit.groupCount())
+                    .mapToObj(culprit::group)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElseThrow()));
+        }
         return new Failure(problem.reason(), problem.message(), cause);
     }
 

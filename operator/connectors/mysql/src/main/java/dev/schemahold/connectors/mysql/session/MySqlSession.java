@@ -18,7 +18,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class MySqlSession implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(MySqlSession.class);
-    private static final String RESET = "ROLLBACK; SET autocommit = 1, lock_wait_timeout = 5; DO RELEASE_ALL_LOCKS()";
+    private static final String RESET =
+            "ROLLBACK; SET autocommit = 1, lock_wait_timeout = 5, foreign_key_checks = 1; DO RELEASE_ALL_LOCKS()";
 
     private final Connection connection;
     private final MySqlAddress address;

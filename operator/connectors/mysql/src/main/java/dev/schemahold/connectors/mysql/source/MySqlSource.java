@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.mysql.source;
 
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.connectors.mysql.catalog.Executed;
 import dev.schemahold.connectors.mysql.catalog.GeneratedColumns;
@@ -11,8 +12,10 @@ import dev.schemahold.connectors.mysql.catalog.Listing;
 import dev.schemahold.connectors.mysql.catalog.TableMemory;
 import dev.schemahold.connectors.mysql.log.Binlog;
 import dev.schemahold.connectors.mysql.log.BinlogPreflight;
+import dev.schemahold.connectors.mysql.object.MySqlObjectCatalog;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
+import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
@@ -127,6 +130,12 @@ public final class MySqlSource implements Source {
         try (MySqlSession session = host.session()) {
             return InformationSchema.nonTables(session, names);
         }
+    }
+
+    @Override
+    public ObjectListing objects(Set<TableName> tables) {
+        return MySqlObjectCatalog.read(
+                host, tables, tables.stream().map(TableName::schema).collect(toSet()), true);
     }
 
     @Override

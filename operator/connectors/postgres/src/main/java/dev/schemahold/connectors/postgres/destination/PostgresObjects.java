@@ -4,9 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.postgres.object.CanonicalForms;
 import dev.schemahold.connectors.postgres.object.ObjectCatalog;
+import dev.schemahold.connectors.postgres.object.ObjectStatements;
+import dev.schemahold.connectors.postgres.session.Errors;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObjectName;
@@ -30,6 +35,9 @@ final class PostgresObjects implements SinkObjects {
     private static final Pattern CONCURRENT = Pattern.compile("(CREATE (UNIQUE )?|DROP )INDEX CONCURRENTLY ");
     private static final String NAME = "\"(?:[^\"]++|\"\")*+\"";
     private static final Pattern VALIDATION = Pattern.compile("ALTER TABLE " + NAME + "\\." + NAME + " VALIDATE ");
+    /** A name with a schema is a user's own function, and no slip in the spelling of a built-in one. */
+    private static final Pattern MISSING_FUNCTION = Pattern.compile("(function [^ (]+\\.[^(]+\\(.*\\)) does not exist");
+
     private static final Pattern SCHEMA = Pattern.compile("CREATE SCHEMA IF NOT EXISTS (" + NAME + ")");
 
     /** A concurrent build blocks nobody while it waits for older transactions to end. */
@@ -115,7 +123,28 @@ final class PostgresObjects implements SinkObjects {
     }
 
     @Override
-    public void run(List<String> statements, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
+    public void run(List<ObjectStep> steps, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
+        try {
+            runAll(
+                    steps.stream()
+                            .flatMap(step -> ObjectStatements.of(step).stream())
+                            .toList(),
+                    schema,
+                    lease,
+                    lockTimeout);
+        } catch (Failure failure) {
+            Matcher function = MISSING_FUNCTION.matcher(String.valueOf(failure.getMessage()));
+            throw Errors.is(failure, "42883") && function.find()
+                    ? new Failure(
+                            Reason.SERVER_NOT_PREPARED,
+                            "it needs the " + function.group(1) + ", which the destination lacks. Create that there",
+                            failure.getCause())
+                    : failure;
+        }
+    }
+
+    private void runAll(
+            List<String> statements, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
         List<String> together = new ArrayList<>();
         for (String sql : statements) {
             boolean concurrent = CONCURRENT.matcher(sql).lookingAt();

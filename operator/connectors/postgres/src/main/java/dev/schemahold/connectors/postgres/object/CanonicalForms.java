@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.connectors.postgres.type.TypeNames;
+import dev.schemahold.connectors.sql.jdbc.LookupRows;
 import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObjectName;
@@ -13,13 +14,8 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SchemaObject;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.sink.SinkObjects;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +88,7 @@ public final class CanonicalForms {
                 cell -> Clauses.cell(cell.getValue()) + "::"
                         + TypeNames.withoutLength(
                                 table.column(cell.getKey()).orElseThrow().type()) + "::text");
-        return session.<Definition>one("SELECT " + cells, found -> row(found, row.columns()));
+        return session.<Definition>one("SELECT " + cells, found -> LookupRows.read(found, row.columns()));
     }
 
     /** See {@link SinkObjects#rows}. */
@@ -104,14 +100,7 @@ public final class CanonicalForms {
                         + Sql.each(names.size(), " ", i -> "WHEN " + Clauses.key(table, names.get(i)) + " THEN " + i)
                         + " END FROM " + Sql.quote(table.name())
                         + " WHERE " + Sql.each(names.size(), " OR ", i -> Clauses.key(table, names.get(i))),
-                found -> new SchemaObject(names.get(found.getInt(columns.size() + 1)), row(found, columns), Set.of()));
-    }
-
-    private static Definition.Row row(ResultSet found, List<String> columns) throws SQLException {
-        Map<String, Optional<String>> values = new LinkedHashMap<>();
-        for (String column : columns) {
-            values.put(column, Optional.ofNullable(found.getString(values.size() + 1)));
-        }
-        return new Definition.Row(values);
+                found -> new SchemaObject(
+                        names.get(found.getInt(columns.size() + 1)), LookupRows.read(found, columns), Set.of()));
     }
 }

@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads schema objects in a fixed number of queries. The server prints a definition under a share lock on its table. */
 public final class ObjectCatalog {
 
-    private static final int MOST_NAMED = 20;
     private static final Pattern LITERAL = Pattern.compile(
             "'((?:[^']++|'')*+)'::[\\w .\"]+(?:\\([0-9,]+\\)[a-z ]*)?|([0-9]+(?:\\.[0-9]+)?)|(t)rue|(f)alse");
 
@@ -92,10 +91,7 @@ public final class ObjectCatalog {
     }
 
     private static String leftOut(ResultSet row) throws SQLException {
-        List<String> names = Session.strings(row, "names");
-        return row.getString("kind") + " are never carried: "
-                + String.join(", ", names.subList(0, Math.min(MOST_NAMED, names.size())))
-                + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
+        return ObjectListing.neverCarried(row.getString("kind"), Session.strings(row, "names"));
     }
 
     private void relation(ResultSet row) throws SQLException {

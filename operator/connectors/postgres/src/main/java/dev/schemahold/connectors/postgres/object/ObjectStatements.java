@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the SQL for one step. Where the server can, it builds and validates without blocking writes. */
-final class ObjectStatements {
+public final class ObjectStatements {
 
     private static final Pattern TEMPORARY = Pattern.compile("schemahold_building_[0-9a-z]{16}");
 
@@ -40,7 +40,7 @@ final class ObjectStatements {
         to = step.to() == null ? null : step.to().definition();
     }
 
-    static List<String> of(ObjectStep step) {
+    public static List<String> of(ObjectStep step) {
         ObjectStatements statements = new ObjectStatements(step);
         statements.write();
         return statements.sql.stream().map(SqlText::stable).toList();

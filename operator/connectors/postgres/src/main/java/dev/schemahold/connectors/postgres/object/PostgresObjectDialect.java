@@ -75,6 +75,16 @@ public record PostgresObjectDialect(int version) implements ObjectDialect {
     }
 
     @Override
+    public boolean hasUniqueConstraints() {
+        return true;
+    }
+
+    @Override
+    public boolean skipsGeneratedColumns() {
+        return true;
+    }
+
+    @Override
     public boolean altersInPlace(SchemaObject from, SchemaObject to) {
         return switch (from.kind()) {
             case VIEW ->

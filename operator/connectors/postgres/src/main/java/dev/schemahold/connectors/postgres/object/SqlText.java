@@ -1,10 +1,9 @@
 package dev.schemahold.connectors.postgres.object;
 
+import static dev.schemahold.core.ddl.ObjectDialect.refused;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.connectors.postgres.session.Sql;
-import dev.schemahold.core.Failure;
-import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.schema.TableName;
 import java.util.ArrayList;
@@ -122,12 +121,6 @@ final class SqlText {
             depth += edge.group().equals("/*") ? 1 : -1;
         }
         return depth > 0 ? -1 : edge.end();
-    }
-
-    private static Failure refused(String sql, String why) {
-        return new Failure(
-                Reason.INVALID_STREAM,
-                "the SQL '" + sql.strip() + "' " + why + ". Write one expression or query, with nothing after it");
     }
 
     /**
