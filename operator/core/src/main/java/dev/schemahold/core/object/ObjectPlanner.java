@@ -545,7 +545,11 @@ public final class ObjectPlanner {
 
     private static Change change(
             Change.Kind kind, ObjectName name, @Nullable SchemaObject from, @Nullable SchemaObject to) {
-        return new Change(kind, name.label(), shown(from), shown(to));
+        // What the destination has in a row is not for a cluster to show.
+        String was = from != null && name.kind() == ObjectName.Kind.ROW
+                ? "other values (" + ObjectRecord.digest(from.definition()) + ")"
+                : shown(from);
+        return new Change(kind, name.label(), was, shown(to));
     }
 
     /** A long definition ends in its digest, so that a hold differs when it does. */

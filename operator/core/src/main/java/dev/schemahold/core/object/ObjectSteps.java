@@ -145,7 +145,7 @@ final class ObjectSteps {
                         ? null
                         : step.to() == null
                                 ? "Removes the row, and any that its foreign keys take with it"
-                                : "Replaces " + from.definition().describe();
+                                : "Replaces values of the row";
             default -> null;
         };
         return Optional.ofNullable(lost).map(message -> new Hazard(Hazard.Code.REMOVES_DATA, message));

@@ -62,6 +62,9 @@ final class Placement {
         if (definition instanceof Definition.Row row && owner != null) {
             name = rowName(row, owner.table());
         }
+        if (name.table().schema().equalsIgnoreCase("_schemahold")) {
+            leaveOut(name.table().schema() + " is for Schemahold's own records");
+        }
         SchemaObject placed = new SchemaObject(name, definition, uses, true, object.position(), List.of());
         if (isCarried()) {
             checkCarried(placed);

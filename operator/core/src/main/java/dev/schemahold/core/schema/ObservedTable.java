@@ -32,8 +32,17 @@ public record ObservedTable(
         List<String> declaredKey) {
 
     /** A table of a lake. */
-    public ObservedTable(TableName name, List<ObservedColumn> columns, List<String> key, String keyName, List<DependentView> views, int columnSlots, long rows, long bytes,
-            @Nullable TableFormat format, Map<String, String> partitionNames) {
+    public ObservedTable(
+            TableName name,
+            List<ObservedColumn> columns,
+            List<String> key,
+            String keyName,
+            List<DependentView> views,
+            int columnSlots,
+            long rows,
+            long bytes,
+            @Nullable TableFormat format,
+            Map<String, String> partitionNames) {
         this(name, columns, key, keyName, views, columnSlots, rows, bytes, format, partitionNames, key);
     }
 

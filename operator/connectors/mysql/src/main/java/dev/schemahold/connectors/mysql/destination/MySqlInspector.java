@@ -129,6 +129,7 @@ final class MySqlInspector {
                 head.rows(),
                 head.bytes(),
                 null,
+                Map.of(),
                 numbered ? List.of() : key);
         return new Found(
                 table,

@@ -62,6 +62,7 @@ final class Views {
                 table.rows(),
                 table.bytes(),
                 null,
+                Map.of(),
                 table.declaredKey());
     }
 
