@@ -68,7 +68,10 @@ class SimulationTest {
         assumeTrue(CHOSEN.isEmpty(), "other seeds were chosen");
         List<String> wanted = new ArrayList<>();
         Stream.of(Action.values()).forEach(action -> wanted.add("action " + action));
-        Stream.of(Scope.values()).forEach(scope -> wanted.add("scope " + scope));
+        // The simulation's tables have no indexes or other schema objects. ObjectCasesTest has their holds.
+        Stream.of(Scope.values())
+                .filter(scope -> scope != Scope.OBJECT)
+                .forEach(scope -> wanted.add("scope " + scope));
         Stream.of(HoldState.values()).forEach(state -> wanted.add("state " + state));
         Stream.of(Mode.CDC, Mode.INCREMENTAL, Mode.FULL).forEach(mode -> wanted.add("mode " + mode));
         Stream.of(Cluster.Fault.values())
@@ -85,6 +88,10 @@ class SimulationTest {
                 Change.Kind.TABLE_EXISTS,
                 Change.Kind.COLUMN_ALTERED,
                 Change.Kind.TOO_MANY_COLUMNS,
+                Change.Kind.OBJECT_ADDED,
+                Change.Kind.OBJECT_CHANGED,
+                Change.Kind.OBJECT_DROPPED,
+                Change.Kind.OBJECT_DRIFTED,
                 Change.Kind.COLUMN_MASKED,
                 Change.Kind.ROWS_MISSING);
         Stream.of(Change.Kind.values())

@@ -1,7 +1,6 @@
 package dev.schemahold.core.object;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.Problem;
@@ -9,15 +8,12 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.Spelling;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.plan.ColumnMapping;
-import dev.schemahold.core.plan.SinkColumn;
 import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.SchemaObject;
-import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.Carry;
 import dev.schemahold.core.settings.SchemaPolicy;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,9 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,10 +36,7 @@ public final class ObjectPlanner {
     private final ObjectSteps steps;
     private final Map<String, PlacedTable> tables = new HashMap<>();
     private final Map<ObjectName, WantedObject> wanted = new LinkedHashMap<>();
-    private final Map<String, ObjectRecord> records;
-    private final Set<ObjectName> own = new HashSet<>();
-
-    private final Set<ObjectName> unwanted = new HashSet<>();
+    private final RecordedObjects own;
 
     /** What the changes so far make or drop with no decision. */
     private final Set<ObjectName> changed = new HashSet<>();
@@ -56,7 +47,6 @@ public final class ObjectPlanner {
     private final Set<String> unknown = new HashSet<>();
     private final Map<ObjectName, Long> positions = new HashMap<>();
     private final Set<ObjectName> numbered = new HashSet<>();
-    private final List<ObjectRecord> uncomputed = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
 
@@ -65,7 +55,8 @@ public final class ObjectPlanner {
         steps = new ObjectSteps(in);
         in.tables().forEach(table -> tables.put(table.id(), table));
         in.wanted().forEach(object -> wanted.put(object.name(), object));
-        records = new TreeMap<>(in.ledger().records());
+        own = new RecordedObjects(in, tables, wanted);
+        own.unsettled().forEach(key -> unknown.add(ObjectChange.subject(key)));
     }
 
     public static ObjectPlan plan(ObjectInput in) {
@@ -73,13 +64,12 @@ public final class ObjectPlanner {
     }
 
     private ObjectPlan plan() {
-        List<ObjectRecord> surplus = surplus();
         in.observed().leftovers().forEach(this::removeLeftover);
         // What is still used waits until its users have changed.
         List<ObjectRecord> used = new ArrayList<>();
-        for (ObjectRecord record : surplus) {
+        for (ObjectRecord record : own.surplus()) {
             if (steps.inTheWay(record.name(), observed(record.name()), null).stream()
-                    .allMatch(user -> unwanted.contains(user.name()))) {
+                    .allMatch(user -> own.isSurplus(user.name()))) {
                 remove(record);
             } else {
                 used.add(record);
@@ -98,92 +88,14 @@ public final class ObjectPlanner {
             dismissed.addAll(in.ledger().dismissed());
         }
         return new ObjectPlan(
-                new ObjectLedger(records, in.settings().destination().carry(), dismissed),
+                new ObjectLedger(own.records(), in.settings().destination().carry(), dismissed),
                 changes,
                 unknown,
                 positions,
                 numbered,
-                uncomputed,
+                own.uncomputed(),
                 warnings,
                 problems);
-    }
-
-    /** Brings the records up to date, and gives those of the objects that should go, each before those that it uses. */
-    private List<ObjectRecord> surplus() {
-        Map<String, WantedObject> byKey =
-                wanted.values().stream().collect(toMap(WantedObject::key, object -> object, (first, second) -> second));
-        List<ObjectRecord> surplus = new ArrayList<>();
-        for (ObjectRecord stored : List.copyOf(records.values())) {
-            WantedObject now = byKey.get(stored.key());
-            PlacedTable table = tables.get(stored.owner());
-            // A sequence stays with its table, though that is gone at the source.
-            PlacedTable keeper = now == null
-                            && observed(stored.name()) != null
-                            && requireNonNull(observed(stored.name())).definition()
-                                    instanceof Definition.SequenceOwner owner
-                    ? tableNamed(owner.table())
-                    : table;
-            ObjectRecord record = stored.named(
-                    now == null || now.status() == WantedObject.Status.LEFT_OUT ? located(stored, table) : now.name());
-            records.put(record.key(), record);
-            own.add(record.name());
-            if (keeper != null && keeper.state() == PlacedTable.State.UNSETTLED) {
-                unknown.add(ObjectChange.subject(record.key()));
-            } else if (now != null
-                    && now.status() != WantedObject.Status.LEFT_OUT
-                    && (now.object() != null || now.status() == WantedObject.Status.UNKNOWN)) {
-                continue;
-            } else if (observed(record.name()) == null || wanted.containsKey(record.name()) && now == null) {
-                forget(record, table);
-            } else if (keeper != null
-                    && keeper.state() == PlacedTable.State.GONE
-                    && record.name().kind() != ObjectName.Kind.FOREIGN_KEY) {
-                // A table that is kept keeps its objects, apart from those that would tie down another.
-                records.remove(record.key());
-                own.remove(record.name());
-            } else if ((table != null || record.owner().isEmpty())
-                    && (record.carry() == null
-                            || in.settings().destination().carry().contains(record.carry()))) {
-                surplus.add(record);
-                unwanted.add(record.name());
-            }
-        }
-        List<ObjectRecord> ordered = Dependents.inOrder(
-                surplus,
-                ObjectRecord::name,
-                record -> requireNonNull(observed(record.name())).uses());
-        Collections.reverse(ordered);
-        return ordered;
-    }
-
-    private @Nullable PlacedTable tableNamed(TableName name) {
-        return in.tables().stream()
-                .filter(table -> name.equals(table.accepted().table()))
-                .findFirst()
-                .orElse(null);
-    }
-
-    /** Follows its table and its column through renames. */
-    private static ObjectName located(ObjectRecord record, @Nullable PlacedTable table) {
-        ObjectName name = record.name();
-        TableName place = table == null ? null : table.accepted().table();
-        if (table == null || place == null) {
-            return name;
-        }
-        String own = table.accepted().mappings().stream()
-                .filter(mapping -> name.kind().isOfColumn() && record.key().endsWith("/" + mapping.id()))
-                .flatMap(mapping -> Stream.ofNullable(mapping.place()))
-                .map(SinkColumn::name)
-                .findFirst()
-                .orElse(name.name());
-        return new ObjectName(name.kind(), place, own);
-    }
-
-    private void forget(ObjectRecord record, @Nullable PlacedTable table) {
-        records.remove(record.key());
-        if (record.name().kind() == ObjectName.Kind.GENERATED && record.carry() != null && table != null) {
-            uncomputed.add(record);
-        }
     }
 
     private void removeLeftover(SchemaObject index) {
@@ -227,7 +139,7 @@ public final class ObjectPlanner {
                         .anyMatch(user ->
                                 !own.contains(user.name()) && !user.kind().isComment())) {
             // Someone else's object uses it, so it is theirs now.
-            records.remove(record.key());
+            own.release(record);
             return;
         }
         boolean mustGo =
@@ -236,7 +148,7 @@ public final class ObjectPlanner {
                 && name.kind() != ObjectName.Kind.GENERATED
                 && users.stream()
                         .anyMatch(user -> !user.kind().isComment()
-                                && !unwanted.contains(user.name())
+                                && !own.isSurplus(user.name())
                                 && !(user.kind() == ObjectName.Kind.FOREIGN_KEY && wanted.containsKey(user.name())))) {
             // What still uses it is held, or its table is. A foreign key may only have been using the wrong one of two
             // indexes.
@@ -273,13 +185,13 @@ public final class ObjectPlanner {
     }
 
     private void compare(WantedObject want) {
-        ObjectRecord record = records.get(want.key());
+        ObjectRecord record = own.record(want.key());
         SchemaObject to = want.object();
         SchemaObject found = observed(want.name());
         if (want.status() == WantedObject.Status.LEFT_OUT || want.status() == WantedObject.Status.UNKNOWN) {
             setAside(want, record);
         } else if (to == null) {
-            if (found != null && !unwanted.contains(want.name())) {
+            if (found != null && !own.isSurplus(want.name())) {
                 differ(want, null, found, null);
             }
         } else if (found != null && found.usable() && isSame(want, to, found, record)) {
@@ -295,7 +207,7 @@ public final class ObjectPlanner {
         } else {
             unknown.add(ObjectChange.subject(want.key()));
             if (record == null && want.initial() && observed(want.name()) == null) {
-                records.put(want.key(), ObjectRecord.of(want, null));
+                own.expect(want);
             }
         }
         if (want.status() == WantedObject.Status.LEFT_OUT || observed(want.name()) == null) {
@@ -332,10 +244,7 @@ public final class ObjectPlanner {
         if (position != null && !position.equals(found.position())) {
             positions.put(want.name(), position);
         }
-        records.put(
-                want.key(),
-                ObjectRecord.of(want, ObjectRecord.digest(found.definition().limitedTo(to.definition()))));
-        own.add(want.name());
+        own.adopt(want, found.definition().limitedTo(to.definition()));
     }
 
     private void differ(
@@ -350,7 +259,7 @@ public final class ObjectPlanner {
                 ? present
                 : !record.isPending() && record.wanted().equals(want.digest());
         boolean approved = (record == null ? !present && (want.initial() || from != null) : record.isPending())
-                || name.kind() == ObjectName.Kind.KEY_NAME && (record == null || carried)
+                || (name.kind() == ObjectName.Kind.KEY_NAME && (record == null || carried))
                 || (carried && record != null && name.kind() == ObjectName.Kind.GENERATED)
                 || (want.origin() == WantedObject.Origin.COLUMN_SETTING && !drifted);
         String held = approved ? null : heldBy(want.policy());
@@ -363,7 +272,7 @@ public final class ObjectPlanner {
             held = "the column has values of its own";
         }
         List<SchemaObject> users = steps.inTheWay(name, from, to).stream()
-                .filter(user -> !(unwanted.contains(user.name()) && changed.contains(user.name())))
+                .filter(user -> !(own.isSurplus(user.name()) && changed.contains(user.name())))
                 .toList();
         Optional<String> obstacle = obstacle(to, users);
         if (obstacle.isPresent()) {
@@ -372,7 +281,7 @@ public final class ObjectPlanner {
             return;
         }
         if (held == null && to != null && record == null && !present) {
-            records.put(want.key(), ObjectRecord.of(want, null));
+            own.expect(want);
         }
         // Only a server can tell whether a view keeps its columns.
         SchemaObject spelled = to != null && present && to.kind() == ObjectName.Kind.VIEW
@@ -423,7 +332,7 @@ public final class ObjectPlanner {
                 .stream()
                         .filter(used -> isObject(used)
                                 && (leftOut.contains(used) || !wanted.containsKey(used))
-                                && (observed(used) == null || unwanted.contains(used)))
+                                && (observed(used) == null || own.isSurplus(used)))
                         .findFirst()
                         .map(used -> "it needs " + used + ", which is not carried");
         // A view's dependents are judged by the server, which may be able to replace it in place.
@@ -448,7 +357,7 @@ public final class ObjectPlanner {
     /** An object that is in another's way comes back as it is wanted, or as it was where that is not known. */
     private @Nullable SchemaObject remade(SchemaObject user) {
         WantedObject want = wanted.get(user.name());
-        return unwanted.contains(user.name()) ? null : want == null || want.object() == null ? user : want.object();
+        return own.isSurplus(user.name()) ? null : want == null || want.object() == null ? user : want.object();
     }
 
     private List<ObjectRecord> results(List<ObjectName> remade) {

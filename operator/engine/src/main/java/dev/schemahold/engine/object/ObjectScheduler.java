@@ -153,8 +153,8 @@ public final class ObjectScheduler {
         TableStandings.Standing seen = standings.get(table.id());
         return !enabled
                 || !table.state().accepted().established()
-                || TableStandings.isLoaded(table.state())
-                        && !table.state().backfills().nextIs(Backfill.Kind.MERGE)
+                || (TableStandings.isLoaded(table.state())
+                        && !table.state().backfills().nextIs(Backfill.Kind.MERGE))
                 || (seen != null && seen.accepted().established())
                 || backoff.gaveUp();
     }
