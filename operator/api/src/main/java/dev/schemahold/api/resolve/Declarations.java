@@ -182,7 +182,7 @@ final class Declarations {
                 part.column(),
                 part.expressionSql(),
                 descending,
-                part.nulls() == null || first == descending ? null : first,
+                (part.nulls() == null || first == descending) ? null : first,
                 part.collation() == null
                         ? null
                         : TablePattern.parseAny(part.collation()).exact(),
