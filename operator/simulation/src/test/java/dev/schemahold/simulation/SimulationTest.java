@@ -69,9 +69,7 @@ class SimulationTest {
         List<String> wanted = new ArrayList<>();
         Stream.of(Action.values()).forEach(action -> wanted.add("action " + action));
         // The simulation's tables have no indexes or other schema objects. ObjectCasesTest has their holds.
-        Stream.of(Scope.values())
-                .filter(scope -> scope != Scope.OBJECT)
-                .forEach(scope -> wanted.add("scope " + scope));
+        Stream.of(Scope.values()).filter(scope -> scope != Scope.OBJECT).forEach(scope -> wanted.add("scope " + scope));
         Stream.of(HoldState.values()).forEach(state -> wanted.add("state " + state));
         Stream.of(Mode.CDC, Mode.INCREMENTAL, Mode.FULL).forEach(mode -> wanted.add("mode " + mode));
         Stream.of(Cluster.Fault.values())

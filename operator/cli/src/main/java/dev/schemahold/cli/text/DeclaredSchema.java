@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.schemahold.core.Spelling;
+import dev.schemahold.core.desired.TypeDeclarations;
 import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObjectName.Kind;
@@ -13,6 +14,7 @@ import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SchemaObject;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.DeclaredTypes;
 import dev.schemahold.engine.report.LiveSchema;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -27,12 +29,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The streams, views and sequences that declare a live database. What a Pipeline's default already says is left out. */
+/** The types, streams, views and sequences that declare a live database. What a Pipeline's default already says is left out. */
 public final class DeclaredSchema {
 
     private static final int MOST_STREAMS = 500;
 
     private final LiveSchema live;
+    private final TypeDeclarations types;
     private final Map<TableName, List<SchemaObject>> byTable;
     private final Set<ObjectName> written = new HashSet<>();
     private final ObjectNode source = JsonNodeFactory.instance.objectNode();
@@ -46,7 +49,10 @@ public final class DeclaredSchema {
         byTable = live.objects().objects().values().stream()
                 .filter(SchemaObject::usable)
                 .collect(groupingBy(SchemaObject::table, LinkedHashMap::new, Collectors.toList()));
+        types = TypeDeclarations.of(live.tables(), live.objects().types());
         source.put("mode", "schemaOnly");
+        types.types().enums().forEach(this::enumeration);
+        types.types().domains().forEach(this::domain);
         live.tables().stream()
                 .sorted(Comparator.comparing(table -> table.name().toString()))
                 .forEach(this::stream);
@@ -81,6 +87,27 @@ public final class DeclaredSchema {
                 || written.contains(ObjectName.of(Kind.SEQUENCE, name));
     }
 
+    private void enumeration(DeclaredTypes.Enumeration type) {
+        ObjectNode node = source.withArrayProperty("enums").addObject().put("name", type.name());
+        type.values().forEach(node.putArray("values")::add);
+    }
+
+    private void domain(DeclaredTypes.Domain type) {
+        ObjectNode node = source.withArrayProperty("domains")
+                .addObject()
+                .put("name", type.name())
+                .put("type", type.type());
+        if (!type.nullable()) {
+            node.put("nullable", false);
+        }
+        text(node, "defaultSql", type.defaultSql());
+        type.checks()
+                .forEach(check -> node.withArrayProperty("checks")
+                        .addObject()
+                        .put("name", check.name())
+                        .put("sql", check.sql()));
+    }
+
     private void stream(SourceTable table) {
         TableName name = table.name();
         ObservedTable observed = live.observed().get(name);
@@ -100,7 +127,12 @@ public final class DeclaredSchema {
 
     private void column(ObjectNode node, ObservedTable table, ObservedColumn column) {
         ObjectName name = ObjectName.column(table.name(), column.name());
-        node.put("name", column.name()).put("type", column.type().sql());
+        node.put("name", column.name())
+                .put(
+                        "type",
+                        types.columns()
+                                .getOrDefault(table.name(), Map.of())
+                                .getOrDefault(column.name(), column.type().sql()));
         Optional<Definition.Identity> identity = take(name.as(Kind.IDENTITY), Definition.Identity.class);
         if (take(name.as(Kind.NOT_NULL), Definition.NotNull.class).isPresent()
                 && !table.declaredKey().contains(column.name())) {

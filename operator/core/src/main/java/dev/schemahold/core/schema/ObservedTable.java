@@ -60,7 +60,8 @@ public record ObservedTable(
     }
 
     public ObservedTable withColumns(List<ObservedColumn> others) {
-        return new ObservedTable(name, others, key, keyName, views, columnSlots, rows, bytes, format, partitionNames, declaredKey);
+        return new ObservedTable(
+                name, others, key, keyName, views, columnSlots, rows, bytes, format, partitionNames, declaredKey);
     }
 
     /** Those of all its columns. */

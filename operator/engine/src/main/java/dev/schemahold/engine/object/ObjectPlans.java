@@ -150,7 +150,7 @@ public final class ObjectPlans {
                 List<ObservedColumn> columns = table.columns().stream()
                         .filter(column -> present.columns().contains(column.name()))
                         .toList();
-                all.addAll(sink.rows(table.having(columns), keys));
+                all.addAll(sink.rows(table.withColumns(columns), keys));
             }
         });
         return listing.having(all);

@@ -161,7 +161,7 @@ public final class MySqlObjectDialect implements ObjectDialect {
             return table;
         }
         ObservedColumn edited = MySqlObjectStatements.edited(step, table);
-        return table.having(table.columns().stream()
+        return table.withColumns(table.columns().stream()
                 .map(column -> column.name().equals(edited.name()) ? edited : column)
                 .toList());
     }

@@ -108,7 +108,7 @@ public final class MySqlObjects implements SinkObjects {
     /** The temporary table goes with the session. */
     private static Definition spelled(MySqlSession session, SchemaObject object, ObservedTable table) {
         TableName scratch = new TableName(object.table().schema(), SCRATCH);
-        ObservedTable plain = table.having(table.columns().stream()
+        ObservedTable plain = table.withColumns(table.columns().stream()
                 .map(column -> new ObservedColumn(
                         "",
                         column.name(),
