@@ -17,6 +17,12 @@ import org.junit.jupiter.api.Test;
 /** The manifests of {@code init}, which declare or carry all of a schema. */
 class WholeSchemaTest {
     private static final String POSTGRES = """
+            CREATE TYPE "Mood" AS ENUM ('no', 'it''s', '1');
+            CREATE TYPE unused AS ENUM ('a');
+            CREATE DOMAIN year AS int DEFAULT 2000 CONSTRAINT recent CHECK (VALUE > 1900);
+            CREATE TABLE moods (id int PRIMARY KEY, now "Mood" NOT NULL DEFAULT 'no' CHECK (now < '1'), past "Mood"[], since year);
+            CREATE INDEX ON moods (since) WHERE now = 'no';
+            INSERT INTO moods VALUES (1, 'it''s', '{1,no}');
             CREATE TABLE "no" (id serial CONSTRAINT named PRIMARY KEY, code varchar(8) NOT NULL DEFAULT 'it''s' CHECK (code IN ('a', 'it''s')), n bigint DEFAULT 0,
                 CONSTRAINT once UNIQUE (code) DEFERRABLE);
             CREATE TABLE "Line items" (id int GENERATED ALWAYS AS IDENTITY (INCREMENT 5) PRIMARY KEY, twice int GENERATED ALWAYS AS (id * 2) STORED,
@@ -92,6 +98,31 @@ class WholeSchemaTest {
             run("sync", "-f", "carried");
             assertThat(dump(carried)).containsExactlyElementsOf(dump(live));
             run("verify", "-f", "carried");
+        }
+    }
+
+    @Test
+    void aPlanNamesTheFunctionThatADeclaredViewWaitsFor() {
+        try (PostgresEnd live = PostgresEnd.on(PostgresServer.shared());
+                PostgresEnd declared = PostgresEnd.on(PostgresServer.shared())) {
+            String function = "CREATE FUNCTION twice(int) RETURNS int LANGUAGE sql RETURN $1 * 2";
+            live.execute(function + "; CREATE TABLE t (id int PRIMARY KEY); CREATE VIEW v AS SELECT twice(id) FROM t");
+            run(
+                    "init",
+                    "--declare",
+                    live.database().url(),
+                    "--to",
+                    declared.database().url(),
+                    "-d",
+                    "waiting");
+            run("sync", "-f", "waiting");
+
+            assertThat(run("plan", "-f", "waiting"))
+                    .contains("it needs the function public.twice(integer)")
+                    .doesNotContain("CREATE VIEW");
+
+            declared.execute(function);
+            assertThat(run("plan", "-f", "waiting")).contains("CREATE VIEW").doesNotContain("it needs");
         }
     }
 

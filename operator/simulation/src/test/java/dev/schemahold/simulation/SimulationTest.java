@@ -90,6 +90,7 @@ class SimulationTest {
                 Change.Kind.OBJECT_CHANGED,
                 Change.Kind.OBJECT_DROPPED,
                 Change.Kind.OBJECT_DRIFTED,
+                Change.Kind.CONSTRAINT_VIOLATED,
                 Change.Kind.COLUMN_MASKED,
                 Change.Kind.ROWS_MISSING);
         Stream.of(Change.Kind.values())

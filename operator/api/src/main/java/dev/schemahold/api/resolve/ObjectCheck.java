@@ -105,9 +105,12 @@ final class ObjectCheck {
         BiConsumer<String, String> unique = (at, name) -> require(
                 names.add(name),
                 at + ".name",
-                name + " is the name of another index or constraint of the table; rename one");
+                name + " is the name of another constraint of the table; rename one");
         each(path + ".indexes", stream.indexes(), (at, index) -> {
-            unique.accept(at, index.name());
+            // A plain index may have a constraint's name, as the one that MySQL makes for a foreign key does.
+            if (Boolean.TRUE.equals(index.constraint())) {
+                unique.accept(at, index.name());
+            }
             index(at, index, columns);
         });
         each(path + ".checks", stream.checks(), (at, check) -> unique.accept(at, check.name()));

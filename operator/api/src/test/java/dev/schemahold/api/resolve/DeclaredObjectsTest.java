@@ -58,7 +58,7 @@ class DeclaredObjectsTest {
             indexes: [{name: i, columns: [nope]}]                                         | nope is not among the declared columns
             indexes: [{name: i, columns: [id], constraint: true}]                         | needs unique: true
             indexes: [{name: i, columns: [id], unique: true, deferrable: deferred}]       | is for an index with constraint: true
-            indexes: [{name: i, columns: [id]}], checks: [{name: i, sql: x}]              | checks[0].name: i is the name of another
+            indexes: [{name: i, columns: [id], unique: true, constraint: true}], checks: [{name: i, sql: x}] | checks[0].name: i is the name of another
             foreignKeys: [{name: f, columns: [id], references: {stream: a.u, columns: [id]}}]       | a.u is not among the Pipeline's streams
             foreignKeys: [{name: f, columns: [id], references: {stream: a.t, columns: [id, code]}}] | must be as many
             columns: [{name: id, type: int, identity: true, defaultSql: x}]               | only one of default, defaultSql

@@ -1,5 +1,6 @@
 package dev.schemahold.core.object;
 
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.hold.Action;
@@ -82,5 +83,11 @@ public record ObjectChange(
                         "Leaves the destination as it is, until either end changes again.",
                         List.of(),
                         List.of()));
+    }
+
+    /** For the status, where this problem keeps the object from being made. */
+    public String unmade(Problem problem) {
+        return stream + ": the " + change.column() + (carried ? " is not carried: " : " is not made: ")
+                + problem.message();
     }
 }

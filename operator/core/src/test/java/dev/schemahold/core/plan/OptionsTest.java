@@ -112,14 +112,14 @@ class OptionsTest {
 
     @ParameterizedTest(name = "{0}; {1}; {2}")
     @CsvSource(delimiter = '|', textBlock = """
-                            | retype n bigint                       | apply         |
+                            | retype n bigint                       | apply         | RewritesTable
                             | retype n bigint                       | newVersion    | ReadsSource
                             | retype n bigint                       | discard       | RemovesData
-                            | retype n text                         | resync        | ReadsSource RemovesData
+                            | retype n text                         | resync        | RewritesTable ReadsSource RemovesData
         policy=quarantine   | rename n m                            | discard       |
                             | sink add c int filled; add c int      | apply         | ReadsSource RemovesData
                             | sink add c int filled; add c int      | replaceColumn |
-        key none            | retype n text                         | apply         | ReadsSource RemovesData
+        key none            | retype n text                         | apply         | RewritesTable ReadsSource RemovesData
         key=id; key none    | conflict unmatched note               | apply         | RemovesData
                             | conflict missing                      | apply         | ReadsSource RemovesData
         """)

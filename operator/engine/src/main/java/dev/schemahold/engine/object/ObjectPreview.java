@@ -134,6 +134,7 @@ public final class ObjectPreview {
                         Optional.ofNullable(byStream.put(table.stream(), table)).ifPresent(all::add));
         Map<String, Hold> open =
                 ObjectHolds.open(holds).collect(toMap(hold -> hold.finding().subject(), hold -> hold));
+        List<String> unmade = new ArrayList<>();
         for (ObjectChange change : planned.plan().changes()) {
             Hold hold = open.get(change.subject());
             String name = hold != null && ObjectHolds.isAbout(hold, change) ? hold.name() : null;
@@ -143,7 +144,9 @@ public final class ObjectPreview {
             Finding finding = change.held() != null
                     ? change.finding()
                     : violations > 0 || uncounted ? change.violatedBy(violations) : null;
-            if (finding != null || (change.ready() && !change.sql().isEmpty())) {
+            Optional<String> lack = finding == null && change.ready() ? lack(change) : Optional.empty();
+            lack.ifPresent(unmade::add);
+            if (finding != null || (change.ready() && !change.sql().isEmpty() && lack.isEmpty())) {
                 String table = change.step().name().table().toString();
                 byStream.merge(
                         change.stream(),
@@ -172,10 +175,20 @@ public final class ObjectPreview {
         return new PlanReport(
                 all,
                 report.pipelineHolds(),
-                Stream.concat(report.warnings().stream(), plans.warnings(planned, source).stream())
+                Stream.of(report.warnings(), plans.warnings(planned, source), unmade)
+                        .flatMap(List::stream)
                         .toList(),
                 Stream.concat(report.problems().stream(), planned.plan().problems().stream())
                         .toList());
+    }
+
+    /** A declared object says nothing of the functions that it calls, so the server is asked whether it has them. */
+    private Optional<String> lack(ObjectChange change) {
+        ObjectStep step = change.step();
+        SchemaObject object = step.to();
+        return object == null || change.carried() || !object.definition().isNative()
+                ? Optional.empty()
+                : sink.missingFunction(object, step.table(), change.schema()).map(change::unmade);
     }
 
     /** A table or a column that is yet to be made has no rows to count. */

@@ -408,8 +408,7 @@ public final class ObjectScheduler {
                 last == null ? List.of() : plans.warnings(last, own.known().source()));
         forEachFailure((change, problem) -> {
             if (isListed(change, problem)) {
-                warnings.add(change.stream() + ": the " + change.change().column()
-                        + (change.carried() ? " is not carried: " : " is not made: ") + problem.message());
+                warnings.add(change.unmade(problem));
             }
         });
         return warnings;

@@ -1,5 +1,6 @@
 package dev.schemahold.spi.sink;
 
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.schema.Definition;
@@ -11,6 +12,7 @@ import dev.schemahold.core.schema.TableName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,12 @@ public interface SinkObjects {
      */
     default Definition canonical(SchemaObject object, @Nullable ObservedTable table, @Nullable String schema) {
         return object.definition();
+    }
+
+    /** The problem that making this object would meet, if it calls a function that the server lacks. It takes what {@link #canonical} does. */
+    default Optional<Problem> missingFunction(
+            SchemaObject object, @Nullable ObservedTable table, @Nullable String schema) {
+        return Optional.empty();
     }
 
     /** How many rows a query of {@link ObjectDialect#violations} gives. */

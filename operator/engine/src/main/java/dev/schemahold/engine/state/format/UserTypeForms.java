@@ -18,6 +18,7 @@ import dev.schemahold.core.type.UserType.Labels;
 import dev.schemahold.core.type.UserType.Multirange;
 import dev.schemahold.core.type.UserType.Range;
 import dev.schemahold.core.type.UserType.Rule;
+import dev.schemahold.core.type.UserType.Unusable;
 import dev.schemahold.spi.format.StoredForm;
 import java.util.List;
 
@@ -75,7 +76,8 @@ final class UserTypeForms {
                             Installed.class,
                             json -> new Installed(
                                     json.required("extension", TEXT, Installed::extension),
-                                    json.required("modifier", TEXT, Installed::modifier)))));
+                                    json.required("modifier", TEXT, Installed::modifier))),
+                    variant("Unusable", Unusable.class, json -> new Unusable())));
 
     static final StoredForm<UserType> USER_TYPE = object(json -> new UserType(
             json.required("name", TABLE_NAME, UserType::name),

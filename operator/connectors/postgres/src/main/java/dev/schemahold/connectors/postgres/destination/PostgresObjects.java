@@ -10,6 +10,7 @@ import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.session.Sql;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.schema.Definition;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -114,6 +116,21 @@ final class PostgresObjects implements SinkObjects {
     }
 
     @Override
+    public Optional<Problem> missingFunction(
+            SchemaObject object, @Nullable ObservedTable table, @Nullable String schema) {
+        try {
+            canonical(object, table, schema);
+            return Optional.empty();
+        } catch (Failure failure) {
+            if (failure.reason().isOutage()) {
+                throw failure;
+            }
+            // Any other fault may only be a table or a type that is yet to be made.
+            return functionIn(failure);
+        }
+    }
+
+    @Override
     public long count(String query, @Nullable String schema) {
         return within(schema, READ_WAIT, session -> {
             session.execute("SET TRANSACTION READ ONLY");
@@ -133,14 +150,19 @@ final class PostgresObjects implements SinkObjects {
                     lease,
                     lockTimeout);
         } catch (Failure failure) {
-            Matcher function = MISSING_FUNCTION.matcher(String.valueOf(failure.getMessage()));
-            throw Errors.is(failure, "42883") && function.find()
-                    ? new Failure(
-                            Reason.SERVER_NOT_PREPARED,
-                            "it needs the " + function.group(1) + ", which the destination lacks. Create that there",
-                            failure.getCause())
-                    : failure;
+            throw functionIn(failure)
+                    .map(problem -> new Failure(problem.reason(), problem.message(), failure.getCause()))
+                    .orElse(failure);
         }
+    }
+
+    private static Optional<Problem> functionIn(Failure failure) {
+        Matcher function = MISSING_FUNCTION.matcher(String.valueOf(failure.getMessage()));
+        return Errors.is(failure, "42883") && function.find()
+                ? Optional.of(new Problem(
+                        Reason.SERVER_NOT_PREPARED,
+                        "it needs the " + function.group(1) + ", which the destination lacks. Create that there"))
+                : Optional.empty();
     }
 
     private void runAll(

@@ -26,7 +26,8 @@ record FieldTypes(Map<TypeId, DataType> existing, Map<Long, TableName> announced
         TableName name = announced.getOrDefault(id.oid(), new TableName("", "text"));
         DataType base = name.schema().equals("pg_catalog") ? builtIn(name.name()) : null;
         if (base != null) {
-            return base;
+            // The log names only the base of a domain.
+            return known != null && known.type().sql().equals(base.sql()) ? known.type() : base;
         }
         boolean ownType = known != null && TypeNames.read(known.type().sql()) == null;
         return known != null && ownType ? known.type() : TypeCatalog.opaque(name.toString());
