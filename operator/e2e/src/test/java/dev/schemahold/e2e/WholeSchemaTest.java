@@ -8,6 +8,8 @@ import dev.schemahold.testkit.sandbox.PostgresServer;
 import dev.schemahold.testkit.sandbox.Scratch;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import dev.schemahold.testkit.suite.PostgresEnd;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -39,7 +41,7 @@ class WholeSchemaTest {
 
     private static final String MYSQL = """
             CREATE TABLE p (code varchar(8) PRIMARY KEY COMMENT 'it''s', at timestamp NOT NULL DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP) COMMENT 'parents';
-            CREATE TABLE t (id int unsigned AUTO_INCREMENT PRIMARY KEY, code varchar(8) DEFAULT 'é', n int NOT NULL DEFAULT 1, g int AS (n + 1) VIRTUAL, b text,
+            CREATE TABLE t (id int unsigned AUTO_INCREMENT PRIMARY KEY, code varchar(8) DEFAULT 'é', n int NOT NULL DEFAULT 1, g int AS (n + 1) VIRTUAL, b text, old char(3) CHARACTER SET latin1 DEFAULT 'a',
                 KEY by_b (b(10), n DESC), UNIQUE KEY once (n), CONSTRAINT f FOREIGN KEY (code) REFERENCES p (code) ON DELETE CASCADE, CONSTRAINT c CHECK (n > 0));
             INSERT INTO p (code) VALUES ('a')
             """;
@@ -127,7 +129,7 @@ class WholeSchemaTest {
     }
 
     @Test
-    void aMySqlSchemaIsDeclaredAsItIs() {
+    void aMySqlSchemaIsDeclaredAsItIs() throws IOException {
         try (MySqlEnd live = MySqlEnd.destination(MySqlServer.shared(MySqlServer.Flavour.MYSQL))) {
             live.execute(MYSQL + "; CREATE VIEW v AS SELECT id FROM t");
             Map<String, String> objects = live.objects();
@@ -138,6 +140,8 @@ class WholeSchemaTest {
             live.execute("DROP VIEW v; DROP TABLE t, p");
             run("sync", "-f", "itself");
             assertThat(live.objects().keySet()).isEqualTo(objects.keySet());
+            assertThat(Files.readString(scratch.directory().resolve("itself/pipeline.yaml")))
+                    .contains("char(3) character set latin1");
             assertThat(run("plan", "-f", "itself")).contains("No changes.");
         }
     }

@@ -103,9 +103,7 @@ final class ObjectCheck {
         List<String> columns = declaredColumns(stream);
         Set<String> names = new HashSet<>();
         BiConsumer<String, String> unique = (at, name) -> require(
-                names.add(name),
-                at + ".name",
-                name + " is the name of another constraint of the table; rename one");
+                names.add(name), at + ".name", name + " is the name of another constraint of the table; rename one");
         each(path + ".indexes", stream.indexes(), (at, index) -> {
             // A plain index may have a constraint's name, as the one that MySQL makes for a foreign key does.
             if (Boolean.TRUE.equals(index.constraint())) {

@@ -28,6 +28,11 @@ public interface Dialect {
      */
     DataType parse(String sql);
 
+    /** The same for a table that is sent no rows, whose types need not keep a source's values apart. */
+    default DataType parseForSchemaOnly(String sql) {
+        return parse(sql);
+    }
+
     /** Whether a {@link UserType} of this dialect can be made here, by the steps of {@link Step.OfType}. */
     default boolean hasUserTypes(String dialect) {
         return false;

@@ -54,7 +54,7 @@ public final class Declared {
             columns.add(new SourceColumn(
                     id == null ? ++last : id,
                     column.name(),
-                    new DeclaredType(stream.types(), dialect, name.schema()).read(column.type()),
+                    new DeclaredType(stream, dialect, name.schema()).read(column.type()),
                     true));
         }
         return new SourceTable(name.toString(), name, columns, List.of(), Integer.toString(last));

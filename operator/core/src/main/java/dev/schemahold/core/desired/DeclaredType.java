@@ -8,6 +8,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.DeclaredTypes;
+import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.core.type.DataType;
 import dev.schemahold.core.type.UserType;
 import dev.schemahold.core.type.Values;
@@ -29,11 +30,13 @@ public final class DeclaredType {
     private final DeclaredTypes declared;
     private final Dialect dialect;
     private final String schema;
+    private final boolean getsRows;
     private final Set<String> reading = new HashSet<>();
 
     /** Takes the schema of the types whose names have none. */
-    public DeclaredType(DeclaredTypes declared, Dialect dialect, String schema) {
-        this.declared = declared;
+    public DeclaredType(StreamSettings stream, Dialect dialect, String schema) {
+        declared = stream.types();
+        getsRows = stream.source().sendsRows();
         this.dialect = dialect;
         this.schema = schema;
     }
@@ -57,13 +60,13 @@ public final class DeclaredType {
         TableName name =
                 parts.matches() ? DeclaredTypes.name(parts.group("name")).orElse(null) : null;
         if (name == null) {
-            return dialect.parse(text);
+            return builtIn(text);
         }
         String modifier = requireNonNullElse(parts.group("modifier"), "");
         UserType type = modifier.isEmpty() ? find(name) : null;
         if (type == null) {
             if (name.schema().isEmpty() || name.schema().equalsIgnoreCase("pg_catalog")) {
-                return dialect.parse(text);
+                return builtIn(text);
             }
             type = new UserType(name, "", new UserType.Installed("", modifier), "");
         }
@@ -78,6 +81,10 @@ public final class DeclaredType {
                             + ". Leave out the [], or use json or text");
         }
         return scalar.array();
+    }
+
+    private DataType builtIn(String text) {
+        return getsRows ? dialect.parse(text) : dialect.parseForSchemaOnly(text);
     }
 
     private @Nullable UserType find(TableName name) {

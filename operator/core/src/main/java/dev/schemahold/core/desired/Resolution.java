@@ -59,7 +59,7 @@ final class Resolution {
                 key.stream().map(id -> source.column(id).orElseThrow().type()).toList());
         Variants variants = new Variants(source);
         DeclaredType declared = new DeclaredType(
-                stream.types(),
+                stream,
                 dialect,
                 source.name().schema().isEmpty()
                         ? requireNonNullElse(destination.schema(), "")

@@ -27,7 +27,7 @@ final class SpareTypes {
         if (!settings.stream().types().equals(DeclaredTypes.NONE)) {
             String own = in.desired().source().name().schema();
             types.addAll(new DeclaredType(
-                            settings.stream().types(),
+                            settings.stream(),
                             settings.dialect(),
                             own.isEmpty() ? in.desired().table().schema() : own)
                     .all(schema));

@@ -40,11 +40,9 @@ public final class SettingsCheck {
             settings.source().streams().stream()
                     .limit(1)
                     .forEach(stream -> attempt(
-                            problems,
-                            "source.domains",
-                            () -> new DeclaredType(stream.types(), dialect, "public").all(null)));
+                            problems, "source.domains", () -> new DeclaredType(stream, dialect, "public").all(null)));
             for (StreamSettings stream : settings.source().streams()) {
-                DeclaredType types = new DeclaredType(stream.types(), dialect, "public");
+                DeclaredType types = new DeclaredType(stream, dialect, "public");
                 stream.columns()
                         .forEach(column -> attempt(
                                 problems,

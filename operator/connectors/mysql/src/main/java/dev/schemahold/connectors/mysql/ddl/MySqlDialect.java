@@ -84,6 +84,12 @@ public final class MySqlDialect implements Dialect {
         return type;
     }
 
+    @Override
+    public DataType parseForSchemaOnly(String sql) {
+        DataType type = MySqlTypes.read(sql);
+        return type == null ? parse(sql) : type;
+    }
+
     /** An enum is spelled out in each of its columns. */
     @Override
     public DataType declared(UserType type) {

@@ -176,7 +176,9 @@ public final class MySqlStatements {
 
     /** A column that is defined again loses whatever is not repeated. */
     private static String definition(NetChange change, NetChange.Field field) {
-        return definition(field, change.key.contains(field.name), change.creates);
+        // A column gets an exact collation when it joins the key or changes within it. Otherwise it keeps its own.
+        return definition(
+                field, change.key.contains(field.name) && (change.setsKey || field.retyped()), change.creates);
     }
 
     /** All of a column, as it is. Our own collation is spelled as it is for a column that is yet to be made. */
@@ -217,7 +219,15 @@ public final class MySqlStatements {
                 .filter(clause ->
                         !inKey && (!field.retyped() || clause.startsWith("CHARACTER SET " + MySqlTypes.UNICODE)));
         List<String> parts = new ArrayList<>(List.of(quote(field.name), bare(field.type)));
-        if (isText(field.type) && !creates) {
+        String charset = MySqlTypes.charset(field.type);
+        if (!charset.equals(MySqlTypes.UNICODE) && !(inKey && field.origin != null && !field.retyped())) {
+            // Only a declared column is given such a type, and any other that has one keeps it.
+            String own = "CHARACTER SET " + charset;
+            parts.add(kept.stream()
+                    .filter(clause -> clause.startsWith(own + " "))
+                    .findFirst()
+                    .orElse(own));
+        } else if (isText(field.type) && !creates) {
             parts.add(collation.orElse(EXACT));
         }
         // MariaDB takes neither NULL nor NOT NULL on a generated column.

@@ -161,6 +161,12 @@ final class ObjectQueries {
                 UNION ALL SELECT 'partitions and their own indexes and constraints', 'of ' || name FROM scope WHERE relkind = 'p'
                 UNION ALL SELECT 'collations', 'of ' || name || '.' || attname FROM scope JOIN pg_attribute ON attrelid = scope.oid AND attnum > 0
                     JOIN pg_type t ON t.oid = atttypid WHERE relkind IN ('r', 'p') AND attcollation <> t.typcollation
+                UNION ALL SELECT 'CLUSTER settings', 'of ' || name FROM scope JOIN pg_index ON indrelid = scope.oid AND indisclustered
+                UNION ALL SELECT 'storage parameters', 'of ' || name FROM scope WHERE relkind = 'r' AND reloptions IS NOT NULL
+                UNION ALL SELECT 'statistics objects', stxname || ' on ' || name FROM scope JOIN pg_statistic_ext ON stxrelid = scope.oid
+                UNION ALL SELECT 'rules', rulename || ' on ' || name FROM scope JOIN pg_rewrite ON ev_class = scope.oid AND rulename <> '_RETURN'
+                UNION ALL SELECT 'comments on schemas', nspname FROM pg_namespace
+                    WHERE oid IN (SELECT relnamespace FROM scope) AND obj_description(oid, 'pg_namespace') <> 'standard public schema'
             ) found(kind, name) GROUP BY kind ORDER BY kind
             """.formatted(OF_EXTENSION.formatted("pg_proc", "p.oid"));
 
