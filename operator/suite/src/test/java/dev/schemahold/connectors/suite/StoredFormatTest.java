@@ -58,7 +58,7 @@ class StoredFormatTest {
         assertThat(rig.sync().openHolds())
                 .allMatch(hold -> dump.contains(hold.name()), "has the name that it had")
                 .extracting(HoldReport::scope)
-                .contains(Scope.values());
+                .contains(Scope.CELL, Scope.ROW, Scope.COLUMN, Scope.TABLE, Scope.PIPELINE);
         new Player(rig, false).play(FormatScenes.script(directory, "the releases"));
     }
 
