@@ -172,10 +172,6 @@ public final class TypeStatements {
 
     private static List<String> alter(UserType.Domain from, UserType.Domain to) {
         List<String> actions = new ArrayList<>();
-        Rule byDefault = to.byDefault();
-        if (!Objects.equals(from.byDefault(), byDefault)) {
-            actions.add(byDefault == null ? "DROP DEFAULT" : "SET DEFAULT (" + byDefault.sql() + ")");
-        }
         if (from.nullable() != to.nullable()) {
             actions.add(to.nullable() ? "DROP NOT NULL" : "SET NOT NULL");
         }
@@ -188,6 +184,13 @@ public final class TypeStatements {
             } else if (!from.checks().contains(check)) {
                 actions.add("VALIDATE CONSTRAINT " + quote(check.name()));
             }
+        }
+        // The server refuses a savepoint straight after a domain has lost a check, so the default is stated again.
+        boolean endsInDrop =
+                !actions.isEmpty() && actions.get(actions.size() - 1).startsWith("DROP CONSTRAINT");
+        Rule byDefault = to.byDefault();
+        if (endsInDrop || !Objects.equals(from.byDefault(), byDefault)) {
+            actions.add(byDefault == null ? "DROP DEFAULT" : "SET DEFAULT (" + byDefault.sql() + ")");
         }
         return actions;
     }
