@@ -64,7 +64,11 @@ public final class Errors {
         String state = Objects.requireNonNullElse(error.getSQLState(), "");
         ServerErrorMessage server = error instanceof PSQLException psql ? psql.getServerErrorMessage() : null;
         String said = server == null ? driverWords(error) : serverWords(state, server);
-        Problem problem = explain(state, said, server == null && isAboutTls(error), address);
+        Problem problem = server != null && isDroppedWhileRead(state, server)
+                ? new Problem(
+                        Reason.DESTINATION_CHANGED,
+                        "An object at " + address + " was dropped while it was being read. It will be tried again")
+                : explain(state, said, server == null && isAboutTls(error), address);
         SQLException cause = new SQLException(said, state);
         cause.setStackTrace(error.getStackTrace());
         if (server != null && state.startsWith("23") && server.getSchema() != null && server.getTable() != null) {
@@ -75,6 +79,14 @@ public final class Errors {
                             : ConstraintConflict.named(table, server.getConstraint()));
         }
         return new Failure(problem.reason(), problem.message(), cause);
+    }
+
+    /** The functions that print a definition do not keep to the query's snapshot. These messages are never translated. */
+    private static boolean isDroppedWhileRead(String state, ServerErrorMessage server) {
+        String message = String.valueOf(server.getMessage());
+        return state.equals("XX000")
+                && (message.startsWith("cache lookup failed")
+                        || message.startsWith("could not open relation with OID"));
     }
 
     private static Problem explain(String state, String said, boolean tls, PostgresAddress address) {
