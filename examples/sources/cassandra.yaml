@@ -1,4 +1,4 @@
-# A Cassandra keyspace into PostgreSQL. docs/cassandra.md has the rights that the user needs.
+# A Cassandra keyspace into PostgreSQL. docs/sources/cassandra.md has the rights that the user needs.
 # For Amazon Keyspaces, use a URL such as cassandra://reader-at-111122223333@cassandra.eu-west-1.amazonaws.com, and no tls.
 apiVersion: schemahold.dev/v1alpha1
 kind: Connection

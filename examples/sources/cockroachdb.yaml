@@ -1,4 +1,4 @@
-# A CockroachDB database into PostgreSQL. docs/cockroachdb.md has the rights that the user needs.
+# A CockroachDB database into PostgreSQL. docs/sources/cockroachdb.md has the rights that the user needs.
 apiVersion: schemahold.dev/v1alpha1
 kind: Connection
 metadata:

@@ -1,4 +1,4 @@
-# The tables that a running Debezium connector sends to Kafka, into PostgreSQL. docs/kafka.md has the connector's settings.
+# The tables that a running Debezium connector sends to Kafka, into PostgreSQL. docs/sources/kafka.md has the connector's settings.
 # The URL's path is the connector's topic.prefix. For Avro, add &registry=https://registry.example.com.
 apiVersion: schemahold.dev/v1alpha1
 kind: Connection

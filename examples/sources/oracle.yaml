@@ -1,4 +1,4 @@
-# An Oracle schema into PostgreSQL. docs/oracle.md has the rights that the user needs.
+# An Oracle schema into PostgreSQL. docs/sources/oracle.md has the rights that the user needs.
 apiVersion: schemahold.dev/v1alpha1
 kind: Connection
 metadata:

@@ -1,4 +1,4 @@
-# A SQL Server database into PostgreSQL. docs/sqlserver.md has the rights that the user needs.
+# A SQL Server database into PostgreSQL. docs/sources/sqlserver.md has the rights that the user needs.
 apiVersion: schemahold.dev/v1alpha1
 kind: Connection
 metadata:

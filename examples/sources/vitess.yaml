@@ -1,4 +1,4 @@
-# A Vitess keyspace or a PlanetScale database into PostgreSQL. docs/vitess.md has the rights that the user needs.
+# A Vitess keyspace or a PlanetScale database into PostgreSQL. docs/sources/vitess.md has the rights that the user needs.
 apiVersion: schemahold.dev/v1alpha1
 kind: Connection
 metadata:

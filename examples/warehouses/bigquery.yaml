@@ -1,4 +1,4 @@
-# It needs connections.yaml, and the grants in docs/bigquery.md.
+# It needs connections.yaml, and the grants in docs/destinations/bigquery.md.
 apiVersion: schemahold.dev/v1alpha1
 kind: Connection
 metadata:

@@ -1,4 +1,4 @@
-# It needs connections.yaml, and the grants in docs/redshift.md.
+# It needs connections.yaml, and the grants in docs/destinations/redshift.md.
 apiVersion: schemahold.dev/v1alpha1
 kind: Connection
 metadata:

@@ -1,4 +1,4 @@
-# It needs connections.yaml, and the grants in docs/synapse.md.
+# It needs connections.yaml, and the grants in docs/destinations/synapse.md.
 apiVersion: schemahold.dev/v1alpha1
 kind: Connection
 metadata:

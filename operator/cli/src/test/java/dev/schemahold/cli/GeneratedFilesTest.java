@@ -38,10 +38,10 @@ class GeneratedFilesTest {
             ## Through a cluster, or with files
 
             Without `-f`, a command works on the Pipelines of a namespace. `sync`, `status`, `holds`, `release`, `plan`, `history`, `verify`
-            and `resync` need only the API server and [a role](security.md#people), as [the operator does the work](kubernetes.md#asking-the-operator).
+            and `resync` need only the API server and [a role](../operate/security.md#people), as [the operator does the work](kubernetes.md#asking-the-operator).
             `discover` and `check` also read the Connections and their Secrets, and connect from where you run them.
             A cluster's Connections may use your files and your cloud identity only
-            [as far as you allow](security.md#local-files-and-cloud-identity).
+            [as far as you allow](../operate/security.md#local-files-and-cloud-identity).
 
             With `-f`, there is no cluster. The files are read as `kubectl apply` would take them: several documents, a `List`,
             JSON, anchors, a byte-order mark and Windows line ends are all fine. The command does the work itself unless another
@@ -70,12 +70,12 @@ class GeneratedFilesTest {
                                             && arg instanceof OptionSpec option
                                             && workspace.findOption(option.longestName()) != null))));
         }
-        Path file = Path.of("../../docs/commands.md");
+        Path file = Path.of("../../docs/reference/commands.md");
         if (Boolean.getBoolean("regenerate")) {
             Files.writeString(file, page);
         }
         assertThat(file)
-                .as("docs/commands.md is stale; run make crds")
+                .as("docs/reference/commands.md is stale; run make crds")
                 .usingCharset(StandardCharsets.UTF_8)
                 .hasContent(page.toString());
     }

@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Reads what the sink and the state store have committed, as docs/stored-format.md describes it, and without the engine. */
+/** Reads what the sink and the state store have committed, as docs/reference/stored-format.md describes it, and without the engine. */
 final class SinkView {
     private final World world;
 

@@ -54,7 +54,7 @@ class GeneratedFilesTest {
     void theFieldReferenceIsFresh() throws IOException {
         var reference = new FieldReference();
         KINDS.forEach(kind -> reference.add(CrdFiles.tree(kind)));
-        assertFresh("docs/fields.md", reference.text());
+        assertFresh("docs/reference/fields.md", reference.text());
     }
 
     @Test

@@ -54,7 +54,7 @@ class PolicyTest {
 
     @Test
     void theManualsChangeTableIsThePolicy() throws IOException {
-        List<List<String>> table = Files.readAllLines(Path.of("../../docs/changes.md")).stream()
+        List<List<String>> table = Files.readAllLines(Path.of("../../docs/reference/schema-changes.md")).stream()
                 .dropWhile(line -> !line.startsWith("| Change at the source"))
                 .takeWhile(line -> line.startsWith("|"))
                 .map(line -> Arrays.stream(line.substring(1).split("\\|"))

@@ -3,7 +3,7 @@ package dev.schemahold.spi.state;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One cell of a row that has held values, as it is stored. {@code docs/stored-format.md} says what each part means.
+ * One cell of a row that has held values, as it is stored. {@code docs/reference/stored-format.md} says what each part means.
  *
  * @param row an id of ASCII digits and lower-case letters
  * @param size at least the length of the value's UTF-8, and at most a few hundred bytes more

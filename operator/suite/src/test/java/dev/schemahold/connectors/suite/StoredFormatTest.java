@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Opens what each format's release left in each destination. See docs/stored-format.md. */
+/** Opens what each format's release left in each destination. See docs/reference/stored-format.md. */
 @Execution(ExecutionMode.CONCURRENT)
 class StoredFormatTest {
 

@@ -23,7 +23,7 @@ class TypeTablesTest {
     void theManualsTableIsWhatTheConnectorsDo(String heading, String source, String destination) throws IOException {
         Dialect from = Connectors.of(source).dialect();
         Dialect to = Connectors.of(destination).dialect();
-        List<String[]> rows = Files.readAllLines(Path.of("../../docs/types.md")).stream()
+        List<String[]> rows = Files.readAllLines(Path.of("../../docs/reference/types.md")).stream()
                 .dropWhile(line -> !line.equals("## " + heading))
                 .dropWhile(line -> !line.startsWith("| `"))
                 .takeWhile(line -> line.startsWith("|"))

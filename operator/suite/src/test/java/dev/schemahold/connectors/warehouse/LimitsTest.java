@@ -184,7 +184,7 @@ class LimitsTest {
     @ParameterizedTest
     @ValueSource(strings = {"snowflake", "bigquery", "redshift", "synapse"})
     void theManualsTableIsWhatTheDialectDoes(String type) throws IOException {
-        String page = Files.readString(Path.of("../../docs", type + ".md"));
+        String page = Files.readString(Path.of("../../docs/destinations", type + ".md"));
 
         assertThat(Pattern.compile("(?m)^\\| `(.*)` \\| `(.*)` \\|$")
                         .matcher(page)
