@@ -44,10 +44,10 @@ test-spark: need-maven need-conda ## Have Spark read, write and maintain the Ice
 	$(MVN) -q -N dependency:copy -Dartifact=org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:1.12.0 -DoutputDirectory=operator/suite/target/spark
 	$(MVN) -Dquick -Dtest=SparkCheck -Dsurefire.failIfNoSpecifiedTests=false -pl operator/suite -am test
 
-test-warehouse: need-maven need-conda ## Run the suite for warehouses against the one at URL; see docs/reference/warehouses.md
+test-warehouse: need-maven need-conda ## Run the suite for warehouses against the one at URL; see docs/destinations/test-a-warehouse.md
 	$(MVN) -Dquick -Dtest=WarehouseCheck -Dsurefire.failIfNoSpecifiedTests=false -Drig.patience=1800 -pl operator/suite -am test
 
-test-source: need-maven need-conda ## Run the suite for sources against the one at URL, in a scratch schema; see docs/reference/jdbc-sources.md
+test-source: need-maven need-conda ## Run the suite for sources against the one at URL, in a scratch schema; see docs/sources/test-a-source.md
 	$(MVN) -Dquick -Dtest=SourceServerCheck -Dsurefire.failIfNoSpecifiedTests=false -Drig.patience=600 -pl operator/suite -am test
 
 test-argocd: need-maven need-conda ## Run the story through a real Argo CD (Linux, with unshare and ip)

@@ -18,7 +18,7 @@ class PlannerTest {
         assertThat(Scene.created(before).then(steps).then("plan").outcome()).isEqualTo(outcome);
     }
 
-    /** The table of docs/reference/schema-changes.md. A column for each policy: accept, version, quarantine, block and ignore. */
+    /** The table of docs/concepts/policies.md. A column for each policy: accept, version, quarantine, block and ignore. */
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
         add c int                          | add c int         | add c int         | Column ColumnAdded; park all c | Table ColumnAdded | -

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class PolicyTest {
     private static final Map<String, Difference> ROWS = Map.ofEntries(
             Map.entry("Enum, domain or composite redefined", Difference.TYPE_REDEFINED),
-            Map.entry("Later table under a pattern", Difference.LATER_TABLE),
+            Map.entry("New table matches a pattern", Difference.LATER_TABLE),
             Map.entry("Column added", Difference.COLUMN_ADDED),
             Map.entry("Column renamed", Difference.COLUMN_RENAMED),
             Map.entry("Column dropped", Difference.COLUMN_DROPPED),
@@ -46,15 +46,15 @@ class PolicyTest {
                             "column stays",
                             "`droppedTables`, but never drop",
                             "keep the wider type"),
-            Response.HOLD_CHANGE, Set.of("hold change"),
-            Response.HOLD_MISFITS, Set.of("hold misfits"),
-            Response.HOLD_FIRST_MISFIT, Set.of("hold at first misfit"),
+            Response.HOLD_CHANGE, Set.of("hold DDL"),
+            Response.HOLD_MISFITS, Set.of("hold values"),
+            Response.HOLD_FIRST_MISFIT, Set.of("hold values if needed"),
             Response.HOLD_COLUMN, Set.of("hold column"),
             Response.HOLD_TABLE, Set.of("hold table"));
 
     @Test
     void theManualsChangeTableIsThePolicy() throws IOException {
-        List<List<String>> table = Files.readAllLines(Path.of("../../docs/reference/schema-changes.md")).stream()
+        List<List<String>> table = Files.readAllLines(Path.of("../../docs/concepts/policies.md")).stream()
                 .dropWhile(line -> !line.startsWith("| Change at the source"))
                 .takeWhile(line -> line.startsWith("|"))
                 .map(line -> Arrays.stream(line.substring(1).split("\\|"))
