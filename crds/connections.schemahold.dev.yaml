@@ -47,9 +47,9 @@ spec:
           spec:
             properties:
               awsIam:
-                description: "For postgres and mysql on Amazon RDS, log in with IAM\
-                  \ tokens instead of a password. Leave it empty to use the process's\
-                  \ own cloud identity, where that is allowed."
+                description: "For postgres and mysql on Amazon RDS, logs in with IAM\
+                  \ tokens instead of a password. Set it to {} to use the process's\
+                  \ own cloud identity, if that is allowed."
                 properties:
                   accessKeyIdFrom:
                     description: "An access key's id from a Secret. Without one, the\
@@ -145,10 +145,10 @@ spec:
                     sessionTokenFrom
                   fieldPath: .sessionTokenFrom
               keyFrom:
-                description: "A key from a Secret. For snowflake it is the user's\
-                  \ private key in PEM form, for bigquery a service account's key\
-                  \ in JSON, and for synapse the key of the storage account that rows\
-                  \ are staged in."
+                description: "A key, from a Secret. For snowflake it is the user's\
+                  \ private key in PEM form. For bigquery it is a service account's\
+                  \ JSON key. For synapse it is the key of the storage account in\
+                  \ staging."
                 properties:
                   secretKeyRef:
                     description: One key of a Secret in the same namespace. A change
@@ -172,10 +172,10 @@ spec:
                 - secretKeyRef
                 type: object
               passwordFrom:
-                description: "The password from a Secret. It replaces one in the URL.\
-                  \ For a REST catalog it is the secret of the OAuth client that the\
-                  \ URL has as its user, or else a bearer token. For snowflake it\
-                  \ is an access token, or the passphrase of the key."
+                description: "The password, from a Secret. It overrides a password\
+                  \ in the URL. For an Iceberg REST catalog it is a bearer token,\
+                  \ or the OAuth client secret if the URL has a user. For snowflake\
+                  \ it is an access token, or the passphrase of the key."
                 properties:
                   secretKeyRef:
                     description: One key of a Secret in the same namespace. A change
@@ -303,14 +303,14 @@ spec:
                     sessionTokenFrom
                   fieldPath: .sessionTokenFrom
               staging:
-                description: "Where rows wait to be loaded. For redshift it is s3://BUCKET/PATH,\
-                  \ and for synapse https://ACCOUNT.blob.core.windows.net/CONTAINER/PATH."
+                description: "Where rows are uploaded before the warehouse loads them.\
+                  \ For redshift it is s3://BUCKET/PATH, and for synapse https://ACCOUNT.blob.core.windows.net/CONTAINER/PATH."
                 maxLength: 2048
                 minLength: 1
                 type: string
               tls:
-                description: "How the server's certificate is checked, and the client's\
-                  \ own. The URL's sslmode says whether the first is."
+                description: "The certificate authorities to trust, and a client certificate.\
+                  \ The URL's sslmode says whether the server's certificate is checked."
                 properties:
                   caFrom:
                     description: "The certificates of the authorities to trust, in\
@@ -398,12 +398,12 @@ spec:
                   message: keyFrom needs certFrom; set that or remove keyFrom
                   fieldPath: .keyFrom
               type:
-                description: "The kind of database. mysql is also for MariaDB. redshift\
-                  \ is also for Panoply. vitess is also for PlanetScale, and cassandra\
-                  \ for Amazon Keyspaces. postgres and mysql can be sources and destinations.\
-                  \ kafka, sqlserver, oracle, cockroachdb, vitess and cassandra are\
-                  \ sources only, sqlite is only for a stateRef, and the others are\
-                  \ destinations only."
+                description: "The kind of database. postgres and mysql can be sources,\
+                  \ destinations and state stores. kafka, sqlserver, oracle, cockroachdb,\
+                  \ vitess and cassandra can only be sources. sqlite can only be a\
+                  \ state store. The others can only be destinations. Use mysql for\
+                  \ MariaDB, redshift for Panoply, vitess for PlanetScale, and cassandra\
+                  \ for Amazon Keyspaces."
                 enum:
                 - bigquery
                 - cassandra
@@ -532,20 +532,20 @@ spec:
                       description: When the status last changed.
                       type: string
                     message:
-                      description: "Why, for a person, with the next step if there\
-                        \ is one."
+                      description: "An explanation for people, with the next step\
+                        \ if there is one."
                       type: string
                     observedGeneration:
                       description: The generation of the spec that the condition describes.
                       type: integer
                     reason:
-                      description: "Why, in one word that programs can match."
+                      description: "The cause, as one word that programs can match."
                       type: string
                     status:
                       description: "True, False or Unknown."
                       type: string
                     type:
-                      description: What the condition is about.
+                      description: "The condition's name, such as Ready."
                       type: string
                   required:
                   - lastTransitionTime
@@ -566,8 +566,8 @@ spec:
                 description: The server's product and version.
                 type: string
               warnings:
-                description: "What would stop mode cdc on this database, each with\
-                  \ its fix."
+                description: "The problems that would prevent mode cdc on this database,\
+                  \ each with its fix."
                 items:
                   type: string
                 type: array
@@ -578,8 +578,8 @@ spec:
           metadata:
             type: object
         type: object
-        description: "How to reach one database, which Pipelines in the same namespace\
-          \ read from or write to."
+        description: "Says how to reach one database. Pipelines in the same namespace\
+          \ use it as a source, a destination or a state store."
         required:
         - spec
     served: true

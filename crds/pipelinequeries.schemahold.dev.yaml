@@ -66,13 +66,14 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               ttlSecondsAfterFinished:
-                description: "The operator deletes it so long after it has ended.\
-                  \ Default: never."
+                description: "The operator deletes the resource this many seconds\
+                  \ after it has finished. Default: never."
                 minimum: 0.0
                 type: integer
               type:
-                description: "What to ask, as the command of that name does. verify\
-                  \ counts the rows that differ, and names none."
+                description: "What to ask for. Each type works like the command of\
+                  \ that name. verify counts the rows that differ, but does not name\
+                  \ them."
                 enum:
                 - history
                 - plan
@@ -90,7 +91,8 @@ spec:
                 description: When it ended.
                 type: string
               message:
-                description: "The answer in a few words, or why there is none."
+                description: "A summary of the answer, or the reason why there is\
+                  \ none."
                 type: string
               observedGeneration:
                 default: -1
@@ -98,12 +100,12 @@ spec:
                   spec is answered again.
                 type: integer
               result:
-                description: "The whole answer, for the command: JSON, compressed\
-                  \ by gzip, in base64 or for a PipelineValueQuery in a JWE."
+                description: "The whole answer, which the command reads. It is gzip-compressed\
+                  \ JSON, in base64, or in a JWE for a PipelineValueQuery."
                 type: string
               state:
-                description: How far it is. It is absent until the operator has seen
-                  the request.
+                description: The request's progress. It is absent until the operator
+                  has seen the request.
                 enum:
                 - Failed
                 - Running
@@ -116,9 +118,9 @@ spec:
           metadata:
             type: object
         type: object
-        description: "Asks the operator for a plan, the history, the status or a verification\
-          \ of one destination. The commands of those names make one, read its answer\
-          \ and delete it."
+        description: "Asks the operator for the plan, the history, the status or a\
+          \ verification of one destination. The commands with those names create\
+          \ this resource, read the answer and delete it."
         required:
         - spec
     served: true

@@ -87,8 +87,8 @@ spec:
                 minLength: 1
                 type: string
               ttlSecondsAfterFinished:
-                description: "The operator deletes it so long after it has ended.\
-                  \ Default: never."
+                description: "The operator deletes the resource this many seconds\
+                  \ after it has finished. Default: never."
                 minimum: 0.0
                 type: integer
             required:
@@ -102,7 +102,8 @@ spec:
                 description: When it ended.
                 type: string
               message:
-                description: "The answer in a few words, or why there is none."
+                description: "A summary of the answer, or the reason why there is\
+                  \ none."
                 type: string
               observedGeneration:
                 default: -1
@@ -110,12 +111,12 @@ spec:
                   spec is answered again.
                 type: integer
               result:
-                description: "The whole answer, for the command: JSON, compressed\
-                  \ by gzip, in base64 or for a PipelineValueQuery in a JWE."
+                description: "The whole answer, which the command reads. It is gzip-compressed\
+                  \ JSON, in base64, or in a JWE for a PipelineValueQuery."
                 type: string
               state:
-                description: How far it is. It is absent until the operator has seen
-                  the request.
+                description: The request's progress. It is absent until the operator
+                  has seen the request.
                 enum:
                 - Failed
                 - Running
@@ -128,9 +129,9 @@ spec:
           metadata:
             type: object
         type: object
-        description: "Has the operator read a table from the source again, once. A\
-          \ whole table is rebuilt in the shape of the source, and its kept and versioned\
-          \ columns go."
+        description: "Asks the operator to read a table from the source again, once.\
+          \ A resync of a whole table rebuilds it with the source's current columns,\
+          \ which removes kept columns and column versions."
         required:
         - spec
     served: true

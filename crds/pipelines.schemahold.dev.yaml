@@ -55,27 +55,29 @@ spec:
           spec:
             properties:
               deletionPolicy:
-                description: "Whether the replication slots and publications go with\
-                  \ the Pipeline, or with a destination that is removed from it. Tables\
-                  \ and _schemahold always stay. Default: Delete."
+                description: "Whether the replication slots and publications are dropped\
+                  \ when you delete the Pipeline or remove one of its destinations.\
+                  \ The tables and _schemahold always stay. Default: Delete."
                 enum:
                 - Delete
                 - Retain
                 type: string
               destinations:
-                description: "Where to write. Each destination has its own position\
-                  \ and holds, so one that is down stalls no other."
+                description: "Where to write the tables. Each destination has its\
+                  \ own position and holds, so one that is down does not delay the\
+                  \ others."
                 items:
                   properties:
                     backfill:
-                      description: "Whether a column that is new, newly included or\
-                        \ newly versioned is filled from the source. Default: true."
+                      description: "Whether existing rows are filled from the source\
+                        \ when a column is added, is included again or gets a new\
+                        \ version. Default: true."
                       type: boolean
                     carry:
-                      description: "The source's schema objects to copy and keep in\
-                        \ step, under schemaPolicy. constraints includes NOT NULL,\
-                        \ defaults includes generated columns, and sequences includes\
-                        \ identity and serial columns. Default: none."
+                      description: "The source's schema objects to copy. schemaPolicy\
+                        \ decides about later changes to them. constraints includes\
+                        \ NOT NULL, defaults includes generated columns, and sequences\
+                        \ includes identity and serial columns. Default: none."
                       items:
                         enum:
                         - comments
@@ -91,14 +93,15 @@ spec:
                       type: array
                       x-kubernetes-list-type: set
                     commitInterval:
-                      description: "For a destination of another type than postgres\
-                        \ or mysql, how long changes in the modes cdc and singer may\
-                        \ wait for their batch. Default: 1m."
+                      description: "For a lake, DuckDB or a warehouse, how long a\
+                        \ change may wait before its batch is delivered. It applies\
+                        \ in the modes cdc and singer. Default: 1m."
                       pattern: "^([0-9]{1,5}(ms|s|m|h|d)){1,5}$"
                       type: string
                     connectionRef:
-                      description: "The database to write to. PostgreSQL and MySQL\
-                        \ also keep the pipeline's records, in the schema _schemahold."
+                      description: "The Connection of the database to write to. A\
+                        \ PostgreSQL or MySQL destination also keeps the Pipeline's\
+                        \ state, in the schema _schemahold."
                       properties:
                         name:
                           description: The name of a Connection in the same namespace.
@@ -109,19 +112,21 @@ spec:
                       - name
                       type: object
                     deletes:
-                      description: "hard removes a deleted row, and soft sets its\
-                        \ _deleted_at. Default: hard."
+                      description: "What happens to a row that the source deletes.\
+                        \ hard removes it, and soft keeps it and sets its _deleted_at\
+                        \ column. Default: hard."
                       enum:
                       - hard
                       - soft
                       type: string
                     dropAfter:
-                      description: "How long a drop waits. It is called off if the\
-                        \ column or table returns. Default: 4h."
+                      description: "How long to wait before dropping a column or table\
+                        \ that the source has dropped. The drop is cancelled if it\
+                        \ returns. Default: 4h."
                       pattern: "^([0-9]{1,5}(ms|s|m|h|d)){1,5}$"
                       type: string
                     droppedColumns:
-                      description: "What becomes of a column that the source drops.\
+                      description: "What happens to a column that the source drops.\
                         \ Default: keep."
                       enum:
                       - drop
@@ -129,7 +134,7 @@ spec:
                       - keep
                       type: string
                     droppedTables:
-                      description: "What becomes of a table that the source drops.\
+                      description: "What happens to a table that the source drops.\
                         \ Default: hold."
                       enum:
                       - drop
@@ -137,8 +142,10 @@ spec:
                       - keep
                       type: string
                     existingTables:
-                      description: "What to do with a table that has rows which this\
-                        \ pipeline did not load. Default: hold."
+                      description: "What to do with a destination table that already\
+                        \ has rows which this Pipeline did not load. hold asks you,\
+                        \ merge writes the source's rows over them by key, and replace\
+                        \ rebuilds the table. Default: hold."
                       enum:
                       - hold
                       - merge
@@ -148,53 +155,59 @@ spec:
                       description: "For iceberg, the format of the tables."
                       properties:
                         formatVersion:
-                          description: "2 writes position deletes, and 3 deletion\
-                            \ vectors, which fewer engines read. Default: 2."
+                          description: "The Iceberg format version. Version 2 uses\
+                            \ position deletes. Version 3 uses deletion vectors, which\
+                            \ fewer engines can read. Default: 2."
                           maximum: 3.0
                           minimum: 2.0
                           type: integer
                         writeMode:
-                          description: "mergeOnRead marks a changed row as deleted,\
-                            \ and copyOnWrite writes its file again, for readers that\
-                            \ take no deletes. Default: mergeOnRead."
+                          description: "How a changed row is replaced. mergeOnRead\
+                            \ marks the old row as deleted. copyOnWrite rewrites its\
+                            \ file, for readers that do not support deletes. Default:\
+                            \ mergeOnRead."
                           enum:
                           - copyOnWrite
                           - mergeOnRead
                           type: string
                       type: object
                     lockTimeout:
-                      description: "How long DDL waits for its lock before it names\
-                        \ the blocker and tries again later. Default: 3s."
+                      description: "How long DDL waits for a lock. After that, the\
+                        \ status names the blocking session, and the DDL is tried\
+                        \ again later. Default: 3s."
                       pattern: "^[1-9][0-9]{0,4}(ms|s|m|h|d)([0-9]{1,5}(ms|s|m|h|d)){0,4}$"
                       type: string
                     name:
-                      description: "What holds, status and streams call this destination.\
-                        \ Its records are kept under this name, so a new name starts\
-                        \ afresh."
+                      description: "The name of this destination in holds, status\
+                        \ and streams. Its state is stored under this name, so a new\
+                        \ name starts from the beginning."
                       maxLength: 63
                       pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
                       type: string
                     renamedTables:
-                      description: "Whether a table that the source renames is renamed\
-                        \ here without a person. Default: hold."
+                      description: "What happens when the source renames a table.\
+                        \ rename follows the source, and hold asks you first. Default:\
+                        \ hold."
                       enum:
                       - hold
                       - rename
                       type: string
                     schema:
-                      description: "The schema that the tables go in. Default: each\
-                        \ table's schema at the source; from PostgreSQL into MySQL,\
-                        \ the database in the URL, unless the Pipeline has tables\
-                        \ under the source's names already; in mode singer, the Pipeline's\
-                        \ id with underscores for dashes and dots."
+                      description: "The schema for the tables. By default, each table\
+                        \ keeps its schema from the source. From PostgreSQL into MySQL,\
+                        \ the default is the database in the URL, unless the Pipeline\
+                        \ already has tables under the source's schema names. In mode\
+                        \ singer, it is the Pipeline's id, with underscores for dashes\
+                        \ and dots."
                       maxLength: 256
                       minLength: 1
                       type: string
                     stateRef:
-                      description: "For a destination of another type than postgres\
-                        \ or mysql, the postgres, mysql or sqlite database that keeps\
-                        \ the pipeline's records. It is required in a cluster. With\
-                        \ -f the default is a SQLite file under XDG_STATE_HOME."
+                      description: "For a lake, DuckDB or a warehouse, the Connection\
+                        \ of the state store: a postgres, mysql or sqlite database\
+                        \ that keeps the position, holds and held values. It is required\
+                        \ in a cluster. With -f, the default is a SQLite file under\
+                        \ XDG_STATE_HOME."
                       properties:
                         name:
                           description: The name of a Connection in the same namespace.
@@ -210,43 +223,46 @@ spec:
                         \ Default: false."
                       type: boolean
                     tableTemplate:
-                      description: "What tables are called here, unless their stream\
-                        \ says. {schema} and {table} stand for the names at the source,\
-                        \ and take |lower or |upper, as in raw_{table|lower}. Default:\
-                        \ {table}."
+                      description: "A template for the names of the tables, which\
+                        \ a stream can override. {schema} and {table} stand for the\
+                        \ names at the source. Both accept |lower or |upper, as in\
+                        \ raw_{table|lower}. Default: {table}."
                       maxLength: 256
                       minLength: 1
                       type: string
                     truncates:
-                      description: "What a TRUNCATE at the source does here. Default:\
-                        \ apply."
+                      description: "What happens when the source truncates a table.\
+                        \ apply removes the rows here too, hold asks you, and ignore\
+                        \ keeps them. Default: apply."
                       enum:
                       - apply
                       - hold
                       - ignore
                       type: string
                     typeChanges:
-                      description: "Whether an existing column's type may be widened\
-                        \ without a person. withoutRewrite allows only the widenings\
-                        \ for which this database writes no row again. Default: refuse."
+                      description: "Whether an existing column may be widened without\
+                        \ approval, as from integer to bigint. withoutRewrite allows\
+                        \ only the widenings that this database can make without rewriting\
+                        \ the table. Default: refuse."
                       enum:
                       - allow
                       - refuse
                       - withoutRewrite
                       type: string
                     versionLegacyFloatColumns:
-                      description: "Whether a float column that an existing table\
-                        \ has for a decimal gets a new, exact version. If not, values\
-                        \ that it would round are held, unless wideDecimals is double.\
-                        \ Default: false."
+                      description: "For an existing float column that receives decimals,\
+                        \ whether to add a new column version with an exact type.\
+                        \ Otherwise values that the float would round are held, unless\
+                        \ wideDecimals is double. Default: false."
                       type: boolean
                     versioning:
-                      description: "How a column's new version is named. counter:\
-                        \ new values go to amount__v2. timestamp: the old column gets\
-                        \ a UTC timestamp and the new one takes its name. type: each\
-                        \ value goes to the column for its type, age__do. typeRenameFirst:\
-                        \ the same, and the first column becomes age__bi. Default:\
-                        \ counter."
+                      description: "How a column's new version is named after a type\
+                        \ change. With counter, new values go to amount__v2. With\
+                        \ timestamp, the old column gets a UTC timestamp as a suffix\
+                        \ and the new one takes its name. With type, each value goes\
+                        \ to a column for its type, such as amount__do. typeRenameFirst\
+                        \ does the same, and also renames the first column to amount__bi.\
+                        \ Default: counter."
                       enum:
                       - counter
                       - timestamp
@@ -254,9 +270,9 @@ spec:
                       - typeRenameFirst
                       type: string
                     wideDecimals:
-                      description: "What a decimal becomes that has no precision,\
-                        \ or more than this database's decimals have: text keeps it\
-                        \ exact, and double rounds it. Default: text."
+                      description: "How to store a decimal that has no precision,\
+                        \ or more digits than this database's decimals. text keeps\
+                        \ it exact, and double rounds it. Default: text."
                       enum:
                       - double
                       - text
@@ -280,25 +296,26 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
               id:
-                description: "What the destinations keep this pipeline's records under.\
-                  \ It defaults to the name and cannot change. To rename a Pipeline,\
-                  \ give the new one the old one's id."
+                description: "The name under which the Pipeline's state is stored.\
+                  \ It defaults to the Pipeline's name, and cannot change. To rename\
+                  \ a Pipeline, give the new one the old one's id."
                 maxLength: 63
                 pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
                 type: string
               maxHeldSize:
-                description: "Parked values and queued changes, for each destination,\
-                  \ at which reading stops. Nothing is dropped, and releases still\
-                  \ run. Default: 10Gi."
+                description: "The limit on each destination's held values and queued\
+                  \ changes. When it is reached, reading stops. Nothing is dropped,\
+                  \ and releases still run. Default: 10Gi."
                 pattern: "^[1-9][0-9]{0,5}([.][0-9]{1,3})?(k|M|G|T|Ki|Mi|Gi|Ti)$"
                 type: string
               releases:
-                description: "Decisions made in Git. Each runs once for each hold\
-                  \ that it names or matches, and may be removed afterwards."
+                description: "Releases of holds, for review in Git. Each entry runs\
+                  \ once for each hold that it names or matches, and you may remove\
+                  \ it afterwards."
                 items:
                   properties:
                     action:
-                      description: What to do.
+                      description: The action to request.
                       enum:
                       - apply
                       - discard
@@ -308,23 +325,24 @@ spec:
                       - resync
                       type: string
                     by:
-                      description: "Who decided, for the history."
+                      description: "Who made the decision, which the history records."
                       maxLength: 256
                       type: string
                     expires:
-                      description: "When the entry stops deciding, such as 2027-01-31T00:00:00Z.\
+                      description: "When the entry expires, such as 2027-01-31T00:00:00Z.\
                         \ Required with match."
                       pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(Z|[-+][0-9]{2}:[0-9]{2})$"
                       type: string
                     hold:
-                      description: "The hold that it decides. A hold's name is never\
-                        \ used again, so the entry approves no later change."
+                      description: "The name of the hold to release. A hold's name\
+                        \ is never reused, so the entry cannot approve a later change."
                       maxLength: 253
                       pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
                       type: string
                     match:
-                      description: "The changes that it decides, ahead of them or\
-                        \ in several environments. Every change of a hold must match."
+                      description: "Selects holds by their changes, so that you can\
+                        \ approve a change in advance or in several environments.\
+                        \ Every change of a hold must match."
                       properties:
                         column:
                           description: "The source column. Default: any."
@@ -336,8 +354,8 @@ spec:
                           pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
                           type: string
                         from:
-                          description: "The type before, in any of its spellings,\
-                            \ or the name or key as a hold spells it. Default: any."
+                          description: "The type before the change, in any spelling,\
+                            \ or the name or key as the hold shows it. Default: any."
                           maxLength: 1024
                           minLength: 1
                           type: string
@@ -392,8 +410,8 @@ spec:
                           pattern: "^([^.\"]|\"[^\"]*\")+([.]([^.\"]|\"[^\"]*\")+)?$"
                           type: string
                         to:
-                          description: "The type after, in any of its spellings, or\
-                            \ the name or key as a hold spells it. Default: any."
+                          description: "The type after the change, in any spelling,\
+                            \ or the name or key as the hold shows it. Default: any."
                           maxLength: 1024
                           minLength: 1
                           type: string
@@ -401,7 +419,8 @@ spec:
                       - stream
                       type: object
                     name:
-                      description: What status and history call this decision.
+                      description: "A name for this entry, which appears in the status\
+                        \ and the history."
                       maxLength: 63
                       pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
                       type: string
@@ -411,11 +430,13 @@ spec:
                       maxLength: 64
                       type: string
                     reason:
-                      description: "Why, for the history."
+                      description: "The reason for the decision, which the history\
+                        \ records."
                       maxLength: 1024
                       type: string
                     request:
-                      description: Any token. A new one asks again after a refusal.
+                      description: Any text. Change it to send the request again after
+                        a refusal.
                       maxLength: 256
                       type: string
                   required:
@@ -434,9 +455,9 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
               runner:
-                description: "Runs the flows in a Deployment of their own, with no\
-                  \ API token. {} takes the defaults. The operator still shows and\
-                  \ releases the holds."
+                description: "Runs the Pipeline in its own Deployment, which has no\
+                  \ Kubernetes API token. Set it to {} for the defaults. The operator\
+                  \ still shows and releases the holds."
                 properties:
                   nodeSelector:
                     additionalProperties:
@@ -449,11 +470,11 @@ spec:
                     pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
                     type: string
                   resources:
-                    description: The container's resources. Its heap is 60% of the
-                      memory limit.
+                    description: The container's resources. The Java heap gets 60%
+                      of the memory limit.
                     properties:
                       limits:
-                        description: What it may not exceed.
+                        description: The most that the container may use.
                         properties:
                           cpu:
                             anyOf:
@@ -467,7 +488,7 @@ spec:
                             type: string
                         type: object
                       requests:
-                        description: What the pod is sure to get.
+                        description: The resources that are reserved for the container.
                         properties:
                           cpu:
                             anyOf:
@@ -505,7 +526,7 @@ spec:
                           type: string
                         tolerationSeconds:
                           description: "With NoExecute, how long the pod may stay.\
-                            \ Default: for good."
+                            \ Default: no limit."
                           type: integer
                         value:
                           description: The taint's value.
@@ -516,11 +537,11 @@ spec:
                     type: array
                 type: object
               schemaCheck:
-                description: When catalogs are compared though no row has arrived.
-                  A changed spec asks for a check too.
+                description: When to compare the tables' definitions at the source
+                  and in the destinations. A change to the spec also starts a check.
                 properties:
                   cooldown:
-                    description: "The least time between two checks. Default: 0s."
+                    description: "The minimum time between two checks. Default: 0s."
                     pattern: "^([0-9]{1,5}(ms|s|m|h|d)){1,5}$"
                     type: string
                   interval:
@@ -546,10 +567,11 @@ spec:
                   message: timeZone needs schedule; set that or remove timeZone
                   fieldPath: .timeZone
               schemaPolicy:
-                description: "What a stream's schema may do without a person. accept\
-                  \ follows the source, version adds a column for a new type, quarantine\
-                  \ holds the column, block holds the table, and ignore leaves changes\
-                  \ out. Default: accept."
+                description: "Which schema changes are applied without approval. accept\
+                  \ follows the source where that is safe. version also adds a new\
+                  \ column when a type changes. quarantine holds each change. block\
+                  \ holds the whole table. ignore leaves the destination as it is.\
+                  \ Default: accept."
                 enum:
                 - accept
                 - block
@@ -561,9 +583,9 @@ spec:
                 description: "What to read, and how."
                 properties:
                   connectionRef:
-                    description: "The database to read. Without it, in mode schemaOnly,\
-                      \ the streams' columns and keys declare the tables. Mode singer\
-                      \ has none."
+                    description: "The Connection of the database to read. Leave it\
+                      \ out in mode singer, and in mode schemaOnly when the streams\
+                      \ declare the tables."
                     properties:
                       name:
                         description: The name of a Connection in the same namespace.
@@ -578,7 +600,7 @@ spec:
                     items:
                       properties:
                         checks:
-                          description: What its values must satisfy.
+                          description: The check constraints on its values.
                           items:
                             properties:
                               name:
@@ -606,8 +628,8 @@ spec:
                           minLength: 1
                           type: string
                         name:
-                          description: "The domain's name, as schema.name. A column's\
-                            \ type names it so, with [] for an array."
+                          description: "The domain's name, as schema.name. Use it\
+                            \ in a column's type, with [] for an array."
                           maxLength: 256
                           minLength: 1
                           type: string
@@ -635,8 +657,8 @@ spec:
                     items:
                       properties:
                         name:
-                          description: "The type's name, as schema.name. A column's\
-                            \ type names it so, with [] for an array."
+                          description: "The enum's name, as schema.name. Use it in\
+                            \ a column's type, with [] for an array."
                           maxLength: 256
                           minLength: 1
                           type: string
@@ -659,8 +681,8 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                   excludeStreams:
-                    description: Names or patterns that the streams' patterns leave
-                      out.
+                    description: "Table names or patterns to leave out, although a\
+                      \ stream's pattern matches them."
                     items:
                       type: string
                       minLength: 1
@@ -669,27 +691,30 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                   initialLoad:
-                    description: "Whether the rows that a table already has are copied.\
+                    description: "Whether to copy the rows that a table already has.\
+                      \ snapshot copies them, and none delivers only later changes.\
                       \ Default: snapshot."
                     enum:
                     - none
                     - snapshot
                     type: string
                   interval:
-                    description: "The time between syncs in the modes incremental\
+                    description: "The time between polls in the modes incremental\
                       \ and full. Default: 1m."
                     pattern: "^[1-9][0-9]{0,4}(ms|s|m|h|d)([0-9]{1,5}(ms|s|m|h|d)){0,4}$"
                     type: string
                   maxRetainedLog:
-                    description: "In mode cdc, the log pinned at the source past which\
-                      \ the slot is given up and the Pipeline held for a resync. Default:\
-                      \ no limit but the server's."
+                    description: "In mode cdc, how much log the source may retain\
+                      \ for a replication slot. Beyond that, the slot is dropped,\
+                      \ and a hold offers a resync. By default, only the server's\
+                      \ own limit applies."
                     pattern: "^[1-9][0-9]{0,5}([.][0-9]{1,3})?(k|M|G|T|Ki|Mi|Gi|Ti)$"
                     type: string
                   mode:
-                    description: "cdc follows the source's log, incremental follows\
-                      \ a cursor, full reloads each table, schemaOnly moves no rows,\
-                      \ and singer takes what a tap sends to schemahold singer."
+                    description: How rows are read. cdc follows the source's log.
+                      incremental polls for rows by a cursor column. full reads each
+                      table completely. schemaOnly copies no rows. singer loads the
+                      output of a Singer tap.
                     enum:
                     - cdc
                     - full
@@ -698,7 +723,7 @@ spec:
                     - singer
                     type: string
                   parallelism:
-                    description: "How many copies may read at once, for each destination.\
+                    description: "How many tables may be read at once, for each destination.\
                       \ Default: 2."
                     maximum: 64.0
                     minimum: 1.0
@@ -708,8 +733,8 @@ spec:
                     pattern: "^[-0-9A-Za-z*?/,#]+( +[-0-9A-Za-z*?/,#]+){4}$"
                     type: string
                   sequences:
-                    description: "Sequences to make in PostgreSQL destinations, for\
-                      \ a defaultSql to use."
+                    description: "Sequences to create in PostgreSQL destinations,\
+                      \ which a column's defaultSql can use."
                     items:
                       properties:
                         comment:
@@ -718,17 +743,17 @@ spec:
                           minLength: 1
                           type: string
                         name:
-                          description: "Its name, as schema.name. A destination's\
-                            \ schema takes the place of that one."
+                          description: "Its name, as schema.name. If the destination\
+                            \ has a schema, that replaces this one."
                           maxLength: 512
                           minLength: 1
                           type: string
                         numbers:
-                          description: Which numbers it gives.
+                          description: The range and the step of its numbers.
                           properties:
                             cache:
-                              description: "How many a session takes at once. Default:\
-                                \ 1."
+                              description: "How many numbers a session reserves at\
+                                \ once. Default: 1."
                               minimum: 1.0
                               type: integer
                             cycle:
@@ -740,21 +765,22 @@ spec:
                                 \ 1."
                               type: integer
                             max:
-                              description: "Default: the type's highest, or -1 if\
-                                \ it descends."
+                              description: "The highest number. Default: the type's\
+                                \ highest, or -1 if it descends."
                               type: integer
                             min:
-                              description: "Default: 1, or the type's lowest if it\
-                                \ descends."
+                              description: "The lowest number. Default: 1, or the\
+                                \ type's lowest if it descends."
                               type: integer
                             start:
-                              description: "The first. Changing it later does not\
-                                \ move the sequence. Default: min, or max if it descends."
+                              description: "The first number. Changing it later does\
+                                \ not move the sequence. Default: min, or max if it\
+                                \ descends."
                               type: integer
                           type: object
                         ownedBy:
-                          description: "The column that takes it along when it is\
-                            \ dropped, as a serial column does."
+                          description: "The column that owns the sequence. Dropping\
+                            \ the column drops the sequence, as with a serial column."
                           properties:
                             column:
                               description: The column.
@@ -772,7 +798,7 @@ spec:
                           - stream
                           type: object
                         type:
-                          description: "Default: bigint."
+                          description: "The type of its numbers. Default: bigint."
                           enum:
                           - bigint
                           - integer
@@ -787,8 +813,8 @@ spec:
                     x-kubernetes-list-map-keys:
                     - name
                   streams:
-                    description: "The tables to read. An exact name beats a pattern,\
-                      \ and an earlier pattern a later one."
+                    description: "The tables to read. If several entries match a table,\
+                      \ an exact name takes precedence, and then the first pattern."
                     items:
                       properties:
                         checks:
@@ -806,14 +832,15 @@ spec:
                                 minLength: 1
                                 type: string
                               sql:
-                                description: One SQL expression that no row may make
-                                  false.
+                                description: "The condition that every row must satisfy,\
+                                  \ as one SQL expression."
                                 maxLength: 8192
                                 minLength: 1
                                 type: string
                               validated:
-                                description: "In PostgreSQL, false leaves the rows\
-                                  \ that are there unchecked. Default: true."
+                                description: "In PostgreSQL, whether existing rows\
+                                  \ are checked when the constraint is added. Default:\
+                                  \ true."
                                 type: boolean
                             required:
                             - name
@@ -825,9 +852,10 @@ spec:
                           x-kubernetes-list-map-keys:
                           - name
                         columns:
-                          description: "Settings for single columns. Columns that\
-                            \ are not listed are delivered as they are. With no source\
-                            \ connection, these are the table's columns."
+                          description: "Settings for individual columns. Columns that\
+                            \ are not listed are delivered unchanged. If the source\
+                            \ has no connectionRef, this list declares the table's\
+                            \ columns."
                           items:
                             properties:
                               as:
@@ -841,8 +869,8 @@ spec:
                                 minLength: 1
                                 type: string
                               default:
-                                description: "Its default in the destination: a value\
-                                  \ as text, never an expression."
+                                description: "Its default in the destination, as a\
+                                  \ fixed value. For an expression, use defaultSql."
                                 maxLength: 1024
                                 type: string
                               defaultSql:
@@ -865,29 +893,30 @@ spec:
                                 - value
                                 type: string
                               heldValue:
-                                description: "With held: value, the stand-in as exact\
-                                  \ text."
+                                description: "With held: value, the exact text of\
+                                  \ the placeholder."
                                 maxLength: 1024
                                 type: string
                               identity:
-                                description: "Whether the database numbers it: an\
-                                  \ identity column, or AUTO_INCREMENT. Only in mode\
-                                  \ schemaOnly."
+                                description: "Whether the database numbers the rows\
+                                  \ in this column, as an identity column or with\
+                                  \ AUTO_INCREMENT. Only in mode schemaOnly."
                                 type: boolean
                               identityOptions:
                                 description: "With identity, PostgreSQL's options\
                                   \ for it."
                                 properties:
                                   always:
-                                    description: "Whether an insert may not give a\
-                                      \ value of its own. Default: false."
+                                    description: "Whether it is GENERATED ALWAYS,\
+                                      \ so that an insert cannot supply its own value.\
+                                      \ Default: false."
                                     type: boolean
                                   numbers:
-                                    description: Which numbers it gives.
+                                    description: The range and the step of its numbers.
                                     properties:
                                       cache:
-                                        description: "How many a session takes at\
-                                          \ once. Default: 1."
+                                        description: "How many numbers a session reserves\
+                                          \ at once. Default: 1."
                                         minimum: 1.0
                                         type: integer
                                       cycle:
@@ -899,17 +928,17 @@ spec:
                                           \ Default: 1."
                                         type: integer
                                       max:
-                                        description: "Default: the type's highest,\
-                                          \ or -1 if it descends."
+                                        description: "The highest number. Default:\
+                                          \ the type's highest, or -1 if it descends."
                                         type: integer
                                       min:
-                                        description: "Default: 1, or the type's lowest\
-                                          \ if it descends."
+                                        description: "The lowest number. Default:\
+                                          \ 1, or the type's lowest if it descends."
                                         type: integer
                                       start:
-                                        description: "The first. Changing it later\
-                                          \ does not move the sequence. Default: min,\
-                                          \ or max if it descends."
+                                        description: "The first number. Changing it\
+                                          \ later does not move the sequence. Default:\
+                                          \ min, or max if it descends."
                                         type: integer
                                     type: object
                                   sequence:
@@ -920,11 +949,12 @@ spec:
                                     type: string
                                 type: object
                               mask:
-                                description: Hides its values before anything is written
-                                  or parked. A key or cursor cannot be masked.
+                                description: Replaces its values before they are stored
+                                  anywhere. A key or a cursor cannot be masked.
                                 properties:
                                   keyFrom:
-                                    description: The key of the hash.
+                                    description: "The HMAC key for a mask of type\
+                                      \ hash, from a Secret."
                                     properties:
                                       secretKeyRef:
                                         description: One key of a Secret in the same
@@ -948,9 +978,9 @@ spec:
                                     - secretKeyRef
                                     type: object
                                   type:
-                                    description: "redact writes [redacted], and hash\
-                                      \ the hex digits of an HMAC-SHA256. NULL stays\
-                                      \ NULL."
+                                    description: "redact replaces each value with\
+                                      \ [redacted], and hash with its HMAC-SHA256\
+                                      \ in hex digits. NULL stays NULL."
                                     enum:
                                     - hash
                                     - redact
@@ -973,8 +1003,9 @@ spec:
                                   \ Default: true, apart from keys."
                                 type: boolean
                               previousName:
-                                description: "Its former name, where a rename cannot\
-                                  \ be seen at the source."
+                                description: "Its former name. Set this to have a\
+                                  \ rename recognised when the source cannot show\
+                                  \ one, and in a declared schema."
                                 maxLength: 256
                                 minLength: 1
                                 type: string
@@ -986,9 +1017,9 @@ spec:
                                 minLength: 1
                                 type: string
                               unmasked:
-                                description: "Delivers it as it is, where it is held\
-                                  \ because it may have a masked or excluded column's\
-                                  \ values. Default: false."
+                                description: "Declares that the column is harmless,\
+                                  \ if it is held because it may contain a masked\
+                                  \ or excluded column's values. Default: false."
                                 type: boolean
                               virtual:
                                 description: "With generatedSql, whether it is computed\
@@ -1060,7 +1091,7 @@ spec:
                           x-kubernetes-list-map-keys:
                           - name
                         excludeColumns:
-                          description: Columns that never leave the source. An exclusion
+                          description: Columns that are not delivered. An exclusion
                             follows its column through a rename.
                           items:
                             type: string
@@ -1089,8 +1120,9 @@ spec:
                                 minLength: 1
                                 type: string
                               deferrable:
-                                description: "In PostgreSQL, whether it can be checked\
-                                  \ at the commit, and if so when it is. Default:\
+                                description: "In PostgreSQL, whether the check can\
+                                  \ wait until the commit. deferred waits by default,\
+                                  \ and immediate only if a transaction asks. Default:\
                                   \ notDeferrable."
                                 enum:
                                 - deferred
@@ -1098,8 +1130,9 @@ spec:
                                 - notDeferrable
                                 type: string
                               matchFull:
-                                description: "In PostgreSQL, whether its columns must\
-                                  \ be all NULL or none. Default: false."
+                                description: "In PostgreSQL, whether it is MATCH FULL,\
+                                  \ so that either all its columns are NULL or none\
+                                  \ is. Default: false."
                                 type: boolean
                               name:
                                 description: Its name.
@@ -1107,8 +1140,8 @@ spec:
                                 minLength: 1
                                 type: string
                               onDelete:
-                                description: "What becomes of a row whose parent is\
-                                  \ deleted. Default: noAction."
+                                description: "What happens to a row when its parent\
+                                  \ row is deleted. Default: noAction."
                                 enum:
                                 - cascade
                                 - noAction
@@ -1117,8 +1150,8 @@ spec:
                                 - setNull
                                 type: string
                               onUpdate:
-                                description: "The same when its parent's key changes.\
-                                  \ Default: noAction."
+                                description: "What happens to a row when its parent's\
+                                  \ key changes. Default: noAction."
                                 enum:
                                 - cascade
                                 - noAction
@@ -1127,11 +1160,12 @@ spec:
                                 - setNull
                                 type: string
                               references:
-                                description: What they refer to.
+                                description: The table and the columns that the foreign
+                                  key refers to.
                                 properties:
                                   columns:
-                                    description: "Its key, or columns of it that are\
-                                      \ unique."
+                                    description: "That table's key, or other unique\
+                                      \ columns of it."
                                     items:
                                       type: string
                                       minLength: 1
@@ -1152,8 +1186,9 @@ spec:
                                 - stream
                                 type: object
                               validated:
-                                description: "In PostgreSQL, false leaves the rows\
-                                  \ that are there unchecked. Default: true."
+                                description: "In PostgreSQL, whether existing rows\
+                                  \ are checked when the constraint is added. Default:\
+                                  \ true."
                                 type: boolean
                             required:
                             - columns
@@ -1182,15 +1217,16 @@ spec:
                           maxItems: 64
                           type: array
                         held:
-                          description: "What stands in for a held cell: NULL, heldValue,\
-                            \ or what the row has now. Default: setNull."
+                          description: "The placeholder that a cell shows while its\
+                            \ value is held. setNull shows NULL, value shows heldValue,\
+                            \ and last keeps the previous value. Default: setNull."
                           enum:
                           - last
                           - setNull
                           - value
                           type: string
                         heldValue:
-                          description: "With held: value, the stand-in as exact text."
+                          description: "With held: value, the exact text of the placeholder."
                           maxLength: 1024
                           type: string
                         includeColumns:
@@ -1229,8 +1265,9 @@ spec:
                                   \ only. Default: false."
                                 type: boolean
                               deferrable:
-                                description: "With constraint, whether it can be checked\
-                                  \ at the commit, and if so when it is. Default:\
+                                description: "With constraint, whether the check can\
+                                  \ wait until the commit. deferred waits by default,\
+                                  \ and immediate only if a transaction asks. Default:\
                                   \ notDeferrable."
                                 enum:
                                 - deferred
@@ -1247,8 +1284,9 @@ spec:
                                 type: array
                                 x-kubernetes-list-type: set
                               method:
-                                description: "Such as gin, gist or brin, or in MySQL\
-                                  \ fulltext or spatial. Default: btree."
+                                description: "The index method, such as gin, gist\
+                                  \ or brin, or in MySQL fulltext or spatial. Default:\
+                                  \ btree."
                                 maxLength: 63
                                 minLength: 1
                                 type: string
@@ -1262,8 +1300,8 @@ spec:
                                   \ equal. Default: false."
                                 type: boolean
                               parts:
-                                description: "Instead of columns, where one needs\
-                                  \ an order, an expression or another option."
+                                description: "Use this instead of columns if a column\
+                                  \ needs a sort order, an expression or another option."
                                 items:
                                   properties:
                                     collation:
@@ -1302,7 +1340,7 @@ spec:
                                       minLength: 1
                                       type: string
                                     order:
-                                      description: "Default: asc."
+                                      description: "The sort order. Default: asc."
                                       enum:
                                       - asc
                                       - desc
@@ -1317,8 +1355,8 @@ spec:
                                   \ \"70\"."
                                 type: object
                               unique:
-                                description: "Whether two rows may not have the same\
-                                  \ values. Default: false."
+                                description: "Whether the index is unique. Default:\
+                                  \ false."
                                 type: boolean
                               whereSql:
                                 description: One SQL expression. Only the rows for
@@ -1351,8 +1389,8 @@ spec:
                           minLength: 1
                           type: string
                         lookback:
-                          description: "How far behind a date or time cursor each\
-                            \ sync reads again, for late commits. Default: 0s."
+                          description: "With a date or time cursor, how far back each\
+                            \ poll reads again to find late commits. Default: 0s."
                           pattern: "^([0-9]{1,5}(ms|s|m|h|d)){1,5}$"
                           type: string
                         mode:
@@ -1366,11 +1404,12 @@ spec:
                           type: string
                         name:
                           description: "The table as schema.table, or a pattern such\
-                            \ as sales.*, which also takes tables made later. A view\
-                            \ is taken only by its exact name, in mode full or incremental.\
-                            \ In mode singer, the tap's name for the stream, or a\
-                            \ pattern such as *. Names are case-sensitive; put double\
-                            \ quotes around one that contains a dot."
+                            \ as sales.*, which also selects tables that are created\
+                            \ later. A view is selected only by its exact name, in\
+                            \ mode full or incremental. In mode singer, it is the\
+                            \ tap's name for the stream, or a pattern such as *. Names\
+                            \ are case-sensitive. Put double quotes around a name\
+                            \ that contains a dot."
                           maxLength: 512
                           pattern: "^([^.\"]|\"[^\"]*\")+([.]([^.\"]|\"[^\"]*\")+)?$"
                           type: string
@@ -1395,9 +1434,9 @@ spec:
                           - row
                           type: string
                         rows:
-                          description: "The rows of a small look-up table, each a\
-                            \ mapping from column to value that has the key. Other\
-                            \ rows, and columns that a row leaves out, are left alone.\
+                          description: "The rows of a small lookup table. Each maps\
+                            \ column names to values, and must include the key. Other\
+                            \ rows, and columns that a row omits, are left alone.\
                             \ Only in mode schemaOnly."
                           items:
                             type: object
@@ -1414,8 +1453,8 @@ spec:
                           - version
                           type: string
                         suspend:
-                          description: Stops delivering this stream. Its releases
-                            stay Pending.
+                          description: Pauses this stream. Requested releases stay
+                            Pending until it resumes.
                           type: boolean
                         table:
                           description: "The table's name in the destinations. Default:\
@@ -1436,9 +1475,9 @@ spec:
                           - withoutRewrite
                           type: string
                         where:
-                          description: "The rows to deliver, as a condition in CEL\
-                            \ such as row.region == 'eu'. A row that stops meeting\
-                            \ it is deleted. Default: all."
+                          description: "A CEL condition that selects the rows to deliver,\
+                            \ such as row.region == 'eu'. A row that stops matching\
+                            \ is deleted. By default, all rows are delivered."
                           maxLength: 4096
                           minLength: 1
                           type: string
@@ -1480,14 +1519,14 @@ spec:
                     minLength: 1
                     type: string
                   trustEndOfInput:
-                    description: "In mode singer, whether the end of a pipe counts\
-                      \ as proof that the tap finished. With true, a tap that dies\
-                      \ can remove the rows that it had yet to send. Default: false,\
-                      \ which holds such a removal."
+                    description: "In mode singer, whether the end of a pipe proves\
+                      \ that the tap finished. If it is true, a tap that crashes can\
+                      \ remove the rows that it had not sent yet. If it is false,\
+                      \ such a removal is held. Default: false."
                     type: boolean
                   views:
-                    description: "Views to make in the destinations, each after those\
-                      \ that it reads."
+                    description: Views to create in the destinations. List each view
+                      after the views that it reads.
                     items:
                       properties:
                         comment:
@@ -1520,8 +1559,9 @@ spec:
                                   \ only. Default: false."
                                 type: boolean
                               deferrable:
-                                description: "With constraint, whether it can be checked\
-                                  \ at the commit, and if so when it is. Default:\
+                                description: "With constraint, whether the check can\
+                                  \ wait until the commit. deferred waits by default,\
+                                  \ and immediate only if a transaction asks. Default:\
                                   \ notDeferrable."
                                 enum:
                                 - deferred
@@ -1538,8 +1578,9 @@ spec:
                                 type: array
                                 x-kubernetes-list-type: set
                               method:
-                                description: "Such as gin, gist or brin, or in MySQL\
-                                  \ fulltext or spatial. Default: btree."
+                                description: "The index method, such as gin, gist\
+                                  \ or brin, or in MySQL fulltext or spatial. Default:\
+                                  \ btree."
                                 maxLength: 63
                                 minLength: 1
                                 type: string
@@ -1553,8 +1594,8 @@ spec:
                                   \ equal. Default: false."
                                 type: boolean
                               parts:
-                                description: "Instead of columns, where one needs\
-                                  \ an order, an expression or another option."
+                                description: "Use this instead of columns if a column\
+                                  \ needs a sort order, an expression or another option."
                                 items:
                                   properties:
                                     collation:
@@ -1593,7 +1634,7 @@ spec:
                                       minLength: 1
                                       type: string
                                     order:
-                                      description: "Default: asc."
+                                      description: "The sort order. Default: asc."
                                       enum:
                                       - asc
                                       - desc
@@ -1608,8 +1649,8 @@ spec:
                                   \ \"70\"."
                                 type: object
                               unique:
-                                description: "Whether two rows may not have the same\
-                                  \ values. Default: false."
+                                description: "Whether the index is unique. Default:\
+                                  \ false."
                                 type: boolean
                               whereSql:
                                 description: One SQL expression. Only the rows for
@@ -1631,8 +1672,8 @@ spec:
                             \ you. Default: false."
                           type: boolean
                         name:
-                          description: "Its name, as schema.name. A destination's\
-                            \ schema takes the place of that one."
+                          description: "Its name, as schema.name. If the destination\
+                            \ has a schema, that replaces this one."
                           maxLength: 512
                           minLength: 1
                           type: string
@@ -1732,11 +1773,13 @@ spec:
                     \ mode, or give it a Pipeline of its own"
                   fieldPath: .streams
               suspend:
-                description: Stops delivering. Releases stay Pending.
+                description: Pauses the Pipeline. Requested releases stay Pending
+                  until it resumes.
                 type: boolean
               verify:
-                description: "Has the operator compare each destination with the source,\
-                  \ slowly and while rows flow. The condition Verified has the result."
+                description: "Makes the operator compare each destination with the\
+                  \ source on a schedule, while replication continues. The condition\
+                  \ Verified has the result."
                 properties:
                   schedule:
                     description: A cron schedule of five fields.
@@ -1779,8 +1822,9 @@ spec:
           status:
             properties:
               behindSince:
-                description: From when on changes may be missing from a destination.
-                  The time since then is the lag. It is absent while all are in step.
+                description: The time of the oldest change that may be missing from
+                  a destination. The time since then is the lag. It is absent while
+                  every destination is in step.
                 type: string
               captures:
                 description: The replication slots that the operator must clean up.
@@ -1799,8 +1843,9 @@ spec:
                       description: The kind of database.
                       type: string
                     unusedSince:
-                      description: When it stopped being needed. Removing it is tried
-                        for a bounded time from then.
+                      description: "When the slot stopped being needed. From then\
+                        \ on, the operator tries to drop it until its cleanup timeout\
+                        \ has passed."
                       type: string
                   type: object
                 type: array
@@ -1813,20 +1858,20 @@ spec:
                       description: When the status last changed.
                       type: string
                     message:
-                      description: "Why, for a person, with the next step if there\
-                        \ is one."
+                      description: "An explanation for people, with the next step\
+                        \ if there is one."
                       type: string
                     observedGeneration:
                       description: The generation of the spec that the condition describes.
                       type: integer
                     reason:
-                      description: "Why, in one word that programs can match."
+                      description: "The cause, as one word that programs can match."
                       type: string
                     status:
                       description: "True, False or Unknown."
                       type: string
                     type:
-                      description: What the condition is about.
+                      description: "The condition's name, such as Ready."
                       type: string
                   required:
                   - lastTransitionTime
@@ -1840,24 +1885,25 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
               destinations:
-                description: Each destination's share.
+                description: The status of each destination.
                 items:
                   properties:
                     behindSince:
-                      description: From when on changes may be missing from it. It
-                        is absent while it is in step.
+                      description: The time of the oldest change that may be missing
+                        from this destination. It is absent while the destination
+                        is in step.
                       type: string
                     database:
-                      description: A digest of the address of the database that keeps
-                        its records. Another Pipeline with the same id may not write
-                        there.
+                      description: A digest of the address of its state store. Another
+                        Pipeline with the same id may not use that database.
                       type: string
                     lagging:
                       description: "The streams that are furthest behind, up to 20."
                       items:
                         properties:
                           behindSince:
-                            description: From when on its changes may be missing.
+                            description: The time of the oldest change that may be
+                              missing from this table.
                             type: string
                           state:
                             description: "Flowing, Loading, Held or Stalled."
@@ -1911,7 +1957,7 @@ spec:
                       description: When it happened.
                       type: string
                     destination:
-                      description: Where.
+                      description: The destination in which it happened.
                       type: string
                     kind:
                       description: "What kind of thing happened, such as SchemaChanged."
@@ -1925,7 +1971,7 @@ spec:
                   type: object
                 type: array
               releases:
-                description: What became of each entry in spec.releases.
+                description: The state of each entry in spec.releases.
                 items:
                   properties:
                     holds:
@@ -1934,19 +1980,21 @@ spec:
                         type: string
                       type: array
                     message:
-                      description: The same for a person.
+                      description: An explanation of the state.
                       type: string
                     name:
                       description: The entry's name.
                       type: string
                     state:
                       description: "Unmatched, Expired, or the state of its hold.\
-                        \ With several holds, that of the one which most needs attention."
+                        \ With several holds, it is the state of the one that most\
+                        \ needs attention."
                       type: string
                   type: object
                 type: array
               warnings:
-                description: What works but deserves a look.
+                description: Warnings about things that work now but may need your
+                  attention.
                 items:
                   type: string
                 type: array
@@ -1957,8 +2005,9 @@ spec:
           metadata:
             type: object
         type: object
-        description: "Keeps destination tables in step with a source, schema and rows.\
-          \ Whatever it cannot carry exactly becomes a SchemaHold."
+        description: "Replicates tables from a source into one or more destinations,\
+          \ including their schema changes. Anything that it cannot deliver exactly\
+          \ becomes a SchemaHold."
         required:
         - spec
         x-kubernetes-validations:

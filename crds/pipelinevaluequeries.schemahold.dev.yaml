@@ -41,7 +41,8 @@ spec:
           spec:
             properties:
               after:
-                description: "For held, where to go on: the next of the answer before."
+                description: "For the type held, where to continue. Use the value\
+                  \ of next in the previous answer."
                 maxLength: 512
                 minLength: 1
                 type: string
@@ -52,7 +53,7 @@ spec:
                 minLength: 1
                 type: string
               hold:
-                description: "For held, the SchemaHold."
+                description: "For the type held, the name of the SchemaHold."
                 maxLength: 253
                 minLength: 1
                 type: string
@@ -78,13 +79,13 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               ttlSecondsAfterFinished:
-                description: "The operator deletes it so long after it has ended.\
-                  \ Default: never."
+                description: "The operator deletes the resource this many seconds\
+                  \ after it has finished. Default: never."
                 minimum: 0.0
                 type: integer
               type:
-                description: "What to ask: held gives the values that are parked under\
-                  \ a hold, and verify the keys of the rows that differ."
+                description: "What to ask for. held gives the values that a hold keeps\
+                  \ back, and verify gives the keys of the rows that differ."
                 enum:
                 - held
                 - verify
@@ -101,7 +102,8 @@ spec:
                 description: When it ended.
                 type: string
               message:
-                description: "The answer in a few words, or why there is none."
+                description: "A summary of the answer, or the reason why there is\
+                  \ none."
                 type: string
               observedGeneration:
                 default: -1
@@ -109,12 +111,12 @@ spec:
                   spec is answered again.
                 type: integer
               result:
-                description: "The whole answer, for the command: JSON, compressed\
-                  \ by gzip, in base64 or for a PipelineValueQuery in a JWE."
+                description: "The whole answer, which the command reads. It is gzip-compressed\
+                  \ JSON, in base64, or in a JWE for a PipelineValueQuery."
                 type: string
               state:
-                description: How far it is. It is absent until the operator has seen
-                  the request.
+                description: The request's progress. It is absent until the operator
+                  has seen the request.
                 enum:
                 - Failed
                 - Running
@@ -127,8 +129,9 @@ spec:
           metadata:
             type: object
         type: object
-        description: "Asks the operator for row values: those parked under a hold,\
-          \ or the keys that differ. Whoever may create one may see them."
+        description: "Asks the operator for the values that a hold keeps back, or\
+          \ for the keys of rows that differ. Anyone who may create this resource\
+          \ can see those values."
         required:
         - spec
     served: true

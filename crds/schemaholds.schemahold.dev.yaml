@@ -60,8 +60,8 @@ spec:
           spec:
             properties:
               changes:
-                description: What happened. A list that is too long ends with the
-                  kind More.
+                description: The changes that are held. A list that is too long ends
+                  with an entry of the kind More.
                 items:
                   properties:
                     column:
@@ -82,25 +82,25 @@ spec:
                 maxItems: 2000
                 type: array
               destination:
-                description: The destination that the hold is for. Others decide for
-                  themselves.
+                description: The destination that the hold belongs to. Each destination
+                  has its own holds.
                 maxLength: 63
                 type: string
               pipeline:
-                description: The Pipeline that holds.
+                description: The Pipeline that the hold belongs to.
                 maxLength: 253
                 type: string
               release:
-                description: Your decision. It runs once; change any field to ask
-                  again.
+                description: Your decision. It runs once. Change any field to send
+                  the request again.
                 properties:
                   action:
                     description: One of the actions in status.options. apply runs
-                      the SQL shown and restores the held values; restore runs no
-                      DDL; newVersion sends the values to a new column; replaceColumn
-                      gives the column's name to a new one that is read from the source;
-                      resync rebuilds the table from the source; discard drops what
-                      is parked.
+                      the SQL shown and delivers the held values. restore delivers
+                      them without DDL. newVersion sends them to a new column. replaceColumn
+                      renames the old column and fills a new one from the source.
+                      resync rebuilds the table from the source. discard drops the
+                      held values.
                     enum:
                     - apply
                     - discard
@@ -110,7 +110,7 @@ spec:
                     - resync
                     type: string
                   by:
-                    description: "Who decided, for the history."
+                    description: "Who made the decision, which the history records."
                     maxLength: 256
                     type: string
                   plan:
@@ -119,18 +119,19 @@ spec:
                     maxLength: 64
                     type: string
                   reason:
-                    description: "Why, for the history."
+                    description: "The reason for the decision, which the history records."
                     maxLength: 1024
                     type: string
                   request:
-                    description: Any token. A new one asks again after a refusal.
+                    description: Any text. Change it to send the request again after
+                      a refusal.
                     maxLength: 256
                     type: string
                 required:
                 - action
                 type: object
               scope:
-                description: How much is held back. Everything outside it keeps flowing.
+                description: How much the hold keeps back. Everything else keeps replicating.
                 enum:
                 - Cell
                 - Column
@@ -174,20 +175,20 @@ spec:
                       description: When the status last changed.
                       type: string
                     message:
-                      description: "Why, for a person, with the next step if there\
-                        \ is one."
+                      description: "An explanation for people, with the next step\
+                        \ if there is one."
                       type: string
                     observedGeneration:
                       description: The generation of the spec that the condition describes.
                       type: integer
                     reason:
-                      description: "Why, in one word that programs can match."
+                      description: "The cause, as one word that programs can match."
                       type: string
                     status:
                       description: "True, False or Unknown."
                       type: string
                     type:
-                      description: What the condition is about.
+                      description: "The condition's name, such as Ready."
                       type: string
                   required:
                   - lastTransitionTime
@@ -201,8 +202,8 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
               heldValues:
-                description: "How many values are parked, or for a table how many\
-                  \ changes are queued."
+                description: "The number of held values. For a hold on a table, it\
+                  \ is the number of queued changes."
                 type: integer
               message:
                 description: "What happened, and why it is held."
@@ -220,7 +221,7 @@ spec:
                 items:
                   properties:
                     action:
-                      description: What to ask for.
+                      description: The action's name.
                       enum:
                       - apply
                       - discard
@@ -230,20 +231,21 @@ spec:
                       - resync
                       type: string
                     command:
-                      description: "Asks for it. Ready to paste, also after a refusal."
+                      description: A command that requests this action. It also works
+                        after a refusal.
                       type: string
                     effect:
-                      description: What it does.
+                      description: What the action does.
                       type: string
                     hazards:
-                      description: What to know before approving.
+                      description: The action's costs and risks.
                       items:
                         properties:
                           code:
                             description: "The kind of hazard, such as RewritesTable."
                             type: string
                           message:
-                            description: The evidence.
+                            description: "The details, such as the size of the table."
                             type: string
                         required:
                         - code
@@ -251,9 +253,9 @@ spec:
                         type: object
                       type: array
                     sql:
-                      description: "The statements that it would run. Nothing beyond\
-                        \ them will, unless a last comment counts those that had no\
-                        \ room."
+                      description: "The statements that the action would run. No others\
+                        \ will run, unless a final comment says that some were omitted\
+                        \ for lack of space."
                       items:
                         type: string
                       type: array
@@ -274,11 +276,11 @@ spec:
                 properties:
                   action:
                     description: One of the actions in status.options. apply runs
-                      the SQL shown and restores the held values; restore runs no
-                      DDL; newVersion sends the values to a new column; replaceColumn
-                      gives the column's name to a new one that is read from the source;
-                      resync rebuilds the table from the source; discard drops what
-                      is parked.
+                      the SQL shown and delivers the held values. restore delivers
+                      them without DDL. newVersion sends them to a new column. replaceColumn
+                      renames the old column and fills a new one from the source.
+                      resync rebuilds the table from the source. discard drops the
+                      held values.
                     enum:
                     - apply
                     - discard
@@ -288,7 +290,7 @@ spec:
                     - resync
                     type: string
                   by:
-                    description: "Who decided, for the history."
+                    description: "Who made the decision, which the history records."
                     maxLength: 256
                     type: string
                   plan:
@@ -297,23 +299,25 @@ spec:
                     maxLength: 64
                     type: string
                   reason:
-                    description: "Why, for the history."
+                    description: "The reason for the decision, which the history records."
                     maxLength: 1024
                     type: string
                   request:
-                    description: Any token. A new one asks again after a refusal.
+                    description: Any text. Change it to send the request again after
+                      a refusal.
                     maxLength: 256
                     type: string
                 required:
                 - action
                 type: object
               route:
-                description: "How the latest request came: annotation, patch, command\
+                description: "How the latest request arrived: annotation, patch, command\
                   \ or git:NAME."
                 type: string
               state:
-                description: "Held waits for a decision, Pending and Releasing have\
-                  \ one, and Refused needs another. The rest are closed."
+                description: "Held waits for a decision. Pending has a request that\
+                  \ has not run yet, and Releasing is carrying one out. Refused needs\
+                  \ a new request. In the other states, the hold is closed."
                 enum:
                 - Discarded
                 - Held
@@ -330,10 +334,10 @@ spec:
           metadata:
             type: object
         type: object
-        description: "Something that a Pipeline could not carry exactly, waiting for\
-          \ a person to decide. The operator makes it as a view of the destination's\
-          \ record, so deleting it loses nothing. Decide with the annotation schemahold.dev/release\
-          \ or with spec.release."
+        description: "Shows a schema change, or a set of values, that waits for a\
+          \ person to decide what to do. The hold itself is in the state store, so\
+          \ deleting this resource loses nothing. To decide, set the annotation schemahold.dev/release\
+          \ or the field spec.release."
         required:
         - spec
     served: true

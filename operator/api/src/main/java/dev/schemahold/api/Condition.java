@@ -8,16 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A standard Kubernetes condition. Fabric8's own class has no descriptions for {@code kubectl explain}. */
 public record Condition(
-        @Required @JsonPropertyDescription("What the condition is about.")
+        @Required @JsonPropertyDescription("The condition's name, such as Ready.")
         String type,
 
         @Required @JsonPropertyDescription("True, False or Unknown.")
         String status,
 
-        @Required @JsonPropertyDescription("Why, in one word that programs can match.")
+        @Required @JsonPropertyDescription("The cause, as one word that programs can match.")
         String reason,
 
-        @Required @JsonPropertyDescription("Why, for a person, with the next step if there is one.")
+        @Required @JsonPropertyDescription("An explanation for people, with the next step if there is one.")
         String message,
 
         @Required @JsonPropertyDescription("When the status last changed.")

@@ -41,7 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Parses the command line, and turns every way to end into a sentence and an exit code. */
 @Command(
         name = "schemahold",
-        description = "Keeps destination tables in step with their sources, and holds what it cannot carry exactly.",
+        description = "Replicates tables, and holds unsafe schema changes for a person to release.",
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nExit codes: 0 done, 1 failure, 2 bad usage or manifest, 3 a hold or a difference was found.")
 public final class Main {

@@ -23,32 +23,36 @@ class GeneratedFilesTest {
 
             <!-- Generated from operator/cli by `make crds`. Do not edit. -->
 
-            `make dist` builds `target/dist/bin/schemahold` and an archive in `target/`. The program needs Java 17 or newer, and
-            `SCHEMAHOLD_JAVA_OPTS` passes options to it. With `target/dist/bin` on `PATH` it is also `kubectl schemahold`.
+            `make dist` builds `target/dist/bin/schemahold`, and an archive in `target/`. The program needs Java 17 or newer. Set
+            `SCHEMAHOLD_JAVA_OPTS` to pass options to Java. With `target/dist/bin` on your `PATH`, `kubectl schemahold` works too.
 
             | Exit code | Meaning |
             |---|---|
-            | 0 | Done. |
-            | 1 | A failure. With several flows, the others still ran. |
-            | 2 | Bad usage or a bad manifest. |
-            | 3 | A hold or a difference, where the command looks for one. |
+            | 0 | The command succeeded. |
+            | 1 | Something failed. If there were several Pipelines or destinations, the others still ran. |
+            | 2 | The command line or a manifest is invalid. |
+            | 3 | The command found a hold or a difference. Each command says whether it uses this code. |
 
             Every command takes `--help`, and `--verbose` for a log and stack traces.
 
-            ## Through a cluster, or with files
+            ## With or without a cluster
 
-            Without `-f`, a command works on the Pipelines of a namespace. `sync`, `status`, `holds`, `release`, `plan`, `history`, `verify`
-            and `resync` need only the API server and [a role](../operate/security.md#people), as [the operator does the work](kubernetes.md#asking-the-operator).
-            `discover` and `check` also read the Connections and their Secrets, and connect from where you run them.
-            A cluster's Connections may use your files and your cloud identity only
-            [as far as you allow](../operate/security.md#local-files-and-cloud-identity).
+            Without `-f`, a command works on the Pipelines in a namespace. `sync`, `status`, `holds`, `release`, `plan`, `history`,
+            `verify` and `resync` need only the API server and [a role](../operate/security.md#people), because
+            [the operator does the work](kubernetes.md#how-commands-ask-the-operator). `discover` and `check` also read the Connections
+            and their Secrets, and connect to the databases from where you run them. A cluster's Connections can use your files and
+            your cloud identity only [if you allow it](../operate/security.md#local-files-and-cloud-identity).
 
-            With `-f`, there is no cluster. The files are read as `kubectl apply` would take them: several documents, a `List`,
-            JSON, anchors, a byte-order mark and Windows line ends are all fine. The command does the work itself unless another
-            process is running the flow, in which case that process does it. `spec.runner`, `spec.verify` and `spec.deletionPolicy` are for the
-            operator alone, so a replication slot made with `-f` stays until `teardown` drops it.
+            With `-f`, a command needs no cluster. It accepts the same files as `kubectl apply`, including several documents in one
+            file, a `List`, JSON, anchors, a byte-order mark and Windows line ends. It does the work itself, unless another process is
+            already running the Pipeline. In that case it asks that process.
 
-            The commands marked "takes the workspace options" share these:
+            `spec.runner`, `spec.verify` and `spec.deletionPolicy` have no effect without the operator. So a replication slot that was
+            created with `-f` stays until `teardown` drops it.
+
+            ## Common options
+
+            Most commands take these options:
             """;
 
     @Test
@@ -63,7 +67,7 @@ class GeneratedFilesTest {
                     .append(spec.name())
                     .append("`\n\n")
                     .append(String.join(" ", spec.usageMessage().description()))
-                    .append(shares ? " It takes the workspace options.\n" : "\n")
+                    .append(shares ? " It takes the [common options](#common-options).\n" : "\n")
                     .append(table(spec.args().stream()
                             .filter(arg -> !arg.inherited()
                                     && !(shares

@@ -15,7 +15,8 @@ import java.util.List;
 @Version(Names.VERSION)
 @ShortNames("shconn")
 @Categories(Names.CATEGORY)
-@JsonClassDescription("How to reach one database, which Pipelines in the same namespace read from or write to.")
+@JsonClassDescription(
+        "Says how to reach one database. Pipelines in the same namespace use it as a source, a destination or a state store.")
 @AdditionalPrinterColumn(name = "Type", jsonPath = ".spec.type")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
 @AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.conditions[?(@.type==\"Ready\")].reason")

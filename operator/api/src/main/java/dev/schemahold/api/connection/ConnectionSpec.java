@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record ConnectionSpec(
         @Required
         @JsonPropertyDescription(
-                "The kind of database. mysql is also for MariaDB. redshift is also for Panoply. vitess is also for PlanetScale, and cassandra for Amazon Keyspaces. postgres and mysql can be sources and destinations. kafka, sqlserver, oracle, cockroachdb, vitess and cassandra are sources only, sqlite is only for a stateRef, and the others are destinations only.")
+                "The kind of database. postgres and mysql can be sources, destinations and state stores. kafka, sqlserver, oracle, cockroachdb, vitess and cassandra can only be sources. sqlite can only be a state store. The others can only be destinations. Use mysql for MariaDB, redshift for Panoply, vitess for PlanetScale, and cassandra for Amazon Keyspaces.")
         Type type,
 
         @Size(min = 1, max = 2048)
@@ -36,17 +36,17 @@ public record ConnectionSpec(
         SecretValue urlFrom,
 
         @JsonPropertyDescription(
-                "The password from a Secret. It replaces one in the URL. For a REST catalog it is the secret of the OAuth client that the URL has as its user, or else a bearer token. For snowflake it is an access token, or the passphrase of the key.")
+                "The password, from a Secret. It overrides a password in the URL. For an Iceberg REST catalog it is a bearer token, or the OAuth client secret if the URL has a user. For snowflake it is an access token, or the passphrase of the key.")
         @Nullable
         SecretValue passwordFrom,
 
         @JsonPropertyDescription(
-                "A key from a Secret. For snowflake it is the user's private key in PEM form, for bigquery a service account's key in JSON, and for synapse the key of the storage account that rows are staged in.")
+                "A key, from a Secret. For snowflake it is the user's private key in PEM form. For bigquery it is a service account's JSON key. For synapse it is the key of the storage account in staging.")
         @Nullable
         SecretValue keyFrom,
 
         @JsonPropertyDescription(
-                "How the server's certificate is checked, and the client's own. The URL's sslmode says whether the first is.")
+                "The certificate authorities to trust, and a client certificate. The URL's sslmode says whether the server's certificate is checked.")
         @Nullable
         Tls tls,
 
@@ -58,7 +58,7 @@ public record ConnectionSpec(
 
         @Size(min = 1, max = 2048)
         @JsonPropertyDescription(
-                "Where rows wait to be loaded. For redshift it is s3://BUCKET/PATH, and for synapse https://ACCOUNT.blob.core.windows.net/CONTAINER/PATH.")
+                "Where rows are uploaded before the warehouse loads them. For redshift it is s3://BUCKET/PATH, and for synapse https://ACCOUNT.blob.core.windows.net/CONTAINER/PATH.")
         @Nullable
         String staging,
 
@@ -66,7 +66,7 @@ public record ConnectionSpec(
         S3 s3,
 
         @JsonPropertyDescription(
-                "For postgres and mysql on Amazon RDS, log in with IAM tokens instead of a password. Leave it empty to use the process's own cloud identity, where that is allowed.")
+                "For postgres and mysql on Amazon RDS, logs in with IAM tokens instead of a password. Set it to {} to use the process's own cloud identity, if that is allowed.")
         @Nullable
         Iam awsIam) {
 

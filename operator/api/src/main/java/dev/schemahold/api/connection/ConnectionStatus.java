@@ -20,7 +20,7 @@ public record ConnectionStatus(
         @JsonPropertyDescription("The server's product and version.") @Nullable
         String server,
 
-        @JsonPropertyDescription("What would stop mode cdc on this database, each with its fix.")
+        @JsonPropertyDescription("The problems that would prevent mode cdc on this database, each with its fix.")
         List<String> warnings) {
 
     public ConnectionStatus {

@@ -10,19 +10,19 @@ import java.util.List;
 /** One way out of a hold. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record HoldOption(
-        @Required @JsonPropertyDescription("What to ask for.")
+        @Required @JsonPropertyDescription("The action's name.")
         Action action,
 
-        @JsonPropertyDescription("What it does.") String effect,
+        @JsonPropertyDescription("What the action does.") String effect,
 
         @JsonPropertyDescription(
-                "The statements that it would run. Nothing beyond them will, unless a last comment counts those that had no room.")
+                "The statements that the action would run. No others will run, unless a final comment says that some were omitted for lack of space.")
         List<String> sql,
 
-        @JsonPropertyDescription("What to know before approving.")
+        @JsonPropertyDescription("The action's costs and risks.")
         List<Warning> hazards,
 
-        @JsonPropertyDescription("Asks for it. Ready to paste, also after a refusal.")
+        @JsonPropertyDescription("A command that requests this action. It also works after a refusal.")
         String command) {
 
     public HoldOption {
@@ -35,6 +35,6 @@ public record HoldOption(
             @Required @JsonPropertyDescription("The kind of hazard, such as RewritesTable.")
             String code,
 
-            @Required @JsonPropertyDescription("The evidence.")
+            @Required @JsonPropertyDescription("The details, such as the size of the table.")
             String message) {}
 }

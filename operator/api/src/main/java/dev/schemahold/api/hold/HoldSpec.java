@@ -12,24 +12,26 @@ import org.jspecify.annotations.Nullable;
 /** What is held. Only {@code release} is a person's to write. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record HoldSpec(
-        @Required @Size(max = 253) @JsonPropertyDescription("The Pipeline that holds.")
+        @Required @Size(max = 253) @JsonPropertyDescription("The Pipeline that the hold belongs to.")
         String pipeline,
 
         @Required
         @Size(max = 63)
-        @JsonPropertyDescription("The destination that the hold is for. Others decide for themselves.")
+        @JsonPropertyDescription("The destination that the hold belongs to. Each destination has its own holds.")
         String destination,
 
         @Size(max = 2048) @JsonPropertyDescription("The source table. A hold on the whole pipeline has none.") @Nullable
         String stream,
 
-        @Required @JsonPropertyDescription("How much is held back. Everything outside it keeps flowing.")
+        @Required @JsonPropertyDescription("How much the hold keeps back. Everything else keeps replicating.")
         Scope scope,
 
-        @Size(max = 2000) @JsonPropertyDescription("What happened. A list that is too long ends with the kind More.")
+        @Size(max = 2000)
+        @JsonPropertyDescription(
+                "The changes that are held. A list that is too long ends with an entry of the kind More.")
         List<HoldChange> changes,
 
-        @JsonPropertyDescription("Your decision. It runs once; change any field to ask again.") @Nullable
+        @JsonPropertyDescription("Your decision. It runs once. Change any field to send the request again.") @Nullable
         Release release) {
 
     public HoldSpec {

@@ -18,7 +18,7 @@ public record HoldStatus(
         long observedGeneration,
 
         @JsonPropertyDescription(
-                "Held waits for a decision, Pending and Releasing have one, and Refused needs another. The rest are closed.")
+                "Held waits for a decision. Pending has a request that has not run yet, and Releasing is carrying one out. Refused needs a new request. In the other states, the hold is closed.")
         @Nullable
         HoldState state,
 
@@ -28,7 +28,8 @@ public record HoldStatus(
         @JsonPropertyDescription("Why the last request was refused, why it waits, or how the hold ended.") @Nullable
         String outcome,
 
-        @JsonPropertyDescription("How many values are parked, or for a table how many changes are queued.")
+        @JsonPropertyDescription(
+                "The number of held values. For a hold on a table, it is the number of queued changes.")
         long heldValues,
 
         @JsonPropertyDescription("A digest of the options' SQL. Name it in a request to approve exactly this SQL.")
@@ -41,7 +42,7 @@ public record HoldStatus(
         @JsonPropertyDescription("The latest request.") @Nullable
         Release request,
 
-        @JsonPropertyDescription("How the latest request came: annotation, patch, command or git:NAME.") @Nullable
+        @JsonPropertyDescription("How the latest request arrived: annotation, patch, command or git:NAME.") @Nullable
         String route,
 
         @JsonPropertyDescription("Fingerprints of the requests that were carried out or refused.")

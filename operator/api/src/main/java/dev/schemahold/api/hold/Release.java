@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Release(
         @Required
         @JsonPropertyDescription(
-                "One of the actions in status.options. apply runs the SQL shown and restores the held values; restore runs no DDL; newVersion sends the values to a new column; replaceColumn gives the column's name to a new one that is read from the source; resync rebuilds the table from the source; discard drops what is parked.")
+                "One of the actions in status.options. apply runs the SQL shown and delivers the held values. restore delivers them without DDL. newVersion sends them to a new column. replaceColumn renames the old column and fills a new one from the source. resync rebuilds the table from the source. discard drops the held values.")
         Action action,
 
         @Size(max = 64)
@@ -23,13 +23,17 @@ public record Release(
         @Nullable
         String plan,
 
-        @Size(max = 256) @JsonPropertyDescription("Any token. A new one asks again after a refusal.") @Nullable
+        @Size(max = 256)
+        @JsonPropertyDescription("Any text. Change it to send the request again after a refusal.")
+        @Nullable
         String request,
 
-        @Size(max = MAX_REASON) @JsonPropertyDescription("Why, for the history.") @Nullable
+        @Size(max = MAX_REASON)
+        @JsonPropertyDescription("The reason for the decision, which the history records.")
+        @Nullable
         String reason,
 
-        @Size(max = MAX_BY) @JsonPropertyDescription("Who decided, for the history.") @Nullable
+        @Size(max = MAX_BY) @JsonPropertyDescription("Who made the decision, which the history records.") @Nullable
         String by) {
 
     public static final int MAX_REASON = 1024;

@@ -15,7 +15,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @ShortNames({"hold", "holds"})
 @Categories(Names.CATEGORY)
 @JsonClassDescription(
-        "Something that a Pipeline could not carry exactly, waiting for a person to decide. The operator makes it as a view of the destination's record, so deleting it loses nothing. Decide with the annotation schemahold.dev/release or with spec.release.")
+        "Shows a schema change, or a set of values, that waits for a person to decide what to do. The hold itself is in the state store, so deleting this resource loses nothing. To decide, set the annotation schemahold.dev/release or the field spec.release.")
 @AdditionalPrinterColumn(name = "Pipeline", jsonPath = ".spec.pipeline")
 @AdditionalPrinterColumn(name = "Destination", jsonPath = ".spec.destination")
 @AdditionalPrinterColumn(name = "Stream", jsonPath = ".spec.stream")

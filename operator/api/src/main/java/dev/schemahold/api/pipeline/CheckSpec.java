@@ -12,10 +12,13 @@ public record CheckSpec(
         @Required @Size(min = 1, max = 64) @JsonPropertyDescription("Its name.")
         String name,
 
-        @Required @Size(min = 1, max = 8192) @JsonPropertyDescription("One SQL expression that no row may make false.")
+        @Required
+        @Size(min = 1, max = 8192)
+        @JsonPropertyDescription("The condition that every row must satisfy, as one SQL expression.")
         String sql,
 
-        @JsonPropertyDescription("In PostgreSQL, false leaves the rows that are there unchecked. Default: true.")
+        @JsonPropertyDescription(
+                "In PostgreSQL, whether existing rows are checked when the constraint is added. Default: true.")
         @Nullable
         Boolean validated,
 

@@ -30,7 +30,7 @@ public record ColumnSpec(
 
         @JsonProperty("default")
         @Size(max = 1024)
-        @JsonPropertyDescription("Its default in the destination: a value as text, never an expression.")
+        @JsonPropertyDescription("Its default in the destination, as a fixed value. For an expression, use defaultSql.")
         @Nullable
         String defaultValue,
 
@@ -40,7 +40,7 @@ public record ColumnSpec(
         String defaultSql,
 
         @JsonPropertyDescription(
-                "Whether the database numbers it: an identity column, or AUTO_INCREMENT. Only in mode schemaOnly.")
+                "Whether the database numbers the rows in this column, as an identity column or with AUTO_INCREMENT. Only in mode schemaOnly.")
         @Nullable
         Boolean identity,
 
@@ -61,36 +61,39 @@ public record ColumnSpec(
         String comment,
 
         @Size(min = 1, max = 256)
-        @JsonPropertyDescription("Its former name, where a rename cannot be seen at the source.")
+        @JsonPropertyDescription(
+                "Its former name. Set this to have a rename recognised when the source cannot show one, and in a declared schema.")
         @Nullable
         String previousName,
 
         @JsonPropertyDescription(
-                "Hides its values before anything is written or parked. A key or cursor cannot be masked.")
+                "Replaces its values before they are stored anywhere. A key or a cursor cannot be masked.")
         @Nullable
         MaskSpec mask,
 
         @JsonPropertyDescription(
-                "Delivers it as it is, where it is held because it may have a masked or excluded column's values. Default: false.")
+                "Declares that the column is harmless, if it is held because it may contain a masked or excluded column's values. Default: false.")
         @Nullable
         Boolean unmasked,
 
         @JsonPropertyDescription("Overrides the stream's held.")
         StandIn.@Nullable Kind held,
 
-        @Size(max = 1024) @JsonPropertyDescription("With held: value, the stand-in as exact text.") @Nullable
+        @Size(max = 1024) @JsonPropertyDescription("With held: value, the exact text of the placeholder.") @Nullable
         String heldValue) {
 
     /** How an identity column is numbered. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record IdentitySpec(
-            @JsonPropertyDescription("Whether an insert may not give a value of its own. Default: false.") @Nullable
+            @JsonPropertyDescription(
+                    "Whether it is GENERATED ALWAYS, so that an insert cannot supply its own value. Default: false.")
+            @Nullable
             Boolean always,
 
             @Size(min = 1, max = 63) @JsonPropertyDescription("The name of its sequence. Default: any.") @Nullable
             String sequence,
 
-            @JsonPropertyDescription("Which numbers it gives.")
+            @JsonPropertyDescription("The range and the step of its numbers.")
             SequenceSpec.@Nullable Numbers numbers) {}
 
     /** How values are hidden. */
@@ -98,9 +101,9 @@ public record ColumnSpec(
     public record MaskSpec(
             @Required
             @JsonPropertyDescription(
-                    "redact writes [redacted], and hash the hex digits of an HMAC-SHA256. NULL stays NULL.")
+                    "redact replaces each value with [redacted], and hash with its HMAC-SHA256 in hex digits. NULL stays NULL.")
             Mask.Kind type,
 
-            @JsonPropertyDescription("The key of the hash.") @Nullable
+            @JsonPropertyDescription("The HMAC key for a mask of type hash, from a Secret.") @Nullable
             SecretValue keyFrom) {}
 }

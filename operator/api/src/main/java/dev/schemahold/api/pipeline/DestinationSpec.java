@@ -30,22 +30,22 @@ public record DestinationSpec(
         @Pattern(Formats.LABEL)
         @Size(max = 63)
         @JsonPropertyDescription(
-                "What holds, status and streams call this destination. Its records are kept under this name, so a new name starts afresh.")
+                "The name of this destination in holds, status and streams. Its state is stored under this name, so a new name starts from the beginning.")
         String name,
 
         @Required
         @JsonPropertyDescription(
-                "The database to write to. PostgreSQL and MySQL also keep the pipeline's records, in the schema _schemahold.")
+                "The Connection of the database to write to. A PostgreSQL or MySQL destination also keeps the Pipeline's state, in the schema _schemahold.")
         ConnectionRef connectionRef,
 
         @JsonPropertyDescription(
-                "For a destination of another type than postgres or mysql, the postgres, mysql or sqlite database that keeps the pipeline's records. It is required in a cluster. With -f the default is a SQLite file under XDG_STATE_HOME.")
+                "For a lake, DuckDB or a warehouse, the Connection of the state store: a postgres, mysql or sqlite database that keeps the position, holds and held values. It is required in a cluster. With -f, the default is a SQLite file under XDG_STATE_HOME.")
         @Nullable
         ConnectionRef stateRef,
 
         @Pattern(Formats.DURATION)
         @JsonPropertyDescription(
-                "For a destination of another type than postgres or mysql, how long changes in the modes cdc and singer may wait for their batch. Default: 1m.")
+                "For a lake, DuckDB or a warehouse, how long a change may wait before its batch is delivered. It applies in the modes cdc and singer. Default: 1m.")
         @Nullable
         String commitInterval,
 
@@ -54,59 +54,62 @@ public record DestinationSpec(
 
         @Size(min = 1, max = 256)
         @JsonPropertyDescription(
-                "The schema that the tables go in. Default: each table's schema at the source; from PostgreSQL into MySQL, the database in the URL, unless the Pipeline has tables under the source's names already; in mode singer, the Pipeline's id with underscores for dashes and dots.")
+                "The schema for the tables. By default, each table keeps its schema from the source. From PostgreSQL into MySQL, the default is the database in the URL, unless the Pipeline already has tables under the source's schema names. In mode singer, it is the Pipeline's id, with underscores for dashes and dots.")
         @Nullable
         String schema,
 
         @Size(min = 1, max = 256)
         @JsonPropertyDescription(
-                "What tables are called here, unless their stream says. {schema} and {table} stand for the names at the source, and take |lower or |upper, as in raw_{table|lower}. Default: {table}.")
+                "A template for the names of the tables, which a stream can override. {schema} and {table} stand for the names at the source. Both accept |lower or |upper, as in raw_{table|lower}. Default: {table}.")
         @Nullable
         String tableTemplate,
 
         @JsonPropertyDescription(
-                "Whether an existing column's type may be widened without a person. withoutRewrite allows only the widenings for which this database writes no row again. Default: refuse.")
+                "Whether an existing column may be widened without approval, as from integer to bigint. withoutRewrite allows only the widenings that this database can make without rewriting the table. Default: refuse.")
         @Nullable
         TypeChanges typeChanges,
 
         @JsonPropertyDescription(
-                "What to do with a table that has rows which this pipeline did not load. Default: hold.")
+                "What to do with a destination table that already has rows which this Pipeline did not load. hold asks you, merge writes the source's rows over them by key, and replace rebuilds the table. Default: hold.")
         @Nullable
         ExistingTables existingTables,
 
         @JsonPropertyDescription(
-                "How a column's new version is named. counter: new values go to amount__v2. timestamp: the old column gets a UTC timestamp and the new one takes its name. type: each value goes to the column for its type, age__do. typeRenameFirst: the same, and the first column becomes age__bi. Default: counter.")
+                "How a column's new version is named after a type change. With counter, new values go to amount__v2. With timestamp, the old column gets a UTC timestamp as a suffix and the new one takes its name. With type, each value goes to a column for its type, such as amount__do. typeRenameFirst does the same, and also renames the first column to amount__bi. Default: counter.")
         @Nullable
         Versioning versioning,
 
-        @JsonPropertyDescription("What becomes of a column that the source drops. Default: keep.") @Nullable
+        @JsonPropertyDescription("What happens to a column that the source drops. Default: keep.") @Nullable
         DroppedColumns droppedColumns,
 
-        @JsonPropertyDescription("What becomes of a table that the source drops. Default: hold.") @Nullable
+        @JsonPropertyDescription("What happens to a table that the source drops. Default: hold.") @Nullable
         DroppedTables droppedTables,
 
         @JsonPropertyDescription(
-                "Whether a table that the source renames is renamed here without a person. Default: hold.")
+                "What happens when the source renames a table. rename follows the source, and hold asks you first. Default: hold.")
         @Nullable
         RenamedTables renamedTables,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @Size(max = 6)
         @JsonPropertyDescription(
-                "The source's schema objects to copy and keep in step, under schemaPolicy. constraints includes NOT NULL, defaults includes generated columns, and sequences includes identity and serial columns. Default: none.")
+                "The source's schema objects to copy. schemaPolicy decides about later changes to them. constraints includes NOT NULL, defaults includes generated columns, and sequences includes identity and serial columns. Default: none.")
         List<Carry> carry,
 
         @Pattern(Formats.DURATION)
-        @JsonPropertyDescription("How long a drop waits. It is called off if the column or table returns. Default: 4h.")
+        @JsonPropertyDescription(
+                "How long to wait before dropping a column or table that the source has dropped. The drop is cancelled if it returns. Default: 4h.")
         @Nullable
         String dropAfter,
 
         @JsonPropertyDescription(
-                "Whether a column that is new, newly included or newly versioned is filled from the source. Default: true.")
+                "Whether existing rows are filled from the source when a column is added, is included again or gets a new version. Default: true.")
         @Nullable
         Boolean backfill,
 
-        @JsonPropertyDescription("hard removes a deleted row, and soft sets its _deleted_at. Default: hard.") @Nullable
+        @JsonPropertyDescription(
+                "What happens to a row that the source deletes. hard removes it, and soft keeps it and sets its _deleted_at column. Default: hard.")
+        @Nullable
         Deletes deletes,
 
         @JsonPropertyDescription(
@@ -114,22 +117,24 @@ public record DestinationSpec(
         @Nullable
         Boolean syncedAt,
 
-        @JsonPropertyDescription("What a TRUNCATE at the source does here. Default: apply.") @Nullable
+        @JsonPropertyDescription(
+                "What happens when the source truncates a table. apply removes the rows here too, hold asks you, and ignore keeps them. Default: apply.")
+        @Nullable
         Truncates truncates,
 
         @Pattern(Formats.POSITIVE_DURATION)
         @JsonPropertyDescription(
-                "How long DDL waits for its lock before it names the blocker and tries again later. Default: 3s.")
+                "How long DDL waits for a lock. After that, the status names the blocking session, and the DDL is tried again later. Default: 3s.")
         @Nullable
         String lockTimeout,
 
         @JsonPropertyDescription(
-                "What a decimal becomes that has no precision, or more than this database's decimals have: text keeps it exact, and double rounds it. Default: text.")
+                "How to store a decimal that has no precision, or more digits than this database's decimals. text keeps it exact, and double rounds it. Default: text.")
         @Nullable
         WideDecimals wideDecimals,
 
         @JsonPropertyDescription(
-                "Whether a float column that an existing table has for a decimal gets a new, exact version. If not, values that it would round are held, unless wideDecimals is double. Default: false.")
+                "For an existing float column that receives decimals, whether to add a new column version with an exact type. Otherwise values that the float would round are held, unless wideDecimals is double. Default: false.")
         @Nullable
         Boolean versionLegacyFloatColumns) {
 
@@ -143,12 +148,12 @@ public record DestinationSpec(
             @Min(2)
             @Max(3)
             @JsonPropertyDescription(
-                    "2 writes position deletes, and 3 deletion vectors, which fewer engines read. Default: 2.")
+                    "The Iceberg format version. Version 2 uses position deletes. Version 3 uses deletion vectors, which fewer engines can read. Default: 2.")
             @Nullable
             Integer formatVersion,
 
             @JsonPropertyDescription(
-                    "mergeOnRead marks a changed row as deleted, and copyOnWrite writes its file again, for readers that take no deletes. Default: mergeOnRead.")
+                    "How a changed row is replaced. mergeOnRead marks the old row as deleted. copyOnWrite rewrites its file, for readers that do not support deletes. Default: mergeOnRead.")
             TableFormat.@Nullable WriteMode writeMode) {}
 
     /** The Connections of its database and of its state. */

@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record DomainSpec(
         @Required
         @Size(min = 1, max = 256)
-        @JsonPropertyDescription(
-                "The domain's name, as schema.name. A column's type names it so, with [] for an array.")
+        @JsonPropertyDescription("The domain's name, as schema.name. Use it in a column's type, with [] for an array.")
         String name,
 
         @Required
@@ -28,7 +27,7 @@ public record DomainSpec(
         @Size(min = 1, max = 4096) @JsonPropertyDescription("Its default, as one SQL expression.") @Nullable
         String defaultSql,
 
-        @Size(max = 100) @JsonPropertyDescription("What its values must satisfy.")
+        @Size(max = 100) @JsonPropertyDescription("The check constraints on its values.")
         List<DomainCheckSpec> checks) {
 
     public DomainSpec {

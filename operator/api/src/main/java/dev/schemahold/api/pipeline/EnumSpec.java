@@ -9,7 +9,7 @@ import java.util.List;
 public record EnumSpec(
         @Required
         @Size(min = 1, max = 256)
-        @JsonPropertyDescription("The type's name, as schema.name. A column's type names it so, with [] for an array.")
+        @JsonPropertyDescription("The enum's name, as schema.name. Use it in a column's type, with [] for an array.")
         String name,
 
         @Required @Size(max = 10000) @JsonPropertyDescription("Its labels, in the order in which they sort.")

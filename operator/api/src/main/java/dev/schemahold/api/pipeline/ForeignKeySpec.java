@@ -19,24 +19,26 @@ public record ForeignKeySpec(
         @Required @Size(min = 1, max = 32) @JsonPropertyDescription("The columns that refer to another row.")
         List<String> columns,
 
-        @Required @JsonPropertyDescription("What they refer to.")
+        @Required @JsonPropertyDescription("The table and the columns that the foreign key refers to.")
         References references,
 
-        @JsonPropertyDescription("What becomes of a row whose parent is deleted. Default: noAction.")
+        @JsonPropertyDescription("What happens to a row when its parent row is deleted. Default: noAction.")
         Definition.ForeignKey.@Nullable Action onDelete,
 
-        @JsonPropertyDescription("The same when its parent's key changes. Default: noAction.")
+        @JsonPropertyDescription("What happens to a row when its parent's key changes. Default: noAction.")
         Definition.ForeignKey.@Nullable Action onUpdate,
 
-        @JsonPropertyDescription("In PostgreSQL, whether its columns must be all NULL or none. Default: false.")
+        @JsonPropertyDescription(
+                "In PostgreSQL, whether it is MATCH FULL, so that either all its columns are NULL or none is. Default: false.")
         @Nullable
         Boolean matchFull,
 
         @JsonPropertyDescription(
-                "In PostgreSQL, whether it can be checked at the commit, and if so when it is. Default: notDeferrable.")
+                "In PostgreSQL, whether the check can wait until the commit. deferred waits by default, and immediate only if a transaction asks. Default: notDeferrable.")
         Definition.@Nullable Timing deferrable,
 
-        @JsonPropertyDescription("In PostgreSQL, false leaves the rows that are there unchecked. Default: true.")
+        @JsonPropertyDescription(
+                "In PostgreSQL, whether existing rows are checked when the constraint is added. Default: true.")
         @Nullable
         Boolean validated,
 
@@ -51,6 +53,8 @@ public record ForeignKeySpec(
             @JsonPropertyDescription("One of the Pipeline's tables, as schema.table.")
             String stream,
 
-            @Required @Size(min = 1, max = 32) @JsonPropertyDescription("Its key, or columns of it that are unique.")
+            @Required
+            @Size(min = 1, max = 32)
+            @JsonPropertyDescription("That table's key, or other unique columns of it.")
             List<String> columns) {}
 }

@@ -25,10 +25,11 @@ public record IndexSpec(
         List<String> columns,
 
         @Size(max = 32)
-        @JsonPropertyDescription("Instead of columns, where one needs an order, an expression or another option.")
+        @JsonPropertyDescription(
+                "Use this instead of columns if a column needs a sort order, an expression or another option.")
         List<PartSpec> parts,
 
-        @JsonPropertyDescription("Whether two rows may not have the same values. Default: false.") @Nullable
+        @JsonPropertyDescription("Whether the index is unique. Default: false.") @Nullable
         Boolean unique,
 
         @JsonPropertyDescription(
@@ -37,14 +38,15 @@ public record IndexSpec(
         Boolean constraint,
 
         @JsonPropertyDescription(
-                "With constraint, whether it can be checked at the commit, and if so when it is. Default: notDeferrable.")
+                "With constraint, whether the check can wait until the commit. deferred waits by default, and immediate only if a transaction asks. Default: notDeferrable.")
         Definition.@Nullable Timing deferrable,
 
         @JsonPropertyDescription("With unique, whether NULLs count as equal. Default: false.") @Nullable
         Boolean nullsNotDistinct,
 
         @Size(min = 1, max = 63)
-        @JsonPropertyDescription("Such as gin, gist or brin, or in MySQL fulltext or spatial. Default: btree.")
+        @JsonPropertyDescription(
+                "The index method, such as gin, gist or brin, or in MySQL fulltext or spatial. Default: btree.")
         @Nullable
         String method,
 
@@ -78,7 +80,7 @@ public record IndexSpec(
             @Size(min = 1, max = 4096) @JsonPropertyDescription("One SQL expression, instead of column.") @Nullable
             String expressionSql,
 
-            @JsonPropertyDescription("Default: asc.") @Nullable
+            @JsonPropertyDescription("The sort order. Default: asc.") @Nullable
             Order order,
 
             @JsonPropertyDescription("Where NULLs go. Default: last, or first with order: desc.") @Nullable

@@ -17,7 +17,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @ShortNames("shpipe")
 @Categories(Names.CATEGORY)
 @JsonClassDescription(
-        "Keeps destination tables in step with a source, schema and rows. Whatever it cannot carry exactly becomes a SchemaHold.")
+        "Replicates tables from a source into one or more destinations, including their schema changes. Anything that it cannot deliver exactly becomes a SchemaHold.")
 @AdditionalPrinterColumn(name = "Mode", jsonPath = ".spec.source.mode")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
 @AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.conditions[?(@.type==\"Ready\")].reason")

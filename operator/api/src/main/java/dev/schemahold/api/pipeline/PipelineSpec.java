@@ -19,41 +19,41 @@ public record PipelineSpec(
         @Pattern(Formats.OBJECT_NAME)
         @Size(max = 63)
         @JsonPropertyDescription(
-                "What the destinations keep this pipeline's records under. It defaults to the name and cannot change. To rename a Pipeline, give the new one the old one's id.")
+                "The name under which the Pipeline's state is stored. It defaults to the Pipeline's name, and cannot change. To rename a Pipeline, give the new one the old one's id.")
         @Nullable
         String id,
 
         @JsonPropertyDescription(
-                "What a stream's schema may do without a person. accept follows the source, version adds a column for a new type, quarantine holds the column, block holds the table, and ignore leaves changes out. Default: accept.")
+                "Which schema changes are applied without approval. accept follows the source where that is safe. version also adds a new column when a type changes. quarantine holds each change. block holds the whole table. ignore leaves the destination as it is. Default: accept.")
         @Nullable
         SchemaPolicy schemaPolicy,
 
         @JsonPropertyDescription(
-                "Whether the replication slots and publications go with the Pipeline, or with a destination that is removed from it. Tables and _schemahold always stay. Default: Delete.")
+                "Whether the replication slots and publications are dropped when you delete the Pipeline or remove one of its destinations. The tables and _schemahold always stay. Default: Delete.")
         @Nullable
         DeletionPolicy deletionPolicy,
 
-        @JsonPropertyDescription("Stops delivering. Releases stay Pending.") @Nullable
+        @JsonPropertyDescription("Pauses the Pipeline. Requested releases stay Pending until it resumes.") @Nullable
         Boolean suspend,
 
         @JsonPropertyDescription(
-                "When catalogs are compared though no row has arrived. A changed spec asks for a check too.")
+                "When to compare the tables' definitions at the source and in the destinations. A change to the spec also starts a check.")
         @Nullable
         SchemaCheckSpec schemaCheck,
 
         @JsonPropertyDescription(
-                "Has the operator compare each destination with the source, slowly and while rows flow. The condition Verified has the result.")
+                "Makes the operator compare each destination with the source on a schedule, while replication continues. The condition Verified has the result.")
         @Nullable
         VerifySpec verify,
 
         @Pattern(Formats.SIZE)
         @JsonPropertyDescription(
-                "Parked values and queued changes, for each destination, at which reading stops. Nothing is dropped, and releases still run. Default: 10Gi.")
+                "The limit on each destination's held values and queued changes. When it is reached, reading stops. Nothing is dropped, and releases still run. Default: 10Gi.")
         @Nullable
         String maxHeldSize,
 
         @JsonPropertyDescription(
-                "Runs the flows in a Deployment of their own, with no API token. {} takes the defaults. The operator still shows and releases the holds.")
+                "Runs the Pipeline in its own Deployment, which has no Kubernetes API token. Set it to {} for the defaults. The operator still shows and releases the holds.")
         @Nullable
         RunnerSpec runner,
 
@@ -63,12 +63,12 @@ public record PipelineSpec(
         @Required
         @Size(min = 1, max = 16)
         @JsonPropertyDescription(
-                "Where to write. Each destination has its own position and holds, so one that is down stalls no other.")
+                "Where to write the tables. Each destination has its own position and holds, so one that is down does not delay the others.")
         List<DestinationSpec> destinations,
 
         @Size(max = 200)
         @JsonPropertyDescription(
-                "Decisions made in Git. Each runs once for each hold that it names or matches, and may be removed afterwards.")
+                "Releases of holds, for review in Git. Each entry runs once for each hold that it names or matches, and you may remove it afterwards.")
         List<ReleaseEntry> releases) {
 
     public PipelineSpec {

@@ -22,7 +22,7 @@ public record PipelineStatus(
         String lastSync,
 
         @JsonPropertyDescription(
-                "From when on changes may be missing from a destination. The time since then is the lag. It is absent while all are in step.")
+                "The time of the oldest change that may be missing from a destination. The time since then is the lag. It is absent while every destination is in step.")
         @Nullable
         String behindSince,
 
@@ -40,19 +40,19 @@ public record PipelineStatus(
         @JsonPropertyDescription("The names of the open holds, up to 50.")
         List<String> holds,
 
-        @JsonPropertyDescription("What works but deserves a look.")
+        @JsonPropertyDescription("Warnings about things that work now but may need your attention.")
         List<String> warnings,
 
         @JsonPropertyDescription("The latest schema changes and decisions, newest first.")
         List<RecentChange> recentChanges,
 
-        @JsonPropertyDescription("Each destination's share.")
+        @JsonPropertyDescription("The status of each destination.")
         List<DestinationStatus> destinations,
 
         @JsonPropertyDescription("The replication slots that the operator must clean up.")
         List<CaptureStatus> captures,
 
-        @JsonPropertyDescription("What became of each entry in spec.releases.")
+        @JsonPropertyDescription("The state of each entry in spec.releases.")
         List<ReleaseStatus> releases) {
 
     public static final PipelineStatus NONE = new PipelineStatus(
@@ -77,7 +77,9 @@ public record PipelineStatus(
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record RecentChange(
             @JsonPropertyDescription("When it happened.") String at,
-            @JsonPropertyDescription("Where.") String destination,
+
+            @JsonPropertyDescription("The destination in which it happened.")
+            String destination,
 
             @JsonPropertyDescription("The source table.") @Nullable
             String stream,
@@ -93,10 +95,10 @@ public record PipelineStatus(
             @JsonPropertyDescription("The entry's name.") String name,
 
             @JsonPropertyDescription(
-                    "Unmatched, Expired, or the state of its hold. With several holds, that of the one which most needs attention.")
+                    "Unmatched, Expired, or the state of its hold. With several holds, it is the state of the one that most needs attention.")
             String state,
 
-            @JsonPropertyDescription("The same for a person.")
+            @JsonPropertyDescription("An explanation of the state.")
             String message,
 
             @JsonPropertyDescription("The holds that it named or matched, up to 20.")
@@ -114,7 +116,7 @@ public record PipelineStatus(
             String name,
 
             @JsonPropertyDescription(
-                    "A digest of the address of the database that keeps its records. Another Pipeline with the same id may not write there.")
+                    "A digest of the address of its state store. Another Pipeline with the same id may not use that database.")
             @Nullable
             String database,
 
@@ -124,7 +126,8 @@ public record PipelineStatus(
             @JsonPropertyDescription("The last entry of its history that became an Event.") @Nullable
             String lastEvent,
 
-            @JsonPropertyDescription("From when on changes may be missing from it. It is absent while it is in step.")
+            @JsonPropertyDescription(
+                    "The time of the oldest change that may be missing from this destination. It is absent while the destination is in step.")
             @Nullable
             String behindSince,
 
@@ -142,7 +145,7 @@ public record PipelineStatus(
             @JsonPropertyDescription("Flowing, Loading, Held or Stalled.")
             String state,
 
-            @JsonPropertyDescription("From when on its changes may be missing.")
+            @JsonPropertyDescription("The time of the oldest change that may be missing from this table.")
             String behindSince) {}
 
     /** A replication slot and its publication. */
@@ -160,7 +163,8 @@ public record PipelineStatus(
             @JsonPropertyDescription("The kind of database.")
             String type,
 
-            @JsonPropertyDescription("When it stopped being needed. Removing it is tried for a bounded time from then.")
+            @JsonPropertyDescription(
+                    "When the slot stopped being needed. From then on, the operator tries to drop it until its cleanup timeout has passed.")
             @Nullable
             String unusedSince) {}
 }

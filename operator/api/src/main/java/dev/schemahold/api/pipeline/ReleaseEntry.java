@@ -27,22 +27,23 @@ public record ReleaseEntry(
         @Required
         @Pattern(Formats.LABEL)
         @Size(max = 63)
-        @JsonPropertyDescription("What status and history call this decision.")
+        @JsonPropertyDescription("A name for this entry, which appears in the status and the history.")
         String name,
 
         @Pattern(Formats.OBJECT_NAME)
         @Size(max = 253)
         @JsonPropertyDescription(
-                "The hold that it decides. A hold's name is never used again, so the entry approves no later change.")
+                "The name of the hold to release. A hold's name is never reused, so the entry cannot approve a later change.")
         @Nullable
         String hold,
 
         @JsonPropertyDescription(
-                "The changes that it decides, ahead of them or in several environments. Every change of a hold must match.")
+                "Selects holds by their changes, so that you can approve a change in advance or in several environments. Every change of a hold must match.")
         @Nullable
         Match match,
 
-        @Required @JsonPropertyDescription("What to do.") Action action,
+        @Required @JsonPropertyDescription("The action to request.")
+        Action action,
 
         @Size(max = 64)
         @JsonPropertyDescription(
@@ -50,17 +51,19 @@ public record ReleaseEntry(
         @Nullable
         String plan,
 
-        @Size(max = 256) @JsonPropertyDescription("Any token. A new one asks again after a refusal.") @Nullable
+        @Size(max = 256)
+        @JsonPropertyDescription("Any text. Change it to send the request again after a refusal.")
+        @Nullable
         String request,
 
-        @Size(max = 1024) @JsonPropertyDescription("Why, for the history.") @Nullable
+        @Size(max = 1024) @JsonPropertyDescription("The reason for the decision, which the history records.") @Nullable
         String reason,
 
-        @Size(max = 256) @JsonPropertyDescription("Who decided, for the history.") @Nullable
+        @Size(max = 256) @JsonPropertyDescription("Who made the decision, which the history records.") @Nullable
         String by,
 
         @Pattern(Formats.TIME)
-        @JsonPropertyDescription("When the entry stops deciding, such as 2027-01-31T00:00:00Z. Required with match.")
+        @JsonPropertyDescription("When the entry expires, such as 2027-01-31T00:00:00Z. Required with match.")
         @Nullable
         String expires) {
 
@@ -84,13 +87,13 @@ public record ReleaseEntry(
 
             @Size(min = 1, max = 1024)
             @JsonPropertyDescription(
-                    "The type before, in any of its spellings, or the name or key as a hold spells it. Default: any.")
+                    "The type before the change, in any spelling, or the name or key as the hold shows it. Default: any.")
             @Nullable
             String from,
 
             @Size(min = 1, max = 1024)
             @JsonPropertyDescription(
-                    "The type after, in any of its spellings, or the name or key as a hold spells it. Default: any.")
+                    "The type after the change, in any spelling, or the name or key as the hold shows it. Default: any.")
             @Nullable
             String to) {
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The pod of a Pipeline that runs outside the operator. Its fields are spelled as a pod's are. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record RunnerSpec(
-        @JsonPropertyDescription("The container's resources. Its heap is 60% of the memory limit.") @Nullable
+        @JsonPropertyDescription("The container's resources. The Java heap gets 60% of the memory limit.") @Nullable
         Resources resources,
 
         @JsonPropertyDescription("Labels that the pod's node must have.") @Nullable
@@ -34,10 +34,10 @@ public record RunnerSpec(
     /** A container's resources. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Resources(
-            @JsonPropertyDescription("What the pod is sure to get.") @Nullable
+            @JsonPropertyDescription("The resources that are reserved for the container.") @Nullable
             Amounts requests,
 
-            @JsonPropertyDescription("What it may not exceed.") @Nullable
+            @JsonPropertyDescription("The most that the container may use.") @Nullable
             Amounts limits) {}
 
     /** Processor time and memory. */
@@ -64,7 +64,7 @@ public record RunnerSpec(
             @JsonPropertyDescription("The taint's effect. Default: any.") @Nullable
             Effect effect,
 
-            @JsonPropertyDescription("With NoExecute, how long the pod may stay. Default: for good.") @Nullable
+            @JsonPropertyDescription("With NoExecute, how long the pod may stay. Default: no limit.") @Nullable
             Long tolerationSeconds) {}
 
     /** How a toleration matches. */

@@ -23,7 +23,9 @@ public record SchemaCheckSpec(
         @Nullable
         String timeZone,
 
-        @Pattern(Formats.DURATION) @JsonPropertyDescription("The least time between two checks. Default: 0s.") @Nullable
+        @Pattern(Formats.DURATION)
+        @JsonPropertyDescription("The minimum time between two checks. Default: 0s.")
+        @Nullable
         String cooldown) {
 
     public static final SchemaCheckSpec DEFAULT = new SchemaCheckSpec(null, null, null, null);

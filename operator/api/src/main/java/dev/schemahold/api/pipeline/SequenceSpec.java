@@ -15,16 +15,17 @@ import org.jspecify.annotations.Nullable;
 public record SequenceSpec(
         @Required
         @Size(min = 1, max = 512)
-        @JsonPropertyDescription("Its name, as schema.name. A destination's schema takes the place of that one.")
+        @JsonPropertyDescription("Its name, as schema.name. If the destination has a schema, that replaces this one.")
         String name,
 
-        @JsonPropertyDescription("Default: bigint.") @Nullable
+        @JsonPropertyDescription("The type of its numbers. Default: bigint.") @Nullable
         Width type,
 
-        @JsonPropertyDescription("Which numbers it gives.") @Nullable
+        @JsonPropertyDescription("The range and the step of its numbers.") @Nullable
         Numbers numbers,
 
-        @JsonPropertyDescription("The column that takes it along when it is dropped, as a serial column does.")
+        @JsonPropertyDescription(
+                "The column that owns the sequence. Dropping the column drops the sequence, as with a serial column.")
         @Nullable
         Owner ownedBy,
 
@@ -45,20 +46,20 @@ public record SequenceSpec(
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Numbers(
             @JsonPropertyDescription(
-                    "The first. Changing it later does not move the sequence. Default: min, or max if it descends.")
+                    "The first number. Changing it later does not move the sequence. Default: min, or max if it descends.")
             @Nullable
             Long start,
 
             @JsonPropertyDescription("The step, which may be negative. Default: 1.") @Nullable
             Long increment,
 
-            @JsonPropertyDescription("Default: 1, or the type's lowest if it descends.") @Nullable
+            @JsonPropertyDescription("The lowest number. Default: 1, or the type's lowest if it descends.") @Nullable
             Long min,
 
-            @JsonPropertyDescription("Default: the type's highest, or -1 if it descends.") @Nullable
+            @JsonPropertyDescription("The highest number. Default: the type's highest, or -1 if it descends.") @Nullable
             Long max,
 
-            @Min(1) @JsonPropertyDescription("How many a session takes at once. Default: 1.") @Nullable
+            @Min(1) @JsonPropertyDescription("How many numbers a session reserves at once. Default: 1.") @Nullable
             Long cache,
 
             @JsonPropertyDescription("Whether it starts over at the end. Default: false.") @Nullable

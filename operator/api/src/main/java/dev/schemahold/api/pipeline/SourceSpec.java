@@ -21,17 +21,17 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record SourceSpec(
         @JsonPropertyDescription(
-                "The database to read. Without it, in mode schemaOnly, the streams' columns and keys declare the tables. Mode singer has none.")
+                "The Connection of the database to read. Leave it out in mode singer, and in mode schemaOnly when the streams declare the tables.")
         @Nullable
         ConnectionRef connectionRef,
 
         @Required
         @JsonPropertyDescription(
-                "cdc follows the source's log, incremental follows a cursor, full reloads each table, schemaOnly moves no rows, and singer takes what a tap sends to schemahold singer.")
+                "How rows are read. cdc follows the source's log. incremental polls for rows by a cursor column. full reads each table completely. schemaOnly copies no rows. singer loads the output of a Singer tap.")
         Mode mode,
 
         @Pattern(Formats.POSITIVE_DURATION)
-        @JsonPropertyDescription("The time between syncs in the modes incremental and full. Default: 1m.")
+        @JsonPropertyDescription("The time between polls in the modes incremental and full. Default: 1m.")
         @Nullable
         String interval,
 
@@ -48,10 +48,11 @@ public record SourceSpec(
         @Required
         @Size(min = 1, max = 500)
         @JsonPropertyDescription(
-                "The tables to read. An exact name beats a pattern, and an earlier pattern a later one.")
+                "The tables to read. If several entries match a table, an exact name takes precedence, and then the first pattern.")
         List<StreamSpec> streams,
 
-        @Size(max = 500) @JsonPropertyDescription("Names or patterns that the streams' patterns leave out.")
+        @Size(max = 500)
+        @JsonPropertyDescription("Table names or patterns to leave out, although a stream's pattern matches them.")
         List<String> excludeStreams,
 
         @Size(max = 500) @JsonPropertyDescription("Enums that a column's type can name, for PostgreSQL and MySQL.")
@@ -60,30 +61,33 @@ public record SourceSpec(
         @Size(max = 500) @JsonPropertyDescription("Domains that a column's type can name, for PostgreSQL.")
         List<DomainSpec> domains,
 
-        @Size(max = 500) @JsonPropertyDescription("Views to make in the destinations, each after those that it reads.")
+        @Size(max = 500)
+        @JsonPropertyDescription("Views to create in the destinations. List each view after the views that it reads.")
         List<ViewSpec> views,
 
         @Size(max = 500)
-        @JsonPropertyDescription("Sequences to make in PostgreSQL destinations, for a defaultSql to use.")
+        @JsonPropertyDescription("Sequences to create in PostgreSQL destinations, which a column's defaultSql can use.")
         List<SequenceSpec> sequences,
 
-        @JsonPropertyDescription("Whether the rows that a table already has are copied. Default: snapshot.") @Nullable
+        @JsonPropertyDescription(
+                "Whether to copy the rows that a table already has. snapshot copies them, and none delivers only later changes. Default: snapshot.")
+        @Nullable
         InitialLoad initialLoad,
 
         @Min(1)
         @Max(64)
-        @JsonPropertyDescription("How many copies may read at once, for each destination. Default: 2.")
+        @JsonPropertyDescription("How many tables may be read at once, for each destination. Default: 2.")
         @Nullable
         Integer parallelism,
 
         @Pattern(Formats.SIZE)
         @JsonPropertyDescription(
-                "In mode cdc, the log pinned at the source past which the slot is given up and the Pipeline held for a resync. Default: no limit but the server's.")
+                "In mode cdc, how much log the source may retain for a replication slot. Beyond that, the slot is dropped, and a hold offers a resync. By default, only the server's own limit applies.")
         @Nullable
         String maxRetainedLog,
 
         @JsonPropertyDescription(
-                "In mode singer, whether the end of a pipe counts as proof that the tap finished. With true, a tap that dies can remove the rows that it had yet to send. Default: false, which holds such a removal.")
+                "In mode singer, whether the end of a pipe proves that the tap finished. If it is true, a tap that crashes can remove the rows that it had not sent yet. If it is false, such a removal is held. Default: false.")
         @Nullable
         Boolean trustEndOfInput) {
 

@@ -23,7 +23,7 @@ public record StreamSpec(
         @Pattern(Formats.STREAM)
         @Size(max = 512)
         @JsonPropertyDescription(
-                "The table as schema.table, or a pattern such as sales.*, which also takes tables made later. A view is taken only by its exact name, in mode full or incremental. In mode singer, the tap's name for the stream, or a pattern such as *. Names are case-sensitive; put double quotes around one that contains a dot.")
+                "The table as schema.table, or a pattern such as sales.*, which also selects tables that are created later. A view is selected only by its exact name, in mode full or incremental. In mode singer, it is the tap's name for the stream, or a pattern such as *. Names are case-sensitive. Put double quotes around a name that contains a dot.")
         String name,
 
         @JsonPropertyDescription("Overrides the source's mode.") @Nullable
@@ -40,7 +40,7 @@ public record StreamSpec(
         @JsonPropertyDescription("Overrides the destinations' typeChanges.") @Nullable
         TypeChanges typeChanges,
 
-        @JsonPropertyDescription("Stops delivering this stream. Its releases stay Pending.") @Nullable
+        @JsonPropertyDescription("Pauses this stream. Requested releases stay Pending until it resumes.") @Nullable
         Boolean suspend,
 
         @Size(min = 1, max = 256)
@@ -53,7 +53,7 @@ public record StreamSpec(
 
         @Size(min = 1, max = 4096)
         @JsonPropertyDescription(
-                "The rows to deliver, as a condition in CEL such as row.region == 'eu'. A row that stops meeting it is deleted. Default: all.")
+                "A CEL condition that selects the rows to deliver, such as row.region == 'eu'. A row that stops matching is deleted. By default, all rows are delivered.")
         @Nullable
         String where,
 
@@ -67,7 +67,7 @@ public record StreamSpec(
 
         @Pattern(Formats.DURATION)
         @JsonPropertyDescription(
-                "How far behind a date or time cursor each sync reads again, for late commits. Default: 0s.")
+                "With a date or time cursor, how far back each poll reads again to find late commits. Default: 0s.")
         @Nullable
         String lookback,
 
@@ -79,17 +79,16 @@ public record StreamSpec(
         List<String> includeColumns,
 
         @Size(max = 1600)
-        @JsonPropertyDescription(
-                "Columns that never leave the source. An exclusion follows its column through a rename.")
+        @JsonPropertyDescription("Columns that are not delivered. An exclusion follows its column through a rename.")
         List<String> excludeColumns,
 
         @JsonPropertyDescription(
-                "What stands in for a held cell: NULL, heldValue, or what the row has now. Default: setNull.")
+                "The placeholder that a cell shows while its value is held. setNull shows NULL, value shows heldValue, and last keeps the previous value. Default: setNull.")
         StandIn.@Nullable Kind held,
 
         @JsonInclude(JsonInclude.Include.NON_NULL)
         @Size(max = 1024)
-        @JsonPropertyDescription("With held: value, the stand-in as exact text.")
+        @JsonPropertyDescription("With held: value, the exact text of the placeholder.")
         @Nullable
         String heldValue,
 
@@ -99,7 +98,7 @@ public record StreamSpec(
 
         @Size(max = 400)
         @JsonPropertyDescription(
-                "Settings for single columns. Columns that are not listed are delivered as they are. With no source connection, these are the table's columns.")
+                "Settings for individual columns. Columns that are not listed are delivered unchanged. If the source has no connectionRef, this list declares the table's columns.")
         List<ColumnSpec> columns,
 
         @Size(min = 1, max = 4096) @JsonPropertyDescription("The table's comment in the destinations.") @Nullable
@@ -121,7 +120,7 @@ public record StreamSpec(
 
         @Size(max = 1000)
         @JsonPropertyDescription(
-                "The rows of a small look-up table, each a mapping from column to value that has the key. Other rows, and columns that a row leaves out, are left alone. Only in mode schemaOnly.")
+                "The rows of a small lookup table. Each maps column names to values, and must include the key. Other rows, and columns that a row omits, are left alone. Only in mode schemaOnly.")
         List<ObjectNode> rows,
 
         @JsonInclude(JsonInclude.Include.NON_NULL)

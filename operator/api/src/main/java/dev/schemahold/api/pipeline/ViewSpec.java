@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record ViewSpec(
         @Required
         @Size(min = 1, max = 512)
-        @JsonPropertyDescription("Its name, as schema.name. A destination's schema takes the place of that one.")
+        @JsonPropertyDescription("Its name, as schema.name. If the destination has a schema, that replaces this one.")
         String name,
 
         @Required

@@ -13,7 +13,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Version(Names.VERSION)
 @ShortNames("shquery")
 @JsonClassDescription(
-        "Asks the operator for a plan, the history, the status or a verification of one destination. The commands of those names make one, read its answer and delete it.")
+        "Asks the operator for the plan, the history, the status or a verification of one destination. The commands with those names create this resource, read the answer and delete it.")
 @AdditionalPrinterColumn(name = "Pipeline", jsonPath = ".spec.pipeline")
 @AdditionalPrinterColumn(name = "Type", jsonPath = ".spec.type")
 @AdditionalPrinterColumn(name = "State", jsonPath = ".status.state")

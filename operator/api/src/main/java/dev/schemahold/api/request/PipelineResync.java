@@ -13,7 +13,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Version(Names.VERSION)
 @ShortNames("shresync")
 @JsonClassDescription(
-        "Has the operator read a table from the source again, once. A whole table is rebuilt in the shape of the source, and its kept and versioned columns go.")
+        "Asks the operator to read a table from the source again, once. A resync of a whole table rebuilds it with the source's current columns, which removes kept columns and column versions.")
 @AdditionalPrinterColumn(name = "Pipeline", jsonPath = ".spec.pipeline")
 @AdditionalPrinterColumn(name = "Stream", jsonPath = ".spec.stream")
 @AdditionalPrinterColumn(name = "State", jsonPath = ".status.state")

@@ -13,7 +13,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Version(Names.VERSION)
 @ShortNames("shvalues")
 @JsonClassDescription(
-        "Asks the operator for row values: those parked under a hold, or the keys that differ. Whoever may create one may see them.")
+        "Asks the operator for the values that a hold keeps back, or for the keys of rows that differ. Anyone who may create this resource can see those values.")
 @AdditionalPrinterColumn(name = "Pipeline", jsonPath = ".spec.pipeline")
 @AdditionalPrinterColumn(name = "Type", jsonPath = ".spec.type")
 @AdditionalPrinterColumn(name = "State", jsonPath = ".status.state")

@@ -28,7 +28,7 @@ public record QuerySpec(
 
         @Required
         @JsonPropertyDescription(
-                "What to ask, as the command of that name does. verify counts the rows that differ, and names none.")
+                "What to ask for. Each type works like the command of that name. verify counts the rows that differ, but does not name them.")
         Type type,
 
         @Size(max = 200)
@@ -39,7 +39,8 @@ public record QuerySpec(
         Integer limit,
 
         @Min(0)
-        @JsonPropertyDescription("The operator deletes it so long after it has ended. Default: never.")
+        @JsonPropertyDescription(
+                "The operator deletes the resource this many seconds after it has finished. Default: never.")
         @Nullable
         Integer ttlSecondsAfterFinished)
         implements RequestSpec {

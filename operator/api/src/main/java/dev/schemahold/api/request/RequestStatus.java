@@ -13,16 +13,17 @@ public record RequestStatus(
         @JsonPropertyDescription("The generation of the spec that this answers. A changed spec is answered again.")
         long observedGeneration,
 
-        @JsonPropertyDescription("How far it is. It is absent until the operator has seen the request.") @Nullable
+        @JsonPropertyDescription("The request's progress. It is absent until the operator has seen the request.")
+        @Nullable
         State state,
 
-        @JsonPropertyDescription("The answer in a few words, or why there is none.") @Nullable
+        @JsonPropertyDescription("A summary of the answer, or the reason why there is none.") @Nullable
         String message,
 
         @JsonPropertyDescription("When it ended.") @Nullable String finishedAt,
 
         @JsonPropertyDescription(
-                "The whole answer, for the command: JSON, compressed by gzip, in base64 or for a PipelineValueQuery in a JWE.")
+                "The whole answer, which the command reads. It is gzip-compressed JSON, in base64, or in a JWE for a PipelineValueQuery.")
         @Nullable
         String result) {
     public static final RequestStatus NONE = new RequestStatus(-1, null, null, null, null);

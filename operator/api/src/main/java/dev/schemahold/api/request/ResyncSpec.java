@@ -35,7 +35,8 @@ public record ResyncSpec(
         Range range,
 
         @Min(0)
-        @JsonPropertyDescription("The operator deletes it so long after it has ended. Default: never.")
+        @JsonPropertyDescription(
+                "The operator deletes the resource this many seconds after it has finished. Default: never.")
         @Nullable
         Integer ttlSecondsAfterFinished)
         implements RequestSpec {

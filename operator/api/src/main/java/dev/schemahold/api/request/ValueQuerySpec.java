@@ -28,17 +28,17 @@ public record ValueQuerySpec(
 
         @Required
         @JsonPropertyDescription(
-                "What to ask: held gives the values that are parked under a hold, and verify the keys of the rows that differ.")
+                "What to ask for. held gives the values that a hold keeps back, and verify gives the keys of the rows that differ.")
         Type type,
 
         @Size(max = 200) @JsonPropertyDescription("For verify, only the streams that match one of these patterns.")
         List<String> streams,
 
-        @Size(min = 1, max = 253) @JsonPropertyDescription("For held, the SchemaHold.") @Nullable
+        @Size(min = 1, max = 253) @JsonPropertyDescription("For the type held, the name of the SchemaHold.") @Nullable
         String hold,
 
         @Size(min = 1, max = 512)
-        @JsonPropertyDescription("For held, where to go on: the next of the answer before.")
+        @JsonPropertyDescription("For the type held, where to continue. Use the value of next in the previous answer.")
         @Nullable
         String after,
 
@@ -48,7 +48,8 @@ public record ValueQuerySpec(
         String publicKey,
 
         @Min(0)
-        @JsonPropertyDescription("The operator deletes it so long after it has ended. Default: never.")
+        @JsonPropertyDescription(
+                "The operator deletes the resource this many seconds after it has finished. Default: never.")
         @Nullable
         Integer ttlSecondsAfterFinished)
         implements RequestSpec {

@@ -14,10 +14,10 @@ final class FieldReference {
 
             <!-- Generated from operator/api by `make crds`. Do not edit. -->
 
-            The resources are in `schemahold.dev/v1alpha1`, and are namespaced. The first three form the category `schemahold-all`.
+            All resources are namespaced, and are in `schemahold.dev/v1alpha1`. The [glossary](../concepts/glossary.md) explains the terms.
             `kubectl explain pipeline.spec.source` shows the same text. Required fields are in bold.
 
-            A duration is written `30s`, `1h30m` or `7d`, and a size `500Mi` or `10Gi`.
+            Write a duration as `30s`, `1h30m` or `7d`, and a size as `500Mi` or `10Gi`.
             """);
 
     FieldReference add(JsonNode crd) {
@@ -46,8 +46,11 @@ final class FieldReference {
             boolean required = schema.path("required")
                     .valueStream()
                     .anyMatch(entry -> entry.asText().equals(name));
-            String meaning =
-                    value.path("description").asText().replace("*", "\\*").replace("_", "\\_");
+            String meaning = value.path("description")
+                    .asText()
+                    .replace("*", "\\*")
+                    .replace("_", "\\_")
+                    .replace("|", "\\|");
             page.append("| %s | %s | %s |\n"
                     .formatted((required ? "**`%s`**" : "`%s`").formatted(name), type(value), meaning));
             if (type(value).equals("object")) {
@@ -62,7 +65,7 @@ final class FieldReference {
 
     private void rules(JsonNode schema) {
         if (schema.has("x-kubernetes-validations")) {
-            page.append("\nAdmission refuses with:\n\n");
+            page.append("\nThe API server rejects an invalid combination with one of these messages:\n\n");
             schema.path("x-kubernetes-validations")
                     .forEach(rule -> page.append("- " + rule.path("message").asText() + "\n"));
         }

@@ -32,11 +32,13 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "check",
         description = {
-            "Tests a source's modes, catalog and rights by reading some rows of each table, and a destination in scratch tables: edge values of every type, each kind of write and alteration, and a stale writer.",
-            "Nothing is written to a source. The report has no credentials and none of your rows, so it can be pasted into a bug. Exit 3 when a part fails."
+            "Tests whether sources and destinations work. For a source, it tries each mode and reads some rows of each table. For a destination, it uses scratch tables to try the extreme values of every type, each kind of write and schema change, and a write from a process that was replaced.",
+            "It writes nothing to a source. The report has no credentials and none of your rows, so you can paste it into a bug report. It exits with 3 if a test fails."
         })
 public final class CheckCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "CONNECTION", description = "Default: those of the Pipelines' sources and destinations.")
+    @Parameters(
+            paramLabel = "CONNECTION",
+            description = "The Connections to test. Default: all sources and destinations of the Pipelines.")
     List<String> connections = new ArrayList<>();
 
     @Option(

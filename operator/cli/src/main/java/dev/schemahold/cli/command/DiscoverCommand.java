@@ -24,8 +24,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "discover",
         description = {
-            "Prints a snapshot of a database's tables, for plan --against.",
-            "It has names and types, and no rows or credentials."
+            "Prints the definitions of a database's tables, as a snapshot for plan --against.",
+            "The snapshot has names and types, but no rows or credentials."
         })
 public final class DiscoverCommand implements Callable<Integer> {
     static final List<TablePattern> EVERYTHING = List.of(TablePattern.parse("*.*"));

@@ -76,7 +76,7 @@ public final class HistoryCommand implements Callable<Integer> {
         }
     }
 
-    @Parameters(paramLabel = "PIPELINE", description = "Default: every one.")
+    @Parameters(paramLabel = "PIPELINE", description = "The Pipelines to work on. Default: all.")
     List<String> pipelines = new ArrayList<>();
 
     @Mixin

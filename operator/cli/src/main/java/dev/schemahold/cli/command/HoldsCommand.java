@@ -21,7 +21,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "holds", description = "Lists the open holds, or shows one with its ways out.")
+@Command(name = "holds", description = "Lists the open holds, or shows one hold with its actions.")
 public final class HoldsCommand implements Callable<Integer> {
     enum Output {
         TEXT,
@@ -45,27 +45,27 @@ public final class HoldsCommand implements Callable<Integer> {
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
             description =
-                    "text (default); json or yaml, a SchemaHold or a List of them; or release, entries for a Pipeline's spec.releases.")
+                    "text (default), json, yaml or release. json and yaml print a SchemaHold or a List of them. release prints entries for a Pipeline's spec.releases.")
     Output output = Output.TEXT;
 
     @Option(
             names = "--action",
             paramLabel = "ACTION",
             converter = Arguments.ToAction.class,
-            description = "With -o release. Default: the recommended one, unless that is discard.")
+            description = "The action for -o release. Default: the recommended one, unless that is discard.")
     @Nullable
     Action action;
 
     @Mixin
     SharedOptions.Streams streams = new SharedOptions.Streams();
 
-    @Option(names = "--closed", description = "Also list those that closed within a day.")
+    @Option(names = "--closed", description = "Also list the holds that closed within the last day.")
     boolean closed;
 
     @Option(
             names = "--values",
             description =
-                    "Show the first 20 rows that are parked under the hold, or with -o json all of them, one to a line.")
+                    "Show the first 20 rows that the hold keeps back. With -o json, print all of them, one on each line.")
     boolean values;
 
     @Mixin

@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
         name = "init",
         description = {
             "Writes starter manifests from a database's tables.",
-            "Without --stream they take whole schemas, later tables too. It chooses cdc where the server is ready for it, and otherwise a cursor or a full reload for each table. The Secrets hold the URLs as you gave them."
+            "Without --stream, the Pipeline selects whole schemas, including future tables. It uses mode cdc if the server is ready for it, and otherwise mode incremental or full for each table. The Secrets contain the URLs as you gave them."
         })
 public final class InitCommand implements Callable<Integer> {
     @Parameters(paramLabel = "URL", description = "The source database, or - to read its URL from standard input.")
@@ -45,7 +45,7 @@ public final class InitCommand implements Callable<Integer> {
             names = "--to",
             paramLabel = "DESTINATION",
             description =
-                    "A database's URL, or - to read one; a directory such as ./lake, for Iceberg tables; or a file such as shop.duckdb. Default: a URL for you to fill in.")
+                    "A database's URL, a directory such as ./lake for Iceberg tables, or a file such as shop.duckdb. Use - to read the URL from standard input. Default: a URL for you to fill in.")
     @Nullable
     String to;
 
@@ -68,7 +68,7 @@ public final class InitCommand implements Callable<Integer> {
     @Option(
             names = "--declare",
             description =
-                    "Write the database's tables, indexes, constraints, types, views and sequences out in full, as a Pipeline that keeps that schema and moves no rows. Without --to, its destination is the database itself.")
+                    "Write a Pipeline that declares the database's tables, indexes, constraints, types, views and sequences, and copies no rows. Without --to, its destination is the same database.")
     boolean declare;
 
     @Mixin
@@ -78,7 +78,7 @@ public final class InitCommand implements Callable<Integer> {
             names = "--schema",
             paramLabel = "NAME",
             description =
-                    "The destination schema. Default: each table's own; in DuckDB, main for tables that are all in the source's default schema.")
+                    "The destination schema. Default: each table's schema at the source. In DuckDB it is main, if all tables are in the source's default schema.")
     @Nullable
     String schema;
 

@@ -29,7 +29,10 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "operator",
-        description = {"Runs the controller.", "It ends on SIGTERM, with each flow at its last commit."})
+        description = {
+            "Runs the Kubernetes operator. On SIGTERM it stops, and leaves each flow at its last commit.",
+            "It ends on SIGTERM, with each flow at its last commit."
+        })
 public final class OperatorCommand implements Callable<Integer>, Service {
     @Option(
             names = {"-n", "--namespace"},
@@ -69,7 +72,7 @@ public final class OperatorCommand implements Callable<Integer>, Service {
     @Option(
             names = "--runner-image",
             paramLabel = "IMAGE",
-            description = "The image for Pipelines with spec.runner. Without it they stall.")
+            description = "The image for Pipelines that have spec.runner. Without this option, they stall.")
     @Nullable
     String runnerImage;
 
@@ -77,14 +80,14 @@ public final class OperatorCommand implements Callable<Integer>, Service {
             names = "--runner-pod",
             paramLabel = "JSON",
             description =
-                    "What every runner's pod gets, spelled as the chart's runners values are, with serviceAccountName and pullSecrets.")
+                    "Settings for every runner's pod, in the form of the chart's runners values, with serviceAccountName and pullSecrets.")
     @Nullable
     String runnerPod;
 
     @Option(
             names = "--metric-label",
             paramLabel = "KEY",
-            description = "Give each Pipeline's metrics its label of this key, as label_KEY. Repeatable.")
+            description = "Add the Pipeline label with this key to its metrics, as label_KEY. Repeatable.")
     List<String> metricLabels = new ArrayList<>();
 
     @Option(names = "--log-format", paramLabel = "FORMAT", description = "text (default) or json.")

@@ -40,8 +40,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "plan",
         description = {
-            "Shows the DDL and the holds that a sync would bring, and changes nothing.",
-            "Exit 3 when a hold would open, and 1 when a stream would stall. With --against or --baseline-manifests it needs no database and no credentials, and takes the destination to be empty unless a baseline says what it was synced from."
+            "Shows the DDL that a sync would run and the holds that it would open. It changes nothing.",
+            "It exits with 3 if a hold would open, and with 1 if a stream would stall. With --against or --baseline-manifests, it needs no database and no credentials. It then assumes an empty destination, unless a baseline says what was last synced."
         })
 public final class PlanCommand implements Callable<Integer> {
     enum Output {
@@ -55,24 +55,27 @@ public final class PlanCommand implements Callable<Integer> {
         }
     }
 
-    @Parameters(paramLabel = "PIPELINE", description = "Default: every one.")
+    @Parameters(paramLabel = "PIPELINE", description = "The Pipelines to work on. Default: all.")
     List<String> pipelines = new ArrayList<>();
 
     @Option(
             names = "--against",
             paramLabel = "SNAPSHOT",
-            description = "Take the source to be as in this file from schemahold discover.")
+            description = "Use this snapshot from schemahold discover instead of connecting to the source.")
     @Nullable
     String against;
 
-    @Option(names = "--baseline", paramLabel = "SNAPSHOT", description = "The source as the destination last saw it.")
+    @Option(
+            names = "--baseline",
+            paramLabel = "SNAPSHOT",
+            description = "A snapshot of the source as it was at the last sync.")
     @Nullable
     String baseline;
 
     @Option(
             names = "--baseline-manifests",
             paramLabel = "FILE",
-            description = "The manifests that the destination last saw. Repeatable.")
+            description = "The manifests as they were at the last sync. Repeatable.")
     List<String> baselineManifests = new ArrayList<>();
 
     @Option(

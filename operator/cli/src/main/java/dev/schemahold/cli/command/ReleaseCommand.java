@@ -26,8 +26,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "release",
         description = {
-            "Decides holds: shows the SQL, asks, and waits for the result.",
-            "It approves exactly the plan that it shows. Exit 1 when a release is refused, or cannot run yet."
+            "Releases holds. It shows the SQL, asks for confirmation, and waits for the result.",
+            "It approves exactly the plan that it shows. It exits with 1 if a release is refused or cannot run yet."
         })
 public final class ReleaseCommand implements Callable<Integer> {
     @Parameters(paramLabel = "NAME", description = "The holds to decide.")
@@ -54,7 +54,10 @@ public final class ReleaseCommand implements Callable<Integer> {
     @Nullable
     String plan;
 
-    @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the history.")
+    @Option(
+            names = "--reason",
+            paramLabel = "TEXT",
+            description = "The reason for the decision, which the history records.")
     @Nullable
     String reason;
 

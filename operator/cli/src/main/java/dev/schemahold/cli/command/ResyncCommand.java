@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
         name = "resync",
         description = {
             "Reads a table, or part of it, from the source again.",
-            "A whole table is rebuilt in the source's shape: its views and grants stay, and its kept and versioned columns go."
+            "A whole table is rebuilt with the source's current columns. Its views and grants stay. Its kept columns and column versions are removed."
         })
 public final class ResyncCommand implements Callable<Integer> {
     private static final Pattern RANGE = Pattern.compile("([^=]+)=(.*?)\\.\\.(.*)", Pattern.DOTALL);

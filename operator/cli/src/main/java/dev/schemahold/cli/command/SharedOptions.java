@@ -37,7 +37,7 @@ final class SharedOptions {
                 names = "--stream",
                 paramLabel = "PATTERN",
                 converter = Arguments.ToStream.class,
-                description = "Only those on these source tables or streams of a tap. Repeatable.")
+                description = "Only for these source tables, or these streams of a tap. Repeatable.")
         List<TablePattern> patterns = new ArrayList<>();
 
         boolean select(@Nullable String stream) {
@@ -50,7 +50,7 @@ final class SharedOptions {
                 names = "--timeout",
                 paramLabel = "DURATION",
                 converter = Arguments.ToDuration.class,
-                description = "Give up waiting after this long. What was asked for stands. Default: never.")
+                description = "Stop waiting after this long. The request is not cancelled. Default: never.")
         @Nullable
         Duration limit;
 
@@ -62,7 +62,7 @@ final class SharedOptions {
     static final class Consent {
         @Option(
                 names = {"-y", "--yes"},
-                description = "Do not ask.")
+                description = "Do not ask for confirmation.")
         boolean given;
 
         /** Stops the command unless someone agrees to go ahead with this. */

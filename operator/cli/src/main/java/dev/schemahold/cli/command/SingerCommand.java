@@ -35,9 +35,9 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "singer",
         description = {
-            "Runs the Singer tap that follows --, and loads its messages. With none, it loads standard input.",
-            "The tap is given its stored state as --state FILE. Its exit code says whether a version may remove rows; in a pipe nothing does, and that is held.",
-            "Standard output gets each STATE once its records are committed or held, and nothing else. Open holds are no failure."
+            "Runs the Singer tap that follows --, and loads its messages. Without a tap, it loads standard input.",
+            "The tap gets its stored state as --state FILE. Its exit code proves that its output was complete. A pipe gives no such proof, so a removal of rows that depends on it is held.",
+            "Each STATE is printed to standard output once its records are committed or held. Open holds do not make the command fail."
         })
 public final class SingerCommand implements Callable<Integer> {
     @Parameters(
@@ -69,7 +69,7 @@ public final class SingerCommand implements Callable<Integer> {
             paramLabel = "DURATION",
             converter = Arguments.ToDuration.class,
             description =
-                    "Give up when a destination has been out of reach, or had another writer, for this long. Default: 1m.")
+                    "Give up if a destination is unreachable, or another process is writing it, for this long. Default: 1m.")
     Duration timeout = Duration.ofMinutes(1);
 
     @Option(names = "--about", description = "Print the target's capabilities and settings, and load nothing.")

@@ -20,10 +20,13 @@ import picocli.CommandLine.Parameters;
         name = "state",
         description = {
             "Prints the last STATE that a Singer run stored, for the tap's --state.",
-            "With several destinations it is the earliest of theirs, and {} when one has none."
+            "With several destinations, it prints the earliest of their states, or {} if one of them has none."
         })
 public final class StateCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "PIPELINE", arity = "0..1", description = "Default: the only one in mode singer.")
+    @Parameters(
+            paramLabel = "PIPELINE",
+            arity = "0..1",
+            description = "The Pipeline. Default: the only one in mode singer.")
     List<String> pipelines = new ArrayList<>();
 
     @Mixin

@@ -44,7 +44,7 @@ import picocli.CommandLine.Parameters;
         name = "status",
         description = {
             "Shows each Pipeline's tables, lag, holds and warnings.",
-            "Through a cluster, the tables and figures are left out when the operator does not answer."
+            "In a cluster, the tables and figures are left out if the operator does not answer."
         })
 public final class StatusCommand implements Callable<Integer> {
     private static final Duration PATIENCE = Duration.ofSeconds(8);
@@ -55,7 +55,7 @@ public final class StatusCommand implements Callable<Integer> {
             Reason.LEASE_LOST,
             "no process is running this flow: the last one was stopped or died, and nothing was lost. Look at its log, and start the operator or schemahold sync again");
 
-    @Parameters(paramLabel = "PIPELINE", description = "Default: every one.")
+    @Parameters(paramLabel = "PIPELINE", description = "The Pipelines to work on. Default: all.")
     List<String> pipelines = new ArrayList<>();
 
     @Mixin

@@ -31,19 +31,21 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "sync",
         description = {
-            "Catches up to now, backfills included, and lists the open holds.",
-            "Open holds are no failure. A suspended Pipeline is passed over. For a destination in local files, the last line is a command that queries it."
+            "Catches up with the source, including any backfills, and lists the open holds.",
+            "Open holds do not make the command fail. It skips a suspended Pipeline. For a destination in local files, the last line of output is a command that queries it."
         })
 public final class SyncCommand implements Callable<Integer>, Service {
-    @Parameters(paramLabel = "PIPELINE", description = "Default: every one.")
+    @Parameters(paramLabel = "PIPELINE", description = "The Pipelines to work on. Default: all.")
     List<String> pipelines = new ArrayList<>();
 
-    @Option(names = "--follow", description = "With -f, keep in step until stopped, and take up changes to the files.")
+    @Option(
+            names = "--follow",
+            description = "With -f, keep replicating until stopped, and reload the files when they change.")
     boolean follow;
 
     @Option(
             names = "--keep-going",
-            description = "With --follow, let a contradictory stream stall alone, as it does in a cluster.")
+            description = "With --follow, stall only the stream that has invalid settings, as the operator does.")
     boolean keepGoing;
 
     @Option(names = "--fail-on-hold", description = "Exit 3 when a hold is open.")

@@ -25,11 +25,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "teardown",
         description = {
-            "Drops the replication slots and publications of Pipelines that ran with -f, so that they pin no more log.",
-            "Stop whatever runs them first. Tables, holds and history stay, and a later sync holds for a resync. In a cluster, delete the Pipeline instead."
+            "Drops the replication slots and publications of Pipelines that ran with -f, so that the source stops keeping its log for them.",
+            "Stop any process that runs them first. Tables, holds and history stay. A later sync opens a hold that offers a resync. In a cluster, delete the Pipeline instead."
         })
 public final class TeardownCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "PIPELINE", description = "Default: every one.")
+    @Parameters(paramLabel = "PIPELINE", description = "The Pipelines to work on. Default: all.")
     List<String> pipelines = new ArrayList<>();
 
     @Mixin

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
         name = "validate",
         description = {
             "Checks manifests, with no cluster and no database.",
-            "It lists every problem with its file, line and field, and exits 2 if there is one. Resources of other kinds are passed over."
+            "It lists every problem with its file, line and field, and exits with 2 if there is one. It skips resources of other kinds."
         })
 public final class ValidateCommand implements Callable<Integer> {
     @Option(

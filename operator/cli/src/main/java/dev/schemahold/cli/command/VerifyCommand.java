@@ -24,12 +24,12 @@ import picocli.CommandLine.Parameters;
         name = "verify",
         description = {
             "Compares source and destination by checksums, and names the keys that differ.",
-            "Exit 3 on a difference that no open hold explains. Rows that have yet to be synced count as differences."
+            "It exits with 3 if there is a difference that no open hold explains. Rows that have not been synced yet count as differences."
         })
 public final class VerifyCommand implements Callable<Integer> {
     private record Compared(String pipeline, String destination, List<Verification> tables) {}
 
-    @Parameters(paramLabel = "PIPELINE", description = "Default: every one.")
+    @Parameters(paramLabel = "PIPELINE", description = "The Pipelines to work on. Default: all.")
     List<String> pipelines = new ArrayList<>();
 
     @Mixin

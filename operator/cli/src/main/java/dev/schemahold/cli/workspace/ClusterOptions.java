@@ -21,7 +21,8 @@ public final class ClusterOptions {
     @Option(
             names = "--kubeconfig",
             paramLabel = "FILE",
-            description = "Default: KUBECONFIG, then ~/.kube/config, then the pod's service account.")
+            description =
+                    "The kubeconfig file. Default: KUBECONFIG, then ~/.kube/config, then the pod's service account.")
     @Nullable
     Path kubeconfig;
 

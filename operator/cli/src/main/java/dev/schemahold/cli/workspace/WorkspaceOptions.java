@@ -23,7 +23,7 @@ public final class WorkspaceOptions {
             names = {"-f", "--filename"},
             paramLabel = "FILE",
             description =
-                    "Act straight on the databases, with the Connections, Pipelines and Secrets in this file or directory, or - for standard input. Repeatable.")
+                    "Work without a cluster. Read the Connections, Pipelines and Secrets from this file or directory, or from standard input with -. Repeatable.")
     List<String> files = new ArrayList<>();
 
     @Option(
@@ -36,7 +36,7 @@ public final class WorkspaceOptions {
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NAME",
-            description = "Default: the context's, or with -f every one.")
+            description = "The namespace. Default: the kubeconfig context's, or with -f all of them.")
     @Nullable
     String namespace;
 
@@ -57,7 +57,7 @@ public final class WorkspaceOptions {
     @Option(
             names = "--restricted",
             description =
-                    "With -f, treat the Connections as a cluster's: no local path or cloud identity unless it is allowed, and no default state.")
+                    "With -f, restrict the Connections as in a cluster: no local path or cloud identity unless you allow it, and no default state store.")
     boolean restricted;
 
     @Mixin
