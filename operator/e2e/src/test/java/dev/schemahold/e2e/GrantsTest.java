@@ -24,7 +24,8 @@ class GrantsTest {
     @Test
     void theGrantsInTheManualAreEnough() throws IOException {
         List<String> blocks = Pattern.compile("(?s)```sql\n(.*?)```")
-                .matcher(Files.readString(Checkout.file("docs/sources/postgresql.md")) + Files.readString(Checkout.file("docs/destinations/postgresql.md")))
+                .matcher(Files.readString(Checkout.file("docs/sources/postgresql.md"))
+                        + Files.readString(Checkout.file("docs/destinations/postgresql.md")))
                 .results()
                 .map(block -> block.group(1))
                 .filter(sql -> sql.contains("GRANT"))

@@ -21,12 +21,16 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the manual shows must be admitted. */
 class DocumentedManifestsTest {
     private static final Path ROOT = Path.of("../..");
     private static final YAMLMapper YAML = new YAMLMapper();
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```ya?ml\\n(.*?)^```|<<'?EOF'?\\n(apiVersion.*?)^EOF");
+    private static final Pattern FIRST_BLOCK = Pattern.compile("(?ms)^```.*?^```");
+    private static final String CHART_VALUES = "# values.yaml\n";
     private static final Pattern SETTING = Pattern.compile("`(?:[\\w\\[\\]]+\\.)*(\\w+): ([^`]+)`");
     private static final Pattern DEFAULT = Pattern.compile("Default: (\\w+)\\.");
     private static final String PIPELINE = """
@@ -79,7 +83,12 @@ class DocumentedManifestsTest {
 
     private void check(Path file, String text) throws IOException {
         JsonNode tree = YAML.readTree(text);
-        if (tree.has("spec")
+        if (text.startsWith(CHART_VALUES)) {
+            assertChartHas(
+                    file,
+                    tree,
+                    YAML.readTree(ROOT.resolve("charts/schemahold/values.yaml").toFile()));
+        } else if (tree.has("spec")
                 && (!tree.has("kind")
                         || (tree.path("kind").asText().equals("Pipeline")
                                 && !tree.path("spec").has("source")))) {
@@ -99,6 +108,29 @@ class DocumentedManifestsTest {
                             .as("%s: %s", file, name)
                             .isTrue()));
         }
+    }
+
+    /** A value whose default is empty takes any members. */
+    private static void assertChartHas(Path file, JsonNode values, JsonNode defaults) {
+        if (defaults.isObject() && !defaults.isEmpty()) {
+            values.forEachEntry((name, value) -> {
+                assertThat(defaults.has(name)).as("%s: %s", file, name).isTrue();
+                assertChartHas(file, value, defaults.get(name));
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sources", "destinations", "pipelines", "git"})
+    void aTaskPageBeginsWithAWholeManifest(String folder) throws IOException {
+        assertThat(files("docs/" + folder, ".md"))
+                .filteredOn(page -> !page.getFileName().toString().startsWith("test-"))
+                .isNotEmpty()
+                .allSatisfy(page -> assertThat(FIRST_BLOCK
+                                .matcher(Files.readString(page))
+                                .results()
+                                .findFirst())
+                        .hasValueSatisfying(block -> assertThat(block.group()).startsWith("```yaml\napiVersion: ")));
     }
 
     @Test
