@@ -14,7 +14,7 @@ KNOWN_CONNECTORS := $(sort $(patsubst $(SERVICES),%,$(wildcard $(subst %,*,$(SER
 UNKNOWN_CONNECTORS := $(filter-out $(KNOWN_CONNECTORS),$(CONNECTORS))
 
 .DEFAULT_GOAL := help
-.PHONY: help demo sandbox test test-fast soak crowd bench test-argocd test-spark test-warehouse test-source format dist image push crds clean need-java need-maven need-conda
+.PHONY: help demo sandbox test test-fast soak crowd bench test-argocd test-spark test-warehouse test-source format dist image push crds messages clean need-java need-maven need-conda
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -73,6 +73,9 @@ push: ## Build it into the registry that IMAGE names
 
 crds: need-maven ## Write crds/ and the generated pages of docs/ again
 	$(MVN) -q -Dquick -Dregenerate -Dtest=GeneratedFilesTest -Dsurefire.failIfNoSpecifiedTests=false -pl operator/cli -am test
+
+messages: need-maven ## Write the file of all messages again, for review
+	$(MVN) -q -Dquick -Dregenerate -Dtest=MessagesTest -pl operator/core test
 
 clean: need-maven ## Remove what the build made (the cache of servers stays)
 	$(MVN) -q clean

@@ -26,20 +26,21 @@ public record Allowlist(List<Path> directories, Set<String> cloudNamespaces, Str
 
     /** Libraries differ on whether {@code ..} is taken before or after a link, so both readings must be allowed. */
     @Override
-    public Optional<String> refusal(String path, boolean directory) {
+    public Optional<PathRefusal> refusal(String path, boolean directory) {
         boolean allowed = path.startsWith("/")
                 && path.indexOf(0) < 0
                 && allows(Path.of(path), directory)
                 && allows(Path.of(path).normalize(), directory);
         return allowed
                 ? Optional.empty()
-                : Optional.of((directories.isEmpty()
+                : Optional.of(new PathRefusal(
+                        directories.isEmpty()
                                 ? "and no local path is allowed"
                                 : "and it does not lead under "
                                         + directories.stream()
                                                 .map(Path::toString)
-                                                .collect(joining(" or ")))
-                        + "; " + advice);
+                                                .collect(joining(" or ")),
+                        advice));
     }
 
     /** A database keeps files beside its own, so it is a file's directory that counts. */

@@ -79,7 +79,7 @@ public final class ApiJson {
 
     /** A new mapper, which the caller may configure further. */
     public static ObjectMapper mapper() {
-        return new ObjectMapper().setAnnotationIntrospector(new Spellings());
+        return new ObjectMapper().setAnnotationIntrospector(new Spellings()).registerModule(ProblemJson.module());
     }
 
     /** What a Kubernetes client needs in order to read and write the resources. */

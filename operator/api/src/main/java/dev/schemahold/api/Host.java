@@ -6,8 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What the machine that a process runs on lends to Connections: its files, its cloud identity, and a place for state. */
 public interface Host {
-    /** Why a Connection may not name this local file or directory, with the next step; empty when it may. */
-    Optional<String> refusal(String path, boolean directory);
+    /** Both parts are clauses. */
+    record PathRefusal(String why, String advice) {}
+
+    /** Why a Connection may not name this local file or directory; empty when it may. */
+    Optional<PathRefusal> refusal(String path, boolean directory);
 
     boolean lendsCloudIdentity(@Nullable String namespace);
 

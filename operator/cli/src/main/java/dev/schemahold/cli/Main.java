@@ -28,6 +28,7 @@ import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.workspace.ClusterOptions;
 import dev.schemahold.controller.StartupException;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Message;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import picocli.CommandLine;
@@ -175,13 +176,17 @@ public final class Main {
         if (failure instanceof KubernetesClientException refusal) {
             return ClusterOptions.explain(refusal);
         }
-        boolean foreseen = failure instanceof Stop
-                || failure instanceof Failure
-                || failure instanceof Unresolved
-                || failure instanceof StartupException;
-        return foreseen
+        if (failure instanceof Failure known) {
+            return known.problem().message();
+        } else if (failure instanceof Unresolved reference) {
+            return reference.text().toString();
+        }
+        return failure instanceof Stop || failure instanceof StartupException
                 ? String.valueOf(failure.getMessage())
-                : "Schemahold has a fault (" + failure.getClass().getSimpleName()
-                        + "); run this again with --verbose, and report what it prints";
+                : new Message(
+                                "Schemahold has a bug (" + failure.getClass().getSimpleName() + ")",
+                                "The command did not finish",
+                                "Run it again with --verbose, and report what it prints")
+                        .toString();
     }
 }

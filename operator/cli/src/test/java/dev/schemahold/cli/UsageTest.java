@@ -30,23 +30,23 @@ class UsageTest {
             validate -f nowhere.yaml                       | nowhere.yaml: there is no such file
             sync --follow                                  | needs -f
             sync -f - --timeout soon                       | a duration such as
-            sync -f - shpo                                 | did you mean shop?
-            sync -f - --destination lake                   | use one of warehouse
+            sync -f - shpo                                 | Nothing was changed. Did you mean shop?
+            sync -f - --destination lake                   | Use one of warehouse
             sync -f - --context other                      | uses no cluster
             sync -f -                                      | Connection warehouse is not in the files
             status --kubeconfig nowhere                    | There is no kubeconfig at nowhere
             release -f -                                   | --all
-            release a --all -f -                           | one or the other
+            release a --all -f -                           | and not both
             release a --action aply -f -                   | did you mean apply?
             resync orders -f -                             | schema.table
-            resync a.* -f -                                | name one table
+            resync a.* -f -                                | Name one table
             resync a.b --range 1..2 -f -                   | id=100..200
             resync a.c -f -                                | No Pipeline reads a.c
             plan -f - --against pom.xml                    | pom.xml
-            operator --allow-path nowhere | is no directory
-            sync -f - --allow-path . | add --restricted
+            operator --allow-path nowhere | is not a directory
+            sync -f - --allow-path . | Add --restricted
             init postgres://u@127.0.0.1/d --to u:secret@db/lake | URL
-            init postgres://u@127.0.0.1/d --to s3://bucket/lake | a catalog on a server
+            init postgres://u@127.0.0.1/d --to s3://bucket/lake | an Iceberg catalog on a server
             init postgres://u@127.0.0.1/d --to shop.db | ends in .duckdb
             operator --http-address 8080                   | an address such as
             init postgres://u:secret@127.0.0.1/d?socketFactory=x | socketFactory

@@ -165,9 +165,9 @@ final class Metrics implements AutoCloseable {
                                 .toSeconds())
                         .max()
                         .orElse(0));
-        progress("held.bytes", "The size of parked values and queued changes", read, Progress::heldBytes);
+        progress("held.bytes", "The size of held values and queued changes", read, Progress::heldBytes);
         progress("lag.bytes", "Log that is yet to be delivered", flows, Progress::lagBytes);
-        progress("retained.log.bytes", "Log that the slot pins at the source", flows, Progress::retainedLogBytes);
+        progress("retained.log.bytes", "Log that the slot retains at the source", flows, Progress::retainedLogBytes);
         return registry.scrape();
     }
 

@@ -50,7 +50,7 @@ final class Namespaces implements AutoCloseable {
         }
         refused.keySet()
                 .forEach(namespace -> LOG.warn(
-                        "The namespace {} is gone or the operator has no Role there, so it is not watched until that changes. Upgrade the chart, with or without it in watchNamespaces",
+                        "The namespace {} is gone, or the operator has no Role there. Its Pipelines do not run until that changes. Upgrade the chart, with or without it in watchNamespaces",
                         namespace));
     }
 
@@ -74,7 +74,10 @@ final class Namespaces implements AutoCloseable {
                     LOG.info("Watching {}", readable());
                 }
             } catch (KubernetesClientException | OperatorException e) {
-                LOG.warn("The namespace {} cannot be watched yet: {}", namespace, e.getMessage());
+                LOG.warn(
+                        "The namespace {} cannot be watched yet: {}. Its Pipelines do not run meanwhile. It will be tried again, so act only if this lasts",
+                        namespace,
+                        e.getMessage());
             }
         }
     }

@@ -22,7 +22,8 @@ final class Probes implements AutoCloseable {
         } catch (IOException e) {
             throw new StartupException(
                     "Cannot listen on " + address.getHostString() + ":" + address.getPort() + " (" + e.getMessage()
-                            + "); choose another --http-address",
+                            + ")",
+                    "Choose another --http-address",
                     e);
         }
         server.setExecutor(threads);

@@ -120,6 +120,7 @@ public final class SchemaholdOperator implements AutoCloseable {
             throw new StartupException(
                     "The operator cannot start: "
                             + requireNonNullElse(e.getCause(), e).getMessage(),
+                    "Check that the API server answers, and that the chart's CRDs and roles are installed",
                     e);
         }
         namespaces.follow(now -> controllers.forEach(controller -> controller.changeNamespaces(now)));

@@ -42,6 +42,11 @@ public enum Reason {
                 || this == LEASE_LOST;
     }
 
+    /** What such a problem means for the data, whatever it stops. A step that fails is undone, and nothing is skipped. */
+    public String risk() {
+        return this == LOG_LOST ? "Changes that the log no longer has cannot be replayed" : "No data is lost";
+    }
+
     public String label() {
         return Spelling.upperCamel(this);
     }

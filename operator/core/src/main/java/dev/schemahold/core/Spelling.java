@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** How enum constants are written where people read them. */
+/** How enum constants and clauses are written where people read them. */
 public final class Spelling {
     private static final Map<Enum<?>, String> SPELLED = new ConcurrentHashMap<>();
 
@@ -20,6 +20,11 @@ public final class Spelling {
                 unspelled -> Arrays.stream(unspelled.name().split("_"))
                         .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
                         .collect(joining()));
+    }
+
+    /** A clause as the start of a sentence. */
+    public static String capitalized(String clause) {
+        return Character.toUpperCase(clause.charAt(0)) + clause.substring(1);
     }
 
     /** {@code NEW_VERSION} becomes {@code newVersion}. */

@@ -36,7 +36,16 @@ class StoredDigestsTest {
         Change change = Change.ofColumn(
                 Change.Kind.TYPE_WIDENED, "n", new DataType("postgres", "integer", Values.Integral.signed(32)), null);
 
-        assertThat(new Finding("values:2", Scope.COLUMN, List.of(change), "", 2, false, List.of(), "", null)
+        assertThat(new Finding(
+                                "values:2",
+                                Scope.COLUMN,
+                                List.of(change),
+                                Message.read(""),
+                                2,
+                                false,
+                                List.of(),
+                                "",
+                                null)
                         .signature())
                 .isEqualTo("values:2/" + Digests.of(12, List.of("TYPE_WIDENED", "integer", "null")));
     }

@@ -48,8 +48,7 @@ class CleanupTest extends InCluster {
 
             assertThat(remote.slots()).hasSize(1);
             assertThat(here.events("CaptureLeftBehind")).hasSize(1);
-            remote.source.execute(
-                    here.events("CaptureLeftBehind").get(0).replaceFirst("(?s).*Run there: (.*) The cause.*", "$1"));
+            remote.source.execute(here.events("CaptureLeftBehind").get(0).replaceFirst("(?s).*Run there: (.*)", "$1"));
             assertThat(remote.slots()).isEmpty();
         }
     }

@@ -53,7 +53,7 @@ class CrowdCheck {
                 + Shop.connection("shop")
                 + Shop.connection("warehouse")
                 + Shop.pipeline("shop", Shop.CDC.replace("orders", "*"), Shop.WAREHOUSE));
-        awaitStatus("loaded", status -> status.at("/conditions").toString().contains("Every stream is in step"));
+        awaitStatus("loaded", status -> status.at("/conditions").toString().contains("Every stream is replicating"));
 
         operator.close();
         onEach("UPDATE t%1$d SET n = 2");

@@ -63,7 +63,7 @@ class FileCommandsTest {
         assertThat(shop.amount()).isNull();
         release.run("y\n").orThrow();
         assertThat(shop.amount()).isEqualTo("2147483648");
-        assertThat(release.run("y\n").stderr()).contains("takes no second decision");
+        assertThat(release.run("y\n").stderr()).contains("cannot be decided again");
     }
 
     @Test
@@ -165,7 +165,7 @@ class FileCommandsTest {
         eventually(() -> assertThat(follower.log()).contains("HoldOpened"));
 
         scratch.write("shop.yaml", "kind: [");
-        eventually(() -> assertThat(follower.log()).contains("Going on with the files as they were"));
+        eventually(() -> assertThat(follower.log()).contains("their last valid version stays in use"));
         write(
                 Shop.CDC,
                 Shop.WAREHOUSE,

@@ -73,7 +73,7 @@ class LakeTest extends InCluster {
         here.schemahold("check", "lake", "--allow-path", directory.toString()).orThrow();
 
         here.apply(Shop.pipeline("shop", source, LAKE, "runner: {}"));
-        assertThat(here.awaitReady("pipeline/shop", "PathNotAllowed")).contains("a runner has no volume");
+        assertThat(here.awaitReady("pipeline/shop", "PathNotAllowed")).contains("A runner has no volume");
         here.kubectl("delete", "pipeline/shop", "--timeout=60s");
         assertThat(shop.slots()).isEmpty();
         assertThat(installation.log()).doesNotContain("\"loggerName\":\"org.apache");

@@ -122,7 +122,7 @@ class RequestsTest extends InCluster {
         eventually(() -> assertThat(verified().path("status").asText()).isEqualTo("False"));
         assertThat(verified().path("message").asText())
                 .isEqualTo(
-                        "warehouse: public.orders differs from the source in 1 row. To mend it, run schemahold resync public.orders --columns amount -n "
+                        "warehouse: public.orders differs from the source in 1 row. Readers may get wrong results until that is fixed. To fix it, run schemahold resync public.orders --columns amount -n "
                                 + here.name() + " -p shop --destination warehouse");
         eventually(() -> assertThat(metrics("schemahold_pipeline_verified"))
                 .singleElement()

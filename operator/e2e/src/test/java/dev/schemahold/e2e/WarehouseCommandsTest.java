@@ -49,9 +49,9 @@ class WarehouseCommandsTest {
             delimiter = '|',
             value = {
                 "snowflake://me@127.0.0.1:1/db?ssl=off | keyFrom: SECRET | The private key cannot be read",
-                "bigquery://shop | keyFrom: SECRET | keyFrom is no service account's key",
+                "bigquery://shop | keyFrom: SECRET | keyFrom is not a service account's key",
                 "redshift://me@127.0.0.1:1/db | passwordFrom: SECRET, staging: 's3://staging' | the cluster is not paused",
-                "synapse://me@127.0.0.1:1/db | passwordFrom: SECRET, staging: 'https://acme.blob.core.windows.net/staging' | it will be tried again"
+                "synapse://me@127.0.0.1:1/db | passwordFrom: SECRET, staging: 'https://acme.blob.core.windows.net/staging' | It will be tried again"
             })
     void checkLoadsEachClientAndSaysWhyItCannotSignIn(String url, String fields, String words) {
         Result result = check(url, ", " + fields.replace("SECRET", "{secretKeyRef: {name: s, key: k}}"));

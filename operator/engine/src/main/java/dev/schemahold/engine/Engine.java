@@ -173,11 +173,15 @@ public final class Engine implements AutoCloseable {
             FlowSettings settings, BiFunction<StateClient, Source, List<Verification>> verifier) {
         Endpoint source = settings.source().endpoint();
         if (source == null) {
-            throw new Failure(
-                    Reason.INVALID_STREAM,
-                    settings.source().pushed()
-                            ? "the Pipeline's rows are pushed in, so there is no source to compare them with"
-                            : "the Pipeline's tables are declared, so there is no source to compare them with. Use schemahold plan");
+            throw settings.source().pushed()
+                    ? new Failure(
+                            Reason.INVALID_STREAM,
+                            "the Pipeline's rows come from a Singer tap, so there is no source to compare them with",
+                            "Verify only Pipelines that read a database")
+                    : new Failure(
+                            Reason.INVALID_STREAM,
+                            "the Pipeline's tables are declared, so there is no source to compare them with",
+                            "Use schemahold plan");
         }
         try (DestinationUse destination = DestinationUse.of(resources.databases(), settings.destination())) {
             return with(source, client -> verifier.apply(StateClient.of(settings, destination), client.source()));

@@ -202,7 +202,8 @@ final class Cluster {
             throw new Tasks.Killed();
         }
         if (fault == Fault.OUTAGE || fault == Fault.LOCK_TIMEOUT) {
-            throw new Failure(fault == Fault.OUTAGE ? Reason.UNREACHABLE : Reason.LOCK_TIMEOUT, SIMULATED);
+            throw new Failure(
+                    fault == Fault.OUTAGE ? Reason.UNREACHABLE : Reason.LOCK_TIMEOUT, SIMULATED, Problem.RETRIED);
         }
         invariants.beforeCall(call);
         Object result = call.make();
@@ -216,7 +217,7 @@ final class Cluster {
                 // The server frees whatever belongs to a connection that is gone.
                 closeQuietly(opened);
             }
-            throw new Failure(Reason.UNREACHABLE, SIMULATED);
+            throw new Failure(Reason.UNREACHABLE, SIMULATED, Problem.RETRIED);
         }
         return result;
     }

@@ -156,7 +156,7 @@ class ScriptedTest {
             handler = (any, call) -> {
                 if (call.name().equals("saveSourceTables") && failed.isEmpty()) {
                     failed.add(call.name());
-                    throw new Failure(Reason.UNREACHABLE, "the state store is down");
+                    throw new Failure(Reason.UNREACHABLE, "the state store is down", Problem.RETRIED);
                 }
                 return call.make();
             };
@@ -262,7 +262,7 @@ class ScriptedTest {
                     && calls.contains("removeSyncRequest")
                     && call.name().equals("commit")) {
                 calls.clear();
-                throw new Failure(Reason.UNREACHABLE, "the reply was lost");
+                throw new Failure(Reason.UNREACHABLE, "the reply was lost", Problem.RETRIED);
             }
             return result;
         };
@@ -278,7 +278,7 @@ class ScriptedTest {
         sync(node);
         handler = (any, call) -> {
             if (call.name().equals("snapshot")) {
-                throw new Failure(Reason.LOCK_TIMEOUT, "the table is locked");
+                throw new Failure(Reason.LOCK_TIMEOUT, "the table is locked", Problem.RETRIED);
             }
             return call.make();
         };

@@ -7,7 +7,7 @@ import dev.schemahold.core.Reason;
 enum Role {
     SOURCE("be a source"),
     SINK("be a destination"),
-    STATE_STORE("keep a flow's state");
+    STATE_STORE("be a state store");
 
     private final String duty;
 
@@ -18,6 +18,7 @@ enum Role {
     Failure missingFrom(String type) {
         return new Failure(
                 Reason.INVALID_CONNECTION,
-                "a Connection of type " + type + " cannot " + duty + ". Refer to one of another type there");
+                "a Connection of type " + type + " cannot " + duty,
+                "Refer to one of another type there");
     }
 }

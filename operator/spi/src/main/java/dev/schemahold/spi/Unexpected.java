@@ -18,12 +18,15 @@ public final class Unexpected {
             return failure.problem();
         }
         if (thrown instanceof OutOfMemoryError) {
-            return new Problem(Reason.INTERNAL_ERROR, "out of memory, and nothing was lost. Give the process more");
+            return new Problem(
+                    Reason.INTERNAL_ERROR,
+                    "the process ran out of memory",
+                    "Give it more, with -Xmx in SCHEMAHOLD_JAVA_OPTS or a higher memory limit");
         }
         Failure bare = new Failure(
                 Reason.INTERNAL_ERROR,
-                "an unexpected " + thrown.getClass().getSimpleName()
-                        + " undid the step, and nothing was lost. Please report it with the stack trace from the log");
+                "an unexpected " + thrown.getClass().getSimpleName() + " undid the step",
+                "Please report it with the stack trace from the log");
         bare.setStackTrace(thrown.getStackTrace());
         LOG.error("Unexpected failure", bare);
         return bare.problem();

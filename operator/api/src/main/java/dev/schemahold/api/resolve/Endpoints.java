@@ -28,12 +28,13 @@ public final class Endpoints {
         Endpoint endpoint = new Endpoints(spec, secrets).endpoint(ambientCredentials);
         if (spec.type() == ConnectionSpec.Type.SQLITE && endpoint.url().equals("sqlite::memory:")) {
             throw invalid(
-                    "A state in memory would lose its held values at a restart; write sqlite:///absolute/path.db");
+                    "A state store in memory would lose its held values at a restart",
+                    "Write sqlite:///absolute/path.db");
         }
         if (spec.tls() != null
                 && LocalPaths.file(endpoint).isPresent()
                 && LocalPaths.warehouse(endpoint).isPresent()) {
-            throw invalid("tls does nothing for a catalog and a warehouse on a local disk; remove it");
+            throw invalid("tls does nothing for a catalog and a warehouse on a local disk", "Remove it");
         }
         return endpoint;
     }
@@ -87,7 +88,7 @@ public final class Endpoints {
         return secrets.apply(value).replaceAll("\\A\\x{FEFF}|\r?\n\\z", "");
     }
 
-    private static Unresolved invalid(String message) {
-        return new Unresolved(Reason.INVALID_CONNECTION.label(), message);
+    private static Unresolved invalid(String happened, String next) {
+        return new Unresolved(Reason.INVALID_CONNECTION.label(), happened, next);
     }
 }

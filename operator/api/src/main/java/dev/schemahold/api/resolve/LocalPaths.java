@@ -2,6 +2,7 @@ package dev.schemahold.api.resolve;
 
 import dev.schemahold.api.Host;
 import dev.schemahold.api.connection.ConnectionSpec;
+import dev.schemahold.core.Spelling;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.ObjectStore;
 import java.util.Optional;
@@ -59,12 +60,16 @@ public final class LocalPaths {
     static void requireAllowed(String connection, Endpoint endpoint, Host host) {
         file(endpoint)
                 .flatMap(path -> host.refusal(path, false))
-                .map(why -> "URL is a local path, " + why)
-                .or(() -> warehouse(endpoint)
-                        .flatMap(path -> host.refusal(path, true))
-                        .map(why -> "warehouse is a local path, " + why))
-                .ifPresent(why -> {
-                    throw new Unresolved("PathNotAllowed", "Connection " + connection + "'s " + why);
-                });
+                .ifPresent(refusal -> refuse(connection, "URL", refusal));
+        warehouse(endpoint)
+                .flatMap(path -> host.refusal(path, true))
+                .ifPresent(refusal -> refuse(connection, "warehouse", refusal));
+    }
+
+    private static void refuse(String connection, String field, Host.PathRefusal refusal) {
+        throw new Unresolved(
+                "PathNotAllowed",
+                "Connection " + connection + "'s " + field + " is a local path, " + refusal.why(),
+                Spelling.capitalized(refusal.advice()));
     }
 }

@@ -9,6 +9,7 @@ import dev.schemahold.api.SecretValue;
 import dev.schemahold.api.Typos;
 import dev.schemahold.api.connection.Connection;
 import dev.schemahold.api.connection.ConnectionSpec;
+import dev.schemahold.core.Spelling;
 import dev.schemahold.core.settings.Endpoint;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -33,8 +34,8 @@ public record NamespaceCredentials(
                 .connection(namespace, connection)
                 .orElseThrow(() -> new Unresolved(
                         "ConnectionMissing",
-                        "Connection " + connection + " is not " + references.place(namespace)
-                                + "; add it, or correct the reference to it")));
+                        "Connection " + connection + " is not " + references.place(namespace),
+                        "Add it, or correct the reference to it")));
     }
 
     /** Fails for one that names more of this machine than it may use. */
@@ -65,16 +66,18 @@ public record NamespaceCredentials(
                 .secret(namespace, name)
                 .orElseThrow(() -> new Unresolved(
                         "SecretMissing",
-                        "Secret " + name + " is not " + references.place(namespace) + "; add it with the key " + key));
+                        "Secret " + name + " is not " + references.place(namespace),
+                        "Add it with the key " + key));
         Map<String, String> data = requireNonNullElse(secret.getData(), Map.of());
         String encoded = data.get(key);
         if (encoded == null) {
             String advice = data.isEmpty() ? "add it" : Typos.advice(key, new TreeSet<>(data.keySet()));
-            throw new Unresolved("SecretKeyMissing", "Secret " + name + " has no key " + key + "; " + advice);
+            throw new Unresolved(
+                    "SecretKeyMissing", "Secret " + name + " has no key " + key, Spelling.capitalized(advice));
         }
         if (encoded.isEmpty()) {
             throw new Unresolved(
-                    "SecretInvalid", "The key " + key + " of Secret " + name + " is empty; give it a value");
+                    "SecretInvalid", "The key " + key + " of Secret " + name + " is empty", "Give it a value");
         }
         try {
             return UTF_8.newDecoder()
@@ -83,7 +86,8 @@ public record NamespaceCredentials(
         } catch (CharacterCodingException e) {
             throw new Unresolved(
                     "SecretInvalid",
-                    "The key " + key + " of Secret " + name + " is not UTF-8 text; store text, such as hex digits");
+                    "The key " + key + " of Secret " + name + " is not UTF-8 text",
+                    "Store text, such as hex digits");
         }
     }
 }

@@ -136,7 +136,7 @@ public final class PipelineCheck {
         try {
             return spec.source().pattern(text);
         } catch (Failure e) {
-            refuse(path, e.problem().message());
+            refuse(path, e.problem().brief());
             return null;
         }
     }
@@ -145,7 +145,7 @@ public final class PipelineCheck {
         try {
             Optional.ofNullable(text).ifPresent(NameTemplate::parse);
         } catch (Failure e) {
-            refuse(path, e.problem().message());
+            refuse(path, e.problem().brief());
         }
     }
 
@@ -227,7 +227,7 @@ public final class PipelineCheck {
                     refuse(at, partition.column() + " is left out; deliver it, or partition by another column");
                 }
             } catch (Failure e) {
-                refuse(at, e.problem().message());
+                refuse(at, e.problem().brief());
             }
         }
     }

@@ -62,7 +62,7 @@ public final class Resolver {
         TypeCheck.check(spec, destination, credentials::type).stream()
                 .findFirst()
                 .ifPresent(violation -> {
-                    throw new Unresolved("InvalidSpec", violation.toString());
+                    throw Unresolved.invalidSpec(violation);
                 });
         var resolver = new Resolver(spec, destination, credentials);
         SchemaCheckSpec check = requireNonNullElse(spec.schemaCheck(), SchemaCheckSpec.DEFAULT);
@@ -128,18 +128,19 @@ public final class Resolver {
         if (destination.stateRef() == null) {
             return credentials
                     .defaultState(id, sink)
-                    .orElseThrow(
-                            () -> new Unresolved(
-                                    "InvalidSpec",
-                                    "The destination " + destination.name() + " needs a stateRef: " + sink.type()
-                                            + " cannot keep positions and held values, and a pod's own files go when it does. Name a Connection of type postgres, mysql or sqlite there"));
+                    .orElseThrow(() -> new Unresolved(
+                            "InvalidSpec",
+                            "The destination " + destination.name() + " needs a stateRef, because " + sink.type()
+                                    + " cannot keep positions and held values, and a pod's own files are lost with the pod",
+                            "Name a Connection of type postgres, mysql or sqlite there"));
         }
         Endpoint state = credentials.endpoint(destination.stateRef().name());
         if (LocalPaths.file(state).isPresent() && LocalPaths.file(state).equals(LocalPaths.file(sink))) {
             throw new Unresolved(
                     "InvalidSpec",
                     "The destination " + destination.name()
-                            + " and its stateRef name one file, which takes one writer at a time; give the state a file of its own");
+                            + " and its stateRef name one file, which takes one writer at a time",
+                    "Give the state a file of its own");
         }
         return state;
     }

@@ -55,7 +55,7 @@ public final class TypeCheck {
                 destination.connectionRef(),
                 ConnectionSpec.Type::isDestination,
                 "be a destination");
-        role(path + ".stateRef", destination.stateRef(), ConnectionSpec.Type::keepsState, "keep a destination's state");
+        role(path + ".stateRef", destination.stateRef(), ConnectionSpec.Type::keepsState, "be a state store");
         only(path + ".stateRef", destination.stateRef(), destination, ConnectionSpec.Type::isStaged);
         only(path + ".commitInterval", destination.commitInterval(), destination, ConnectionSpec.Type::isStaged);
         only(path + ".iceberg", destination.iceberg(), destination, ConnectionSpec.Type.ICEBERG::equals);

@@ -182,7 +182,7 @@ class ResolverTest {
     void aMissingKeyNamesTheNearestOne() {
         assertThatThrownBy(() -> resolve(CONNECTIONS.replace("key: uri", "key: url") + "      - name: a.b", 0))
                 .isInstanceOf(Unresolved.class)
-                .hasMessage("Secret db has no key url; did you mean uri?");
+                .hasMessage("Secret db has no key url. Did you mean uri?");
     }
 
     @ParameterizedTest

@@ -145,7 +145,7 @@ class StagedDestinationsTest {
     @CsvSource(delimiter = '|', textBlock = """
             lake | | connectionRef: {name: pg}                               | type iceberg, which cannot be a source; name one of type postgres, mysql, kafka, sqlserver, oracle, cockroachdb, vitess or cassandra
             pg   | | connectionRef: {name: lite}                             | which cannot be a destination
-            pg   | | connectionRef: {name: lake}, stateRef: {name: duck}     | which cannot keep a destination's state; name one of type postgres, mysql or sqlite
+            pg   | | connectionRef: {name: lake}, stateRef: {name: duck}     | which cannot be a state store; name one of type postgres, mysql or sqlite
             pg   | | connectionRef: {name: lake}                             | needs a stateRef
             pg   | | connectionRef: {name: lake}, stateRef: {name: memory}   | would lose its held values
             pg   | | connectionRef: {name: local}, stateRef: {name: lite}    | name one file

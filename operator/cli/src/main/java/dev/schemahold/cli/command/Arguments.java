@@ -86,13 +86,13 @@ final class Arguments {
     static Endpoint endpoint(String argument, Terminal terminal) {
         String url = argument.equals("-")
                 ? terminal.ask("")
-                        .orElseThrow(() -> Stop.usage("Standard input has no URL; write one on a line of its own"))
+                        .orElseThrow(() -> Stop.usage("Standard input has no URL", "Write one on a line of its own"))
                 : argument.strip();
         var endpoint = new Endpoint(Spelling.lowerCamel(ConnectionSpec.Type.ofUrl(url)), url, null, null);
         try {
             Engine.check(endpoint);
         } catch (Failure e) {
-            throw Stop.usage(e.problem().message());
+            throw Stop.usage(e.problem());
         }
         return endpoint;
     }

@@ -109,8 +109,9 @@ public final class CheckCommand implements Callable<Integer> {
                 new NamespaceCredentials(workspace.references(), connection.namespace()).endpoint(connection.name());
         ConnectionSpec.Type type = ConnectionSpec.Type.of(endpoint);
         if (onlySources && !type.isSource()) {
-            throw Stop.usage("Connection " + connection.name() + " is of type " + type.label()
-                    + ", which cannot be a source; leave out --source");
+            throw Stop.usage(
+                    "Connection " + connection.name() + " is of type " + type.label() + ", which cannot be a source",
+                    "Leave out --source");
         }
         Engine engine = workspace.databases().engine();
         ServerReport server = engine.probe(endpoint);
@@ -124,7 +125,7 @@ public final class CheckCommand implements Callable<Integer> {
                 && !onlySources
                 && (!source || targets.stream().flatMap(Named::destination).anyMatch(connection::is));
         if (!source && !destination) {
-            terminal.print("It answers. It takes no rows, so there is no more to test");
+            terminal.print("It answers. It is not a destination, so there is no more to test");
         }
         boolean passed = !source || checkSource(workspace, endpoint, server, readers);
         return (!destination || checkDestination(engine, endpoint)) && passed;
@@ -140,12 +141,12 @@ public final class CheckCommand implements Callable<Integer> {
         print(report);
         if (readers.isEmpty()) {
             server.logProblems()
-                    .forEach(problem -> terminal.print("  note    not ready for mode cdc: " + problem.message()));
+                    .forEach(problem -> terminal.print("  note    not ready for mode cdc: " + problem.brief()));
         }
         terminal.print(
                 report.passed()
                         ? "It can be read"
-                        : "The streams that need what failed will wait until that is mended");
+                        : "Streams that need a part which failed are not replicated. Fix what failed, and check again");
         return report.passed();
     }
 
@@ -168,10 +169,10 @@ public final class CheckCommand implements Callable<Integer> {
         if (report.passed()) {
             return "Every part passed";
         } else if (!goesByIt) {
-            return "Do not rely on this destination until that is mended. Please report it";
+            return "Do not rely on this destination until that is fixed. Please report it";
         }
         return (report.broken().isPresent()
-                        ? "No row is written to this warehouse until that is mended"
+                        ? "No row is written to this warehouse until that is fixed"
                         : "Values for columns of type " + String.join(", ", report.inexactTypes()) + " will be held")
                 + ". Please report it";
     }

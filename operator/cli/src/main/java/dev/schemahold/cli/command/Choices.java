@@ -8,6 +8,7 @@ import dev.schemahold.api.hold.HoldStatus;
 import dev.schemahold.api.hold.SchemaHold;
 import dev.schemahold.cli.text.HoldText;
 import dev.schemahold.cli.text.Stop;
+import dev.schemahold.core.Spelling;
 import dev.schemahold.core.hold.Action;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ final class Choices {
                 .filter(hold -> hold.getMetadata().getName().equals(name))
                 .toList();
         if (found.size() > 1) {
-            throw Stop.usage("Several holds are called " + name + "; choose with -n or --destination");
+            throw Stop.usage("Several holds are called " + name, "Choose with -n or --destination");
         }
         if (found.isEmpty()) {
             List<String> open = holds.stream()
@@ -31,7 +32,11 @@ final class Choices {
                     .map(hold -> hold.getMetadata().getName())
                     .toList();
             throw Stop.failure(
-                    "There is no hold " + name + "; " + (open.isEmpty() ? "none is open" : Typos.advice(name, open)));
+                    "There is no hold " + name,
+                    Stop.UNCHANGED,
+                    open.isEmpty()
+                            ? "Check the namespace and the Pipeline, as none is open"
+                            : Spelling.capitalized(Typos.advice(name, open)));
         }
         return found.get(0);
     }
@@ -41,18 +46,23 @@ final class Choices {
         String name = hold.getMetadata().getName();
         HoldStatus status = hold.getStatus();
         if (!status.open()) {
-            throw Stop.failure(name + " is " + HoldText.state(hold) + " already, and takes no second decision");
+            throw Stop.failure(
+                    name + " is " + HoldText.state(hold) + " already, and cannot be decided again",
+                    Stop.UNCHANGED,
+                    "Run schemahold holds to list the open holds");
         }
         String offered =
                 status.options().stream().map(option -> option.action().label()).collect(joining(", "));
         if (action != null) {
             return status.option(action)
-                    .orElseThrow(
-                            () -> Stop.failure(name + " does not offer " + action.label() + "; it offers " + offered));
+                    .orElseThrow(() -> Stop.failure(
+                            name + " does not offer " + action.label(),
+                            Stop.UNCHANGED,
+                            "Choose one that it offers: " + offered));
         }
         return status.options().stream()
                 .findFirst()
                 .filter(option -> option.action() != Action.DISCARD)
-                .orElseThrow(() -> Stop.usage(name + " needs --action; it offers " + offered));
+                .orElseThrow(() -> Stop.usage(name + " needs --action", "Choose one that it offers: " + offered));
     }
 }

@@ -19,15 +19,16 @@ final class Destinations {
     static Endpoint endpoint(String argument, Terminal terminal) {
         if (argument.matches("(?is)(https?|s3|glue|iceberg|file|sqlite|duckdb):.*")) {
             throw Stop.usage(
-                    "--to takes a PostgreSQL or MySQL URL, or a path such as ./lake or shop.duckdb; for a catalog on a server, start from examples/iceberg/cluster.yaml");
+                    "--to takes a PostgreSQL or MySQL URL, or a path such as ./lake or shop.duckdb",
+                    "Give one of those, or for an Iceberg catalog on a server start from examples/iceberg/cluster.yaml");
         }
         String scheme = argument.replaceFirst("(?s):.*", "").toLowerCase(Locale.ROOT);
         if (argument.contains(":")
                 && Stream.of(ConnectionSpec.Type.values())
                         .anyMatch(type -> type.isWarehouse() && type.label().equals(scheme))) {
             throw Stop.usage(
-                    "A warehouse needs more than a URL; leave out --to, and take its Connection from examples/warehouses/"
-                            + scheme + ".yaml");
+                    "A warehouse needs more than a URL",
+                    "Leave out --to, and take its Connection from examples/warehouses/" + scheme + ".yaml");
         }
         requireDestination(argument);
         // What may be a mistyped URL has a password, and must not become a directory's name.
@@ -41,8 +42,9 @@ final class Destinations {
                 .normalize();
         // Readers take these for the end of a URL's path, or for an escape.
         if (path.toString().matches("(?s).*[?#%&\\p{Cc}].*|.*\\s|/")) {
-            throw Stop.usage(path
-                    + " cannot be part of a URL; choose a path with no ?, #, % or & in it, and no space at its end");
+            throw Stop.usage(
+                    path + " cannot be part of a URL",
+                    "Choose a path with no ?, #, % or & in it, and no space at its end");
         }
         Endpoint endpoint = argument.matches("(?i).*\\.(duckdb|ddb)") ? duckDb(path) : lake(path);
         Engine.check(endpoint);
@@ -53,15 +55,15 @@ final class Destinations {
         ConnectionSpec.Type type = ConnectionSpec.Type.ofUrl(url);
         if (url.contains(":") && type.isSourceOnly()) {
             throw Stop.usage(
-                    type.label()
-                            + " can only be a source; give --to a PostgreSQL or MySQL URL, or a path such as ./lake or shop.duckdb");
+                    type.label() + " can only be a source",
+                    "Give --to a PostgreSQL or MySQL URL, or a path such as ./lake or shop.duckdb");
         }
     }
 
     private static Endpoint duckDb(Path file) {
         if (Files.isDirectory(file)) {
             throw Stop.usage(
-                    file + " is a directory; name a file for DuckDB, or end the path with / for Iceberg tables");
+                    file + " is a directory", "Name a file for DuckDB, or end the path with / for Iceberg tables");
         }
         return new Endpoint(ConnectionSpec.Type.DUCKDB.label(), "duckdb://" + file, null, null);
     }
@@ -69,7 +71,7 @@ final class Destinations {
     private static Endpoint lake(Path directory) {
         if (Files.isRegularFile(directory) || directory.toString().matches("(?i).*\\.(db|sqlite3?|parquet|csv)")) {
             throw Stop.usage(
-                    directory + " names a file; give a directory for Iceberg tables, or a name that ends in .duckdb");
+                    directory + " names a file", "Give a directory for Iceberg tables, or a name that ends in .duckdb");
         }
         return new Endpoint(
                 ConnectionSpec.Type.ICEBERG.label(),

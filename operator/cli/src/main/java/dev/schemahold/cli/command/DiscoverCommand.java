@@ -56,7 +56,7 @@ public final class DiscoverCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (url != null && (connection != null || where.hasFiles())) {
-            throw Stop.usage("A URL names the database by itself; leave out --connection and -f");
+            throw Stop.usage("A URL names the database by itself", "Leave out --connection and -f");
         }
         Endpoint endpoint = url != null ? Arguments.endpoint(url, terminal) : referenced();
         try (var engine = new Engine(Clock.systemUTC())) {
@@ -82,8 +82,9 @@ public final class DiscoverCommand implements Callable<Integer> {
                     .distinct()
                     .toList();
             if (sources.size() != 1) {
-                throw Stop.usage((sources.isEmpty() ? "No Pipeline has a source" : "The Pipelines have several sources")
-                        + "; choose a database with --pipeline or --connection");
+                throw Stop.usage(
+                        sources.isEmpty() ? "No Pipeline has a source" : "The Pipelines have several sources",
+                        "Choose a database with --pipeline or --connection");
             }
             return sources.get(0);
         }

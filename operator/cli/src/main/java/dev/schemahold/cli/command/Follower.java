@@ -65,15 +65,17 @@ final class Follower implements AutoCloseable {
             workspace.reload();
             targets = selection.get();
         } catch (InvalidManifestException | Stop e) {
-            now.add("Going on with the files as they were: " + e.getMessage());
+            now.add("The files have an error, so their last valid version stays in use: " + e.getMessage());
         }
         workspace.databases().keepOnly(targets);
         boolean held = false;
         for (FlowTarget target : targets) {
             try {
                 held |= !follow(target, now).openHolds().isEmpty();
-            } catch (Failure | Unresolved e) {
-                now.add(target + ": " + e.getMessage());
+            } catch (Failure e) {
+                now.add(target + ": " + e.problem().message());
+            } catch (Unresolved e) {
+                now.add(target + ": " + e.text());
             }
         }
         now.stream()

@@ -100,7 +100,7 @@ public final class HistoryCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (limit < 1) {
-            throw Stop.usage("--limit takes a number above zero");
+            throw Stop.usage("--limit takes a number above zero", "Give 1 or more");
         }
         List<Found> found = new ArrayList<>();
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {

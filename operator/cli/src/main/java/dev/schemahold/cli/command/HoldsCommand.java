@@ -80,10 +80,13 @@ public final class HoldsCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (action != null && output != Output.RELEASE) {
-            throw Stop.usage("--action goes with -o release; to decide a hold now, use schemahold release");
+            throw Stop.usage(
+                    "--action goes with -o release", "Add that, or use schemahold release to decide a hold now");
         }
         if (values && (name == null || (output != Output.TEXT && output != Output.JSON))) {
-            throw Stop.usage("--values takes one hold's name, and -o text or -o json");
+            throw Stop.usage(
+                    "--values takes one hold's name, and -o text or -o json",
+                    "Name exactly one hold, with one of those formats");
         }
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
             List<FlowTarget> targets = where.targets(workspace);

@@ -98,7 +98,7 @@ public final class InitCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (mode == Mode.SINGER) {
-            throw Stop.usage("Mode singer has no database to start from; copy examples/stitch.yaml");
+            throw Stop.usage("Mode singer has no database to start from", "Copy examples/stitch.yaml");
         }
         Endpoint source = Arguments.endpoint(url, terminal);
         Endpoint destination = to == null ? null : Destinations.endpoint(to, terminal);
@@ -108,11 +108,12 @@ public final class InitCommand implements Callable<Integer> {
         Optional.ofNullable(mode)
                 .flatMap(asked -> Connectors.refusal(source.type(), asked))
                 .ifPresent(problem -> {
-                    throw Stop.usage(problem.message());
+                    throw Stop.usage(problem);
                 });
         if (destination != null && schema == null && Addresses.digest(source).equals(Addresses.digest(destination))) {
             throw Stop.usage(
-                    "Source and destination are one database or MySQL server, and a table cannot be its own source; add --schema");
+                    "Source and destination are one database or MySQL server, and a table cannot be its own source",
+                    "Add --schema");
         }
         Starter starter;
         try (var engine = new Engine(Clock.systemUTC())) {
@@ -120,7 +121,7 @@ public final class InitCommand implements Callable<Integer> {
             List<Problem> logProblems = engine.probe(source).logProblems();
             boolean hasLog = Connectors.refusal(source.type(), Mode.CDC).isEmpty();
             if (hasLog && (mode == null || mode == Mode.CDC)) {
-                logProblems.forEach(problem -> terminal.note("warning: not ready for mode cdc: " + problem.message()));
+                logProblems.forEach(problem -> terminal.note("warning: not ready for mode cdc: " + problem.brief()));
             }
             starter = new Starter(
                     source,
@@ -147,13 +148,15 @@ public final class InitCommand implements Callable<Integer> {
     private int declare(Endpoint source, @Nullable Endpoint destination) {
         if (ConnectionSpec.Type.of(source).isSourceOnly()) {
             throw Stop.usage(
-                    "--declare writes a schema for a destination to keep, so it takes a PostgreSQL or MySQL URL; leave it out");
+                    "--declare writes a schema for a destination to keep, so it takes a PostgreSQL or MySQL URL",
+                    "Leave it out");
         } else if (mode != null || schema != null) {
-            throw Stop.usage("--declare writes the schema as it is, in mode schemaOnly; remove "
-                    + (mode == null ? "--schema" : "--mode"));
+            throw Stop.usage(
+                    "--declare writes the schema as it is, in mode schemaOnly",
+                    "Remove " + (mode == null ? "--schema" : "--mode"));
         } else if (destination != null && !destination.type().equals(source.type())) {
             throw Stop.usage(
-                    "--declare writes types and SQL for " + source.type() + ", so --to must name such a database too");
+                    "--declare writes types and SQL for " + source.type(), "Give --to a database of that type too");
         }
         try (var engine = new Engine(Clock.systemUTC())) {
             var declared = new DeclaredSchema(engine.describe(source, discover(engine, source)));
@@ -175,8 +178,10 @@ public final class InitCommand implements Callable<Integer> {
         List<SourceTable> tables =
                 engine.discover(source, only.patterns.isEmpty() ? Sources.tablesOf(source) : only.patterns);
         if (tables.isEmpty()) {
-            throw Stop.failure("The database has no table" + (only.patterns.isEmpty() ? "" : " that matches --stream")
-                    + "; check the URL, and the user's rights");
+            throw Stop.failure(
+                    "The database has no table" + (only.patterns.isEmpty() ? "" : " that matches --stream"),
+                    Stop.UNCHANGED,
+                    "Check the URL, and the user's privileges");
         }
         return tables;
     }
@@ -201,7 +206,7 @@ public final class InitCommand implements Callable<Integer> {
         Path secretsFile = into.resolve("secrets.yaml");
         Path pipelineFile = into.resolve("pipeline.yaml");
         Stream.of(secretsFile, pipelineFile).filter(Files::exists).findFirst().ifPresent(file -> {
-            throw Stop.usage(file + " exists already; move it, or choose another directory");
+            throw Stop.usage(file + " exists already", "Move it, or choose another directory");
         });
         try {
             Files.createDirectories(into);
@@ -212,7 +217,11 @@ public final class InitCommand implements Callable<Integer> {
                     secrets);
             Files.writeString(Files.createFile(pipelineFile), pipeline);
         } catch (IOException e) {
-            throw Stop.failure("Cannot write in " + into + "; check that it is a directory that you may write in", e);
+            throw Stop.failure(
+                    "Cannot write in " + into,
+                    "The manifests may be missing or incomplete",
+                    "Check that it is a directory that you may write in",
+                    e);
         }
         terminal.print("Wrote " + pipelineFile + " and " + secretsFile
                 + "; keep the second out of Git. Next: schemahold " + next + " -f " + Commands.shell(into.toString()));

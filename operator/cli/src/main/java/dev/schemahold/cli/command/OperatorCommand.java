@@ -123,7 +123,9 @@ public final class OperatorCommand implements Callable<Integer>, Service {
                     () -> {
                         operator.start();
                         LoggerFactory.getLogger(OperatorCommand.class)
-                                .error("{}; stopping, to be started afresh", operator.awaitFailure());
+                                .error(
+                                        "{}. Replication pauses until the operator is started again, and no data is lost. Stopping, so that Kubernetes restarts it",
+                                        operator.awaitFailure());
                     },
                     operator::close);
         }
@@ -136,8 +138,9 @@ public final class OperatorCommand implements Callable<Integer>, Service {
                     ? PodAdditions.NONE
                     : requireNonNullElse(ApiJson.mapper().readValue(runnerPod, PodAdditions.class), PodAdditions.NONE);
         } catch (JsonProcessingException e) {
-            throw Stop.usage("--runner-pod takes a JSON object with the members of the chart's runners values: "
-                    + e.getOriginalMessage());
+            throw Stop.usage(
+                    "--runner-pod cannot be read: " + e.getOriginalMessage(),
+                    "Give a JSON object with the members of the chart's runners values");
         }
     }
 
@@ -147,7 +150,7 @@ public final class OperatorCommand implements Callable<Integer>, Service {
         }
         String[] parts = lease.split("/", -1);
         if (parts.length != 2 || !parts[0].matches(Formats.LABEL) || !parts[1].matches(Formats.OBJECT_NAME)) {
-            throw Stop.usage("--lease takes a namespace and a name, such as schemahold/leader");
+            throw Stop.usage("--lease takes a namespace and a name", "Write them as in schemahold/leader");
         }
         return new OperatorSettings.Lease(parts[0], parts[1]);
     }

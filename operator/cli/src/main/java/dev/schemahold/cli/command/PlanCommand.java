@@ -97,7 +97,7 @@ public final class PlanCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (baseline != null && against == null) {
-            throw Stop.usage("--baseline goes with --against; add the snapshot to compare it with");
+            throw Stop.usage("--baseline goes with --against", "Add the snapshot to compare it with");
         }
         List<Plans.FlowPlan> flows = new ArrayList<>();
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
@@ -141,7 +141,7 @@ public final class PlanCommand implements Callable<Integer> {
             FlowSettings settings = withoutCredentials(target, references);
             if (against == null && settings.source().endpoint() != null) {
                 throw Stop.usage(
-                        "Pipeline " + target.pipelineName() + " has a source; add --against with a snapshot of it");
+                        "Pipeline " + target.pipelineName() + " has a source", "Add --against with a snapshot of it");
             }
             Optional<FlowSettings> previous = baselineManifests.isEmpty()
                     ? Optional.of(settings).filter(same -> baseline != null)
@@ -208,7 +208,7 @@ public final class PlanCommand implements Callable<Integer> {
         try {
             return Engine.readSnapshot(ManifestReader.text(file, terminal.in()));
         } catch (Failure e) {
-            throw Stop.usage(file + ": " + e.getMessage());
+            throw Stop.usage(e.problem().about(file.toString()));
         }
     }
 }

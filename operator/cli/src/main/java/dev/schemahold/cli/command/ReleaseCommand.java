@@ -121,17 +121,20 @@ public final class ReleaseCommand implements Callable<Integer> {
 
     private void checkUsage() {
         if (all == !names.isEmpty()) {
-            throw Stop.usage("Name the holds to decide or pass --all, one or the other; schemahold holds lists them");
+            throw Stop.usage(
+                    "Either the holds to decide or --all is needed, and not both",
+                    "Name the holds, which schemahold holds lists, or pass --all");
         }
         if (!all && !streams.patterns.isEmpty()) {
-            throw Stop.usage("--stream goes with --all; add that, or leave it out");
+            throw Stop.usage("--stream goes with --all", "Add that, or leave it out");
         }
         if (plan != null && names.size() != 1) {
-            throw Stop.usage("--plan names the plan of one hold; name exactly one");
+            throw Stop.usage("--plan names the plan of one hold", "Name exactly one");
         }
         if ((reason != null && reason.length() > Release.MAX_REASON) || (by != null && by.length() > Release.MAX_BY)) {
-            throw Stop.usage("--reason takes at most " + Release.MAX_REASON + " characters and --by " + Release.MAX_BY
-                    + "; shorten it");
+            throw Stop.usage(
+                    "--reason takes at most " + Release.MAX_REASON + " characters and --by " + Release.MAX_BY,
+                    "Shorten it");
         }
     }
 
@@ -139,8 +142,10 @@ public final class ReleaseCommand implements Callable<Integer> {
         Action chosen = Choices.option(hold, action).action();
         String current = hold.getStatus().plan();
         if (plan != null && !plan.equals(current)) {
-            throw Stop.failure("The plan of " + hold.getMetadata().getName() + " is now " + current + ", not " + plan
-                    + "; review it with schemahold holds NAME");
+            throw Stop.failure(
+                    "The plan of " + hold.getMetadata().getName() + " is now " + current + ", not " + plan,
+                    Stop.UNCHANGED,
+                    "Review it with schemahold holds NAME");
         }
         return new Decision(hold, new Release(chosen, current, UUID.randomUUID().toString(), reason, who));
     }

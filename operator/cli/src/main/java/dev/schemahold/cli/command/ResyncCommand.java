@@ -71,11 +71,10 @@ public final class ResyncCommand implements Callable<Integer> {
                             .isPresent())
                     .toList();
             if (targets.isEmpty()) {
-                throw Stop.usage(
-                        "No Pipeline reads " + stream + "; name it as schema.table, as schemahold status does");
+                throw Stop.usage("No Pipeline reads " + stream, "Name it as schema.table, as schemahold status does");
             }
             if (targets.stream().map(FlowTarget::pipeline).distinct().count() > 1) {
-                throw Stop.usage("Several Pipelines read " + stream + "; choose one with --pipeline");
+                throw Stop.usage("Several Pipelines read " + stream, "Choose one with --pipeline");
             }
             workspace.resync(targets, resync, timeout.patience());
             return Exit.OK;
@@ -85,9 +84,9 @@ public final class ResyncCommand implements Callable<Integer> {
     private TableName table() {
         try {
             return Optional.ofNullable(TablePattern.parseAny(stream).exact())
-                    .orElseThrow(() -> Stop.usage(stream + " is a pattern; name one table"));
+                    .orElseThrow(() -> Stop.usage(stream + " is a pattern", "Name one table"));
         } catch (Failure e) {
-            throw Stop.usage(e.problem().message());
+            throw Stop.usage(e.problem());
         }
     }
 
@@ -100,7 +99,8 @@ public final class ResyncCommand implements Callable<Integer> {
                 || (parts.group(2).isEmpty() && parts.group(3).isEmpty())
                 || range.contains("...")
                 || parts.group(3).contains("..")) {
-            throw Stop.usage("--range takes a column and its bounds, such as id=100..200 or updated_at=2026-09-01..");
+            throw Stop.usage(
+                    "--range takes a column and its bounds", "Write them as in id=100..200 or updated_at=2026-09-01..");
         }
         return new Resync.Range(
                 parts.group(1),

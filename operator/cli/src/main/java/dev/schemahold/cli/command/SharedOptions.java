@@ -71,9 +71,12 @@ final class SharedOptions {
                 return;
             }
             String answer = terminal.ask("Go ahead with " + what + "? [y/N] ")
-                    .orElseThrow(() -> Stop.usage("There is no one to ask, so nothing was requested; pass --yes"));
+                    .orElseThrow(() -> Stop.usage("There is no one to ask, so nothing was requested", "Pass --yes"));
             if (!answer.matches("(?i)y(es)?")) {
-                throw Stop.failure("Nothing was requested");
+                throw Stop.failure(
+                        "You did not confirm",
+                        "Nothing was requested",
+                        "To go ahead, run the command again and answer y");
             }
         }
     }

@@ -97,25 +97,29 @@ public final class SingerCommand implements Callable<Integer> {
             return Exit.OK;
         }
         if (format != null) {
-            throw Stop.usage("--format is for --about; add that, or leave it out");
+            throw Stop.usage("--format is for --about", "Add that, or leave it out");
         }
         Terminal aside = terminal.aside();
         List<String> tap = tap();
         List<String> pipelines = words.subList(0, words.size() - tap.size());
         if (pipelines.size() > 1 || (noState && tap.isEmpty())) {
-            throw Stop.usage("Name one Pipeline at most, and put -- before the tap's command");
+            throw Stop.usage(
+                    "More than one Pipeline is named",
+                    "Name one Pipeline at most, and put -- before the tap's command");
         }
         if (config != null) {
             where.add(SingerConfig.read(config, aside));
         }
         if (tap.isEmpty() && where.readsStandardInput()) {
-            throw Stop.usage("Standard input is the tap's; give -f a file");
+            throw Stop.usage("Standard input is the tap's", "Give -f a file");
         }
         try (Workspace workspace = where.open(Flow.Role.ON_DEMAND, aside)) {
             List<FlowTarget> targets = where.singerTargets(workspace, pipelines);
             if (targets.get(0).pipeline().getSpec().suspended()) {
                 throw Stop.failure(
-                        targets.get(0).pipelineName() + " is suspended, so nothing was read; remove spec.suspend");
+                        targets.get(0).pipelineName() + " is suspended",
+                        "Nothing was read from the tap",
+                        "Remove spec.suspend");
             }
             workspace.databases().become(Flow.Role.ON_DEMAND);
             if (tap.isEmpty()) {
@@ -143,7 +147,7 @@ public final class SingerCommand implements Callable<Integer> {
         List<String> all = requireNonNull(spec).commandLine().getParseResult().originalArgs();
         int dashes = all.indexOf("--");
         if (dashes == all.size() - 1) {
-            throw Stop.usage("Name the tap after --, as in -- tap-github --config tap.json");
+            throw Stop.usage("No tap is named", "Name the tap after --, as in -- tap-github --config tap.json");
         }
         return dashes < 0 ? List.of() : all.subList(dashes + 1, all.size());
     }

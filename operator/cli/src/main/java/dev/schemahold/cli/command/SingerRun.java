@@ -15,6 +15,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.FlowReport;
+import dev.schemahold.spi.Unexpected;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -33,6 +34,8 @@ import java.util.concurrent.TimeoutException;
 final class SingerRun {
     private static final long POLL_MILLIS = 200;
     private static final Duration HINT_AFTER = Duration.ofSeconds(5);
+
+    private static final String STORED = "All up to the last STATE that was printed is safe";
 
     private final Workspace workspace;
     private final List<FlowTarget> targets;
@@ -60,12 +63,13 @@ final class SingerRun {
                 targets.forEach(this::watch);
             } catch (ExecutionException e) {
                 throw Stop.failure(
-                        requireNonNull(e.getCause()).getMessage()
-                                + ". All up to the last STATE that was printed is safe",
+                        Unexpected.problem(requireNonNull(e.getCause()))
+                                .risking(STORED)
+                                .text(),
                         e);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw Stop.failure("The run was interrupted; run it again", e);
+                throw Stop.failure("The run was interrupted", STORED, "Run it again", e);
             }
         }
     }
@@ -99,10 +103,14 @@ final class SingerRun {
                 || problem.filter(why -> why.reason().needsPerson() || !report.known())
                         .isPresent()) {
             throw Stop.failure(
-                    target + ": "
-                            + problem.map(Problem::message)
-                                    .orElse(
-                                            "another process is still writing it. Let one tap run at a time, or raise --timeout"));
+                    problem.orElse(new Problem(
+                                    Reason.LOCK_TIMEOUT,
+                                    "another process is still writing it",
+                                    "Let one tap run at a time, or raise --timeout"))
+                            .after(target + ": ")
+                            .risking(STORED)
+                            .text(),
+                    null);
         }
         if (waited.compareTo(HINT_AFTER) > 0) {
             once(target, problem.map(Problem::message).orElse("waiting for another process to finish writing it"));

@@ -52,8 +52,10 @@ public final class StatusCommand implements Callable<Integer> {
     private static final Set<StreamReport.State> RUNNING =
             Set.of(StreamReport.State.FLOWING, StreamReport.State.LOADING);
     private static final Problem NOT_RUNNING = new Problem(
-            Reason.LEASE_LOST,
-            "no process is running this flow: the last one was stopped or died, and nothing was lost. Look at its log, and start the operator or schemahold sync again");
+                    Reason.LEASE_LOST,
+                    "no process is running this flow, as the last one was stopped or died",
+                    "Look at that process's log, and start the operator or schemahold sync again")
+            .risking("The destination falls behind meanwhile, and in mode cdc the source's log grows or may expire");
 
     @Parameters(paramLabel = "PIPELINE", description = "The Pipelines to work on. Default: all.")
     List<String> pipelines = new ArrayList<>();

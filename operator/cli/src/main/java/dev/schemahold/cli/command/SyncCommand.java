@@ -75,16 +75,18 @@ public final class SyncCommand implements Callable<Integer>, Service {
     @Override
     public Integer call() {
         if (!where.hasFiles() && (follow || where.hasDestination())) {
-            throw Stop.usage(
-                    follow
-                            ? "--follow needs -f; in a cluster the operator follows"
-                            : "--destination needs -f here; the operator syncs a Pipeline as a whole");
+            throw follow
+                    ? Stop.usage(
+                            "--follow needs -f, as in a cluster the operator keeps Pipelines running",
+                            "Add -f, or leave out --follow")
+                    : Stop.usage(
+                            "--destination needs -f here, as the operator syncs a Pipeline as a whole",
+                            "Add -f, or leave out --destination");
         }
         if (follow ? timeout.limit != null : logFormat != null || keepGoing) {
-            throw Stop.usage(
-                    follow
-                            ? "--follow does not end, so leave out --timeout"
-                            : "--log-format and --keep-going go with --follow; leave them out");
+            throw follow
+                    ? Stop.usage("--follow does not end, so it takes no --timeout", "Leave out --timeout")
+                    : Stop.usage("--log-format and --keep-going go with --follow", "Leave them out");
         }
         return follow ? follow() : once();
     }

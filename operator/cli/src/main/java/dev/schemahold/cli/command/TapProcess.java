@@ -27,7 +27,7 @@ final class TapProcess implements Protocol.Sender, AutoCloseable {
     TapProcess(List<String> command, boolean resumes) {
         if (resumes && command.stream().anyMatch(word -> word.equals("--state") || word.startsWith("--state="))) {
             throw Stop.usage(
-                    "The tap is given its stored state as --state; leave yours out, or add --no-state before the --");
+                    "The tap is given its stored state as --state", "Leave yours out, or add --no-state before the --");
         }
         this.command = command;
         this.resumes = resumes;
@@ -42,7 +42,7 @@ final class TapProcess implements Protocol.Sender, AutoCloseable {
     @Override
     public synchronized InputStream start(@Nullable String checkpoint) {
         if (stopped) {
-            throw failure("the run was stopped before the tap began");
+            throw failure("the run was stopped before the tap began", "Run it again");
         }
         List<String> words = new ArrayList<>(command);
         try {
@@ -51,8 +51,9 @@ final class TapProcess implements Protocol.Sender, AutoCloseable {
                 words.addAll(List.of("--state", state.toString()));
             }
         } catch (IOException e) {
-            throw failure("cannot write the tap's state in " + System.getProperty("java.io.tmpdir")
-                    + ". Check that the directory is writable and has room");
+            throw failure(
+                    "cannot write the tap's state in " + System.getProperty("java.io.tmpdir"),
+                    "Check that the directory is writable and has room");
         }
         try {
             process = new ProcessBuilder(words)
@@ -61,8 +62,9 @@ final class TapProcess implements Protocol.Sender, AutoCloseable {
                     .start();
             return process.getInputStream();
         } catch (IOException e) {
-            throw failure("cannot start the tap " + command.get(0)
-                    + ". Check that it is executable, and on PATH or named by its path");
+            throw failure(
+                    "cannot start the tap " + command.get(0),
+                    "Check that it is executable, and on PATH or named by its path");
         }
     }
 
@@ -71,8 +73,8 @@ final class TapProcess implements Protocol.Sender, AutoCloseable {
         int code = started().onExit().join().exitValue();
         if (code != 0) {
             throw failure(
-                    "the tap exited with " + code
-                            + ", so no row was removed for a version that it left unfinished. See its output above, and run it again");
+                    "the tap exited with " + code + ", so no row was removed for a version that it left unfinished",
+                    "See its output above, and run it again");
         }
         return true;
     }
@@ -81,8 +83,8 @@ final class TapProcess implements Protocol.Sender, AutoCloseable {
         return requireNonNull(process);
     }
 
-    private static Failure failure(String message) {
-        return new Failure(Reason.INVALID_STREAM, message);
+    private static Failure failure(String happened, String next) {
+        return new Failure(Reason.INVALID_STREAM, happened, next);
     }
 
     /** Ends the tap if it is still running, and removes its state's file. */

@@ -47,7 +47,9 @@ public final class TeardownCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (!where.hasFiles()) {
-            throw Stop.usage("teardown needs -f; in a cluster, delete the Pipeline and the operator drops its slots");
+            throw Stop.usage(
+                    "teardown needs -f",
+                    "Add that, or in a cluster delete the Pipeline, and the operator drops its replication slots");
         }
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
             DatabaseAccess databases = workspace.databases();

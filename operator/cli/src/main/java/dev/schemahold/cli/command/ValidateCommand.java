@@ -43,7 +43,7 @@ public final class ValidateCommand implements Callable<Integer> {
                 .map(connection -> connection.getMetadata().getName())
                 .toList();
         if (pipelines.isEmpty() && connections.isEmpty()) {
-            throw Stop.usage("The files have no Pipeline and no Connection; check the paths");
+            throw Stop.usage("The files have no Pipeline and no Connection", "Check the paths");
         }
         for (Pipeline pipeline : connections.isEmpty() ? List.<Pipeline>of() : pipelines) {
             pipeline.getSpec().connections().stream()

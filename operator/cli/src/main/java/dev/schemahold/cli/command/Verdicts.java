@@ -42,7 +42,9 @@ record Verdicts(Workspace workspace, List<FlowTarget> targets, Terminal terminal
         while (true) {
             var holds = new Lookup(workspace.holds(targets, unread -> {
                 throw Stop.failure(
-                        "The request is recorded, and schemahold holds will show what became of it. " + unread);
+                        "Cannot read what became of the request",
+                        "The request is recorded, and will still be carried out",
+                        "Fix this, and then run schemahold holds: " + unread);
             }));
             waiting.removeIf(decision ->
                     holds.sameAs(decision.hold()).anyMatch(hold -> isSettled(decision, hold, holds, patience, said)));
@@ -73,7 +75,7 @@ record Verdicts(Workspace workspace, List<FlowTarget> targets, Terminal terminal
             if (lost) {
                 terminal.fail(
                         hold.getMetadata().getName()
-                                + ": the request stands but is not recorded yet; check that the operator runs, and see schemahold status");
+                                + ": the request has not reached the state store after a minute. It still stands, and nothing has changed yet. Check that the operator runs, and see schemahold status");
             }
             return lost;
         }

@@ -71,7 +71,10 @@ public final class VerifyCommand implements Callable<Integer> {
         List<Verification> tables =
                 flows.stream().flatMap(flow -> flow.tables().stream()).toList();
         if (tables.stream().allMatch(table -> table.skipped() != null) && !terminal.hasFailed()) {
-            throw Stop.failure("No table was compared; schemahold status lists those that are synced");
+            throw Stop.failure(
+                    "No table was compared",
+                    "A difference could go unnoticed",
+                    "Run schemahold status to see which tables are synced");
         }
         return tables.stream().anyMatch(table -> table.unexplained() > 0) ? Exit.FOUND : Exit.OK;
     }

@@ -42,8 +42,10 @@ public final class DeclaredSchema {
 
     public DeclaredSchema(LiveSchema live) {
         if (live.tables().size() > MOST_STREAMS) {
-            throw Stop.usage("The database has " + live.tables().size() + " tables, and a Pipeline declares at most "
-                    + MOST_STREAMS + "; choose some with --stream");
+            throw Stop.usage(
+                    "The database has " + live.tables().size() + " tables, and a Pipeline declares at most "
+                            + MOST_STREAMS,
+                    "Choose some with --stream");
         }
         this.live = live;
         byTable = live.objects().objects().values().stream()
@@ -112,7 +114,7 @@ public final class DeclaredSchema {
         TableName name = table.name();
         ObservedTable observed = live.observed().get(name);
         if (observed == null) {
-            throw Stop.failure(name + " was dropped or renamed just now; try again");
+            throw Stop.failure(name + " was dropped or renamed just now", Stop.UNCHANGED, "Try again");
         }
         ObjectNode stream = source.withArrayProperty("streams").addObject().put("name", name.toString());
         comment(stream, ObjectName.of(Kind.COMMENT, name));

@@ -33,7 +33,7 @@ public final class HeldValuesText {
                 .forEach(row -> row.cells().stream()
                         .filter(cell -> cell.held() || row.key().equals("{}"))
                         .forEach(cell -> table.add(row.key(), cell.column(), shown(cell))));
-        terminal.print(page.rows().isEmpty() ? "No values are parked under " + hold : table.toString());
+        terminal.print(page.rows().isEmpty() ? "No values are held under " + hold : table.toString());
         if (page.rows().size() > SHOWN_ROWS || page.next() != null) {
             terminal.note("There are more. -o json gives all of them, whole");
         }

@@ -46,7 +46,7 @@ public final class HoldText {
 
     /** How many are open, and where to go from there. */
     public static String reminder(int open) {
-        return Words.count(open, "open hold") + "; schemahold holds NAME shows the ways out";
+        return Words.count(open, "open hold") + "; schemahold holds NAME shows the risk and the actions of each";
     }
 
     public static String state(SchemaHold hold) {

@@ -80,7 +80,7 @@ public record Plans(List<FlowPlan> flows) {
 
     private static String diff(FlowPlan flow) {
         List<String> lines = new ArrayList<>();
-        flow.problems().forEach(problem -> lines.add(Words.prefixed("! ", "Stalls: " + problem.message())));
+        flow.problems().forEach(problem -> lines.add(Words.prefixed("! ", "Stalls: " + problem.brief())));
         flow.holds().forEach(hold -> hold(hold, lines));
         for (PlanReport.TablePlan table : flow.tables()) {
             lines.add(Words.prefixed(
@@ -89,7 +89,7 @@ public record Plans(List<FlowPlan> flows) {
             statements("    ", table.sql(), table.hazards(), lines);
             table.holds().forEach(hold -> hold(hold, lines));
             if (table.problem() != null) {
-                lines.add(Words.prefixed("! ", "Stalls: " + table.problem().message()));
+                lines.add(Words.prefixed("! ", "Stalls: " + table.problem().brief()));
             }
         }
         if (lines.isEmpty()) {

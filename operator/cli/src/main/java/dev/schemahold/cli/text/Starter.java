@@ -206,8 +206,9 @@ public record Starter(
                 .sorted(Comparator.comparing(table -> table.name().toString()))
                 .toList();
         if (listed.size() > MAX_LISTED) {
-            throw Stop.usage("The database has " + tables.size()
-                    + " tables, too many to list; choose some with --stream, and widen them to patterns afterwards");
+            throw Stop.usage(
+                    "The database has " + tables.size() + " tables, too many to list",
+                    "Choose some with --stream, and widen them to patterns afterwards");
         }
         return Stream.concat(patterns.stream(), listed.stream().map(this::stream))
                 .collect(joining("\n"));

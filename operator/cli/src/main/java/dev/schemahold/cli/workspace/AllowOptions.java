@@ -34,13 +34,15 @@ public final class AllowOptions {
     public Allowlist allowlist(String advice) {
         for (Path directory : directories) {
             if (directory.toString().isEmpty() || !Files.isDirectory(directory)) {
-                throw Stop.usage("--allow-path " + directory + " is no directory; make it, or mount a volume there");
+                throw Stop.usage(
+                        "--allow-path " + directory + " is not a directory", "Make it, or mount a volume there");
             }
         }
         for (String namespace : namespaces) {
             if (!namespace.equals(Allowlist.EVERY) && !namespace.matches(Formats.LABEL)) {
                 throw Stop.usage(
-                        "--allow-cloud-identity takes a namespace's name or *, and " + namespace + " is neither");
+                        "--allow-cloud-identity takes a namespace's name or *, and " + namespace + " is neither",
+                        "Give one of those");
             }
         }
         return new Allowlist(directories.stream().map(Path::toAbsolutePath).toList(), Set.copyOf(namespaces), advice);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.api.ApiJson;
 import dev.schemahold.cli.text.Stop;
+import dev.schemahold.core.Message;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -59,8 +60,8 @@ public final class ClusterOptions {
             if (named.isEmpty() && context == null && System.getenv("KUBERNETES_SERVICE_HOST") != null) {
                 return Config.autoConfigure(null);
             }
-            throw Stop.usage("There is no kubeconfig at " + files
-                    + "; name one with --kubeconfig, or work on manifests with -f");
+            throw Stop.usage(
+                    "There is no kubeconfig at " + files, "Name one with --kubeconfig, or work on manifests with -f");
         }
         System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, files);
         System.setProperty(Config.KUBERNETES_AUTH_TRYSERVICEACCOUNT_SYSTEM_PROPERTY, "false");
@@ -70,16 +71,21 @@ public final class ClusterOptions {
             config = Config.autoConfigure(context);
         } catch (RuntimeException e) {
             // The parser's message quotes the file, tokens included.
-            throw Stop.usage("The kubeconfig " + files + " cannot be read; see what kubectl config view says of it");
+            throw Stop.usage("The kubeconfig " + files + " cannot be read", "See what kubectl config view says of it");
         }
         if (config.getCurrentContext() == null
                 || (context != null
                         && !context.equals(config.getCurrentContext().getName()))) {
-            throw Stop.usage("The kubeconfig " + files + " has no "
-                    + (context == null ? "current context" : "context " + context)
-                    + "; choose one with --context, or work on manifests with -f");
+            throw Stop.usage(
+                    "The kubeconfig " + files + " has no "
+                            + (context == null ? "current context" : "context " + context),
+                    "Choose one with --context, or work on manifests with -f");
         }
         return config;
+    }
+
+    private static String unfinished(String happened, String next) {
+        return new Message(happened, "The command did not finish", next).toString();
     }
 
     /** What went wrong between here and the API server, and the next step. */
@@ -89,22 +95,29 @@ public final class ClusterOptions {
             while (cause.getCause() != null && !(cause instanceof ConnectException)) {
                 cause = cause.getCause();
             }
-            return "The cluster does not answer ("
-                    + requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName())
-                    + "); check it with kubectl version";
+            return unfinished(
+                    "The cluster does not answer ("
+                            + requireNonNullElse(
+                                    cause.getMessage(), cause.getClass().getSimpleName()) + ")",
+                    "Check it with kubectl version");
         }
         String said = failure.getStatus() == null
                 ? "HTTP " + failure.getCode()
                 : failure.getStatus().getMessage();
         return switch (failure.getCode()) {
-            case 401 -> "The cluster does not accept your credentials; log in again";
+            case 401 -> unfinished("The cluster does not accept your credentials", "Log in again");
             case 404 ->
                 failure.getStatus() != null
                                 && failure.getStatus().getDetails() != null
                                 && failure.getStatus().getDetails().getName() != null
-                        ? "The cluster says: " + said
-                        : "The cluster does not know Schemahold's resources; install the chart, or run kubectl apply --server-side -f crds/";
-            default -> "The cluster refused: " + said;
+                        ? unfinished("The cluster says: " + said, "Check the name and the namespace")
+                        : unfinished(
+                                "The cluster does not know Schemahold's resources",
+                                "Install the chart, or run kubectl apply --server-side -f crds/");
+            default ->
+                unfinished(
+                        "The cluster refused: " + said,
+                        "Correct that, or ask the cluster's administrator for the role that it needs");
         };
     }
 }

@@ -17,6 +17,8 @@ import dev.schemahold.controller.request.Queries;
 import dev.schemahold.controller.request.Results;
 import dev.schemahold.controller.watch.Statuses;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Message;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.schema.TablePattern;
@@ -97,7 +99,10 @@ final class ClusterRequests implements Queries {
             return askForValues(ValueQuerySpec.Type.HELD, List.of(), hold, after, HeldPage.class);
         } catch (KubernetesClientException e) {
             throw e.getCode() == HTTP_FORBIDDEN
-                    ? Stop.failure("You may not see held values here; ask for the role schemahold-value-reader")
+                    ? Stop.failure(
+                            "You may not see held values here",
+                            Stop.UNCHANGED,
+                            "Ask for the role schemahold-value-reader")
                     : e;
         }
     }
@@ -170,7 +175,10 @@ final class ClusterRequests implements Queries {
                 && (status.state() != null || Instant.now().isBefore(giveUp))) {
             patience.pause("the operator to answer " + name);
             status = Statuses.fresh(client, made)
-                    .orElseThrow(() -> Stop.failure(name + " was deleted before it was answered"))
+                    .orElseThrow(() -> Stop.failure(
+                            name + " was deleted before it was answered",
+                            "Its work may be unfinished",
+                            "Run the command again"))
                     .getStatus();
         }
         client.resource(made).delete();
@@ -179,8 +187,9 @@ final class ClusterRequests implements Queries {
             throw status.state() == null
                     ? new Failure(
                             Reason.UNREACHABLE,
-                            "no operator has answered. Check that one runs and watches this namespace, or use -f")
-                    : new Failure(Reason.STATEMENT_FAILED, String.valueOf(status.message()));
+                            "no operator has answered",
+                            "Check that one runs and watches this namespace, or use -f")
+                    : new Failure(new Problem(Reason.STATEMENT_FAILED, Message.read(String.valueOf(status.message()))));
         }
         return result;
     }

@@ -149,14 +149,19 @@ final class ClusterWorkspace implements Workspace, References {
         String shown = "";
         while (true) {
             Pipeline pipeline = Statuses.fresh(client, asked)
-                    .orElseThrow(() -> Stop.failure("Pipeline " + name + " was deleted during the sync"));
+                    .orElseThrow(() -> Stop.failure(
+                            "Pipeline " + name + " was deleted during the sync",
+                            "Its destinations may be out of date",
+                            "Apply the Pipeline again if that was a mistake"));
             PipelineStatus status = pipeline.getStatus();
             String token = pipeline.getMetadata().getAnnotations().get(Names.SYNC);
             if (token != null && !token.equals(asked.getStatus().lastHandledSync())) {
                 tokens.add(token);
             } else if (!tokens.contains(status.lastHandledSync())) {
-                throw Stop.failure("Something undid the annotation " + Names.SYNC + " on Pipeline " + name
-                        + "; if Git sets it, change it there");
+                throw Stop.failure(
+                        "Something undid the annotation " + Names.SYNC + " on Pipeline " + name,
+                        "The sync may not have run",
+                        "If Git sets the annotation, change it there");
             }
             if (status.lastHandledSync() != null && tokens.contains(status.lastHandledSync())) {
                 status.warnings().forEach(warning -> terminal.note("warning: " + name + " -> " + warning));
@@ -227,7 +232,8 @@ final class ClusterWorkspace implements Workspace, References {
             throw new Unresolved(
                     "Forbidden",
                     "You may not read " + kind.getSimpleName() + " " + name
-                            + ", which the way to the database needs; ask for that right, or use -f");
+                            + ", which is needed to connect to the database",
+                    "Ask for that permission, or use -f");
         }
     }
 

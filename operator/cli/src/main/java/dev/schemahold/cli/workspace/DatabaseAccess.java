@@ -64,7 +64,7 @@ public final class DatabaseAccess implements AutoCloseable {
 
     public FlowSettings settings(FlowTarget target) {
         PipelineCheck.blocker(target.pipeline().getSpec()).ifPresent(violation -> {
-            throw new Unresolved("InvalidSpec", violation.toString());
+            throw Unresolved.invalidSpec(violation);
         });
         return Resolver.resolve(
                 target.pipeline(), target.destination(), NamespaceCredentials.of(target.pipeline(), references));
@@ -89,7 +89,7 @@ public final class DatabaseAccess implements AutoCloseable {
             try {
                 work.accept(target);
             } catch (Failure e) {
-                failures.accept(target + ": " + e.getMessage());
+                failures.accept(target + ": " + e.problem().message());
             }
         }
     }

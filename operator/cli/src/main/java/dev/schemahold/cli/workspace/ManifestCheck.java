@@ -71,7 +71,7 @@ public final class ManifestCheck {
             Connectors.of(Spelling.lowerCamel(spec.type()));
         } catch (Failure missing) {
             problems.add(manifests.locate(
-                    connection, new Violation("spec.type", missing.problem().message())));
+                    connection, new Violation("spec.type", missing.problem().brief())));
             return;
         }
         try {
@@ -124,7 +124,7 @@ public final class ManifestCheck {
             }
         } catch (Failure e) {
             problems.add(manifests.locate(
-                    pipeline, new Violation("spec.verify.schedule", e.problem().message())));
+                    pipeline, new Violation("spec.verify.schedule", e.problem().brief())));
         }
         Optional.ofNullable(pipeline.getSpec().source().connectionRef())
                 .flatMap(source -> NamespaceCredentials.of(pipeline, manifests).type(source.name()))
@@ -157,7 +157,7 @@ public final class ManifestCheck {
                                 type.label(),
                                 own == null ? pipeline.getSpec().source().mode() : own)
                         .ifPresent(problem ->
-                                problems.add(manifests.locate(pipeline, new Violation(field, problem.message()))));
+                                problems.add(manifests.locate(pipeline, new Violation(field, problem.brief()))));
             } catch (Failure missing) {
                 // The Connection has that problem already.
                 return;
@@ -203,12 +203,12 @@ public final class ManifestCheck {
             }
         }
         return fields.entrySet().stream()
-                .filter(field -> problem.message().startsWith(field.getKey() + ": "))
+                .filter(field -> problem.brief().startsWith(field.getKey() + ": "))
                 .findFirst()
                 .map(field -> new Violation(
                         field.getValue(),
-                        problem.message().substring(field.getKey().length() + 2)))
-                .orElseGet(() -> new Violation("spec", problem.message()));
+                        problem.brief().substring(field.getKey().length() + 2)))
+                .orElseGet(() -> new Violation("spec", problem.brief()));
     }
 
     private void claim(Pipeline pipeline, Endpoint database) {

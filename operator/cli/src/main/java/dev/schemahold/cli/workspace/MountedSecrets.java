@@ -42,7 +42,8 @@ record MountedSecrets(References files, Path directory) implements References {
                         String.valueOf(key.getFileName()), Base64.getEncoder().encodeToString(Files.readAllBytes(key)));
             }
         } catch (IOException e) {
-            throw new Unresolved("SecretInvalid", "The files in " + mount + " cannot be read; check their permissions");
+            throw new Unresolved(
+                    "SecretInvalid", "The files in " + mount + " cannot be read", "Check their permissions");
         }
         var secret = new Secret();
         secret.setData(data);

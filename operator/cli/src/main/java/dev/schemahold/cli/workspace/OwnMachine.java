@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The host of Connections that its own user chose to run. It refuses them nothing. */
 public final class OwnMachine implements Host {
     @Override
-    public Optional<String> refusal(String path, boolean directory) {
+    public Optional<PathRefusal> refusal(String path, boolean directory) {
         return Optional.empty();
     }
 

@@ -26,8 +26,10 @@ public final class Patience {
     /** Waits a moment that is short beside the wait so far, or fails if the time is up. */
     public void pause(String awaited) {
         if (limit != null && elapsed().compareTo(limit) > 0) {
-            throw Stop.failure("Gave up after " + Words.age(limit) + " of waiting for " + awaited
-                    + "; see schemahold status, or raise --timeout");
+            throw Stop.failure(
+                    "Gave up after " + Words.age(limit) + " of waiting for " + awaited,
+                    "It may be unfinished, and no data is lost",
+                    "See schemahold status, or raise --timeout");
         }
         LockSupport.parkNanos(
                 Math.min(POLL.toNanos(), POLL.toNanos() / 10 + elapsed().toNanos() / SHARE));

@@ -59,17 +59,17 @@ public record SingerConfig(
     }
 
     private static JsonNode parse(Path file) {
-        String advice = "; write an object such as {\"filename\": \"pipeline.yaml\"}, and give manifests with -f";
+        String advice = "Write an object such as {\"filename\": \"pipeline.yaml\"}, and give manifests with -f";
         try (InputStream in = Files.newInputStream(file)) {
             JsonNode config = ApiJson.mapper().readTree(in.readNBytes(MOST_BYTES));
             if (!config.isObject() || config.has("kind")) {
-                throw Stop.usage(file + " has no settings" + advice);
+                throw Stop.usage(file + " has no settings", advice);
             }
             return config;
         } catch (JsonProcessingException e) {
-            throw Stop.usage(file + " is not JSON" + advice);
+            throw Stop.usage(file + " is not JSON", advice);
         } catch (IOException e) {
-            throw Stop.usage("Cannot read " + file + "; check the path after --config");
+            throw Stop.usage("Cannot read " + file, "Check the path after --config");
         }
     }
 
@@ -81,7 +81,7 @@ public record SingerConfig(
                         ? value.valueStream().toList()
                         : List.of(value);
         if (!items.stream().allMatch(JsonNode::isTextual)) {
-            throw Stop.usage(file + ": " + name + " is not text; put it in quotes");
+            throw Stop.usage(file + ": " + name + " is not text", "Put it in quotes");
         }
         return items.stream().map(JsonNode::asText).toList();
     }

@@ -7,6 +7,7 @@ import dev.schemahold.api.Typos;
 import dev.schemahold.api.pipeline.Pipeline;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
+import dev.schemahold.core.Spelling;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.Flow;
 import java.nio.file.Path;
@@ -84,10 +85,10 @@ public final class WorkspaceOptions {
                 .filter(target -> target.pipeline().getSpec().source().mode() == Mode.SINGER)
                 .toList();
         if (targets.isEmpty()) {
-            throw Stop.usage("No chosen Pipeline has mode singer; set that as its spec.source.mode");
+            throw Stop.usage("No chosen Pipeline has mode singer", "Set that as its spec.source.mode");
         }
         if (targets.stream().map(FlowTarget::pipeline).distinct().count() > 1) {
-            throw Stop.usage("Several Pipelines have mode singer; choose one with --pipeline");
+            throw Stop.usage("Several Pipelines have mode singer", "Choose one with --pipeline");
         }
         return targets;
     }
@@ -115,10 +116,11 @@ public final class WorkspaceOptions {
             return openFiles(role, false, terminal);
         }
         if (secrets != null) {
-            throw Stop.usage("--secrets-dir goes with -f; add that, or leave it out to use the cluster's Secrets");
+            throw Stop.usage("--secrets-dir goes with -f", "Add that, or leave it out to use the cluster's Secrets");
         }
         if (restricted) {
-            throw Stop.usage("--restricted goes with -f; a cluster's Connections always are, so leave it out");
+            throw Stop.usage(
+                    "--restricted goes with -f, as a cluster's Connections are always restricted", "Leave it out");
         }
         Host host = allowlist();
         return new ClusterWorkspace(cluster.client(namespace), everyNamespace, host, terminal);
@@ -126,11 +128,12 @@ public final class WorkspaceOptions {
 
     public FileWorkspace openFiles(Flow.Role role, boolean keepGoing, Terminal terminal) {
         if (cluster.isSet()) {
-            throw Stop.usage("-f uses no cluster; leave out either it or --kubeconfig and --context");
+            throw Stop.usage("-f uses no cluster", "Leave out either it or --kubeconfig and --context");
         }
         if (allowed.isSet() && !restricted) {
             throw Stop.usage(
-                    "With -f every path and your cloud identity are allowed; add --restricted, or leave out --allow-path and --allow-cloud-identity");
+                    "With -f every path and your cloud identity are allowed",
+                    "Add --restricted, or leave out --allow-path and --allow-cloud-identity");
         }
         return new FileWorkspace(
                 files, secrets, restricted ? allowlist() : new OwnMachine(), role, keepGoing, terminal);
@@ -155,13 +158,17 @@ public final class WorkspaceOptions {
         if (all.isEmpty()) {
             throw hasFiles()
                     ? Stop.usage(
-                            "The files have no Pipeline" + (namespace == null ? "" : " for the namespace " + namespace)
-                                    + "; add its file with another -f")
-                    : Stop.failure(
-                            everyNamespace
-                                    ? "The cluster has no Pipeline; schemahold init writes one"
-                                    : "The namespace " + workspace.namespace()
-                                            + " has no Pipeline; choose another with -n, or all with -A");
+                            "The files have no Pipeline" + (namespace == null ? "" : " for the namespace " + namespace),
+                            "Add its file with another -f")
+                    : everyNamespace
+                            ? Stop.failure(
+                                    "The cluster has no Pipeline",
+                                    Stop.UNCHANGED,
+                                    "Write one with schemahold init, and apply it")
+                            : Stop.failure(
+                                    "The namespace " + workspace.namespace() + " has no Pipeline",
+                                    Stop.UNCHANGED,
+                                    "Choose another with -n, or all with -A");
         }
         List<String> wanted = Stream.concat(pipelines.stream(), names.stream()).toList();
         wanted.forEach(name -> require(
@@ -187,7 +194,7 @@ public final class WorkspaceOptions {
     private static void require(String kind, String name, Stream<String> names) {
         List<String> known = names.distinct().toList();
         if (!known.contains(name)) {
-            throw Stop.usage("There is no " + kind + " " + name + "; " + Typos.advice(name, known));
+            throw Stop.usage("There is no " + kind + " " + name, Spelling.capitalized(Typos.advice(name, known)));
         }
     }
 }

@@ -91,12 +91,16 @@ public final class ConnectionReconciler implements Reconciler<Connection> {
                     generation,
                     conditions.ready("Connected", "The database answers"),
                     server.version(),
-                    server.logProblems().stream().map(Problem::message).toList());
+                    server.logProblems().stream().map(Problem::brief).toList());
         } catch (Unresolved e) {
             trouble = Trouble.of(e);
         } catch (Failure e) {
             trouble = Trouble.of(e.problem());
         }
-        return new ConnectionStatus(generation, conditions.notReady(List.of(trouble)), null, List.of());
+        return new ConnectionStatus(
+                generation,
+                conditions.notReady(List.of(trouble.risking("Pipelines that use this Connection may fall behind"))),
+                null,
+                List.of());
     }
 }

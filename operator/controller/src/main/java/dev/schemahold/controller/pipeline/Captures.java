@@ -11,6 +11,7 @@ import dev.schemahold.api.resolve.Unresolved;
 import dev.schemahold.controller.view.Conditions;
 import dev.schemahold.controller.view.FlowView;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Message;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.engine.Engine;
 import java.time.Clock;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps track of a Pipeline's replication slots, and removes those that it no longer needs, for a bounded time. */
 final class Captures {
+    private static final String RETAINS_LOG = "It retains the source's log, which may fill its disk";
+
     private final Engine engine;
     private final Events events;
     private final Clock clock;
@@ -103,8 +106,11 @@ final class Captures {
                         name + source.name(),
                         true,
                         "SourceChanged",
-                        "The source is now Connection " + source.name() + ". If " + old.connection()
-                                + " is another database, run there: " + sql(old));
+                        told(
+                                "The source is now Connection " + source.name(),
+                                "If " + old.connection()
+                                        + " is another database, its replication slot retains its log, which may fill its disk",
+                                "In that case, run there: " + sql(old)));
             }
             if (Engine.dropCaptureSql(endpoint.type(), name).isEmpty()) {
                 // This kind of source keeps nothing for its readers.
@@ -135,7 +141,7 @@ final class Captures {
                     capture.name(),
                     false,
                     "CaptureHandedOver",
-                    capture.name() + " stays for Pipeline "
+                    "The replication slot " + capture.name() + " stays for Pipeline "
                             + heir.get().getMetadata().getName() + ", which has the same id");
             return true;
         }
@@ -145,7 +151,11 @@ final class Captures {
                     capture.name(),
                     true,
                     "CaptureRetained",
-                    capture.name() + " stays and pins the source's log. To remove it, run there: " + sql(capture));
+                    told(
+                            "The replication slot " + capture.name()
+                                    + " was left at the source, as deletionPolicy asks",
+                            RETAINS_LOG,
+                            "To remove it, run there: " + sql(capture)));
             return true;
         }
         try {
@@ -159,17 +169,19 @@ final class Captures {
             return true;
         } catch (Failure | Unresolved e) {
             boolean givingUp = !clock.instant().isBefore(since.plus(patience));
+            Message cause = e instanceof Failure failure ? failure.problem().text() : ((Unresolved) e).text();
             String message = givingUp
-                    ? capture.name() + " is left behind and pins the source's log. Run there: " + sql(capture)
-                            + " The cause: "
-                    : "Cannot remove " + capture.name() + " yet, and will try until "
-                            + Conditions.time(since.plus(patience)) + ": ";
-            events.tell(
-                    pipeline,
-                    capture.name(),
-                    true,
-                    givingUp ? "CaptureLeftBehind" : "CleanupWaiting",
-                    message + e.getMessage());
+                    ? told(
+                            "The replication slot " + capture.name() + " is left behind at the source: "
+                                    + cause.happened(),
+                            RETAINS_LOG,
+                            "Run there: " + sql(capture))
+                    : told(
+                            "Cannot remove the replication slot " + capture.name() + " yet, and will try until "
+                                    + Conditions.time(since.plus(patience)) + ": " + cause.happened(),
+                            RETAINS_LOG,
+                            cause.next());
+            events.tell(pipeline, capture.name(), true, givingUp ? "CaptureLeftBehind" : "CleanupWaiting", message);
             return givingUp;
         }
     }
@@ -197,6 +209,10 @@ final class Captures {
         } catch (Unresolved e) {
             return run.remembered(connection).orElseThrow(() -> e);
         }
+    }
+
+    private static String told(String happened, String risk, String next) {
+        return new Message(happened, risk, next).toString();
     }
 
     private static String sql(CaptureStatus capture) {

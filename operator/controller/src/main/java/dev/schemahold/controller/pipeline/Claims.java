@@ -41,8 +41,8 @@ final class Claims {
         }
         return Optional.of(new Trouble(
                 "DuplicateId",
-                "Pipeline " + holder.name() + " already writes to this database under the id " + claim.id()
-                        + "; delete it to take over its records, or create this one again with another spec.id",
+                "Pipeline " + holder.name() + " already writes to this database under the id " + claim.id(),
+                "Delete it to take over its state, or create this one again with another spec.id",
                 true));
     }
 

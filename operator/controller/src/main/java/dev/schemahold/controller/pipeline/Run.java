@@ -188,8 +188,11 @@ final class Run implements AutoCloseable {
                         .toList();
             }
             Throwable cause = error instanceof CompletionException ? error.getCause() : error;
-            return List.of(destination + ": "
-                    + (cause instanceof Failure ? cause.getMessage() : "the sync was cut short; ask again"));
+            return List.of(
+                    destination + ": "
+                            + (cause instanceof Failure failure
+                                    ? failure.problem().message()
+                                    : "the sync was cut short. The destination may be out of date, and no data is lost. Request the sync again"));
         });
     }
 

@@ -122,7 +122,10 @@ final class Submission {
             flow.submit(requests);
             return true;
         } catch (Failure e) {
-            LOG.warn("The requests on {} holds are not recorded yet: {}", requests.size(), e.getMessage());
+            LOG.warn(
+                    "The requests on {} holds have not reached the state store yet, so those holds stay open and nothing is lost: {}",
+                    requests.size(),
+                    e.getMessage());
             return false;
         }
     }

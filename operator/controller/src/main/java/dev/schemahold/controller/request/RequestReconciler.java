@@ -189,7 +189,7 @@ public abstract class RequestReconciler<R extends CustomResource<? extends Reque
                 .get();
         if (pipeline == null) {
             throw new InvalidRequest("spec.pipeline: this namespace has no Pipeline " + spec.pipeline()
-                    + "; kubectl get pipelines lists them");
+                    + "; correct the name or the namespace");
         }
         String destination = destination(spec, pipeline);
         boolean current = pipeline.getStatus().observedGeneration()

@@ -101,7 +101,8 @@ public final class Results {
     private static Failure unreadable() {
         return new Failure(
                 Reason.NEWER_FORMAT,
-                "the operator's answer cannot be read. Use a command of the operator's own release");
+                "the operator's answer cannot be read",
+                "Use a schemahold command of the same release as the operator");
     }
 
     /** A key pair that lasts for one command, and never leaves its memory. */

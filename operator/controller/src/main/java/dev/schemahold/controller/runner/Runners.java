@@ -41,7 +41,8 @@ public final class Runners {
         if (image == null) {
             return Optional.of(new Trouble(
                     "RunnersDisabled",
-                    "spec.runner needs an operator that may make Deployments; set the chart's runners.enabled, or remove spec.runner",
+                    "spec.runner needs an operator that may make Deployments",
+                    "Set the chart's runners.enabled, or remove spec.runner",
                     true));
         }
         if (destinations.isEmpty()) {
@@ -75,6 +76,7 @@ public final class Runners {
                             + (e.getStatus() == null
                                     ? e.getMessage()
                                     : e.getStatus().getMessage()),
+                    "Correct spec.runner, or the quota or policy that refuses it",
                     true));
         }
     }
@@ -88,8 +90,8 @@ public final class Runners {
             if (existing != null && !existing.hasOwnerReferenceFor(pod.pipeline())) {
                 return Optional.of(new Trouble(
                         "RunnerNameTaken",
-                        existing.getKind() + " " + existing.getMetadata().getName()
-                                + " is not this Pipeline's; delete it, or rename the Pipeline",
+                        existing.getKind() + " " + existing.getMetadata().getName() + " is not this Pipeline's",
+                        "Delete it, or rename the Pipeline",
                         true));
             }
         }
@@ -126,9 +128,16 @@ public final class Runners {
                         && (condition.getType().equals("ReplicaFailure")
                                 || "ProgressDeadlineExceeded".equals(condition.getReason())))
                 .findFirst()
-                .map(condition -> new Trouble("RunnerFailed", name + ": " + condition.getMessage(), true))
+                .map(condition -> new Trouble(
+                        "RunnerFailed",
+                        name + ": " + condition.getMessage(),
+                        "Look at that Deployment and its pod with kubectl describe",
+                        true))
                 .or(() -> Optional.of(new Trouble(
-                        "RunnerStarting", name + " has no pod running yet; kubectl describe shows why", false)));
+                        "RunnerStarting",
+                        name + " has no pod running yet",
+                        "Wait. If this lasts, kubectl describe shows why",
+                        false)));
     }
 
     /** Asks for the runner to go, and tells whether it has gone, its pod included. */

@@ -24,8 +24,8 @@ public final class Commands {
                 ? ""
                 : " --range " + shell(range.column() + "=" + range.from() + ".." + range.to());
         return (columns.isEmpty() && rows.isEmpty()
-                        ? "To mend it, rebuild the table, which drops its kept and versioned columns: "
-                        : "To mend it, run ")
+                        ? "To fix it, rebuild the table, which drops its kept and versioned columns: "
+                        : "To fix it, run ")
                 + "schemahold resync " + shell(stream) + columns + rows;
     }
 

@@ -4,7 +4,6 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.StreamReport;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +25,11 @@ public record FlowView(
         return new FlowView(destination, database, trouble, report, warm, entry);
     }
 
-    List<Trouble> troubles() {
-        return Stream.concat(
-                        Stream.ofNullable(trouble),
-                        report.allProblems().stream()
-                                .filter(problem -> problem.reason() != Reason.SUSPENDED)
-                                .map(problem -> Trouble.of(problem).about(destination)))
+    /** The problems that its flow reports. */
+    List<Trouble> problems() {
+        return report.allProblems().stream()
+                .filter(problem -> problem.reason() != Reason.SUSPENDED)
+                .map(problem -> Trouble.of(problem).about(destination))
                 .toList();
     }
 

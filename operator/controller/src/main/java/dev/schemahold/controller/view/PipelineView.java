@@ -16,9 +16,11 @@ import dev.schemahold.api.pipeline.PipelineStatus.LaggingStream;
 import dev.schemahold.api.pipeline.PipelineStatus.RecentChange;
 import dev.schemahold.api.pipeline.SourceSpec;
 import dev.schemahold.api.resolve.PipelineCheck;
+import dev.schemahold.core.Message;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.settings.Mode;
+import dev.schemahold.engine.report.Impact;
 import dev.schemahold.engine.report.StreamReport;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,7 +59,8 @@ public record PipelineView(
                                 Condition.HELD,
                                 true,
                                 "AwaitingDecision",
-                                open.stream().map(PipelineView::describe).collect(joining("\n"))));
+                                open.stream().map(hold -> headline(hold) + "\n").collect(joining())
+                                        + "Review each hold's actions, and release it with one of them"));
         if (verify.condition() != null) {
             all.add(verify.condition());
         }
@@ -96,9 +99,15 @@ public record PipelineView(
 
     private List<Condition> readiness(Conditions conditions, List<SchemaHold> open) {
         List<Trouble> troubles = new ArrayList<>();
-        PipelineCheck.check(pipeline.getSpec()).forEach(violation -> troubles.add(Trouble.of(violation)));
-        runner.ifPresent(troubles::add);
-        flows.forEach(flow -> troubles.addAll(flow.troubles()));
+        boolean blocked = PipelineCheck.blocker(pipeline.getSpec()).isPresent();
+        PipelineCheck.check(pipeline.getSpec()).stream()
+                .map(Trouble::of)
+                .forEach(trouble -> troubles.add(blocked ? stopping(trouble) : trouble));
+        runner.map(this::stopping).ifPresent(troubles::add);
+        for (FlowView flow : flows) {
+            Optional.ofNullable(flow.trouble()).map(this::stopping).ifPresent(troubles::add);
+            troubles.addAll(flow.problems());
+        }
         boolean suspended = pipeline.getSpec().suspended();
         if (troubles.isEmpty() && old().observedGeneration() == generation() && isWarmingUp()) {
             return old().conditions().stream()
@@ -112,11 +121,25 @@ public record PipelineView(
                 .forEach(hold ->
                         troubles.add(new Trouble(hold.getSpec().scope().label() + "Held", describe(hold), true)));
         for (FlowView flow : flows) {
-            if (!suspended && !flow.report().settled() && flow.troubles().isEmpty() && runner.isEmpty()) {
+            if (!suspended
+                    && !flow.report().settled()
+                    && flow.trouble() == null
+                    && flow.problems().isEmpty()
+                    && runner.isEmpty()) {
                 troubles.add(
                         flow.loading()
-                                ? new Trouble("Loading", flow.destination() + ": copying the source's rows", false)
-                                : new Trouble("Starting", flow.destination() + ": comparing the catalogs", false));
+                                ? new Trouble(
+                                                "Loading",
+                                                flow.destination() + ": the initial load is copying the source's rows",
+                                                "Wait. schemahold status shows its progress",
+                                                false)
+                                        .risking("Tables are incomplete until it ends")
+                                : new Trouble(
+                                                "Starting",
+                                                flow.destination() + ": the first schema check is under way",
+                                                "Wait. If this lasts, look at the operator's log",
+                                                false)
+                                        .risking("Tables may be missing or out of date until it ends"));
             }
         }
         if (!troubles.isEmpty()) {
@@ -124,10 +147,12 @@ public record PipelineView(
         }
         if (suspended) {
             return conditions.ready(
-                    "Suspended", "Nothing is delivered, and releases wait, until spec.suspend is removed");
+                    "Suspended",
+                    "The Pipeline is suspended. Nothing is delivered and releases wait, while in mode cdc the source's log grows or may expire. Remove spec.suspend to resume");
         }
         return conditions.ready(
-                "Flowing", open.isEmpty() ? "Every stream is in step" : "Everything outside the open holds is in step");
+                "Flowing",
+                open.isEmpty() ? "Every stream is replicating" : "Everything outside the open holds is replicating");
     }
 
     private boolean isWarmingUp() {
@@ -151,9 +176,24 @@ public record PipelineView(
                 .collect(toSet());
     }
 
-    private static String describe(SchemaHold hold) {
+    private static Message describe(SchemaHold hold) {
+        String next = lines(hold).skip(1).collect(joining(" "));
+        return Message.read((headline(hold) + " " + Conditions.clip(next, MAX_MESSAGE)).strip());
+    }
+
+    /** The hold's first line, which tells whether it can wait. */
+    private static String headline(SchemaHold hold) {
         return hold.getMetadata().getName() + ": "
-                + Conditions.clip(requireNonNullElse(hold.getStatus().message(), "held"), MAX_MESSAGE);
+                + Conditions.clip(lines(hold).findFirst().orElse("held"), 2 * MAX_MESSAGE);
+    }
+
+    private static Stream<String> lines(SchemaHold hold) {
+        return requireNonNullElse(hold.getStatus().message(), "").lines();
+    }
+
+    /** For a trouble that keeps a flow from running at all. */
+    private Trouble stopping(Trouble trouble) {
+        return trouble.risking(Trouble.STOPPED + (modes().anyMatch(Mode.CDC::equals) ? Impact.WHILE_LOG_IS_KEPT : ""));
     }
 
     private @Nullable String lastSync() {
@@ -228,9 +268,12 @@ public record PipelineView(
     }
 
     private boolean takesRows() {
+        return modes().anyMatch(mode -> mode != Mode.SCHEMA_ONLY);
+    }
+
+    private Stream<Mode> modes() {
         SourceSpec source = pipeline.getSpec().source();
-        return source.streams().stream()
-                .anyMatch(stream -> requireNonNullElse(stream.mode(), source.mode()) != Mode.SCHEMA_ONLY);
+        return source.streams().stream().map(stream -> requireNonNullElse(stream.mode(), source.mode()));
     }
 
     private PipelineStatus old() {

@@ -36,6 +36,7 @@ public record Verdict(Instant at, String status, String reason, String message) 
                 } else if (table.unexplained() > 0) {
                     differing.add(subject + " differs from the source in " + table.unexplained()
                             + (table.unexplained() == 1 ? " row. " : " rows. ")
+                            + "Readers may get wrong results until that is fixed. "
                             + advice(pipeline, flow.getKey(), table));
                 } else {
                     equal++;
@@ -46,7 +47,12 @@ public record Verdict(Instant at, String status, String reason, String message) 
             return new Verdict(at, "False", "RowsDiffer", lines(differing.stream(), skipped));
         }
         return equal == 0 || !failures.isEmpty()
-                ? new Verdict(at, "Unknown", "NotCompared", lines(Stream.of(), skipped))
+                ? new Verdict(
+                        at,
+                        "Unknown",
+                        "NotCompared",
+                        lines(Stream.of(), skipped)
+                                + "\nA difference could go unnoticed. Fix the cause, and run schemahold verify")
                 : new Verdict(
                         at,
                         "True",
@@ -79,7 +85,7 @@ public record Verdict(Instant at, String status, String reason, String message) 
 
     /** The condition before any verification has ended. */
     public static Verdict none(Instant at) {
-        return new Verdict(at, "Unknown", "NotRunYet", "The first verification has yet to end");
+        return new Verdict(at, "Unknown", "NotRunYet", "The first verification has not finished yet");
     }
 
     public Condition condition(List<Condition> previous, long generation) {

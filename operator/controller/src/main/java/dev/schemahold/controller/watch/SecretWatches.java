@@ -86,7 +86,8 @@ public final class SecretWatches implements AutoCloseable {
                 if (e.getCause() instanceof KubernetesClientException refusal && refusal.getCode() == HTTP_FORBIDDEN) {
                     throw new Unresolved(
                             "SecretForbidden",
-                            "The operator may not read Secret " + name + "; let its service account list and watch it");
+                            "The operator may not read Secret " + name,
+                            "Let its service account list and watch it");
                 }
                 throw e;
             }

@@ -32,7 +32,7 @@ class ShownTest {
         holds.add(hold("releasing", HoldState.RELEASING, null));
         holds.add(hold("held", HoldState.HELD, null));
         holds.add(hold("refused", HoldState.REFUSED, "The SQL has changed"));
-        holds.add(hold("stalled", HoldState.PENDING, "It waits while the stream is stalled"));
+        holds.add(hold("stalled", HoldState.PENDING, "The request waits while the stream is stalled"));
         assertThat(Shown.among(holds, NO_OBJECTS)).containsExactlyInAnyOrder("held", "refused", "stalled");
     }
 

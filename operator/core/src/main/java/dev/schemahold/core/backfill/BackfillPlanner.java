@@ -185,9 +185,15 @@ public record BackfillPlanner(Capabilities source, boolean keyed) {
      */
     public Optional<Problem> obsolete(Backfill rebuild, boolean gone, boolean mayReplace) {
         if (gone) {
-            return Optional.of(new Problem(Reason.TABLE_MISSING, "the table no longer exists at the source"));
+            return Optional.of(new Problem(
+                    Reason.TABLE_MISSING,
+                    "the table no longer exists at the source",
+                    "Restore it there, or remove its stream"));
         } else if (!source.sendsRows() || (!mayReplace && rebuild.approved() == null)) {
-            return Optional.of(new Problem(Reason.INVALID_STREAM, "the Pipeline changed before the table was rebuilt"));
+            return Optional.of(new Problem(
+                    Reason.INVALID_STREAM,
+                    "the Pipeline changed before the table was rebuilt",
+                    "Request the resync again if it is still needed"));
         }
         return Optional.empty();
     }

@@ -44,7 +44,8 @@ public interface Dialect {
     default DataType declared(UserType type) {
         throw new Failure(
                 Reason.INVALID_STREAM,
-                "this destination has no type like " + type.name() + ". Give the column one of its built-in types");
+                "this destination has no type like " + type.name(),
+                "Give the column one of its built-in types");
     }
 
     /** How values of a source's type go into a column of one of this dialect's types. */

@@ -30,7 +30,8 @@ public interface ObjectDialect {
     static Failure refused(String sql, String why) {
         return new Failure(
                 Reason.INVALID_STREAM,
-                "the SQL '" + sql.strip() + "' " + why + ". Write one expression or query, with nothing after it");
+                "the SQL '" + sql.strip() + "' " + why,
+                "Write one expression or query, with nothing after it");
     }
 
     /** As {@link ObjectListing#dialect} has it. It is empty for a lake or a warehouse, which takes no SQL and no more than comments. */

@@ -1,6 +1,8 @@
 package dev.schemahold.core.desired;
 
 import dev.schemahold.core.Digests;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.ColumnSettings;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param mask null when they are excluded, or pass as they are
  */
 public record ColumnPolicy(boolean excluded, @Nullable Mask mask) {
+    private static final String IF_SO = "If so, ";
     static final String EXCLUDED = "excluded";
     private static final ColumnPolicy NONE = new ColumnPolicy(false, null);
     private static final ColumnPolicy EXCLUDE = new ColumnPolicy(true, null);
@@ -69,7 +72,7 @@ public record ColumnPolicy(boolean excluded, @Nullable Mask mask) {
                         .anyMatch(own -> own.unmasked() && nameHistory.covers(own.name(), column))) {
             return null;
         }
-        String advice = ". If so, exclude or mask " + column.name() + " too. If not, ";
+        String advice = ". " + IF_SO + "exclude or mask " + column.name() + " too. If not, ";
         String unmask = "give it unmasked: true in the stream's columns";
         if (suspicion != null) {
             return suspicion + advice + unmask;
@@ -86,6 +89,14 @@ public record ColumnPolicy(boolean excluded, @Nullable Mask mask) {
             }
         }
         return null;
+    }
+
+    /** Puts what {@link #suspectOf} gave after a lead. That is one text, as it is stored with its column. */
+    public static Problem explain(String lead, String suspicion) {
+        int end = suspicion.indexOf(". " + IF_SO);
+        return end < 0
+                ? new Problem(Reason.INVALID_STREAM, lead + suspicion, "Exclude or mask it, or give it unmasked: true")
+                : new Problem(Reason.INVALID_STREAM, lead + suspicion.substring(0, end), suspicion.substring(end + 2));
     }
 
     public boolean hides() {

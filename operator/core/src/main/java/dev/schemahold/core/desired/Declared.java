@@ -28,7 +28,8 @@ public final class Declared {
         if (name == null || stream.columns().isEmpty()) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "a stream with no source needs an exact name and columns. Add them, or a connectionRef");
+                    "a stream with no source needs an exact name and columns",
+                    "Add them, or a connectionRef");
         }
         Map<String, Integer> earlier = new HashMap<>();
         // The storage token carries the highest id ever given, so that none is given twice.
@@ -48,7 +49,7 @@ public final class Declared {
         for (ColumnSettings column : stream.columns()) {
             if (column.type() == null) {
                 throw new Failure(
-                        Reason.INVALID_STREAM, column.name() + " has no source to take a type from. Give it a type");
+                        Reason.INVALID_STREAM, column.name() + " has no source to take a type from", "Give it a type");
             }
             Integer id = ids.get(column.name());
             columns.add(new SourceColumn(

@@ -77,8 +77,8 @@ public final class DeclaredType {
         if (!dialect.hasUserTypes(scalar.dialect())) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "this destination has no arrays, so no column can be " + text
-                            + ". Leave out the [], or use json or text");
+                    "this destination has no arrays, so no column can be " + text,
+                    "Leave out the [], or use json or text");
         }
         return scalar.array();
     }
@@ -105,7 +105,7 @@ public final class DeclaredType {
     private UserType.Domain domain(DeclaredTypes.Domain type) {
         if (!reading.add(type.name())) {
             throw new Failure(
-                    Reason.INVALID_STREAM, "the domain " + type.name() + " is based on itself. Give it another type");
+                    Reason.INVALID_STREAM, "the domain " + type.name() + " is based on itself", "Give it another type");
         }
         DataType base = read(type.type());
         reading.remove(type.name());

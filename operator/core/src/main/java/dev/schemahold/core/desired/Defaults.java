@@ -27,11 +27,12 @@ public final class Defaults {
         if (isTemporal(values) && RELATIVE_TIME.matcher(value).find()) {
             throw refused(
                     column,
-                    "would stay the moment at which the column was made. A default is a fixed value, never an expression: write a date or time, or remove it and set the expression in the destination");
+                    "would stay the moment at which the column was made, as a default is a fixed value and never an expression",
+                    "Write a date or time, or remove it and set the expression in the destination");
         }
         if (NUMBER.matcher(value.strip()).matches()
                 && new BigDecimal(value.strip()).stripTrailingZeros().scale() > scale(values)) {
-            throw refused(column, "would be rounded in " + column.type() + ". Write a value that the type has");
+            throw refused(column, "would be rounded in " + column.type(), "Write a value that the type has");
         }
     }
 
@@ -50,8 +51,10 @@ public final class Defaults {
         return values instanceof Values.Integral ? 0 : Integer.MAX_VALUE;
     }
 
-    private static Failure refused(Column column, String why) {
+    private static Failure refused(Column column, String why, String next) {
         return new Failure(
-                Reason.INVALID_STREAM, "the default '" + column.defaultValue() + "' of " + column.name() + " " + why);
+                Reason.INVALID_STREAM,
+                "the default '" + column.defaultValue() + "' of " + column.name() + " " + why,
+                next);
     }
 }

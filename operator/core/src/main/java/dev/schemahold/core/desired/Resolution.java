@@ -1,8 +1,10 @@
 package dev.schemahold.core.desired;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Identifiers;
@@ -48,8 +50,10 @@ final class Resolution {
         stream.key().forEach(name -> require(name, "key"));
         List<Integer> key = DesiredTable.keyOf(source, nameHistory, stream);
         if (key.size() > dialect.maxKeyColumns()) {
-            throw invalid("its key has " + key.size() + " columns, and the destination takes " + dialect.maxKeyColumns()
-                    + " at most. Name fewer that are unique in the stream's key, or remove the stream");
+            throw invalid(
+                    "its key has " + key.size() + " columns, and the destination takes " + dialect.maxKeyColumns()
+                            + " at most",
+                    "Name fewer that are unique in the stream's key, or remove the stream");
         }
         int cursor = cursor();
         boolean renamesFirst = stream.schemaPolicy() == SchemaPolicy.VERSION
@@ -72,15 +76,17 @@ final class Resolution {
             boolean inKey = key.contains(column.id());
             String suspicion = ColumnPolicy.suspectOf(stream, column, nameHistory);
             if (suspicion != null && (inKey || column.id() == cursor)) {
-                throw invalid("its " + (inKey ? "key " : "cursor ") + column.name() + " is not read: " + suspicion);
+                throw new Failure(ColumnPolicy.explain(
+                        "its " + (inKey ? "key " : "cursor ") + column.name() + " is not read: ", suspicion));
             }
             if (columnPolicy.hides() && (inKey || column.id() == cursor)) {
-                throw invalid(column.name() + " is the " + (inKey ? "key" : "cursor")
-                        + ", so it must be delivered as it is. Include it and give it no mask, or name another");
+                throw invalid(
+                        column.name() + " is the " + (inKey ? "key" : "cursor") + ", so it must be delivered as it is",
+                        "Include it and give it no mask, or name another");
             }
             ColumnSettings own = settings.getOrDefault(column.id(), ColumnSettings.named(column.name()));
             if (own.unmasked() && own.mask() != null) {
-                throw invalid(column.name() + " has both a mask and unmasked: true. Remove one of them");
+                throw invalid(column.name() + " has both a mask and unmasked: true", "Remove one of them");
             }
             DataType type = columnPolicy.mask() == null ? column.type() : dialect.map(MASKED);
             DataType mapped = inKey ? keyTypes.get(key.indexOf(column.id())) : dialect.map(type);
@@ -90,7 +96,8 @@ final class Resolution {
                     && destination.wideDecimals() == DestinationSettings.WideDecimals.DOUBLE
                     && Decimals.isWide(type, mapped)) {
                 mapped = dialect.map(DOUBLE);
-                warnings.add(column.name() + " is rounded to " + mapped + ", because wideDecimals is double");
+                warnings.add(column.name() + " is rounded to " + mapped
+                        + ", because wideDecimals is double. Remove that setting to have new columns exact");
             }
             String as = settings.getOrDefault(variants.originOf(column), own).as();
             Column wanted = new Column(
@@ -104,12 +111,16 @@ final class Resolution {
             columns.add(new DesiredColumn(column.id(), column.name(), type, wanted, columnPolicy.label(), suspicion));
         }
         if (columns.stream().allMatch(DesiredColumn::excluded)) {
-            throw invalid(columns.stream()
+            throw new Failure(columns.stream()
                     .filter(column -> column.suspectOf() != null)
-                    .map(column ->
-                            "it has no column to deliver. " + column.name() + " is not read: " + column.suspectOf())
+                    .map(column -> ColumnPolicy.explain(
+                            "it has no column to deliver. " + column.name() + " is not read: ",
+                            requireNonNull(column.suspectOf())))
                     .findFirst()
-                    .orElse("it has no column to deliver. Include one, or remove the stream"));
+                    .orElse(new Problem(
+                            Reason.INVALID_STREAM,
+                            "it has no column to deliver",
+                            "Include one, or remove the stream")));
         }
         if (stream.source().pollsWholeTable() && destination.truncates() != DestinationSettings.Truncates.APPLY) {
             warnings.add(
@@ -145,12 +156,13 @@ final class Resolution {
             return 0;
         }
         if (stream.cursor() == null) {
-            throw invalid("an incremental stream needs a cursor. Name a column that grows with every change");
+            throw invalid("an incremental stream needs a cursor", "Name a column that grows with every change");
         }
         SourceColumn column = require(stream.cursor(), "cursor");
         if (!stream.lookback().isZero() && !(column.type().values() instanceof Values.Temporal)) {
-            throw invalid("lookback needs a date or time cursor, and " + column.name() + " is " + column.type()
-                    + ". Remove lookback");
+            throw invalid(
+                    "lookback needs a date or time cursor, and " + column.name() + " is " + column.type(),
+                    "Remove lookback");
         }
         return column.id();
     }
@@ -196,7 +208,8 @@ final class Resolution {
     private Optional<SourceColumn> find(String name, String field) {
         Optional<SourceColumn> column = nameHistory.find(name, source);
         if (column.isEmpty() && stream.name().exact() != null) {
-            warnings.add(field + " names " + name + ", which the table does not have");
+            warnings.add(field + " names " + name
+                    + ", which the table does not have. Correct the name, or remove it if the column is gone for good");
         }
         return column;
     }
@@ -204,12 +217,15 @@ final class Resolution {
     private SourceColumn require(String name, String field) {
         return nameHistory
                 .find(name, source)
-                .orElseThrow(() -> invalid(field + " names " + name
-                        + ", which the table does not have. Its columns are "
-                        + source.columns().stream().map(SourceColumn::name).collect(Collectors.joining(", "))));
+                .orElseThrow(() -> invalid(
+                        field + " names " + name + ", which the table does not have",
+                        "Correct the name. Its columns are "
+                                + source.columns().stream()
+                                        .map(SourceColumn::name)
+                                        .collect(Collectors.joining(", "))));
     }
 
-    private static Failure invalid(String message) {
-        return new Failure(Reason.INVALID_STREAM, message);
+    private static Failure invalid(String happened, String next) {
+        return new Failure(Reason.INVALID_STREAM, happened, next);
     }
 }

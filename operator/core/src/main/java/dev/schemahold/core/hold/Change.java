@@ -96,12 +96,12 @@ public record Change(
             case TABLE_TRUNCATED -> from + " was truncated or lost a partition";
             case TABLE_MISSING -> to + " is missing from the destination";
             case TABLE_EXISTS -> to + " already has rows";
-            case TABLE_DIVERGED -> to + " is not as this Pipeline's state says that it was left";
+            case TABLE_DIVERGED -> to + " no longer matches the state store's record of it";
             case NAME_COLLISION -> "the table would be called " + to + ", which is the destination's name for " + from;
             case ROWS_NOT_SENT -> "a new version of " + from + " would remove the rows that it has not sent";
             case ROWS_REPEATED -> "records of " + from + " are equal to rows that an earlier run delivered";
             case KEY_MISSING -> "records of " + from + " have no value that can be stored for their key";
-            case MESSAGE_UNREADABLE -> "messages of " + from + " cannot be read, so its rows may lack their changes";
+            case MESSAGE_UNREADABLE -> "messages of " + from + " cannot be read";
             case FILTER_CHANGED -> to == null ? "the filter was removed" : "the filter is now " + to;
             case FILTER_FAILED ->
                 "the filter " + from + " cannot be evaluated for a row" + (to == null ? "" : " with " + to);
@@ -111,21 +111,22 @@ public record Change(
                 "the source's rows cannot all be matched with the destination's, which has "
                         + (to == null ? "rows or held values of its own" : "values of its own in " + to);
             case ROWS_MISSING ->
-                "the table must be read again, and has rows that the source lacks and that may have been kept on purpose";
+                "the table must be read again, but it has rows that the source lacks, which may have been kept on purpose";
             case ROW_MOVED ->
                 "a row that has values in " + to
                         + " either moved to another partition, or was deleted just before another was inserted";
-            case COLUMN_MASKED -> column + " is now masked, but " + from + " has what was delivered in clear";
+            case COLUMN_MASKED ->
+                column + " is now masked, but " + from + " still has the unmasked values that were delivered earlier";
             case TOO_MANY_COLUMNS -> "the destination's table has no room for " + to;
             case COLUMN_ADDED -> column + " was added as " + to;
             case COLUMN_RENAMED -> from + " was renamed to " + to;
             case COLUMN_DROPPED -> column + " was dropped at the source";
-            case COLUMN_EXCLUDED -> column + " is now hidden but was already delivered";
+            case COLUMN_EXCLUDED -> column + " is now excluded, but its earlier values were already delivered";
             case COLUMN_MISSING -> column + " is missing from the destination";
             case COLUMN_ALTERED -> column + " was altered in the destination from " + from + " to " + to;
             case TYPE_WIDENED, TYPE_NARROWED, TYPE_CHANGED -> column + " changed from " + from + " to " + to;
             case VALUE_DOES_NOT_FIT -> "values of " + column + " (" + from + ") do not fit " + to;
-            case VALUES_REWRITTEN -> column + " got values that the log did not carry";
+            case VALUES_REWRITTEN -> column + " was rewritten at the source, and the log does not have its new values";
             case VALUES_UNCERTAIN ->
                 "the log does not show which column its values for " + column
                         + " belong to, and they can no longer be read again";

@@ -1,6 +1,7 @@
 package dev.schemahold.core.hold;
 
 import dev.schemahold.core.Digests;
+import dev.schemahold.core.Message;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Something that a plan cannot carry without a person. It becomes a hold.
  *
  * @param subject what it is about. A table has one finding on a subject, and a later one supersedes an earlier.
+ * @param message no part of its identity, so it may be worded anew while its hold is open
  * @param column the column mapping whose values it keeps back, or zero
  * @param onlyWhileParked whether it exists only while values are parked
  * @param actions the recommended one first
@@ -19,7 +21,7 @@ public record Finding(
         String subject,
         Scope scope,
         List<Change> changes,
-        String message,
+        Message message,
         int column,
         boolean onlyWhileParked,
         List<Action> actions,
@@ -29,14 +31,31 @@ public record Finding(
     /** The subject of a finding that keeps back the whole table. */
     public static final String TABLE = "table";
 
+    /** The next step where a hold has no advice of its own. It names no tool, as holds are shown by several. */
+    public static final String REVIEW = "Review the hold's actions, and release it with one of them";
+
     /** One that keeps back no column's values. */
-    public static Finding of(String subject, Scope scope, List<Change> changes, String message, List<Action> actions) {
-        return new Finding(subject, scope, changes, message, 0, false, actions, "", null);
+    public static Finding of(String subject, Scope scope, List<Change> changes, String happened, List<Action> actions) {
+        return new Finding(subject, scope, changes, message(scope, changes, happened), 0, false, actions, "", null);
     }
 
     public static Finding ofObject(
-            String subject, String stream, Change change, String message, List<Action> actions, String setting) {
-        return new Finding(subject, Scope.OBJECT, List.of(change), message, 0, false, actions, setting, stream);
+            String subject, String stream, Change change, String happened, List<Action> actions, String setting) {
+        List<Change> changes = List.of(change);
+        return new Finding(
+                subject,
+                Scope.OBJECT,
+                changes,
+                message(Scope.OBJECT, changes, happened),
+                0,
+                false,
+                actions,
+                setting,
+                stream);
+    }
+
+    private static Message message(Scope scope, List<Change> changes, String happened) {
+        return new Message(happened, HoldRisk.of(scope, changes).text(), REVIEW);
     }
 
     /** The same for one change, whose description its message begins with. */
@@ -46,6 +65,19 @@ public record Finding(
 
     public Finding of(List<Change> others) {
         return new Finding(subject, scope, others, message, column, onlyWhileParked, actions, setting, stream);
+    }
+
+    /** The same, where its scope and its changes do not tell what is at risk. */
+    public Finding risking(HoldRisk risk) {
+        return saying(message.risking(risk.text()));
+    }
+
+    public Finding advising(String next) {
+        return saying(message.advising(next));
+    }
+
+    private Finding saying(Message other) {
+        return new Finding(subject, scope, changes, other, column, onlyWhileParked, actions, setting, stream);
     }
 
     public Finding holding(int valuesOf, boolean whileParked) {

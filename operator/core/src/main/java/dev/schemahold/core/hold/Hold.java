@@ -122,18 +122,20 @@ public record Hold(
     public @Nullable String objection(List<Request> requests) {
         Action action = requests.get(0).action();
         if (requests.stream().anyMatch(asked -> asked.action() != action)) {
-            return "The waiting requests disagree: "
-                    + requests.stream()
-                            .map(asked -> asked.action().label() + " by " + asked.route())
-                            .collect(Collectors.joining(", "))
-                    + ". Ask again for the one that you want";
+            return Refusal.of(
+                    "The waiting requests disagree: "
+                            + requests.stream()
+                                    .map(asked -> asked.action().label() + " by " + asked.route())
+                                    .collect(Collectors.joining(", ")),
+                    "Request the action that you want again");
         }
         Optional<Option> option = option(action);
         if (option.isEmpty()) {
-            return "This hold does not offer " + action.label()
-                    + (options.isEmpty()
-                            ? ""
-                            : ". Ask for "
+            return Refusal.of(
+                    "This hold does not offer " + action.label(),
+                    options.isEmpty()
+                            ? "Request it again once the hold lists its actions"
+                            : "Request "
                                     + options.stream()
                                             .map(other -> other.action().label())
                                             .collect(Collectors.joining(" or ")));
@@ -141,11 +143,14 @@ public record Hold(
         String plan = Option.plan(options);
         for (Request asked : requests) {
             if (asked.plan() != null && !asked.plan().equals(plan)) {
-                return "The request approves plan " + asked.plan() + ", and the plan is now " + plan
-                        + ". Review it and ask again";
+                return Refusal.of(
+                        "The request approves plan " + asked.plan() + ", and the plan is now " + plan,
+                        "Review it and request the action again");
             }
             if (!new HashSet<>(asked.shown()).containsAll(option.get().sql())) {
-                return "The SQL to run now goes beyond what the hold showed. Review plan " + plan + " and ask again";
+                return Refusal.of(
+                        "The SQL to run now goes beyond what the hold showed",
+                        "Review plan " + plan + " and request the action again");
             }
         }
         return null;

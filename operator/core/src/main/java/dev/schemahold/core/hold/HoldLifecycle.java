@@ -65,7 +65,8 @@ public final class HoldLifecycle {
     public Hold open(String name, Finding finding, List<Option> options) {
         Hold hold = new Hold(name, finding, options, now, now, HoldState.HELD, null, null, Map.of(), null, null);
         holds.add(hold);
-        history.add(new Event(HistoryEntry.Kind.HOLD_OPENED, hold, finding.message(), List.of()));
+        history.add(
+                new Event(HistoryEntry.Kind.HOLD_OPENED, hold, finding.message().toString(), List.of()));
         return hold;
     }
 
@@ -103,7 +104,7 @@ public final class HoldLifecycle {
 
     /** Says why its requests still wait. */
     public void postpone(Hold hold, String why) {
-        put(requireUndecided(hold).in(HoldState.HELD, "It will be tried again: " + why, now));
+        put(requireUndecided(hold).in(HoldState.HELD, why, now));
     }
 
     /** Refuses or releases by the requests that wait, as far as the hold itself can judge them. Gives the one to carry out. */

@@ -68,11 +68,13 @@ public record ObjectChange(
     public Finding violatedBy(long count) {
         Change violated = new Change(Change.Kind.CONSTRAINT_VIOLATED, change.column(), null, change.to());
         String message = (count == 0 ? "" : count + " ")
-                + (count == 1 ? violated.describe().replaceFirst("rows violate", "row violates") : violated.describe())
-                + ". No value is held. "
-                + (carried ? "It is made once the rows agree with the source's" : "Correct the rows, and it is made")
+                + (count == 1 ? violated.describe().replaceFirst("rows violate", "row violates") : violated.describe());
+        String next = (carried
+                        ? "Wait, as it is made once the rows agree with the source's"
+                        : "Correct the rows, and it is made")
                 + (violations == null ? "" : ". To find them: " + violations);
-        return Finding.ofObject(subject(), stream, violated, message, ACTIONS, "");
+        return Finding.ofObject(subject(), stream, violated, message, ACTIONS, "")
+                .advising(next);
     }
 
     public List<Option> options() {
@@ -88,6 +90,6 @@ public record ObjectChange(
     /** For the status, where this problem keeps the object from being made. */
     public String unmade(Problem problem) {
         return stream + ": the " + change.column() + (carried ? " is not carried: " : " is not made: ")
-                + problem.message();
+                + problem.risking("Rows are not affected").message();
     }
 }

@@ -432,7 +432,7 @@ public final class ObjectPlanner {
                 && want.origin() == WantedObject.Origin.DECLARED
                 && !in.dialect().name().isEmpty()
                 && !reason.startsWith("it needs")) {
-            problems.add(new Problem(Reason.INVALID_STREAM, message));
+            problems.add(new Problem(Reason.INVALID_STREAM, message, "Change or remove its declaration"));
         } else {
             warnings.add(message);
         }

@@ -63,7 +63,7 @@ final class Placement {
             name = rowName(row, owner.table());
         }
         if (name.table().schema().equalsIgnoreCase("_schemahold")) {
-            leaveOut(name.table().schema() + " is for Schemahold's own records");
+            leaveOut(name.table().schema() + " is reserved for the state store");
         }
         SchemaObject placed = new SchemaObject(name, definition, uses, true, object.position(), List.of());
         if (isCarried()) {

@@ -1,11 +1,14 @@
 package dev.schemahold.core.plan;
 
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.desired.ColumnPolicy;
 import dev.schemahold.core.desired.DesiredColumn;
 import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.HoldRisk;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Response;
@@ -87,10 +90,16 @@ final class Additions {
         String name = mapping.seen.name();
         Change change =
                 mapping.placed() ? Change.ofColumn(Change.Kind.VALUES_UNCERTAIN, name, null, null) : change(mapping);
-        String message = name + " is not read, as it may have masked or excluded values: " + why;
-        builder.raise(
-                Finding.of("suspect:" + mapping.id, Scope.COLUMN, List.of(change), message, List.of(Action.DISCARD))
-                        .endedBy("excludeColumns: [" + name + "]"));
+        Problem doubt = ColumnPolicy.explain(name + " is not read, as it may have masked or excluded values: ", why);
+        builder.raise(Finding.of(
+                        "suspect:" + mapping.id,
+                        Scope.COLUMN,
+                        List.of(change),
+                        doubt.happened(),
+                        List.of(Action.DISCARD))
+                .risking(HoldRisk.COLUMN_NOT_READ)
+                .advising(doubt.next())
+                .endedBy("excludeColumns: [" + name + "]"));
     }
 
     /** Rows with no key can be neither masked in place nor, when they were pushed in, read again. */
@@ -101,7 +110,7 @@ final class Additions {
                         mapping.seen.name(),
                         mapping.place().name(),
                         null),
-                "apply empties it");
+                "its rows have no key, so the column can only be emptied");
         builder.table.run(new Step.DropColumn(mapping.place().name()));
         SinkColumns.add(builder, mapping, mapping.place().suffix());
     }
@@ -162,7 +171,8 @@ final class Additions {
                 builder,
                 mapping,
                 change,
-                change.describe() + ", and " + reason + (carriable ? "" : ": " + Planner.withoutResync(builder.in)),
+                change.describe() + ", and " + reason,
+                carriable ? Finding.REVIEW : Planner.withoutResync(builder.in),
                 actions)) {
             place(builder, mapping);
         }
@@ -218,16 +228,22 @@ final class Additions {
         if (essential) {
             builder.holdTable(change, "");
         }
-        if (essential || ask(builder, mapping, change, change.describe(), ACTIONS)) {
+        if (essential || ask(builder, mapping, change, change.describe(), Finding.REVIEW, ACTIONS)) {
             SinkColumns.add(builder, mapping, mapping.place().suffix());
             mapping.refill();
         }
     }
 
     private static boolean ask(
-            PlanBuilder builder, PlannedMapping mapping, Change change, String message, List<Action> actions) {
+            PlanBuilder builder,
+            PlannedMapping mapping,
+            Change change,
+            String happened,
+            String next,
+            List<Action> actions) {
         String setting = "excludeColumns: [" + mapping.seen.name() + "]";
-        Action decision = builder.raise(Finding.of(mapping.values(), Scope.COLUMN, List.of(change), message, actions)
+        Action decision = builder.raise(Finding.of(mapping.values(), Scope.COLUMN, List.of(change), happened, actions)
+                .advising(next)
                 .holding(mapping.id, false)
                 .endedBy(setting));
         if (decision == Action.REPLACE_COLUMN) {

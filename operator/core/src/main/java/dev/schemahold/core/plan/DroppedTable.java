@@ -72,7 +72,7 @@ record DroppedTable(PlanBuilder builder, Consumer<PlanBuilder> compare) {
         }
         compare.accept(builder);
         if (!builder.tableChanges.isEmpty()) {
-            return held(finding(", after a change that needs a person: "
+            return held(finding(", after a change that needs a decision: "
                     + builder.tableChanges.get(0).describe()));
         }
         if (in.accepted().missingSince() == null) {
@@ -82,7 +82,8 @@ record DroppedTable(PlanBuilder builder, Consumer<PlanBuilder> compare) {
         builder.warnings.add(table.name() + " will be dropped "
                 + (waits
                         ? "after " + due.truncatedTo(ChronoUnit.SECONDS) + " unless it returns"
-                        : "once its held values have been decided"));
+                        : "once its held values have been decided")
+                + ". Its rows go with it. To keep it, set droppedTables: keep");
         return builder.finish();
     }
 

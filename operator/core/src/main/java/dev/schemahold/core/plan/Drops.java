@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.core.Failure;
-import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.desired.ColumnPolicy;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
@@ -63,8 +63,7 @@ final class Drops {
         if (mapping.live() && suspicion != null && builder.parked(mapping)) {
             // Its held values were read before there was any doubt, and may be the only copy.
             throw new Failure(
-                    Reason.INVALID_STREAM,
-                    mapping.seen.name() + " may now have masked or excluded values: " + suspicion);
+                    ColumnPolicy.explain(mapping.seen.name() + " may now have masked or excluded values: ", suspicion));
         }
         if (mapping.status != ColumnMapping.Status.EXCLUDED) {
             builder.purge.add(mapping.id);
@@ -112,7 +111,7 @@ final class Drops {
             builder.carried.add(change);
             mapping.status = ColumnMapping.Status.KEPT;
         } else if (setting == DestinationSettings.DroppedColumns.HOLD) {
-            ask(builder, mapping, builder.destination().name() + " holds dropped columns");
+            ask(builder, mapping, builder.destination().name() + " has droppedColumns: hold");
         } else {
             builder.carried.add(change);
             mapping.status = ColumnMapping.Status.DROPPING;
@@ -130,7 +129,7 @@ final class Drops {
         }
         if (due.isAfter(builder.in.now())) {
             builder.warnings.add(mapping.name + " will be dropped after " + due.truncatedTo(ChronoUnit.SECONDS)
-                    + " unless it returns");
+                    + " unless it returns. Its values go with it. To keep it, set droppedColumns: keep");
             return;
         }
         List<TableName> views = mapping.columns().stream()

@@ -38,9 +38,7 @@ public final class Filters {
             builder.holdTable(change, "the schemaPolicy is " + Spelling.lowerCamel(policy));
         } else if (where != null && !own.isEmpty() && !in.settings().deletesSoftly()) {
             builder.holdTable(
-                    change,
-                    "the rows that leave would take with them what only the destination has in "
-                            + String.join(", ", own));
+                    change, "the rows that it would delete have destination-only values in " + String.join(", ", own));
         } else {
             builder.carried.add(change);
         }

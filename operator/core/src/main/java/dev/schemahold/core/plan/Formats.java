@@ -1,6 +1,7 @@
 package dev.schemahold.core.plan;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.schema.Partition;
@@ -24,7 +25,9 @@ final class Formats {
         TableFormat had = builder.table.format();
         int version = Math.max(wanted.formatVersion(), had == null ? 0 : had.version());
         if (version > wanted.formatVersion()) {
-            builder.warnings.add("the table stays in format version " + version + ", as Iceberg has no way back");
+            builder.warnings.add(
+                    "the table stays in format version " + version
+                            + ", as Iceberg has no way back. Rows are not affected. Set formatVersion to that to end this warning");
         }
         List<Partition> declared = builder.in.desired().partitions();
         List<Partition> partitions = new ArrayList<>();
@@ -59,12 +62,14 @@ final class Formats {
                 .map(mapping -> part.of(mapping.place().name()))
                 .filter(own -> suits(builder, own));
         if (placed.isEmpty()) {
-            String why = "it cannot be partitioned by " + part
-                    + ", as it delivers no such column in a type that suits. Change partitionBy";
+            Problem why = new Problem(
+                    Reason.INVALID_STREAM,
+                    "it cannot be partitioned by " + part + ", as it delivers no such column in a type that suits",
+                    "Change partitionBy");
             if (builder.in.observed() == null && !builder.in.accepted().established()) {
-                throw new Failure(Reason.INVALID_STREAM, why);
+                throw new Failure(why);
             }
-            builder.warnings.add(why);
+            builder.warnings.add(why.risking("Rows are not affected").message());
         }
         return placed;
     }

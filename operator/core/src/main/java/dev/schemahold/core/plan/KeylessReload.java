@@ -26,7 +26,8 @@ final class KeylessReload {
                 .forEach(mapping ->
                         changes.add(Change.ofColumn(Change.Kind.VALUES_REWRITTEN, mapping.seen.name(), null, null)));
         if (!changes.isEmpty()) {
-            String reason = "a table with no key is read again whole, which would remove what only the destination has";
+            String reason =
+                    "a table with no key can only be read again whole, which would remove its destination-only values";
             changes.forEach(change -> builder.holdTable(change, reason));
             builder.onlyResync = reason;
         }

@@ -5,6 +5,7 @@ import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.HoldRisk;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.type.DataType;
@@ -46,6 +47,10 @@ final class Misfits {
                                 ? "a columns[].type that holds every value, or excludeColumns: [" + mapping.seen.name()
                                         + "]"
                                 : "");
+        if (misfit != null) {
+            finding = (misfit.staysAtSource() ? finding.risking(HoldRisk.VALUES_AT_SOURCE) : finding)
+                    .advising(misfit.advice());
+        }
         if (builder.raise(finding) != Action.APPLY) {
             return Optional.empty();
         }

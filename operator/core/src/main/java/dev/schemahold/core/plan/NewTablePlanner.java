@@ -114,12 +114,8 @@ final class NewTablePlanner {
         if (builder.dismissed(Finding.TABLE, change)) {
             return Plan.still(in, Plan.State.IDLE, List.of(), Followup.NONE, null);
         }
-        Finding finding = Finding.of(
-                        Finding.TABLE,
-                        Scope.TABLE,
-                        change,
-                        ". Give it a stream with a table of its own, or use a tableTemplate that tells the two apart",
-                        List.of(Action.DISCARD))
+        Finding finding = Finding.of(Finding.TABLE, Scope.TABLE, change, "", List.of(Action.DISCARD))
+                .advising("Give it a stream with a table of its own, or use a tableTemplate that tells the two apart")
                 .endedBy("excludeStreams: [" + in.desired().source().name() + "]");
         return decision == Action.DISCARD ? dismiss(in, finding) : held(in, finding);
     }

@@ -106,7 +106,7 @@ public final class Options {
             case ROWS_MISSING -> "Removes every row that the source does not have";
             case TABLE_DIVERGED ->
                 in.accepted().established()
-                        ? "Writes again the changes that the state has queued, and then reads the table. Values that only the destination has may go with that"
+                        ? "Writes the queued changes again, and then reads the table. Destination-only values may be lost"
                         : null;
             case COLUMN_ADDED ->
                 overwrites(change) ? "Replaces the values that the destination has in " + change.column() : null;
@@ -138,7 +138,7 @@ public final class Options {
                             : "Leaves the destination as it is.";
             return finding.setting().isEmpty()
                     ? effect
-                    : effect + " To end this for good, set " + finding.setting() + ".";
+                    : effect + " To prevent such holds, set " + finding.setting() + ".";
         }
         if (kind == Change.Kind.TABLE_EXISTS) {
             return "Keeps the rows that are there, and merges the source's over them.";

@@ -10,6 +10,7 @@ import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.HoldRisk;
 import dev.schemahold.core.policy.Difference;
 import dev.schemahold.core.policy.Policy;
 import dev.schemahold.core.policy.Response;
@@ -43,6 +44,7 @@ final class PlanBuilder {
     final List<Change> carried = new ArrayList<>();
     final List<Change> tableChanges = new ArrayList<>();
     final Set<String> tableReasons = new LinkedHashSet<>();
+    final Set<String> tableAdvice = new LinkedHashSet<>();
     final Set<Integer> blocked = new TreeSet<>();
     /** Column mappings that are not read again while their hold is open. */
     final Set<Integer> deferred = new TreeSet<>();
@@ -227,8 +229,13 @@ final class PlanBuilder {
             return "the table has a masked column";
         }
         return policy == SchemaPolicy.ACCEPT || policy == SchemaPolicy.VERSION
-                ? "a schemaOnly stream cannot order that with the rows"
+                ? "mode schemaOnly cannot tell which rows came before that change"
                 : "the schemaPolicy is " + Spelling.lowerCamel(policy);
+    }
+
+    void holdTable(Change change, String reason, String advice) {
+        holdTable(change, reason);
+        tableAdvice.add(advice);
     }
 
     void holdTable(Change change, String reason) {
@@ -272,7 +279,8 @@ final class PlanBuilder {
             answered.add(finding.subject());
         }
         if (decision == null) {
-            findings.add(finding.holding(finding.column(), onlyWhileParked));
+            Finding raised = finding.holding(finding.column(), onlyWhileParked);
+            findings.add(in.settings().movesRows() ? raised : raised.risking(HoldRisk.SCHEMA_ONLY));
         } else if (decision == Action.DISCARD) {
             if (!finding.aboutValues()) {
                 dismissed.add(finding.signature());

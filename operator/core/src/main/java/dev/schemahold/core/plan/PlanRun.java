@@ -94,8 +94,8 @@ public record PlanRun(
         }
         throw new Failure(
                 Reason.DESTINATION_CHANGED,
-                in.desired().table()
-                        + " is not as planned after its statements ran. Look for an event trigger that alters it");
+                in.desired().table() + " is not as planned after its statements ran",
+                "Look for a trigger or another program that alters it in the destination");
     }
 
     private static PlanInput.Facts after(PlanInput.Facts facts, Followup followup, List<Step> steps) {

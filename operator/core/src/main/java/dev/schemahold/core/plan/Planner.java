@@ -81,9 +81,8 @@ public final class Planner {
         if (desired.key().isEmpty() && settings.needsKey()) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "the table has no key, which " + (incremental ? "mode incremental needs" : "soft deletes need")
-                            + ". Name one in the stream's key, or use "
-                            + (incremental ? "mode full" : "deletes: hard"));
+                    "the table has no key, which " + (incremental ? "mode incremental needs" : "soft deletes need"),
+                    "Name one in the stream's key, or use " + (incremental ? "mode full" : "deletes: hard"));
         }
     }
 
@@ -102,7 +101,7 @@ public final class Planner {
         new TreeSet<>(in.sourceChanges().uncertain())
                 .forEach(column -> builder.holdTable(
                         Change.ofColumn(Change.Kind.VALUES_UNCERTAIN, column, null, null),
-                        "apply goes by the names in the log"));
+                        "it can only be delivered by the column names in the log"));
         removal(builder, decision);
         WriteConflicts.plan(builder, decision);
         boolean keyLast = Constraints.planKey(builder);
@@ -122,8 +121,9 @@ public final class Planner {
         KeylessReload.guard(builder);
         int most = in.settings().dialect().maxColumns();
         if (builder.table.slots() >= most * CROWDED) {
-            builder.warnings.add("the table has used " + builder.table.slots() + " of the " + most
-                    + " columns that the destination allows, dropped ones included");
+            builder.warnings.add(
+                    "the table has used " + builder.table.slots() + " of the " + most
+                            + " columns that the destination allows, dropped ones included. Columns past that limit will be held. Exclude some, or resync the table to free the dropped ones");
         }
     }
 
@@ -137,7 +137,7 @@ public final class Planner {
         if (asks) {
             Change change = Change.ofTable(
                     Change.Kind.TABLE_TRUNCATED, builder.in.desired().source().name(), null);
-            builder.holdTable(change, builder.destination().name() + " holds truncates");
+            builder.holdTable(change, builder.destination().name() + " has truncates: hold");
         }
         if (setting == DestinationSettings.Truncates.IGNORE || (asks && decision == Action.DISCARD)) {
             builder.sinkOnly = builder.sinkOnly.keepingRows(true);
@@ -161,10 +161,12 @@ public final class Planner {
         Set<Change.Kind> kinds = builder.tableChanges.stream().map(Change::kind).collect(Collectors.toSet());
         boolean unusable = in.desired().key().isEmpty() && in.settings().needsKey();
         if (unusable) {
-            builder.tableReasons.add("the stream needs a key: name one in its key field");
+            builder.tableReasons.add("the stream needs a key");
+            builder.tableAdvice.add("Name a key in the stream's key field");
         }
         if (builder.onlyResync != null && !in.settings().reads()) {
-            builder.tableReasons.add(builder.onlyResync + ": " + withoutResync(in));
+            builder.tableReasons.add(builder.onlyResync);
+            builder.tableAdvice.add(withoutResync(in));
         }
         boolean eitherWay = !Collections.disjoint(kinds, EITHER_WAY);
         List<Action> actions = new ArrayList<>();
@@ -207,6 +209,7 @@ public final class Planner {
         String message = builder.tableChanges.stream().map(Change::describe).collect(Collectors.joining("; "))
                 + (builder.tableReasons.isEmpty() ? "" : ", and " + String.join(", and ", builder.tableReasons));
         Finding finding = Finding.of(Finding.TABLE, Scope.TABLE, List.copyOf(builder.tableChanges), message, actions)
+                .advising(builder.tableAdvice.isEmpty() ? Finding.REVIEW : String.join(". ", builder.tableAdvice))
                 .endedBy(setting(builder, kinds));
         if (leavable && in.accepted().dismissed().contains(finding.signature())) {
             return Plan.still(in, Plan.State.HELD, List.of(), Followup.NONE, null);
@@ -220,7 +223,7 @@ public final class Planner {
 
     /** What to do about a change that takes a resync, where there can be none. */
     static String withoutResync(PlanInput in) {
-        return "set the stream's key or excludeColumns so that the table can stay as it is, or drop or rename it in the destination and have "
+        return "Set the stream's key or excludeColumns so that the table can stay as it is, or drop or rename it in the destination and have "
                 + (in.settings().movesRows() ? "the rows sent again" : "it created again");
     }
 

@@ -33,7 +33,8 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
             throw new Failure(
                     Reason.TABLE_TAKEN,
                     input.desired().table() + " is the destination's name for "
-                            + input.facts().rival() + ". Give one of them another table");
+                            + input.facts().rival(),
+                    "Give one of them another table");
         }
         SourceChanges moved = input.sourceChanges().moved() ? SourceChanges.MOVED : SourceChanges.NONE;
         PlanInput in = TypeChoice.settle(

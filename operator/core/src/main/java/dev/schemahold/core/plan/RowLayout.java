@@ -3,6 +3,7 @@ package dev.schemahold.core.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.desired.DesiredTable;
@@ -215,7 +216,7 @@ public record RowLayout(
             // Only the destination can tell what such a type takes.
             return own;
         }
-        throw new Failure(Reason.INVALID_STREAM, unfit(mapping.seen().name(), column.type()));
+        throw new Failure(unfit(mapping.seen().name(), column.type()));
     }
 
     /** A stand-in's text as the type stores it, or null when it is not known to be a value of the type. */
@@ -224,8 +225,10 @@ public record RowLayout(
         return dialect.fit(TEXT, type).fit(truth ? value.substring(0, 1) : value);
     }
 
-    public static String unfit(String column, DataType type) {
-        return "the heldValue of " + column + " is not exactly a value of " + type
-                + ". Write it as the destination prints one";
+    public static Problem unfit(String column, DataType type) {
+        return new Problem(
+                Reason.INVALID_STREAM,
+                "the heldValue of " + column + " is not exactly a value of " + type,
+                "Write it as the destination prints one");
     }
 }

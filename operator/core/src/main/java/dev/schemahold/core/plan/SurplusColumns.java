@@ -20,7 +20,7 @@ final class SurplusColumns {
     private static final String SUBJECT = "surplus";
     private static final int NAMED = 3;
     private static final String ADVICE =
-            "choose the columns to deliver with includeColumns or excludeColumns, or give some a smaller columns[].type";
+            "Choose the columns to deliver with includeColumns or excludeColumns, or give some a smaller columns[].type";
 
     private SurplusColumns() {}
 
@@ -68,7 +68,7 @@ final class SurplusColumns {
                 mappings.size() > NAMED ? names + " and " + (mappings.size() - NAMED) + " more columns" : names);
         if (builder.keyless() && builder.in.settings().reads()) {
             // Its rows are found by all their values.
-            builder.holdTable(change, "its rows have no key: " + ADVICE);
+            builder.holdTable(change, "its rows have no key", ADVICE);
             builder.onlyResync = change.describe();
             return;
         }
@@ -76,11 +76,8 @@ final class SurplusColumns {
         PlannedMapping counted =
                 mappings.stream().filter(builder::parked).findFirst().orElse(mappings.get(0));
         Finding finding = Finding.of(
-                        SUBJECT,
-                        builder.keyless() ? Scope.ROW : Scope.COLUMN,
-                        change,
-                        ": " + ADVICE,
-                        List.of(Action.DISCARD))
+                        SUBJECT, builder.keyless() ? Scope.ROW : Scope.COLUMN, change, "", List.of(Action.DISCARD))
+                .advising(ADVICE)
                 .holding(counted.id, false)
                 .endedBy("includeColumns or excludeColumns");
         if (builder.raise(finding) == Action.DISCARD) {

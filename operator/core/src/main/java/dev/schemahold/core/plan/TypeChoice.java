@@ -88,7 +88,9 @@ public final class TypeChoice {
         }
         if (declared) {
             throw new Failure(
-                    Reason.INVALID_STREAM, column.name() + " cannot be " + type.declaration() + ": " + obstacle);
+                    Reason.INVALID_STREAM,
+                    column.name() + " cannot be " + type.declaration() + ": " + obstacle,
+                    "Fix that, or give the column another type");
         }
         if (existing(column).isEmpty() || !has(column, type)) {
             warnings.add(column.name() + " is " + plain + " in the destination, and not "

@@ -45,7 +45,8 @@ public final class WriteConflicts {
                             .toList()))) {
                         builder.holdTable(
                                 conflict,
-                                "one row would overwrite another. Mend those rows at the source and ask for apply, or give the stream another key, or none");
+                                "one row would overwrite another",
+                                "Fix those rows at the source and release the hold with apply, or give the stream another key, or none");
                     }
                 }
                 case FILTER_FAILED -> {
@@ -53,12 +54,15 @@ public final class WriteConflicts {
                     if (filter != null && filter.where().equals(conflict.from())) {
                         builder.holdTable(
                                 conflict,
-                                "the row is neither delivered nor left out. Make where cover it, as row.n != null && row.n > 0 covers a NULL, or mend the row at the source and ask for apply");
+                                "the row is neither delivered nor left out",
+                                "Make where cover it, as row.n != null && row.n > 0 covers a NULL, or fix the row at the source and release the hold with apply");
                     }
                 }
                 case ROWS_UNMATCHED -> {
                     builder.holdTable(
-                            conflict, "writing them would lose those. Copy what you need before you release this");
+                            conflict,
+                            "writing them would lose those",
+                            "Copy what you need before you release the hold");
                     builder.sinkOnly = builder.sinkOnly.givingUp(builder.ownColumns());
                     if (builder.keyless()) {
                         builder.load = Followup.Load.DIVERGED;
@@ -70,7 +74,7 @@ public final class WriteConflicts {
                     builder.load = Followup.Load.DIVERGED;
                 }
                 case ROW_MOVED -> {
-                    builder.holdTable(conflict, "the log shows both alike");
+                    builder.holdTable(conflict, "the log cannot tell the two apart");
                     builder.sinkOnly = builder.sinkOnly.movingRows(decision != Action.DISCARD);
                 }
                 default -> {

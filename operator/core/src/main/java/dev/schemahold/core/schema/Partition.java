@@ -31,8 +31,8 @@ public record Partition(String transform, String column) {
         if (text.isBlank() || text.contains("(")) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "'" + text
-                            + "' is not a way to partition. Write a column's name, or year(c), month(c), day(c), hour(c), bucket(16, c) or truncate(10, c)");
+                    "'" + text + "' is not a way to partition",
+                    "Write a column's name, or year(c), month(c), day(c), hour(c), bucket(16, c) or truncate(10, c)");
         }
         return new Partition(IDENTITY, text);
     }

@@ -23,8 +23,8 @@ public record TablePattern(List<String> schema, List<String> table) {
         if (parts.size() != 2) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "'" + text + "' is not a stream name. Write schema.table or a pattern such as sales.*, "
-                            + "with double quotes around a name that contains a dot");
+                    "'" + text + "' is not a stream name",
+                    "Write schema.table or a pattern such as sales.*, with double quotes around a name that contains a dot");
         }
         return new TablePattern(parts.get(0), parts.get(1));
     }
@@ -35,9 +35,8 @@ public record TablePattern(List<String> schema, List<String> table) {
         if (parts.size() != 1) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "'" + text
-                            + "' is not the name of a tap's stream. Write it as the tap does, with no schema, or a pattern such as *, "
-                            + "with double quotes around a name that contains a dot");
+                    "'" + text + "' is not the name of a tap's stream",
+                    "Write it as the tap does, with no schema, or a pattern such as *, with double quotes around a name that contains a dot");
         }
         return new TablePattern(List.of(""), parts.get(0));
     }

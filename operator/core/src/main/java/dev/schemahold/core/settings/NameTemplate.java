@@ -45,8 +45,8 @@ public record NameTemplate(List<Part> parts) {
             if (!part.region(at, text.length()).lookingAt()) {
                 throw new Failure(
                         Reason.INVALID_STREAM,
-                        "'" + text.substring(at)
-                                + "' does not begin with a placeholder. Write {schema} or {table}, or add |lower or |upper as in {table|lower}");
+                        "'" + text.substring(at) + "' does not begin with a placeholder",
+                        "Write {schema} or {table}, or add |lower or |upper as in {table|lower}");
             }
             parts.add(
                     part.group(1) == null
@@ -59,7 +59,7 @@ public record NameTemplate(List<Part> parts) {
         }
         if (parts.stream().noneMatch(each -> each instanceof Placeholder placeholder && !placeholder.ofSchema())) {
             throw new Failure(
-                    Reason.INVALID_STREAM, "'" + text + "' would give a schema's tables one name. Put {table} in it");
+                    Reason.INVALID_STREAM, "'" + text + "' would give a schema's tables one name", "Put {table} in it");
         }
         return new NameTemplate(List.copyOf(parts));
     }

@@ -45,6 +45,11 @@ public record SourceSettings(
         return streams.stream().map(stream -> stream.name().toString()).collect(toSet());
     }
 
+    /** What it can do for each of its streams. */
+    public List<Capabilities> capabilities() {
+        return streams.stream().map(StreamSettings::source).toList();
+    }
+
     /** Whether any of its streams needs the source's log. */
     public boolean followsLog() {
         return streams.stream().anyMatch(stream -> stream.source().logged());

@@ -208,12 +208,13 @@ class BackfillPlannerTest {
 
     @Test
     void onlyAReadThatAPersonAskedForIsGivenUp() {
-        Problem lasting = new Problem(Reason.STATEMENT_FAILED, "no");
+        Problem lasting = new Problem(Reason.STATEMENT_FAILED, "no", Problem.REPORT);
 
         assertThat(LOG.givesUp(Backfill.rebuild(null), lasting, true)).isTrue();
         assertThat(LOG.givesUp(Backfill.rebuild(null).withDdlApplied(), lasting, false))
                 .isTrue();
-        assertThat(LOG.givesUp(Backfill.rebuild(null), new Problem(Reason.LOCK_TIMEOUT, "later"), true))
+        assertThat(LOG.givesUp(
+                        Backfill.rebuild(null), new Problem(Reason.LOCK_TIMEOUT, "later", Problem.RETRIED), true))
                 .isFalse();
         assertThat(LOG.givesUp(Backfill.of(Kind.RELOAD), lasting, true)).isFalse();
     }

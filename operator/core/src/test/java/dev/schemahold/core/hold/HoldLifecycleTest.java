@@ -3,6 +3,7 @@ package dev.schemahold.core.hold;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.schemahold.core.Message;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.hold.HistoryEntry.Kind;
 import java.time.Duration;
@@ -39,7 +40,7 @@ class HoldLifecycleTest {
                         "values:2",
                         scope,
                         List.of(change),
-                        "c was added",
+                        new Message("c was added", "This can wait", "Release it"),
                         2,
                         false,
                         List.of(Action.APPLY, Action.DISCARD),
@@ -100,11 +101,27 @@ class HoldLifecycleTest {
     }
 
     @Test
+    void aHoldThatIsWordedAnewKeepsItsIdentityAndItsApproval() {
+        Hold before = open(Scope.COLUMN);
+        Request approval = request("annotation", Action.APPLY, Option.plan(OPTIONS), SQL);
+        Finding reworded = before.finding().risking(HoldRisk.COLUMN).advising(Finding.REVIEW);
+        List<Option> options = OPTIONS.stream()
+                .map(option -> new Option(option.action(), "Other words.", option.sql(), List.of()))
+                .toList();
+
+        Hold after = holds.show(before, reworded, options);
+
+        assertThat(after.finding().message()).isNotEqualTo(before.finding().message());
+        assertThat(after.finding().signature()).isEqualTo(before.finding().signature());
+        assertThat(holds.answer(after, List.of(approval))).contains(approval);
+    }
+
+    @Test
     void aPostponedRequestStillWaits() {
         Request apply = request("annotation", Action.APPLY, null, SQL);
         holds.postpone(open(Scope.CELL), "a lock");
 
-        assertThat(hold().outcome()).isEqualTo("It will be tried again: a lock");
+        assertThat(hold().outcome()).isEqualTo("a lock");
         assertThat(hold().waiting(Map.of("h", List.of(apply)))).containsExactly(apply);
     }
 

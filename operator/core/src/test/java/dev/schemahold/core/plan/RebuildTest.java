@@ -44,7 +44,11 @@ class RebuildTest {
         IntStream.rangeClosed(4, FakeDialect.MOST_COLUMNS)
                 .forEach(i -> scene.then("add c int; plan; drop c; plan; apply"));
 
-        assertThat(scene.then("policy=block; add x int; plan").findings().get(0).message())
+        assertThat(scene.then("policy=block; add x int; plan")
+                        .findings()
+                        .get(0)
+                        .message()
+                        .next())
                 .contains("excludeColumns", "have it created again");
         assertThat(scene.then("exclude=x; plan").findings()).isEmpty();
     }

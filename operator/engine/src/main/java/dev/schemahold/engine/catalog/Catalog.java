@@ -81,8 +81,8 @@ public record Catalog(
         if (tables.size() > MOST_TABLES) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "the streams match " + tables.size() + " tables, and a Pipeline takes at most " + MOST_TABLES
-                            + ". Share them among several Pipelines, with narrower patterns");
+                    "the streams match " + tables.size() + " tables, and a Pipeline takes at most " + MOST_TABLES,
+                    "Share them among several Pipelines, with narrower patterns");
         }
     }
 
@@ -167,15 +167,17 @@ public record Catalog(
         Set<TableName> pollable = views.stream().map(SourceTable::name).collect(toSet());
         if (!missing.isEmpty()) {
             source.nonTables(missing)
-                    .forEach(
-                            (name, kind) -> problems.put(
-                                    name,
-                                    new Problem(
-                                            Reason.INVALID_STREAM,
-                                            "it is " + kind + ", and only tables can be streams"
-                                                    + (pollable.contains(name)
-                                                            ? " in this mode, as no log has a view's changes. Give the stream the mode full or incremental"
-                                                            : ", or views in PostgreSQL and MySQL. Name the tables that have its data, or remove the stream"))));
+                    .forEach((name, kind) -> problems.put(
+                            name,
+                            new Problem(
+                                    Reason.INVALID_STREAM,
+                                    "it is " + kind + ", and only tables can be streams"
+                                            + (pollable.contains(name)
+                                                    ? " in this mode, as no log has a view's changes"
+                                                    : ", or views in PostgreSQL and MySQL"),
+                                    pollable.contains(name)
+                                            ? "Give the stream the mode full or incremental"
+                                            : "Name the tables that have its data, or remove the stream")));
         }
         return problems;
     }

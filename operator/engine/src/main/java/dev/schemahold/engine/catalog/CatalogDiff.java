@@ -299,11 +299,13 @@ public final class CatalogDiff {
         return Stream.concat(
                         unmatched.stream()
                                 .filter(stream -> stream.name().exact() == null)
-                                .map(stream -> stream.name() + " matches no table yet"),
+                                .map(
+                                        stream -> stream.name()
+                                                + " matches no table yet, so nothing is replicated for it. If it should, check the pattern and the user's privileges"),
                         catalog.problems().entrySet().stream()
                                 .filter(problem -> !named.contains(TablePattern.of(problem.getKey())))
                                 .map(problem -> problem.getKey() + " is left out: "
-                                        + problem.getValue().message())
+                                        + problem.getValue().brief())
                                 .sorted())
                 .toList();
     }
@@ -315,7 +317,8 @@ public final class CatalogDiff {
                         name,
                         new Problem(
                                 Reason.TABLE_MISSING,
-                                "the source has no such table. Create it, or correct the stream's name, which is case-sensitive"));
+                                "the source has no such table",
+                                "Create it, or correct the stream's name, which is case-sensitive"));
     }
 
     private StreamSettings streamOf(TrackedTable tracked) {

@@ -56,8 +56,8 @@ public final class UnknownNames {
     private static Problem problem(TrackedTable tracked, Set<String> unknown) {
         return new Problem(
                 Reason.INVALID_STREAM,
-                "the stream includes, excludes or masks " + String.join(", ", unknown)
-                        + ", which the source never had. Correct the name: the table's columns are "
+                "the stream includes, excludes or masks " + String.join(", ", unknown) + ", which the source never had",
+                "Correct the name: the table's columns are "
                         + tracked.shape().columns().stream()
                                 .map(SourceColumn::name)
                                 .collect(joining(", ")));

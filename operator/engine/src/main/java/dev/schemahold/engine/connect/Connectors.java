@@ -102,9 +102,8 @@ public final class Connectors {
     private static Failure missing(String name, @Nullable IOException cause) {
         return new Failure(
                 Reason.INVALID_CONNECTION,
-                "this build of Schemahold has no " + name
-                        + " connector. Use the full archive or image, or build one with " + name
-                        + " among its CONNECTORS",
+                "this build of Schemahold has no " + name + " connector",
+                "Use the full archive or image, or build one with " + name + " among its CONNECTORS",
                 cause);
     }
 }

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.connect;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.engine.Scheduler;
@@ -57,7 +58,7 @@ public final class Databases {
         public DatabaseClient client() {
             synchronized (Databases.this) {
                 if (closed) {
-                    throw new Failure(Reason.LEASE_LOST, "the flow was closed");
+                    throw new Failure(Reason.LEASE_LOST, "the flow was closed", Problem.RESUMED);
                 }
                 if (shared.client == null) {
                     shared.client = Connectors.of(endpoint.type()).open(endpoint);

@@ -78,12 +78,13 @@ final class CelCondition {
         if (tree.getTypeMap().values().stream().anyMatch(CelCondition::isDynamic)) {
             // Values of different types would just be unequal.
             throw invalid(
-                    "it has a list or a value of no one type. Write all the members of a list alike, and do without dyn()");
+                    "it has a list or a value of no one type",
+                    "Write all the members of a list alike, and do without dyn()");
         }
         try {
             program = cel.createProgram(tree);
         } catch (CelEvaluationException e) {
-            throw invalid(String.valueOf(e.getMessage()));
+            throw invalid(String.valueOf(e.getMessage()), "Correct the condition");
         }
     }
 
@@ -203,7 +204,7 @@ final class CelCondition {
                     .forEach(CelCondition::requireDecimal);
             return tree;
         } catch (CelValidationException e) {
-            throw invalid(explain(e.getErrors().get(0)));
+            throw explain(e.getErrors().get(0));
         }
     }
 
@@ -217,14 +218,14 @@ final class CelCondition {
                 .mapToDouble(arguments -> RegexSize.of(regex(arguments.get(arguments.size() - 1))))
                 .sum();
         if (size > RegexSize.MOST) {
-            throw invalid("its regular expressions repeat too much. Write + or * in the place of large counts");
+            throw invalid("its regular expressions repeat too much", "Write + or * in the place of large counts");
         }
     }
 
     private static String regex(CelExpr argument) {
         CelConstant constant = argument.constantOrDefault();
         if (constant.getKind() != CelConstant.Kind.STRING_VALUE) {
-            throw invalid("a regular expression that is computed could cost anything. Write it as one quoted text");
+            throw invalid("a regular expression that is computed could cost anything", "Write it as one quoted text");
         }
         return constant.stringValue();
     }
@@ -233,11 +234,11 @@ final class CelCondition {
         CelConstant constant = argument.constantOrDefault();
         if (constant.getKind() == CelConstant.Kind.STRING_VALUE
                 && CellKind.DECIMAL.read(constant.stringValue()).isEmpty()) {
-            throw invalid("'" + constant.stringValue() + "' is no decimal. Write one as in decimal('9.99')");
+            throw invalid("'" + constant.stringValue() + "' is not a decimal", "Write one as in decimal('9.99')");
         }
     }
 
-    private static String explain(CelIssue issue) {
+    private static Failure explain(CelIssue issue) {
         String message = issue.getMessage()
                 .replaceFirst(" \\((candidates:|in container).*", "")
                 .replaceAll("wrapper\\((\\w+)\\)", "$1");
@@ -246,10 +247,10 @@ final class CelCondition {
                 : message.contains("decimal")
                         ? "Compare a decimal with one such as decimal('9.99')"
                         : "Write a condition in CEL, such as row.region == 'eu' && row.id > 0";
-        return message + ", at character " + (issue.getSourceLocation().getColumn() + 1) + ". " + advice;
+        return invalid(message + ", at character " + (issue.getSourceLocation().getColumn() + 1), advice);
     }
 
-    private static Failure invalid(String message) {
-        return new Failure(Reason.INVALID_STREAM, message);
+    private static Failure invalid(String happened, String next) {
+        return new Failure(Reason.INVALID_STREAM, happened, next);
     }
 }

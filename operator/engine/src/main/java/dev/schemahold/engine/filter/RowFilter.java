@@ -45,7 +45,7 @@ public final class RowFilter {
         }
         try {
             if (!stream.source().rereadable()) {
-                throw invalid("a row that enters it could not be read from this source. Remove it");
+                throw invalid("a row that enters it could not be read from this source", "Remove it");
             }
             return Optional.of(new RowFilter(
                     where,
@@ -65,12 +65,16 @@ public final class RowFilter {
     private static SourceColumn column(String name, StreamSettings stream, SourceTable shape, NameHistory nameHistory) {
         SourceColumn column = nameHistory
                 .find(name, shape)
-                .orElseThrow(() -> invalid("it names " + name + ", which the table does not have. Its columns are "
-                        + shape.columns().stream().map(SourceColumn::name).collect(joining(", "))));
+                .orElseThrow(() -> invalid(
+                        "it names " + name + ", which the table does not have",
+                        "Correct the name. Its columns are "
+                                + shape.columns().stream()
+                                        .map(SourceColumn::name)
+                                        .collect(joining(", "))));
         if (ColumnPolicy.of(stream, column, nameHistory).hides()) {
             throw invalid(
-                    name
-                            + " is not delivered as it is, and the rows that pass would give its values away. Let it in, or filter by another column");
+                    name + " is masked or excluded, and the rows that pass would give its values away",
+                    "Deliver it as it is, or filter by another column");
         }
         return column;
     }
@@ -79,8 +83,8 @@ public final class RowFilter {
         return CellKind.of(column.type().values());
     }
 
-    private static Failure invalid(String message) {
-        return new Failure(Reason.INVALID_STREAM, message);
+    private static Failure invalid(String happened, String next) {
+        return new Failure(Reason.INVALID_STREAM, happened, next);
     }
 
     /** The source's ids of the columns that it reads. */

@@ -37,7 +37,8 @@ public final class FeedIngest {
         if (cache.capture().name() != null) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "the records under this Pipeline's id are those of a source's log. Make a Pipeline with another id");
+                    "the state under this Pipeline's id is that of a source in mode cdc",
+                    "Make a Pipeline with another id");
         }
         if (cache.checks().asked() == 0 || cache.tables().stream().anyMatch(delivering)) {
             return false;

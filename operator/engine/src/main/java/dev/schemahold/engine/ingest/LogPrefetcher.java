@@ -175,7 +175,7 @@ final class LogPrefetcher implements ChangeStream, AutoCloseable {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure(Reason.LEASE_LOST, "the flow was interrupted", e);
+            throw new Failure(Reason.LEASE_LOST, "the flow was interrupted", Problem.RESUMED, e);
         }
         Chunk chunk = chunks.poll();
         if (chunk != null) {

@@ -15,6 +15,7 @@ import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.HoldLifecycle;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Option;
+import dev.schemahold.core.hold.Refusal;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.plan.PlanInput;
@@ -94,8 +95,8 @@ public final class PushedVersions implements TableVersions {
             if (!masked.sameCell(cell, row)) {
                 throw new Failure(
                         Reason.INVALID_STREAM,
-                        "the key of " + shape.id()
-                                + " is hidden, so its rows cannot be found. Name another in the stream's key");
+                        "the key of " + shape.id() + " is hidden, so its rows cannot be found",
+                        "Name another in the stream's key");
             }
             cells.add(masked, cell);
         }
@@ -128,6 +129,7 @@ public final class PushedVersions implements TableVersions {
                 REPEATS,
                 Change.Kind.ROWS_REPEATED,
                 ". That run ended before the tap had a state that covers them, and with no key they cannot be told from new rows",
+                "Release the hold with discard if they are repeats, or with apply if they are new rows",
                 option(Action.DISCARD, "Drops the held records, as the table has their equals.", null),
                 option(Action.APPLY, "Adds the held records as rows of their own.", null));
     }
@@ -142,10 +144,9 @@ public final class PushedVersions implements TableVersions {
                 UNKEYED,
                 Change.Kind.KEY_MISSING,
                 shape.key().stream()
-                                .map(column ->
-                                        shape.column(column).orElseThrow().name())
-                                .collect(joining(", ", " (", ")"))
-                        + ". Mend them at the source and discard these, or give the stream a key that every record has and ask for apply",
+                        .map(column -> shape.column(column).orElseThrow().name())
+                        .collect(joining(", ", " (", ")")),
+                "Fix them at the source and release the hold with discard, or give the stream a key that every record has and release it with apply",
                 option(Action.DISCARD, "Drops the held records.", "Drops records that the tap may not send again"),
                 option(
                         Action.APPLY,
@@ -204,14 +205,16 @@ public final class PushedVersions implements TableVersions {
             keepAll();
             return false;
         }
-        String why =
-                ", and nothing shows that the tap ran to its end. Start the tap with schemahold singer -- TAP, which knows, or set source.trustEndOfInput";
+        String why = ", and nothing shows that the tap ran to its end";
+        String next =
+                "Release the hold. To prevent it, start the tap with schemahold singer -- TAP, or set source.trustEndOfInput";
         String removes = "Removes rows that the source may still have";
         if (keyless()) {
             open(
                     REMOVAL,
                     Change.Kind.ROWS_NOT_SENT,
                     why,
+                    next,
                     option(
                             Action.DISCARD,
                             "Leaves the table as it is, and drops the held records.",
@@ -226,6 +229,7 @@ public final class PushedVersions implements TableVersions {
                     REMOVAL,
                     Change.Kind.ROWS_NOT_SENT,
                     why,
+                    next,
                     option(Action.DISCARD, "Keeps every row.", null),
                     option(
                             Action.APPLY,
@@ -264,11 +268,11 @@ public final class PushedVersions implements TableVersions {
                 removes == null ? List.of() : List.of(new Hazard(Hazard.Code.REMOVES_DATA, removes)));
     }
 
-    private void open(String subject, Change.Kind kind, String why, Option... options) {
+    private void open(String subject, Change.Kind kind, String why, String next, Option... options) {
         if (edit.holds().undecided(subject + id).isEmpty()) {
             Change change = Change.ofTable(kind, table.tracked().stream(), null);
             List<Action> actions = Stream.of(options).map(Option::action).toList();
-            edit.open(Finding.of(subject + id, Scope.ROW, change, why, actions), List.of(options));
+            edit.open(Finding.of(subject + id, Scope.ROW, change, why, actions).advising(next), List.of(options));
         }
     }
 
@@ -303,7 +307,9 @@ public final class PushedVersions implements TableVersions {
                                 .refuse(
                                         hold,
                                         waiting,
-                                        "The Pipeline no longer has this stream. Add it again, and ask again"));
+                                        Refusal.of(
+                                                "The Pipeline no longer has this stream",
+                                                "Add it again, and request the action again")));
             }
         }
     }
@@ -327,7 +333,9 @@ public final class PushedVersions implements TableVersions {
                         .refuse(
                                 hold,
                                 waiting,
-                                "A held record has no value for the stream's key. Name a key that each has and ask again, or discard them");
+                                Refusal.of(
+                                        "A held record has no value for the stream's key",
+                                        "Name a key that each has and request apply again, or discard them"));
             } else {
                 edit.holds()
                         .answer(hold, waiting)

@@ -1,7 +1,6 @@
 package dev.schemahold.engine.ingest;
 
 import dev.schemahold.core.Problem;
-import dev.schemahold.core.Reason;
 import dev.schemahold.spi.Unexpected;
 import java.util.function.Supplier;
 
@@ -9,11 +8,11 @@ import java.util.function.Supplier;
 public final class SourceFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final Reason reason;
+    private final transient Problem problem;
 
     SourceFailure(Problem problem) {
-        super(problem.message());
-        reason = problem.reason();
+        super(problem.brief());
+        this.problem = problem;
     }
 
     public static <T> T guard(Supplier<T> call) {
@@ -25,6 +24,6 @@ public final class SourceFailure extends RuntimeException {
     }
 
     public Problem problem() {
-        return new Problem(reason, String.valueOf(getMessage()));
+        return problem;
     }
 }

@@ -20,7 +20,7 @@ public final class UnreadableMessages {
     private static final String SUBJECT = "unreadable:";
     private static final Option DISCARD = new Option(
             Action.DISCARD,
-            "Drops the parked messages.",
+            "Drops the held messages.",
             List.of(),
             List.of(new Hazard(
                     Hazard.Code.REMOVES_DATA,
@@ -37,11 +37,12 @@ public final class UnreadableMessages {
         if (edit.holds().undecided(SUBJECT + table).isEmpty()) {
             Change change = Change.ofTable(Change.Kind.MESSAGE_UNREADABLE, buffer.table().tracked().stream(), null);
             String detail = ". The first is " + message.place() + ": " + message.why() + ". "
-                    + (hides ? "The stream hides columns, so only their places are parked" : "They are parked whole")
-                    + ", in the state store's spool " + table
-                    + "/unreadable. Have the source send those rows again, and then discard them";
+                    + (hides ? "The stream hides columns, so only their offsets are kept" : "They are kept whole")
+                    + ", in the state store's table spool, under " + table + "/unreadable";
             edit.open(
-                    Finding.of(SUBJECT + table, Scope.ROW, change, detail, List.of(Action.DISCARD)), List.of(DISCARD));
+                    Finding.of(SUBJECT + table, Scope.ROW, change, detail, List.of(Action.DISCARD))
+                            .advising("Have the source send those rows again, and then release the hold with discard"),
+                    List.of(DISCARD));
         }
     }
 
@@ -65,7 +66,7 @@ public final class UnreadableMessages {
                 String subject = hold.finding().subject();
                 new ParkedMessages(edit.tx()::writing, subject.substring(SUBJECT.length())).clear();
                 edit.counts().remove(subject);
-                edit.holds().discard(hold, waiting, "The parked messages were dropped");
+                edit.holds().discard(hold, waiting, "The held messages were dropped");
             });
         }
     }

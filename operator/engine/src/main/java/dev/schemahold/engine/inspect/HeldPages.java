@@ -48,7 +48,8 @@ public final class HeldPages {
         throw new Failure(
                 Reason.INVALID_STREAM,
                 name
-                        + " is not an open hold on a column, so no values are parked under it. A held table's changes are queued, and its rows are at the source");
+                        + " is not an open hold on a column, so it has no held values to show. A held table has queued changes instead",
+                "Name a Cell, Row or Column hold, or read the rows at the source");
     }
 
     private static HeldPage page(ParkedValues parked, StoredFlow.Table table, int column, String from) {

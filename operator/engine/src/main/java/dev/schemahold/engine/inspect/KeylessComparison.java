@@ -71,7 +71,8 @@ final class KeylessComparison {
             if (delivered.size() > MOST_ROWS) {
                 throw new Failure(
                         Reason.INVALID_STREAM,
-                        "it has no key, and too many of its rows differ to tell which. Run schemahold resync");
+                        "it has no key, and too many of its rows differ to tell which",
+                        "Run schemahold resync");
             }
         });
         return match(delivered, row -> sums.differ(requireNonNullElse(expected.apply(row), unfit)));
@@ -94,8 +95,8 @@ final class KeylessComparison {
             }
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "it has no key and more than " + MOST_ROWS
-                            + " rows, and checksums cannot decide. Name a key in its stream");
+                    "it has no key and more than " + MOST_ROWS + " rows, and checksums cannot decide",
+                    "Name a key in its stream");
         }
         Map<Row, Integer> delivered = new HashMap<>();
         verified.atDestination(tx -> tx.read(target, Query.all()))

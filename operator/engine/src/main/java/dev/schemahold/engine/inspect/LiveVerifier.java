@@ -116,6 +116,6 @@ public final class LiveVerifier {
         }
         return result.unexplained() > 0
                 ? requireNonNull(first.get(result.stream()))
-                : Verification.skipped(result.stream(), "too many of its rows were on their way to look at each again");
+                : Verification.skipped(result.stream(), "too many of its rows were changing to compare each again");
     }
 }

@@ -25,10 +25,12 @@ public record SchemaSnapshot(int format, List<SourceTable> tables) {
         SchemaSnapshot snapshot = SchemaForms.SCHEMA_SNAPSHOT
                 .tryRead(text.startsWith("\uFEFF") ? text.substring(1) : text)
                 .orElseThrow(() -> new Failure(
-                        Reason.INVALID_STREAM, "this is not a schema snapshot. Make one with schemahold discover"));
+                        Reason.INVALID_STREAM, "this is not a schema snapshot", "Make one with schemahold discover"));
         if (snapshot.format() > FORMAT) {
             throw new Failure(
-                    Reason.NEWER_FORMAT, "the snapshot is in format " + snapshot.format() + ". Upgrade Schemahold");
+                    Reason.NEWER_FORMAT,
+                    "the snapshot is in format " + snapshot.format() + ", from a later release",
+                    "Upgrade Schemahold");
         }
         return snapshot.tables();
     }

@@ -75,7 +75,7 @@ public final class SettingsCheck {
             String objection = dialect.objection(
                     object.with(object.definition().rewritten(column -> column, dialect::expression)));
             if (objection != null && !dialect.name().isEmpty()) {
-                throw new Failure(Reason.INVALID_STREAM, objection);
+                throw new Failure(Reason.INVALID_STREAM, objection, "Change or remove its declaration");
             }
         });
     }
@@ -89,7 +89,7 @@ public final class SettingsCheck {
         String value = column.standIn() == null ? null : column.standIn().value();
         boolean judged = dialect.fit(DataType.of(Values.Characters.UNBOUNDED), type) != ValueFit.NEVER;
         if (value != null && judged && RowLayout.spell(value, type, dialect) == null) {
-            throw new Failure(Reason.INVALID_STREAM, RowLayout.unfit(column.name(), type));
+            throw new Failure(RowLayout.unfit(column.name(), type));
         }
     }
 

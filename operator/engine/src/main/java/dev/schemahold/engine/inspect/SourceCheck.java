@@ -72,7 +72,7 @@ public final class SourceCheck {
                             .orElseGet(
                                     () -> mode == Mode.CDC ? client.describe().logProblems() : List.of());
                     String name = "mode " + Spelling.lowerCamel(mode);
-                    problems.forEach(problem -> results.add(new SelfTestReport.Result(name, null, problem.message())));
+                    problems.forEach(problem -> results.add(new SelfTestReport.Result(name, null, problem.brief())));
                     if (problems.isEmpty()) {
                         results.add(new SelfTestReport.Result(name, null, null));
                     }
@@ -98,11 +98,12 @@ public final class SourceCheck {
                                 new SelfTestReport.Result(
                                         pattern.toString(),
                                         null,
-                                        "the source has no such table, or the user may not see it. Correct the stream, or grant the right")));
+                                        "the source has no such table, or the user may not see it. Correct the stream, or grant the privilege")));
         if (tables.isEmpty()) {
             throw new Failure(
                     Reason.TABLE_MISSING,
-                    "it shows no table to read. Check the URL, the streams and the user's rights");
+                    "it shows no table to read",
+                    "Check the URL, the streams and the user's privileges");
         }
         return tables;
     }
@@ -147,7 +148,8 @@ public final class SourceCheck {
             if (snapshot == null) {
                 throw new Failure(
                         Reason.TABLE_MISSING,
-                        "it went while it was being checked, or the user may not read it. Check again");
+                        "it was dropped while it was being checked, or the user may not read it",
+                        "Check again");
             }
             snapshot.read(new Selection(columns, new Selection.All(), List.of(), List.of(), SAMPLE_ROWS), row -> {});
         }
@@ -162,7 +164,7 @@ public final class SourceCheck {
             if (problem.reason().isOutage()) {
                 throw e;
             }
-            results.add(new SelfTestReport.Result(name, null, problem.message()));
+            results.add(new SelfTestReport.Result(name, null, problem.brief()));
         }
     }
 }

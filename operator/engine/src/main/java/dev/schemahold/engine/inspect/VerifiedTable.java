@@ -92,7 +92,9 @@ record VerifiedTable(
         try (Snapshot snapshot = source.snapshot(shape(), false)) {
             if (snapshot == null || !snapshot.shape().sameShape(shape())) {
                 throw new Failure(
-                        Reason.INVALID_STREAM, "its shape has changed at the source. Run schemahold sync first");
+                        Reason.INVALID_STREAM,
+                        "its columns or its key have changed at the source",
+                        "Run schemahold sync first");
             }
             return read.apply(snapshot);
         }

@@ -100,11 +100,12 @@ public final class Verifier {
         TableState state = table.state();
         TableName place = state.accepted().table();
         if (!stream.source().sendsRows()) {
-            return skipped(name, "it is schemaOnly, so its rows travel by other means");
+            return skipped(name, "it is in mode schemaOnly, so Schemahold does not deliver its rows");
         } else if (state.tableHold().isPresent()) {
             return skipped(
                     name,
-                    "the table is held: " + state.tableHold().get().finding().message());
+                    "the table is held: "
+                            + state.tableHold().get().finding().message().happened());
         } else if (table.tracked().gone() || place == null) {
             return skipped(
                     name, place == null ? "it has no table in the destination" : "it no longer exists at the source");
@@ -129,7 +130,7 @@ public final class Verifier {
             if (failure.reason().isOutage()) {
                 throw failure;
             }
-            return skipped(name, failure.problem().message());
+            return skipped(name, failure.problem().brief());
         }
     }
 }

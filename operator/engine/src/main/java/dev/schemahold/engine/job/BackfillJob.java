@@ -200,8 +200,8 @@ final class BackfillJob {
         if (kind == Backfill.Kind.MERGE && identity instanceof RowIdentity.WholeRow) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "the table has no key, so its rows cannot be merged with those in " + layout.table()
-                            + ". Run schemahold resync to replace them");
+                    "the table has no key, so its rows cannot be merged with those in " + layout.table(),
+                    "Run schemahold resync to replace them");
         }
         SnapshotReader reader = new SnapshotReader(
                 tx.stream(),
@@ -301,7 +301,7 @@ final class BackfillJob {
                 .map(CellMapping::column)
                 .findFirst()
                 .orElseThrow(() -> new Failure(
-                        Reason.INVALID_STREAM, "the range's column is no longer delivered. Choose another"));
+                        Reason.INVALID_STREAM, "the range's column is no longer delivered", "Choose another"));
         return new Stage.Bounds(column, range.from(), range.to());
     }
 

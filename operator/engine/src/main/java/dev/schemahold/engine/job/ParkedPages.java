@@ -1,6 +1,7 @@
 package dev.schemahold.engine.job;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.state.ParkedRow;
@@ -120,7 +121,7 @@ final class ParkedPages implements AutoCloseable {
             return readHere();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure(Reason.LEASE_LOST, "the flow was interrupted", e);
+            throw new Failure(Reason.LEASE_LOST, "the flow was interrupted", Problem.RESUMED, e);
         }
     }
 }

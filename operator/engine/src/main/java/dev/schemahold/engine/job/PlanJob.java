@@ -74,10 +74,8 @@ final class PlanJob {
                     && tx.flow().readingSink().inspect(rename.to(), false) != null) {
                 throw new Failure(
                         Reason.STATEMENT_FAILED,
-                        rename.to()
-                                + " already exists in the destination. Release the hold that renames or drops that one, or drop or rename it yourself. If the two"
-                                + " traded names, give this table a stream with a spare name as its table, release both holds,"
-                                + " and take the spare name away again");
+                        rename.to() + " already exists in the destination",
+                        "Release the hold that renames or drops that one, or drop or rename it yourself. If the two traded names, give this table a stream with a spare name as its table, release both holds, and take the spare name away again");
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.job;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.ddl.Migration;
@@ -90,7 +91,9 @@ final class RebuildJob {
                 .sql()
                 .equals(migration.sql())) {
             throw new Failure(
-                    Reason.DESTINATION_CHANGED, migration.table() + " was altered while its rows were being read");
+                    Reason.DESTINATION_CHANGED,
+                    migration.table() + " was altered while its rows were being read",
+                    Problem.RETRIED);
         }
         new DdlIntents(tx, Map.of(), read).record(pass);
     }
@@ -98,6 +101,7 @@ final class RebuildJob {
     private static Failure beyond() {
         return new Failure(
                 Reason.STATEMENT_FAILED,
-                "The SQL to run now goes beyond what the hold showed. Review its plan and ask again");
+                "The SQL to run now goes beyond what the hold showed",
+                "Review its plan and request the action again");
     }
 }

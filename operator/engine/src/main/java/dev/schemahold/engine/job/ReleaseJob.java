@@ -8,6 +8,7 @@ import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Option;
+import dev.schemahold.core.hold.Refusal;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks again the requests that wait on one table's holds, and refuses them or runs them, all in one migration. */
 record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
+    private static final String OTHER_ACTION = "Choose another action";
 
     /**
      * The holds whose requests can be taken up now.
@@ -93,7 +95,7 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
         PlanRun run = PlanJob.migrate(
                 tx, in, decisions, approved.stream().collect(toMap(Hold::name, hold -> hold.waiting(requests))));
         if (run.refusal() != null) {
-            throw new Failure(Reason.STATEMENT_FAILED, run.refusal());
+            throw new Failure(Reason.STATEMENT_FAILED, run.refusal(), OTHER_ACTION);
         }
         approved.forEach(hold -> approve(hold, run.sql()));
         tx.apply(new TableEvent.Planned(run));
@@ -118,21 +120,23 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
             return objection;
         }
         if (tx.table().held() && !hold.finding().subject().equals(Finding.TABLE)) {
-            return "The whole table is waiting to be read again. Ask again if this hold is still open after that";
+            return Refusal.of(
+                    "The whole table is waiting to be read again",
+                    "Request the action again if this hold is still open after that");
         }
         PlanRun run = PlanRun.preview(in, Map.of(hold.finding().subject(), action));
         List<String> repair = hold.option(Action.APPLY).map(Option::sql).orElse(List.of());
         String advice = repair.isEmpty()
-                ? ". Repair the destination and ask again, or choose another action"
-                : ". Ask for apply, or run this and ask again: " + String.join("; ", repair);
+                ? "Repair the destination and request restore again, or choose another action"
+                : "Request apply, or run this and request restore again: " + String.join("; ", repair);
         if (run.refusal() != null) {
-            return run.refusal() + (action == Action.RESTORE ? advice : "");
+            return Refusal.of(run.refusal(), action == Action.RESTORE ? advice : OTHER_ACTION);
         }
         if (action != Action.RESTORE) {
             return null;
         }
         if (!run.sql().isEmpty()) {
-            return "restore runs no DDL, and the destination has not been repaired" + advice;
+            return Refusal.of("restore runs no DDL, and the destination has not been repaired", advice);
         }
         RowLayout layout = TablePlan.of(run).layout();
         long left = layout == null || hold.finding().column() == 0
@@ -140,8 +144,10 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
                 : RestoreJob.stillHeld(tx, layout, hold.finding().column());
         return left == 0
                 ? null
-                : (left == 1 ? "1 held value still does" : left + " held values still do") + " not fit the destination"
-                        + advice;
+                : Refusal.of(
+                        (left == 1 ? "1 held value still does" : left + " held values still do")
+                                + " not fit the destination",
+                        advice);
     }
 
     /** Refuses the hold's requests if there is an objection. */

@@ -21,26 +21,30 @@ final class ResyncCheck {
 
     static BackfillCause cause(Table table, Resync syncRequest) {
         if (!table.source().sendsRows()) {
-            throw refused("it is schemaOnly, so it has no rows to read");
+            throw refused(
+                    "it is in mode schemaOnly, so it has no rows to read",
+                    "Give the stream another mode if you want its rows");
         }
         if (table.source().pushed()) {
-            throw refused("its rows are pushed in. Run the tap with no state, and it sends them all");
+            throw refused("its rows come from a Singer tap", "Run the tap with no state, and it sends them all");
         }
         if (!table.source().backfills()) {
             throw refused(
-                    "its source sends each change once. Give the Connection's URL a signalTopic, or have Debezium take a snapshot");
+                    "its source sends each change once",
+                    "Give the Connection's URL a signalTopic, or have Debezium take a snapshot");
         }
         if (table.tracked().gone()) {
-            throw refused("it no longer exists at the source");
+            throw refused("it no longer exists at the source", "Restore it there first");
         }
         if (!table.state().accepted().established()) {
-            throw refused("it has no table of its own yet. See schemahold status and schemahold holds");
+            throw refused("it has no table of its own yet", "See schemahold status and schemahold holds");
         }
         Resync.Range range = syncRequest.range();
         if (!table.source().rereadable()) {
             if (!table.flows() || table.tracked().shape().key().isEmpty()) {
                 throw refused(
-                        "its source can only send its rows again, which takes a key and a table that is not held");
+                        "its source can only send its rows again, which takes a key and a table that is not held",
+                        "Give the table a key, or release its hold first");
             }
             return new BackfillCause.TablePlanned(Followup.Load.DIVERGED);
         }
@@ -48,17 +52,18 @@ final class ResyncCheck {
             return new BackfillCause.RebuildAsked(null, false);
         }
         if (!table.flows()) {
-            throw refused(table.state()
+            throw table.state()
                     .tableHold()
-                    .map(hold -> "it is held (" + hold.finding().message() + "). Release " + hold.name()
-                            + ", or resync the whole table")
+                    .map(hold -> refused(
+                            "it is held (" + hold.finding().message().happened() + ")",
+                            "Release " + hold.name() + ", or resync the whole table"))
                     .orElse(
                             table.rebuildPending()
-                                    ? "it is about to be rebuilt as a whole. See schemahold status"
-                                    : "it is stalled. See schemahold status, or resync the whole table"));
+                                    ? refused("it is about to be rebuilt as a whole", "See schemahold status")
+                                    : refused("it is stalled", "See schemahold status, or resync the whole table"));
         }
         if (!table.backfillPlanner().keyed()) {
-            throw refused("it has no key, so it can only be read as a whole");
+            throw refused("it has no key, so it can only be read as a whole", "Resync it with no columns and no range");
         }
         return new BackfillCause.PartialResyncAsked(
                 syncRequest.columns().stream()
@@ -79,15 +84,16 @@ final class ResyncCheck {
         if (mapping.to() == null
                 || mapping.blocked()
                 || table.state().parked().held().containsKey(mapping.id())) {
-            throw refused(name + " has held values. Choose another column for the range");
+            throw refused(name + " has held values", "Choose another column for the range");
         }
         if (!column.versions().isEmpty()) {
-            throw refused(name + " is versioned. Choose another column for the range, or resync the whole table");
+            throw refused(name + " is versioned", "Choose another column for the range, or resync the whole table");
         }
         Values values = mapping.column().type().values();
         if (values instanceof Values.Floating || values instanceof Values.Characters) {
-            throw refused(name + " is stored as " + mapping.column().type()
-                    + ", which the two ends may not order alike. Choose a whole number, a decimal or a time");
+            throw refused(
+                    name + " is stored as " + mapping.column().type() + ", which the two ends may not order alike",
+                    "Choose a whole number, a decimal or a time");
         }
         return mapping.sourceId();
     }
@@ -99,11 +105,13 @@ final class ResyncCheck {
         return live.stream()
                 .filter(mapping -> mapping.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> refused("it delivers no column " + name + ". Its columns are "
-                        + live.stream().map(CellMapping::name).collect(joining(", "))));
+                .orElseThrow(() -> refused(
+                        "it delivers no column " + name,
+                        "Correct the name. Its columns are "
+                                + live.stream().map(CellMapping::name).collect(joining(", "))));
     }
 
-    private static Failure refused(String why) {
-        return new Failure(Reason.INVALID_STREAM, "cannot be read again: " + why);
+    private static Failure refused(String why, String next) {
+        return new Failure(Reason.INVALID_STREAM, "cannot be read again: " + why, next);
     }
 }

@@ -6,6 +6,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.HoldState;
+import dev.schemahold.core.hold.Refusal;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.Resync;
@@ -135,15 +136,15 @@ public record TableJobs(LeaseTerm term, Table table) {
                 return release(requests, reading, 1);
             }
             Hold hold = running.get(0);
-            return run(tx -> tx.apply(new TableEvent.ReleaseRefused(
-                    hold, hold.waiting(requests), "Nothing was changed: " + failure.getMessage())));
+            return run(tx -> tx.apply(
+                    new TableEvent.ReleaseRefused(hold, hold.waiting(requests), Refusal.of(failure.problem()))));
         }
     }
 
     /** Says on the holds that were asked why their requests still wait. */
     public Table postpone(Map<String, List<Request>> requests, Problem why) {
         return run(tx -> ReleaseJob.ready(tx.state(), requests, false)
-                .forEach(hold -> tx.apply(new TableEvent.ReleasePostponed(hold, why.message()))));
+                .forEach(hold -> tx.apply(new TableEvent.ReleasePostponed(hold, Refusal.postponed(why)))));
     }
 
     /** Queues the backfill that a person asks for. */

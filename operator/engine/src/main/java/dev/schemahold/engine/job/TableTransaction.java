@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.backfill.BackfillCause;
 import dev.schemahold.core.hold.HistoryEntry;
@@ -217,8 +218,7 @@ public final class TableTransaction {
         TableName name = start.state().accepted().table();
         if (!comparedTableId && name != null && Markers.isReplaced(this, name)) {
             throw new Failure(
-                    Reason.DESTINATION_CHANGED,
-                    "Another table has taken the place of " + name + ". It will be looked at again");
+                    Reason.DESTINATION_CHANGED, "Another table has taken the place of " + name, Problem.RETRIED);
         }
         comparedTableId = true;
     }

@@ -16,7 +16,11 @@ final class WriteConflict extends RuntimeException {
     }
 
     static Failure of(Change change) {
-        return new Failure(Reason.INVALID_STREAM, change.describe(), new WriteConflict(change));
+        return new Failure(
+                Reason.INVALID_STREAM,
+                change.describe(),
+                "Decide the hold that opens for it",
+                new WriteConflict(change));
     }
 
     Change change() {

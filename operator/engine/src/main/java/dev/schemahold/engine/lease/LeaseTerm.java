@@ -171,7 +171,10 @@ public final class LeaseTerm {
 
     private void requireEpoch(StateTransaction tx) {
         if (tx.epoch(flow) != epoch) {
-            end(new Problem(Reason.LEASE_LOST, "another process has taken over " + flow));
+            end(new Problem(
+                    Reason.LEASE_LOST,
+                    "another process has taken over " + flow,
+                    "That process continues the work. If you did not start it, find it and stop it"));
         }
         requireAlive();
     }

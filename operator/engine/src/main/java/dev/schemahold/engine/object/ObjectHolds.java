@@ -8,6 +8,7 @@ import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.HoldLifecycle;
 import dev.schemahold.core.hold.HoldState;
+import dev.schemahold.core.hold.Refusal;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.object.ObjectChange;
@@ -84,7 +85,7 @@ final class ObjectHolds {
                         change.held() == null
                                 ? "It no longer needs a decision"
                                 : "A new hold takes its place: "
-                                        + change.finding().message());
+                                        + change.finding().message().happened());
                 hold = null;
             }
             if (hold == null && change.held() != null) {
@@ -120,7 +121,9 @@ final class ObjectHolds {
                 holds.refuse(
                         hold,
                         List.of(),
-                        "The SQL to run now goes beyond what the hold showed. Review its plan and ask again");
+                        Refusal.of(
+                                "The SQL to run now goes beyond what the hold showed",
+                                "Review its plan and request the action again"));
             }
             return approved;
         }
@@ -152,10 +155,7 @@ final class ObjectHolds {
                     && releasing
                     && outcome.problem() != null
                     && outcome.problem().reason().needsPerson()) {
-                holds.refuse(
-                        hold,
-                        List.of(),
-                        "Nothing was changed: " + outcome.problem().message());
+                holds.refuse(hold, List.of(), Refusal.of(outcome.problem()));
             }
             return;
         }
@@ -163,11 +163,16 @@ final class ObjectHolds {
         if (hold != null && isViolation(hold)) {
             Hold shown = holds.show(hold, finding, change.options());
             if (releasing) {
-                holds.refuse(shown, List.of(), "Nothing was changed: " + finding.message());
+                holds.refuse(
+                        shown,
+                        List.of(),
+                        Refusal.of(
+                                finding.message().happened(), finding.message().next()));
             }
             return;
         } else if (hold != null) {
-            holds.supersede(hold, "A new hold takes its place: " + finding.message());
+            holds.supersede(
+                    hold, "A new hold takes its place: " + finding.message().happened());
         }
         edit.open(finding, change.options());
     }

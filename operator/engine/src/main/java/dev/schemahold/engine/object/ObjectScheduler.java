@@ -126,7 +126,8 @@ public final class ObjectScheduler {
                 cache.checks().want();
                 throw new Failure(
                         Reason.LOCK_TIMEOUT,
-                        "a table was renamed or dropped at the source while its objects were read. It is tried again");
+                        "a table was renamed or dropped at the source while its objects were read",
+                        Problem.RETRIED);
             }
             own.sourceHas(now);
             if (!before.equals(ObjectListing.NONE) && !constraints(before).containsAll(constraints(now))) {

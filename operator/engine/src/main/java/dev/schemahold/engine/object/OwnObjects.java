@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.ObjectStep;
@@ -164,7 +165,8 @@ public final class OwnObjects {
                     throw new Failure(
                             Reason.DESTINATION_CHANGED,
                             table + " cannot be altered while "
-                                    + blocking.iterator().next() + " is there. It will be tried again",
+                                    + blocking.iterator().next() + " is there",
+                            Problem.RETRIED,
                             new ConstraintConflict(table, blocking::contains));
                 }
             }
@@ -178,11 +180,12 @@ public final class OwnObjects {
             if (!lock.tryLock(settings.destination().lockTimeout().toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new Failure(
                         Reason.LOCK_TIMEOUT,
-                        table + " is being given an index, a constraint or its new shape. It will be tried again");
+                        "an index or a constraint of " + table + " is being built, or the table is being altered",
+                        Problem.RETRIED);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure(Reason.LEASE_LOST, "the flow was stopped", e);
+            throw new Failure(Reason.LEASE_LOST, "the flow was stopped", Problem.RESUMED, e);
         }
         try {
             return ddl.get();

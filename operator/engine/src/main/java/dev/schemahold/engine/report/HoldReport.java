@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name a DNS label
  * @param stream null for a hold on the whole pipeline
- * @param message what happened, and why it is held
+ * @param message what happened; while it takes a decision also what is at risk and, on a second line, what to do
  * @param outcome why the last request was refused, why it waits, or how the hold ended
  * @param heldValues parked values, or for a table its queued changes
  * @param options the recommended one first; none once it is closed

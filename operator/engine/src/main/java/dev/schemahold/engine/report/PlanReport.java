@@ -67,7 +67,8 @@ public record PlanReport(
             @Nullable String name, Scope scope, List<Change> changes, String message, List<Option> options) {
 
         public static PlannedHold of(@Nullable String name, Finding finding, List<Option> options) {
-            return new PlannedHold(name, finding.scope(), finding.changes(), finding.message(), options);
+            return new PlannedHold(
+                    name, finding.scope(), finding.changes(), finding.message().inTwoLines(), options);
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.backfill.BackfillQueue;
+import dev.schemahold.core.hold.Refusal;
 import dev.schemahold.core.settings.Capabilities;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.engine.ingest.LogCapture;
@@ -278,10 +279,10 @@ final class BackfillScheduler {
             } else {
                 timing.readAfter = cache.checks().need();
                 if (++timing.shapeMismatches > MOST_MISMATCHES) {
-                    timing.retry.fail(
-                            new Problem(
-                                    Reason.LOCK_TIMEOUT,
-                                    "its shape at the source changed each time that it was about to be read. It is tried again"));
+                    timing.retry.fail(new Problem(
+                            Reason.LOCK_TIMEOUT,
+                            "it was altered at the source each time that it was about to be read",
+                            Problem.RETRIED));
                 }
             }
         }
@@ -343,9 +344,9 @@ final class BackfillScheduler {
 
     private void abandon(Table table, Problem problem) {
         Backfill backfill = table.state().backfills().all().get(0);
-        String outcome = backfill.ddlApplied() ? "Its SQL ran, but the rows were not read: " : "Nothing was changed: ";
+        String outcome = backfill.ddlApplied() ? Refusal.afterDdl(problem) : Refusal.of(problem);
         try {
-            cache.committed(new TableJobs(cache.term(), table).abandonBackfill(outcome + problem.message()));
+            cache.committed(new TableJobs(cache.term(), table).abandonBackfill(outcome));
         } catch (Failure failure) {
             if (failure.reason().isOutage()) {
                 throw failure;

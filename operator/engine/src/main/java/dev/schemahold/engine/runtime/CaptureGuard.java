@@ -87,7 +87,7 @@ final class CaptureGuard {
         retainedBytes = log.retention().retainedBytes();
         if (most != null && retainedBytes > most) {
             LOG.warn(
-                    "{} into {}: giving up {}, which pins more log than maxRetainedLog",
+                    "{} into {}: dropping {}, which retains more log than maxRetainedLog. Changes that were not read yet cannot be replayed. Release the hold that opens with resync",
                     flow.pipeline(),
                     flow.destination().name(),
                     capture);
@@ -102,19 +102,15 @@ final class CaptureGuard {
         if (capture == null) {
             return problem;
         } else if (capture.equals(givenUp)) {
-            return new Problem(
-                    problem.reason(),
-                    problem.message() + ". Meanwhile " + capture
-                            + " pinned more log than maxRetainedLog and was given up, so a resync will be needed");
+            return problem.risking(
+                    capture
+                            + " retained more log than maxRetainedLog and was given up, so a resync will be needed, and the changes that were not read cannot be replayed");
         }
         long mebibytes = Long.highestOneBit(retainedBytes / MEBIBYTE);
         return mebibytes == 0
                 ? problem
-                : new Problem(
-                        problem.reason(),
-                        problem.message() + ". Meanwhile " + capture + " pins at least "
-                                + (mebibytes < 1024 ? mebibytes + " MiB" : mebibytes / 1024 + " GiB")
-                                + " of the source's log");
+                : problem.risking(problem.text().risk() + ". " + capture + " retains at least "
+                        + (mebibytes < 1024 ? mebibytes + " MiB" : mebibytes / 1024 + " GiB") + " of the source's log");
     }
 
     /** Keeps the capture from failing the source's own writes, for a time when no reader does. */

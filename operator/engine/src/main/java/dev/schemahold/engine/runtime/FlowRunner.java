@@ -11,6 +11,7 @@ import dev.schemahold.engine.connect.Databases;
 import dev.schemahold.engine.connect.DestinationUse;
 import dev.schemahold.engine.connect.Resources;
 import dev.schemahold.engine.lease.LeaseTerm;
+import dev.schemahold.engine.report.Impact;
 import dev.schemahold.engine.retry.Backoff;
 import dev.schemahold.engine.retry.RateLimit;
 import dev.schemahold.engine.staged.StagedCommit;
@@ -91,7 +92,7 @@ final class FlowRunner {
     void interrupt() {
         FlowWriter now = writer;
         if (now != null) {
-            now.term().end(new Problem(Reason.LEASE_LOST, "the flow was stopped"));
+            now.term().end(new Problem(Reason.LEASE_LOST, "the flow was stopped", Problem.RESUMED));
         }
     }
 
@@ -101,7 +102,7 @@ final class FlowRunner {
             adopt(now);
         }
         if (now.suspend()) {
-            fail(new Problem(Reason.SUSPENDED, "the Pipeline is suspended. Set suspend: false"));
+            fail(new Problem(Reason.SUSPENDED, "the Pipeline is suspended", "Set suspend: false"));
         }
         guard(now);
         if (!backoff.ready()) {
@@ -118,7 +119,11 @@ final class FlowRunner {
             backoff.fail(problem);
             if (backoff.gaveUp()) {
                 guard(now);
-                problem = captureGuard.explained(problem);
+                // One who only watches cannot tell what its own failure means for the writer.
+                problem = captureGuard.explained(
+                        role == Flow.Role.OBSERVE
+                                ? problem
+                                : Impact.onFlow(problem, now.source().capabilities()));
                 if (!view.report().problems().contains(problem)) {
                     LOG.warn("{} into {}: {}", now.pipeline(), now.destination().name(), problem.message());
                 }
@@ -146,7 +151,7 @@ final class FlowRunner {
 
     private boolean work(FlowSettings now, DestinationUse destination) {
         if (lease != null && !lease.isHeld()) {
-            throw new Failure(Reason.LEASE_LOST, "the connection that kept the flow's lease was lost");
+            throw new Failure(Reason.LEASE_LOST, "the connection that kept the flow's lease was lost", Problem.RETRIED);
         }
         boolean looks = (writer == null || !requested.isEmpty()) && watching.take();
         if (writer == null && looks && role != Flow.Role.OBSERVE && !now.suspend() && hasWork()) {
@@ -288,7 +293,7 @@ final class FlowRunner {
 
     void close() {
         resign();
-        fail(new Problem(Reason.LEASE_LOST, "the flow was stopped before it had caught up"));
+        fail(new Problem(Reason.LEASE_LOST, "the flow was stopped before it had caught up", Problem.RESUMED));
         if (source != null) {
             source.close();
         }

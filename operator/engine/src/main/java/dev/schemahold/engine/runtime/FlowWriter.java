@@ -15,6 +15,7 @@ import dev.schemahold.engine.ingest.SourceFailure;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.lease.StateCache;
 import dev.schemahold.engine.object.ObjectScheduler;
+import dev.schemahold.engine.report.Impact;
 import dev.schemahold.engine.retry.RateLimit;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.table.Phase;
@@ -266,6 +267,7 @@ final class FlowWriter implements AutoCloseable {
         return Stream.of(table.stall(), jobs.problem(table), logCapture.refusal(table), backfills.problem(table))
                 .filter(Objects::nonNull)
                 .findFirst()
+                .map(problem -> Impact.onTable(problem, table.source()))
                 .orElse(null);
     }
 
@@ -394,12 +396,14 @@ final class FlowWriter implements AutoCloseable {
                 .or(() -> Optional.ofNullable(logIngest.backoff().problem()))
                 .ifPresent(problems::add);
         if (full()) {
-            problems.add(
-                    new Problem(
-                            Reason.HELD_SIZE_LIMIT,
-                            "held values and queued changes have reached maxHeldSize, so reading has stopped and nothing is lost. Release holds, or raise the limit"));
+            problems.add(new Problem(
+                    Reason.HELD_SIZE_LIMIT,
+                    "held values and queued changes have reached maxHeldSize, so reading has stopped",
+                    "Release holds, or raise the limit"));
         }
-        problems.addAll(objects.problems());
+        problems.replaceAll(
+                problem -> Impact.onFlow(problem, term.settings().source().capabilities()));
+        objects.problems().forEach(problem -> problems.add(Impact.onObjects(problem)));
         return problems;
     }
 
@@ -423,7 +427,7 @@ final class FlowWriter implements AutoCloseable {
 
     @Override
     public void close() {
-        term.end(new Problem(Reason.LEASE_LOST, "the flow was stopped"));
+        term.end(new Problem(Reason.LEASE_LOST, "the flow was stopped", Problem.RESUMED));
         logIngest.close();
     }
 }

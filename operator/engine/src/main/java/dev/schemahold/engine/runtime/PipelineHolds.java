@@ -52,40 +52,52 @@ final class PipelineHolds {
 
     void compareServer(boolean otherServer) {
         if (otherServer) {
-            raise(Change.Kind.SERVER_CHANGED, ". If that is a mistake, correct the Connection" + leftBehind());
+            raise(
+                    Change.Kind.SERVER_CHANGED,
+                    "",
+                    "If that is a mistake, correct the Connection. If not, release the hold" + leftBehind());
         } else {
             onSource()
                     .filter(hold -> kind(hold) == Change.Kind.SERVER_CHANGED)
-                    .ifPresent(hold -> edit(edit -> edit.holds()
-                            .supersede(
-                                    hold, "The source is the one that it was before, or has all that it delivered")));
+                    .ifPresent(
+                            hold -> edit(
+                                    edit -> edit.holds()
+                                            .supersede(
+                                                    hold,
+                                                    "The Connection leads to the earlier source again, or to one that has every change which was delivered")));
         }
     }
 
     private String leftBehind() {
         String capture = cache.capture().name();
         Endpoint source = cache.term().settings().source().endpoint();
-        return capture == null || source == null
+        List<String> sql = capture == null || source == null
+                ? List.of()
+                : Connectors.of(source.type()).dropCaptureSql(capture);
+        return sql.isEmpty()
                 ? ""
-                : ". If not, run this on the earlier one, which still keeps its log for this pipeline: "
-                        + String.join("; ", Connectors.of(source.type()).dropCaptureSql(capture));
+                : ", and run this on the earlier one, which still keeps its log for this Pipeline: "
+                        + String.join("; ", sql);
     }
 
     void logLost(Problem cause) {
         boolean limited = cache.term().settings().source().maxRetainedLogBytes() != null;
         raise(
                 Change.Kind.LOG_LOST,
-                ": " + cause.message()
-                        + (limited ? ". It is also given up when more than maxRetainedLog is kept for it" : ""));
+                ": " + cause.happened()
+                        + (limited
+                                ? ". The position is also given up when the source retains more than maxRetainedLog for it"
+                                : ""),
+                cache.term().settings().source().hasOnlyLog() ? cause.next() + ". " + Finding.REVIEW : cause.next());
     }
 
-    private void raise(Change.Kind kind, String detail) {
+    private void raise(Change.Kind kind, String detail, String next) {
         Optional<Hold> earlier = open(SourceGap.SUBJECT);
         if (earlier.filter(hold -> hold.undecided() && kind(hold) == kind).isPresent()) {
             return;
         }
         List<Option> options = SourceGap.options(cache.term().settings().source());
-        Finding finding = SourceGap.finding(kind, detail, options);
+        Finding finding = SourceGap.finding(kind, detail, options).advising(next);
         edit(edit -> {
             String why =
                     "A new hold takes its place: " + finding.changes().get(0).describe();

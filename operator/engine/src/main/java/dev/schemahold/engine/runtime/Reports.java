@@ -34,7 +34,9 @@ final class Reports {
         StoredStatus status = stored.status().shown();
         Map<String, Problem> stalls = stalls(status);
         List<HoldReport> holds = new ArrayList<>();
-        String suspended = settings.suspend() ? "It waits while the Pipeline is suspended" : null;
+        String suspended = settings.suspend()
+                ? "The request waits while the Pipeline is suspended. Remove suspend to let it run"
+                : null;
         for (Hold hold : stored.flow().holds()) {
             long count = hold.undecided()
                     ? stored.flow().counts().getOrDefault(hold.finding().subject(), 0L)
@@ -97,15 +99,15 @@ final class Reports {
                 .streamIn(settings.source())
                 .filter(StreamSettings::suspend)
                 .isPresent()) {
-            return "It waits while the stream is suspended";
+            return "The request waits while the stream is suspended. Remove suspend to let it run";
         }
         Optional<Hold> above =
                 table.state().tableHold().filter(other -> !other.name().equals(hold.name()));
         if (above.isPresent()) {
-            return "It waits while the table is held by " + above.get().name();
+            return "The request waits while the table is held by " + above.get().name() + ". Decide that hold first";
         }
         Problem stall = stalls.get(table.tracked().stream().toString());
-        return stall == null ? null : "It waits while the stream is stalled: " + stall.message();
+        return stall == null ? null : "The request waits while the stream is stalled: " + stall.message();
     }
 
     private static HoldReport report(
@@ -126,7 +128,9 @@ final class Reports {
                 finding.scope(),
                 finding.changes(),
                 pending ? HoldState.PENDING : hold.state(),
-                finding.message(),
+                hold.undecided()
+                        ? finding.message().inTwoLines()
+                        : finding.message().happened(),
                 pending && waits != null ? waits : outcome,
                 count,
                 Option.plan(hold.options()),

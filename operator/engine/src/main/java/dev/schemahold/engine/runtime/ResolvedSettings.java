@@ -61,8 +61,8 @@ final class ResolvedSettings {
             throw new Failure(
                     Reason.INVALID_STREAM,
                     "a source of type " + endpoint.type()
-                            + " is read from its oldest message, and keeps none for this Pipeline. Remove source."
-                            + (from.initialLoad() ? "maxRetainedLog" : "initialLoad"));
+                            + " is read from its oldest message, and keeps none for this Pipeline",
+                    "Remove source." + (from.initialLoad() ? "maxRetainedLog" : "initialLoad"));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.schemahold.engine.runtime;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Request;
@@ -301,7 +302,8 @@ public final class RunningFlow implements Flow {
 
     private synchronized CompletableFuture<FlowReport> enter(SyncWaiter waiter) {
         if (closed) {
-            return CompletableFuture.failedFuture(new Failure(Reason.LEASE_LOST, "the flow was stopped"));
+            return CompletableFuture.failedFuture(
+                    new Failure(Reason.LEASE_LOST, "the flow was stopped", Problem.RESUMED));
         }
         arriving.add(waiter);
         wake();

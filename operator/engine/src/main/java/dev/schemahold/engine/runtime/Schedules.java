@@ -34,7 +34,7 @@ public final class Schedules {
     private static Failure invalid(Schedule.Cron cron, String why) {
         return new Failure(
                 Reason.INVALID_STREAM,
-                "'" + cron.expression() + "' is not a schedule (" + why
-                        + "). Write five cron fields, such as 0 3 * * *");
+                "'" + cron.expression() + "' is not a schedule (" + why + ")",
+                "Write five cron fields, such as 0 3 * * *");
     }
 }

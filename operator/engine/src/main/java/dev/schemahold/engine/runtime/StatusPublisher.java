@@ -10,6 +10,7 @@ import dev.schemahold.engine.catalog.CatalogDiff;
 import dev.schemahold.engine.ingest.LogIngest;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.lease.StateCache;
+import dev.schemahold.engine.report.Impact;
 import dev.schemahold.engine.report.StreamReport;
 import dev.schemahold.engine.retry.RateLimit;
 import dev.schemahold.engine.state.StoredStatus;
@@ -152,7 +153,7 @@ final class StatusPublisher {
                 && cache.capture().name() != null
                 && cache.term().settings().source().maxRetainedLogBytes() == null) {
             warnings.add(
-                    "the source sets no limit to the log that it keeps for this pipeline, so a long stop could fill its disk. Set one on the server, or set maxRetainedLog");
+                    "the source sets no limit to the log that it keeps for this Pipeline, so a long stop could fill its disk. Set one on the source's server, or set maxRetainedLog");
         }
         for (Table table : cache.tables()) {
             StreamSettings stream = table.stream();
@@ -192,7 +193,7 @@ final class StatusPublisher {
                         null,
                         stream.mode(),
                         stream.suspend() ? StreamReport.State.SUSPENDED : StreamReport.State.STALLED,
-                        stream.suspend() ? null : diff.missing(exact),
+                        stream.suspend() ? null : Impact.onTable(diff.missing(exact), stream.source()),
                         null,
                         null)));
             }

@@ -98,7 +98,7 @@ final class SyncWaiters {
 
     private boolean queue(SyncWaiter waiter, Resync resync, PipelineHolds holds) {
         holds.onSource().ifPresent(hold -> {
-            throw new Failure(Reason.INVALID_STREAM, "the whole pipeline is held. Release " + hold.name());
+            throw new Failure(Reason.INVALID_STREAM, "the whole Pipeline is held", "Release " + hold.name());
         });
         Table table = cache.tables().stream()
                 .filter(other -> other.stream() != null
@@ -106,13 +106,12 @@ final class SyncWaiters {
                                 || other.tracked().shape().name().equals(resync.stream())))
                 .min(Comparator.comparing(other -> other.tracked().gone()))
                 .orElseThrow(() ->
-                        new Failure(Reason.INVALID_STREAM, "the Pipeline has no such stream. See schemahold status"));
+                        new Failure(Reason.INVALID_STREAM, "the Pipeline has no such stream", "See schemahold status"));
         if (!table.active()) {
-            throw new Failure(
-                    Reason.INVALID_STREAM,
-                    table.stall() == null
-                            ? "the stream is suspended. Resume it first"
-                            : table.stall().message());
+            throw table.stall() == null
+                    ? new Failure(Reason.INVALID_STREAM, "the stream is suspended", "Remove its suspend first")
+                    : new Failure(
+                            new Problem(Reason.INVALID_STREAM, table.stall().text()));
         }
         if (table.phase() instanceof Phase.Backfilling || jobs.delivering(table)) {
             return false;

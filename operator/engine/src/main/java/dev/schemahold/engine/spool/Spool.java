@@ -1,6 +1,7 @@
 package dev.schemahold.engine.spool;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.engine.state.FlowRecords;
 import dev.schemahold.engine.state.SpoolOffset;
@@ -43,10 +44,11 @@ public record Spool(SpoolStore store) {
             }
         }
         if (items.isEmpty()) {
-            throw new Failure(
-                    Reason.INTERNAL_ERROR,
-                    "queued changes are missing from " + StateStore.SCHEMA
-                            + ".spool. Run schemahold resync on the stream");
+            throw new Failure(new Problem(
+                            Reason.INTERNAL_ERROR,
+                            "queued changes are missing from " + StateStore.SCHEMA + ".spool",
+                            "Run schemahold resync on the stream")
+                    .risking("The table lacks those changes until it is read again"));
         }
         return items;
     }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Identifiers;
@@ -145,8 +146,7 @@ public final class SinkRecords {
                 : tx.delete(markers.first(3), List.of(Row.of(from.schema(), from.name(), expected))) == 1;
         if (!moves) {
             throw new Failure(
-                    Reason.DESTINATION_CHANGED,
-                    from + " was written by someone else meanwhile. It will be looked at again");
+                    Reason.DESTINATION_CHANGED, from + " was written by someone else meanwhile", Problem.RETRIED);
         }
         if (!to.equals(from)) {
             tx.delete(markers.key(), List.of(Row.of(to.schema(), to.name())));

@@ -46,7 +46,7 @@ public final class History {
     }
 
     public static HistoryEntry ofRequest(Instant now, HoldReport hold, Request request) {
-        String message = "Asked for " + request.action().label() + " by " + request.route();
+        String message = "Requested " + request.action().label() + " by " + request.route();
         HistoryEntry.Kind kind = HistoryEntry.Kind.RELEASE_PENDING;
         return new HistoryEntry(
                 id(now), at(now), kind, hold.stream(), hold.name(), message, hold.changes(), List.of(), request);

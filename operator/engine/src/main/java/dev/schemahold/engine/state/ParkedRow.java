@@ -56,6 +56,6 @@ public record ParkedRow(
     /** Shows no value. */
     @Override
     public String toString() {
-        return "Parked row of " + cells.size() + " cells";
+        return "Held row of " + cells.size() + " cells";
     }
 }

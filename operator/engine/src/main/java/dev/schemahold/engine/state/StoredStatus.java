@@ -36,7 +36,7 @@ public record StoredStatus(
             return this;
         }
         String warning = "it has started " + starts
-                + " times without catching up. Its process may be dying: look at that process's log";
+                + " times without catching up, so its process may be crashing. The destination falls behind meanwhile. Look at that process's log";
         List<String> all = Stream.concat(Stream.of(warning), warnings.stream()).toList();
         List<StreamReport> stalled = streams.stream()
                 .map(stream ->

@@ -2,6 +2,7 @@ package dev.schemahold.engine.state;
 
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Hold;
@@ -40,17 +41,17 @@ public final class TableOwners {
             return owner != null;
         }
         throw new Failure(
-                Reason.TABLE_TAKEN,
                 owner.flow().equals(records.flow())
-                        ? takenMessage(
+                        ? taken(
                                 table,
                                 records.tableState(owner.table())
                                         .map(TableState::holds)
                                         .orElse(List.of()))
-                        : table + " belongs to " + owner.flow()
-                                + " (a Pipeline's id and its destination). Remove the stream there, or "
-                                + "choose another table. If that Pipeline is gone, delete the table's row from "
-                                + StateStore.SCHEMA + ".owners");
+                        : new Problem(
+                                Reason.TABLE_TAKEN,
+                                table + " belongs to " + owner.flow() + " (a Pipeline's id and its destination)",
+                                "Remove the stream there, or choose another table. If that Pipeline is gone, delete the table's row from "
+                                        + StateStore.SCHEMA + ".owners"));
     }
 
     /** The flow's other source table that has this name and is to keep it. Otherwise it fails as {@link #check} does. */
@@ -83,11 +84,17 @@ public final class TableOwners {
     }
 
     /** Says that another stream of the Pipeline has the table, and what frees it. It takes that stream's holds. */
-    public static String takenMessage(TableName table, List<Hold> holds) {
+    public static Problem taken(TableName table, List<Hold> holds) {
         return renameHold(holds)
-                .map(hold -> table + " still has the rows of a table that was renamed ("
-                        + hold.finding().message() + "). Release " + hold.name() + " with apply, which frees the name")
-                .orElse(table + " belongs to another stream of this Pipeline. Give one of them another table");
+                .map(hold -> new Problem(
+                        Reason.TABLE_TAKEN,
+                        table + " still has the rows of a table that was renamed ("
+                                + hold.finding().message().happened() + ")",
+                        "Release " + hold.name() + " with apply, which frees the name"))
+                .orElse(new Problem(
+                        Reason.TABLE_TAKEN,
+                        table + " belongs to another stream of this Pipeline",
+                        "Give one of them another table"));
     }
 
     /** Whether the table is one of this flow's, and the source has given it a name that is yet to be accepted. */

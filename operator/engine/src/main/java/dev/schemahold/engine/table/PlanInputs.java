@@ -77,7 +77,7 @@ public final class PlanInputs {
                 ? sink.rival().apply(table.tracked(), name).orElse(null)
                 : null;
         if (rival != null && accepted.established()) {
-            throw new Failure(Reason.TABLE_TAKEN, TableOwners.takenMessage(name, List.of()));
+            throw new Failure(TableOwners.taken(name, List.of()));
         }
         ObservedTable observed = rival == null ? sink.tables().apply(name) : null;
         boolean occupied =
@@ -125,12 +125,14 @@ public final class PlanInputs {
         if (sameDatabase && desired.table().equals(shape.name())) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "the table would be copied onto itself. Give the destination another schema, or the stream another table");
+                    "the table would be copied onto itself",
+                    "Give the destination another schema, or the stream another table");
         }
         if (desired.table().schema().equalsIgnoreCase(StateStore.SCHEMA)) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    StateStore.SCHEMA + " is for Schemahold's own records. Give the destination another schema");
+                    StateStore.SCHEMA + " is reserved for the state store",
+                    "Give the destination another schema");
         }
         return desired;
     }

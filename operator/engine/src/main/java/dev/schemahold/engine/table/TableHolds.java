@@ -27,7 +27,7 @@ import java.util.function.Predicate;
 record TableHolds(HoldLifecycle lifecycle) {
 
     private static final List<Option> REMOVED =
-            onlyDiscard("The stream was removed from the Pipeline: put it back for the other ways out.");
+            onlyDiscard("The stream was removed from the Pipeline: put it back for the other actions.");
     private static final List<Option> STRANDED = onlyDiscard(
             "The table is gone at the source after a change that needed a resync, so nothing can be delivered to it.");
 
@@ -61,7 +61,8 @@ record TableHolds(HoldLifecycle lifecycle) {
                 shown.put(hold.name(), now);
                 found.remove(was.subject());
             } else if (now != null && (!now.aboutValues() || was.aboutValues())) {
-                lifecycle.supersede(hold, "A new hold takes its place: " + now.message());
+                lifecycle.supersede(
+                        hold, "A new hold takes its place: " + now.message().happened());
                 frees = true;
             } else {
                 frees |= resolve(table, hold);

@@ -290,7 +290,7 @@ public final class TableMachine {
             effects.add(new TableEffect.MaskRows(after, pass.followup().purge()));
             log(
                     HistoryEntry.Kind.SCHEMA_CHANGED,
-                    "Gave " + pass.after().name() + " the source's shape",
+                    "Gave " + pass.after().name() + " the source's columns",
                     List.of(),
                     pass.sql());
             return;

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.type.ValueFit;
 import java.io.IOException;
@@ -52,8 +53,11 @@ public final class KeyJson {
                 }
             }
         } catch (IOException e) {
-            throw new Failure(
-                    Reason.INTERNAL_ERROR, "a stored key cannot be read. If _schemahold was edited by hand, undo that");
+            throw new Failure(new Problem(
+                            Reason.INTERNAL_ERROR,
+                            "a key in the state store cannot be read",
+                            "If someone edited _schemahold, undo that, or restore it from a backup")
+                    .risking("Held values may be damaged"));
         }
         return values;
     }

@@ -58,8 +58,8 @@ public final class Keys {
                 throw new Failure(
                         Reason.INVALID_STREAM,
                         "a row has no value in its key column "
-                                + mappings.get(i).name()
-                                + ". Name a key that is never NULL, and then run schemahold resync");
+                                + mappings.get(i).name(),
+                        "Name a key that is never NULL, and then run schemahold resync");
             }
         }
         if (unique) {

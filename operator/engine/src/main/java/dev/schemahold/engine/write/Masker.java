@@ -77,7 +77,7 @@ public final class Masker implements UnaryOperator<Row> {
     private static Mac mac(String key) {
         if (key.isEmpty()) {
             throw new Failure(
-                    Reason.INVALID_STREAM, "the key of a hash mask is empty. Put a long random value in its Secret");
+                    Reason.INVALID_STREAM, "the key of a hash mask is empty", "Put a long random value in its Secret");
         }
         try {
             Mac mac = Mac.getInstance(HMAC);

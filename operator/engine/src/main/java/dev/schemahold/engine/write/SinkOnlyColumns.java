@@ -145,8 +145,8 @@ record SinkOnlyColumns(SinkTransaction tx, RowLayout layout, Dialect dialect, Pa
             if (value.id().isEmpty() && value.text() != null && !spare.isEmpty()) {
                 throw stuck(
                         value.name(),
-                        "is gone, and may have been renamed to " + String.join(" or ", spare)
-                                + ". Rename it back, or add it again,");
+                        "is gone, and may have been renamed to " + String.join(" or ", spare),
+                        "Rename it back, or add it again,");
             }
         }
         return places;
@@ -161,15 +161,17 @@ record SinkOnlyColumns(SinkTransaction tx, RowLayout layout, Dialect dialect, Pa
         if (fitted == null) {
             throw stuck(
                     column.name(),
-                    "is now " + column.type() + " and cannot take it exactly. Make it " + was + " again");
+                    "is now " + column.type() + " and cannot take it exactly",
+                    "Make it " + was + " again");
         }
         return fitted;
     }
 
-    private static Failure stuck(String column, String how) {
+    private static Failure stuck(String column, String how, String next) {
         return new Failure(
                 Reason.STATEMENT_FAILED,
-                "a held row has a value for the column " + column + ", which " + how + " until the row is delivered");
+                "a held row has a value for the column " + column + ", which " + how,
+                next + " until the row is delivered");
     }
 
     private static List<Column> followed(List<Column> first, List<ObservedColumn> then) {

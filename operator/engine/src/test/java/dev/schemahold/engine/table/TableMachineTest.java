@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 class TableMachineTest {
 
-    private static final Problem STALL = new Problem(Reason.INVALID_STREAM, "a name is wrong");
+    private static final Problem STALL = new Problem(Reason.INVALID_STREAM, "a name is wrong", "Correct it");
     private static final BackfillCause FIRST_ROUND =
             new BackfillCause.Progressed(Backfill.of(Backfill.Kind.FIRST).past(List.of("5")));
     private static final BackfillCause FINISHED = new BackfillCause.Progressed(null);

@@ -48,7 +48,8 @@ public final class MemoryConnector implements Connector {
         if (clients == null) {
             throw new Failure(
                     Reason.INVALID_CONNECTION,
-                    "nothing serves " + endpoint.url() + ". Use a URL that MemoryConnector.serve gave");
+                    "nothing serves " + endpoint.url(),
+                    "Use a URL that MemoryConnector.serve gave");
         }
         return clients.get();
     }

@@ -100,8 +100,8 @@ public record MemoryDialect(boolean undoesDdl) implements Dialect {
         return TYPES.stream()
                 .filter(type -> type.sql().equals(sql))
                 .findFirst()
-                .orElseThrow(
-                        () -> new Failure(Reason.INVALID_STREAM, "'" + sql + "' is not a type. Write one of " + TYPES));
+                .orElseThrow(() ->
+                        new Failure(Reason.INVALID_STREAM, "'" + sql + "' is not a type", "Write one of " + TYPES));
     }
 
     @Override

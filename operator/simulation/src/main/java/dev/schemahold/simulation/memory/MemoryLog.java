@@ -55,7 +55,8 @@ public final class MemoryLog implements ChangeLog {
     @Override
     public LogReader read(String position, List<SourceTable> shapes) {
         if (number(position) < capture().acknowledged) {
-            throw new Failure(Reason.LOG_LOST, "the log before " + POSITION + capture().acknowledged + " is gone");
+            throw new Failure(
+                    Reason.LOG_LOST, "the log before " + POSITION + capture().acknowledged + " is gone", "Resync");
         }
         return new MemoryLogReader(server, this::capture, number(position), shapes);
     }
@@ -86,7 +87,7 @@ public final class MemoryLog implements ChangeLog {
     private SourceServer.Capture capture() {
         SourceServer.Capture capture = server.captures().get(name);
         if (capture == null) {
-            throw new Failure(Reason.LOG_LOST, "the capture no longer exists");
+            throw new Failure(Reason.LOG_LOST, "the capture no longer exists", "Resync");
         }
         return capture;
     }

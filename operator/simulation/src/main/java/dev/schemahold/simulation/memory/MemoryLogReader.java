@@ -1,6 +1,7 @@
 package dev.schemahold.simulation.memory;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
@@ -105,7 +106,7 @@ final class MemoryLogReader implements LogReader {
     @Override
     public void keepAlive() {
         if (current.get() != capture || capture.readers != turn) {
-            throw new Failure(Reason.UNREACHABLE, "another reader has taken the capture");
+            throw new Failure(Reason.UNREACHABLE, "another reader has taken the capture", Problem.RETRIED);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.schemahold.simulation.memory;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
@@ -103,8 +104,8 @@ record MemorySnapshot(SourceRows table, long transaction) implements Snapshot {
 
     private DataType type(int column) {
         return shape().column(column)
-                .orElseThrow(() -> new Failure(
-                        Reason.TABLE_MISSING, shape().name() + " has lost a column. It will be looked at again"))
+                .orElseThrow(
+                        () -> new Failure(Reason.TABLE_MISSING, shape().name() + " has lost a column", Problem.RETRIED))
                 .type();
     }
 }

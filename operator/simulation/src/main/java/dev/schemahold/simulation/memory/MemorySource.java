@@ -3,6 +3,7 @@ package dev.schemahold.simulation.memory;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
@@ -74,8 +75,7 @@ final class MemorySource implements Source {
     public String bookmark(SourceTable table, int cursor, @Nullable String previous) {
         try (Snapshot snapshot = snapshot(table, false)) {
             if (snapshot == null) {
-                throw new Failure(
-                        Reason.TABLE_MISSING, table.name() + " no longer exists. It will be looked for again");
+                throw new Failure(Reason.TABLE_MISSING, table.name() + " no longer exists", Problem.RETRIED);
             }
             return requireNonNullElse(snapshot.highest(cursor), "");
         }

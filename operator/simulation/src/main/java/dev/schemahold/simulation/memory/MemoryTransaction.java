@@ -1,6 +1,7 @@
 package dev.schemahold.simulation.memory;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
@@ -38,13 +39,14 @@ final class MemoryTransaction implements SinkTransaction {
     }
 
     static Failure changed(String how) {
-        return new Failure(
-                Reason.DESTINATION_CHANGED,
-                "The table is not as it was last seen: " + how + ". It will be inspected again");
+        return new Failure(Reason.DESTINATION_CHANGED, "The table is not as it was last seen: " + how, Problem.RETRIED);
     }
 
     static Failure duplicate(TableName table) {
-        return new Failure(Reason.STATEMENT_FAILED, "two rows of " + table + " would have the same key");
+        return new Failure(
+                Reason.STATEMENT_FAILED,
+                "two rows of " + table + " would have the same key",
+                "Give the stream another key");
     }
 
     @Override

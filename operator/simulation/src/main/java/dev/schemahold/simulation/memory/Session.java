@@ -1,6 +1,7 @@
 package dev.schemahold.simulation.memory;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
@@ -101,15 +102,14 @@ final class Session {
 
     private void requireOpen() {
         if (!server.sessions().contains(this)) {
-            throw new Failure(Reason.UNREACHABLE, "the server has ended the transaction");
+            throw new Failure(Reason.UNREACHABLE, "the server has ended the transaction", Problem.RETRIED);
         }
     }
 
     private void requireNone(TableName name, Predicate<Session> blocks) {
         requireOpen();
         if (server.sessions().stream().anyMatch(other -> other != this && blocks.test(other))) {
-            throw new Failure(
-                    Reason.LOCK_TIMEOUT, "another transaction has a lock on " + name + ". It will be tried again");
+            throw new Failure(Reason.LOCK_TIMEOUT, "another transaction has a lock on " + name, Problem.RETRIED);
         }
     }
 }

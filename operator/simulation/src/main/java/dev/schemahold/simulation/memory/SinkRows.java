@@ -61,7 +61,8 @@ public record SinkRows(
                 throw new Failure(
                         Reason.STATEMENT_FAILED,
                         "a row's " + column.name()
-                                + (value == null ? " is NULL" : " is not a value of " + column.type()));
+                                + (value == null ? " is NULL" : " is not a value of " + column.type()),
+                        "Correct the row");
             }
         }
     }

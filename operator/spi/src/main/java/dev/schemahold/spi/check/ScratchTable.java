@@ -103,7 +103,7 @@ final class ScratchTable implements AutoCloseable {
     }
 
     static Failure fault(String what) {
-        return new Failure(Reason.STATEMENT_FAILED, what);
+        return new Failure(Reason.STATEMENT_FAILED, what, "Please report it");
     }
 
     static void require(String what, Object expected, Object found) {

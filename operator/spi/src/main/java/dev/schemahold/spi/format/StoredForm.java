@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
 import java.io.IOException;
@@ -150,9 +151,11 @@ public final class StoredForm<T> {
     /** Reads what the product stored. The failure quotes none of the text, which may have users' values. */
     public T read(String text) {
         return tryRead(text)
-                .orElseThrow(() -> new Failure(
-                        Reason.INTERNAL_ERROR,
-                        "a stored record cannot be read. If _schemahold was edited by hand, undo that"));
+                .orElseThrow(() -> new Failure(new Problem(
+                                Reason.INTERNAL_ERROR,
+                                "a record in the state store cannot be read",
+                                "If someone edited _schemahold, undo that, or restore it from a backup")
+                        .risking("Holds, held values or queued changes may be damaged")));
     }
 
     /** Gives nothing unless the text has this form. */

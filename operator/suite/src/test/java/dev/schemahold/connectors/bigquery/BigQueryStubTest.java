@@ -118,7 +118,7 @@ class BigQueryStubTest {
                 .hasMessageNotContaining("PRIVATE");
         for (String key : List.of("{\"type\": \"external_account\"}", "a-secret", "[]", "")) {
             assertThatThrownBy(() -> open(key))
-                    .hasMessageContaining("no service account's key")
+                    .hasMessageContaining("not a service account's key")
                     .hasNoCause();
         }
     }

@@ -46,7 +46,7 @@ class AdviceTest {
                 .singleElement()
                 .asString()
                 .contains("default", "Pipeline")
-                .doesNotContain("Mend the cause");
+                .doesNotContain("Fix the cause");
     }
 
     @Test

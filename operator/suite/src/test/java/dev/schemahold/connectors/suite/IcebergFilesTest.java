@@ -138,8 +138,9 @@ class IcebergFilesTest {
         source.execute("INSERT INTO t VALUES (1000, 0)");
 
         assertThatThrownBy(rig::sync)
-                .isInstanceOf(Failure.class)
-                .hasMessageContainingAll("Nothing was lost", "have room");
+                .isInstanceOfSatisfying(
+                        Failure.class,
+                        failure -> assertThat(failure.problem().message()).contains("No data is lost", "have room"));
 
         Files.delete(data);
         Files.move(aside, data);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Action;
@@ -214,7 +215,11 @@ class OutageTest {
         source.execute("CREATE TABLE busy AS SELECT g, md5(g::text) FROM generate_series(1, 60000) g");
         soon().until(() -> source.query(SLOTS + " AND active").isEmpty());
 
-        assertThatThrownBy(rig::sync).hasMessageContainingAll("Cannot reach", own + " pins at least 4 MiB");
+        assertThatThrownBy(rig::sync)
+                .isInstanceOfSatisfying(
+                        Failure.class,
+                        failure -> assertThat(failure.problem().message())
+                                .contains("Cannot reach", own + " retains at least 4 MiB"));
         assertThat(rig.flow().report().problems()).singleElement().asString().contains("4 MiB");
         assertThat(rig.flow().progress().retainedLogBytes()).isGreaterThan(4 << 20);
         rig.close();

@@ -232,7 +232,7 @@ class LimitsTest {
         bigquery://acme?endpoint=https://example.invalid           | under googleapis.com
         redshift://me:a-secret@host/db?sslmode=disable             | verify-full or verify-ca
         redshift://me:a-secret@host/db?iamRole=x'y                 | a role's ARN
-        redshift://me:a-secret@host/db                             | staging must be s3://
+        redshift://me:a-secret@host/db                             | staging has the wrong form. Write s3://
         synapse://host.example.invalid/db                          | sent only to a host under
         synapse://me@host/db                                       | give passwordFrom
         synapse://me:a-secret?x@host/db                            | not of the form synapse://

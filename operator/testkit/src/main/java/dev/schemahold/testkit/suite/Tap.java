@@ -47,7 +47,7 @@ public final class Tap {
         @Override
         public boolean finished() {
             if (!exitCode.equals("0")) {
-                throw new Failure(Reason.INVALID_STREAM, "the tap exited with " + exitCode);
+                throw new Failure(Reason.INVALID_STREAM, "the tap exited with " + exitCode, "Run it again");
             }
             return true;
         }

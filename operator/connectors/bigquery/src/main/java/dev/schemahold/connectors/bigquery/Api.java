@@ -12,6 +12,7 @@ import com.google.api.services.bigquery.model.JobReference;
 import com.google.auth.Retryable;
 import dev.schemahold.connectors.warehouse.remote.Refusals;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -174,7 +175,7 @@ final class Api {
                 new Refusals.Diagnosis(
                         Reason.QUOTA_EXCEEDED,
                         true,
-                        "Nothing was lost, and delivery goes on as the quota is replenished. To stay within it, raise commitInterval");
+                        "Wait, as delivery goes on when the quota is replenished. To stay within it, raise commitInterval");
             case "billingNotEnabled", "accessNotConfigured" ->
                 new Refusals.Diagnosis(
                         Reason.INVALID_CONNECTION, true, "Enable billing and the BigQuery API for the project");
@@ -197,7 +198,7 @@ final class Api {
             Thread.sleep(millis);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure(Reason.UNREACHABLE, "Stopped while waiting for BigQuery");
+            throw new Failure(Reason.UNREACHABLE, "Stopped while waiting for BigQuery", Problem.RETRIED);
         }
     }
 }

@@ -31,7 +31,7 @@ final class Project implements RemoteSink.Service {
     static final Refusals.Diagnosis SIGN_IN = new Refusals.Diagnosis(
             Reason.AUTHENTICATION_FAILED,
             true,
-            "Check the service account's key in keyFrom, or the pod's workload identity");
+            "Check the service account's key in keyFrom, or this process's workload identity");
 
     private static final String FORM = "bigquery://PROJECT";
     private static final int READ_TIMEOUT_MILLIS = 120_000;
@@ -52,8 +52,9 @@ final class Project implements RemoteSink.Service {
                 || url.get("user").isPresent()
                 || url.get("password").isPresent()
                 || url.host().port() != 443) {
-            throw DatabaseUrl.invalid("The URL names a project and no more. Write " + FORM
-                    + ", and give the dataset as the destination's schema");
+            throw DatabaseUrl.invalid(
+                    "The URL names a project and no more",
+                    "Write " + FORM + ", and give the dataset as the destination's schema");
         }
         project = url.host().name();
         location = url.get("location", "[A-Za-z0-9-]+", "a location such as EU or us-east4");
@@ -83,7 +84,8 @@ final class Project implements RemoteSink.Service {
                         .isPresent()) {
             throw DatabaseUrl.invalid(
                     "The project's dataset " + StateStore.SCHEMA + " is in " + found.get()
-                            + ", and all that Schemahold writes in a project must be there. Correct the URL's location, or use another project");
+                            + ", and all that Schemahold writes in a project must be there",
+                    "Correct the URL's location, or use another project");
         }
         return new BigQuerySession(api, dialect, found.or(() -> location).orElse("US"));
     }
@@ -115,11 +117,15 @@ final class Project implements RemoteSink.Service {
                     : ServiceAccountCredentials.fromStream(new ByteArrayInputStream(key.getBytes(UTF_8)))
                             .createWithCustomRetryStrategy(false);
         } catch (IOException | IllegalArgumentException e) {
-            throw new Failure(
-                    Reason.AUTHENTICATION_FAILED,
-                    key == null
-                            ? "This process has no Google Cloud identity. Give it a workload identity, or give a service account's key in keyFrom"
-                            : "keyFrom is no service account's key. Give the JSON file that Google Cloud made, whole");
+            throw key == null
+                    ? new Failure(
+                            Reason.AUTHENTICATION_FAILED,
+                            "This process has no Google Cloud identity",
+                            "Give it a workload identity, or give a service account's key in keyFrom")
+                    : new Failure(
+                            Reason.AUTHENTICATION_FAILED,
+                            "keyFrom is not a service account's key",
+                            "Give the JSON file that Google Cloud made, whole");
         }
     }
 }

@@ -13,7 +13,8 @@ public final class CockroachConnector extends JdbcConnector<CockroachDialect> {
     /** Debezium's connector, a preview, reads a changefeed only back from Kafka before its version 3.7. */
     private static final Problem NO_LOG = new Problem(
             Reason.INVALID_STREAM,
-            "mode cdc is not available for CockroachDB, whose changefeeds Schemahold cannot read without Kafka. Use the mode incremental or full");
+            "mode cdc is not available for CockroachDB, whose changefeeds Schemahold cannot read without Kafka",
+            "Use the mode incremental or full");
 
     public CockroachConnector() {
         super(CockroachTypes.DIALECT, CockroachDialect::new, (dialect, source) -> new NoLog(NO_LOG));

@@ -14,6 +14,7 @@ import dev.schemahold.connectors.jdbcsource.session.Diagnosis;
 import dev.schemahold.connectors.jdbcsource.session.Server;
 import dev.schemahold.connectors.jdbcsource.session.Session;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.Endpoint;
@@ -108,7 +109,8 @@ public final class CockroachDialect implements SourceDialect {
                                 .get(0)
                                 .startsWith("t"),
                         Reason.SERVER_NOT_PREPARED,
-                        "Rangefeeds are off. Run: SET CLUSTER SETTING kv.rangefeed.enabled = true")
+                        "Rangefeeds are off",
+                        "Run: SET CLUSTER SETTING kv.rangefeed.enabled = true")
                 .report(session.text("SELECT version()").replaceFirst("(?s) \\(.*", ""));
     }
 
@@ -155,7 +157,8 @@ public final class CockroachDialect implements SourceDialect {
             if (open.contains("")) {
                 throw new Failure(
                         Reason.LOCK_TIMEOUT,
-                        "A node of CockroachDB did not list its open transactions. It will be tried again");
+                        "A node of CockroachDB did not list its open transactions",
+                        Problem.RETRIED);
             }
             // The snapshot that follows must see those that have ended.
             session.execute(OUTWAIT_CLOCKS);

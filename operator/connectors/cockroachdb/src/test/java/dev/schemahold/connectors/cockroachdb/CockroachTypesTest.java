@@ -102,7 +102,7 @@ class CockroachTypesTest {
 
     @Test
     void aCompositeTypeIsRefusedByNameAndAFloat4IsSelectedWithAllItsBits() {
-        assertThat(type("address").unreadable()).contains("has the type address");
+        assertThat(type("address").unreadable().why()).contains("has the type address");
         assertThat(type("real[]").select().apply("t.f")).isEqualTo("t.f::float8[]");
     }
 }

@@ -3,6 +3,7 @@ package dev.schemahold.connectors.duckdb;
 import dev.schemahold.connectors.duckdb.type.Expressions;
 import dev.schemahold.connectors.warehouse.Sql;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.spi.Threads;
 import java.io.IOException;
@@ -144,7 +145,8 @@ final class DuckDbFile {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure(Reason.LOCK_TIMEOUT, "Stopped while waiting for someone to close " + location, e);
+            throw new Failure(
+                    Reason.LOCK_TIMEOUT, "Stopped while waiting for someone to close " + location, Problem.RETRIED, e);
         }
         if (release != null) {
             release.cancel(false);

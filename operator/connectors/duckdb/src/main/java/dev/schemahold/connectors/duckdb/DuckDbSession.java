@@ -144,7 +144,8 @@ final class DuckDbSession implements Warehouse {
         if (DATABASES.contains(SqlText.fold(schema))) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "DuckDB has a database of its own named " + schema + ". Give the destination another schema");
+                    "DuckDB has a database of its own named " + schema,
+                    "Give the destination another schema");
         }
         for (Row row : run(open -> Jdbc.query(
                 open, "SELECT schema_name FROM duckdb_schemas() WHERE database_name = current_database()"))) {
@@ -152,8 +153,8 @@ final class DuckDbSession implements Warehouse {
             if (!other.equals(schema) && SqlText.fold(other).equals(SqlText.fold(schema))) {
                 throw new Failure(
                         Reason.INVALID_STREAM,
-                        "DuckDB takes the schema " + schema + " for " + other
-                                + ", which the file has. Spell it that way, or name another");
+                        "DuckDB takes the schema " + schema + " for " + other + ", which the file has",
+                        "Spell it that way, or name another");
             }
         }
         synchronized (file) {

@@ -33,12 +33,14 @@ record Location(Path file) {
         if (!url.matches(SCHEME + "/[^?\\x00]*[^?\\x00/]")) {
             throw new Failure(
                     Reason.INVALID_CONNECTION,
-                    "The URL does not name a DuckDB file. Write duckdb:///absolute/path.duckdb, with no parameters");
+                    "The URL does not name a DuckDB file",
+                    "Write duckdb:///absolute/path.duckdb, with no parameters");
         }
         if (endpoint.password() != null || endpoint.certificateAuthority() != null) {
             throw new Failure(
                     Reason.INVALID_CONNECTION,
-                    "A DuckDB file has no password and no certificate authority. Remove them");
+                    "A DuckDB file has no password and no certificate authority",
+                    "Remove them");
         }
         Path path = Path.of(url.substring(SCHEME.length()));
         Path existing = path;
@@ -79,8 +81,8 @@ record Location(Path file) {
         } catch (IOException e) {
             throw new Failure(
                     Reason.UNREACHABLE,
-                    "Cannot make the directory " + staging() + " (" + e
-                            + "). Check that its disk has room, that this user may write there, and that nothing of yours has that name",
+                    "Cannot make the directory " + staging() + " (" + e + ")",
+                    "Check that its disk has room, that this user may write there, and that nothing of yours has that name",
                     e);
         }
     }
@@ -116,7 +118,8 @@ record Location(Path file) {
     Failure unusable(Exception cause) {
         return new Failure(
                 Reason.PERMISSION_DENIED,
-                "Cannot open or write " + this + ". Let this user write it and its directory, or name another file",
+                "Cannot open or write " + this,
+                "Let this user write it and its directory, or name another file",
                 cause);
     }
 

@@ -113,7 +113,7 @@ class SharingTest {
         }
         Path notes = Files.writeString(directory.resolve("notes.csv"), "a,b\n1,2\n");
         try (DatabaseClient client = open("duckdb://" + notes)) {
-            assertFails(client::describe, Reason.INVALID_CONNECTION, "no database");
+            assertFails(client::describe, Reason.INVALID_CONNECTION, "not a database");
         }
         assertThat(notes).hasContent("a,b\n1,2\n");
     }

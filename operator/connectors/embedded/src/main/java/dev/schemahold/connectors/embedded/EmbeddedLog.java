@@ -1,7 +1,5 @@
 package dev.schemahold.connectors.embedded;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.schemahold.connectors.jdbcsource.JdbcSource;
 import dev.schemahold.connectors.jdbcsource.session.Session;
 import dev.schemahold.core.Failure;
@@ -37,9 +35,7 @@ public class EmbeddedLog<P> implements ChangeLog {
     public String create() {
         List<Problem> problems = source.describe().logProblems();
         if (!problems.isEmpty()) {
-            throw new Failure(
-                    problems.get(0).reason(),
-                    problems.stream().map(Problem::message).collect(joining(". ")));
+            throw new Failure(Problem.together(problems));
         }
         try (Session session = source.sessions().pooled()) {
             return vendor.form().write(vendor.start(session));
@@ -58,7 +54,7 @@ public class EmbeddedLog<P> implements ChangeLog {
         if (tables.isEmpty()) {
             return refused;
         }
-        Map<TableName, String> unprepared;
+        Map<TableName, Problem> unprepared;
         try (Session session = source.sessions().pooled()) {
             unprepared = vendor.refusals(
                     session, tables.stream().map(Followed::table).toList());
@@ -67,26 +63,30 @@ public class EmbeddedLog<P> implements ChangeLog {
             unfindable(followed)
                     .or(() ->
                             Optional.ofNullable(unprepared.get(followed.table().name())))
-                    .ifPresent(why -> refused.put(followed.table().id(), new Problem(Reason.TABLE_NOT_PREPARED, why)));
+                    .ifPresent(why -> refused.put(followed.table().id(), why));
         }
         return refused;
     }
 
-    private Optional<String> unfindable(Followed followed) {
+    private Optional<Problem> unfindable(Followed followed) {
         SourceTable table = followed.table();
         if (followed.key().isEmpty() && !vendor.placesSnapshotsExactly()) {
-            return Optional.of("it has no key, and this log cannot tell which of its rows a load has seen already. "
-                    + "Give it a primary key, name the stream's key, or use mode full");
+            return Optional.of(new Problem(
+                    Reason.TABLE_NOT_PREPARED,
+                    "it has no key, and this log cannot tell which of its rows a load has seen already",
+                    "Give it a primary key, name the stream's key, or use mode full"));
         }
         return RowMapping.uncarried(vendor, table)
                 .filter(column -> column.logged() || followed.key().contains(column.id()))
                 .findFirst()
-                .map(column -> "the log does not give the exact values of " + column.name() + ", which is "
-                        + (vendor.carries(column.type())
-                                ? "generated"
-                                : column.type().toString())
-                        + ". They can be read from the table only by a key that it does give. "
-                        + "Give the table a key of other columns, or use mode full");
+                .map(column -> new Problem(
+                        Reason.TABLE_NOT_PREPARED,
+                        "the log does not give the exact values of " + column.name() + ", which is "
+                                + (vendor.carries(column.type())
+                                        ? "generated"
+                                        : column.type().toString())
+                                + ". They can be read from the table only by a key that the log does give",
+                        "Give the table a key of other columns, or use mode full"));
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.schemahold.connectors.embedded.engine.EngineRun;
 import dev.schemahold.connectors.jdbcsource.JdbcSource;
 import dev.schemahold.connectors.jdbcsource.session.Session;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -164,8 +165,7 @@ final class EmbeddedReader<P> implements LogReader {
         if (tables.isBehind()) {
             if (transaction != null) {
                 throw new Failure(
-                        Reason.LOCK_TIMEOUT,
-                        "a table was altered while its changes were being read. They will be read again");
+                        Reason.LOCK_TIMEOUT, "a table was altered while its changes were being read", Problem.RETRIED);
             }
             restart();
             return false;

@@ -5,6 +5,7 @@ import dev.schemahold.connectors.debezium.RowDecoder;
 import dev.schemahold.connectors.jdbcsource.session.Session;
 import dev.schemahold.connectors.jdbcsource.session.Sessions;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -70,8 +71,8 @@ public interface VendorLog<P> {
     /** Those of the tables that exist. */
     Map<TableName, Incarnation> incarnations(Session session, Collection<TableName> tables);
 
-    /** Why the log would miss changes of these tables, each with the statement that mends it. */
-    Map<TableName, String> refusals(Session session, List<SourceTable> tables);
+    /** Why the log would miss changes of these tables, each with the statement that fixes it. */
+    Map<TableName, Problem> refusals(Session session, List<SourceTable> tables);
 
     /**
      * Fails with {@link Reason#LOG_LOST} if the server can tell that its log no longer has all that came after the position.

@@ -104,7 +104,10 @@ public final class DebeziumPostgres extends JdbcConnector<PostgresTestDialect> {
                         .filter(each -> !whole.contains(each.table().name()))
                         .forEach(each -> refused.put(
                                 each.table().id(),
-                                new Problem(Reason.TABLE_NOT_PREPARED, "set its REPLICA IDENTITY FULL")));
+                                new Problem(
+                                        Reason.TABLE_NOT_PREPARED,
+                                        "its old rows are not logged",
+                                        "Set its REPLICA IDENTITY FULL")));
             }
             return refused;
         }

@@ -9,6 +9,7 @@ import dev.schemahold.connectors.jdbcsource.PostgresTestDialect;
 import dev.schemahold.connectors.jdbcsource.session.Session;
 import dev.schemahold.connectors.jdbcsource.session.Sessions;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
@@ -149,7 +150,7 @@ record PostgresTestLog(PostgresTestDialect dialect, String slot) implements Vend
     }
 
     @Override
-    public Map<TableName, String> refusals(Session session, List<SourceTable> tables) {
+    public Map<TableName, Problem> refusals(Session session, List<SourceTable> tables) {
         return Map.of();
     }
 

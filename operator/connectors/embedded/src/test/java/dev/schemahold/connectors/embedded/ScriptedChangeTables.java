@@ -6,6 +6,7 @@ import dev.schemahold.connectors.debezium.Envelope;
 import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.jdbcsource.session.Session;
 import dev.schemahold.connectors.jdbcsource.session.Sessions;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
@@ -196,7 +197,7 @@ public final class ScriptedChangeTables extends SourceConnector implements Vendo
     }
 
     @Override
-    public Map<TableName, String> refusals(Session session, List<SourceTable> tables) {
+    public Map<TableName, Problem> refusals(Session session, List<SourceTable> tables) {
         return Map.of();
     }
 

@@ -4,6 +4,7 @@ import dev.schemahold.connectors.iceberg.catalog.Errors;
 import dev.schemahold.connectors.iceberg.catalog.Tables;
 import dev.schemahold.connectors.iceberg.files.Draft;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.schema.ObjectListing;
@@ -60,9 +61,7 @@ final class IcebergComments implements SinkObjects {
             errors.run(() -> {
                 TableOperations stored = tables.load(step.name().table());
                 if (stored == null) {
-                    throw new Failure(
-                            Reason.DESTINATION_CHANGED,
-                            step.name().table() + " is missing. It will be inspected again");
+                    throw new Failure(Reason.DESTINATION_CHANGED, step.name().table() + " is missing", Problem.RETRIED);
                 }
                 Draft draft = new Draft(stored);
                 set(draft, step.name(), CommentsOnly.text(step).orElse(null));

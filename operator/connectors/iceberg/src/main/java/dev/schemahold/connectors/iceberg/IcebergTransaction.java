@@ -8,6 +8,7 @@ import dev.schemahold.connectors.iceberg.table.StagedRows;
 import dev.schemahold.connectors.iceberg.table.TableEdit;
 import dev.schemahold.connectors.iceberg.table.TableRows;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
@@ -357,6 +358,6 @@ final class IcebergTransaction implements SinkTransaction, TableMarkers {
     }
 
     private static Failure missing() {
-        return new Failure(Reason.DESTINATION_CHANGED, "The table is missing. It will be inspected again");
+        return new Failure(Reason.DESTINATION_CHANGED, "The table is missing", Problem.RETRIED);
     }
 }

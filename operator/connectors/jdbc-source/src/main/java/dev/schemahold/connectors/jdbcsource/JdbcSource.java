@@ -54,8 +54,8 @@ public final class JdbcSource implements Source, DatabaseClient {
     static Problem noLog(String type) {
         return new Problem(
                 Reason.INVALID_STREAM,
-                "mode cdc reads a log, and this build of Schemahold cannot read that of a Connection of type " + type
-                        + ". Use the mode incremental or full");
+                "mode cdc reads a log, and this build of Schemahold cannot read that of a Connection of type " + type,
+                "Use the mode incremental or full");
     }
 
     /** For a log's own statements. */

@@ -43,8 +43,8 @@ final class KafkaClient implements DatabaseClient {
                 problems.add(
                         new Problem(
                                 Reason.SERVER_NOT_PREPARED,
-                                "the user sees no topic named " + address.prefix()
-                                        + ".SCHEMA.TABLE. End the URL's path with the connector's topic.prefix, and grant Read on the topics with that prefix"));
+                                "the user sees no topic named " + address.prefix() + ".SCHEMA.TABLE",
+                                "End the URL's path with the connector's topic.prefix, and grant Read on the topics with that prefix"));
             }
             if (address.signalTopic() != null && !topics.contains(address.signalTopic())) {
                 problems.add(source.noSignalTopic());

@@ -21,7 +21,8 @@ public final class KafkaConnector implements Connector {
     @Override
     public Capabilities capabilities(Mode mode) {
         if (mode != Mode.CDC) {
-            throw new Failure(Reason.INVALID_STREAM, "Kafka has a table's changes and no table to query. Use mode cdc");
+            throw new Failure(
+                    Reason.INVALID_STREAM, "Kafka has a table's changes and no table to query", "Use mode cdc");
         }
         return Capabilities.ofMessages(false);
     }

@@ -134,8 +134,8 @@ final class KafkaSource implements Source {
     Problem noSignalTopic() {
         return new Problem(
                 Reason.SERVER_NOT_PREPARED,
-                "the user sees no topic " + address.signalTopic()
-                        + ". Give the connector's signal.kafka.topic as the URL's signalTopic, and grant Write on it");
+                "the user sees no topic " + address.signalTopic(),
+                "Give the connector's signal.kafka.topic as the URL's signalTopic, and grant Write on it");
     }
 
     @Override
@@ -177,7 +177,10 @@ final class KafkaSource implements Source {
     }
 
     private static Failure noTable() {
-        return new Failure(Reason.INVALID_STREAM, "Kafka has a table's changes, and no table to compare with");
+        return new Failure(
+                Reason.INVALID_STREAM,
+                "Kafka has a table's changes, and no table to compare with",
+                "Compare the destination with the database that Debezium reads instead");
     }
 
     @Override

@@ -69,7 +69,7 @@ class ConnectionTest {
 
     private static void assertFails(Endpoint endpoint, Reason reason, String words) {
         assertThatThrownBy(() -> describe(endpoint)).isInstanceOfSatisfying(Failure.class, failure -> {
-            assertThat(failure.getMessage()).contains(words).doesNotContain("hunter2");
+            assertThat(failure.problem().message()).contains(words).doesNotContain("hunter2");
             assertThat(failure.reason()).isEqualTo(reason);
         });
     }
@@ -116,7 +116,7 @@ class ConnectionTest {
         assertFails(
                 new Endpoint("kafka", "kafka://127.0.0.1:" + Loopback.freePort() + "/shop", null, null),
                 Reason.UNREACHABLE,
-                "Nothing was lost");
+                "No data is lost");
     }
 
     @Test
@@ -133,7 +133,7 @@ class ConnectionTest {
             kafka://me@127.0.0.1:1/shop                        | passwordFrom
             kafka://127.0.0.1:1/shop?sslmode=require           | verify-full
             kafka://me:hunter2@127.0.0.1:1/shop?sasl=gssapi    | scram-sha-512
-            kafka://127.0.0.1:1/shop?password=hunter2          | It takes sslmode
+            kafka://127.0.0.1:1/shop?password=hunter2          | Use only sslmode
             kafka://127.0.0.1:1/shop?registry=ftp://a:hunter2@b | registry
             kafka://me:hunter2%@127.0.0.1:1/shop               | %25
             """)

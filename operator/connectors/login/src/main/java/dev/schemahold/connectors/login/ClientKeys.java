@@ -57,7 +57,8 @@ public final class ClientKeys {
             requirePair(key, certified);
         } catch (GeneralSecurityException | IOException e) {
             throw invalid(
-                    "tls.keyFrom is not the key of the first certificate in tls.certFrom. Give the two that belong together");
+                    "tls.keyFrom is not the key of the first certificate in tls.certFrom",
+                    "Give the two that belong together");
         }
         try {
             KeyStore store = KeyStore.getInstance("JKS");
@@ -98,7 +99,7 @@ public final class ClientKeys {
             chain.clear();
         }
         if (chain.isEmpty()) {
-            throw invalid("tls.certFrom cannot be read. Give PEM text, from BEGIN CERTIFICATE to END CERTIFICATE");
+            throw invalid("tls.certFrom cannot be read", "Give PEM text, from BEGIN CERTIFICATE to END CERTIFICATE");
         }
         return chain;
     }
@@ -111,7 +112,7 @@ public final class ClientKeys {
                 return key;
             }
         }
-        throw invalid("tls.keyFrom cannot be read. Give a private key as PEM text, with no passphrase");
+        throw invalid("tls.keyFrom cannot be read", "Give a private key as PEM text, with no passphrase");
     }
 
     /** None for text that is damaged. The parser's own words might quote it. */
@@ -127,7 +128,7 @@ public final class ClientKeys {
         }
     }
 
-    private static Failure invalid(String message) {
-        return new Failure(Reason.INVALID_CONNECTION, message);
+    private static Failure invalid(String happened, String next) {
+        return new Failure(Reason.INVALID_CONNECTION, happened, next);
     }
 }

@@ -41,7 +41,9 @@ final class RdsTokens implements AutoCloseable {
         Matcher named = REGION.matcher(host);
         if (!named.find()) {
             throw new Failure(
-                    Reason.INVALID_CONNECTION, "The URL's host does not say which region it is in. Set awsIam.region");
+                    Reason.INVALID_CONNECTION,
+                    "The URL's host does not say which region it is in",
+                    "Set awsIam.region");
         }
         return named.group(1);
     }
@@ -61,8 +63,8 @@ final class RdsTokens implements AutoCloseable {
         } catch (SdkException e) {
             throw new Failure(
                     Reason.AUTHENTICATION_FAILED,
-                    "This process has no AWS credentials to sign in to " + host
-                            + " with. Give its service account a role, or give an access key under awsIam");
+                    "This process has no AWS credentials to sign in to " + host + " with",
+                    "Give its service account a role, or give an access key under awsIam");
         } finally {
             thread.setContextClassLoader(program);
         }
@@ -79,8 +81,8 @@ final class RdsTokens implements AutoCloseable {
         if (!iam.ambientCredentials()) {
             throw new Failure(
                     Reason.AUTHENTICATION_FAILED,
-                    "The Connection has no credentials, and may not use this process's cloud identity. Give an access key under awsIam,"
-                            + " or have the operator's --allow-cloud-identity name this namespace");
+                    "The Connection has no credentials, and may not use this process's cloud identity",
+                    "Give an access key under awsIam, or start this process with --allow-cloud-identity for this namespace");
         }
         if (ambient == null) {
             ambient = DefaultCredentialsProvider.builder().build();

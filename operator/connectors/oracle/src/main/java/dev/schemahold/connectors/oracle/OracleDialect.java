@@ -77,16 +77,18 @@ public final class OracleDialect implements SourceDialect {
                 .require(
                         () -> database(session, "log_mode").equals("ARCHIVELOG"),
                         Reason.SERVER_NOT_PREPARED,
-                        "The redo log is not archived. As SYSDBA, run: SHUTDOWN IMMEDIATE; STARTUP MOUNT; ALTER DATABASE ARCHIVELOG; ALTER DATABASE OPEN")
+                        "The redo log is not archived",
+                        "As SYSDBA, run: SHUTDOWN IMMEDIATE; STARTUP MOUNT; ALTER DATABASE ARCHIVELOG; ALTER DATABASE OPEN")
                 .require(
                         () -> !database(session, "supplemental_log_data_min").equals("NO"),
                         Reason.SERVER_NOT_PREPARED,
-                        "Supplemental logging is off. Run: ALTER DATABASE ADD SUPPLEMENTAL LOG DATA")
+                        "Supplemental logging is off",
+                        "Run: ALTER DATABASE ADD SUPPLEMENTAL LOG DATA")
                 .require(
                         missing::isEmpty,
                         Reason.PERMISSION_DENIED,
-                        "The user may not mine the log. Run: GRANT " + String.join(", ", missing) + " TO "
-                                + address.user())
+                        "The user may not mine the log",
+                        "Run: GRANT " + String.join(", ", missing) + " TO " + address.user())
                 .report("Oracle "
                         + session.text(
                                 "SELECT version_full FROM product_component_version WHERE product LIKE 'Oracle%'"));

@@ -29,11 +29,12 @@ public final class OracleHost implements Server {
 
     OracleHost(ServerAddress address) {
         if (!address.database().matches("[\\w.$#-]+")) {
-            throw DatabaseUrl.invalid("The URL must end in the name of a service, such as /ORCLPDB1. Correct it");
+            throw DatabaseUrl.invalid("The URL must end in the name of a service, such as /ORCLPDB1", "Correct it");
         }
         if (address.tls() == ServerAddress.Tls.REQUIRE) {
             throw DatabaseUrl.invalid(
-                    "Oracle's certificate is always checked, so sslmode=require is not allowed. Remove it, and give the certificate in tls.caFrom");
+                    "Oracle's certificate is always checked, so sslmode=require is not allowed",
+                    "Remove it, and give the certificate in tls.caFrom");
         }
         this.address = address;
     }
@@ -115,7 +116,7 @@ public final class OracleHost implements Server {
             case 1031, 41900 ->
                 new Diagnosis(
                         Reason.PERMISSION_DENIED,
-                        "the user lacks a right",
+                        "the user lacks a privilege",
                         "Grant it SELECT on the table, and for mode cdc FLASHBACK too");
             case 942 -> Diagnosis.NO_TABLE;
             case 904, 1410, 1466, 8103, 8176 -> Diagnosis.ALTERED;

@@ -165,7 +165,7 @@ class OracleTypesTest {
     @ParameterizedTest
     @ValueSource(strings = {"BFILE", "SYS.ANYDATA", "MDSYS.SDO_GEOMETRY", "APP.DATE"})
     void aTypeWithNoExactTextIsRefusedByName(String name) {
-        assertThat(type(name).unreadable()).contains("has the type " + name);
+        assertThat(type(name).unreadable().why()).contains("has the type " + name);
     }
 
     @ParameterizedTest

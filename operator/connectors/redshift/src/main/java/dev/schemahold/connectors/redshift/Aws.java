@@ -60,9 +60,9 @@ record Aws(Endpoint endpoint, ObjectStore store, Region region, Refusals refusal
             diagnosis = new Refusals.Diagnosis(
                     Reason.AUTHENTICATION_FAILED,
                     true,
-                    "Nothing was lost. Check the access key in the Secret, or the pod's IAM role");
+                    "Check the access key in the Secret, or this process's IAM role");
         } else if (status >= 300 && status < 500 && status != 429 && !code.contains("Throttl")) {
-            diagnosis = new Refusals.Diagnosis(Reason.INVALID_CONNECTION, true, "Nothing was lost. " + rights);
+            diagnosis = new Refusals.Diagnosis(Reason.INVALID_CONNECTION, true, rights);
         }
         return refusals.of(diagnosis, code, answer, null, false);
     }

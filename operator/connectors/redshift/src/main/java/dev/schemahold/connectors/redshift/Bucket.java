@@ -32,7 +32,9 @@ final class Bucket implements AutoCloseable {
         this.role = role;
         Matcher location = LOCATION.matcher(requireNonNullElse(aws.store().location(), ""));
         if (!location.matches()) {
-            throw DatabaseUrl.invalid("staging must be s3://BUCKET/PATH, with letters, digits and . _ - = in the path");
+            throw DatabaseUrl.invalid(
+                    "staging has the wrong form",
+                    "Write s3://BUCKET/PATH, with letters, digits and . _ - = in the path");
         }
         name = location.group(1);
         prefix = location.group(2) == null || location.group(2).isEmpty() ? "" : location.group(2) + "/";
@@ -69,7 +71,7 @@ final class Bucket implements AutoCloseable {
         } catch (SdkException e) {
             LoggerFactory.getLogger(Bucket.class)
                     .warn(
-                            "{} may have rows, and was not removed. {}",
+                            "The staging file {} was not removed, and may still have rows in it. {}",
                             url(key),
                             aws.failure(e, RIGHTS).getMessage());
         }

@@ -58,11 +58,11 @@ final class Cluster implements RemoteSink.Service {
                 .or(() -> named.filter(host -> host.group(3) != null).map(host -> host.group(1)));
         if (url.database().isEmpty()
                 || (url.get("user").isEmpty() && (url.get("password").isPresent() || workgroup.isEmpty()))) {
-            throw DatabaseUrl.invalid("The URL needs a user and a database. Write " + FORM);
+            throw DatabaseUrl.invalid("The URL needs a user and a database", "Write " + FORM);
         }
         ObjectStore store = requireNonNullElse(endpoint.objectStore(), new ObjectStore(null, null, null, null, false));
         if (store.endpoint() != null && !store.endpoint().matches("https?://[\\w.\\[\\]:-]+/?")) {
-            throw DatabaseUrl.invalid("s3.endpoint must be a URL with no path, such as https://HOST:9000");
+            throw DatabaseUrl.invalid("s3.endpoint must be a URL with no path", "Write it as in https://HOST:9000");
         }
         String region = Optional.ofNullable(store.region())
                 .or(() -> named.map(host -> host.group(2)))
@@ -110,10 +110,10 @@ final class Cluster implements RemoteSink.Service {
                 .map(name -> IamLogin.ofWorkgroup(aws, name, url.database()))
                 .or(() -> cluster.map(
                         name -> IamLogin.ofCluster(aws, name, url.get("user").orElseThrow(), url.database())))
-                .orElseThrow(
-                        () -> new Failure(
-                                Reason.AUTHENTICATION_FAILED,
-                                "The Connection has no password, and its host does not name a cluster for IAM. Give passwordFrom, or cluster or workgroup in the URL"));
+                .orElseThrow(() -> new Failure(
+                        Reason.AUTHENTICATION_FAILED,
+                        "The Connection has no password, and its host does not name a cluster for IAM",
+                        "Give passwordFrom, or cluster or workgroup in the URL"));
     }
 
     @Override

@@ -35,18 +35,16 @@ final class RedshiftErrors {
             return new Refusals.Diagnosis(
                     Reason.UNREACHABLE,
                     true,
-                    "Nothing was lost, and it will be tried again. If it lasts, check the URL and the security group, and that the cluster is not paused");
+                    "It will be tried again. If it lasts, check the URL and the security group, and that the cluster is not paused");
         } else if (state.startsWith("53")
                 || (state.equals("XX000") && QUOTA.matcher(text).find())) {
             return new Refusals.Diagnosis(
-                    Reason.QUOTA_EXCEEDED,
-                    true,
-                    "Nothing was lost. Raise that limit or free some room, and delivery goes on");
+                    Reason.QUOTA_EXCEEDED, true, "Raise that limit or free some room, and delivery goes on");
         } else if (state.equals("XX000") && STORAGE.matcher(text).find()) {
             return new Refusals.Diagnosis(
                     Reason.PERMISSION_DENIED,
                     true,
-                    "Nothing was lost. Redshift must be able to list and read the staging bucket, in its own region. Name a role that may in the URL's iamRole");
+                    "Let Redshift list and read the staging bucket, in its own region. Name a role that may in the URL's iamRole");
         } else if (state.equals("2BP01")) {
             return new Refusals.Diagnosis(Reason.STATEMENT_FAILED, true, "Drop what depends on the table first");
         }

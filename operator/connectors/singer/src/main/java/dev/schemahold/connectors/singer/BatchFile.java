@@ -52,8 +52,8 @@ final class BatchFile implements AutoCloseable {
         if (scheme.lookingAt() && !scheme.group(1).equalsIgnoreCase("file")) {
             throw Lines.broken(
                     line,
-                    "a BATCH file is at " + scheme.group() + ", and only local files are read. Set the tap's"
-                            + " batch_config.storage.root to a file:// directory, or remove its batch_config");
+                    "a BATCH file is at " + scheme.group() + ", and only local files are read",
+                    "Set the tap's batch_config.storage.root to a file:// directory, or remove its batch_config");
         }
         String name = FILE_PREFIX.matcher(url).replaceFirst("");
         Path file = existing(name, false);
@@ -61,8 +61,8 @@ final class BatchFile implements AutoCloseable {
         if (file == null) {
             throw Lines.broken(
                     line,
-                    "the BATCH file " + name + " is missing, or is no regular file. Give the tap a"
-                            + " batch_config.storage.root that this command sees at the same path, and run it again");
+                    "the BATCH file " + name + " is missing, or is no regular file",
+                    "Give the tap a batch_config.storage.root that this command sees at the same path, and run it again");
         }
         return file;
     }
@@ -107,19 +107,25 @@ final class BatchFile implements AutoCloseable {
                     : new Entry(
                             MessageReader.record(batch, text, lines.number()), MessageReader.asMessage(batch, text));
         } catch (Failure fault) {
-            throw Lines.broken(batch.line(), "in the BATCH file " + path + ", " + fault.getMessage());
+            throw Lines.broken(
+                    batch.line(),
+                    "in the BATCH file " + path + ", " + fault.problem().happened(),
+                    fault.problem().next());
         } catch (IOException e) {
             throw unreadable(e);
         }
     }
 
     private Failure unreadable(IOException cause) {
-        return Lines.broken(
-                batch.line(),
-                "the BATCH file " + path
-                        + (cause instanceof EOFException || cause instanceof ZipException
-                                ? " is cut off, damaged or not gzip. Check that its disk has room, and run the tap again"
-                                : " cannot be read. Check that this command's user may read it, and run the tap again"));
+        return cause instanceof EOFException || cause instanceof ZipException
+                ? Lines.broken(
+                        batch.line(),
+                        "the BATCH file " + path + " is cut off, damaged or not gzip",
+                        "Check that its disk has room, and run the tap again")
+                : Lines.broken(
+                        batch.line(),
+                        "the BATCH file " + path + " cannot be read",
+                        "Check that this command's user may read it, and run the tap again");
     }
 
     @Override

@@ -83,8 +83,8 @@ final class Cuts {
         if (stream.isEmpty() && !excludes(schema.stream())) {
             throw Lines.broken(
                     schema.line(),
-                    "the tap sends the stream " + name
-                            + ", which the Pipeline does not name. Add it to streams, or to excludeStreams");
+                    "the tap sends the stream " + name + ", which the Pipeline does not name",
+                    "Add it to streams, or to excludeStreams");
         }
         return stream;
     }
@@ -100,8 +100,8 @@ final class Cuts {
             if (HiddenNames.hides(own, part)) {
                 throw Lines.broken(
                         schema.line(),
-                        part + " is the key of " + schema.stream()
-                                + ", so it must be delivered as it is. Include it and give it no mask, or name another key");
+                        part + " is the key of " + schema.stream() + ", so it must be delivered as it is",
+                        "Include it and give it no mask, or name another key");
             }
         }
     }

@@ -123,7 +123,7 @@ final class HiddenBookmarks {
         return Lines.broken(
                 line,
                 "the tap keeps a bookmark on " + property
-                        + ", which is masked or excluded, and its state would have that value in clear."
-                        + " Give the tap another replication key, or stop hiding " + property);
+                        + ", which is masked or excluded, and its state would have that value in clear",
+                "Give the tap another replication key, or stop hiding " + property);
     }
 }

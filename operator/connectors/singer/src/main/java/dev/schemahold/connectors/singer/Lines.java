@@ -36,8 +36,8 @@ final class Lines {
         return number;
     }
 
-    static Failure broken(long line, String why) {
-        return new Failure(Reason.INVALID_STREAM, "line " + line + ": " + why);
+    static Failure broken(long line, String why, String next) {
+        return new Failure(Reason.INVALID_STREAM, "line " + line + ": " + why, next);
     }
 
     /** The next line, without its ending or a byte-order mark; null after the last. */
@@ -60,7 +60,8 @@ final class Lines {
                 beginning = line.toByteArray();
                 throw broken(
                         number,
-                        "it is longer than 20 MiB. Deselect the tap's largest fields, and check that it ends each message with a newline");
+                        "it is longer than 20 MiB",
+                        "Deselect the tap's largest fields, and check that it ends each message with a newline");
             }
             line.write(buffer, at, stop - at);
             at = Math.min(end, stop + 1);
@@ -105,7 +106,8 @@ final class Lines {
         } catch (CharacterCodingException e) {
             throw broken(
                     number,
-                    "it is not UTF-8, or is cut off within a character. Have the tap write UTF-8, as PYTHONUTF8=1 does");
+                    "it is not UTF-8, or is cut off within a character",
+                    "Have the tap write UTF-8, as PYTHONUTF8=1 does");
         }
         return line.startsWith("\uFEFF") ? line.substring(1) : line;
     }

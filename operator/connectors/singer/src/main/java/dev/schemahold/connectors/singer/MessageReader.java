@@ -125,7 +125,7 @@ final class MessageReader {
             last = String.valueOf(e.getOriginalMessage()).startsWith(DUPLICATE) ? last : Map.of();
             throw explain(e, line);
         } catch (NumberFormatException e) {
-            throw Lines.broken(line, "it has a number that is out of all range. Mend the tap");
+            throw Lines.broken(line, "it has a number that is out of all range", "Fix the tap");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -147,7 +147,7 @@ final class MessageReader {
                 && values.containsKey("record")
                 && !batch.schema().properties().containsKey("record")) {
             // Its properties would arrive inside one column, where no mask finds them.
-            throw Lines.broken(line, "it is a RECORD message. Have the tap write only the record on each line");
+            throw Lines.broken(line, "it is a RECORD message", "Have the tap write only the record on each line");
         }
         return new Message.Data(batch.line(), batch.schema(), values, batch.version());
     }
@@ -166,7 +166,7 @@ final class MessageReader {
                     return values;
                 }
             }
-            throw Lines.broken(line, "it is not one JSON object. Have the tap write one record a line");
+            throw Lines.broken(line, "it is not one JSON object", "Have the tap write one record a line");
         }
     }
 
@@ -185,8 +185,8 @@ final class MessageReader {
         if (name.length() > LONGEST_NAME || !Value.isStorable(name)) {
             throw Lines.broken(
                     line,
-                    "a name is over " + LONGEST_NAME
-                            + " characters long, or has a NUL or half a surrogate pair. Rename or deselect it in the tap");
+                    "a name is over " + LONGEST_NAME + " characters long, or has a NUL or half a surrogate pair",
+                    "Rename or deselect it in the tap");
         }
         return name;
     }
@@ -200,7 +200,7 @@ final class MessageReader {
     private static void requireFew(int properties, long line) {
         if (properties > MOST_PROPERTIES) {
             throw Lines.broken(
-                    line, "it has more than " + MOST_PROPERTIES + " properties. Select fewer in the tap's catalog");
+                    line, "it has more than " + MOST_PROPERTIES + " properties", "Select fewer in the tap's catalog");
         }
     }
 
@@ -208,13 +208,14 @@ final class MessageReader {
         return Lines.broken(
                 line,
                 "it is nested more than " + MOST_DEPTH + " deep, or its schema is over " + MOST_SCHEMA_DEPTH
-                        + " deep or has a number of over 1,000 digits. Deselect that field in the tap's catalog");
+                        + " deep or has a number of over 1,000 digits",
+                "Deselect that field in the tap's catalog");
     }
 
     private static Failure explain(JsonProcessingException e, long line) {
         String where =
                 e.getLocation() == null ? "" : " at column " + e.getLocation().getColumnNr();
-        return Lines.broken(line, explain(String.valueOf(e.getOriginalMessage()), where));
+        return explain(String.valueOf(e.getOriginalMessage()), line, where);
     }
 
     /** A record that the parser refuses is read again by its outline, so that one value does not end the run. */
@@ -233,15 +234,18 @@ final class MessageReader {
     }
 
     /** The parser's own words may quote a value. */
-    private static String explain(String complaint, String where) {
+    private static Failure explain(String complaint, long line, String where) {
         if (complaint.startsWith(DUPLICATE)) {
-            return "an object has one name twice" + where + ", so a value would be lost. Mend the tap";
+            return Lines.broken(
+                    line, "an object has one name twice" + where + ", so a value would be lost", "Fix the tap");
         }
         if (complaint.startsWith("Broken surrogate pair") || complaint.startsWith("Unexpected low surrogate")) {
-            return "a name has half a surrogate pair" + where + ". Rename or deselect it in the tap";
+            return Lines.broken(line, "a name has half a surrogate pair" + where, "Rename or deselect it in the tap");
         }
-        return "it is broken or cut off" + where
-                + ". Check that the tap ran to its end, and writes only messages to standard output, one a line";
+        return Lines.broken(
+                line,
+                "it is broken or cut off" + where,
+                "Check that the tap ran to its end, and writes only messages to standard output, one a line");
     }
 
     /** The members of one message, which may come in any order. */
@@ -256,7 +260,8 @@ final class MessageReader {
             last = strings;
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw broken(
-                        "it is not a JSON object. Check that the tap writes only messages to standard output, one a line");
+                        "it is not a JSON object",
+                        "Check that the tap writes only messages to standard output, one a line");
             }
             Set<String> names = new HashSet<>();
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
@@ -276,7 +281,7 @@ final class MessageReader {
             }
             if (parser.nextToken() != null) {
                 last = Map.of();
-                throw broken("more follows its message. Have the tap end each message with a newline");
+                throw broken("more follows its message", "Have the tap end each message with a newline");
             }
         }
 
@@ -295,7 +300,7 @@ final class MessageReader {
                 case "BATCH" -> batch();
                 default -> {
                     if (values != null) {
-                        throw broken("it has a record, which would be lost, as its type is not RECORD. Mend the tap");
+                        throw broken("it has a record, which would be lost, as its type is not RECORD", "Fix the tap");
                     }
                     yield null;
                 }
@@ -323,8 +328,8 @@ final class MessageReader {
                     || !(gzip || compression.equalsIgnoreCase("none"))) {
                 throw broken(
                         "a BATCH has the format " + encoding.path("format").asText("none") + " and the compression "
-                                + compression
-                                + ", and only jsonl is read, plain or gzip. Set the tap's batch_config.encoding to that, or remove its batch_config");
+                                + compression + ", and only jsonl is read, plain or gzip",
+                        "Set the tap's batch_config.encoding to that, or remove its batch_config");
             }
             return new Message.Batch(
                     line, schema, manifest.valueStream().map(JsonNode::asText).toList(), gzip, version());
@@ -334,8 +339,9 @@ final class MessageReader {
             String stream = stream();
             Message.Schema schema = schemas.get(stream);
             if (schema == null) {
-                throw broken("a record of " + stream
-                        + " comes before its schema. Have the tap send a SCHEMA first, which may be empty");
+                throw broken(
+                        "a record of " + stream + " comes before its schema",
+                        "Have the tap send a SCHEMA first, which may be empty");
             }
             return schema;
         }
@@ -361,7 +367,7 @@ final class MessageReader {
                     names("bookmark_properties").stream().map(JsonNode::asText).toList());
             schemas.put(stream, schema);
             if (schemas.size() > MOST_STREAMS) {
-                throw broken("the tap has more than " + MOST_STREAMS + " streams. Select fewer for each Pipeline");
+                throw broken("the tap has more than " + MOST_STREAMS + " streams", "Select fewer for each Pipeline");
             }
             return schema;
         }
@@ -399,12 +405,12 @@ final class MessageReader {
         }
 
         private Failure lacks(String member, String what) {
-            return broken("the message needs a \"" + member + "\" that is " + what
-                    + ". Check that the input is a Singer tap's");
+            return broken(
+                    "the message needs a \"" + member + "\" that is " + what, "Check that the input is a Singer tap's");
         }
 
-        private Failure broken(String why) {
-            return Lines.broken(line, why);
+        private Failure broken(String why, String next) {
+            return Lines.broken(line, why, next);
         }
     }
 }

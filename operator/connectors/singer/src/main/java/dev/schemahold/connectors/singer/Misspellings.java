@@ -46,10 +46,8 @@ final class Misspellings {
                 throw new Failure(
                         Reason.INVALID_STREAM,
                         "the stream " + stream.name() + " excludes or masks " + name + ", which the tap never had, and "
-                                + table.name()
-                                + " has " + column.name()
-                                + ". Correct the name or, if that is another property, give it unmasked: true"
-                                + " in the stream's columns");
+                                + table.name() + " has " + column.name(),
+                        "Correct the name or, if that is another property, give it unmasked: true in the stream's columns");
             }
         }
     }

@@ -138,7 +138,8 @@ final class Parcel implements AutoCloseable {
         return new Failure(
                 Reason.INVALID_STREAM,
                 "cannot read the tap's output, or keep it in " + System.getProperty("java.io.tmpdir") + " ("
-                        + cause.getMessage() + "). Check that the directory is writable and has room",
+                        + cause.getMessage() + ")",
+                "Check that the directory is writable and has room",
                 cause);
     }
 

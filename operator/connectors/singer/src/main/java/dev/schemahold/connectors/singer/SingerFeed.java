@@ -80,7 +80,8 @@ final class SingerFeed implements Feed {
         if (position != null && !ours) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "another run of the tap wrote while this one had lost its connection. Run it again, from what schemahold state prints");
+                    "another run of the tap wrote while this one had lost its connection",
+                    "Run it again, from what schemahold state prints");
         }
         sightings.putAll(offered);
         repeats.commit();

@@ -156,8 +156,9 @@ final class SingerInput implements Protocol.Input {
         if (failure == null && !ended) {
             seal();
             failure = fault;
-            warnings.accept(
-                    fault.getMessage() + ". From here on only records with a key are loaded, and the run will fail");
+            warnings.accept(fault.problem()
+                    .risking("From here on only records with a key are loaded, and the run will fail")
+                    .message());
         }
     }
 

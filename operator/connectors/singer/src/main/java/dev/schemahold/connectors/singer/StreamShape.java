@@ -104,7 +104,8 @@ final class StreamShape {
             throw Lines.broken(
                     now.line(),
                     "the stream " + name + " includes, excludes or masks " + String.join(", ", unknown)
-                            + ", which the tap never had. Correct the name: its properties are "
+                            + ", which the tap never had",
+                    "Correct the name: its properties are "
                             + String.join(", ", now.properties().keySet()));
         }
     }
@@ -258,8 +259,8 @@ final class StreamShape {
     private Failure tooWide(long line) {
         return Lines.broken(
                 line,
-                "the stream " + name + " would have more than " + MessageReader.MOST_PROPERTIES
-                        + " columns. If its property names are data, have the tap nest them under one property");
+                "the stream " + name + " would have more than " + MessageReader.MOST_PROPERTIES + " columns",
+                "If its property names are data, have the tap nest them under one property");
     }
 
     /** Gives up the properties that no schema names, and that are neither in the key nor among these. */

@@ -77,7 +77,8 @@ final class Translator {
         if ((shape.takeChanged() || row.size() == 0) && !tell()) {
             throw Lines.broken(
                     data.line(),
-                    "the record has no value, and " + name + " no column yet. Have the tap give its properties types");
+                    "the record has no value, and " + name + " no column yet",
+                    "Have the tap give its properties types");
         }
         Long version = data.version();
         sightings.unversioned |= version == null && !versions.promised();

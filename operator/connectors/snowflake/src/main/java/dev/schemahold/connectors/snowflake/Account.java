@@ -51,7 +51,7 @@ final class Account implements RemoteSink.Service {
         if (url.get("user").isEmpty()
                 || url.database().isEmpty()
                 || url.database().contains("/")) {
-            throw DatabaseUrl.invalid("The URL needs a user and a database, and takes no schema. Write " + FORM);
+            throw DatabaseUrl.invalid("The URL needs a user and a database, and takes no schema", "Write " + FORM);
         }
         String name = url.host().name().toLowerCase(Locale.ROOT);
         host = url.isLoopback() || name.matches(DOMAIN) ? name : name + ".snowflakecomputing.com";
@@ -63,14 +63,15 @@ final class Account implements RemoteSink.Service {
         if (url.get("externalVolume", "[\\w$]+", "a name of letters, digits and underscores")
                         .isPresent()
                 && iceberg(endpoint).isEmpty()) {
-            throw DatabaseUrl.invalid("The URL's externalVolume is for tableFormat=iceberg. Add that, or remove it");
+            throw DatabaseUrl.invalid("The URL's externalVolume is for tableFormat=iceberg", "Add that, or remove it");
         }
         boolean hasToken = endpoint.key() == null && url.get("password").isPresent();
         if ((authenticator.isPresent() && (!hasToken || provider.isPresent()))
                 || (provider.isPresent()
                         && (endpoint.key() != null || hasToken != provider.get().equals("OIDC")))) {
             throw DatabaseUrl.invalid(
-                    "The Connection mixes ways to sign in. Give keyFrom, or a token in passwordFrom, or workloadIdentityProvider, where only OIDC takes a token");
+                    "The Connection mixes ways to sign in",
+                    "Give keyFrom, or a token in passwordFrom, or workloadIdentityProvider, where only OIDC takes a token");
         }
     }
 
@@ -145,7 +146,8 @@ final class Account implements RemoteSink.Service {
             if (provider.isEmpty() || url.isLoopback()) {
                 throw new Failure(
                         Reason.AUTHENTICATION_FAILED,
-                        "The Connection has no way to sign in. Give keyFrom, or a token in passwordFrom, or workloadIdentityProvider in the URL");
+                        "The Connection has no way to sign in",
+                        "Give keyFrom, or a token in passwordFrom, or workloadIdentityProvider in the URL");
             }
             WarehouseUrl.requireCloudIdentity(endpoint, "Give keyFrom");
         }

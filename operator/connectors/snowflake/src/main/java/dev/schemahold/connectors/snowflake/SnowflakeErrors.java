@@ -23,12 +23,12 @@ final class SnowflakeErrors {
                 new Refusals.Diagnosis(
                         Reason.UNREACHABLE,
                         true,
-                        "Nothing was lost. Name a warehouse in the URL, grant USAGE on it, and resume it or set its AUTO_RESUME");
+                        "Name a warehouse in the URL, grant USAGE on it, and resume it or set its AUTO_RESUME");
             case 90073, 90082 ->
                 new Refusals.Diagnosis(
                         Reason.QUOTA_EXCEEDED,
                         true,
-                        "Nothing was lost. Raise the resource monitor's quota or mend the account's billing, and delivery goes on");
+                        "Raise the resource monitor's quota or fix the account's billing, and delivery goes on");
             case 90105, 390201 ->
                 new Refusals.Diagnosis(
                         Reason.INVALID_CONNECTION, true, "Check the URL's database, and grant USAGE on it");
@@ -38,7 +38,7 @@ final class SnowflakeErrors {
                 new Refusals.Diagnosis(
                         Reason.PERMISSION_DENIED,
                         true,
-                        "Nothing was lost. If it exists, give the Connection's role the grants that the manual lists");
+                        "If it exists, give the Connection's role the grants that the manual lists");
             case 200045 ->
                 new Refusals.Diagnosis(
                         Reason.AUTHENTICATION_FAILED,

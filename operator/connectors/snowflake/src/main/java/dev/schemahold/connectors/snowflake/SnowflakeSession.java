@@ -95,7 +95,8 @@ final class SnowflakeSession extends JdbcSession {
                 if (results.size() != 1 || !"UPLOADED".equals(results.get(0).text(0))) {
                     throw new Failure(
                             Reason.UNREACHABLE,
-                            "Snowflake's stage did not take a file. Nothing was lost, and it will be tried again. If it lasts, check that the account's cloud storage can be reached from here");
+                            "Snowflake's stage did not take a file",
+                            "It will be tried again. If it lasts, check that the account's cloud storage can be reached from here");
                 }
                 return false;
             }

@@ -4,19 +4,18 @@ package dev.schemahold.connectors.jdbc;
 public final class Advice {
     /** For a statement that the server did not understand, or a value that it did not take. */
     public static final String STATEMENT =
-            "Check any key, type, default, held value or range that the Pipeline or the command gives for this table."
-                    + " If none is at fault and the table did not change just then, this is a fault in Schemahold: please report it";
+            "Check any key, type, default, held value or range that the Pipeline or the command gives for this table. If none is at fault and the table did not change just then, this is a bug in Schemahold: please report it";
 
     /** For a row that one of the table's own rules refused. */
     public static final String RULE =
             "Change or remove that constraint, index or trigger, or correct the row at the source";
 
     /** For a server that has run out of something, or cannot read its own files. */
-    public static final String SERVER = "Mend the cause on that server, whose log has the details";
+    public static final String SERVER = "Fix the cause on that server, whose log has the details";
 
     /** For any other error. */
     public static final String UNKNOWN =
-            "If the cause is neither on that server nor in the Pipeline, this is a fault in Schemahold: please report it";
+            "Look for the cause in that server's log and in the Pipeline. If it is in neither, this is a bug in Schemahold: please report it";
 
     private Advice() {}
 }

@@ -43,7 +43,8 @@ public final class Authorities {
         if (certificates.isEmpty()) {
             throw new Failure(
                     Reason.INVALID_CONNECTION,
-                    "The certificate authority cannot be read. Give PEM text, from BEGIN CERTIFICATE to END CERTIFICATE");
+                    "The certificate authority cannot be read",
+                    "Give PEM text, from BEGIN CERTIFICATE to END CERTIFICATE");
         }
         return certificates;
     }

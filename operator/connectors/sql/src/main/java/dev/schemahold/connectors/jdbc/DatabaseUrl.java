@@ -43,7 +43,7 @@ public final class DatabaseUrl {
         form = schemes.get(0) + "://USER:PASSWORD@HOST:" + defaultPort + "/DATABASE";
         parts = URL.matcher(endpoint.url().strip());
         if (!parts.matches() && endpoint.url().strip().matches("(?s)(export +)?(\\w+=|[\"']).*://.*")) {
-            throw invalid("The URL comes with quotes or a variable's name. Give the URL alone, as " + form);
+            throw invalid("The URL comes with quotes or a variable's name", "Give the URL alone, as " + form);
         }
         // A question mark in a password would make the rest of it look like parameters, and refusals name those.
         if (!parts.matches()
@@ -58,12 +58,12 @@ public final class DatabaseUrl {
             Matcher host = HOST.matcher(text);
             if (!host.matches()) {
                 throw text.matches("[0-9a-fA-F]*(:[0-9a-fA-F]*){2,}")
-                        ? invalid("The URL's IPv6 address needs brackets, as in [::1]:" + defaultPort)
+                        ? invalid("The URL's IPv6 address needs brackets", "Write it as in [::1]:" + defaultPort)
                         : malformed();
             }
             int port = host.group("port") == null ? defaultPort : Integer.parseInt(host.group("port"));
             if (port == 0 || port > 65_535) {
-                throw invalid("The URL's port must be from 1 to 65535");
+                throw invalid("The URL's port must be from 1 to 65535", "Correct the URL");
             }
             hosts.add(new Host(host.group("name"), port));
         }
@@ -104,31 +104,32 @@ public final class DatabaseUrl {
     /** Fails for what cannot go with {@code awsIam}, whose token is made for one host, and is sent as it is. */
     public void requireFitForTokens(String password, boolean verifies, String verifyingMode) {
         if (hosts.size() > 1) {
-            throw invalid("With awsIam the URL must name one host. Name the cluster's endpoint");
+            throw invalid("With awsIam the URL must name one host", "Name the cluster's endpoint");
         }
         if (!password.isEmpty()) {
-            throw invalid("awsIam takes the place of a password. Take that out of the URL");
+            throw invalid("awsIam takes the place of a password", "Take that out of the URL");
         }
         if (!verifies) {
             throw invalid(
-                    "With awsIam the server's certificate must be checked, or anyone in between could use the token. Use "
-                            + verifyingMode + ", and give Amazon's authorities in tls.caFrom");
+                    "With awsIam the server's certificate must be checked, or anyone in between could use the token",
+                    "Use " + verifyingMode + ", and give Amazon's authorities in tls.caFrom");
         }
     }
 
     public Failure noUser() {
-        return invalid("The URL names no user. Write " + form.replace(":PASSWORD", ""));
+        return invalid("The URL names no user", "Write " + form.replace(":PASSWORD", ""));
     }
 
     public static String oneOf(String name, String value, String... allowed) {
         if (!List.of(allowed).contains(value)) {
-            throw invalid("The URL parameter " + name + " must be one of " + String.join(", ", allowed));
+            throw invalid(
+                    "The URL parameter " + name + " must be one of " + String.join(", ", allowed), "Correct the URL");
         }
         return value;
     }
 
-    public static Failure invalid(String message) {
-        return new Failure(Reason.INVALID_CONNECTION, message);
+    public static Failure invalid(String happened, String next) {
+        return new Failure(Reason.INVALID_CONNECTION, happened, next);
     }
 
     /** A plus is a space to a JDBC driver, and itself to other clients. */
@@ -148,7 +149,8 @@ public final class DatabaseUrl {
     }
 
     private Failure malformed() {
-        return invalid("The URL is not of the form " + form
-                + ". Correct it, and percent-encode any of @ / ? % in the user, password or database");
+        return invalid(
+                "The URL is not of the form " + form,
+                "Correct it, and percent-encode any of @ / ? % in the user, password or database");
     }
 }

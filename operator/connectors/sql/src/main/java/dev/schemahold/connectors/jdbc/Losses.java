@@ -12,16 +12,16 @@ public final class Losses {
     public static Failure log(String cause) {
         return new Failure(
                 Reason.LOG_LOST,
-                "Changes may be missing from the source's log: " + cause + ". Resync to load the tables again");
+                "Changes may be missing from the source's log: " + cause,
+                "Release the hold with resync, which loads the tables again");
     }
 
     public static Problem table(TableName name) {
         return new Problem(
-                Reason.TABLE_MISSING, name + " is no longer at the source. Restore it, or remove its stream");
+                Reason.TABLE_MISSING, name + " is no longer at the source", "Restore it, or remove its stream");
     }
 
     public static Failure column(TableName table) {
-        return new Failure(
-                Reason.LOCK_TIMEOUT, table + " lost a column just before it was read. It will be tried again");
+        return new Failure(Reason.LOCK_TIMEOUT, table + " lost a column just before it was read", Problem.RETRIED);
     }
 }

@@ -6,6 +6,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -53,8 +54,8 @@ public final class Pool implements AutoCloseable {
         } while (System.nanoTime() - deadline < 0);
         throw new Failure(
                 Reason.UNREACHABLE,
-                "All " + SIZE + " connections to " + server + " stayed busy for " + WAIT.toSeconds()
-                        + " seconds. Lower parallelism, or spread the pipelines over more Connections");
+                "All " + SIZE + " connections to " + server + " stayed busy for " + WAIT.toSeconds() + " seconds",
+                "Lower parallelism, or spread the pipelines over more Connections");
     }
 
     public void giveBack(Connection pooled, boolean reusable) throws SQLException {
@@ -93,7 +94,8 @@ public final class Pool implements AutoCloseable {
 
     public synchronized void requireOpen() {
         if (closed) {
-            throw new Failure(Reason.UNREACHABLE, "The connections to " + server + " have been closed");
+            throw new Failure(
+                    Reason.UNREACHABLE, "The connections to " + server + " have been closed", Problem.RETRIED);
         }
     }
 

@@ -80,8 +80,9 @@ public final class PostgresAddress {
             properties.putIfAbsent("sslmode", "require");
             String mode = properties.getProperty("sslmode", "");
             if (!mode.equals("require") && !mode.startsWith("verify-")) {
-                throw invalid("tls.certFrom is given, but sslmode=" + mode
-                        + " could connect without it. Use sslmode=verify-full, or remove the certificate");
+                throw invalid(
+                        "tls.certFrom is given, but sslmode=" + mode + " could connect without it",
+                        "Use sslmode=verify-full, or remove the certificate");
             }
         }
     }
@@ -206,7 +207,9 @@ public final class PostgresAddress {
                                 oneOf(name, value, new TreeSet<>(SERVER_KINDS.keySet()).toArray(String[]::new))));
             case "connect_timeout", "connectTimeout" -> {
                 if (!value.matches("[1-9][0-9]{0,3}")) {
-                    throw invalid("The URL parameter " + name + " must be a number of seconds, from 1 to 9999");
+                    throw invalid(
+                            "The URL parameter " + name + " must be a number of seconds, from 1 to 9999",
+                            "Correct the URL");
                 }
                 properties.setProperty("connectTimeout", value);
                 timeoutGiven = true;
@@ -217,7 +220,8 @@ public final class PostgresAddress {
                 }
                 if (!value.matches("[\\w$.-]{1,63}")) {
                     throw invalid(
-                            "The URL parameter publication must be one name, of up to 63 letters, digits and _ $ . -");
+                            "The URL parameter publication must be one name, of up to 63 letters, digits and _ $ . -",
+                            "Correct the URL");
                 }
                 publication = value;
             }
@@ -233,8 +237,9 @@ public final class PostgresAddress {
         properties.setProperty(PostgresTlsSockets.AUTHORITY, authority);
         String mode = properties.getProperty("sslmode", "verify-full");
         if (!mode.equals("require") && !mode.startsWith("verify-")) {
-            throw invalid("A certificate authority is given, but sslmode=" + mode
-                    + " would connect without checking it. Use sslmode=verify-full, or remove the authority");
+            throw invalid(
+                    "A certificate authority is given, but sslmode=" + mode + " would connect without checking it",
+                    "Use sslmode=verify-full, or remove the authority");
         }
         properties.setProperty("sslmode", mode.equals("require") ? "verify-ca" : mode);
     }
@@ -245,7 +250,8 @@ public final class PostgresAddress {
             case "sslcert", "sslkey" -> hasLog ? "Use tls.certFrom and tls.keyFrom" : "Remove it";
             default -> "Remove it";
         };
-        return invalid("The URL parameter " + name + " is not allowed. " + instead + "; a URL may have "
-                + (hasLog ? "publication, " : "") + SUPPORTED);
+        return invalid(
+                "The URL parameter " + name + " is not allowed",
+                instead + "; a URL may have " + (hasLog ? "publication, " : "") + SUPPORTED);
     }
 }

@@ -3,6 +3,7 @@ package dev.schemahold.connectors.sql;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.spi.sink.SinkTransaction;
@@ -63,8 +64,8 @@ final class Parts {
             if (part.isEmpty()) {
                 throw new Failure(
                         Reason.DESTINATION_CHANGED,
-                        "a long value was removed from " + target.table()
-                                + " while it was read. It will be read again");
+                        "a long value was removed from " + target.table() + " while it was read",
+                        Problem.RETRIED);
             }
             value = value == null
                     ? ByteBuffer.allocate(Integer.parseInt(part.get(0).required(2)))

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.spi.sink.Query;
@@ -129,7 +130,8 @@ final class SqlHeldValues implements HeldValueStore {
         if (tx.deleteBetween(target.first(2), first, last) != values.size()) {
             throw new Failure(
                     Reason.DESTINATION_CHANGED,
-                    target.table() + " was changed by someone else while it was read. It will be read again");
+                    target.table() + " was changed by someone else while it was read",
+                    Problem.RETRIED);
         }
     }
 

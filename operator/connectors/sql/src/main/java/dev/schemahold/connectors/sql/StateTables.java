@@ -137,7 +137,8 @@ final class StateTables {
             throw new Failure(
                     Reason.NEWER_FORMAT,
                     StateStore.SCHEMA + " is in format " + version + ", and this release reads up to "
-                            + StateStore.FORMAT + ". Upgrade Schemahold");
+                            + StateStore.FORMAT,
+                    "Upgrade Schemahold");
         }
         return version;
     }

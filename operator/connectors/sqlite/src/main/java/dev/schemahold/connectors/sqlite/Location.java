@@ -3,6 +3,7 @@ package dev.schemahold.connectors.sqlite;
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Endpoint;
 import java.io.IOException;
@@ -31,7 +32,7 @@ record Location(@Nullable Path file, String uri) {
     static Location of(Endpoint endpoint) {
         if (endpoint.password() != null || endpoint.certificateAuthority() != null) {
             throw new Failure(
-                    Reason.INVALID_CONNECTION, "SQLite takes no password and no certificate authority. Remove them");
+                    Reason.INVALID_CONNECTION, "SQLite takes no password and no certificate authority", "Remove them");
         }
         String url = endpoint.url();
         if (url.equals("sqlite::memory:")) {
@@ -41,7 +42,8 @@ record Location(@Nullable Path file, String uri) {
         if (!url.startsWith(FILE + "/") || url.endsWith("/") || url.contains("?") || url.contains("\0")) {
             throw new Failure(
                     Reason.INVALID_CONNECTION,
-                    "The URL does not name a SQLite file. Write sqlite:///absolute/path.db, with no parameters");
+                    "The URL does not name a SQLite file",
+                    "Write sqlite:///absolute/path.db, with no parameters");
         }
         Path file = Path.of(url.substring(FILE.length()));
         return new Location(file, file.toUri().toASCIIString());
@@ -81,8 +83,8 @@ record Location(@Nullable Path file, String uri) {
         } catch (Exception e) {
             throw new Failure(
                     Reason.UNREACHABLE,
-                    "Cannot load SQLite from the temporary directory " + System.getProperty("java.io.tmpdir")
-                            + ". Check that it has room and lets programs run",
+                    "Cannot load SQLite from the temporary directory " + System.getProperty("java.io.tmpdir"),
+                    "Check that it has room and lets programs run",
                     e);
         }
     }
@@ -125,8 +127,8 @@ record Location(@Nullable Path file, String uri) {
     Failure unusable(Exception cause) {
         return new Failure(
                 Reason.PERMISSION_DENIED,
-                "Cannot open or write " + this
-                        + ". Give this user the right to write it and its directory, or name another file",
+                "Cannot open or write " + this,
+                "Let this user write it and its directory, or name another file",
                 cause);
     }
 
@@ -137,23 +139,33 @@ record Location(@Nullable Path file, String uri) {
             case SQLITE_CANTOPEN, SQLITE_PERM, SQLITE_READONLY -> unusable(e);
             case SQLITE_NOTADB, SQLITE_CORRUPT ->
                 new Failure(
-                        Reason.INVALID_CONNECTION,
-                        this + " is damaged, or is no database. Restore it, or name another file",
+                        new Problem(
+                                        Reason.INVALID_CONNECTION,
+                                        this + " is damaged, or is not a database",
+                                        "Restore it, or name another file")
+                                .risking(
+                                        "If it is damaged, the held values and queued changes that it had may be lost"),
                         e);
             case SQLITE_FULL, SQLITE_IOERR ->
                 new Failure(
                         Reason.UNREACHABLE,
-                        "Cannot read or write " + this + ". Check that its disk works and has room",
+                        "Cannot read or write " + this,
+                        "Check that its disk works and has room",
                         e);
-            default -> new Failure(Reason.STATEMENT_FAILED, this + " refused a statement: " + e.getMessage(), e);
+            default ->
+                new Failure(
+                        Reason.STATEMENT_FAILED,
+                        this + " refused a statement: " + e.getMessage(),
+                        "Check whether another program has changed the file. If not, this is a bug in Schemahold: please report it",
+                        e);
         };
     }
 
     Failure busy() {
         return new Failure(
                 Reason.LOCK_TIMEOUT,
-                "Gave up waiting for another transaction that is writing " + this
-                        + ". It will be tried again; end any process that has stopped in the middle of one");
+                "Gave up waiting for another transaction that is writing " + this,
+                "It will be tried again; end any process that has stopped in the middle of one");
     }
 
     @Override

@@ -50,13 +50,15 @@ final class Schema {
         if (header.used() && header.application() != APPLICATION_ID) {
             throw new Failure(
                     Reason.INVALID_CONNECTION,
-                    session.location() + " has another program's tables. Name a file of its own");
+                    session.location() + " has another program's tables",
+                    "Name a file of its own");
         }
         if (header.format() > StateStore.FORMAT) {
             throw new Failure(
                     Reason.NEWER_FORMAT,
                     session.location() + " is in format " + header.format() + ", and this release reads up to "
-                            + StateStore.FORMAT + ". Upgrade Schemahold");
+                            + StateStore.FORMAT,
+                    "Upgrade Schemahold");
         }
         return header.used();
     }

@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.sqlite;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -176,7 +177,8 @@ final class Session implements AutoCloseable {
         if (ended) {
             throw new Failure(
                     Reason.LEASE_LOST,
-                    "The transaction in " + location() + " has ended, as it failed or its lease was given up");
+                    "The transaction in " + location() + " has ended, as it failed or its lease was given up",
+                    Problem.RETRIED);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.sqlite;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -30,7 +31,8 @@ final class Sessions {
 
     synchronized Session begin(@Nullable String lease, Duration lockTimeout) {
         if (closed) {
-            throw new Failure(Reason.UNREACHABLE, "The connections to " + location + " have been closed");
+            throw new Failure(
+                    Reason.UNREACHABLE, "The connections to " + location + " have been closed", Problem.RETRIED);
         }
         Session session = new Session(this, lease, lockTimeout);
         open.add(session);

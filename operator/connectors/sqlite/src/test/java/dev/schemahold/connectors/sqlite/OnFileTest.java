@@ -168,7 +168,7 @@ class OnFileTest extends SqliteContract {
         Files.createDirectories(file().getParent());
         Files.writeString(file(), "my notes\n".repeat(100));
         assertThatThrownBy(() -> store().prepare(BRIEF))
-                .hasMessageContaining(file() + " is damaged, or is no database");
+                .hasMessageContaining(file() + " is damaged, or is not a database");
         assertThat(file()).hasContent("my notes\n".repeat(100));
 
         Files.writeString(file(), "");

@@ -92,8 +92,9 @@ final class SqlServerCatalog implements SourceCatalog {
                 column.table(),
                 column.name(),
                 column.codec()
-                        .refused(why + " for this user, who would read other values than it has. Run GRANT UNMASK TO "
-                                + syntax.quote(syntax.user())),
+                        .refused(
+                                why + " for this user, who would read other values than it has",
+                                "Run GRANT UNMASK TO " + syntax.quote(syntax.user())),
                 column.keyPosition(),
                 column.origin(),
                 column.expression());
@@ -107,7 +108,7 @@ final class SqlServerCatalog implements SourceCatalog {
                 row.getInt("scale"),
                 row.getString("collation_name")));
         if (row.getInt("encryption_type") != 0) {
-            codec = codec.refused("is Always Encrypted, and Schemahold has no key for it. Decrypt it");
+            codec = codec.refused("is Always Encrypted, and Schemahold has no key for it", "Decrypt it");
         }
         return new CatalogColumn(
                 new TableName(row.getString("schema_name"), row.getString("table_name")),

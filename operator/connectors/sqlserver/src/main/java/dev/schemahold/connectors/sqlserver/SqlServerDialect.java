@@ -74,18 +74,18 @@ public final class SqlServerDialect implements SourceDialect {
                         () -> session.text("SELECT snapshot_isolation_state" + THIS_DATABASE)
                                 .equals("1"),
                         Reason.SERVER_NOT_PREPARED,
-                        "The database has no snapshots, which every mode that reads rows needs. Run: "
-                                + host.allowSnapshots())
+                        "The database has no snapshots, which every mode that reads rows needs",
+                        "Run: " + host.allowSnapshots())
                 .require(
                         () -> captures,
                         Reason.SERVER_NOT_PREPARED,
-                        "Change data capture is off. As a sysadmin, run: USE " + syntax.quote(address.database())
-                                + "; EXEC sys.sp_cdc_enable_db")
+                        "Change data capture is off",
+                        "As a sysadmin, run: USE " + syntax.quote(address.database()) + "; EXEC sys.sp_cdc_enable_db")
                 .require(
                         () -> !captures || !maxLsn(session).isEmpty(),
                         Reason.SERVER_NOT_PREPARED,
-                        "Nothing has been captured yet. Start SQL Server Agent, and for each table run: EXEC sys.sp_cdc_enable_table"
-                                + " @source_schema = N'SCHEMA', @source_name = N'TABLE', @role_name = NULL")
+                        "Nothing has been captured yet",
+                        "Start SQL Server Agent, and for each table run: EXEC sys.sp_cdc_enable_table @source_schema = N'SCHEMA', @source_name = N'TABLE', @role_name = NULL")
                 .report("SQL Server " + session.text("SELECT CAST(SERVERPROPERTY('ProductVersion') AS varchar(40))"));
     }
 

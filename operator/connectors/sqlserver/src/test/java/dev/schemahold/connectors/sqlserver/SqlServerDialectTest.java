@@ -161,7 +161,8 @@ class SqlServerDialectTest {
         assertThat(dialect.catalog().columns(session, List.of(TABLE)))
                 .hasSize(6)
                 .filteredOn(column -> column.codec().unreadable() != null)
-                .allSatisfy(column -> assertThat(column.codec().unreadable()).endsWith("GRANT UNMASK TO [app]"))
+                .allSatisfy(column ->
+                        assertThat(column.codec().unreadable().remedy()).endsWith("GRANT UNMASK TO [app]"))
                 .extracting(CatalogColumn::name)
                 .containsExactly("pay", "yearly", "hidden");
     }

@@ -172,7 +172,7 @@ class SqlServerTypesTest {
     @ParameterizedTest
     @ValueSource(strings = {"sql_variant", "vector", "MyClrType"})
     void aTypeWithNoExactTextIsRefusedByName(String name) {
-        assertThat(type(name, 8016).unreadable()).contains("has the type " + name);
+        assertThat(type(name, 8016).unreadable().why()).contains("has the type " + name);
     }
 
     @ParameterizedTest

@@ -51,7 +51,8 @@ final class Container {
                 .orElse(""));
         if (!location.matches()) {
             throw DatabaseUrl.invalid(
-                    "staging must be https://ACCOUNT.blob.core.windows.net/CONTAINER/PATH, with letters, digits and . _ - = in the path. A key goes in keyFrom");
+                    "staging has the wrong form",
+                    "Write https://ACCOUNT.blob.core.windows.net/CONTAINER/PATH, with letters, digits and . _ - = in the path. A key goes in keyFrom");
         }
         url = location.group("container");
         account = requireNonNullElse(location.group("account"), String.valueOf(location.group("local")));
@@ -97,7 +98,7 @@ final class Container {
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(Container.class)
                     .warn(
-                            "{} may have rows, and was not removed. {}",
+                            "The staging file {} was not removed, and may still have rows in it. {}",
                             url(blob),
                             failure(e).getMessage());
         }
@@ -110,7 +111,7 @@ final class Container {
             String key = endpoint.key();
             if (key != null && !key.matches("([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{2}==)?")) {
                 throw DatabaseUrl.invalid(
-                        "keyFrom is no storage account's key. Give the key alone, and not a connection string");
+                        "keyFrom is not a storage account's key", "Give the key alone, and not a connection string");
             }
             client = (key == null
                             ? builder.credential(entra.credential("Give the storage account's key in keyFrom"))
@@ -130,7 +131,7 @@ final class Container {
                     new Refusals.Diagnosis(
                             answered.getStatusCode() == 404 ? Reason.INVALID_CONNECTION : Reason.AUTHENTICATION_FAILED,
                             false,
-                            "Nothing was lost. Check that the staging container exists, and keyFrom or the role Storage Blob Data Contributor"),
+                            "Check that the staging container exists, and keyFrom or the role Storage Blob Data Contributor"),
                     String.valueOf(answered.getErrorCode()),
                     null,
                     null,

@@ -62,7 +62,7 @@ final class Entra {
                         new Refusals.Diagnosis(
                                 Reason.AUTHENTICATION_FAILED,
                                 true,
-                                "Check the URL's tenant and client id and the secret in passwordFrom, or the pod's workload identity"),
+                                "Check the URL's tenant and client id and the secret in passwordFrom, or this process's workload identity"),
                         e.getClass().getSimpleName(),
                         e.getMessage(),
                         null,

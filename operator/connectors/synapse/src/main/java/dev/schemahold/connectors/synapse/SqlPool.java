@@ -38,8 +38,10 @@ final class SqlPool implements RemoteSink.Service {
         if (url.database().isEmpty()
                 || url.get("user").isPresent() != url.get("password").isPresent()
                 || (principal && url.get("user").isEmpty())) {
-            throw DatabaseUrl.invalid("Write the URL as " + FORM
-                    + " and give passwordFrom, or leave out both the user and the password for the pod's own identity");
+            throw DatabaseUrl.invalid(
+                    "The Connection does not say how to sign in",
+                    "Write the URL as " + FORM
+                            + " and give passwordFrom, or leave out both the user and the password for this process's own identity");
         }
         byEntra = principal || url.get("password").isEmpty();
         // A token is good for any of the identity's databases.
@@ -49,7 +51,8 @@ final class SqlPool implements RemoteSink.Service {
                         .toLowerCase(Locale.ROOT)
                         .matches(".+\\.(sql\\.azuresynapse|database\\.windows)\\.net")) {
             throw DatabaseUrl.invalid(
-                    "A token from Entra is sent only to a host under sql.azuresynapse.net or database.windows.net. Name that host, or sign in with a password");
+                    "A token from Entra is sent only to a host under sql.azuresynapse.net or database.windows.net",
+                    "Name that host, or sign in with a password");
         }
         entra = new Entra(endpoint, url);
         container = new Container(endpoint, entra, byEntra);

@@ -33,8 +33,8 @@ record SynapseCatalog(Session session, RemoteDialect dialect) implements Catalog
         if (!found.isEmpty() && !found.contains(schema)) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "Synapse takes the schema " + schema + " for " + found.get(0)
-                            + ", which the database has. Spell it that way, or name another");
+                    "Synapse takes the schema " + schema + " for " + found.get(0) + ", which the database has",
+                    "Spell it that way, or name another");
         }
         return !found.isEmpty();
     }

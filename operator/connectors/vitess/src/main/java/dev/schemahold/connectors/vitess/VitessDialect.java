@@ -59,10 +59,10 @@ public final class VitessDialect implements SourceDialect {
         address = new MySqlAddress(url.sql(), List.of(TYPE, "mysql"), MySqlAddress.Tls.VERIFY_IDENTITY);
         if (address.tls() == MySqlAddress.Tls.PREFERRED) {
             throw DatabaseUrl.invalid(
-                    "ssl-mode=PREFERRED is not allowed for Vitess. Remove it, or use REQUIRED or DISABLED");
+                    "ssl-mode=PREFERRED is not allowed for Vitess", "Remove it, or use REQUIRED or DISABLED");
         }
         if (address.database().isEmpty()) {
-            throw DatabaseUrl.invalid("The URL names no keyspace. Write vitess://USER@HOST:3306/KEYSPACE");
+            throw DatabaseUrl.invalid("The URL names no keyspace", "Write vitess://USER@HOST:3306/KEYSPACE");
         }
     }
 
@@ -111,11 +111,13 @@ public final class VitessDialect implements SourceDialect {
                 .require(
                         () -> session.text("SELECT @@GLOBAL.binlog_format").equals("ROW"),
                         Reason.SERVER_NOT_PREPARED,
-                        "The binary log has statements, and not rows. On each tablet's MySQL, run: SET PERSIST binlog_format = 'ROW'")
+                        "The binary log has statements, and not rows",
+                        "On each tablet's MySQL, run: SET PERSIST binlog_format = 'ROW'")
                 .require(
                         () -> session.text("SELECT @@GLOBAL.binlog_row_image").equals("FULL"),
                         Reason.SERVER_NOT_PREPARED,
-                        "The binary log leaves out columns. On each tablet's MySQL, run: SET PERSIST binlog_row_image = 'FULL'")
+                        "The binary log leaves out columns",
+                        "On each tablet's MySQL, run: SET PERSIST binlog_row_image = 'FULL'")
                 .report("Vitess, as MySQL " + session.text("SELECT VERSION()"));
     }
 

@@ -159,8 +159,8 @@ public final class StagedFile implements AutoCloseable {
     private Failure unwritable(IOException e) {
         return new Failure(
                 Reason.UNREACHABLE,
-                "Cannot stage rows in " + warehouse.stagingDirectory() + ": " + e.getMessage()
-                        + ". Nothing was lost. Check that its disk has room and can be written",
+                "Cannot stage rows in " + warehouse.stagingDirectory() + ": " + e.getMessage(),
+                "Check that its disk has room and can be written",
                 e);
     }
 }

@@ -33,8 +33,8 @@ record StagedRows(StatementRunner runner, Target target, Writes writes, StagedFi
             throw new Failure(
                     Reason.INVALID_STREAM,
                     "More than one row has the same "
-                            + String.join(", ", target.key().names())
-                            + ", so one would overwrite another. Give the stream a key that is unique");
+                            + String.join(", ", target.key().names()) + ", so one would overwrite another",
+                    "Give the stream a key that is unique");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.warehouse;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
@@ -168,10 +169,7 @@ final class StatementRunner implements AutoCloseable {
             return work.get();
         } catch (RuntimeException e) {
             failed = e instanceof Failure failure && !failure.reason().isOutage()
-                    ? new Failure(
-                            failure.reason(),
-                            failure.problem().about(table.toString()).message(),
-                            e.getCause())
+                    ? new Failure(failure.problem().about(table.toString()), e.getCause())
                     : e;
             throw failed;
         }
@@ -193,8 +191,6 @@ final class StatementRunner implements AutoCloseable {
     }
 
     private static Failure changed(String how) {
-        return new Failure(
-                Reason.DESTINATION_CHANGED,
-                "The table is not as it was last seen: " + how + ". It will be inspected again");
+        return new Failure(Reason.DESTINATION_CHANGED, "The table is not as it was last seen: " + how, Problem.RETRIED);
     }
 }

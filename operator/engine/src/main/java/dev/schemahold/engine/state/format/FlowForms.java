@@ -10,6 +10,7 @@ import static dev.schemahold.spi.format.StoredForm.TEXT;
 import static dev.schemahold.spi.format.StoredForm.constants;
 import static dev.schemahold.spi.format.StoredForm.object;
 
+import dev.schemahold.core.Message;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Mode;
@@ -68,7 +69,9 @@ public final class FlowForms {
     });
 
     private static final StoredForm<Problem> PROBLEM = object(json -> new Problem(
-            json.required("reason", REASON, Problem::reason), json.required("message", TEXT, Problem::message)));
+            json.required("reason", REASON, Problem::reason),
+            Message.read(json.required(
+                    "message", TEXT, (Problem problem) -> problem.text().stored()))));
 
     private static final StoredForm<Mode> MODE = constants(Mode.values(), constant -> switch (constant) {
         case CDC -> "CDC";

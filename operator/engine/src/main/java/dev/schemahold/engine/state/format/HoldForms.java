@@ -7,6 +7,7 @@ import static dev.schemahold.spi.format.StoredForm.TEXT;
 import static dev.schemahold.spi.format.StoredForm.constants;
 import static dev.schemahold.spi.format.StoredForm.object;
 
+import dev.schemahold.core.Message;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
@@ -62,7 +63,8 @@ public final class HoldForms {
             json.required("subject", TEXT, Finding::subject),
             json.required("scope", SCOPE, Finding::scope),
             json.required("changes", CHANGE.list(), Finding::changes),
-            json.required("message", TEXT, Finding::message),
+            Message.read(json.required(
+                    "message", TEXT, (Finding finding) -> finding.message().stored())),
             json.required("column", INT, Finding::column),
             json.required("lazy", BOOLEAN, Finding::onlyWhileParked),
             json.required("actions", ACTION.list(), Finding::actions),

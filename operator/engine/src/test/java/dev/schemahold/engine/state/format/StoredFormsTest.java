@@ -121,7 +121,7 @@ class StoredFormsTest {
     void aDamagedRecordIsRefusedWithoutBeingQuoted(String text) {
         assertThatThrownBy(() -> HoldForms.REQUEST.read(text))
                 .isInstanceOf(Failure.class)
-                .hasMessageContaining("edited by hand")
+                .hasMessageContaining("someone edited _schemahold")
                 .hasMessageNotContaining("secret")
                 .hasNoCause();
     }

@@ -25,8 +25,9 @@ public final class DataMasks {
         if (!masked.isEmpty() && !session.address().user().isEmpty() && !mayUnmask(session, table, user)) {
             throw new Failure(
                     Reason.PERMISSION_DENIED,
-                    "the server masks the values of " + masked + ". Run GRANT UNMASK ON TABLE " + Cql.name(table)
-                            + " TO " + user + ", or name them in excludeColumns");
+                    "the server masks the values of " + masked,
+                    "Run GRANT UNMASK ON TABLE " + Cql.name(table) + " TO " + user
+                            + ", or name them in excludeColumns");
         }
     }
 

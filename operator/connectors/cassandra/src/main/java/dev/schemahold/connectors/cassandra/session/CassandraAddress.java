@@ -51,8 +51,9 @@ public record CassandraAddress(
         Map<String, String> given = new HashMap<>();
         url.forEachSetting((name, value) -> {
             if (!SETTINGS.contains(name)) {
-                throw DatabaseUrl.invalid("The URL parameter " + name
-                        + " is not known. Remove it, or use datacenter, consistency or sslmode");
+                throw DatabaseUrl.invalid(
+                        "The URL parameter " + name + " is not known",
+                        "Remove it, or use datacenter, consistency or sslmode");
             }
             given.put(name, value);
         });
@@ -60,7 +61,7 @@ public record CassandraAddress(
         String password = given.getOrDefault("password", "");
         if (user.isEmpty() && !password.isEmpty()) {
             throw DatabaseUrl.invalid(
-                    "There is a password, but the URL names no user. Write cassandra://USER@HOST:9042");
+                    "There is a password, but the URL names no user", "Write cassandra://USER@HOST:9042");
         }
         // A read of fewer replicas can miss rows, which mode full would then remove from the destination.
         String consistency = DatabaseUrl.oneOf(
@@ -86,7 +87,7 @@ public record CassandraAddress(
         }
         if (given.equals("disable") && authority != null) {
             throw DatabaseUrl.invalid(
-                    "The URL has sslmode=disable, and the Connection has tls.caFrom. Remove one of them");
+                    "The URL has sslmode=disable, and the Connection has tls.caFrom", "Remove one of them");
         }
         return switch (DatabaseUrl.oneOf("sslmode", given, "disable", "verify-ca", "verify-full")) {
             case "disable" -> SslMode.DISABLE;

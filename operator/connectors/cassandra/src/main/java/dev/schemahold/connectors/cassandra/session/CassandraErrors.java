@@ -25,56 +25,58 @@ record CassandraErrors(CassandraAddress address) {
         Predicate<Class<?>> has = type -> causes.stream().anyMatch(type::isInstance);
         String subject = table == null ? "the cluster's schema" : table.toString();
         if (has.test(AuthenticationException.class)) {
-            return new Failure(
-                    Reason.AUTHENTICATION_FAILED,
-                    address.user().isEmpty()
-                            ? address + " asks for a login. Put a user in the URL, and its password in passwordFrom"
-                            : address + " refused the login of " + address.user()
-                                    + ". Check the user and the password");
+            return address.user().isEmpty()
+                    ? new Failure(
+                            Reason.AUTHENTICATION_FAILED,
+                            address + " asks for a login",
+                            "Put a user in the URL, and its password in passwordFrom")
+                    : new Failure(
+                            Reason.AUTHENTICATION_FAILED,
+                            address + " refused the login of " + address.user(),
+                            "Check the user and the password");
         }
         if (has.test(java.security.cert.CertificateException.class)) {
             return new Failure(
                     Reason.INVALID_CONNECTION,
-                    "the certificate of " + address + " is not trusted, or is for another name. Give its authority in "
-                            + "tls.caFrom, and use the host that it names or sslmode=verify-ca");
+                    "the certificate of " + address + " is not trusted, or is for another name",
+                    "Give its authority in tls.caFrom, and use the host that it names or sslmode=verify-ca");
         }
         if (has.test(UnauthorizedException.class)) {
-            return new Failure(
-                    Reason.PERMISSION_DENIED, address.user() + " may not read " + subject + ". " + grant(table));
+            return new Failure(Reason.PERMISSION_DENIED, address.user() + " may not read " + subject, grant(table));
         }
         if (has.test(UnavailableException.class)) {
             return new Failure(
                     Reason.UNREACHABLE,
-                    "too few replicas of " + subject + " are up for a read at " + address.consistency()
-                            + ". Start the nodes, or name a datacenter that has the keyspace with ?datacenter= in the URL");
+                    "too few replicas of " + subject + " are up for a read at " + address.consistency(),
+                    "Start the nodes, or name a datacenter that has the keyspace with ?datacenter= in the URL");
         }
         if (has.test(ReadTimeoutException.class) || has.test(OverloadedException.class)) {
             return new Failure(
                     Reason.UNREACHABLE,
-                    "the cluster was too busy to read " + subject
-                            + ", and it will be tried again. If this lasts, give the table more read capacity");
+                    "the cluster was too busy to read " + subject,
+                    "It will be tried again. If this lasts, give the table more read capacity");
         }
         if (has.test(ReadFailureException.class)
                 || has.test(ServerError.class)
                 || has.test(FrameTooLongException.class)) {
             return new Failure(
                     Reason.STATEMENT_FAILED,
-                    "the cluster failed to read " + subject
-                            + ". Its log has the cause, which is often more tombstones than tombstone_failure_threshold");
+                    "the cluster failed to read " + subject,
+                    "Look in Cassandra's log for the cause, which is often more tombstones than tombstone_failure_threshold");
         }
         if (has.test(QueryValidationException.class)) {
             return new Failure(
                     Reason.STATEMENT_FAILED,
-                    "the cluster refused a query of " + subject
-                            + ", and it will be tried again. If its schema has not just changed, check the cluster's guardrails");
+                    "the cluster refused a query of " + subject,
+                    "It will be tried again. If its schema has not just changed, check the cluster's guardrails");
         }
         String tls = address.sslMode() == CassandraAddress.SslMode.DISABLE
                 ? "If it wants TLS, add tls.caFrom or sslmode=verify-full"
                 : "It must also offer TLS on that port";
         return new Failure(
                 Reason.UNREACHABLE,
-                "no node answers at " + address + ". Check that the cluster is up, and the URL's host and port. "
-                        + tls);
+                "no node answers at " + address,
+                "Check that the cluster is up, and the URL's host and port. " + tls);
     }
 
     private String grant(@Nullable TableName table) {

@@ -15,6 +15,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import dev.schemahold.connectors.jdbc.DatabaseUrl;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
 import java.net.InetAddress;
@@ -84,7 +85,7 @@ public final class CassandraSession implements AutoCloseable {
                 throw errors.explain(cause, table);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw new Failure(Reason.UNREACHABLE, "the read from " + address + " was interrupted");
+                throw new Failure(Reason.UNREACHABLE, "the read from " + address + " was interrupted", Problem.RETRIED);
             }
         };
     }
@@ -96,7 +97,7 @@ public final class CassandraSession implements AutoCloseable {
 
     private synchronized CqlSession driver() {
         if (closed) {
-            throw new Failure(Reason.UNREACHABLE, "the connection to " + address + " has been closed");
+            throw new Failure(Reason.UNREACHABLE, "the connection to " + address + " has been closed", Problem.RETRIED);
         }
         if (driver == null) {
             driver = connect();
@@ -134,8 +135,9 @@ public final class CassandraSession implements AutoCloseable {
         } catch (DriverException e) {
             throw errors.explain(e, null);
         } catch (IllegalStateException e) {
-            throw DatabaseUrl.invalid("The datacenter to read from cannot be told from the hosts " + address
-                    + ". Add ?datacenter=NAME to the URL");
+            throw DatabaseUrl.invalid(
+                    "The datacenter to read from cannot be told from the hosts " + address,
+                    "Add ?datacenter=NAME to the URL");
         }
         Set<String> datacenters = new TreeSet<>();
         session.getMetadata()
@@ -144,8 +146,9 @@ public final class CassandraSession implements AutoCloseable {
                 .forEach(node -> datacenters.add(String.valueOf(node.getDatacenter())));
         if (!address.datacenter().isEmpty() && !datacenters.contains(address.datacenter())) {
             session.close();
-            throw DatabaseUrl.invalid("The cluster has no datacenter of the name in the URL. Use one of "
-                    + String.join(", ", datacenters));
+            throw DatabaseUrl.invalid(
+                    "The cluster has no datacenter of the name in the URL",
+                    "Use one of " + String.join(", ", datacenters));
         }
         return session;
     }
@@ -162,7 +165,7 @@ public final class CassandraSession implements AutoCloseable {
             }
         }
         if (found.isEmpty()) {
-            throw new Failure(Reason.UNREACHABLE, "no address is known for " + address + ". Check the URL's host");
+            throw new Failure(Reason.UNREACHABLE, "no address is known for " + address, "Check the URL's host");
         }
         return found;
     }

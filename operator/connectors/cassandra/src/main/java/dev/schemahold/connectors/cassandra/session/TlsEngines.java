@@ -23,7 +23,8 @@ final class TlsEngines implements SslEngineFactory {
             context = SSLContext.getInstance("TLS");
             context.init(null, Authorities.trusting(address.certificateAuthority()), null);
         } catch (GeneralSecurityException | IOException e) {
-            throw new Failure(Reason.INVALID_CONNECTION, "TLS cannot be set up. Check the Connection's tls.caFrom", e);
+            throw new Failure(
+                    Reason.INVALID_CONNECTION, "TLS cannot be set up", "Check the Connection's tls.caFrom", e);
         }
     }
 

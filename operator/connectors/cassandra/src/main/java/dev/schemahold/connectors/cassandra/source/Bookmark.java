@@ -34,8 +34,8 @@ record Bookmark(@Nullable BigDecimal safe, @Nullable BigDecimal candidate, Insta
             throw new Failure(
                     Reason.INVALID_STREAM,
                     "the cursor " + column.name() + " is "
-                            + column.codec().type().cql()
-                            + ". Name a timestamp, a date, a timeuuid or a number that grows with every change, or use mode full");
+                            + column.codec().type().cql(),
+                    "Name a timestamp, a date, a timeuuid or a number that grows with every change, or use mode full");
         }
     }
 

@@ -9,6 +9,7 @@ import dev.schemahold.connectors.cassandra.catalog.SystemSchema;
 import dev.schemahold.connectors.cassandra.session.CassandraSession;
 import dev.schemahold.connectors.cassandra.type.Scalar;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.RowKey;
@@ -103,8 +104,7 @@ final class CassandraSnapshot implements Snapshot {
                 .table(table.name())
                 .filter(now -> now.id().equals(table.id()) && now.columns().containsAll(read))
                 .isEmpty()) {
-            throw new Failure(
-                    Reason.LOCK_TIMEOUT, table.name() + " was altered while it was read, and will be read again");
+            throw new Failure(Reason.LOCK_TIMEOUT, table.name() + " was altered while it was read", Problem.RETRIED);
         }
     }
 
@@ -198,8 +198,8 @@ final class CassandraSnapshot implements Snapshot {
         if (!hasRanges(column)) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    column.name() + " is " + column.codec().type().cql()
-                            + ", which has no ranges. Choose a number, a date or a time");
+                    column.name() + " is " + column.codec().type().cql() + ", which has no ranges",
+                    "Choose a number, a date or a time");
         }
         return value == null
                 ? null
@@ -207,9 +207,9 @@ final class CassandraSnapshot implements Snapshot {
                         .position(value)
                         .orElseThrow(() -> new Failure(
                                 Reason.INVALID_STREAM,
-                                "an end of the range is no "
-                                        + column.codec().type().cql()
-                                        + ". Write a number, or a time as 2024-05-01 12:00:00+00"));
+                                "an end of the range is not a "
+                                        + column.codec().type().cql(),
+                                "Write a number, or a time as 2024-05-01 12:00:00+00"));
     }
 
     private static Optional<BigDecimal> position(CqlColumn column, Row cell) {

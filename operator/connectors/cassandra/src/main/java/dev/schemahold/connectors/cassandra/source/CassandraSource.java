@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class CassandraSource implements Source {
     public static final Problem NO_LOG = new Problem(
             Reason.INVALID_STREAM,
-            "mode cdc is not available for Cassandra or Keyspaces. Cassandra keeps its changes in files on each node, which CQL "
-                    + "cannot read, and Schemahold does not read the streams of Keyspaces. Use mode full or incremental");
+            "mode cdc is not available for Cassandra or Keyspaces. Cassandra keeps its changes in files on each node, which CQL cannot read, and Schemahold does not read the streams of Keyspaces",
+            "Use mode full or incremental");
 
     private final CassandraSession session;
     private final SystemSchema schema;

@@ -64,11 +64,10 @@ public final class DuckDbDialect implements Dialect {
     @Override
     public DataType parse(String sql) {
         return Optional.ofNullable(DuckDbTypes.read(sql))
-                .orElseThrow(
-                        () -> new Failure(
-                                Reason.INVALID_STREAM,
-                                "'" + sql
-                                        + "' is not a DuckDB type that can be written exactly. Write a type alone, such as bigint, decimal(12,2), varchar or timestamptz"));
+                .orElseThrow(() -> new Failure(
+                        Reason.INVALID_STREAM,
+                        "'" + sql + "' is not a DuckDB type that can be written exactly",
+                        "Write a type alone, such as bigint, decimal(12,2), varchar or timestamptz"));
     }
 
     @Override

@@ -47,7 +47,8 @@ record EngineErrors(Sessions sessions, Function<String, Optional<Failure>> diagn
                                 || cause instanceof TimeoutException)) {
             return new Failure(
                     Reason.UNREACHABLE,
-                    "the connection for reading the log was lost. Check that the server is running");
+                    "the connection for reading the log was lost",
+                    "Check that the server is running");
         }
         Throwable root = causes.get(causes.size() - 1);
         if (!(root instanceof Error) && UNREADABLE.matcher(messages).find()) {

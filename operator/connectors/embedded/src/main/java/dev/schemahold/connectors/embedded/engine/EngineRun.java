@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.schemahold.connectors.debezium.Placeholder;
 import dev.schemahold.connectors.jdbcsource.session.Sessions;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.spi.Threads;
 import io.debezium.embedded.Connect;
@@ -157,7 +158,7 @@ public final class EngineRun implements AutoCloseable {
             return requireNonNullElse(batch, List.of());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure(Reason.LEASE_LOST, "the flow was interrupted");
+            throw new Failure(Reason.LEASE_LOST, "the flow was interrupted", Problem.RESUMED);
         }
     }
 

@@ -67,7 +67,7 @@ public final class CatalogUrl {
             kind = Kind.SQLITE;
             shown = withoutName(url);
             if (!shown.matches(SQLITE + "/[^?\\x00]*[^?\\x00/]")) {
-                throw invalid("The URL does not name a SQLite file. Write sqlite:///absolute/catalog.db");
+                throw invalid("The URL does not name a SQLite file", "Write sqlite:///absolute/catalog.db");
             }
         } else if (url.matches("(?s)(jdbc:)?postgres.*")) {
             kind = Kind.POSTGRES;
@@ -76,10 +76,11 @@ public final class CatalogUrl {
             shown = "postgres://" + postgres;
         } else {
             throw invalid(
-                    "The URL names no Iceberg catalog. Begin it with https:// or http:// for REST, postgres:// or sqlite:/// for Iceberg's JDBC catalog, or glue://");
+                    "The URL names no Iceberg catalog",
+                    "Begin it with https:// or http:// for REST, postgres:// or sqlite:/// for Iceberg's JDBC catalog, or glue://");
         }
         if (endpoint.password() != null && (kind == Kind.GLUE || kind == Kind.SQLITE)) {
-            throw invalid("This catalog takes no password. Remove it");
+            throw invalid("This catalog takes no password", "Remove it");
         }
         if (kind != Kind.REST) {
             requireLocation(store);
@@ -138,13 +139,13 @@ public final class CatalogUrl {
         set(CatalogProperties.WAREHOUSE_LOCATION, location);
         if (location != null && location.startsWith("file:")) {
             if (!location.matches("file:///[^\\x00]+")) {
-                throw invalid("The warehouse does not name a directory. Write file:///absolute/path");
+                throw invalid("The warehouse does not name a directory", "Write file:///absolute/path");
             }
             set(Storage.ROOT, location);
         }
         if (store.endpoint() != null) {
             if (!store.endpoint().matches("https?://[^/@?\\s]+(/[^?\\s]*)?")) {
-                throw invalid("The storage's endpoint is no URL. Write https://HOST:PORT");
+                throw invalid("The storage's endpoint is not a URL", "Write https://HOST:PORT");
             }
             set(S3FileIOProperties.ENDPOINT, store.endpoint());
             set(S3FileIOProperties.PATH_STYLE_ACCESS, "true");
@@ -161,7 +162,7 @@ public final class CatalogUrl {
 
     private static void requireLocation(ObjectStore store) {
         if (store.location() == null || !store.location().matches("(s3://[^/]+|file:///).*")) {
-            throw invalid("This catalog needs a warehouse. Write s3://BUCKET/PATH or file:///absolute/path");
+            throw invalid("This catalog needs a warehouse", "Write s3://BUCKET/PATH or file:///absolute/path");
         }
     }
 
@@ -171,12 +172,12 @@ public final class CatalogUrl {
             uri = new URI(url).parseServerAuthority();
         } catch (URISyntaxException e) {
             throw invalid(
-                    "The catalog's URL is malformed. Write https://HOST:PORT/PATH, with percent escapes in a secret");
+                    "The catalog's URL is malformed", "Write https://HOST:PORT/PATH, with percent escapes in a secret");
         }
         String[] login = requireNonNullElse(uri.getUserInfo(), "").split(":", 2);
         String secret = password != null ? password.strip() : login.length == 2 ? login[1] : null;
         if (!login[0].isEmpty() && secret == null) {
-            throw invalid("The URL names an OAuth client, and there is no secret for it. Give one as the password");
+            throw invalid("The URL names an OAuth client, and there is no secret for it", "Give one as the password");
         }
         set(
                 login[0].isEmpty() ? OAuth2Properties.TOKEN : OAuth2Properties.CREDENTIAL,
@@ -193,7 +194,8 @@ public final class CatalogUrl {
                 set(pair[0], URLDecoder.decode(pair[1], UTF_8));
             } else if (!parameter.isEmpty()) {
                 throw invalid(
-                        "The URL has a parameter that is not allowed. A REST catalog's may have prefix, scope and oauth2-server-uri");
+                        "The URL has a parameter that is not allowed",
+                        "Remove it: a REST catalog's may have prefix, scope and oauth2-server-uri");
             }
         }
         if (store.accessKey() == null) {
@@ -211,10 +213,11 @@ public final class CatalogUrl {
         Matcher parts = GLUE.matcher(url);
         if (!parts.matches()) {
             throw invalid(
-                    "The URL does not name a Glue catalog. Write glue://REGION, or glue://REGION/ACCOUNT for another account's");
+                    "The URL does not name a Glue catalog",
+                    "Write glue://REGION, or glue://REGION/ACCOUNT for another account's");
         }
         if (store.region() != null && !store.region().equals(parts.group(1))) {
-            throw invalid("A Glue catalog's warehouse is in the catalog's region. Remove the other region");
+            throw invalid("A Glue catalog's warehouse is in the catalog's region", "Remove the other region");
         }
         set(AwsClientProperties.CLIENT_REGION, parts.group(1));
         set(AwsProperties.GLUE_CATALOG_ID, parts.group(2));
@@ -231,7 +234,8 @@ public final class CatalogUrl {
         if (value != null) {
             if (value.strip().startsWith("env:")) {
                 throw invalid(
-                        "No setting of an Iceberg Connection may begin with env:. Give the value itself, or refer to a Secret");
+                        "No setting of an Iceberg Connection may begin with env:",
+                        "Give the value itself, or refer to a Secret");
             }
             properties.put(property, value.strip());
         }

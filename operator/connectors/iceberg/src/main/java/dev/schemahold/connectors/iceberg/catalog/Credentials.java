@@ -39,7 +39,8 @@ public final class Credentials implements AwsCredentialsProvider {
                 .noneMatch(name -> properties.getOrDefault(name, "").isEmpty());
         if (!given && !Boolean.parseBoolean(properties.get(Storage.AMBIENT))) {
             throw invalid(
-                    "There are no credentials for the warehouse: the Connection has none, the catalog gave none, and the operator may not use its own. Give the Connection an access key");
+                    "There are no credentials for the warehouse: the Connection has none, the catalog gave none, and this process may not use its own",
+                    "Give the Connection an access key");
         }
     }
 }

@@ -4,6 +4,7 @@ import static dev.schemahold.connectors.jdbc.DatabaseUrl.invalid;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -97,19 +98,20 @@ public final class Errors {
                     .replaceFirst("\\.$", "");
             if (state.startsWith("28") || state.equals("08004")) {
                 return new Failure(
-                        Reason.AUTHENTICATION_FAILED, "Cannot sign in to " + url + ". Check the user and the password");
+                        Reason.AUTHENTICATION_FAILED, "Cannot sign in to " + url, "Check the user and the password");
             }
             if (state.equals("42501") || said.contains("READONLY")) {
                 return new Failure(
                         Reason.PERMISSION_DENIED,
-                        url + " refused: " + said
-                                + ". Let this user create and write the tables iceberg_tables and iceberg_namespace_properties");
+                        url + " refused: " + said,
+                        "Let this user create and write the tables iceberg_tables and iceberg_namespace_properties");
             }
             return state.equals("3D000") || said.contains("NOTADB")
-                    ? invalid("Cannot open " + url + ": " + said + ". Check the URL")
+                    ? invalid("Cannot open " + url + ": " + said, "Check the URL")
                     : new Failure(
                             Reason.UNREACHABLE,
-                            "Cannot use " + url + ": " + said + ". Nothing was lost, and it will be tried again");
+                            "Cannot use " + url + ": " + said,
+                            "It will be tried again. If this lasts, check the catalog's database");
         }
         if (e instanceof AwsServiceException aws) {
             return ofAws(aws);
@@ -117,8 +119,8 @@ public final class Errors {
         return e instanceof SdkClientException
                 ? new Failure(
                         Reason.UNREACHABLE,
-                        "Cannot reach the warehouse's storage or Glue: " + e.getMessage()
-                                + ". Nothing was lost. Check the endpoint, the network and the credentials")
+                        "Cannot reach the warehouse's storage or Glue: " + e.getMessage(),
+                        "Check the endpoint, the network and the credentials")
                 : null;
     }
 
@@ -130,16 +132,16 @@ public final class Errors {
                         ? "The storage"
                         : e.awsErrorDetails().serviceName()) + " answered " + (e.statusCode() + " " + code).strip();
         if (BAD_KEYS.contains(code)) {
-            return new Failure(Reason.AUTHENTICATION_FAILED, who + ". Check the Connection's access key");
+            return new Failure(Reason.AUTHENTICATION_FAILED, who, "Check the Connection's access key");
         }
         if (e.statusCode() == 403 || code.startsWith("AccessDenied")) {
             return new Failure(
                     Reason.PERMISSION_DENIED,
-                    who
-                            + ". Nothing was lost. Check the access key, and let it read, write, list and delete in the warehouse");
+                    who,
+                    "Check the access key, and let it read, write, list and delete in the warehouse");
         }
         if (code.equals("NoSuchBucket") || e.statusCode() == 301 || code.equals("AuthorizationHeaderMalformed")) {
-            return invalid(who + ". Create the warehouse's bucket, or correct its name or region");
+            return invalid(who, "Create the warehouse's bucket, or correct its name or region");
         }
         if (e.statusCode() == 404
                 || Set.of("ConcurrentModificationException", "AlreadyExistsException", "EntityNotFoundException")
@@ -148,27 +150,28 @@ public final class Errors {
         }
         return new Failure(
                 e.statusCode() >= 500 || e.isThrottlingException() ? Reason.UNREACHABLE : Reason.STATEMENT_FAILED,
-                who + ". Nothing was lost, and it will be tried again");
+                who,
+                "It will be tried again. If this lasts, check that service's status");
     }
 
     private @Nullable Failure ofCatalog(Throwable e, List<Throwable> causes) {
         if (e instanceof CommitFailedException
                 || e instanceof AlreadyExistsException
                 || e instanceof NoSuchTableException) {
-            return new Failure(
-                    Reason.DESTINATION_CHANGED, "Someone else changed the table meanwhile. It will be looked at again");
+            return new Failure(Reason.DESTINATION_CHANGED, "Someone else changed the table meanwhile", Problem.RETRIED);
         }
         if (e instanceof NotAuthorizedException
                 || String.valueOf(e.getMessage()).matches("(?s)Malformed request: (invalid|unauthorized)_.*")) {
             return new Failure(
                     Reason.AUTHENTICATION_FAILED,
-                    "Cannot sign in to " + url + ". Check the token, or the client's id, secret and scope");
+                    "Cannot sign in to " + url,
+                    "Check the token, or the client's id, secret and scope");
         }
         if (e instanceof ForbiddenException) {
             return new Failure(
                     Reason.PERMISSION_DENIED,
-                    url + " refused: " + e.getMessage()
-                            + ". Let this client create namespaces, and create, write, rename and drop tables");
+                    url + " refused: " + e.getMessage(),
+                    "Let this client create namespaces, and create, write, rename and drop tables");
         }
         Throwable root = causes.get(causes.size() - 1);
         if (e instanceof CommitStateUnknownException
@@ -177,21 +180,22 @@ public final class Errors {
                 || (e instanceof RESTException && e.getCause() instanceof IOException)) {
             return new Failure(
                     Reason.UNREACHABLE,
-                    "No answer came from " + url + ": " + brief(root)
-                            + ". Nothing was lost, and it will be tried again");
+                    "No answer came from " + url + ": " + brief(root),
+                    "It will be tried again. If this lasts, check the catalog's server and the network");
         }
         if (e instanceof RESTException
                 || e instanceof BadRequestException
                 || e instanceof NoSuchWarehouseException
                 || e instanceof UnprocessableEntityException) {
             return new Failure(
-                    Reason.STATEMENT_FAILED, url + " refused: " + brief(e) + ". Check the URL and the warehouse");
+                    Reason.STATEMENT_FAILED, url + " refused: " + brief(e), "Check the URL and the warehouse");
         }
         if (root instanceof AccessDeniedException
                 || String.valueOf(root.getMessage()).matches(".*(Permission denied|Read-only file system).*")) {
             return new Failure(
                     Reason.PERMISSION_DENIED,
-                    "Cannot use " + brief(root) + ". Let this user write the warehouse and the temporary directory");
+                    "Cannot use " + brief(root),
+                    "Let this user write the warehouse and the temporary directory");
         }
         return null;
     }
@@ -203,16 +207,17 @@ public final class Errors {
                 || cause instanceof UncheckedIOException
                 || (cause instanceof IOException && !(cause instanceof FileNotFoundException));
         if (e instanceof NotFoundException && !wraps) {
-            return new Failure(
-                    Reason.STATEMENT_FAILED,
-                    "A file of the table is missing: " + brief(e)
-                            + ". Put it back, or drop the table and release its hold by resync");
+            return new Failure(new Problem(
+                            Reason.STATEMENT_FAILED,
+                            "A file of the table is missing: " + brief(e),
+                            "Put it back, or drop the table and release its hold with resync")
+                    .risking("Readers may fail or miss rows"));
         }
         return e instanceof IOException
                 ? new Failure(
                         Reason.UNREACHABLE,
-                        "Cannot read or write a file: " + brief(e)
-                                + ". Nothing was lost. Check that the warehouse and the temporary directory work and have room")
+                        "Cannot read or write a file: " + brief(e),
+                        "Check that the warehouse and the temporary directory work and have room")
                 : null;
     }
 

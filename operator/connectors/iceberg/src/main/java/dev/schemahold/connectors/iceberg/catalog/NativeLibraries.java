@@ -29,8 +29,8 @@ public final class NativeLibraries {
     private static Failure unloadable(String library, Throwable cause) {
         return new Failure(
                 Reason.UNREACHABLE,
-                "Cannot load " + library + " from the temporary directory " + System.getProperty("java.io.tmpdir")
-                        + ". Check that it has room and lets programs run",
+                "Cannot load " + library + " from the temporary directory " + System.getProperty("java.io.tmpdir"),
+                "Check that it has room and lets programs run",
                 cause);
     }
 }

@@ -147,8 +147,8 @@ public final class Storage implements SupportsPrefixOperations, SupportsStorageC
                         Path.of(root.substring(LocalFile.SCHEME.length())).normalize())) {
             throw new Failure(
                     Reason.PERMISSION_DENIED,
-                    "The catalog names the local file " + location
-                            + ", which is outside the Connection's warehouse. Set warehouse to a directory that has the table");
+                    "The catalog names the local file " + location + ", which is outside the Connection's warehouse",
+                    "Set warehouse to a directory that has the table");
         }
         return path;
     }
@@ -157,8 +157,8 @@ public final class Storage implements SupportsPrefixOperations, SupportsStorageC
         if (!location.matches("(?s)s3[an]?://.*")) {
             throw new Failure(
                     Reason.INVALID_CONNECTION,
-                    "The catalog names " + location
-                            + ", and only s3:// and file:/// can be reached. Use a warehouse there");
+                    "The catalog names " + location + ", and only s3:// and file:/// can be reached",
+                    "Use a warehouse there");
         }
         Optional<StorageCredential> closest = credentials.stream()
                 .filter(credential -> location.startsWith(credential.prefix()))

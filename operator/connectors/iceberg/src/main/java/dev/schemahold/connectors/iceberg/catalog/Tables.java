@@ -119,8 +119,8 @@ public final class Tables implements AutoCloseable {
         if (!tryRename(from, to)) {
             throw new Failure(
                     Reason.STATEMENT_FAILED,
-                    "The catalog did not rename it to " + to
-                            + ", and may not be able to. Give the stream the table's old name in its table field");
+                    "The catalog did not rename it to " + to + ", and may not be able to",
+                    "Give the stream the table's old name in its table field");
         }
     }
 
@@ -184,8 +184,9 @@ public final class Tables implements AutoCloseable {
     /** The library asks for its client once the server has had its say, and before it acts on that. */
     private static RESTClient client(Map<String, String> own, Map<String, String> merged) {
         if (merged.containsKey(CatalogProperties.METRICS_REPORTER_IMPL)) {
-            throw invalid("The catalog tells its clients to load a class, which is not allowed. Remove "
-                    + CatalogProperties.METRICS_REPORTER_IMPL + " from its configuration");
+            throw invalid(
+                    "The catalog tells its clients to load a class, which is not allowed",
+                    "Remove " + CatalogProperties.METRICS_REPORTER_IMPL + " from its configuration");
         }
         return HTTPClient.builder(own)
                 .uri(merged.get(CatalogProperties.URI))

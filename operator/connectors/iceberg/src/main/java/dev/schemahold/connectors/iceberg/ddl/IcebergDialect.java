@@ -73,11 +73,10 @@ public final class IcebergDialect implements Dialect {
     @Override
     public DataType parse(String sql) {
         return IcebergTypes.read(sql)
-                .orElseThrow(
-                        () -> new Failure(
-                                Reason.INVALID_STREAM,
-                                "'" + sql
-                                        + "' is not an Iceberg type that can be written exactly. Write a type alone, such as long, decimal(12,2), string or timestamptz"));
+                .orElseThrow(() -> new Failure(
+                        Reason.INVALID_STREAM,
+                        "'" + sql + "' is not an Iceberg type that can be written exactly",
+                        "Write a type alone, such as long, decimal(12,2), string or timestamptz"));
     }
 
     @Override

@@ -148,7 +148,8 @@ public final class LiveFile {
             if (!isReadable()) {
                 throw new Failure(
                         Reason.STATEMENT_FAILED,
-                        "Someone else has given it equality deletes, or files that are not Parquet. Compact the table into Parquet with the tool that wrote them, or drop it and release its hold by resync");
+                        "Another program has given the table equality deletes, or files that are not Parquet",
+                        "Compact the table into Parquet with the tool that wrote them, or drop it and release its hold with resync");
             }
             PositionDeleteIndex all = Deletes.toPositionIndex(CloseableIterable.empty());
             deleteFiles.forEach(deletes -> load(deletes, all::delete));

@@ -28,7 +28,8 @@ final class Truncations {
                     throw new Failure(
                             Reason.INVALID_STREAM,
                             "A value of " + spec.schema().findColumnName(field.sourceId())
-                                    + " is too low to be truncated within its type. Change partitionBy");
+                                    + " is too low to be truncated within its type",
+                            "Change partitionBy");
                 }
             }
         }

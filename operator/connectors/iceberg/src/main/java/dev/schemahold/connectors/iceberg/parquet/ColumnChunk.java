@@ -33,7 +33,8 @@ interface ColumnChunk {
         if (field.isRequired()) {
             throw new Failure(
                     Reason.STATEMENT_FAILED,
-                    "A row has no value for the required column " + field.name() + ". Make the column optional");
+                    "A row has no value for the required column " + field.name(),
+                    "Make the column optional");
         }
     }
 }

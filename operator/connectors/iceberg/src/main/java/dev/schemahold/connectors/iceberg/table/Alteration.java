@@ -144,8 +144,8 @@ final class Alteration {
         partitionFields().filter(field -> clashes(field, schema)).findFirst().ifPresent(field -> {
             throw new Failure(
                     Reason.STATEMENT_FAILED,
-                    "A new column cannot be named " + field.name()
-                            + " while a snapshot is partitioned by that name. Remove the table's tags and branches, and set gc.enabled to true");
+                    "A new column cannot be named " + field.name() + " while a snapshot is partitioned by that name",
+                    "Remove the table's tags and branches, and set gc.enabled to true");
         });
     }
 
@@ -183,8 +183,8 @@ final class Alteration {
         if (IcebergTypes.of(field.type()).values() instanceof Values.Floating) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "Iceberg takes no float in a key, and " + name
-                            + " is one. Give the column another type, or the stream another key");
+                    "Iceberg takes no float in a key, and " + name + " is one",
+                    "Give the column another type, or the stream another key");
         }
         return field.fieldId();
     }
@@ -221,8 +221,7 @@ final class Alteration {
             update.commit();
         } catch (IllegalArgumentException | ValidationException e) {
             throw new Failure(
-                    Reason.INVALID_STREAM,
-                    "Iceberg cannot partition it so: " + e.getMessage() + ". Change partitionBy");
+                    Reason.INVALID_STREAM, "Iceberg cannot partition it so: " + e.getMessage(), "Change partitionBy");
         }
     }
 
@@ -267,8 +266,8 @@ final class Alteration {
         if (fitted == null) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "the default '" + given + "' of " + column.name() + " is no " + column.type()
-                            + ". Write it as PostgreSQL prints such a value");
+                    "the default '" + given + "' of " + column.name() + " is not a " + column.type(),
+                    "Write it as plain text, such as 9.99, true or 2024-05-01 12:00:00");
         }
         return fitted;
     }
@@ -305,8 +304,8 @@ final class Alteration {
             if (converted == null) {
                 throw new Failure(
                         Reason.STATEMENT_FAILED,
-                        "A stored value of " + from.name() + " does not convert exactly to " + to.type()
-                                + ". Correct such values first, or keep the column as it is");
+                        "A stored value of " + from.name() + " does not convert exactly to " + to.type(),
+                        "Correct such values first, or keep the column as it is");
             }
             return Cells.parse(to.type(), converted);
         };
@@ -326,8 +325,8 @@ final class Alteration {
                                     (row, position) -> row.get(0, Object.class) != null))) {
                 throw new Failure(
                         Reason.STATEMENT_FAILED,
-                        "The column " + field.name()
-                                + " has NULLs, so it cannot be required. Give those rows a value first");
+                        "The column " + field.name() + " has NULLs, so it cannot be required",
+                        "Give those rows a value first");
             }
         }
     }
@@ -346,7 +345,8 @@ final class Alteration {
                 throw new Failure(
                         Reason.STATEMENT_FAILED,
                         "More than one row has the same " + String.join(", ", after.key())
-                                + ", so that cannot be the key. Remove such rows first, or resync");
+                                + ", so that cannot be the key",
+                        "Remove such rows first, or resync");
             }
         }
     }

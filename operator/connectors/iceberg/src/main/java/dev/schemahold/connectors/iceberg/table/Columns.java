@@ -6,6 +6,7 @@ import dev.schemahold.connectors.iceberg.type.Cells;
 import dev.schemahold.connectors.iceberg.type.IcebergTypes;
 import dev.schemahold.connectors.iceberg.type.Tuple;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.row.RowBuilder;
@@ -69,9 +70,7 @@ final class Columns {
     }
 
     static Failure changed(String how) {
-        return new Failure(
-                Reason.DESTINATION_CHANGED,
-                "The table is not as it was last seen: " + how + ". It will be inspected again");
+        return new Failure(Reason.DESTINATION_CHANGED, "The table is not as it was last seen: " + how, Problem.RETRIED);
     }
 
     /** A row of the table in which nothing has been set. */

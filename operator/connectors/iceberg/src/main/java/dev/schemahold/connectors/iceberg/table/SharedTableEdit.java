@@ -100,7 +100,9 @@ public final class SharedTableEdit implements AutoCloseable {
             try (TableEdit edit = TableEdit.load(tables, name)) {
                 if (edit == null) {
                     throw new Failure(
-                            Reason.STATEMENT_FAILED, name + " is missing. Restart the flow, which makes it again");
+                            Reason.STATEMENT_FAILED,
+                            name + " is missing",
+                            "Restart the operator or the command, which makes it again");
                 }
                 writes.forEach(write -> write.accept(edit.rows()));
                 if (erases) {

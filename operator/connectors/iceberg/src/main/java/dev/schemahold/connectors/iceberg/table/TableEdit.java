@@ -10,6 +10,7 @@ import dev.schemahold.connectors.iceberg.files.OwnFiles;
 import dev.schemahold.connectors.iceberg.files.TableFiles;
 import dev.schemahold.connectors.iceberg.type.IcebergTypes;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
@@ -141,7 +142,8 @@ public final class TableEdit implements AutoCloseable {
         if (draft.current().properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
             throw new Failure(
                     Reason.STATEMENT_FAILED,
-                    "It has Iceberg's own encryption, which Schemahold cannot write. Name another table, and encrypt the bucket instead");
+                    "The table has Iceberg's own encryption, which Schemahold cannot write",
+                    "Name another table, and encrypt the bucket instead");
         }
         return rows;
     }
@@ -194,8 +196,7 @@ public final class TableEdit implements AutoCloseable {
     public void moveMarker(String expected, String next) {
         if (marker() != null && !expected.equals(marker())) {
             throw new Failure(
-                    Reason.DESTINATION_CHANGED,
-                    storedName + " was written by someone else meanwhile. It will be looked at again");
+                    Reason.DESTINATION_CHANGED, storedName + " was written by someone else meanwhile", Problem.RETRIED);
         }
         draft.setProperty(MARKER, next);
     }

@@ -20,7 +20,7 @@ class ErrorsTest {
     @Test
     void metadataThatCannotBeReadIsNotCalledMissing() {
         assertThatThrownBy(() -> read(new SocketTimeoutException("Read timed out")))
-                .hasMessageContaining("Read timed out. Nothing was lost");
+                .hasMessageContaining("Read timed out. Check that the warehouse");
         assertThatThrownBy(() -> read(new NotFoundException(new FileNotFoundException(), "No v1.metadata.json")))
                 .hasMessageContaining("A file of the table is missing");
     }

@@ -21,7 +21,8 @@ public sealed interface LateCommits {
         if (!primary) {
             throw new Failure(
                     Reason.SERVER_NOT_PREPARED,
-                    "The source is read-only, and a cursor on a replica could pass over rows that commit late. Point the Connection at the primary, or use mode full");
+                    "The source is read-only, and a cursor on a replica could pass over rows that commit late",
+                    "Point the Connection at the primary, or use mode full");
         }
     }
 

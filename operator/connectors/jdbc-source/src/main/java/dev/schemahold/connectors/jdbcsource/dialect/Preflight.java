@@ -12,11 +12,11 @@ import java.util.function.BooleanSupplier;
 public final class Preflight {
     private final List<Problem> problems = new ArrayList<>();
 
-    /** Notes the message unless the check holds. A check that the user may not make is a problem of its own. */
-    public Preflight require(BooleanSupplier check, Reason reason, String message) {
+    /** Notes the problem unless the check holds. A check that the user may not make is a problem of its own. */
+    public Preflight require(BooleanSupplier check, Reason reason, String happened, String next) {
         try {
             if (!check.getAsBoolean()) {
-                problems.add(new Problem(reason, message));
+                problems.add(new Problem(reason, happened, next));
             }
         } catch (Failure failure) {
             if (failure.reason() != Reason.PERMISSION_DENIED) {

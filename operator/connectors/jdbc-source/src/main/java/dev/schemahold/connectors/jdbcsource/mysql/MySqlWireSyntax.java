@@ -31,7 +31,8 @@ public record MySqlWireSyntax(String user) implements SourceSyntax {
     public static Failure settingsIgnored() {
         return new Failure(
                 Reason.SERVER_NOT_PREPARED,
-                "The source ignores a session's settings, without which times could be shifted and rows missed. Start VTGate with --enable-system-settings");
+                "The source ignores a session's settings, without which times could be shifted and rows missed",
+                "Start VTGate with --enable-system-settings");
     }
 
     @Override

@@ -55,7 +55,8 @@ record CursorSql(TableSql table, int id) {
                     Reason.INVALID_STREAM,
                     "A lookback needs a date or timestamp cursor, and "
                             + table.column(id).name() + " is "
-                            + table.column(id).type() + ". Remove the lookback");
+                            + table.column(id).type(),
+                    "Remove the lookback");
         }
         Bookmark.Mark safe = Bookmark.parse(bookmark, table.column(id)).safe();
         if (safe == null) {

@@ -9,6 +9,7 @@ import dev.schemahold.connectors.jdbcsource.session.Sessions;
 import dev.schemahold.connectors.jdbcsource.value.Times;
 import dev.schemahold.connectors.sql.shape.Definition;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
@@ -146,8 +147,7 @@ public final class JdbcSnapshot implements Snapshot {
                     .filter(definition::equals)
                     .isEmpty()) {
                 throw new Failure(
-                        Reason.LOCK_TIMEOUT,
-                        shape().name() + " was altered while it was being read. It will be tried again");
+                        Reason.LOCK_TIMEOUT, shape().name() + " was altered while it was being read", Problem.RETRIED);
             }
         }
     }

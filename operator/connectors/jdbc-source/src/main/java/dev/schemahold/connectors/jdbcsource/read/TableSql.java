@@ -49,8 +49,9 @@ final class TableSql {
         if (codec.unreadable() != null) {
             throw new Failure(
                     Reason.TABLE_NOT_PREPARED,
-                    "The column " + name + " of " + shape.name() + " " + codec.unreadable()
-                            + ", or leave it out with excludeColumns. The table waits until then");
+                    "The column " + name + " of " + shape.name() + " "
+                            + codec.unreadable().why(),
+                    codec.unreadable().remedy() + ", or leave it out with excludeColumns");
         }
         return codec;
     }
@@ -70,7 +71,8 @@ final class TableSql {
             throw new Failure(
                     Reason.INVALID_STREAM,
                     "A value that was given for " + column(id).name() + " of " + shape.name()
-                            + " is not one of its type, " + column(id).type() + ". Correct the range or the key");
+                            + " is not one of its type, " + column(id).type(),
+                    "Correct the range or the key");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.jdbcsource.session;
 
 import dev.schemahold.connectors.jdbc.Advice;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 
 /**
@@ -9,7 +10,7 @@ import dev.schemahold.core.Reason;
  * @param remedy the next step, as a sentence
  */
 public record Diagnosis(Reason reason, String cause, String remedy) {
-    private static final String AGAIN = "It will be tried again";
+    private static final String AGAIN = Problem.RETRIED;
 
     public static final Diagnosis LOGIN = new Diagnosis(
             Reason.AUTHENTICATION_FAILED,
@@ -19,8 +20,10 @@ public record Diagnosis(Reason reason, String cause, String remedy) {
             Reason.INVALID_CONNECTION,
             "the database does not exist, or the user may not open it",
             "Correct the URL, or let the user in");
-    public static final Diagnosis DENIED =
-            new Diagnosis(Reason.PERMISSION_DENIED, "the user lacks a right", "Grant the rights that the manual lists");
+    public static final Diagnosis DENIED = new Diagnosis(
+            Reason.PERMISSION_DENIED,
+            "the user lacks a privilege",
+            "Grant the privileges that the manual lists for this source");
     public static final Diagnosis NO_TABLE = new Diagnosis(
             Reason.TABLE_MISSING,
             "a table does not exist, or the user may not see it",

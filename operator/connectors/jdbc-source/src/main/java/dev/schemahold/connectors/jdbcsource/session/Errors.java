@@ -33,7 +33,7 @@ final class Errors {
             default -> "Cannot read from ";
         };
         String remedy = grant != null && found.equals(Diagnosis.DENIED) ? "Run: " + grant : found.remedy();
-        return new Failure(found.reason(), lead + server.name() + ": " + found.cause() + code + ". " + remedy);
+        return new Failure(found.reason(), lead + server.name() + ": " + found.cause() + code, remedy);
     }
 
     private static Diagnosis general(SQLException error) {

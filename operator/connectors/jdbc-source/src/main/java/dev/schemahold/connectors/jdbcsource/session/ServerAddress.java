@@ -32,15 +32,16 @@ public final class ServerAddress {
         authority = endpoint.certificateAuthority() == null ? null : Authorities.tidy(endpoint.certificateAuthority());
         if (url.hosts().size() > 1) {
             throw DatabaseUrl.invalid(
-                    "The URL names several hosts. Name one, such as a listener that follows the primary");
+                    "The URL names several hosts", "Name one, such as a listener that follows the primary");
         } else if (user.isEmpty()) {
             throw url.noUser();
         } else if (database.isEmpty()) {
             throw DatabaseUrl.invalid(
-                    "The URL names no database. Write " + scheme + "://USER@HOST:" + tlsPort + "/DATABASE");
+                    "The URL names no database", "Write " + scheme + "://USER@HOST:" + tlsPort + "/DATABASE");
         } else if (authority != null && tls != Tls.VERIFY_FULL) {
             throw DatabaseUrl.invalid(
-                    "A certificate authority is given, but the URL's sslmode would connect without checking it. Remove one of them");
+                    "A certificate authority is given, but the URL's sslmode would connect without checking it",
+                    "Remove one of them");
         }
         host = (tls == Tls.DISABLE ? new DatabaseUrl(endpoint, List.of(scheme), plainPort) : url)
                 .hosts()
@@ -56,9 +57,9 @@ public final class ServerAddress {
                         .toUpperCase(Locale.ROOT)
                         .replace('-', '_'));
             default ->
-                throw DatabaseUrl.invalid("The URL parameter " + name
-                        + " is not allowed. Remove it; a URL may have user, password and sslmode,"
-                        + " and a certificate goes in tls.caFrom");
+                throw DatabaseUrl.invalid(
+                        "The URL parameter " + name + " is not allowed",
+                        "Remove it; a URL may have user, password and sslmode, and a certificate goes in tls.caFrom");
         }
     }
 

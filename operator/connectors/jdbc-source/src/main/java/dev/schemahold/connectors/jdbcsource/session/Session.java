@@ -94,7 +94,8 @@ public final class Session implements AutoCloseable {
             }
             throw new Failure(
                     Reason.PERMISSION_DENIED,
-                    "The user of " + server.name() + " may not see " + purpose + ". Run: " + statement);
+                    "The user of " + server.name() + " may not see " + purpose,
+                    "Run: " + statement);
         }
     }
 

@@ -31,7 +31,13 @@ public record Codec(
         @Nullable UnaryOperator<String> size,
         Values.Temporal.@Nullable Form clock,
         boolean nests,
-        @Nullable String unreadable) {
+        @Nullable Unreadable unreadable) {
+
+    /**
+     * @param why follows the column's name in a message
+     * @param remedy a next step that can be followed by ", or"
+     */
+    public record Unreadable(String why, String remedy) {}
 
     /** Reads one cell in the text form of {@link Values}. */
     @FunctionalInterface
@@ -80,7 +86,7 @@ public record Codec(
                         new DataType(dialect, sql, new Values.Named(dialect + " " + sql)),
                         ResultSet::getString,
                         value -> "NULL")
-                .refused("has the type " + sql + ", which Schemahold cannot read exactly. Change its type");
+                .refused("has the type " + sql + ", which Schemahold cannot read exactly", "Change its type");
     }
 
     public Codec selecting(UnaryOperator<String> expression) {
@@ -113,8 +119,7 @@ public record Codec(
         return new Codec(type, select, reader, literal, sorted, exact, size, clock, false, unreadable);
     }
 
-    /** Takes what follows the column's name in a message, up to a next step that can be followed by ", or". */
-    public Codec refused(String why) {
-        return new Codec(type, select, reader, literal, sorted, exact, size, clock, nests, why);
+    public Codec refused(String why, String remedy) {
+        return new Codec(type, select, reader, literal, sorted, exact, size, clock, nests, new Unreadable(why, remedy));
     }
 }

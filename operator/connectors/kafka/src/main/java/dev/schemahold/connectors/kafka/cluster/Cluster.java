@@ -58,7 +58,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     public static Failure lost(String why) {
-        return new Failure(Reason.LOG_LOST, why + ". Raise the topics' retention above the longest stop");
+        return new Failure(Reason.LOG_LOST, why, "Raise the topics' retention above the longest stop");
     }
 
     /** Runs calls of the clients, which look up classes through the thread, and turns their errors into failures. */

@@ -21,13 +21,13 @@ final class Errors {
             if (e instanceof SslAuthenticationException) {
                 return new Failure(
                         Reason.INVALID_CONNECTION,
-                        "no TLS connection could be made to " + address
-                                + ". Give the authority of the brokers' certificates in tls.caFrom, and use the host names that they have");
+                        "no TLS connection could be made to " + address,
+                        "Give the authority of the brokers' certificates in tls.caFrom, and use the host names that they have");
             } else if (e instanceof AuthenticationException) {
                 return new Failure(
                         Reason.AUTHENTICATION_FAILED,
-                        address + " refused to sign the user in: " + e.getMessage()
-                                + ". Check the user, the password and the URL's sasl");
+                        address + " refused to sign the user in: " + e.getMessage(),
+                        "Check the user, the password and the URL's sasl");
             } else if (e instanceof AuthorizationException) {
                 String topics = e instanceof TopicAuthorizationException denied
                                 && !denied.unauthorizedTopics().isEmpty()
@@ -35,8 +35,8 @@ final class Errors {
                         : "";
                 return new Failure(
                         Reason.PERMISSION_DENIED,
-                        address + " denied access" + topics + ". Grant the user Read on the topics with the prefix "
-                                + address.prefix()
+                        address + " denied access" + topics,
+                        "Grant the user Read on the topics with the prefix " + address.prefix()
                                 + (address.signalTopic() == null ? "" : ", and Write on " + address.signalTopic()));
             } else if (e instanceof OffsetOutOfRangeException range) {
                 return Cluster.lost("the offset is out of range in " + range.partitions());
@@ -45,12 +45,13 @@ final class Errors {
                     || e instanceof ConfigException) {
                 return new Failure(
                         Reason.UNREACHABLE,
-                        "no answer came from " + address
-                                + ". Check the address, and that the URL's user and sslmode are what the listener takes: TLS is on unless sslmode=disable. Nothing was lost, and it is tried again");
+                        "no answer came from " + address,
+                        "Check the address, and that the URL's user and sslmode are what the listener takes: TLS is on unless sslmode=disable");
             }
         }
         return new Failure(
                 Reason.STATEMENT_FAILED,
-                address + " failed with " + thrown.getClass().getSimpleName() + ": " + thrown.getMessage());
+                address + " failed with " + thrown.getClass().getSimpleName() + ": " + thrown.getMessage(),
+                "It will be tried again. If this lasts, look in the brokers' logs");
     }
 }

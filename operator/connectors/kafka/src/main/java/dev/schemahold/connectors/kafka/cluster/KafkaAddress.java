@@ -46,7 +46,7 @@ public record KafkaAddress(
     public static KafkaAddress of(Endpoint endpoint) {
         Matcher url = URL.matcher(endpoint.url().strip());
         if (!url.matches()) {
-            throw invalid("is not of the form " + FORM + ", where the prefix is the connector's topic.prefix");
+            throw invalid("has the wrong form", "Write " + FORM + ", where the prefix is the connector's topic.prefix");
         }
         Map<String, String> query = query(url.group("query"));
         Map<String, String> client = new HashMap<>();
@@ -61,7 +61,7 @@ public record KafkaAddress(
         client.put("security.protocol", (sasl ? "SASL_" : "") + (tls ? "SSL" : "PLAINTEXT"));
         String signalTopic = query.get("signalTopic");
         if (signalTopic != null && !signalTopic.matches(TOPIC)) {
-            throw invalid("has a signalTopic that is no topic's name. Give the connector's signal.kafka.topic");
+            throw invalid("has a signalTopic that is not a topic's name", "Give the connector's signal.kafka.topic");
         }
         return new KafkaAddress(
                 url.group("brokers"),
@@ -77,8 +77,9 @@ public record KafkaAddress(
         for (String parameter : query == null || query.isEmpty() ? new String[0] : query.split("&", -1)) {
             String[] parts = parameter.split("=", 2);
             if (parts.length < 2 || !PARAMETERS.contains(parts[0]) || parameters.put(parts[0], parts[1]) != null) {
-                throw invalid("has a parameter that is unknown, repeated or without a value. It takes "
-                        + String.join(", ", PARAMETERS));
+                throw invalid(
+                        "has a parameter that is unknown, repeated or without a value",
+                        "Use only " + String.join(", ", PARAMETERS));
             }
         }
         return parameters;
@@ -88,13 +89,13 @@ public record KafkaAddress(
         String authority = endpoint.certificateAuthority();
         if (mode.equals("disable")) {
             if (authority != null && !hasRegistry) {
-                throw invalid("has sslmode=disable, so tls.caFrom would do nothing. Remove one of them");
+                throw invalid("has sslmode=disable, so tls.caFrom would do nothing", "Remove one of them");
             }
             return false;
         } else if (mode.equals("verify-ca")) {
             client.put("ssl.endpoint.identification.algorithm", "");
         } else if (!mode.equals("verify-full")) {
-            throw invalid("has an unknown sslmode. Use verify-full, verify-ca or disable");
+            throw invalid("has an unknown sslmode", "Use verify-full, verify-ca or disable");
         }
         if (authority != null) {
             client.put("ssl.truststore.type", "PEM");
@@ -109,11 +110,12 @@ public record KafkaAddress(
             return false;
         } else if (user == null || password == null) {
             throw invalid(
-                    "signs in by SASL only with both a user, as in " + FORM + ", and a password from passwordFrom");
+                    "signs in by SASL only with both a user and a password",
+                    "Give the user as in " + FORM + ", and the password in passwordFrom");
         }
         String name = requireNonNullElse(mechanism, "scram-sha-512").toUpperCase(Locale.ROOT);
         if (!Set.of("SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN").contains(name)) {
-            throw invalid("has an unknown sasl. Use scram-sha-512, scram-sha-256 or plain");
+            throw invalid("has an unknown sasl", "Use scram-sha-512, scram-sha-256 or plain");
         }
         client.put("sasl.mechanism", name);
         client.put(
@@ -144,19 +146,19 @@ public record KafkaAddress(
         } catch (IllegalArgumentException e) {
             // Its message would quote a password.
         }
-        throw invalid("has a registry that is not of the form https://USER:PASSWORD@HOST:PORT/PATH");
+        throw invalid("has a registry in the wrong form", "Write https://USER:PASSWORD@HOST:PORT/PATH");
     }
 
     private static @Nullable String decoded(@Nullable String text) {
         try {
             return text == null ? null : URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException e) {
-            throw invalid("has a % that begins no escape. Write it as %25");
+            throw invalid("has a % that begins no escape", "Write it as %25");
         }
     }
 
-    private static Failure invalid(String what) {
-        return new Failure(Reason.INVALID_CONNECTION, "the URL " + what);
+    private static Failure invalid(String what, String next) {
+        return new Failure(Reason.INVALID_CONNECTION, "the URL " + what, next);
     }
 
     /** The table that a topic carries, unless it is one of another prefix or about the connector itself. */

@@ -50,7 +50,8 @@ public final class SchemaRegistry {
         if (exists() && get("/subjects") == null) {
             throw new Failure(
                     Reason.INVALID_CONNECTION,
-                    this + " has no /subjects. Give the path at which it has Confluent's interface");
+                    this + " has no /subjects",
+                    "Give the path at which it has Confluent's interface");
         }
     }
 
@@ -104,14 +105,15 @@ public final class SchemaRegistry {
                 case 401, 403 ->
                     throw new Failure(
                             Reason.AUTHENTICATION_FAILED,
-                            this + " refused the request. Check the user and the password in the URL's registry");
+                            this + " refused the request",
+                            "Check the user and the password in the URL's registry");
                 default -> throw unreachable("answered with status " + response.statusCode());
             };
         } catch (SSLException | GeneralSecurityException e) {
             throw new Failure(
                     Reason.INVALID_CONNECTION,
-                    "no TLS connection could be made to " + this
-                            + ". Give the authority of its certificate in tls.caFrom");
+                    "no TLS connection could be made to " + this,
+                    "Give the authority of its certificate in tls.caFrom");
         } catch (IOException e) {
             throw unreachable("gave no answer");
         } catch (InterruptedException e) {
@@ -121,7 +123,10 @@ public final class SchemaRegistry {
     }
 
     private Failure unreachable(String what) {
-        return new Failure(Reason.UNREACHABLE, this + " " + what + ". Nothing was lost, and it is tried again");
+        return new Failure(
+                Reason.UNREACHABLE,
+                this + " " + what,
+                "It will be tried again. If this lasts, check the registry and the network");
     }
 
     private synchronized HttpClient client() throws GeneralSecurityException, IOException {

@@ -58,13 +58,15 @@ public final class KafkaLog implements ChangeLog {
                         new Problem(
                                 Reason.TABLE_NOT_PREPARED,
                                 "its messages have no key and " + topic.name()
-                                        + " has several partitions, so a repeat cannot be told from a new row. Give the table a key, name one in the connector's message.key.columns, or use one partition"));
+                                        + " has several partitions, so a repeat cannot be told from a new row",
+                                "Give the table a key, name one in the connector's message.key.columns, or use one partition"));
             } else if (!Set.copyOf(followed.key()).equals(Set.copyOf(table.key()))) {
                 refused.put(
                         table.id(),
                         new Problem(
                                 Reason.TABLE_NOT_PREPARED,
-                                "the stream's key is not that of the messages, and Kafka cannot show that it is unique. Remove the stream's key, or name it in the connector's message.key.columns"));
+                                "the stream's key is not that of the messages, and Kafka cannot show that it is unique",
+                                "Remove the stream's key, or name it in the connector's message.key.columns"));
             }
         }
         return refused;

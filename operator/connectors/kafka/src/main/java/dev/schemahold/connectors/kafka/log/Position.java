@@ -56,7 +56,10 @@ record Position(Map<String, Reading> readings, boolean skipsLoss) {
 
     static Position parse(String text) {
         return FORM.tryRead(text)
-                .orElseThrow(() -> new Failure(Reason.LOG_LOST, "the saved position is not one in Kafka"));
+                .orElseThrow(() -> new Failure(
+                        Reason.LOG_LOST,
+                        "the saved position is not one in Kafka",
+                        "Check that the Connection names the right source"));
     }
 
     String text() {

@@ -201,7 +201,8 @@ final class TopicMerge {
                 throw new Failure(
                         Reason.LOG_LOST,
                         topic.name()
-                                + " was compacted while it was not read for longer than its delete.retention.ms, so deletes may be gone. Raise that setting");
+                                + " was compacted while it was not read for longer than its delete.retention.ms, so deletes may be gone",
+                        "Raise that setting");
             }
             mayLoseTombstones = false;
         }

@@ -56,7 +56,8 @@ public final class MessageDecoder {
                 && Converter.isAvro(record.value())) {
             throw new Failure(
                     Reason.INVALID_CONNECTION,
-                    record.topic() + " has messages in Avro. Add registry=https://HOST to the URL");
+                    record.topic() + " has messages in Avro",
+                    "Add registry=https://HOST to the URL");
         }
         try {
             return new Message(record, content(record));

@@ -83,7 +83,9 @@ public final class Samples {
         MessageDecoder decoder = new MessageDecoder(registry);
         Message oldest = null;
         Problem problem = new Problem(
-                Reason.TABLE_MISSING, topic.name() + " has no rows yet. The table is made when the first one comes");
+                Reason.TABLE_MISSING,
+                topic.name() + " has no rows yet",
+                "Wait, as the table is made when the first row comes");
         for (TopicPartition partition : topic.partitions()) {
             Message first = first(
                     consumer,
@@ -94,7 +96,8 @@ public final class Samples {
             if (first != null && first.content() instanceof Message.Unreadable unreadable) {
                 problem = new Problem(
                         Reason.TABLE_NOT_PREPARED,
-                        "no message of its topic can be read. At " + first.place() + ", " + unreadable.why());
+                        "no message of its topic can be read. At " + first.place() + ", " + unreadable.why(),
+                        "Check the settings of Debezium's connector against the manual");
             } else if (first != null && (oldest == null || first.precedes(oldest))) {
                 oldest = first;
             }

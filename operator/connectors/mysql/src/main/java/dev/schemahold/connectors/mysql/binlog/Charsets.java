@@ -6,6 +6,7 @@ import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.connectors.sql.mysql.Decoding;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.spi.value.Undecoded;
@@ -61,7 +62,8 @@ public final class Charsets implements AutoCloseable {
         if (encoding == null) {
             throw new Failure(
                     Reason.INTERNAL_ERROR,
-                    "The source's log names the collation " + collation + ", which its catalog lacks");
+                    "The source's log names the collation " + collation + ", which its catalog lacks",
+                    Problem.REPORT);
         }
         return encoding;
     }

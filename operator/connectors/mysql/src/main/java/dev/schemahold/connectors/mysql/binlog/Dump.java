@@ -5,6 +5,7 @@ import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.mysql.catalog.Place;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -75,7 +76,9 @@ public final class Dump implements AutoCloseable {
 
     static Failure damaged(String how) {
         return new Failure(
-                Reason.LOG_LOST, "The source's binary log is damaged: " + how + ". Resync to load the tables again");
+                Reason.LOG_LOST,
+                "The source's binary log is damaged: " + how,
+                "Release the hold with resync, which loads the tables again");
     }
 
     /** The next event. Those of a compressed transaction come one by one. */
@@ -83,8 +86,7 @@ public final class Dump implements AutoCloseable {
         try {
             return payload != null ? unpack(payload) : receive();
         } catch (IOException e) {
-            throw new Failure(
-                    Reason.UNREACHABLE, "The connection for the source's binary log ended. It will be opened again");
+            throw new Failure(Reason.UNREACHABLE, "The connection for the source's binary log ended", Problem.RETRIED);
         }
     }
 
@@ -177,11 +179,12 @@ public final class Dump implements AutoCloseable {
         return code == 1227 || code == 1045
                 ? new Failure(
                         Reason.PERMISSION_DENIED,
-                        "The source refused its binary log: " + said + ". Grant REPLICATION SLAVE on *.*")
+                        "The source refused its binary log: " + said,
+                        "Grant REPLICATION SLAVE on *.*")
                 : new Failure(
                         Reason.UNREACHABLE,
-                        "The source stopped sending its binary log: " + said + " (error " + code
-                                + "). It will be opened again");
+                        "The source stopped sending its binary log: " + said + " (error " + code + ")",
+                        Problem.RETRIED);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.schemahold.connectors.sql.mysql.MySqlText;
 import dev.schemahold.connectors.sql.mysql.MySqlTypes;
 import dev.schemahold.connectors.sql.shape.Definition;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
@@ -101,7 +102,8 @@ public final class InformationSchema {
             if (attempt == ATTEMPTS) {
                 throw new Failure(
                         Reason.LOCK_TIMEOUT,
-                        "The source's tables changed each time that they were listed. It will be tried again");
+                        "The source's tables changed each time that they were listed",
+                        Problem.RETRIED);
             }
         }
     }
@@ -176,21 +178,28 @@ public final class InformationSchema {
                         .orElse(null);
     }
 
-    private static @Nullable String unreadable(Table table, List<Attribute> columns) {
+    private static @Nullable Problem unreadable(Table table, List<Attribute> columns) {
         String alter = "ALTER TABLE " + MySqlText.quote(table.name());
         if (!table.transactional()) {
-            return "its engine, " + table.engine() + ", has no snapshots. Use another mode, or run: " + alter
-                    + " ENGINE = InnoDB";
+            return new Problem(
+                    Reason.TABLE_NOT_PREPARED,
+                    "its engine, " + table.engine() + ", has no snapshots",
+                    "Use another mode, or run: " + alter + " ENGINE = InnoDB");
         }
         if (!table.kind().equals("BASE TABLE")) {
-            return "it is system-versioned, so its history is logged as if it were its rows. Use the mode incremental or full";
+            return new Problem(
+                    Reason.TABLE_NOT_PREPARED,
+                    "it is system-versioned, so its history is logged as if it were its rows",
+                    "Use the mode incremental or full");
         }
         return columns.stream()
                 .filter(column ->
                         column.type().endsWith("*/") || MySqlTypes.read(column.type(), column.charset()) == null)
                 .findFirst()
-                .map(column -> "the log's form of " + column.name() + " (" + column.type()
-                        + ") cannot be read. Change that column's type, or use another mode")
+                .map(column -> new Problem(
+                        Reason.TABLE_NOT_PREPARED,
+                        "the log's form of " + column.name() + " (" + column.type() + ") cannot be read",
+                        "Change that column's type, or use another mode"))
                 .orElse(null);
     }
 

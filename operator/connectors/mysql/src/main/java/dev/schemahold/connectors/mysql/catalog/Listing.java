@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.mysql.catalog;
 
 import dev.schemahold.connectors.sql.shape.Definition;
+import dev.schemahold.core.Problem;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,4 +12,4 @@ import org.jspecify.annotations.Nullable;
 public record Listing(
         Definition definition,
         boolean transactional,
-        @Nullable String unreadable) {}
+        @Nullable Problem unreadable) {}

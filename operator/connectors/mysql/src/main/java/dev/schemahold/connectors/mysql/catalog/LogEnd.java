@@ -42,8 +42,7 @@ public final class LogEnd {
                 && session.call(driver -> driver.getContext().getVersion().versionGreaterOrEqual(8, 2, 0));
         return session.query(renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS", reader).stream()
                 .findFirst()
-                .orElseThrow(
-                        () -> new Failure(Reason.SERVER_NOT_PREPARED, "The server writes no binary log. " + TURN_ON));
+                .orElseThrow(() -> new Failure(Reason.SERVER_NOT_PREPARED, "The server writes no binary log", TURN_ON));
     }
 
     /**
@@ -117,7 +116,8 @@ public final class LogEnd {
         if (!pause.again()) {
             throw new Failure(
                     Reason.LOCK_TIMEOUT,
-                    "A transaction in the source's log has not committed there yet. It may be waiting for a replica, and will be tried again");
+                    "A transaction in the source's log has not committed there yet, and may be waiting for a replica",
+                    "It will be tried again. If this lasts, check the source's replicas");
         }
     }
 }

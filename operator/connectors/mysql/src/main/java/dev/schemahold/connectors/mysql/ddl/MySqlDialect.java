@@ -78,8 +78,8 @@ public final class MySqlDialect implements Dialect {
         if (type == null || !MySqlTypes.charset(type).equals(MySqlTypes.UNICODE)) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "'" + sql
-                            + "' is not a MySQL type. Write a type alone, with no character set, such as bigint, decimal(12,2), varchar(40) or datetime(6)");
+                    "'" + sql + "' is not a MySQL type",
+                    "Write a type alone, with no character set, such as bigint, decimal(12,2), varchar(40) or datetime(6)");
         }
         return type;
     }
@@ -97,7 +97,8 @@ public final class MySqlDialect implements Dialect {
             throw new Failure(
                     Reason.INVALID_STREAM,
                     "'" + type.name()
-                            + "' is not a MySQL type or one of the Pipeline's enums, and MySQL has no domains. Write a type such as bigint or varchar(40), or declare the enum");
+                            + "' is not a MySQL type or one of the Pipeline's enums, and MySQL has no domains",
+                    "Write a type such as bigint or varchar(40), or declare the enum");
         }
         // The server drops a label's trailing spaces, and its catalog shows a character beyond the first plane as a
         // question mark.
@@ -107,8 +108,8 @@ public final class MySqlDialect implements Dialect {
                                 label.endsWith(" ") || label.chars().anyMatch(c -> Character.isSurrogate((char) c)))) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "MySQL cannot keep the values of " + type.name()
-                            + " as they are. Give it at least one, and none that ends with a space or has a character such as an emoji");
+                    "MySQL cannot keep the values of " + type.name() + " as they are",
+                    "Give it at least one, and none that ends with a space or has a character such as an emoji");
         }
         return MySqlTypes.listed("enum", labels.texts()).declaredAs(type);
     }

@@ -67,8 +67,8 @@ final class LargeRows {
         if (value.length > packet) {
             throw new Failure(
                     Reason.SERVER_NOT_PREPARED,
-                    "a value is larger than the destination's max_allowed_packet. Raise that to "
-                            + ((value.length >> 20) + 1) + "M or more");
+                    "a value is larger than the destination's max_allowed_packet",
+                    "Raise that to " + ((value.length >> 20) + 1) + "M or more");
         }
         int piece = (int) (packet / 3);
         for (int from = 0; from < value.length; from += piece) {

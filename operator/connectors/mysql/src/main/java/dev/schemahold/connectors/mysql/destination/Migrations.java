@@ -71,7 +71,8 @@ final class Migrations {
                                     throw new Failure(
                                             Reason.STATEMENT_FAILED,
                                             "a stored value of " + alter.column() + " is not exactly a value of "
-                                                    + alter.to() + ". Ask for newVersion or resync");
+                                                    + alter.to(),
+                                            "Release the hold with newVersion or resync");
                                 }
                             });
                 }
@@ -92,8 +93,8 @@ final class Migrations {
         if (!attached.isEmpty()) {
             throw new Failure(
                     Reason.STATEMENT_FAILED,
-                    "a new table would take the place of " + table + ", without its " + String.join(", ", attached)
-                            + ". Drop that first, or give the table its new shape by hand");
+                    "a new table would take the place of " + table + ", without its " + String.join(", ", attached),
+                    "Drop that first, or alter the table yourself");
         }
     }
 }

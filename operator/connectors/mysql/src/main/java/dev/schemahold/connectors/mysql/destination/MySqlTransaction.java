@@ -374,8 +374,8 @@ final class MySqlTransaction implements SinkTransaction {
             throw new Failure(
                     Reason.TABLE_NOT_PREPARED,
                     name + " is stored by " + found.engine()
-                            + ", so its rows cannot commit with the records. Run ALTER TABLE " + quote(name)
-                            + " ENGINE = InnoDB");
+                            + ", so its rows cannot commit together with the state store",
+                    "Run ALTER TABLE " + quote(name) + " ENGINE = InnoDB");
         }
     }
 }

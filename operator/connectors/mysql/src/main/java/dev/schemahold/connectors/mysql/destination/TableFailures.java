@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.schemahold.connectors.mysql.session.MySqlErrors;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
 import java.util.Map;
@@ -12,16 +13,29 @@ import java.util.Map;
 /** Says what a failed statement means for its table. */
 final class TableFailures {
     /** What the errors of a change to a table mean, where the server's words and the general advice would mislead. */
-    private static final Map<Integer, String> DDL = Map.of(
+    private static final Map<Integer, Meaning> DDL = Map.of(
             1050,
-                    "another table has the name that it is to get. Rename or drop that one, or give the stream another table",
+                    new Meaning(
+                            "another table has the name that it is to get",
+                            "Rename or drop that one, or give the stream another table"),
             1062,
-                    "some of its rows have the same values in the new key. Remove those from the destination, name another key, or choose another action",
-            1118, "a row would have no room for its columns. Exclude some, or give them a smaller columns[].type",
+                    new Meaning(
+                            "some of its rows have the same values in the new key",
+                            "Remove those from the destination, name another key, or choose another action"),
+            1118,
+                    new Meaning(
+                            "a row would have no room for its columns",
+                            "Exclude some, or give them a smaller columns[].type"),
             1138,
-                    "some of its rows have NULL in a column that is to be a key or not nullable. Fill those in the destination, change the Pipeline, or choose another action",
+                    new Meaning(
+                            "some of its rows have NULL in a column that is to be a key or not nullable",
+                            "Fill those in the destination, change the Pipeline, or choose another action"),
             3750,
-                    "it has no primary key, and the server has sql_require_primary_key. Name a key for the stream, or drop the table so that it is made again");
+                    new Meaning(
+                            "it has no primary key, and the server has sql_require_primary_key",
+                            "Name a key for the stream, or drop the table so that it is made again"));
+
+    private record Meaning(String cause, String remedy) {}
 
     private TableFailures() {}
 
@@ -31,14 +45,15 @@ final class TableFailures {
                 .findFirst()
                 .map(error -> new Failure(
                         Reason.STATEMENT_FAILED,
-                        "MySQL cannot change " + table + ": " + error.getValue() + " (error " + error.getKey() + ")",
+                        "MySQL cannot change " + table + ": " + error.getValue().cause() + " (error " + error.getKey()
+                                + ")",
+                        error.getValue().remedy(),
                         failure.getCause()))
                 .orElse(failure);
     }
 
     static Failure changed(TableName table) {
-        return new Failure(
-                Reason.DESTINATION_CHANGED, table + " is not as it was last seen. It will be inspected again");
+        return new Failure(Reason.DESTINATION_CHANGED, table + " is not as it was last seen", Problem.RETRIED);
     }
 
     /** A table, column or database that is missing is a change of the table. */
@@ -65,13 +80,13 @@ final class TableFailures {
                     .stream()
                     .collect(joining("; "));
         } catch (Failure denied) {
-            blockers = "not known without the PROCESS right";
+            blockers = "not known without the PROCESS privilege";
         }
         return new Failure(
                 Reason.LOCK_TIMEOUT,
                 "MySQL gave up waiting for a lock on " + table
-                        + (blockers.isEmpty() ? "" : ". The oldest open transactions: " + blockers)
-                        + ". It will be tried again",
+                        + (blockers.isEmpty() ? "" : ". The oldest open transactions: " + blockers),
+                "It will be tried again. If this lasts, end the transaction that has the lock",
                 failure);
     }
 }

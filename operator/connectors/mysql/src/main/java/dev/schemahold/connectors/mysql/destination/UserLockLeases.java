@@ -11,6 +11,7 @@ import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.connectors.sql.mysql.MySqlText;
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.state.Leases;
@@ -97,7 +98,8 @@ final class UserLockLeases implements AutoCloseable {
                     "SELECT GET_LOCK(" + writers.get(slot) + ", " + ENDING_SECONDS + ")", row -> row.getBoolean(1))) {
                 throw new Failure(
                         Reason.LOCK_TIMEOUT,
-                        "process " + holder + " of the flow's last writer is still ending. It will be tried again");
+                        "MySQL process " + holder + ", which last wrote this flow, is still ending",
+                        Problem.RETRIED);
             }
         }
     }

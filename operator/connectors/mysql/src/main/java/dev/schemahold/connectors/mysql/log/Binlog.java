@@ -57,7 +57,7 @@ public final class Binlog implements ChangeLog {
         try (MySqlSession session = host.ownSession()) {
             List<Problem> problems = BinlogPreflight.problems(session);
             if (!problems.isEmpty()) {
-                throw new Failure(BinlogPreflight.together(problems));
+                throw new Failure(Problem.together(problems));
             }
             end = LogEnd.beginSnapshot(session).place();
             // These may reach a little further, over transactions that every table's first load will see.
@@ -75,7 +75,7 @@ public final class Binlog implements ChangeLog {
         try (MySqlSession session = host.session()) {
             List<Problem> settings = BinlogPreflight.settings(session);
             if (!settings.isEmpty()) {
-                tables.forEach(table -> refused.put(table.table().id(), BinlogPreflight.together(settings)));
+                tables.forEach(table -> refused.put(table.table().id(), Problem.together(settings)));
                 return new Following(Set.of(), refused);
             }
             Predicate<String> logged = LogEnd.status(
@@ -85,13 +85,14 @@ public final class Binlog implements ChangeLog {
             for (Followed followed : tables) {
                 TableName name = followed.table().name();
                 Listing table = listed.get(name);
-                String why = !logged.test(name.schema())
-                        ? "binlog-do-db or binlog-ignore-db leaves out its database. Change that option and restart the server"
+                Problem why = !logged.test(name.schema())
+                        ? new Problem(
+                                Reason.TABLE_NOT_PREPARED,
+                                "binlog-do-db or binlog-ignore-db leaves out its database",
+                                "Change that option and restart the server")
                         : table == null ? null : table.unreadable();
                 if (why != null) {
-                    refused.put(
-                            followed.table().id(),
-                            new Problem(Reason.TABLE_NOT_PREPARED, name + " cannot be followed: " + why));
+                    refused.put(followed.table().id(), why.after(name + " cannot be followed: "));
                 }
             }
         }

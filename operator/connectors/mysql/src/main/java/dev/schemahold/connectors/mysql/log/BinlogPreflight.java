@@ -42,8 +42,8 @@ public final class BinlogPreflight {
             String account = account(session);
             problems.add(new Problem(
                     Reason.PERMISSION_DENIED,
-                    account + " may not read the binary log. Run: GRANT " + String.join(", ", missing) + " ON *.* TO "
-                            + account));
+                    account + " may not read the binary log",
+                    "Run: GRANT " + String.join(", ", missing) + " ON *.* TO " + account));
         }
         return problems;
     }
@@ -64,21 +64,21 @@ public final class BinlogPreflight {
                                 .collect(joining(", ")) + ")");
         List<Problem> problems = new ArrayList<>();
         if (!"ON".equals(settings.get("log_bin"))) {
-            problems.add(new Problem(Reason.SERVER_NOT_PREPARED, "log_bin is OFF. " + LogEnd.TURN_ON));
+            problems.add(new Problem(Reason.SERVER_NOT_PREPARED, "log_bin is OFF", LogEnd.TURN_ON));
         } else if ("ON".equals(settings.get("read_only"))
                 && "OFF".equals(settings.getOrDefault("log_replica_updates", settings.get("log_slave_updates")))) {
-            problems.add(
-                    new Problem(
-                            Reason.SERVER_NOT_PREPARED,
-                            "The server is read-only and does not log what it replicates. Start it with --log-slave-updates, or point the Connection at the primary"));
+            problems.add(new Problem(
+                    Reason.SERVER_NOT_PREPARED,
+                    "The server is read-only and does not log what it replicates",
+                    "Start it with --log-slave-updates, or point the Connection at the primary"));
         }
         for (Map.Entry<String, String> needed : NEEDED) {
             String value = settings.getOrDefault(needed.getKey(), needed.getValue());
             if (!value.equals(needed.getValue())) {
                 problems.add(new Problem(
                         Reason.SERVER_NOT_PREPARED,
-                        needed.getKey() + " is " + value
-                                + ". On a managed service, such as Amazon RDS, change it in the server's parameters. Elsewhere "
+                        needed.getKey() + " is " + value,
+                        "On a managed service, such as Amazon RDS, change it in the server's parameters. Elsewhere "
                                 + (session.isMariaDb()
                                         ? "put the same in the server's configuration, and run: SET GLOBAL "
                                         : "run: SET PERSIST ")
@@ -86,11 +86,5 @@ public final class BinlogPreflight {
             }
         }
         return problems;
-    }
-
-    static Problem together(List<Problem> problems) {
-        return new Problem(
-                problems.get(0).reason(),
-                problems.stream().map(Problem::message).collect(joining("; ")));
     }
 }

@@ -168,10 +168,7 @@ public final class MySqlObjects implements SinkObjects {
             }
         } catch (Failure failure) {
             throw MySqlErrors.is(failure, VIOLATIONS)
-                    ? new Failure(
-                            failure.reason(),
-                            String.valueOf(failure.getMessage()),
-                            new ConstraintConflict(new TableName("", ""), name -> false))
+                    ? new Failure(failure.problem(), new ConstraintConflict(new TableName("", ""), name -> false))
                     : failure;
         }
     }
@@ -184,7 +181,11 @@ public final class MySqlObjects implements SinkObjects {
         } catch (Failure failure) {
             session.close();
             throw MySqlErrors.is(failure, MySqlErrors.UNKNOWN_DATABASE)
-                    ? new Failure(Reason.STATEMENT_FAILED, "the database " + schema + " is not there yet", failure)
+                    ? new Failure(
+                            Reason.STATEMENT_FAILED,
+                            "the database " + schema + " does not exist in the destination yet",
+                            "It will be tried again. If this lasts, create it",
+                            failure)
                     : failure;
         }
     }

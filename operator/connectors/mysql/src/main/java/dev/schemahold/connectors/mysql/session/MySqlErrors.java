@@ -192,55 +192,55 @@ public final class MySqlErrors {
                     .findFirst()
                     .orElseThrow()));
         }
-        return new Failure(problem.reason(), problem.message(), cause);
+        return new Failure(problem, cause);
     }
 
     private static Problem explain(SQLException error, int code, String said, MySqlAddress address) {
         String at = "MySQL at " + address;
-        String refused = at + " refused: " + said + ". ";
+        String refused = at + " refused: " + said;
         Matcher plugin = PLUGIN.matcher(said);
         if (plugin.find()) {
             // For a user that does not exist, MySQL asks for a plugin at random.
             return new Problem(
                     Reason.AUTHENTICATION_FAILED,
                     at + " wants " + address.user() + " to log in with " + plugin.group(1)
-                            + ", which Schemahold does not support."
-                            + " If that user exists, have it IDENTIFIED WITH caching_sha2_password, or on MariaDB VIA ed25519");
+                            + ", which Schemahold does not support",
+                    "If that user exists, have it IDENTIFIED WITH caching_sha2_password, or on MariaDB VIA ed25519");
         } else if (said.contains("RSA public key")) {
             return new Problem(
                     Reason.INVALID_CONNECTION,
-                    at
-                            + " takes this user's password only over TLS or under its public key. Use TLS, or add allowPublicKeyRetrieval=true to the URL");
+                    at + " takes this user's password only over TLS or under its public key",
+                    "Use TLS, or add allowPublicKeyRetrieval=true to the URL");
         } else if (code <= 0 && isAboutTls(error)) {
             return new Problem(
                     Reason.INVALID_CONNECTION,
-                    "Cannot make a trusted connection to " + at + ": " + said
-                            + ". Check ssl-mode, the host name and tls.caFrom");
+                    "Cannot make a trusted connection to " + at + ": " + said,
+                    "Check ssl-mode, the host name and tls.caFrom");
         } else if (LOGIN.contains(code)) {
             return new Problem(
                     Reason.AUTHENTICATION_FAILED,
-                    at + " did not let " + address.user() + " in: " + said
-                            + ". Check the user, its password or certificate, and the hosts that it may come from");
+                    at + " did not let " + address.user() + " in: " + said,
+                    "Check the user, its password or certificate, and the hosts that it may come from");
         } else if (GONE.contains(code)
                 || (code <= 0 && String.valueOf(error.getSQLState()).startsWith("08"))) {
             return new Problem(
                     Reason.UNREACHABLE,
-                    "Cannot reach " + at + ": " + said
-                            + ". Check that it is running and takes connections at that address");
+                    "Cannot reach " + at + ": " + said,
+                    "Check that it is running and takes connections at that address");
         } else if (DENIED.contains(code)) {
-            return new Problem(Reason.PERMISSION_DENIED, refused + "Grant that right to " + address.user());
+            return new Problem(Reason.PERMISSION_DENIED, refused, "Grant that privilege to " + address.user());
         } else if (LOCKS.contains(code)) {
-            return new Problem(
-                    Reason.LOCK_TIMEOUT, at + " gave up waiting for a lock: " + said + ". It will be tried again");
+            return new Problem(Reason.LOCK_TIMEOUT, at + " gave up waiting for a lock: " + said, Problem.RETRIED);
         } else if (READ_ONLY.contains(code)) {
             return new Problem(
-                    Reason.SERVER_NOT_PREPARED, refused + "Point the Connection at a primary that takes writes");
+                    Reason.SERVER_NOT_PREPARED, refused, "Point the Connection at a primary that takes writes");
         } else if (code == UNKNOWN_DATABASE) {
-            return new Problem(Reason.INVALID_CONNECTION, refused + "Create the database, or correct the URL");
+            return new Problem(Reason.INVALID_CONNECTION, refused, "Create the database, or correct the URL");
         }
         return new Problem(
                 Reason.STATEMENT_FAILED,
-                refused + advice(code, String.valueOf(error.getSQLState())) + " (error " + code + ")");
+                refused + " (error " + code + ")",
+                advice(code, String.valueOf(error.getSQLState())));
     }
 
     private static String advice(int code, String state) {

@@ -112,7 +112,8 @@ public final class MySqlHost implements AutoCloseable {
             if (version.contains("MariaDB") ? number < 1011 : number < 800) {
                 throw new Failure(
                         Reason.SERVER_NOT_PREPARED,
-                        "MySQL at " + address + " is version " + version + ". Upgrade it to MySQL 8 or MariaDB 10.11");
+                        "MySQL at " + address + " is version " + version,
+                        "Upgrade it to MySQL 8 or MariaDB 10.11");
             }
             statement.execute(SETTINGS);
             try (ResultSet row = statement.executeQuery(identity(version.contains("MariaDB")))) {

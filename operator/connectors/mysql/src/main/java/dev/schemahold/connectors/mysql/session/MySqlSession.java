@@ -3,6 +3,7 @@ package dev.schemahold.connectors.mysql.session;
 import dev.schemahold.connectors.sql.mysql.MySqlAddress;
 import dev.schemahold.connectors.sql.mysql.MySqlText;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -48,7 +49,8 @@ public final class MySqlSession implements AutoCloseable {
             close();
             throw new Failure(
                     Reason.UNREACHABLE,
-                    "MySQL at " + address + " is another server than it was a moment ago. It will be tried again");
+                    "MySQL at " + address + " is another server than it was a moment ago",
+                    Problem.RETRIED);
         }
         return this;
     }

@@ -127,9 +127,9 @@ final class MySqlSnapshot implements Snapshot {
                     ? e
                     : new Failure(
                             Reason.PERMISSION_DENIED,
-                            name
-                                    + " has no key, so on a busy server it must be locked for a moment to be loaded. Give it a primary key, or run: GRANT LOCK TABLES ON "
-                                    + MySqlText.quote(name.schema()) + ".* TO " + BinlogPreflight.account(session));
+                            name + " has no key, so on a busy server it must be locked for a moment to be loaded",
+                            "Give it a primary key, or run: GRANT LOCK TABLES ON " + MySqlText.quote(name.schema())
+                                    + ".* TO " + BinlogPreflight.account(session));
         }
     }
 

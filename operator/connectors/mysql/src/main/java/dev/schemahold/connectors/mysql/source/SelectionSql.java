@@ -104,8 +104,8 @@ record SelectionSql(SourceTable table) {
             if (!Bookmarks.isCalendar(cursor)) {
                 throw new Failure(
                         Reason.INVALID_STREAM,
-                        "A lookback needs a date or timestamp cursor, and " + cursor.name() + " is " + cursor.type()
-                                + ". Remove the lookback");
+                        "A lookback needs a date or timestamp cursor, and " + cursor.name() + " is " + cursor.type(),
+                        "Remove the lookback");
             }
             // Nothing can be taken from a date with zeros in it.
             from = "COALESCE(CAST(" + from + " AS DATETIME(6))" + back + ", '0000-00-00')";

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.schemahold.connectors.jdbcsource.dialect.SourceSyntax;
 import dev.schemahold.connectors.jdbcsource.session.Session;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -61,10 +63,10 @@ record MinedTables(SourceSyntax syntax) {
                 + syntax.literal(table.schema()) + ") FROM dual");
     }
 
-    Map<TableName, String> refusals(Session session, List<SourceTable> tables) {
+    Map<TableName, Problem> refusals(Session session, List<SourceTable> tables) {
         Map<TableName, Table> listed =
                 list(session, tables.stream().map(SourceTable::name).toList());
-        Map<TableName, String> refused = new HashMap<>();
+        Map<TableName, Problem> refused = new HashMap<>();
         for (SourceTable table : tables) {
             unmined(table)
                     .or(() -> Optional.ofNullable(listed.get(table.name()))
@@ -74,7 +76,7 @@ record MinedTables(SourceSyntax syntax) {
         return refused;
     }
 
-    private static Optional<String> unmined(SourceTable table) {
+    private static Optional<Problem> unmined(SourceTable table) {
         Optional<String> name = Stream.concat(
                         Stream.of(table.name().name()), table.columns().stream().map(SourceColumn::name))
                 .filter(each -> each.length() > LONGEST_NAME)
@@ -84,17 +86,24 @@ record MinedTables(SourceSyntax syntax) {
                         .filter(column -> !OracleValues.isMined(column.type()))
                         .findFirst()
                         .map(column -> column.name() + " is " + column.type()))
-                .map(why -> "LogMiner would pass over its changes, since " + why + ". Use mode incremental or full");
+                .map(why -> new Problem(
+                        Reason.TABLE_NOT_PREPARED,
+                        "LogMiner would pass over its changes, since " + why,
+                        "Use mode incremental or full"));
     }
 
-    private Optional<String> unlogged(TableName name, Table table) {
+    private Optional<Problem> unlogged(TableName name, Table table) {
         if (table.logGroup().equals("-")) {
-            return Optional.of("the log has only the columns that a statement changes. Run: ALTER TABLE "
-                    + syntax.quote(name) + " ADD SUPPLEMENTAL LOG DATA (ALL) COLUMNS");
+            return Optional.of(new Problem(
+                    Reason.TABLE_NOT_PREPARED,
+                    "the log has only the columns that a statement changes",
+                    "Run: ALTER TABLE " + syntax.quote(name) + " ADD SUPPLEMENTAL LOG DATA (ALL) COLUMNS"));
         }
         return table.logsLoads()
                 ? Optional.empty()
-                : Optional.of(
-                        "it is NOLOGGING, so a direct-path load would be missed. Run: ALTER DATABASE FORCE LOGGING");
+                : Optional.of(new Problem(
+                        Reason.TABLE_NOT_PREPARED,
+                        "it is NOLOGGING, so a direct-path load would be missed",
+                        "Run: ALTER DATABASE FORCE LOGGING"));
     }
 }

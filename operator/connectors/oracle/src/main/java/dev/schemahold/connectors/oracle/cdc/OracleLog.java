@@ -9,6 +9,7 @@ import dev.schemahold.connectors.jdbcsource.session.Session;
 import dev.schemahold.connectors.jdbcsource.session.Sessions;
 import dev.schemahold.connectors.oracle.OracleDialect;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
@@ -111,7 +112,8 @@ public final class OracleLog implements VendorLog<OracleLog.Position> {
         if (!session.text("SELECT common FROM user_users").equals("YES")) {
             throw new Failure(
                     Reason.SERVER_NOT_PREPARED,
-                    "The log of a pluggable database is mined from the root container, which takes a common user. Connect as one, such as C##SCHEMAHOLD");
+                    "The log of a pluggable database is mined from the root container, which takes a common user",
+                    "Connect as one, such as C##SCHEMAHOLD");
         }
         return name;
     }
@@ -208,7 +210,7 @@ public final class OracleLog implements VendorLog<OracleLog.Position> {
     }
 
     @Override
-    public Map<TableName, String> refusals(Session session, List<SourceTable> followed) {
+    public Map<TableName, Problem> refusals(Session session, List<SourceTable> followed) {
         return tables.refusals(session, followed);
     }
 
@@ -254,8 +256,8 @@ public final class OracleLog implements VendorLog<OracleLog.Position> {
                 ? Optional.of(
                         new Failure(
                                 Reason.PERMISSION_DENIED,
-                                "The user may not mine the log. Run: GRANT LOGMINING, SELECT ANY TRANSACTION, SELECT_CATALOG_ROLE, EXECUTE_CATALOG_ROLE, "
-                                        + "CREATE TABLE, SET CONTAINER TO "
+                                "The user may not mine the log",
+                                "Run: GRANT LOGMINING, SELECT ANY TRANSACTION, SELECT_CATALOG_ROLE, EXECUTE_CATALOG_ROLE, CREATE TABLE, SET CONTAINER TO "
                                         + dialect.address().user()
                                         + ", for all containers if there are any, and give it a quota in its default tablespace"))
                 : Optional.empty();

@@ -19,6 +19,7 @@ import dev.schemahold.connectors.oracle.OracleTypes;
 import dev.schemahold.connectors.sql.shape.Definition;
 import dev.schemahold.connectors.sql.shape.Identities;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
@@ -48,6 +49,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -186,11 +188,14 @@ public final class OracleLogTest {
 
     @Test
     void aTableThatLogMinerWouldShowInPartIsRefused() {
-        BiFunction<SourceTable, List<String>, String> refusal = (table, logging) -> log.refusals(
-                        session(Map.of(
-                                "all_log_groups", List.of(List.of("APP", "T", "7", logging.get(0), logging.get(1))))),
-                        List.of(table))
-                .getOrDefault(TABLE, "none");
+        BiFunction<SourceTable, List<String>, String> refusal = (table, logging) -> Optional.ofNullable(log.refusals(
+                                session(Map.of(
+                                        "all_log_groups",
+                                        List.of(List.of("APP", "T", "7", logging.get(0), logging.get(1))))),
+                                List.of(table))
+                        .get(TABLE))
+                .map(Problem::message)
+                .orElse("none");
         SourceTable plain = table("X", TYPES.get(0));
         assertThat(refusal.apply(plain, List.of("SYS_C1", "YES"))).isEqualTo("none");
         assertThat(refusal.apply(plain, List.of("-", "YES")))

@@ -117,8 +117,8 @@ public final class PostgresDialect implements Dialect {
         if (type == null) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "'" + sql + "' is not a built-in PostgreSQL type. Write a type alone, "
-                            + "such as bigint, numeric(12,2), varchar(40), timestamptz or text[]");
+                    "'" + sql + "' is not a built-in PostgreSQL type",
+                    "Write a type alone, such as bigint, numeric(12,2), varchar(40), timestamptz or text[]");
         }
         return type;
     }

@@ -3,6 +3,7 @@ package dev.schemahold.connectors.postgres.destination;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.sql.postgres.Sql;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.ObjectName;
@@ -158,8 +159,8 @@ final class CarriedWrites {
             if (reference.actsOn(effect)) {
                 throw new Failure(
                         Reason.DESTINATION_CHANGED,
-                        reference.name()
-                                + " would change rows that the source has changed already. It will be tried again",
+                        reference.name() + " would change rows that the source has changed already",
+                        Problem.RETRIED,
                         new ConstraintConflict(reference.name().table(), reference.name()::equals));
             }
         }

@@ -7,6 +7,7 @@ import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.sql.postgres.Sql;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
@@ -125,17 +126,18 @@ final class Migrations {
                 throw new Failure(
                         Reason.STATEMENT_FAILED,
                         "The view " + view.group(1) + " could not be made again after the change: "
-                                + e.getCause().getMessage() + ". Change or drop that view first");
+                                + e.getCause().getMessage(),
+                        "Change or drop that view first");
             }
             if (Errors.is(e, "42710") && (sql.startsWith("CREATE TYPE ") || sql.startsWith("CREATE DOMAIN "))) {
                 throw new Failure(
-                        Reason.DESTINATION_CHANGED,
-                        "Someone else has just made one of its types. It will be inspected again");
+                        Reason.DESTINATION_CHANGED, "Someone else has just made one of its types", Problem.RETRIED);
             }
             if (Errors.is(e, "23514") && sql.contains(PostgresDialect.EXACTNESS_CHECK)) {
                 throw new Failure(
                         Reason.STATEMENT_FAILED,
-                        "The conversion would round or trim a stored value. Correct such values first, or keep the column as it is");
+                        "The conversion would round or trim a stored value",
+                        "Correct such values first, or keep the column as it is");
             }
             throw e;
         }

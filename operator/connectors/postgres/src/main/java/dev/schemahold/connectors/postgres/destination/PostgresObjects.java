@@ -151,7 +151,7 @@ final class PostgresObjects implements SinkObjects {
                     lockTimeout);
         } catch (Failure failure) {
             throw functionIn(failure)
-                    .map(problem -> new Failure(problem.reason(), problem.message(), failure.getCause()))
+                    .map(problem -> new Failure(problem, failure.getCause()))
                     .orElse(failure);
         }
     }
@@ -161,7 +161,8 @@ final class PostgresObjects implements SinkObjects {
         return Errors.is(failure, "42883") && function.find()
                 ? Optional.of(new Problem(
                         Reason.SERVER_NOT_PREPARED,
-                        "it needs the " + function.group(1) + ", which the destination lacks. Create that there"))
+                        "it needs the " + function.group(1) + ", which the destination lacks",
+                        "Create that in the destination"))
                 : Optional.empty();
     }
 

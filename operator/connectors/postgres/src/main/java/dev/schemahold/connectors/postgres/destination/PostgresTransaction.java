@@ -8,6 +8,7 @@ import dev.schemahold.connectors.postgres.session.Errors;
 import dev.schemahold.connectors.postgres.session.Server;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
@@ -387,7 +388,7 @@ final class PostgresTransaction implements SinkTransaction {
     /** Naming a blocker rolls back, so a later statement would otherwise run outside the transaction. */
     private void requireSound() {
         if (failed != null) {
-            throw new Failure(failed.reason(), String.valueOf(failed.getMessage()), failed);
+            throw new Failure(failed.problem(), failed);
         }
     }
 
@@ -399,7 +400,8 @@ final class PostgresTransaction implements SinkTransaction {
         if (wish == Wish.WRITE && probe.doubts(failure, userTypes)) {
             return new Failure(
                     Reason.DESTINATION_CHANGED,
-                    table + ": a column's type may have refused a value. Each will be tried by itself",
+                    table + ": a column's type may have refused a value",
+                    "Each value will be tried by itself, so act only if this lasts",
                     cause);
         }
         if (Errors.is(failure, GENERATED_ALWAYS)) {
@@ -412,21 +414,18 @@ final class PostgresTransaction implements SinkTransaction {
         if (cause != null && Errors.is(failure, NAME_TAKEN)) {
             return new Failure(
                     Reason.DESTINATION_CHANGED,
-                    table + ": " + cause.getMessage()
-                            + ". It will be inspected again. If an index, a sequence or a view has"
-                            + " that name, rename that, or give the stream another table",
+                    table + ": " + cause.getMessage(),
+                    "It will be tried again. If an index, a sequence or a view has that name, rename that, or give the stream another table",
                     cause);
         }
         Failure found = cause != null && (raced || Errors.is(failure, NOT_AS_OBSERVED))
                 ? changed(String.valueOf(cause.getMessage()), cause)
                 : failure;
-        return new Failure(found.reason(), table + ": " + found.getMessage(), cause);
+        return new Failure(found.problem().after(table + ": "), cause);
     }
 
     private static Failure changed(String how, @Nullable Throwable cause) {
         return new Failure(
-                Reason.DESTINATION_CHANGED,
-                "The table is not as it was last seen: " + how + ". It will be inspected again",
-                cause);
+                Reason.DESTINATION_CHANGED, "The table is not as it was last seen: " + how, Problem.RETRIED, cause);
     }
 }

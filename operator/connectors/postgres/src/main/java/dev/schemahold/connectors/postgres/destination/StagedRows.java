@@ -94,8 +94,8 @@ final class StagedRows implements Stage {
                 throw new Failure(
                         Reason.INVALID_STREAM,
                         "Several rows have the same "
-                                + String.join(", ", target.key().names())
-                                + ", so one would overwrite another. Give the stream a key that is unique");
+                                + String.join(", ", target.key().names()) + ", so one would overwrite another",
+                        "Give the stream a key that is unique");
             }
             Writes writes = transaction.writes(target);
             transaction.noteAll(target);

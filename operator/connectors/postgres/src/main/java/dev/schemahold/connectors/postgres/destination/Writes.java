@@ -2,6 +2,7 @@ package dev.schemahold.connectors.postgres.destination;
 
 import dev.schemahold.connectors.sql.postgres.Sql;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
@@ -237,7 +238,8 @@ final class Writes {
         if (row.wasNull()) {
             throw new Failure(
                     Reason.DESTINATION_CHANGED,
-                    "a row that was to be deleted or updated was changed by someone else, or kept by a trigger. It will be tried again");
+                    "a row that was to be deleted or updated was changed by someone else, or kept by a trigger",
+                    Problem.RETRIED);
         }
         return count;
     }

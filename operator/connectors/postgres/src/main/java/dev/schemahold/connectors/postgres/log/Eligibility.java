@@ -53,13 +53,15 @@ final class Eligibility {
             return new Problem(
                     Reason.INVALID_STREAM,
                     root.name()
-                            + " is a partition of another stream's table, under whose name the log gives its changes. Remove one of the two streams");
+                            + " is a partition of another stream's table, under whose name the log gives its changes",
+                    "Remove one of the two streams");
         }
         for (Candidate.Member member : table.members()) {
             if (!member.logged()) {
-                return unprepared(member.name() + " is unlogged or foreign, so its changes are not in the log. "
-                        + "Use the mode incremental or full, or run: ALTER TABLE " + Sql.quote(member.name())
-                        + " SET LOGGED");
+                return unprepared(
+                        member.name() + " is unlogged or foreign, so its changes are not in the log",
+                        "Use the mode incremental or full, or run: ALTER TABLE " + Sql.quote(member.name())
+                                + " SET LOGGED");
             }
         }
         return identityProblem();
@@ -68,22 +70,25 @@ final class Eligibility {
     private @Nullable Problem identityProblem() {
         if (!Collections.disjoint(key, root.unsent())) {
             return unprepared(
-                    "The key of " + root.name() + " has a generated column, which this server's log leaves out. "
-                            + "Give the stream another key, or use the mode incremental or full");
+                    "The key of " + root.name() + " has a generated column, which this server's log leaves out",
+                    "Give the stream another key, or use the mode incremental or full");
         }
         for (Candidate.Member member : table.members()) {
             if (strict && member.whole() && !member.unsent().isEmpty()) {
-                return unprepared("Updates of " + member.name()
-                        + " would fail if it were published, since its replica identity has the virtual column "
-                        + member.unsent().iterator().next() + ". Give it a primary key, and run: "
-                        + setIdentity(member, "DEFAULT"));
+                return unprepared(
+                        "Updates of " + member.name()
+                                + " would fail if it were published, since its replica identity has the virtual column "
+                                + member.unsent().iterator().next(),
+                        "Give it a primary key, and run: " + setIdentity(member, "DEFAULT"));
             }
         }
         boolean anonymous = table.members().stream()
                 .anyMatch(member -> !member.whole() && member.identity().isEmpty());
         if (anonymous) {
-            return unprepared("Updates and deletes of " + root.name() + " would fail if it were published, since it"
-                    + (table.members().size() > 1 ? " or a partition" : "") + " has no replica identity. " + remedy());
+            return unprepared(
+                    "Updates and deletes of " + root.name() + " would fail if it were published, since it"
+                            + (table.members().size() > 1 ? " or a partition" : "") + " has no replica identity",
+                    remedy());
         }
         // A declared key that has changed since is for the log to report, at its place.
         boolean findsRows = root.whole()
@@ -95,9 +100,10 @@ final class Eligibility {
                         member.whole() || (!root.whole() && member.identity().containsAll(root.identity())));
         return findsRows && uniform
                 ? null
-                : unprepared("The log would not say which rows of " + root.name()
-                        + " changed, since its replica identity"
-                        + (findsRows ? " differs from a partition's. " : " lacks the stream's key. ") + remedy());
+                : unprepared(
+                        "The log would not say which rows of " + root.name() + " changed, since its replica identity"
+                                + (findsRows ? " differs from a partition's" : " lacks the stream's key"),
+                        remedy());
     }
 
     private String remedy() {
@@ -121,7 +127,7 @@ final class Eligibility {
         return "ALTER TABLE " + Sql.quote(member.name()) + " REPLICA IDENTITY " + identity;
     }
 
-    private static Problem unprepared(String message) {
-        return new Problem(Reason.TABLE_NOT_PREPARED, message);
+    static Problem unprepared(String happened, String next) {
+        return new Problem(Reason.TABLE_NOT_PREPARED, happened, next);
     }
 }

@@ -97,8 +97,8 @@ final class FailoverWarnings {
                     slot);
         } catch (Failure e) {
             warnings.add(
-                    "a failover to " + host.hosts()
-                            + " may need a resync: it does not answer, or does not let this role in. Mend that, or take it out of the URL");
+                    host.hosts()
+                            + " does not answer, or does not let this role in, so a failover to it may need a resync. Fix that, or take it out of the URL");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.log;
 
+import static dev.schemahold.connectors.postgres.log.Eligibility.unprepared;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.connectors.postgres.catalog.Membership;
@@ -7,7 +8,6 @@ import dev.schemahold.connectors.postgres.catalog.Storage;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.sql.postgres.Sql;
 import dev.schemahold.core.Problem;
-import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.source.ChangeLog;
 import java.util.HashMap;
@@ -44,22 +44,23 @@ record GivenPublishing(String name) implements Publishing {
             String id = table.table().id();
             // Publishing a table that is not eligible would make its own updates fail, so that is said first.
             Problem problem = Eligibility.problem(session, candidates.get(id), table, ids);
-            String omitted = omitted(session, table, memberships.get(id));
+            Problem omitted = omitted(session, table, memberships.get(id));
             if (problem != null) {
                 refused.put(id, problem);
             } else if (omitted != null) {
-                refused.put(id, new Problem(Reason.TABLE_NOT_PREPARED, omitted));
+                refused.put(id, omitted);
             }
         }
         return Map.copyOf(refused);
     }
 
-    private @Nullable String omitted(Session session, ChangeLog.Followed followed, @Nullable Membership membership) {
+    private @Nullable Problem omitted(Session session, ChangeLog.Followed followed, @Nullable Membership membership) {
         TableName table = followed.table().name();
         if (session.majorVersion() < FOLLOWS_PARTITIONS
                 && Storage.of(followed.table()).partitioned()) {
-            return "On this version only a publication's owner can have it follow the new partitions of " + table
-                    + ". Upgrade to " + FOLLOWS_PARTITIONS + ", take publication out of the URL, or use another mode";
+            return unprepared(
+                    "On this version only a publication's owner can have it follow the new partitions of " + table,
+                    "Upgrade to " + FOLLOWS_PARTITIONS + ", take publication out of the URL, or use another mode");
         }
         Membership.Omission omission = membership == null ? Membership.Omission.TABLE : membership.omission();
         if (omission == null) {
@@ -67,25 +68,31 @@ record GivenPublishing(String name) implements Publishing {
         }
         String subject = "The publication " + name;
         String alter = "ALTER PUBLICATION " + Sql.quote(name);
-        String run = ". Have its owner run: " + alter;
+        String run = "Have its owner run: " + alter;
         String add = " ADD TABLE ONLY " + Sql.quote(table);
         return switch (omission) {
             case UNDER_PARENT ->
-                subject + " gives the changes of " + table
-                        + " under the name of the table that it is a partition of. Make that table the stream";
+                unprepared(
+                        subject + " gives the changes of " + table
+                                + " under the name of the table that it is a partition of",
+                        "Make that table the stream");
             case UNDER_PARTITIONS ->
-                subject + " would give the changes of " + table + " under its partitions' names" + run
-                        + " SET (publish_via_partition_root = true)";
-            case TABLE -> subject + " lacks " + table + run + add;
+                unprepared(
+                        subject + " would give the changes of " + table + " under its partitions' names",
+                        run + " SET (publish_via_partition_root = true)");
+            case TABLE -> unprepared(subject + " lacks " + table, run + add);
             case OPERATIONS ->
-                subject + " leaves out some kinds of change" + run
-                        + " SET (publish = 'insert, update, delete, truncate')";
+                unprepared(
+                        subject + " leaves out some kinds of change",
+                        run + " SET (publish = 'insert, update, delete, truncate')");
             case ROWS_OR_COLUMNS ->
-                subject + " has a row filter or a column list for " + table + ", so changes would be missing" + run
-                        + " DROP TABLE ONLY " + Sql.quote(table) + "; " + alter + add;
+                unprepared(
+                        subject + " has a row filter or a column list for " + table + ", so changes would be missing",
+                        run + " DROP TABLE ONLY " + Sql.quote(table) + "; " + alter + add);
             case GENERATED_COLUMNS ->
-                subject + " leaves out the generated columns of " + table + run
-                        + " SET (publish_generated_columns = stored)";
+                unprepared(
+                        subject + " leaves out the generated columns of " + table,
+                        run + " SET (publish_generated_columns = stored)");
         };
     }
 

@@ -65,7 +65,8 @@ final class Looks {
         } while (pause.again());
         throw new Failure(
                 Reason.LOCK_TIMEOUT,
-                "A transaction in the source's log is not yet visible there. It may be waiting for a synchronous standby, and will be tried again");
+                "A transaction in the source's log is not yet visible there, and may be waiting for a synchronous standby",
+                "It will be tried again. If this lasts, check the source's standbys");
     }
 
     /** Whether a table's columns are known to be untouched since it was looked at, up to a transaction. This reads no partition. */

@@ -26,9 +26,8 @@ record MinorRelease(int major, int minor) {
                 ? new Failure(
                         Reason.SERVER_NOT_PREPARED,
                         "PostgreSQL " + major + "." + minor
-                                + " failed while decoding its log. That release can run out of"
-                                + " memory there when the catalog changes beside open transactions. Upgrade it to "
-                                + major + "." + (minor + 1) + " or later; nothing is lost",
+                                + " failed while decoding its log. That release can run out of memory there when the catalog changes beside open transactions",
+                        "Upgrade it to " + major + "." + (minor + 1) + " or later",
                         failure.getCause())
                 : failure;
     }

@@ -2,6 +2,7 @@ package dev.schemahold.connectors.postgres.log;
 
 import dev.schemahold.connectors.postgres.type.TypeId;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.BigEndian;
 import dev.schemahold.core.row.Row;
@@ -96,7 +97,8 @@ final class Pgoutput {
         if (left != 0) {
             throw new Failure(
                     Reason.INTERNAL_ERROR,
-                    "A row of " + table.name() + " in the log does not have the columns that the log announced");
+                    "A row of " + table.name() + " in the log does not have the columns that the log announced",
+                    Problem.REPORT);
         }
         return new Row(bytes, bounds);
     }

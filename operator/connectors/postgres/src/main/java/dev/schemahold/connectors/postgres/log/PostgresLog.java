@@ -1,7 +1,5 @@
 package dev.schemahold.connectors.postgres.log;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.schemahold.connectors.postgres.catalog.SystemCatalog;
 import dev.schemahold.connectors.postgres.catalog.Visibility;
 import dev.schemahold.connectors.postgres.session.Blockers;
@@ -71,9 +69,7 @@ public final class PostgresLog implements ChangeLog {
         try (Session session = server.ownSession()) {
             List<Problem> problems = Preflight.problems(hosts, session, name);
             if (!problems.isEmpty()) {
-                throw new Failure(
-                        problems.get(0).reason(),
-                        problems.stream().map(Problem::message).collect(joining("; ")));
+                throw new Failure(Problem.together(problems));
             }
             drop();
             publishing.create(session);
@@ -113,8 +109,8 @@ public final class PostgresLog implements ChangeLog {
                         ? ServerLog.undone()
                         : new Failure(
                                 Reason.SERVER_NOT_PREPARED,
-                                "A host of the URL takes writes though another was promoted in its place. Stop it, or take it out of the URL."
-                                        + " If it is to be the source again, name it alone");
+                                "A host of the URL takes writes though another was promoted in its place",
+                                "Stop it, or take it out of the URL. If it is to be the source again, name it alone");
             }
             int readOn = delivered.orLater() && delivered.timeline() < current
                     ? slot().log().timeline()

@@ -5,6 +5,7 @@ import dev.schemahold.connectors.postgres.catalog.Storage;
 import dev.schemahold.connectors.postgres.catalog.Visibility;
 import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceTable;
@@ -188,7 +189,10 @@ final class PostgresLogReader implements LogReader {
                 // Changes that came to the source by replication are followed like its own.
             }
             default ->
-                throw new Failure(Reason.INTERNAL_ERROR, "The source's log has a message of the unknown kind " + kind);
+                throw new Failure(
+                        Reason.INTERNAL_ERROR,
+                        "The source's log has a message of the unknown kind " + kind,
+                        Problem.REPORT);
         }
     }
 

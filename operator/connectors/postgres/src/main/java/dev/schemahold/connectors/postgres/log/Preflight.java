@@ -85,21 +85,21 @@ public final class Preflight {
         if (!facts.getBoolean("replicates")) {
             problems.add(new Problem(
                     Reason.PERMISSION_DENIED,
-                    role + " may not read the log. Run: "
-                            + (rds ? "GRANT rds_replication TO " + role : "ALTER ROLE " + role + " REPLICATION")));
+                    role + " may not read the log",
+                    "Run: " + (rds ? "GRANT rds_replication TO " + role : "ALTER ROLE " + role + " REPLICATION")));
         }
         if (publication != null && !facts.getBoolean("published")) {
             problems.add(new Problem(
                     Reason.SERVER_NOT_PREPARED,
-                    "The URL's publication " + publication
-                            + " does not exist. Correct its name, or have an administrator run: CREATE PUBLICATION "
-                            + Sql.quote(publication) + " WITH (publish_via_partition_root = true)"));
+                    "The URL's publication " + publication + " does not exist",
+                    "Correct its name, or have an administrator run: CREATE PUBLICATION " + Sql.quote(publication)
+                            + " WITH (publish_via_partition_root = true)"));
         }
         if (publication == null && !facts.getBoolean("creates")) {
             problems.add(new Problem(
                     Reason.PERMISSION_DENIED,
-                    role
-                            + " may not create a publication. Name one in the URL, as publication=NAME, or run: GRANT CREATE ON DATABASE "
+                    role + " may not create a publication",
+                    "Name one in the URL, as publication=NAME, or run: GRANT CREATE ON DATABASE "
                             + Sql.quote(facts.getString("database")) + " TO " + role));
         }
         return List.copyOf(problems);
@@ -108,10 +108,10 @@ public final class Preflight {
     private static Problem setting(String cause, String assignment, boolean rds) {
         return new Problem(
                 Reason.SERVER_NOT_PREPARED,
-                cause
-                        + (rds
-                                ? ". Set this in the server's parameter group and reboot it: "
-                                : ". Run this and restart the server (on a managed service, change that parameter there): ALTER SYSTEM SET ")
+                cause,
+                (rds
+                                ? "Set this in the server's parameter group and reboot it: "
+                                : "Run this and restart the server (on a managed service, change that parameter there): ALTER SYSTEM SET ")
                         + assignment);
     }
 }

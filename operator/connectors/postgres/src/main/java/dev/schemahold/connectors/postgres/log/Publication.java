@@ -111,11 +111,14 @@ final class Publication {
         Problem left = attempt(candidate.name(), Blockers.Wish.PUBLISH, () -> {
             alter("DROP", candidate.name());
             if (!condition.getAsBoolean()) {
-                throw new Failure(Reason.LOCK_TIMEOUT, "it changed meanwhile");
+                throw new Failure(Reason.LOCK_TIMEOUT, "the publication changed meanwhile", Problem.RETRIED);
             }
         });
         if (left == null) {
-            LOG.warn("Took {} out of the publication {}, since its updates would fail", candidate.name(), name);
+            LOG.warn(
+                    "Took {} out of the publication {}, since its updates would fail. Its changes are not replicated meanwhile. See schemahold status for the statement to run",
+                    candidate.name(),
+                    name);
         } else {
             LOG.debug("Left {} in the publication {}: {}", candidate.name(), name, left.message());
         }
@@ -150,7 +153,8 @@ final class Publication {
                 if (locked == null || !locked.published()) {
                     throw new Failure(
                             Reason.LOCK_TIMEOUT,
-                            table.name() + " was renamed while it was being published. It will be tried again");
+                            table.name() + " was renamed while it was being published",
+                            Problem.RETRIED);
                 }
             }
         });
@@ -164,12 +168,10 @@ final class Publication {
         String role = Sql.quote(candidate.role());
         return new Problem(
                 Reason.PERMISSION_DENIED,
-                "Only the owner of " + candidate.name()
-                        + " may publish it. Name a publication that has it in the URL, as publication=NAME. Or make "
-                        + role
+                "Only the owner of " + candidate.name() + " may publish it",
+                "Name a publication that has it in the URL, as publication=NAME. Or make " + role
                         + " a member of the role that owns it, or run: ALTER TABLE " + Sql.quote(candidate.name())
-                        + " OWNER TO "
-                        + role);
+                        + " OWNER TO " + role);
     }
 
     private void alter(String verb, TableName table) {

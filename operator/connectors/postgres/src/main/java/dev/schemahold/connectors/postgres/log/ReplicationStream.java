@@ -8,6 +8,7 @@ import dev.schemahold.connectors.postgres.session.StoredText;
 import dev.schemahold.connectors.postgres.session.WatchedSocket;
 import dev.schemahold.connectors.sql.postgres.Sql;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -70,7 +71,7 @@ final class ReplicationStream implements AutoCloseable {
     /** Returns when the server has sent something, or the time is up. */
     void await(Duration time) {
         if (!socket.await(time)) {
-            throw new Failure(Reason.UNREACHABLE, "The connection to the source's log was lost. It will be made again");
+            throw new Failure(Reason.UNREACHABLE, "The connection to the source's log was lost", Problem.RETRIED);
         }
     }
 
@@ -133,7 +134,8 @@ final class ReplicationStream implements AutoCloseable {
         talking.lock();
         try {
             if (closed) {
-                throw new Failure(Reason.UNREACHABLE, "The reader of the source's log has been closed");
+                throw new Failure(
+                        Reason.UNREACHABLE, "The reader of the source's log has been closed", Problem.RETRIED);
             }
             return session.call(driver -> Optional.ofNullable(use.run()));
         } catch (Failure e) {

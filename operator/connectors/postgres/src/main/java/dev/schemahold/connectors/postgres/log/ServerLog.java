@@ -4,6 +4,7 @@ import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.postgres.wal.Timelines;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -42,7 +43,8 @@ record ServerLog(String system, int timeline, LogSequenceNumber end) {
             throw standby
                     ? new Failure(
                             Reason.UNREACHABLE,
-                            "The standby that has the replication slot is behind what was delivered. It will be tried again")
+                            "The standby that has the replication slot is behind what was delivered",
+                            Problem.RETRIED)
                     : undone();
         }
     }

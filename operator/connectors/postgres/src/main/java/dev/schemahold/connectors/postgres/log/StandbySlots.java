@@ -40,10 +40,11 @@ final class StandbySlots {
                     : standby.one(UNSET, row -> row.getString(1));
             return unset.isEmpty()
                     ? List.of()
-                    : List.of(new Problem(
-                            Reason.SERVER_NOT_PREPARED,
-                            "To decode the log, the standby needs " + unset
-                                    + ". To decode it on the primary, set target_session_attrs=prefer-standby"));
+                    : List.of(
+                            new Problem(
+                                    Reason.SERVER_NOT_PREPARED,
+                                    "To decode the log, the standby needs " + unset,
+                                    "Give it that, or set target_session_attrs=prefer-standby to decode the log on the primary"));
         } catch (Failure e) {
             return List.of(e.problem());
         }
@@ -58,7 +59,8 @@ final class StandbySlots {
                 throw new Failure(
                         Reason.LOCK_TIMEOUT,
                         "The standby has not caught up with the primary, so the replication slot " + name
-                                + " cannot be made yet. It will be tried again");
+                                + " cannot be made yet",
+                        Problem.RETRIED);
             }
             CompletableFuture<Void> made = CompletableFuture.runAsync(
                     () -> standby.execute("SET statement_timeout = " + PATIENCE.toMillis()
@@ -120,8 +122,8 @@ final class StandbySlots {
         if (unreachable != null) {
             throw new Failure(
                     unreachable.reason(),
-                    unreachable.getMessage() + ". That host may have the replication slot " + name
-                            + ". If it is gone for good, take it out of the URL",
+                    unreachable.problem().happened() + ". That host may have the replication slot " + name,
+                    "Check that it is running. If it is gone for good, take it out of the URL",
                     unreachable.getCause());
         }
         return hosts.main();

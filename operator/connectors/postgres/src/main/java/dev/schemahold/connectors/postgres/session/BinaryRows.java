@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.postgres.session;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.BigEndian;
 import dev.schemahold.spi.EncodedRows;
@@ -113,7 +114,8 @@ public final class BinaryRows {
             return;
         }
         if (length < CopyBinary.TRAILER.length || keyBytes(message, from) > LONGEST_KEY) {
-            throw new Failure(Reason.STATEMENT_FAILED, "A row or its key is too large to be copied unread");
+            throw new Failure(
+                    Reason.STATEMENT_FAILED, "A row or its key is too large to be copied unread", Problem.RETRIED);
         }
 
         count++;

@@ -2,6 +2,7 @@ package dev.schemahold.connectors.postgres.session;
 
 import dev.schemahold.connectors.sql.postgres.Sql;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.TableName;
 import java.util.List;
@@ -77,10 +78,8 @@ public final class Blockers {
         return new Failure(
                 Reason.LOCK_TIMEOUT,
                 "Gave up waiting for " + what
-                        + (distinct.isEmpty()
-                                ? ", which another transaction was using. It will be tried again"
-                                : ", blocked by " + named
-                                        + ". It will be tried again; end that transaction to let it through"),
+                        + (distinct.isEmpty() ? ", which another transaction was using" : ", blocked by " + named),
+                distinct.isEmpty() ? Problem.RETRIED : "It will be tried again; end that transaction to let it through",
                 cause);
     }
 

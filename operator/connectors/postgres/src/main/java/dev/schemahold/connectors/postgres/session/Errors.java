@@ -72,7 +72,8 @@ public final class Errors {
         return new Problem(
                 atSource ? Reason.LOCK_TIMEOUT : Reason.DESTINATION_CHANGED,
                 "An object in the " + (atSource ? "source" : "destination")
-                        + " was dropped while its definition was being read. It will be tried again");
+                        + " was dropped while its definition was being read",
+                Problem.RETRIED);
     }
 
     static Failure translate(SQLException error, PostgresAddress address, boolean atSource) {
@@ -92,7 +93,7 @@ public final class Errors {
                             ? ConstraintConflict.notNull(table, String.valueOf(server.getColumn()))
                             : ConstraintConflict.named(table, server.getConstraint()));
         }
-        return new Failure(problem.reason(), problem.message(), cause);
+        return new Failure(problem, cause);
     }
 
     /** The functions that print a definition do not keep to the query's snapshot. These messages are never translated. */
@@ -108,41 +109,38 @@ public final class Errors {
         if (tls) {
             return new Problem(
                     Reason.INVALID_CONNECTION,
-                    "Cannot make a trusted connection to " + at + ": " + said
-                            + ". Check sslmode, the host name, tls.caFrom and any tls.certFrom");
+                    "Cannot make a trusted connection to " + at + ": " + said,
+                    "Check sslmode, the host name, tls.caFrom and any tls.certFrom");
         }
         if (state.startsWith("28") || state.equals("08004")) {
             return new Problem(
                     Reason.AUTHENTICATION_FAILED,
-                    at + " did not let " + address.user() + " in: " + said
-                            + ". Check the user, its password or certificate, and pg_hba.conf");
+                    at + " did not let " + address.user() + " in: " + said,
+                    "Check the user, its password or certificate, and pg_hba.conf");
         }
         if (said.equals("query_wait_timeout")) {
             return new Problem(
                     Reason.UNREACHABLE,
-                    "The pooler at " + address
-                            + " had no session free. Give its pool more, and at least three for a destination");
+                    "The pooler at " + address + " had no session free",
+                    "Give its pool more, and at least three for a destination");
         }
         if (state.startsWith("08") || state.startsWith("57P") || state.equals("53300") || state.equals("25P03")) {
             return new Problem(
                     Reason.UNREACHABLE,
-                    "Cannot reach " + at + ": " + said
-                            + ". Check that it is running and takes connections at that address");
+                    "Cannot reach " + at + ": " + said,
+                    "Check that it is running and takes connections at that address");
         }
-        String refused = at + " refused: " + said + ". ";
+        String refused = at + " refused: " + said;
         return switch (state) {
             case UNDEFINED_DATABASE ->
-                new Problem(Reason.INVALID_CONNECTION, refused + "Create the database, or correct the URL");
+                new Problem(Reason.INVALID_CONNECTION, refused, "Create the database, or correct the URL");
             case "42501" ->
-                new Problem(Reason.PERMISSION_DENIED, refused + "Grant that right to " + Sql.quote(address.user()));
+                new Problem(Reason.PERMISSION_DENIED, refused, "Grant that privilege to " + Sql.quote(address.user()));
             case "25006" ->
-                new Problem(
-                        Reason.SERVER_NOT_PREPARED, refused + "Point the Connection at a primary that takes writes");
+                new Problem(Reason.SERVER_NOT_PREPARED, refused, "Point the Connection at a primary that takes writes");
             case "55P03", "40P01", "40001" ->
-                new Problem(
-                        Reason.LOCK_TIMEOUT, at + " gave up waiting for a lock: " + said + ". It will be tried again");
-            default ->
-                new Problem(Reason.STATEMENT_FAILED, refused + advice(state, said) + " (SQLSTATE " + state + ")");
+                new Problem(Reason.LOCK_TIMEOUT, at + " gave up waiting for a lock: " + said, Problem.RETRIED);
+            default -> new Problem(Reason.STATEMENT_FAILED, refused + " (SQLSTATE " + state + ")", advice(state, said));
         };
     }
 
@@ -151,8 +149,7 @@ public final class Errors {
             return Advice.RULE;
         }
         if (state.equals(TOO_LARGE)) {
-            return "A row is too large for its table or an index there. Drop or change an index of yours,"
-                    + " leave columns out with excludeColumns, or shorten the row at the source";
+            return "Drop or change an index of yours, leave columns out with excludeColumns, or shorten the row at the source, as it is too large for its table or an index there";
         }
         if (state.equals("22021") || state.equals("22P05")) {
             return "Look in the Pipeline for a name, default or held value with a character that this database's encoding lacks";

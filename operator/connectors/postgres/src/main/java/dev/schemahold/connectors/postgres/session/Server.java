@@ -145,8 +145,8 @@ public final class Server implements AutoCloseable {
             throw Errors.is(e, Errors.PROTOCOL_VIOLATION, Errors.SYNTAX_ERROR) && isBehindPooler()
                     ? new Failure(
                             Reason.SERVER_NOT_PREPARED,
-                            "The pooler at " + address + " does not pass on replication connections, which cdc needs."
-                                    + " Point the Connection at PostgreSQL itself, or use PgBouncer 1.23 or later")
+                            "The pooler at " + address + " does not pass on replication connections, which cdc needs",
+                            "Point the Connection at PostgreSQL itself, or use PgBouncer 1.23 or later")
                     : e;
         }
     }
@@ -186,8 +186,8 @@ public final class Server implements AutoCloseable {
             if (version < OLDEST_VERSION) {
                 throw new Failure(
                         Reason.SERVER_NOT_PREPARED,
-                        "PostgreSQL at " + address + " is version " + version + ". Upgrade it to " + OLDEST_VERSION
-                                + " or later");
+                        "PostgreSQL at " + address + " is version " + version,
+                        "Upgrade it to " + OLDEST_VERSION + " or later");
             }
             boolean replicates = properties.containsKey("replication");
             if (replicates) {

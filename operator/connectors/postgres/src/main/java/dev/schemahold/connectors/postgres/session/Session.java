@@ -2,6 +2,7 @@ package dev.schemahold.connectors.postgres.session;
 
 import dev.schemahold.connectors.jdbc.PostgresAddress;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.spi.EncodedRows;
@@ -137,8 +138,7 @@ public final class Session implements AutoCloseable {
     public void requireSameServer(Session newer) {
         if (!newer.server().equals(server())) {
             spoil();
-            throw new Failure(
-                    Reason.UNREACHABLE, "The server at " + address + " has just changed. It will be tried again");
+            throw new Failure(Reason.UNREACHABLE, "The server at " + address + " has just changed", Problem.RETRIED);
         }
     }
 
@@ -306,7 +306,10 @@ public final class Session implements AutoCloseable {
     public void commit() {
         finishCopy();
         if (connection.getTransactionState() != TransactionState.OPEN) {
-            throw new Failure(Reason.INTERNAL_ERROR, "A transaction that had failed or ended was asked to commit");
+            throw new Failure(
+                    Reason.INTERNAL_ERROR,
+                    "A transaction that had failed or ended was asked to commit",
+                    Problem.REPORT);
         }
         execute("COMMIT");
     }

@@ -67,7 +67,7 @@ public final class StoredNames {
                 .findFirst()
                 .map(name -> new Problem(
                         Reason.INVALID_STREAM,
-                        "the name " + name + " has bytes that are no characters in the source's encoding."
-                                + " Rename it there, or leave it out with excludeStreams or excludeColumns"));
+                        "the name " + name + " has bytes that are no characters in the source's encoding",
+                        "Rename it there, or leave it out with excludeStreams or excludeColumns"));
     }
 }

@@ -16,6 +16,7 @@ import dev.schemahold.connectors.postgres.type.SourceValues;
 import dev.schemahold.connectors.postgres.wal.SnapshotServers;
 import dev.schemahold.connectors.sql.postgres.Sql;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
@@ -80,8 +81,7 @@ final class PostgresSnapshot implements Snapshot {
             session.execute("ROLLBACK");
         }
         throw new Failure(
-                Reason.LOCK_TIMEOUT,
-                name + " was renamed each time that it was about to be read. It will be tried again");
+                Reason.LOCK_TIMEOUT, name + " was renamed each time that it was about to be read", Problem.RETRIED);
     }
 
     private static @Nullable CatalogView viewOf(Session session, SourceTable table) {
@@ -324,8 +324,8 @@ final class PostgresSnapshot implements Snapshot {
         if (looksBack && calendarForm(cursor) == null) {
             throw new Failure(
                     Reason.INVALID_STREAM,
-                    "A lookback needs a date or timestamp cursor, and " + cursor.name() + " is " + cursor.type()
-                            + ". Remove the lookback: late commits are found without it");
+                    "A lookback needs a date or timestamp cursor, and " + cursor.name() + " is " + cursor.type(),
+                    "Remove the lookback: late commits are found without it");
         }
         Bookmark bookmark = Bookmark.parse(since.bookmark(), cursor);
         String safe = bookmark.safe();

@@ -99,7 +99,8 @@ public final class SnapshotServers {
             }
             throw new Failure(
                     Reason.LOCK_TIMEOUT,
-                    "The standby has not caught up with the primary, and will be tried again. To read the primary meanwhile, set target_session_attrs=prefer-standby");
+                    "The standby has not caught up with the primary",
+                    "It will be tried again. To read the primary meanwhile, set target_session_attrs=prefer-standby");
         } catch (RuntimeException e) {
             // It may have been promoted, and the next connection may find another.
             standby.spoil();

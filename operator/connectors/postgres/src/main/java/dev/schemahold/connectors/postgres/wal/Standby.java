@@ -12,7 +12,8 @@ public final class Standby {
     /** Why a server that is one cannot do what the primary must. */
     public static final Problem NO_PRIMARY = new Problem(
             Reason.SERVER_NOT_PREPARED,
-            "The server is a standby, and cdc needs the primary too. Name it in the URL, alone or beside its standbys");
+            "The server is a standby, and cdc needs the primary too",
+            "Name it in the URL, alone or beside its standbys");
 
     /** One that is still on an earlier timeline may be ahead, with transactions that a failover has undone. */
     private static final String REPLAYED = """

@@ -43,8 +43,8 @@ public final class SynchronizedStandbys {
                 throw new Failure(
                         Reason.LOCK_TIMEOUT,
                         "The rows that were read have not reached the standby of the slot " + behind.get(0)
-                                + ", so a failover could undo them. They will be read again."
-                                + " If that standby is gone, take its slot out of synchronized_standby_slots");
+                                + ", so a failover could undo them",
+                        "They will be read again. If that standby is gone, take its slot out of synchronized_standby_slots");
             }
         }
     }

@@ -3,13 +3,15 @@ package dev.schemahold.connectors.postgres.log;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import java.sql.SQLException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class MinorReleaseTest {
-    private final Failure failure = new Failure(Reason.STATEMENT_FAILED, "refused", new SQLException("", "XX000"));
+    private final Failure failure =
+            new Failure(Reason.STATEMENT_FAILED, "refused", Problem.RETRIED, new SQLException("", "XX000"));
 
     @ParameterizedTest
     @CsvSource({"14, 18", "15, 13", "16, 9", "17, 5"})

@@ -49,7 +49,7 @@ public final class MySqlAddress {
         DatabaseUrl url = new DatabaseUrl(endpoint, schemes, 3306);
         if (url.hosts().size() > 1) {
             throw DatabaseUrl.invalid(
-                    "The URL names several hosts. Name one, such as a Service that follows the primary");
+                    "The URL names several hosts", "Name one, such as an address that follows the primary");
         }
         host = url.hosts().get(0);
         database = url.database();
@@ -59,16 +59,18 @@ public final class MySqlAddress {
         }
         authority = endpoint.certificateAuthority() == null ? null : Authorities.tidy(endpoint.certificateAuthority());
         if (authority != null && (tls == Tls.DISABLED || tls == Tls.PREFERRED)) {
-            throw DatabaseUrl.invalid("A certificate authority is given, but ssl-mode=" + tls
-                    + " would connect without checking it. Use ssl-mode=VERIFY_IDENTITY, or remove the authority");
+            throw DatabaseUrl.invalid(
+                    "A certificate authority is given, but ssl-mode=" + tls + " would connect without checking it",
+                    "Use ssl-mode=VERIFY_IDENTITY, or remove the authority");
         }
         if (usesTokens) {
             url.requireFitForTokens(
                     password, tls() == Tls.VERIFY_CA || tls() == Tls.VERIFY_IDENTITY, "ssl-mode=VERIFY_IDENTITY");
         }
         if (endpoint.clientCertificate() != null && (tls == Tls.DISABLED || tls == Tls.PREFERRED)) {
-            throw DatabaseUrl.invalid("tls.certFrom is given, but ssl-mode=" + tls
-                    + " could connect without it. Use ssl-mode=VERIFY_IDENTITY, or remove the certificate");
+            throw DatabaseUrl.invalid(
+                    "tls.certFrom is given, but ssl-mode=" + tls + " could connect without it",
+                    "Use ssl-mode=VERIFY_IDENTITY, or remove the certificate");
         }
     }
 
@@ -84,24 +86,30 @@ public final class MySqlAddress {
                     case "VERIFY_CA" -> Tls.VERIFY_CA;
                     case "VERIFY_IDENTITY", "VERIFY_FULL" -> Tls.VERIFY_IDENTITY;
                     default ->
-                        throw DatabaseUrl.invalid("The URL parameter " + name + " must be one of "
-                                + Arrays.stream(Tls.values()).map(Tls::name).collect(joining(", ")));
+                        throw DatabaseUrl.invalid(
+                                "The URL parameter " + name + " must be one of "
+                                        + Arrays.stream(Tls.values())
+                                                .map(Tls::name)
+                                                .collect(joining(", ")),
+                                "Correct the URL");
                 };
             case "allowPublicKeyRetrieval" ->
                 fetchesKey = DatabaseUrl.oneOf(name, value, "true", "false").equals("true");
             case "connectTimeout" -> {
                 if (!value.matches("[1-9][0-9]{2,6}")) {
                     throw DatabaseUrl.invalid(
-                            "The URL parameter connectTimeout must be a number of milliseconds, from 100");
+                            "The URL parameter connectTimeout must be a number of milliseconds, from 100",
+                            "Correct the URL");
                 }
                 connectMillis = Integer.parseInt(value);
             }
             default ->
-                throw DatabaseUrl.invalid("The URL parameter " + name + " is not allowed. "
-                        + (Set.of("ssl-ca", "serverSslCert").contains(name)
-                                ? "Give the certificate in tls.caFrom"
-                                : "Remove it")
-                        + "; a URL may have " + SUPPORTED);
+                throw DatabaseUrl.invalid(
+                        "The URL parameter " + name + " is not allowed",
+                        (Set.of("ssl-ca", "serverSslCert").contains(name)
+                                        ? "Give the certificate in tls.caFrom"
+                                        : "Remove it")
+                                + "; a URL may have " + SUPPORTED);
         }
     }
 

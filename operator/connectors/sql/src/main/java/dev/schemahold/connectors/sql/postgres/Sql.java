@@ -49,7 +49,9 @@ public final class Sql {
     private static String withoutNul(String text) {
         if (text.indexOf('\0') >= 0) {
             throw new Failure(
-                    Reason.INVALID_STREAM, "PostgreSQL cannot take a NUL character in a name or a constant. Remove it");
+                    Reason.INVALID_STREAM,
+                    "PostgreSQL cannot take a NUL character in a name or a constant",
+                    "Remove it");
         }
         return text;
     }

@@ -62,7 +62,8 @@ final class CaptureHead implements VendorLog.Head<String> {
             if (progress.equals("stopped")) {
                 throw new Failure(
                         Reason.SERVER_NOT_PREPARED,
-                        "The capture job is not running. Start SQL Server Agent, and on the primary run: EXEC sys.sp_cdc_start_job");
+                        "The capture job is not running",
+                        "Start SQL Server Agent, and on the primary run: EXEC sys.sp_cdc_start_job");
             }
             if (progress.equals("passed")) {
                 String end = instances.captured(session);

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.schemahold.connectors.jdbcsource.dialect.SourceSyntax;
 import dev.schemahold.connectors.jdbcsource.session.Session;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
@@ -51,7 +52,7 @@ record CaptureInstances(SourceSyntax syntax, String user) {
     String captured(Session session) {
         String lsn = needing(session).text("SELECT COALESCE(CONVERT(varchar(20), sys.fn_cdc_get_max_lsn(), 2), '')");
         if (lsn.isEmpty()) {
-            throw new Failure(Reason.SERVER_NOT_PREPARED, "Nothing has been captured yet. Start SQL Server Agent");
+            throw new Failure(Reason.SERVER_NOT_PREPARED, "Nothing has been captured yet", "Start SQL Server Agent");
         }
         return lsn;
     }
@@ -109,18 +110,21 @@ record CaptureInstances(SourceSyntax syntax, String user) {
                         .text("SELECT COALESCE(CONVERT(varchar(20), MAX(lsn), 2), '') FROM (" + each + ") changes");
     }
 
-    Map<TableName, String> refusals(Session session, List<SourceTable> tables) {
+    Map<TableName, Problem> refusals(Session session, List<SourceTable> tables) {
         Map<TableName, Instance> newest = newest(session);
         Set<String> captured =
                 newest.isEmpty() ? Set.of() : Set.copyOf(needing(session).texts(COLUMNS));
         Set<TableName> withColumnSet =
                 Set.copyOf(session.query(COLUMN_SETS, row -> new TableName(row.getString(1), row.getString(2))));
-        Map<TableName, String> refused = new HashMap<>();
+        Map<TableName, Problem> refused = new HashMap<>();
         for (SourceTable table : tables) {
             if (withColumnSet.contains(table.name())) {
                 refused.put(
                         table.name(),
-                        "it has a column set, and changes made through one are not captured. Use mode incremental or full");
+                        new Problem(
+                                Reason.TABLE_NOT_PREPARED,
+                                "it has a column set, and changes made through one are not captured",
+                                "Use mode incremental or full"));
                 continue;
             }
             Instance instance = newest.get(table.name());
@@ -130,7 +134,10 @@ record CaptureInstances(SourceSyntax syntax, String user) {
             if (instance == null) {
                 refused.put(
                         table.name(),
-                        "its changes are not captured. Run: " + enable + ". If they are, run: " + grant());
+                        new Problem(
+                                Reason.TABLE_NOT_PREPARED,
+                                "its changes are not captured",
+                                "Run: " + enable + ". If they are, run: " + grant()));
                 continue;
             }
             String missing = table.columns().stream()
@@ -141,12 +148,19 @@ record CaptureInstances(SourceSyntax syntax, String user) {
             String limit =
                     ". A table can have two capture instances, so first drop any older one with sys.sp_cdc_disable_table";
             if (!missing.isEmpty()) {
-                refused.put(table.name(), "its capture instance lacks " + missing + ". Run: " + again + limit);
+                refused.put(
+                        table.name(),
+                        new Problem(
+                                Reason.TABLE_NOT_PREPARED,
+                                "its capture instance lacks " + missing,
+                                "Run: " + again + limit));
             } else if (instance.switchable()) {
                 refused.put(
                         table.name(),
-                        "its partitions may be switched, which is not captured. Run: " + again
-                                + ", @allow_partition_switch = 0" + limit);
+                        new Problem(
+                                Reason.TABLE_NOT_PREPARED,
+                                "its partitions may be switched, which is not captured",
+                                "Run: " + again + ", @allow_partition_switch = 0" + limit));
             }
         }
         return refused;

@@ -10,6 +10,7 @@ import dev.schemahold.connectors.jdbcsource.session.ServerAddress;
 import dev.schemahold.connectors.jdbcsource.session.Session;
 import dev.schemahold.connectors.jdbcsource.session.Sessions;
 import dev.schemahold.connectors.sqlserver.SqlServerDialect;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.DataType;
@@ -51,7 +52,7 @@ public final class SqlServerLog implements VendorLog<String> {
         ServerAddress address = dialect.address();
         if (address.database().contains(",")) {
             throw DatabaseUrl.invalid(
-                    "Mode cdc cannot read a database whose name has a comma. Rename it, or use another mode");
+                    "Mode cdc cannot read a database whose name has a comma", "Rename it, or use another mode");
         }
         return Map.of(
                 "database.hostname", address.host(),
@@ -151,7 +152,7 @@ public final class SqlServerLog implements VendorLog<String> {
     }
 
     @Override
-    public Map<TableName, String> refusals(Session session, List<SourceTable> tables) {
+    public Map<TableName, Problem> refusals(Session session, List<SourceTable> tables) {
         return instances.refusals(session, tables);
     }
 

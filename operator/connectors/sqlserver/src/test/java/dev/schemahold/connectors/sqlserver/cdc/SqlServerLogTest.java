@@ -160,9 +160,12 @@ class SqlServerLogTest {
         assertThat(log.refusals(
                                 session(Map.of("OBJECT_ID('cdc", List.of("0"), "is_column_set", List.of())),
                                 List.of(table))
-                        .get(TABLE))
+                        .get(TABLE)
+                        .message())
                 .contains("sp_cdc_enable_table @source_schema = N'dbo', @source_name = N't'");
-        assertThat(log.refusals(session(captured(EARLY, "1")), List.of(table)).get(TABLE))
+        assertThat(log.refusals(session(captured(EARLY, "1")), List.of(table))
+                        .get(TABLE)
+                        .message())
                 .contains("lacks x", "@capture_instance");
     }
 
@@ -170,7 +173,8 @@ class SqlServerLogTest {
     void aTableWithAColumnSetIsRefused() {
         Map<String, Object> answers = new HashMap<>(captured(EARLY, "1"));
         answers.put("is_column_set", List.of(List.of("dbo", "t")));
-        assertThat(log.refusals(session(answers), List.of(table)).get(TABLE)).contains("has a column set");
+        assertThat(log.refusals(session(answers), List.of(table)).get(TABLE).message())
+                .contains("has a column set");
     }
 
     @Test

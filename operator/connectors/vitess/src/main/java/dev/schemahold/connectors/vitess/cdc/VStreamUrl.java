@@ -20,7 +20,7 @@ public record VStreamUrl(Endpoint sql, int port) {
             return new VStreamUrl(endpoint, 0);
         }
         if (!found.group(1).matches("[1-9][0-9]{0,4}") || Integer.parseInt(found.group(1)) > 65_535) {
-            throw DatabaseUrl.invalid("The URL parameter grpcPort must be from 1 to 65535");
+            throw DatabaseUrl.invalid("The URL parameter grpcPort must be from 1 to 65535", "Correct the URL");
         }
         int port = Integer.parseInt(found.group(1));
         return new VStreamUrl(

@@ -55,13 +55,14 @@ public final class VitessLog implements VendorLog<ShardPositions> {
             return Optional.of(
                     new Problem(
                             Reason.INVALID_STREAM,
-                            "mode cdc can read VStream only without TLS, so it cannot read PlanetScale. Use the mode incremental or full. "
-                                    + "For your own VTGate on a network that you trust, add ssl-mode=DISABLED and grpcPort to the URL"));
+                            "mode cdc can read VStream only without TLS, so it cannot read PlanetScale",
+                            "Use the mode incremental or full. For your own VTGate on a network that you trust, add ssl-mode=DISABLED and grpcPort to the URL"));
         }
         return port == 0
                 ? Optional.of(new Problem(
                         Reason.INVALID_STREAM,
-                        "mode cdc reads VStream from VTGate's gRPC port. Add it to the URL, as in grpcPort=15991"))
+                        "mode cdc reads VStream from VTGate's gRPC port",
+                        "Add it to the URL, as in grpcPort=15991"))
                 : Optional.empty();
     }
 
@@ -147,8 +148,8 @@ public final class VitessLog implements VendorLog<ShardPositions> {
     }
 
     @Override
-    public Map<TableName, String> refusals(Session session, List<SourceTable> tables) {
-        Map<TableName, String> refused = new HashMap<>();
+    public Map<TableName, Problem> refusals(Session session, List<SourceTable> tables) {
+        Map<TableName, Problem> refused = new HashMap<>();
         Set<TableName> cascading = Set.copyOf(session.query(
                 "SELECT table_name FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE()"
                         + " AND (delete_rule NOT IN ('RESTRICT', 'NO ACTION') OR update_rule NOT IN ('RESTRICT', 'NO ACTION'))",
@@ -157,15 +158,24 @@ public final class VitessLog implements VendorLog<ShardPositions> {
             if (!table.name().schema().equals(address.database())) {
                 refused.put(
                         table.name(),
-                        "mode cdc reads only the keyspace that the URL names. Give this one a Connection of its own");
+                        new Problem(
+                                Reason.TABLE_NOT_PREPARED,
+                                "mode cdc reads only the keyspace that the URL names",
+                                "Give this one a Connection of its own"));
             } else if (table.name().name().matches(".*[.`].*")) {
                 refused.put(
                         table.name(),
-                        "the changes of a table whose name has a dot or a backtick cannot be read. Use another mode");
+                        new Problem(
+                                Reason.TABLE_NOT_PREPARED,
+                                "the changes of a table whose name has a dot or a backtick cannot be read",
+                                "Use another mode"));
             } else if (cascading.contains(table.name())) {
                 refused.put(
                         table.name(),
-                        "it has a foreign key that cascades or sets NULL, whose changes the log may lack. Use mode full");
+                        new Problem(
+                                Reason.TABLE_NOT_PREPARED,
+                                "it has a foreign key that cascades or sets NULL, whose changes the log may lack",
+                                "Use mode full"));
             }
         }
         return refused;
@@ -211,11 +221,13 @@ public final class VitessLog implements VendorLog<ShardPositions> {
         } else if (messages.contains("UNAUTHENTICATED") || messages.contains("PERMISSION_DENIED")) {
             return Optional.of(new Failure(
                     Reason.AUTHENTICATION_FAILED,
-                    where + " refused the login. Give the same user and password to VTGate's gRPC service"));
+                    where + " refused the login",
+                    "Give the same user and password to VTGate's gRPC service"));
         } else if (messages.contains("StatusRuntimeException") || messages.contains("Unable to connect")) {
             return Optional.of(new Failure(
                     Reason.UNREACHABLE,
-                    where + " cannot be read. Check grpcPort, that every shard is serving, and VTGate's own log"));
+                    where + " cannot be read",
+                    "Check grpcPort, that every shard is serving, and VTGate's own log"));
         }
         return Optional.empty();
     }

@@ -82,8 +82,8 @@ public abstract class Types {
         return Optional.ofNullable(read(sql))
                 .orElseThrow(() -> new Failure(
                         Reason.INVALID_STREAM,
-                        "'" + sql + "' is not a type that " + dialect + " takes exactly. Write a type alone, such as "
-                                + examples()));
+                        "'" + sql + "' is not a type that " + dialect + " takes exactly",
+                        "Write a type alone, such as " + examples()));
     }
 
     final DataType map(DataType source) {

@@ -4,6 +4,7 @@ import dev.schemahold.connectors.warehouse.dialect.RemoteDialect;
 import dev.schemahold.connectors.warehouse.dialect.TextSyntax;
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.TableName;
@@ -56,8 +57,8 @@ record MarkerTables(RemoteDialect dialect, OwnTables own) {
         if (rows.size() != 1) {
             throw new Failure(
                     Reason.STATEMENT_FAILED,
-                    of(table) + " has the marker of " + table
-                            + ", and must have one row. Drop it, and then decide the hold that opens");
+                    of(table) + " keeps the marker of " + table + ", and must have exactly one row",
+                    "Drop it, and then decide the hold that opens");
         }
         return rows.get(0).required(0);
     }
@@ -72,8 +73,7 @@ record MarkerTables(RemoteDialect dialect, OwnTables own) {
                         != 1
                 || (!from.equals(to) && set(session, to, next, "1 = 1") != 1)) {
             throw new Failure(
-                    Reason.DESTINATION_CHANGED,
-                    from + " was written by someone else meanwhile. It will be looked at again");
+                    Reason.DESTINATION_CHANGED, from + " was written by someone else meanwhile", Problem.RETRIED);
         }
     }
 

@@ -8,6 +8,7 @@ import dev.schemahold.connectors.warehouse.dialect.RemoteDialect;
 import dev.schemahold.connectors.warehouse.dialect.Script;
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
@@ -153,8 +154,7 @@ final class MigrationJournal {
                         + string(entry.id()) + " AND session_id = " + string(entry.session()))
                 != 1) {
             throw new Failure(
-                    Reason.LOCK_TIMEOUT,
-                    "Another process is finishing a change of " + entry.from() + ". It will be looked at again");
+                    Reason.LOCK_TIMEOUT, "Another process is finishing a change of " + entry.from(), Problem.RETRIED);
         }
         // Its writer may have gone on until just now.
         read(session, "id = " + string(entry.id())).forEach(latest -> resume(session, latest));
@@ -173,9 +173,10 @@ final class MigrationJournal {
             }
             if (entry.place() > 0 || !shape(session, entry).equals(entry.shape())) {
                 throw new Failure(
-                        failure.reason(),
-                        "A change of " + entry.from() + " is half done, and is finished once this is mended. "
-                                + failure.getMessage());
+                        failure.problem()
+                                .after("A change of " + entry.from() + " is half done: ")
+                                .risking(
+                                        "The table may be missing or incomplete until this is fixed, and the change is then finished"));
             }
             giveUp(session, entry);
         }
@@ -187,7 +188,10 @@ final class MigrationJournal {
                             + string(shape(session, entry)) + " WHERE id = " + string(entry.id()) + " AND session_id = "
                             + string(session.id()))
                     != 1) {
-                throw new Failure(Reason.LEASE_LOST, "another process has taken over a change of " + entry.from());
+                throw new Failure(
+                        Reason.LEASE_LOST,
+                        "another process has taken over a change of " + entry.from(),
+                        Problem.RESUMED);
             }
             session.alter(entry.statements().get(place));
         }

@@ -17,7 +17,7 @@ public final class Refusals {
     public static final Diagnosis UNKNOWN = new Diagnosis(
             Reason.STATEMENT_FAILED,
             false,
-            "Its answer may quote a row, so look for it in the warehouse's query history. schemahold check tests the Connection");
+            "Look for the error in the warehouse's query history, as its text may quote a row and is not shown here. schemahold check tests the Connection");
 
     /** For a statement that it did not understand, or that names what is not there. */
     public static final Diagnosis INVALID = new Diagnosis(
@@ -29,19 +29,19 @@ public final class Refusals {
     public static final Diagnosis UNREACHABLE = new Diagnosis(
             Reason.UNREACHABLE,
             true,
-            "Nothing was lost, and it will be tried again. If it lasts, check the URL, the network and the service's status");
+            "It will be tried again. If it lasts, check the URL, the network and the service's status");
 
     /** For a right that the user lacks. */
     public static final Diagnosis DENIED = new Diagnosis(
             Reason.PERMISSION_DENIED,
             true,
-            "Nothing was lost. Give the Connection's user the grants that the manual's page for this warehouse lists");
+            "Give the Connection's user the grants that the manual's page for this warehouse lists");
 
     /** For a transaction that lost to another. */
     public static final Diagnosis CONFLICT = new Diagnosis(
             Reason.LOCK_TIMEOUT,
             true,
-            "Another transaction was using the same table. Nothing was lost, and it will be tried again");
+            "It will be tried again. If it lasts, end the other transaction that is using the table");
 
     private static final Pattern DDL = Pattern.compile("(BEGIN; )?(ALTER|CREATE|COMMENT|DROP|RENAME|EXEC|IF) ");
     private static final Pattern SIGNATURE = Pattern.compile("(?i)\\b(sig|signature|token)=[^&'\\s]+");
@@ -87,8 +87,8 @@ public final class Refusals {
                 : "";
         return new Failure(
                 diagnosis.reason(),
-                "A request to " + product + " failed with the error " + code + said + ". "
-                        + (verbose && diagnosis.equals(UNKNOWN) ? "Please report it" : diagnosis.advice()) + statement);
+                "A request to " + product + " failed with the error " + code + said + statement,
+                verbose && diagnosis.equals(UNKNOWN) ? "Please report it" : diagnosis.advice());
     }
 
     private String shown(String text) {

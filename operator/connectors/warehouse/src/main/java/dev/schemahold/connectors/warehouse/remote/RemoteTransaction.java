@@ -6,6 +6,7 @@ import dev.schemahold.connectors.warehouse.Warehouse;
 import dev.schemahold.connectors.warehouse.dialect.RemoteDialect;
 import dev.schemahold.connectors.warehouse.dialect.Script;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
@@ -107,8 +108,7 @@ final class RemoteTransaction implements Warehouse, TableMarkers {
         boolean creates = migration.steps().stream().anyMatch(Step.CreateTable.class::isInstance);
         Script script = creates == (observed == null) ? Script.of(dialect, table, observed, migration.steps()) : null;
         if (script == null || !script.sql().equals(migration.sql())) {
-            throw new Failure(
-                    Reason.DESTINATION_CHANGED, "The table is not as it was last seen. It will be inspected again");
+            throw new Failure(Reason.DESTINATION_CHANGED, "The table is not as it was last seen", Problem.RETRIED);
         }
         if (migration.steps().stream().allMatch(Step.Truncate.class::isInstance)) {
             migration.steps().forEach(truncate -> update(Script.emptying(table, syntax())));

@@ -64,13 +64,15 @@ final class SelfTests {
             report.results().stream()
                     .filter(result -> result.fault() != null && result.type() != null)
                     .forEach(result -> LOG.warn(
-                            "The {} did not come back exactly, and will be held: {}", result.name(), result.fault()));
+                            "The {} did not come back exactly in the self-test ({}). Such values will be held, and none is lost. Please report it",
+                            result.name(),
+                            result.fault()));
             broken = report.broken()
                     .map(result -> new Failure(
                             Reason.SERVER_NOT_PREPARED,
-                            "The warehouse failed the self-test of " + result.name()
-                                    + ", so no row is written to it. schemahold check gives the whole report. "
-                                    + result.fault()))
+                            "The warehouse failed the self-test of " + result.name() + ", so no row is written to it: "
+                                    + result.fault(),
+                            "Run schemahold check for the whole report"))
                     .orElse(null);
             brokenAt = System.nanoTime();
         }

@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.warehouse.remote;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -30,7 +31,8 @@ final class Sessions implements AutoCloseable {
         Idle last;
         synchronized (this) {
             if (closed) {
-                throw new Failure(Reason.UNREACHABLE, "The connections to the warehouse have been closed");
+                throw new Failure(
+                        Reason.UNREACHABLE, "The connections to the warehouse have been closed", Problem.RETRIED);
             }
             expired = idle.stream()
                     .filter(each -> System.nanoTime() - each.since() > IDLE_NANOS)

@@ -54,8 +54,8 @@ record TableCopy(RemoteDialect dialect, Warehouse warehouse, Session session, Sc
         if (!key.isEmpty() && repeats(key)) {
             throw new Failure(
                     Reason.STATEMENT_FAILED,
-                    "More than one row would have the same " + String.join(", ", key)
-                            + ". Remove the extra rows, or ask for resync");
+                    "More than one row would have the same " + String.join(", ", key),
+                    "Remove the extra rows, or release the hold with resync");
         }
     }
 
@@ -111,7 +111,8 @@ record TableCopy(RemoteDialect dialect, Warehouse warehouse, Session session, Sc
                 throw new Failure(
                         Reason.STATEMENT_FAILED,
                         "A stored value of " + columns.get(i).name() + " is not exactly a value of "
-                                + columns.get(i).type() + ". Ask for newVersion or resync");
+                                + columns.get(i).type(),
+                        "Release the hold with newVersion or resync");
             }
             converted.add(value);
         }
@@ -121,7 +122,7 @@ record TableCopy(RemoteDialect dialect, Warehouse warehouse, Session session, Sc
     private static Failure impossible(String why) {
         return new Failure(
                 Reason.STATEMENT_FAILED,
-                "The change cannot be made, as " + why
-                        + ". Ask for newVersion, or give the table its new shape by hand");
+                "The change cannot be made, as " + why,
+                "Release the hold with newVersion, or alter the table yourself");
     }
 }

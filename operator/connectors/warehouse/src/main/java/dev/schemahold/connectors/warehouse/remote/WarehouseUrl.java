@@ -20,11 +20,11 @@ public final class WarehouseUrl {
             url = new DatabaseUrl(endpoint, List.of(endpoint.type()), defaultPort);
             url.forEachSetting(settings::put);
         } catch (Failure failure) {
-            throw DatabaseUrl.invalid("The URL is not of the form " + form
-                    + ". Correct it, and percent-encode any of @ / ? % in its names");
+            throw DatabaseUrl.invalid(
+                    "The URL is not of the form " + form, "Correct it, and percent-encode any of @ / ? % in its names");
         }
         if (url.hosts().size() > 1) {
-            throw DatabaseUrl.invalid("The URL has more than one host. Write " + form);
+            throw DatabaseUrl.invalid("The URL has more than one host", "Write " + form);
         }
         settings.keySet().stream()
                 .filter(name -> !parameters.contains(name) && !name.equals("user") && !name.equals("password"))
@@ -32,7 +32,7 @@ public final class WarehouseUrl {
                 .findFirst()
                 .ifPresent(name -> {
                     throw DatabaseUrl.invalid(
-                            "The URL parameter " + name + " is not known. Use only " + String.join(", ", parameters));
+                            "The URL parameter " + name + " is not known", "Use only " + String.join(", ", parameters));
                 });
     }
 
@@ -58,7 +58,7 @@ public final class WarehouseUrl {
     /** The same, which must match a pattern that these words describe. */
     public Optional<String> get(String name, String pattern, String words) {
         if (get(name).filter(value -> !value.matches(pattern)).isPresent()) {
-            throw DatabaseUrl.invalid("The URL parameter " + name + " must be " + words);
+            throw DatabaseUrl.invalid("The URL parameter " + name + " must be " + words, "Correct the URL");
         }
         return get(name);
     }
@@ -68,8 +68,8 @@ public final class WarehouseUrl {
         if (endpoint.objectStore() == null || !endpoint.objectStore().ambientCredentials()) {
             throw new Failure(
                     Reason.AUTHENTICATION_FAILED,
-                    "The Connection has no credentials, and may not use this process's cloud identity. " + otherwise
-                            + ", or have the operator's --allow-cloud-identity name this namespace");
+                    "The Connection has no credentials, and may not use this process's cloud identity",
+                    otherwise + ", or start this process with --allow-cloud-identity for this namespace");
         }
     }
 }
