@@ -225,7 +225,10 @@ class OutageTest {
         rig.close();
 
         rig.spec().set("maxRetainedLog=4000000");
-        assertThatThrownBy(rig::sync).hasMessageContaining("was given up");
+        assertThatThrownBy(rig::sync)
+                .isInstanceOfSatisfying(
+                        Failure.class,
+                        failure -> assertThat(failure.problem().message()).contains("was given up"));
         assertThat(source.query(SLOTS)).containsExactly(List.of(other));
 
         // A name that does not show its flow is known from the Pipeline's status.

@@ -34,6 +34,8 @@ public record Codec(
         @Nullable Unreadable unreadable) {
 
     /**
+     * Why a column's values cannot be read exactly.
+     *
      * @param why follows the column's name in a message
      * @param remedy a next step that can be followed by ", or"
      */
