@@ -24,8 +24,9 @@ class ConnectorLoadingTest {
             metadata: {name: lake}
             spec: {type: mysql, url: 'mysql://reader@127.0.0.1:1/lake'}
             """;
-    private static final String NO_MYSQL =
-            "has no mysql connector. Use the full archive or image, or build one with mysql among its CONNECTORS";
+    private static final String NO_MYSQL = "has no mysql connector. ";
+    private static final String GET_MYSQL =
+            ". Use the full archive or image, or build one with mysql among its CONNECTORS";
 
     @AutoClose
     private final Scratch scratch = Scratch.create("connectors");
@@ -88,7 +89,7 @@ class ConnectorLoadingTest {
         Result pushed = withPostgresAlone(singer()).run("");
 
         assertThat(validated.exitCode()).isEqualTo(2);
-        assertThat(validated.stderr()).contains("spec.type", NO_MYSQL);
+        assertThat(validated.stderr()).contains("spec.type", NO_MYSQL, GET_MYSQL);
         assertThat(pushed.exitCode()).isEqualTo(1);
         assertThat(pushed.stderr()).contains("has no singer connector");
     }
@@ -105,8 +106,8 @@ class ConnectorLoadingTest {
 
             here.run(shop, Shop.INCREMENTAL, Shop.WAREHOUSE);
 
-            assertThat(here.awaitReady("connection/lake", "InvalidConnection")).contains(NO_MYSQL);
-            assertThat(here.awaitReady("pipeline/to-lake", "InvalidConnection")).contains(NO_MYSQL);
+            assertThat(here.awaitReady("connection/lake", "InvalidConnection")).contains(NO_MYSQL, GET_MYSQL);
+            assertThat(here.awaitReady("pipeline/to-lake", "InvalidConnection")).contains(NO_MYSQL, GET_MYSQL);
             assertThat(operator.stop()).isZero();
         }
     }

@@ -124,12 +124,11 @@ final class SourceMessages extends TreeScanner<@Nullable Void, @Nullable Void> {
 
     private void scanArguments(String callee, List<? extends ExpressionTree> arguments) {
         List<String> parts = new ArrayList<>();
-        boolean hasWords = arguments.stream().anyMatch(Templates::isProse);
+        boolean hasNextStep = WITH_NEXT_STEP.contains(callee) && arguments.size() > 2;
+        boolean hasWords = hasNextStep || arguments.stream().anyMatch(Templates::isProse);
         for (int i = 0; i < arguments.size(); i++) {
             ExpressionTree argument = arguments.get(i);
-            boolean part = WITH_NEXT_STEP.contains(callee) && arguments.size() > 2
-                    ? i == 1 || i == 2
-                    : Templates.isText(argument) || isSharedWording(argument);
+            boolean part = hasNextStep ? i == 1 || i == 2 : Templates.isText(argument) || isSharedWording(argument);
             if (part) {
                 parts.add(Templates.spell(argument));
             }
