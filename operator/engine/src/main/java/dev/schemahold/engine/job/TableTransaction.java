@@ -291,14 +291,22 @@ public final class TableTransaction {
 
     /** Lets another stream have the table. */
     void unclaim() {
-        term().owners().claim(flow.writing(), table.id(), null);
+        flow.writing().tx().unclaim(table.id());
         freed = true;
     }
 
     /** Makes the accepted schema's table the stream's own, and fails when another has it. */
     void claim() {
         TableName name = table.state().accepted().table();
-        if (name == null || !term().owners().check(flow.reading(), table.id(), name)) {
+        if (name != null && term().owners().check(flow.reading(), table.id(), name)) {
+            return;
+        }
+        // Unclaiming reads every owner. A stream with no table has no claim, unless a staged batch that made one was
+        // undone.
+        if (start.state().accepted().table() != null || term().staged()) {
+            flow.writing().tx().unclaim(table.id());
+        }
+        if (name != null) {
             term().owners().claim(flow.writing(), table.id(), name);
         }
     }

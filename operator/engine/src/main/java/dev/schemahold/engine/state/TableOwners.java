@@ -36,7 +36,11 @@ public final class TableOwners {
 
     /** Says whether the table belongs to this stream, and fails when it belongs to another. */
     public boolean check(FlowRecords records, String id, TableName table) {
-        StateTransaction.Owner owner = records.tx().owner(stored(table)).orElse(null);
+        return check(records, id, table, records.tx().owner(stored(table)).orElse(null));
+    }
+
+    private static boolean check(
+            FlowRecords records, String id, TableName table, StateTransaction.@Nullable Owner owner) {
         if (owner == null || owner.table().equals(id)) {
             return owner != null;
         }
@@ -56,22 +60,21 @@ public final class TableOwners {
 
     /** The flow's other source table that has this name and is to keep it. Otherwise it fails as {@link #check} does. */
     public Optional<TableName> rival(FlowRecords records, String id, TableName table) {
-        Optional<TableName> rival = ownedBy(records, table)
+        Optional<StateTransaction.Owner> owner = records.tx().owner(stored(table));
+        Optional<TableName> rival = ownedBy(records, owner)
                 .filter(own -> !own.tracked().id().equals(id)
                         && !own.tracked().detached()
                         && !own.tracked().isRenamedSince(own.state().accepted())
                         && renameHold(own.state().holds()).isEmpty())
                 .map(own -> own.tracked().shape().name());
         if (rival.isEmpty()) {
-            check(records, id, table);
+            check(records, id, table, owner.orElse(null));
         }
         return rival;
     }
 
-    private Optional<StoredFlow.Table> ownedBy(FlowRecords records, TableName table) {
-        return records.tx()
-                .owner(stored(table))
-                .filter(owner -> owner.flow().equals(records.flow()))
+    private static Optional<StoredFlow.Table> ownedBy(FlowRecords records, Optional<StateTransaction.Owner> found) {
+        return found.filter(owner -> owner.flow().equals(records.flow()))
                 .flatMap(owner -> records.table(owner.table()));
     }
 
@@ -99,7 +102,7 @@ public final class TableOwners {
 
     /** Whether the table is one of this flow's, and the source has given it a name that is yet to be accepted. */
     public boolean isLeaving(FlowRecords records, TableName table) {
-        return ownedBy(records, table)
+        return ownedBy(records, records.tx().owner(stored(table)))
                 .filter(own -> own.tracked().isRenamedSince(own.state().accepted()))
                 .isPresent();
     }
@@ -111,11 +114,8 @@ public final class TableOwners {
                 .isPresent();
     }
 
-    /** Makes this the stream's one table, which nobody has; null for none. */
-    public void claim(FlowRecords records, String id, @Nullable TableName table) {
-        records.tx().unclaim(id);
-        if (table != null) {
-            records.tx().claim(stored(table), new StateTransaction.Owner(records.flow(), id));
-        }
+    /** Gives the stream a table that nobody has. */
+    public void claim(FlowRecords records, String id, TableName table) {
+        records.tx().claim(stored(table), new StateTransaction.Owner(records.flow(), id));
     }
 }

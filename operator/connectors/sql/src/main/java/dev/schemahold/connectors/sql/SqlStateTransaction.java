@@ -11,6 +11,7 @@ import dev.schemahold.spi.sink.Target;
 import dev.schemahold.spi.state.HeldValueStore;
 import dev.schemahold.spi.state.SpoolStore;
 import dev.schemahold.spi.state.StateTransaction;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,8 +26,15 @@ final class SqlStateTransaction implements StateTransaction {
     /** A key that every row's contains. */
     private static final String EVERY_ROW = "{}";
 
+    private static final long MOST_UNWRITTEN_BYTES = 1 << 20;
+
     private final SinkTransaction tx;
     private final StateTables tables;
+
+    /** The states of tables that are yet to be written, by key. One commit may have thousands, and each statement has a cost. */
+    private final Map<Row, Row> unwrittenStates = new LinkedHashMap<>();
+
+    private long unwrittenBytes;
 
     SqlStateTransaction(SinkTransaction tx, StateTables tables) {
         this.tx = tx;
@@ -89,21 +97,37 @@ final class SqlStateTransaction implements StateTransaction {
 
     @Override
     public Map<String, String> tableStates(String flow) {
+        writeStates();
         return byId(tables.tables, flow);
     }
 
     @Override
     public Optional<String> tableState(String flow, String table) {
+        writeStates();
         return documents(tables.tables, flow, table).findFirst();
     }
 
     @Override
     public void saveTableState(String flow, String table, String state) {
-        save(tables.tables, flow, table, state);
+        Row row = Row.of(flow, table, state);
+        unwrittenStates.put(row.first(tables.tables.keySize()), row);
+        unwrittenBytes += row.weight();
+        if (unwrittenBytes >= MOST_UNWRITTEN_BYTES) {
+            writeStates();
+        }
+    }
+
+    private void writeStates() {
+        if (!unwrittenStates.isEmpty()) {
+            tx.merge(tables.tables, List.copyOf(unwrittenStates.values()));
+        }
+        unwrittenStates.clear();
+        unwrittenBytes = 0;
     }
 
     @Override
     public void removeTable(String flow, String table) {
+        writeStates();
         remove(tables.sources, flow, table);
         remove(tables.tables, flow, table);
         remove(tables.columns, table);
@@ -270,11 +294,13 @@ final class SqlStateTransaction implements StateTransaction {
 
     @Override
     public void settle() {
+        writeStates();
         tx.settle();
     }
 
     @Override
     public void commit() {
+        writeStates();
         tx.commit();
     }
 

@@ -82,6 +82,22 @@ class ForwardedTypesTest extends OnEachVersion {
     }
 
     @Test
+    void theLastKeyIsSpelledAsAReadSpellsIt() {
+        bench.run("""
+        CREATE TABLE s (a bool, b int2, c int4, d int8, e text, f varchar(9), g char(4), h uuid, i date, j timestamp, k timestamptz,
+            PRIMARY KEY (a, b, c, d, e, f, g, h, i, j, k));
+        INSERT INTO s VALUES (true, -1, -70000, -9223372036854775808, E'é"\\\\\\n', '', 'a', gen_random_uuid(), '0044-03-15 BC', '-infinity',
+            '2001-02-03 04:05:06.000007+08')""");
+        SourceTable source = bench.table("s");
+        Selection first = new Selection(source.key(), new Selection.All(), source.key(), List.of(), 1);
+
+        try (Snapshot snapshot = bench.store.source().snapshot(source, false)) {
+            assertThat(Row.of(snapshot.export(first, rows -> {})))
+                    .isEqualTo(bench.read(source, first).get(0));
+        }
+    }
+
+    @Test
     void aTableWithATypeThatHasNoBinaryFormTakesItsOtherColumnsAsText() {
         bench.run("CREATE TABLE d (id int, rights aclitem)");
         Target ids = bench.target("d", 1).key();

@@ -133,7 +133,7 @@ public final class SystemCatalog {
         ids.forEach(id -> parts.put(id, new Parts()));
         List<TypeId> used = new ArrayList<>();
         session.forEach(
-                COLUMNS,
+                Session.repeated(COLUMNS),
                 row -> {
                     Parts table = requireNonNull(parts.get(row.getString("attrelid")));
                     if (row.getBoolean("attisdropped")) {
@@ -151,7 +151,7 @@ public final class SystemCatalog {
                             requireNonNull(parts.get(id)).published = Storage.PUBLISHED + membership.mark());
         }
         session.forEach(
-                FILES,
+                Session.repeated(FILES),
                 row -> {
                     Parts table = requireNonNull(parts.get(row.getString("root")));
                     table.files.put(
@@ -166,7 +166,7 @@ public final class SystemCatalog {
         Map<String, CatalogTable> tables = new LinkedHashMap<>();
         List<String> views = new ArrayList<>();
         session.forEach(
-                TABLES,
+                Session.repeated(TABLES),
                 row -> {
                     String id = row.getString("oid");
                     if (row.getBoolean("is_view")) {

@@ -72,8 +72,9 @@ final class Inspector {
     /** Costs the server a small part of what an inspection does. */
     static boolean has(Session session, TableName table) {
         return !session.query(
-                        "SELECT FROM pg_class WHERE relname = ?::text AND relkind IN ('r', 'p', 'v', 'f')"
-                                + " AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = ?::text)",
+                        Session.repeated(
+                                "SELECT FROM pg_class WHERE relname = ?::text AND relkind IN ('r', 'p', 'v', 'f')"
+                                        + " AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = ?::text)"),
                         row -> true,
                         table.name(),
                         table.schema())
@@ -82,7 +83,7 @@ final class Inspector {
 
     Map<TableName, ObservedTable> inspect(Session session, Collection<TableName> names) {
         List<Found> found = session.query(
-                TABLES,
+                Session.repeated(TABLES),
                 row -> new Found(
                         row.getLong("oid"),
                         new TableName(row.getString("nspname"), row.getString("relname")),
@@ -99,8 +100,9 @@ final class Inspector {
             return tables;
         }
         List<Long> oids = found.stream().map(Found::oid).distinct().toList();
-        Map<Long, List<ObservedColumn>> columns =
-                columns(session, session.query(COLUMNS.formatted("ANY (?::oid[])"), Inspector::attribute, oids));
+        Map<Long, List<ObservedColumn>> columns = columns(
+                session,
+                session.query(Session.repeated(COLUMNS.formatted("ANY (?::oid[])")), Inspector::attribute, oids));
         Map<Long, List<DependentView>> views =
                 found.stream().anyMatch(Found::inRules) ? DependentViews.of(session, oids) : Map.of();
         for (Found table : found) {

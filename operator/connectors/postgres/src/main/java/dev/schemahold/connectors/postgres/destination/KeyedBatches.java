@@ -40,7 +40,7 @@ final class KeyedBatches {
     /** COPY adds rows in half the time of an INSERT, which pays for asking which are new. It cannot write through a view, and is left open. */
     long merge(List<Row> rows) {
         if (rows.size() <= FEW || !copies) {
-            return count(writes.merge(Batch.relation(target.columns())), cells(rows));
+            return count(Selects.repeatedOnState(target, writes.merge(Batch.relation(target.columns()))), cells(rows));
         }
         BitSet present = present(rows);
         List<Row> known = new ArrayList<>();

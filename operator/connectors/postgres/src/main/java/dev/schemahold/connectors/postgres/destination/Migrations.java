@@ -145,7 +145,8 @@ final class Migrations {
 
     /** IF NOT EXISTS asks for the right to create even when there is nothing to do, and fails if it loses a race. */
     private static void createSchema(Session session, String schema, String sql) {
-        if (!session.query("SELECT 1 FROM pg_namespace WHERE nspname = ?", row -> row.getInt(1), schema)
+        if (!session.query(
+                        Session.repeated("SELECT 1 FROM pg_namespace WHERE nspname = ?"), row -> row.getInt(1), schema)
                 .isEmpty()) {
             return;
         }

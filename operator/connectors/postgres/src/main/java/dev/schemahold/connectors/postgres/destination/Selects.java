@@ -10,6 +10,7 @@ import dev.schemahold.core.schema.Column;
 import dev.schemahold.spi.Checksum;
 import dev.schemahold.spi.sink.Query;
 import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.state.StateStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -52,9 +53,14 @@ final class Selects {
                 + (query.lock() ? " FOR SHARE OF t" : "");
         boolean many = query.values().size() > 1 || query.limit() > 1;
         return session.query(
-                many ? narrowing.steer(sql) : sql,
+                many ? narrowing.steer(sql) : repeatedOnState(target, sql),
                 row -> row(row, target.columns().size()),
                 parameters.toArray());
+    }
+
+    /** The tables of the state store are few, keep their shapes, and are used by every commit. */
+    static String repeatedOnState(Target target, String sql) {
+        return target.table().schema().equals(StateStore.SCHEMA) ? Session.repeated(sql) : sql;
     }
 
     static long countFilled(Session session, Target target, long most) {

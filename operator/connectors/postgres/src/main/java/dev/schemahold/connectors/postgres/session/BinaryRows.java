@@ -1,5 +1,6 @@
 package dev.schemahold.connectors.postgres.session;
 
+import dev.schemahold.connectors.sql.postgres.Sql;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
@@ -10,6 +11,8 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +37,6 @@ public final class BinaryRows {
             Oid.BPCHAR,
             Oid.UUID,
             Oid.DATE,
-            Oid.TIME,
             Oid.TIMESTAMP,
             Oid.TIMESTAMPTZ);
 
@@ -49,6 +51,7 @@ public final class BinaryRows {
             Oid.BYTEA,
             Oid.JSON,
             Oid.JSONB,
+            Oid.TIME,
             Oid.TIMETZ,
             Oid.BIT,
             Oid.VARBIT,
@@ -80,6 +83,8 @@ public final class BinaryRows {
     private int used;
     private int rows;
     private long count;
+    private byte[] last = {};
+    private int lastFrom;
     private int header = CopyBinary.HEADER.length;
 
     BinaryRows(int keySize, Consumer<EncodedRows> sink) {
@@ -119,6 +124,8 @@ public final class BinaryRows {
         }
 
         count++;
+        last = message;
+        lastFrom = from;
         if (used + length > chunk.length) {
             flush();
         }
@@ -131,10 +138,29 @@ public final class BinaryRows {
         }
     }
 
-    /** Hands over the rest, and says how many rows there were. */
-    long finish() {
-        flush();
+    public long count() {
         return count;
+    }
+
+    /** Has the server spell the last row's key, whose types are given by OID. */
+    public List<String> lastKey(Session session, List<Long> types) {
+        Object[] cells = new Object[keySize];
+        int at = lastFrom + Short.BYTES;
+        for (int cell = 0; cell < keySize; cell++) {
+            int end = at + Integer.BYTES + BigEndian.getInt(last, at);
+            cells[cell] = CellArray.ofEncoded(Arrays.copyOfRange(last, at, end), types.get(cell));
+            at = end;
+        }
+        return session.one(
+                "SELECT " + Sql.each(keySize, ", ", cell -> "(?)[1]"),
+                row -> {
+                    List<String> key = new ArrayList<>();
+                    for (int cell = 1; cell <= keySize; cell++) {
+                        key.add(row.getString(cell));
+                    }
+                    return key;
+                },
+                cells);
     }
 
     private int keyBytes(byte[] message, int from) {
@@ -145,7 +171,8 @@ public final class BinaryRows {
         return at - from;
     }
 
-    private void flush() {
+    /** Hands over the rows that it has. */
+    void flush() {
         if (rows > 0) {
             sink.accept(new EncodedRows(ByteBuffer.wrap(chunk, 0, used), rows));
         }

@@ -69,6 +69,13 @@ public final class CellArray extends PGobject implements PGBinaryObject {
                 : new CellArray(rows, cell, typed.position(), name, typed);
     }
 
+    /** An array of one cell of a binary COPY, which begins with its length. Any kind of text goes as {@code text}. */
+    static CellArray ofEncoded(byte[] cell, long oid) {
+        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + cell.length);
+        header(out, TYPED.containsKey((int) oid) ? (int) oid : Oid.TEXT, 1);
+        return new CellArray(List.of(), 0, out.capacity(), TYPED.getOrDefault((int) oid, "_text"), out.put(cell));
+    }
+
     private static @Nullable ByteBuffer encode(List<Row> rows, int cell, int oid, int textLength) {
         BinaryCell form = requireNonNull(BinaryCell.of(oid));
         ByteBuffer out = ByteBuffer.allocate(textLength + rows.size() * BinaryCell.MOST_GROWTH);
@@ -79,6 +86,10 @@ public final class CellArray extends PGobject implements PGBinaryObject {
             }
         }
         return out;
+    }
+
+    int size() {
+        return rows.size();
     }
 
     /** One dimension, which may have NULLs, counted from 1. */

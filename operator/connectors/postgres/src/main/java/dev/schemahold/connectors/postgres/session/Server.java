@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -77,6 +78,8 @@ public final class Server implements AutoCloseable {
         Properties properties = address.properties();
         properties.setProperty("socketFactory", ProbedSockets.class.getName());
         properties.setProperty("binaryTransferEnable", CellArray.NOT_BINARY_BY_DEFAULT);
+        // The few statements that are prepared give the same types after any DDL; see PlanReuse.
+        properties.setProperty("flushCacheOnDdl", "false");
         login.addTo(properties);
         if (login.hasCertificate()) {
             properties.setProperty("sslfactory", CertifiedSockets.class.getName());
@@ -195,6 +198,8 @@ public final class Server implements AutoCloseable {
                 statement.execute("IDENTIFY_SYSTEM");
             }
             BaseConnection driver = connection.unwrap(BaseConnection.class);
+            // Results stay in text also once a statement is prepared.
+            driver.getQueryExecutor().setBinaryReceiveOids(Set.of());
             SessionSettings own = SessionSettings.establish(driver, replicates);
             settings.put(driver, own);
             if (!own.standby()) {

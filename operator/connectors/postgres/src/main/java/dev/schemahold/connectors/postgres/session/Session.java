@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyOut;
@@ -39,6 +40,7 @@ public final class Session implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
     private static final String BINARY = " (FORMAT binary)";
+    private static final String REPEATED = "/* repeated */ ";
     private static final int WORTH_BINARY = 16;
     private static final int WORTH_BINARY_BYTES = 16 << 10;
 
@@ -164,9 +166,18 @@ public final class Session implements AutoCloseable {
         return query(sql, reader, parameters).get(0);
     }
 
+    /** Marks a statement that is run for each table or commit, and whose plan {@link PlanReuse may be kept}. */
+    public static String repeated(String sql) {
+        return REPEATED + sql;
+    }
+
     public void forEach(String sql, Visitor visitor, Object... parameters) {
+        boolean reuses = sql.startsWith(REPEATED)
+                && !isBehindPooler()
+                && Stream.of(parameters).allMatch(Session::isOneValue);
         call(driver -> {
-            try (PreparedStatement statement = driver.prepareStatement(sql)) {
+            try (PreparedStatement statement =
+                    reuses ? settings.plans().prepare(driver, sql) : driver.prepareStatement(sql)) {
                 bind(statement, parameters);
                 boolean hasRows = statement.execute();
                 while (!hasRows && statement.getUpdateCount() >= 0) {
@@ -233,11 +244,12 @@ public final class Session implements AutoCloseable {
         copyOut("COPY (" + select + ") TO STDOUT", CopyText::shorten, line -> sink.accept(CopyText.read(line, cells)));
     }
 
-    /** The same in binary, for rows that begin with a key of so many cells. It counts them. */
-    public long copyOutBinary(String select, int keySize, Consumer<EncodedRows> sink) {
+    /** The same in binary, for rows that begin with a key of so many cells. */
+    public BinaryRows copyOutBinary(String select, int keySize, Consumer<EncodedRows> sink) {
         BinaryRows rows = new BinaryRows(keySize, sink);
         copyOut("COPY (" + select + ") TO STDOUT" + BINARY, BinaryRows::shorten, rows::add);
-        return rows.finish();
+        rows.flush();
+        return rows;
     }
 
     private void copyOut(String sql, Shortener shortener, Consumer<byte[]> sink) {
@@ -369,6 +381,12 @@ public final class Session implements AutoCloseable {
         } catch (Failure | SQLException e) {
             return false;
         }
+    }
+
+    private static boolean isOneValue(Object parameter) {
+        return parameter instanceof CellArray array
+                ? array.size() == 1
+                : !(parameter instanceof Collection<?> items && items.size() > 1);
     }
 
     private static void bind(PreparedStatement statement, Object[] parameters) throws SQLException {

@@ -20,6 +20,7 @@ import org.postgresql.core.BaseConnection;
  * @param server when the server started, which tells one from another
  * @param standby whether it was one when the connection was made
  * @param madeAt the {@link System#nanoTime} of the connection
+ * @param plans which of its statements the server keeps
  */
 record SessionSettings(
         List<String> assignments,
@@ -28,7 +29,8 @@ record SessionSettings(
         String encoding,
         String server,
         boolean standby,
-        long madeAt) {
+        long madeAt,
+        PlanReuse plans) {
     /** They fix the text of values, whatever the server, database or role prefers. Row security must fail a read rather than hide rows. */
     private static final List<String> FIXED = List.of(
             "search_path = ''",
@@ -90,7 +92,8 @@ record SessionSettings(
                     facts.getString("encoding"),
                     facts.getString("started"),
                     facts.getBoolean("standby"),
-                    System.nanoTime());
+                    System.nanoTime(),
+                    new PlanReuse());
             if (!settings.behindPooler) {
                 statement.execute(settings.statements("SET ") + "; " + FOR_OWN_SESSION);
             }

@@ -60,7 +60,7 @@ final class OpenTransactions {
     static void awaitWriters(Session session, SourceTable table) {
         // Saying who they are costs far more than seeing that there are none.
         if (session.query(
-                        "SELECT 1 FROM pg_locks l WHERE l.granted AND " + WRITES_TABLE,
+                        Session.repeated("SELECT 1 FROM pg_locks l WHERE l.granted AND " + WRITES_TABLE),
                         row -> row.getInt(1),
                         List.of(table.id()))
                 .isEmpty()) {

@@ -34,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +48,7 @@ final class PostgresSnapshot implements Snapshot {
     private final @Nullable CatalogView view;
     private final String mark;
     private final UnaryOperator<String> history;
+    private final Map<Integer, Long> typeOids = new HashMap<>();
     private @Nullable Comparisons comparisons;
 
     private PostgresSnapshot(SnapshotServers.Choice chosen, SourceValues values, CatalogTable table) {
@@ -119,30 +119,28 @@ final class PostgresSnapshot implements Snapshot {
 
     @Override
     public boolean exports(List<Integer> columns, String encoding) {
-        Map<Integer, Long> types = new HashMap<>();
-        session.forEach(
-                "SELECT attnum, atttypid FROM pg_attribute WHERE attrelid = ?::oid",
-                row -> types.put(row.getInt(1), row.getLong(2)),
-                shape().id());
-        Function<List<Integer>, List<Long>> oids =
-                ids -> ids.stream().map(id -> types.getOrDefault(id, 0L)).toList();
         return columns(columns).stream().noneMatch(column -> Undecoded.isAllowedIn(column.type()))
-                && BinaryRows.measuresKey(oids.apply(shape().key()))
-                && BinaryRows.encoding(oids.apply(columns)).equals(Optional.of(encoding));
+                && BinaryRows.measuresKey(typeOids(shape().key()))
+                && BinaryRows.encoding(typeOids(columns)).equals(Optional.of(encoding));
+    }
+
+    private List<Long> typeOids(List<Integer> columns) {
+        if (typeOids.isEmpty()) {
+            session.forEach(
+                    Session.repeated("SELECT attnum, atttypid FROM pg_attribute WHERE attrelid = ?::oid"),
+                    row -> typeOids.put(row.getInt(1), row.getLong(2)),
+                    shape().id());
+        }
+        return columns.stream().map(id -> typeOids.getOrDefault(id, 0L)).toList();
     }
 
     @Override
     public List<String> export(Selection selection, Consumer<EncodedRows> sink) {
         List<Integer> key = selection.order();
-        long count = session.copyOutBinary(select(cells(selection.columns()), selection), key.size(), sink);
-        if (count == 0 || count != selection.limit()) {
-            return List.of();
-        }
-
-        Selection one = new Selection(key, selection.rows(), key, selection.after(), 1);
-        Row last = rows(select(cells(key), one) + " OFFSET " + (count - 1), key.size())
-                .get(0);
-        return IntStream.range(0, key.size()).mapToObj(last::required).toList();
+        BinaryRows rows = session.copyOutBinary(select(cells(selection.columns()), selection), key.size(), sink);
+        return rows.count() == 0 || rows.count() != selection.limit()
+                ? List.of()
+                : rows.lastKey(session, typeOids(key));
     }
 
     @Override

@@ -50,6 +50,6 @@ public final class SynchronizedStandbys {
     }
 
     private static List<String> behind(Session primary, String place) {
-        return primary.query(BEHIND, row -> row.getString(1), place);
+        return primary.query(Session.repeated(BEHIND), row -> row.getString(1), place);
     }
 }
