@@ -125,7 +125,7 @@ final class Operators implements Deployment {
         return Map.of(
                 "sigkill", Fault.brief(destination, 70, this::kill),
                 "sigkill-at-source", Fault.brief(source, 15, this::kill),
-                "restart-api-server",
+                "paused-operator", new Fault(destination, 20, () -> operator.pause()), "restart-api-server",
                         Fault.brief(destination, 12, () -> {
                             cluster.stopApiServer();
                             cluster.startApiServer();

@@ -1,4 +1,5 @@
 package dev.schemahold.e2e;
+import dev.schemahold.core.Spelling;
 
 import static dev.schemahold.core.Spelling.lowerCamel;
 import static java.util.stream.Collectors.joining;
@@ -25,7 +26,7 @@ final class SoakManifests {
                   source: {connectionRef: {name: source}, mode: %s, streams: [%s]}
                   destinations:
                     - {name: %s, connectionRef: {name: destination}, schema: %s, versioning: %s, droppedColumns: %s,
-                       %sdeletes: %s, truncates: %s, lockTimeout: %ds}
+                       %sdeletes: %s, truncates: %s, carry: %s, lockTimeout: %ds}
                 """.formatted(
                                 lowerCamel(flow.source().streams().get(0).mode()),
                                 flow.source().streams().stream()
@@ -39,7 +40,7 @@ final class SoakManifests {
                                         ? "dropAfter: " + to.dropAfter().toSeconds() + "s, "
                                         : "",
                                 lowerCamel(to.deletes()),
-                                lowerCamel(to.truncates()),
+                                lowerCamel(to.truncates()), to.carry().stream().map(Spelling::lowerCamel).sorted().toList(),
                                 to.lockTimeout().toSeconds());
     }
 
@@ -47,11 +48,11 @@ final class SoakManifests {
         return "{name: '" + stream.name() + "', schemaPolicy: " + lowerCamel(stream.schemaPolicy())
                 + ", typeChanges: " + lowerCamel(stream.typeChanges())
                 + ", held: " + lowerCamel(stream.standIn().kind())
-                + ", groups: " + stream.groups()
+                + ", groups: " + stream.groups() + ", suspend: " + stream.suspend() + ", excludeColumns: " + stream.excludeColumns()
                 + (stream.cursor() == null ? "" : ", cursor: " + stream.cursor())
                 + (stream.quarantine() == null ? "" : ", quarantine: " + lowerCamel(stream.quarantine()))
                 + stream.columns().stream()
-                        .map(column -> "{name: " + column.name() + ", type: '" + column.type() + "'}")
+                        .map(column -> "{name: " + column.name() + (column.mask() == null ? ", type: '" + column.type() + "'}" : ", mask: {type: redact}}"))
                         .collect(joining(", ", ", columns: [", "]}"));
     }
 

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.fault;
+import java.util.concurrent.CompletableFuture;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -22,7 +23,9 @@ public final class Faults {
     private static final List<String> RECORDS =
             List.of("held_values", "spool", "history", "tables", "sources", "flows", "columns", "intents", "statuses");
 
-    /** The longest that the flow is left to struggle with a fault. */
+    private static final String RESTORE = "restore-";
+
+ /** The longest that the flow is left to struggle with a fault. */
     private static final Duration STRUGGLE = Duration.ofMillis(1500);
 
     /** A pool trusts a connection that was used within half a second, so a dead one is found out only after that. */
@@ -53,9 +56,14 @@ public final class Faults {
             destination.full(table, true);
             return () -> destination.full(table, false);
         }));
-        known.put("reader-with-a-lock", new Fault(null, 8, () -> readEverything(destination.end())));
         known.put("second-writer", new Fault(null, 6, deployment::rival));
-        known.put("frozen-writer-is-replaced", new Fault(destination, 1, () -> freeze(destination)));
+        if (destination.hasTables()) {
+            known.put("reader-with-a-lock", new Fault(null, 8, () -> readEverything(destination.end())));
+        }
+        // A writer that is frozen keeps a DuckDB file from every other.
+        if (!destination.end().endpoint().type().equals("duckdb")) {
+            known.put("frozen-writer-is-replaced", new Fault(destination, 1, () -> freeze(destination)));
+        }
         known.putAll(deployment.ownFaults());
     }
 
@@ -70,12 +78,24 @@ public final class Faults {
         }));
         known.put("restart-" + role, Fault.brief(null, 2, () -> site.restart(false)));
         known.put("crash-" + role, Fault.brief(role.equals("source") ? null : site, 3, () -> site.restart(true)));
-        known.put("new-password-" + role, new Fault(null, 3, () -> {
+        known.put("paused-" + role, new Fault(site, 2 * weight, () -> pause(site)));
+        known.put(RESTORE + role, new Fault(null, 2, site::backUp));
+        site.failover().ifPresent(standby -> known.put("failover-" + role, new Fault(null, 3, standby)));
+        if (site.hasTables()) {
+            known.put("new-password-" + role,  new Fault(null, 3, () -> {
             site.changePassword();
             relay.cut();
-            return () -> {};
-        }));
+             return () -> {}; }));
+        }
     }
+
+    /** It ends by itself, as the history's own statements wait for the server too. */
+    private static Runnable pause(Site site) {
+        return CompletableFuture.runAsync(site.pause(), CompletableFuture.delayedExecutor(STRUGGLE.toMillis(), TimeUnit.MILLISECONDS))::join;
+    }
+
+    /** Whether the fault's end takes back all that was done at the source during it. */
+    public static boolean undoesSource(String description) { return description.startsWith(RESTORE + "source"); }
 
     private static Runnable readEverything(End end) {
         return end.begin(

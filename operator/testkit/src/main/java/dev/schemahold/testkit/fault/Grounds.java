@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.fault;
+import dev.schemahold.testkit.suite.StagedEnd;
 
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.sandbox.PostgresServer;
@@ -25,6 +26,11 @@ public final class Grounds implements AutoCloseable {
         return product == Product.POSTGRESQL
                 ? new PostgresSite(postgres("destination", PostgresServer.OLDEST))
                 : new MySqlSite(MySqlEnd.destination(mySql("destination", product)));
+    }
+
+    public Site destination(StagedProduct product) {
+        PostgresEnd state = postgres("destination", PostgresServer.OLDEST);
+        return new PostgresSite(StagedEnd.withState(product.sink(state.database()), state), state.database());
     }
 
     private PostgresEnd postgres(String role, int version) {

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.fault;
+import java.util.Optional;
 
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.MySqlEnd;
@@ -32,8 +33,13 @@ final class MySqlSite extends Site {
         server.start();
     }
 
-    @Override
-    void changePassword() {
+    @Override Runnable pause() { return server.pause(); }
+
+    @Override Runnable backUp() { return server.backUp(); }
+
+    @Override Optional<Supplier<Runnable>> failover() { return Optional.empty(); }
+
+    @Override void changePassword() {
         database.changePassword();
     }
 

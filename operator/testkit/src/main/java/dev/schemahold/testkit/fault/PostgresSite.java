@@ -1,4 +1,6 @@
 package dev.schemahold.testkit.fault;
+import dev.schemahold.testkit.suite.End;
+import java.util.Optional;
 
 import static org.awaitility.Awaitility.await;
 
@@ -12,10 +14,10 @@ import java.util.function.Supplier;
 final class PostgresSite extends Site {
     private final Database database;
 
-    PostgresSite(PostgresEnd end) {
-        super(end, end.database().port());
-        database = end.database();
-    }
+    PostgresSite(PostgresEnd end) { this(end, end.database()); }
+
+    /** Takes the database that has the end's tables, or its state store. */
+    PostgresSite(End end, Database database) { super(end, database.port()); this.database = database; }
 
     @Override
     String withoutTls() {
@@ -30,8 +32,13 @@ final class PostgresSite extends Site {
         database.server().restart();
     }
 
-    @Override
-    void changePassword() {
+    @Override Runnable pause() { return database.server().pause(); }
+
+    @Override Runnable backUp() { return database.server().backUp(); }
+
+    @Override Optional<Supplier<Runnable>> failover() { return Optional.of(database.server()::prepareFailover); }
+
+    @Override void changePassword() {
         database.changePassword();
     }
 
@@ -45,9 +52,7 @@ final class PostgresSite extends Site {
 
     @Override
     void full(String table, boolean on) {
-        end().administer(
-                        on
-                                ? "CREATE FUNCTION _schemahold.no_space() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';"
+        database.asSuperuser().execute( on ? "CREATE FUNCTION _schemahold.no_space() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';"
                                         + " CREATE TRIGGER no_space BEFORE INSERT OR UPDATE ON " + table
                                         + " FOR EACH ROW EXECUTE FUNCTION _schemahold.no_space()"
                                 : "DROP FUNCTION _schemahold.no_space CASCADE");

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.fault;
+import java.util.Optional;
 
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.testkit.suite.End;
@@ -26,16 +27,31 @@ public abstract sealed class Site implements AutoCloseable permits PostgresSite,
     }
 
     /** Through the relay, and with no TLS, so that a {@link Tripwire} can read what passes. */
-    public Endpoint relayed() {
-        Endpoint direct = end.endpoint();
+    public Endpoint relayed() { return relayed(end.endpoint()); }
+
+    Optional<Endpoint> relayedState() { return end.state().map(this::relayed); }
+
+    private Endpoint relayed(Endpoint direct) {
         String url = direct.url().replace(":" + port + "/", ":" + relay.port() + "/");
-        return new Endpoint(direct.type(), url + "?" + withoutTls(), null, null);
+        return url.equals(direct.url()) ? direct : new Endpoint(direct.type(), url + "?" + withoutTls(), null, null, direct.objectStore());
     }
+
+    /** Whether the server has the users' tables, and not only a state store or a catalog. */
+    public boolean hasTables() { return end.state().isEmpty(); }
 
     abstract String withoutTls();
 
     /** Stops the server, with {@code crash} giving it no time to tidy up, and starts it again. */
     abstract void restart(boolean crash);
+
+    /** Stops the server's processes where they are. The result lets them go on. */
+    abstract Runnable pause();
+
+    /** The result puts the server back as it is now. */
+    abstract Runnable backUp();
+
+    /** Starts a standby, where the server can have one. What it gives has that take over. */
+    abstract Optional<Supplier<Runnable>> failover();
 
     abstract void changePassword();
 

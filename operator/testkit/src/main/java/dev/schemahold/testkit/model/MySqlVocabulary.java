@@ -78,7 +78,16 @@ public final class MySqlVocabulary implements Vocabulary {
     }
 
     @Override
-    public boolean hasColumnIds() {
+    public String partitions(String table, String stem) {
+        return " PARTITION BY RANGE (id) (PARTITION %1$s0 VALUES LESS THAN (4), PARTITION %1$s1 VALUES LESS THAN (7), PARTITION %1$s2 VALUES LESS THAN MAXVALUE)".formatted(stem);
+    }
+
+    @Override
+    public String changePartition(String table, String stem, int number, String assignment, int choice) {
+        return "ALTER TABLE " + table + " TRUNCATE PARTITION " + stem + number;
+    }
+
+    @Override public boolean hasColumnIds() {
         return false;
     }
 

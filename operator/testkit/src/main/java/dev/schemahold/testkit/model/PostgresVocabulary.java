@@ -1,10 +1,14 @@
 package dev.schemahold.testkit.model;
+import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
 
 import dev.schemahold.testkit.suite.End;
 import java.util.List;
 
 /** The model in PostgreSQL's SQL. */
 public final class PostgresVocabulary implements Vocabulary {
+    private static final List<String> BOUNDS = List.of(" FOR VALUES FROM (0) TO (4)", " FOR VALUES FROM (4) TO (7)", " FOR VALUES FROM (7) TO (MAXVALUE)");
+
     public PostgresVocabulary() {}
 
     @Override
@@ -68,7 +72,26 @@ public final class PostgresVocabulary implements Vocabulary {
     }
 
     @Override
-    public boolean hasColumnIds() {
+    public String partitions(String table, String stem) {
+        return " PARTITION BY RANGE (id)" + IntStream.range(0, BOUNDS.size()).mapToObj(number -> "; " + partition(table, stem, number)).collect(joining());
+    }
+
+    private String partition(String table, String stem, int number) {
+        return "CREATE TABLE " + stem + number + " PARTITION OF " + table + BOUNDS.get(number) + "; " + logWholeRows(stem + number);
+    }
+
+    @Override
+    public String changePartition(String table, String stem, int number, String assignment, int choice) {
+        String name = stem + number;
+        return switch (choice % 3) {
+            case 0 -> "TRUNCATE TABLE " + name;
+            case 1 -> "DROP TABLE " + name + "; " + partition(table, stem, number);
+            default -> "ALTER TABLE " + table + " DETACH PARTITION " + name + "; UPDATE " + name + " SET " + assignment
+                    + "; ALTER TABLE " + table + " ATTACH PARTITION " + name + BOUNDS.get(number);
+        };
+    }
+
+    @Override public boolean hasColumnIds() {
         return true;
     }
 

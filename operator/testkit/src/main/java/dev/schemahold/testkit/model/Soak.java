@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.model;
+import dev.schemahold.testkit.fault.StagedProduct;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,12 +27,13 @@ import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /**
- * Plays random histories under faults. A seed chooses the pair of databases and the first policy, so that any 45 seeds in a
+ * Plays random histories under faults. A seed chooses the pair of databases and the first policy, so that any 90 seeds in a
  * row have every combination.
  */
 public final class Soak {
     private static final List<Product> PRODUCTS = List.of(Product.values());
-    private static final List<String> POLICIES = List.of("accept", "version", "quarantine", "block", "ignore");
+    private static final List<StagedProduct> STAGED = List.of(StagedProduct.values());
+ private static final List<String> POLICIES = List.of("accept", "version", "quarantine", "block", "ignore");
 
     private final int chapters;
     private final LongFunction<Deployer> deployers;
@@ -85,14 +87,17 @@ public final class Soak {
 
     private void attempt(Grounds grounds, long seed) {
         Product from = PRODUCTS.get((int) (seed % PRODUCTS.size()));
-        Product to = PRODUCTS.get((int) (seed / PRODUCTS.size() % PRODUCTS.size()));
+        int kind = (int) (seed / PRODUCTS.size() % (PRODUCTS.size() + STAGED.size()));
+        StagedProduct staged = kind < PRODUCTS.size() ? null : STAGED.get(kind - PRODUCTS.size());
+        // The server that has the state store.
+        Product to = staged == null ? PRODUCTS.get(kind) : Product.POSTGRESQL;
         String policy = POLICIES.get((int) (seed % POLICIES.size()));
-        String title = "Seed " + seed + ", " + from + " into " + to + ", " + policy;
+        String title = "Seed " + seed + ", " + from + " into " + (staged == null ? to : staged) + ", " + policy;
         if (!from.available() || !to.available()) {
             System.out.println(title + ": skipped, as mariadbd is not on PATH");
             return;
         }
-        try (Site destination = grounds.destination(to);
+        try (Site destination = staged == null ? grounds.destination(to) : grounds.destination(staged);
                 Site source = grounds.source(from)) {
             play(seed, policy, source, destination, from.vocabulary(), to.vocabulary())
                     .forEach((fault, count) -> tally.merge(fault, count, Integer::sum));
@@ -114,12 +119,12 @@ public final class Soak {
         try (Deployment deployment =
                 deployers.apply(seed).deploy(source, destination, random.nextBoolean() ? Limits.DEFAULT : Rig.TINY)) {
             Rig rig = deployment.rig();
-            DdlWitness witness = new DdlWitness(destination);
+            DdlWitness witness = destination.hasTables() ? new DdlWitness(destination) : null;
             Faults faults = new Faults(source, destination, deployment, struck);
             Stagehand stage = new Stagehand(rig, from, to, faults);
             try {
                 new Story(random, rig, from, stage).tell(policy, chapters, faults);
-                witness.requireNoneRepeated(rig.observe(flow -> flow.history(Integer.MAX_VALUE)));
+                if (witness != null) { witness.requireNoneRepeated(rig.observe(flow -> flow.history(Integer.MAX_VALUE))); }
             } catch (AssertionError | RuntimeException e) {
                 throw stage.failure(seed, e);
             } finally {

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.model;
+import java.util.EnumSet;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -40,7 +41,9 @@ final class Story {
     /** One statement in so many is DDL, and one hold in so many is decided in a chapter. Calm stories keep values parked for long. */
     private final int calm;
 
-    private boolean ignoring;
+    private final Set<RandomTable.Feature> features = EnumSet.noneOf(RandomTable.Feature.class);
+
+ private boolean ignoring;
 
     /** Whether the flow may be stopped for a decision, so that the next fault finds the release still to do. */
     private boolean decidesAtRest;
@@ -62,17 +65,37 @@ final class Story {
     /** With faults in each chapter. The first comes while the last chapter's decisions are being carried out. */
     void tell(String policy, int chapters, Faults faults) {
         decidesAtRest = true;
-        stage.play("set lockTimeout=1s");
-        begin(policy);
+        stage.play("set lockTimeout=1s"); chooseFeatures(); begin(policy);
         stage.play("sync stepwise");
         tell(chapters, () -> {
             for (int left = FAULTS_IN_A_CHAPTER; left > 0; left--) {
                 suffer(faults);
             }
-            if (chance(10)) {
-                choosePolicy(somePolicy());
+            if (chance(10)) { choosePolicy(somePolicy()); } else if (chance(3)) { editPipeline(); } }); }
+
+    private void chooseFeatures() {
+        if (chance(2)) {
+            features.add(RandomTable.Feature.HIDDEN_COLUMN);
+            stage.play(pick("column * %s mask=redact", "stream * excludeColumns=%s").replace("%s", RandomTable.HIDDEN));
+        }
+        if (chance(3)) { features.add(RandomTable.Feature.PARTITIONS); }
+        if (chance(3) && rig.destination().state().isEmpty()) {
+            features.add(RandomTable.Feature.CONSTRAINTS);
+            stage.play("set carry=indexes,constraints");
+        }
+    }
+
+    private void editPipeline() {
+        switch (random.nextInt(3)) {
+            case 0 -> {
+                stage.play("stream * suspend=true");
+                stage.play("sync stepwise");
+                change();
+                stage.play("stream * suspend=false");
             }
-        });
+            case 1 -> stage.play("set " + pick("droppedColumns=keep", "droppedColumns=hold", "truncates=apply", "truncates=hold"));
+            default -> stage.play("set mode=" + (mode.equals("incremental") ? mode : pick("cdc", "full")));
+        }
     }
 
     private void suffer(Faults faults) {
@@ -80,11 +103,13 @@ final class Story {
         if (!racing) {
             change();
         }
-        stage.play("fault " + faults.choose(random));
-        if (racing) {
-            stage.play("start");
-        }
-        change();
+        String fault = faults.choose(random);
+        stage.play("fault " + fault);
+        if (racing) { stage.play("start"); }
+        if (Faults.undoesSource(fault)) {
+            // The tables' shapes must stay as the history knows them.
+            stage.play("source " + several(1 + random.nextInt(6), someTable()::write));
+        } else { change(); }
         stage.play("heal");
     }
 
@@ -118,9 +143,9 @@ final class Story {
                         : " quarantine=" + pick("cell", "cell", "row") + " held="
                                 + pick("setNull", "setNull", "last")));
         stage.play("source " + sql.setUp());
-        tables.add(new RandomTable(random, sql, "t", !keyless, incremental));
+        tables.add(new RandomTable(random, sql, "t", !keyless, incremental, features));
         if (chance(4)) {
-            tables.add(new RandomTable(random, sql, "u", true, incremental));
+            tables.add(new RandomTable(random, sql, "u", true, incremental, features));
         }
         for (RandomTable table : tables) {
             stage.play("source " + table.create() + "; " + several(7, table::insert));
@@ -181,19 +206,21 @@ final class Story {
     }
 
     private void audit(String verb) {
+        boolean hides = features.contains(RandomTable.Feature.HIDDEN_COLUMN);
+        if (hides) { stage.play("absent " + RandomTable.SECRET); }
         List<HoldReport> holds = rig.report().openHolds();
         for (RandomTable table : tables) {
             boolean queued = holds.stream()
                     .anyMatch(hold ->
                             hold.scope() == Scope.PIPELINE || (hold.scope() == Scope.TABLE && concerns(hold, table)));
-            String excused = holds.stream()
+            Stream<String> unread = holds.stream()
                     .filter(hold -> hold.scope() == Scope.COLUMN && concerns(hold, table))
                     .filter(hold -> !Set.of(Change.Kind.COLUMN_DROPPED, Change.Kind.COLUMN_RENAMED)
                             .contains(hold.changes().get(0).kind()))
                     .filter(hold -> table.refilled(columnOf(hold))
                             || (opens(hold, Change.Kind.COLUMN_ADDED) && table.wasPassedOver(columnOf(hold))))
-                    .map(Story::columnOf)
-                    .collect(joining(","));
+                    .map(Story::columnOf);
+ String excused = Stream.concat(unread, hides ? Stream.of(RandomTable.HIDDEN) : Stream.empty()).collect(joining(","));
             if (!queued && !waived.contains(table) && !ignoring) {
                 stage.play(verb + " " + table.name() + " key=" + String.join(",", table.key())
                         + (mode.equals("incremental") ? " keeps=true" : "")

@@ -29,6 +29,12 @@ public interface Vocabulary extends SinkVocabulary {
 
     String replaceKey(String table, List<String> columns);
 
+    /** Ends a CREATE TABLE, so that the table has three partitions by {@code id}. Their names are the stem and a number from 0. */
+    String partitions(String table, String stem);
+
+    /** Changes a partition's rows with no row event. It may make the assignment, or remove the rows. */
+    String changePartition(String table, String stem, int number, String assignment, int choice);
+
     /** Whether its catalog tells a column from an earlier one of the same name. */
     boolean hasColumnIds();
 }

@@ -111,6 +111,22 @@ public final class Daemon implements AutoCloseable {
         return end(Signal.TERM, Signal.KILL);
     }
 
+    /** Stops the process and its children where they are, as a frozen machine would. The result lets them go on. */
+    public Runnable pause() {
+        signal("STOP", List.of(pid));
+        List<Long> children = ProcessHandle.of(pid).stream().flatMap(ProcessHandle::descendants).map(ProcessHandle::pid).toList();
+        signal("STOP", children);
+        return () -> {
+            signal("CONT", children);
+            signal("CONT", List.of(pid));
+        };
+    }
+
+    /** Any of the processes may have ended meanwhile. */
+    private static void signal(String name, List<Long> pids) {
+        Command.of("sh", "-c", "for pid; do kill -s \"$0\" \"$pid\"; done", name).with(pids.stream().map(String::valueOf).toList()).run();
+    }
+
     /** Sends SIGKILL, and waits until the process is gone. */
     public void kill() {
         end(Signal.KILL);

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.sandbox;
+import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.testkit.sandbox.Daemon.Signal;
 import java.nio.file.Path;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresServer implements AutoCloseable {
     public static final int NEWEST = 18;
     public static final int OLDEST = 14;
+
+ private static final int FAILOVER_SLOTS = 17;
 
     private static final Map<Integer, PostgresServer> SHARED = new ConcurrentHashMap<>();
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -111,6 +114,26 @@ public final class PostgresServer implements AutoCloseable {
     public synchronized void restart() {
         stop();
         start();
+    }
+
+    /** See {@link Daemon#pause}. */
+    public synchronized Runnable pause() { return requireNonNull(postmaster).pause(); }
+
+    /** Starts a standby. Running the result crashes this server once the standby has caught up, and puts that at its address, promoted. */
+    public Runnable prepareFailover() {
+        PostgresServer standby = major >= FAILOVER_SLOTS ? standbyWithSlots("standby") : copy(true);
+        return () -> {
+            try (standby) {
+                maintenance.execute("CHECKPOINT");
+                String replayed = "SELECT pg_last_wal_replay_lsn() >= '" + maintenance.queryOne("SELECT pg_current_wal_flush_lsn()") + "'";
+                requireNonNull(standby.postmaster).awaitReady("The standby", () -> "t".equals(standby.maintenance.queryOne(replayed)));
+                crash();
+                standby.maintenance.execute("SELECT pg_promote()");
+                standby.stop();
+                Scratch.copy(standby.scratch.directory().resolve("data"), scratch.directory().resolve("data"));
+                start();
+            }
+        };
     }
 
     /** Restarts the server, and copies its files meanwhile. Running the result restores that copy. */

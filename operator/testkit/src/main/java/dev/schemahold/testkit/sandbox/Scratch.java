@@ -70,7 +70,7 @@ public final class Scratch implements AutoCloseable {
         return () -> replace.accept("backup", "data");
     }
 
-    private static void copy(Path from, Path to) {
+    static void copy(Path from, Path to) {
         Command.of("rm", "-rf", to.toString()).run().orThrow();
         Command.of("cp", "-a", from.toString(), to.toString()).run().orThrow();
     }

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.suite;
+import dev.schemahold.testkit.sandbox.Database;
 
 import static java.util.Objects.requireNonNull;
 
@@ -75,6 +76,16 @@ public final class IcebergEnd implements End {
                 new Endpoint(
                         "iceberg", "sqlite://" + file, null, null, new ObjectStore(warehouse, null, null, null, false)),
                 Map.of("type", "sql", "uri", "sqlite:///" + file, "warehouse", warehouse),
+                scratch::close);
+    }
+
+    /** A directory with its catalog in a PostgreSQL database. */
+    public static IcebergEnd local(Database catalog) {
+        Scratch scratch = Scratch.create("lake");
+        String warehouse = "file://" + scratch.directory();
+        return new IcebergEnd(
+                new Endpoint("iceberg", catalog.url(), null, null, new ObjectStore(warehouse, null, null, null, false)),
+                Map.of("type", "sql", "uri", catalog.url().replace("postgres:", "postgresql+psycopg2:"), "warehouse", warehouse, "pool_pre_ping", "true"),
                 scratch::close);
     }
 

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.suite;
+import java.util.Optional;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.hold.Action;
@@ -41,7 +42,7 @@ public final class Rig implements AutoCloseable {
     private int requests;
     private Supplier<Endpoint> sourceRoute;
     private Supplier<Endpoint> destinationRoute;
-    private Runnable onStart = () -> {};
+    private Supplier<Optional<Endpoint>> stateRoute; private Runnable onStart = () -> {};
     private Runnable onStop = () -> {};
     private final Map<String, Flow> observers = new HashMap<>();
 
@@ -52,14 +53,16 @@ public final class Rig implements AutoCloseable {
         this.limits = limits;
         this.role = role;
         sourceRoute = source::endpoint;
-        destinationRoute = destination::endpoint;
-    }
+        destinationRoute = destination::endpoint; stateRoute = destination::state; }
 
     /** Has the flow reach its ends by other ways than their own. */
     public void reach(Supplier<Endpoint> toSource, Supplier<Endpoint> toDestination) {
         sourceRoute = toSource;
         destinationRoute = toDestination;
     }
+
+    /** The same for a state store of its own. */
+    public void reachState(Supplier<Optional<Endpoint>> toState) { stateRoute = toState; }
 
     /** For a flow that another process writes: the first makes sure that it runs under the spec, and the second ends it. */
     public void delegate(Runnable start, Runnable stop) {
@@ -84,7 +87,7 @@ public final class Rig implements AutoCloseable {
     }
 
     public FlowSettings settings() {
-        return settings(sourceRoute.get(), destinationRoute.get());
+        return spec.settings(sourceRoute.get(), destinationRoute.get(), stateRoute.get(), source.schema(), destination.schema());
     }
 
     public FlowSettings settings(Endpoint from, Endpoint to) {
