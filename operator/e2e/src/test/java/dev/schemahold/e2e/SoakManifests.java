@@ -1,4 +1,5 @@
 package dev.schemahold.e2e;
+import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.Spelling;
 
 import static dev.schemahold.core.Spelling.lowerCamel;
@@ -52,8 +53,12 @@ final class SoakManifests {
                 + (stream.cursor() == null ? "" : ", cursor: " + stream.cursor())
                 + (stream.quarantine() == null ? "" : ", quarantine: " + lowerCamel(stream.quarantine()))
                 + stream.columns().stream()
-                        .map(column -> "{name: " + column.name() + (column.mask() == null ? ", type: '" + column.type() + "'}" : ", mask: {type: redact}}"))
-                        .collect(joining(", ", ", columns: [", "]}"));
+                        .map(SoakManifests::column).collect(joining(", ", ", columns: [", "]}"));
+    }
+
+    private static String column(ColumnSettings column) {
+        return "{name: " + column.name() + (column.type() == null ? "" : ", type: '" + column.type() + "'")
+                + (column.mask() == null ? "" : ", mask: {type: redact}") + (column.unmasked() ? ", unmasked: true" : "") + "}";
     }
 
     private static String connection(String name, Endpoint endpoint) {

@@ -217,7 +217,7 @@ final class Story {
                     .filter(hold -> hold.scope() == Scope.COLUMN && concerns(hold, table))
                     .filter(hold -> !Set.of(Change.Kind.COLUMN_DROPPED, Change.Kind.COLUMN_RENAMED)
                             .contains(hold.changes().get(0).kind()))
-                    .filter(hold -> table.refilled(columnOf(hold))
+                    .filter(hold -> table.refilled(columnOf(hold)) || suspectsHidden(hold)
                             || (opens(hold, Change.Kind.COLUMN_ADDED) && table.wasPassedOver(columnOf(hold))))
                     .map(Story::columnOf);
  String excused = Stream.concat(unread, hides ? Stream.of(RandomTable.HIDDEN) : Stream.empty()).collect(joining(","));
@@ -296,7 +296,16 @@ final class Story {
                 .orElseThrow(() -> new AssertionError("No way out of " + hold));
     }
 
+    /** Whether its column is not read, as it may be the hidden one under another name. The way out is an edit of the Pipeline. */
+    private static boolean suspectsHidden(HoldReport hold) {
+        return hold.scope() == Scope.COLUMN && hold.message().contains("unmasked: true");
+    }
+
     private void ask(HoldReport hold, Action action) {
+        if (suspectsHidden(hold)) {
+            stage.play("column * " + columnOf(hold) + " unmasked=true");
+            return;
+        }
         if (action == Action.DISCARD
                 && hold.changes().stream().anyMatch(change -> change.kind() != Change.Kind.COLUMN_DROPPED)) {
             tables.stream().filter(table -> concerns(hold, table)).forEach(waived::add);

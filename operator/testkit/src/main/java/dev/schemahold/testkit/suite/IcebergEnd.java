@@ -112,7 +112,7 @@ public final class IcebergEnd implements End {
 
     @Override
     public String withOwnTypes(String settings) {
-        return settings.replace("type=smallint", "type=decimal(4)").replace("type=varchar(9)", "type=string");
+        return settings.replace("type=smallint", "type=decimal(4)").replaceAll("type=varchar\\([89]\\)", "type=string");
     }
 
     @Override
