@@ -285,9 +285,10 @@ spec:
                   type: object
                   x-kubernetes-validations:
                   - rule: '!has(self.dropAfter) || (has(self.droppedColumns) && self.droppedColumns
+                      == ''drop'') || (has(self.droppedTables) && self.droppedTables
                       == ''drop'')'
-                    message: "dropAfter applies to droppedColumns: drop; set that\
-                      \ or remove dropAfter"
+                    message: "dropAfter applies to droppedColumns: drop and droppedTables:\
+                      \ drop; set one of those or remove dropAfter"
                     fieldPath: .dropAfter
                 maxItems: 16
                 minItems: 1

@@ -183,9 +183,11 @@ public final class AdmissionRules {
                 rule(
                         ".spec.destinations[]",
                         "dropAfter",
-                        "dropAfter applies to droppedColumns: drop; set that or remove dropAfter",
-                        "!has(self.dropAfter) || (has(self.droppedColumns) && self.droppedColumns == 'drop')",
-                        self -> self.has("dropAfter") && !is(self, "droppedColumns", "drop")));
+                        "dropAfter applies to droppedColumns: drop and droppedTables: drop; set one of those or remove dropAfter",
+                        "!has(self.dropAfter) || (has(self.droppedColumns) && self.droppedColumns == 'drop') || (has(self.droppedTables) && self.droppedTables == 'drop')",
+                        self -> self.has("dropAfter")
+                                && !is(self, "droppedColumns", "drop")
+                                && !is(self, "droppedTables", "drop")));
     }
 
     private static List<Rule> source() {

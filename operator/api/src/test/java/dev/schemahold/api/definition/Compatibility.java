@@ -64,10 +64,17 @@ final class Compatibility {
                         after.isMissingNode()
                                 || (before.isArray() && texts(after, "").containsAll(texts(before, "")));
                     case "required" -> texts(before, "").containsAll(texts(after, ""));
-                    case "x-kubernetes-validations" -> texts(before, "/rule").containsAll(texts(after, "/rule"));
+                    case "x-kubernetes-validations" ->
+                        texts(after, "/rule").stream().allMatch(rule -> isImplied(rule, texts(before, "/rule")));
                     case "pattern", "format" -> after.isMissingNode();
                     default -> false;
                 };
+    }
+
+    /** Whether it is one of the earlier rules, or one of them with a further alternative. */
+    private static boolean isImplied(String rule, List<String> earlier) {
+        return earlier.contains(rule)
+                || (!rule.contains("?") && earlier.stream().anyMatch(old -> rule.startsWith(old + " || ")));
     }
 
     private static List<String> texts(JsonNode list, String pointer) {

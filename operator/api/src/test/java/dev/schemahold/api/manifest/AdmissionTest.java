@@ -86,6 +86,7 @@ class AdmissionTest {
                 spec(
                         "releases: [{name: r, action: apply, match: {stream: a.b, to: bigint}, expires: 2027-01-31T00:00:00Z}]"),
                 spec("id: old, deletionPolicy: Retain, suspend: yes, schemaCheck: {interval: 1d, cooldown: 0s}"),
+                destination("droppedTables: drop, dropAfter: 1h"),
                 destination("droppedColumns: drop, dropAfter: 0s, versioning: typeRenameFirst"));
     }
 

@@ -279,6 +279,9 @@ public final class ObjectScheduler {
         ObjectPlans.Result result;
         // No object may give way between the look at the destination and the record of it.
         synchronized (own) {
+            replan(own.givenWay().stream()
+                    .flatMap(key -> Stream.ofNullable(own.ledger().records().get(key)))
+                    .map(ObjectRecord::name));
             own.givenWay().clear();
             result = plans.plan(
                     placed, before.source(), own.ledger(), failing(), term.sameDatabase(), listing -> listing);
@@ -342,7 +345,7 @@ public final class ObjectScheduler {
         }
     }
 
-    /** How a table's values are written depends on which of its columns' objects are ours. */
+    /** How a table's values are written, and the SQL that its holds offer, depend on its columns' objects. */
     private void replan(Stream<ObjectName> objects) {
         Set<TableName> names = objects.filter(
                         name -> name.kind().isOfColumn() && !name.kind().isComment())

@@ -437,7 +437,11 @@ public final class TableMachine {
         } else {
             String message = carried.isEmpty()
                     ? "Altered " + before.table()
-                    : carried.stream().map(Change::describe).collect(joining("; "));
+                    : carried.stream()
+                            .map(change -> change.kind() == Change.Kind.TYPE_NARROWED && sql.isEmpty()
+                                    ? change.describe() + ", and the destination keeps the wider type"
+                                    : change.describe())
+                            .collect(joining("; "));
             log(HistoryEntry.Kind.SCHEMA_CHANGED, message, carried, sql);
         }
     }
