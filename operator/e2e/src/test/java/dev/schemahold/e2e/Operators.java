@@ -123,13 +123,17 @@ final class Operators implements Deployment {
     @Override
     public Map<String, Fault> ownFaults() {
         return Map.of(
-                "sigkill", Fault.brief(destination, 70, this::kill),
-                "sigkill-at-source", Fault.brief(source, 15, this::kill),
-                "paused-operator", new Fault(destination, 20, () -> operator.pause()), "restart-api-server",
-                        Fault.brief(destination, 12, () -> {
-                            cluster.stopApiServer();
-                            cluster.startApiServer();
-                        }));
+                "sigkill",
+                Fault.brief(destination, 70, this::kill),
+                "sigkill-at-source",
+                Fault.brief(source, 15, this::kill),
+                "paused-operator",
+                new Fault(destination, 20, () -> operator.pause()),
+                "restart-api-server",
+                Fault.brief(destination, 12, () -> {
+                    cluster.stopApiServer();
+                    cluster.startApiServer();
+                }));
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.schemahold.e2e;
-import dev.schemahold.core.settings.ColumnSettings;
-import dev.schemahold.core.Spelling;
 
 import static dev.schemahold.core.Spelling.lowerCamel;
 import static java.util.stream.Collectors.joining;
 
+import dev.schemahold.core.Spelling;
+import dev.schemahold.core.settings.ColumnSettings;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
@@ -29,36 +29,38 @@ final class SoakManifests {
                     - {name: %s, connectionRef: {name: destination}, schema: %s, versioning: %s, droppedColumns: %s,
                        %sdeletes: %s, truncates: %s, carry: %s, lockTimeout: %ds}
                 """.formatted(
-                                lowerCamel(flow.source().streams().get(0).mode()),
-                                flow.source().streams().stream()
-                                        .map(SoakManifests::stream)
-                                        .collect(joining(", ")),
-                                to.name(),
-                                to.schema(),
-                                lowerCamel(to.versioning()),
-                                lowerCamel(to.droppedColumns()),
-                                to.droppedColumns() == DestinationSettings.DroppedColumns.DROP
-                                        ? "dropAfter: " + to.dropAfter().toSeconds() + "s, "
-                                        : "",
-                                lowerCamel(to.deletes()),
-                                lowerCamel(to.truncates()), to.carry().stream().map(Spelling::lowerCamel).sorted().toList(),
-                                to.lockTimeout().toSeconds());
+                        lowerCamel(flow.source().streams().get(0).mode()),
+                        flow.source().streams().stream()
+                                .map(SoakManifests::stream)
+                                .collect(joining(", ")),
+                        to.name(),
+                        to.schema(),
+                        lowerCamel(to.versioning()),
+                        lowerCamel(to.droppedColumns()),
+                        to.droppedColumns() == DestinationSettings.DroppedColumns.DROP
+                                ? "dropAfter: " + to.dropAfter().toSeconds() + "s, "
+                                : "",
+                        lowerCamel(to.deletes()),
+                        lowerCamel(to.truncates()),
+                        to.carry().stream().map(Spelling::lowerCamel).sorted().toList(),
+                        to.lockTimeout().toSeconds());
     }
 
     private static String stream(StreamSettings stream) {
         return "{name: '" + stream.name() + "', schemaPolicy: " + lowerCamel(stream.schemaPolicy())
                 + ", typeChanges: " + lowerCamel(stream.typeChanges())
                 + ", held: " + lowerCamel(stream.standIn().kind())
-                + ", groups: " + stream.groups() + ", suspend: " + stream.suspend() + ", excludeColumns: " + stream.excludeColumns()
+                + ", groups: " + stream.groups() + ", suspend: " + stream.suspend() + ", excludeColumns: "
+                + stream.excludeColumns()
                 + (stream.cursor() == null ? "" : ", cursor: " + stream.cursor())
                 + (stream.quarantine() == null ? "" : ", quarantine: " + lowerCamel(stream.quarantine()))
-                + stream.columns().stream()
-                        .map(SoakManifests::column).collect(joining(", ", ", columns: [", "]}"));
+                + stream.columns().stream().map(SoakManifests::column).collect(joining(", ", ", columns: [", "]}"));
     }
 
     private static String column(ColumnSettings column) {
         return "{name: " + column.name() + (column.type() == null ? "" : ", type: '" + column.type() + "'")
-                + (column.mask() == null ? "" : ", mask: {type: redact}") + (column.unmasked() ? ", unmasked: true" : "") + "}";
+                + (column.mask() == null ? "" : ", mask: {type: redact}")
+                + (column.unmasked() ? ", unmasked: true" : "") + "}";
     }
 
     private static String connection(String name, Endpoint endpoint) {

@@ -39,7 +39,9 @@ class SoakTest {
             new Soak(3, seed -> Embedded::new).run(0, Duration.ZERO, 1);
             return;
         }
-        Soak.Deployer program = (source, destination, limits) -> destination.hasTables() ? new Operators(cluster(), source, destination) : new Embedded(source, destination, limits);
+        Soak.Deployer program = (source, destination, limits) -> destination.hasTables()
+                ? new Operators(cluster(), source, destination)
+                : new Embedded(source, destination, limits);
         new Soak(CHAPTERS, seed -> EVERY > 0 && seed % EVERY == 0 ? program : Embedded::new)
                 .run(Long.getLong("soak.seed", new Random().nextInt(1_000_000)), Duration.ofMinutes(MINUTES), LANES);
     }

@@ -18,7 +18,8 @@ public final class Embedded implements Deployment {
 
     public Embedded(Site source, Site destination, Limits limits) {
         rig = new Rig(source.end(), destination.end(), limits, Flow.Role.ON_DEMAND);
-        rig.reach(source::relayed, destination::relayed); rig.reachState(destination::relayedState);
+        rig.reach(source::relayed, destination::relayed);
+        rig.reachState(destination::relayedState);
     }
 
     @Override

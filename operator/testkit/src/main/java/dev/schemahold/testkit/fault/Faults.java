@@ -1,5 +1,4 @@
 package dev.schemahold.testkit.fault;
-import java.util.concurrent.CompletableFuture;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ public final class Faults {
 
     private static final String RESTORE = "restore-";
 
- /** The longest that the flow is left to struggle with a fault. */
+    /** The longest that the flow is left to struggle with a fault. */
     private static final Duration STRUGGLE = Duration.ofMillis(1500);
 
     /** A pool trusts a connection that was used within half a second, so a dead one is found out only after that. */
@@ -82,20 +82,24 @@ public final class Faults {
         known.put(RESTORE + role, new Fault(null, 2, site::backUp));
         site.failover().ifPresent(standby -> known.put("failover-" + role, new Fault(null, 3, standby)));
         if (site.hasTables()) {
-            known.put("new-password-" + role,  new Fault(null, 3, () -> {
-            site.changePassword();
-            relay.cut();
-             return () -> {}; }));
+            known.put("new-password-" + role, new Fault(null, 3, () -> {
+                site.changePassword();
+                relay.cut();
+                return () -> {};
+            }));
         }
     }
 
     /** It ends by itself, as the history's own statements wait for the server too. */
     private static Runnable pause(Site site) {
-        return CompletableFuture.runAsync(site.pause(), CompletableFuture.delayedExecutor(STRUGGLE.toMillis(), TimeUnit.MILLISECONDS))::join;
+        return CompletableFuture.runAsync(
+                site.pause(), CompletableFuture.delayedExecutor(STRUGGLE.toMillis(), TimeUnit.MILLISECONDS))::join;
     }
 
     /** Whether the fault's end takes back all that was done at the source during it. */
-    public static boolean undoesSource(String description) { return description.startsWith(RESTORE + "source"); }
+    public static boolean undoesSource(String description) {
+        return description.startsWith(RESTORE + "source");
+    }
 
     private static Runnable readEverything(End end) {
         return end.begin(

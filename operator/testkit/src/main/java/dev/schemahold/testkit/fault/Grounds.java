@@ -1,10 +1,10 @@
 package dev.schemahold.testkit.fault;
-import dev.schemahold.testkit.suite.StagedEnd;
 
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.sandbox.PostgresServer;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import dev.schemahold.testkit.suite.PostgresEnd;
+import dev.schemahold.testkit.suite.StagedEnd;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.schemahold.testkit.fault;
-import java.util.Optional;
 
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A database on a MySQL or MariaDB server of its own. */
@@ -33,13 +33,23 @@ final class MySqlSite extends Site {
         server.start();
     }
 
-    @Override Runnable pause() { return server.pause(); }
+    @Override
+    Runnable pause() {
+        return server.pause();
+    }
 
-    @Override Runnable backUp() { return server.backUp(); }
+    @Override
+    Runnable backUp() {
+        return server.backUp();
+    }
 
-    @Override Optional<Supplier<Runnable>> failover() { return Optional.empty(); }
+    @Override
+    Optional<Supplier<Runnable>> failover() {
+        return Optional.empty();
+    }
 
-    @Override void changePassword() {
+    @Override
+    void changePassword() {
         database.changePassword();
     }
 

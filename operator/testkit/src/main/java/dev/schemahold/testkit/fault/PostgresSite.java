@@ -1,23 +1,28 @@
 package dev.schemahold.testkit.fault;
-import dev.schemahold.testkit.suite.End;
-import java.util.Optional;
 
 import static org.awaitility.Awaitility.await;
 
 import dev.schemahold.testkit.sandbox.Database;
+import dev.schemahold.testkit.suite.End;
 import dev.schemahold.testkit.suite.PostgresEnd;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A database on a PostgreSQL server of its own. */
 final class PostgresSite extends Site {
     private final Database database;
 
-    PostgresSite(PostgresEnd end) { this(end, end.database()); }
+    PostgresSite(PostgresEnd end) {
+        this(end, end.database());
+    }
 
     /** Takes the database that has the end's tables, or its state store. */
-    PostgresSite(End end, Database database) { super(end, database.port()); this.database = database; }
+    PostgresSite(End end, Database database) {
+        super(end, database.port());
+        this.database = database;
+    }
 
     @Override
     String withoutTls() {
@@ -32,13 +37,23 @@ final class PostgresSite extends Site {
         database.server().restart();
     }
 
-    @Override Runnable pause() { return database.server().pause(); }
+    @Override
+    Runnable pause() {
+        return database.server().pause();
+    }
 
-    @Override Runnable backUp() { return database.server().backUp(); }
+    @Override
+    Runnable backUp() {
+        return database.server().backUp();
+    }
 
-    @Override Optional<Supplier<Runnable>> failover() { return Optional.of(database.server()::prepareFailover); }
+    @Override
+    Optional<Supplier<Runnable>> failover() {
+        return Optional.of(database.server()::prepareFailover);
+    }
 
-    @Override void changePassword() {
+    @Override
+    void changePassword() {
         database.changePassword();
     }
 
@@ -52,7 +67,10 @@ final class PostgresSite extends Site {
 
     @Override
     void full(String table, boolean on) {
-        database.asSuperuser().execute( on ? "CREATE FUNCTION _schemahold.no_space() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';"
+        database.asSuperuser()
+                .execute(
+                        on
+                                ? "CREATE FUNCTION _schemahold.no_space() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';"
                                         + " CREATE TRIGGER no_space BEFORE INSERT OR UPDATE ON " + table
                                         + " FOR EACH ROW EXECUTE FUNCTION _schemahold.no_space()"
                                 : "DROP FUNCTION _schemahold.no_space CASCADE");

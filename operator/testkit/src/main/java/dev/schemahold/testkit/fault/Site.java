@@ -1,9 +1,9 @@
 package dev.schemahold.testkit.fault;
-import java.util.Optional;
 
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.testkit.suite.End;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** One end of a flow, with the relay through which the product reaches it and the ways in which it can fail. */
@@ -27,17 +27,25 @@ public abstract sealed class Site implements AutoCloseable permits PostgresSite,
     }
 
     /** Through the relay, and with no TLS, so that a {@link Tripwire} can read what passes. */
-    public Endpoint relayed() { return relayed(end.endpoint()); }
+    public Endpoint relayed() {
+        return relayed(end.endpoint());
+    }
 
-    Optional<Endpoint> relayedState() { return end.state().map(this::relayed); }
+    Optional<Endpoint> relayedState() {
+        return end.state().map(this::relayed);
+    }
 
     private Endpoint relayed(Endpoint direct) {
         String url = direct.url().replace(":" + port + "/", ":" + relay.port() + "/");
-        return url.equals(direct.url()) ? direct : new Endpoint(direct.type(), url + "?" + withoutTls(), null, null, direct.objectStore());
+        return url.equals(direct.url())
+                ? direct
+                : new Endpoint(direct.type(), url + "?" + withoutTls(), null, null, direct.objectStore());
     }
 
     /** Whether the server has the users' tables, and not only a state store or a catalog. */
-    public boolean hasTables() { return end.state().isEmpty(); }
+    public boolean hasTables() {
+        return end.state().isEmpty();
+    }
 
     abstract String withoutTls();
 

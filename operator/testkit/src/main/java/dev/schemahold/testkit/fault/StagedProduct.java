@@ -1,8 +1,9 @@
 package dev.schemahold.testkit.fault;
-import dev.schemahold.testkit.suite.DuckDbEnd;
-import dev.schemahold.testkit.suite.IcebergEnd;
-import dev.schemahold.testkit.suite.End;
+
 import dev.schemahold.testkit.sandbox.Database;
+import dev.schemahold.testkit.suite.DuckDbEnd;
+import dev.schemahold.testkit.suite.End;
+import dev.schemahold.testkit.suite.IcebergEnd;
 
 /** The destinations whose state is in a PostgreSQL database, which is the server that faults strike. */
 public enum StagedProduct {

@@ -79,7 +79,8 @@ public final class MySqlVocabulary implements Vocabulary {
 
     @Override
     public String partitions(String table, String stem) {
-        return " PARTITION BY RANGE (id) (PARTITION %1$s0 VALUES LESS THAN (4), PARTITION %1$s1 VALUES LESS THAN (7), PARTITION %1$s2 VALUES LESS THAN MAXVALUE)".formatted(stem);
+        return " PARTITION BY RANGE (id) (PARTITION %1$s0 VALUES LESS THAN (4), PARTITION %1$s1 VALUES LESS THAN (7), PARTITION %1$s2 VALUES LESS THAN MAXVALUE)"
+                .formatted(stem);
     }
 
     @Override
@@ -87,7 +88,8 @@ public final class MySqlVocabulary implements Vocabulary {
         return "ALTER TABLE " + table + " TRUNCATE PARTITION " + stem + number;
     }
 
-    @Override public boolean hasColumnIds() {
+    @Override
+    public boolean hasColumnIds() {
         return false;
     }
 

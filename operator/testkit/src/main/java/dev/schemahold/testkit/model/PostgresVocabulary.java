@@ -1,13 +1,15 @@
 package dev.schemahold.testkit.model;
+
 import static java.util.stream.Collectors.joining;
-import java.util.stream.IntStream;
 
 import dev.schemahold.testkit.suite.End;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The model in PostgreSQL's SQL. */
 public final class PostgresVocabulary implements Vocabulary {
-    private static final List<String> BOUNDS = List.of(" FOR VALUES FROM (0) TO (4)", " FOR VALUES FROM (4) TO (7)", " FOR VALUES FROM (7) TO (MAXVALUE)");
+    private static final List<String> BOUNDS =
+            List.of(" FOR VALUES FROM (0) TO (4)", " FOR VALUES FROM (4) TO (7)", " FOR VALUES FROM (7) TO (MAXVALUE)");
 
     public PostgresVocabulary() {}
 
@@ -73,11 +75,15 @@ public final class PostgresVocabulary implements Vocabulary {
 
     @Override
     public String partitions(String table, String stem) {
-        return " PARTITION BY RANGE (id)" + IntStream.range(0, BOUNDS.size()).mapToObj(number -> "; " + partition(table, stem, number)).collect(joining());
+        return " PARTITION BY RANGE (id)"
+                + IntStream.range(0, BOUNDS.size())
+                        .mapToObj(number -> "; " + partition(table, stem, number))
+                        .collect(joining());
     }
 
     private String partition(String table, String stem, int number) {
-        return "CREATE TABLE " + stem + number + " PARTITION OF " + table + BOUNDS.get(number) + "; " + logWholeRows(stem + number);
+        return "CREATE TABLE " + stem + number + " PARTITION OF " + table + BOUNDS.get(number) + "; "
+                + logWholeRows(stem + number);
     }
 
     @Override
@@ -86,12 +92,14 @@ public final class PostgresVocabulary implements Vocabulary {
         return switch (choice % 3) {
             case 0 -> "TRUNCATE TABLE " + name;
             case 1 -> "DROP TABLE " + name + "; " + partition(table, stem, number);
-            default -> "ALTER TABLE " + table + " DETACH PARTITION " + name + "; UPDATE " + name + " SET " + assignment
-                    + "; ALTER TABLE " + table + " ATTACH PARTITION " + name + BOUNDS.get(number);
+            default ->
+                "ALTER TABLE " + table + " DETACH PARTITION " + name + "; UPDATE " + name + " SET " + assignment
+                        + "; ALTER TABLE " + table + " ATTACH PARTITION " + name + BOUNDS.get(number);
         };
     }
 
-    @Override public boolean hasColumnIds() {
+    @Override
+    public boolean hasColumnIds() {
         return true;
     }
 

@@ -21,12 +21,17 @@ final class RandomTable {
 
     /** The column that a table with {@link Feature#HIDDEN_COLUMN} has, and how each of its values begins. */
     static final String HIDDEN = "ssn";
+
     static final String SECRET = "s3cret";
 
     private static final int MOST_OBJECTS = 3;
 
     /** What a table may have beside its columns. */
-    enum Feature { HIDDEN_COLUMN, PARTITIONS, CONSTRAINTS }
+    enum Feature {
+        HIDDEN_COLUMN,
+        PARTITIONS,
+        CONSTRAINTS
+    }
 
     private final Set<Feature> features;
     private final Random random;
@@ -42,10 +47,13 @@ final class RandomTable {
     private boolean compositeKey;
     private boolean wideKey;
     private int serial = 10;
-    private int unseenChanges; private int objects; private String partitionStem = "";
+    private int unseenChanges;
+    private int objects;
+    private String partitionStem = "";
 
     /** With {@code revises}, every write moves the column {@code rev}. */
-    RandomTable(Random random, Vocabulary sql, String stem, boolean keyed, boolean revises, Set<Feature> features) { this.features = features;
+    RandomTable(Random random, Vocabulary sql, String stem, boolean keyed, boolean revises, Set<Feature> features) {
+        this.features = features;
         this.random = random;
         this.sql = sql;
         this.stem = stem;
@@ -85,11 +93,14 @@ final class RandomTable {
         columns.put(stem + 3, pick(List.of(Kind.values())));
         usedNames.addAll(columns.keySet());
         compositeKey = false;
-        wideKey = false; objects = 0; String create = "CREATE TABLE " + name + " (id int" + (keyed ? " PRIMARY KEY" : "") + ", org int NOT NULL"
+        wideKey = false;
+        objects = 0;
+        String create = "CREATE TABLE " + name + " (id int" + (keyed ? " PRIMARY KEY" : "") + ", org int NOT NULL"
                 + (revises ? ", rev bigint" : "")
                 + columns.entrySet().stream()
                         .map(column -> ", " + column.getKey() + " " + sql.type(column.getValue()))
-                        .collect(joining()) + (hides() ? ", " + HIDDEN + " " + sql.type(Kind.TEXT) : "") + ")";
+                        .collect(joining())
+                + (hides() ? ", " + HIDDEN + " " + sql.type(Kind.TEXT) : "") + ")";
         if (features.contains(Feature.PARTITIONS)) {
             partitionStem = "part_" + stem + serial++ + "_";
             create += sql.partitions(name, partitionStem);
@@ -108,7 +119,9 @@ final class RandomTable {
 
     /** One statement that changes rows. */
     String write() {
-        if (hides() && random.nextInt(12) == 0) { return update(HIDDEN + " = " + secret(), "id = " + someKey()); }
+        if (hides() && random.nextInt(12) == 0) {
+            return update(HIDDEN + " = " + secret(), "id = " + someKey());
+        }
         int choice = random.nextInt(40);
         if (choice < 14) {
             return insert();
@@ -142,7 +155,8 @@ final class RandomTable {
         if (features.contains(Feature.PARTITIONS) && !columns.isEmpty() && random.nextInt(4) == 0) {
             String column = someColumn();
             refilled.add(column);
-            return sql.changePartition(name, partitionStem, random.nextInt(3), revised(column + " = " + value(column)), random.nextInt(3));
+            return sql.changePartition(
+                    name, partitionStem, random.nextInt(3), revised(column + " = " + value(column)), random.nextInt(3));
         }
         if (features.contains(Feature.CONSTRAINTS) && objects < MOST_OBJECTS && random.nextInt(3) == 0) {
             return constrain();
@@ -179,7 +193,8 @@ final class RandomTable {
             unseenChanges++;
             return sql.rewrite(name, column, to, serial++);
         }
-        return choice < 36 && !features.contains(Feature.PARTITIONS) ? widenKey()
+        return choice < 36 && !features.contains(Feature.PARTITIONS)
+                ? widenKey()
                 : choice < 38 && keyed ? replaceKey() : choice < 39 ? rename() : "DROP TABLE " + name + "; " + create();
     }
 
@@ -212,9 +227,13 @@ final class RandomTable {
         };
     }
 
-    private boolean hides() { return features.contains(Feature.HIDDEN_COLUMN); }
+    private boolean hides() {
+        return features.contains(Feature.HIDDEN_COLUMN);
+    }
 
-    private String secret() { return "'" + SECRET + serial++ + "'"; }
+    private String secret() {
+        return "'" + SECRET + serial++ + "'";
+    }
 
     private String widenKey() {
         wideKey = true;
@@ -240,8 +259,10 @@ final class RandomTable {
         int org = compositeKey ? 1 + random.nextInt(2) : 1;
         String insert = "INSERT INTO " + name + " (id, org" + (revises ? ", rev" : "")
                 + columns.keySet().stream().map(column -> ", " + column).collect(joining())
-                + (hides() ? ", " + HIDDEN : "") + ") SELECT " + id + ", " + org + (revises ? ", " + sql.nextRevision() : "")
-                + columns.keySet().stream().map(column -> ", " + value(column)).collect(joining()) + (hides() ? ", " + secret() : "");
+                + (hides() ? ", " + HIDDEN : "") + ") SELECT " + id + ", " + org
+                + (revises ? ", " + sql.nextRevision() : "")
+                + columns.keySet().stream().map(column -> ", " + value(column)).collect(joining())
+                + (hides() ? ", " + secret() : "");
         if (guarded) {
             return insert + " FROM (SELECT 1) one WHERE "
                     + absent("id = " + id + (compositeKey ? " AND org = " + org : ""));
@@ -250,9 +271,12 @@ final class RandomTable {
     }
 
     private String update(String assignment, String condition) {
-        return "UPDATE " + name + " SET " + revised(assignment) + " WHERE " + condition; }
+        return "UPDATE " + name + " SET " + revised(assignment) + " WHERE " + condition;
+    }
 
-    private String revised(String assignment) { return assignment + (revises ? ", rev = " + sql.nextRevision() : ""); }
+    private String revised(String assignment) {
+        return assignment + (revises ? ", rev = " + sql.nextRevision() : "");
+    }
 
     private String absent(String condition) {
         return "NOT EXISTS (SELECT 1 FROM (SELECT 1 FROM " + name + " WHERE " + condition + " LIMIT 1) taken)";

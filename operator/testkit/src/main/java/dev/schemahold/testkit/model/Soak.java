@@ -1,5 +1,4 @@
 package dev.schemahold.testkit.model;
-import dev.schemahold.testkit.fault.StagedProduct;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import dev.schemahold.testkit.fault.Faults;
 import dev.schemahold.testkit.fault.Grounds;
 import dev.schemahold.testkit.fault.Product;
 import dev.schemahold.testkit.fault.Site;
+import dev.schemahold.testkit.fault.StagedProduct;
 import dev.schemahold.testkit.suite.Rig;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 public final class Soak {
     private static final List<Product> PRODUCTS = List.of(Product.values());
     private static final List<StagedProduct> STAGED = List.of(StagedProduct.values());
- private static final List<String> POLICIES = List.of("accept", "version", "quarantine", "block", "ignore");
+    private static final List<String> POLICIES = List.of("accept", "version", "quarantine", "block", "ignore");
 
     private final int chapters;
     private final LongFunction<Deployer> deployers;
@@ -124,7 +124,9 @@ public final class Soak {
             Stagehand stage = new Stagehand(rig, from, to, faults);
             try {
                 new Story(random, rig, from, stage).tell(policy, chapters, faults);
-                if (witness != null) { witness.requireNoneRepeated(rig.observe(flow -> flow.history(Integer.MAX_VALUE))); }
+                if (witness != null) {
+                    witness.requireNoneRepeated(rig.observe(flow -> flow.history(Integer.MAX_VALUE)));
+                }
             } catch (AssertionError | RuntimeException e) {
                 throw stage.failure(seed, e);
             } finally {

@@ -93,10 +93,15 @@ final class Stagehand {
             Change change = hold.changes().get(0);
             if (String.valueOf(hold.stream()).equals(words[0])
                     && change.kind().label().equals(words[1])
-                    && requireNonNullElse(change.column(), "-").equalsIgnoreCase(words[2])) {
+                    && subject(change).equalsIgnoreCase(words[2])) {
                 rig.submit(Map.of(hold.name(), List.of(rig.request(hold, action, "annotation", null))));
             }
         }
+    }
+
+    /** A change's column or object, in one word. */
+    static String subject(Change change) {
+        return requireNonNullElse(change.column(), "-").replace(' ', '_');
     }
 
     private void disconnect(boolean atSource) {

@@ -1,7 +1,5 @@
 package dev.schemahold.testkit.model;
-import java.util.EnumSet;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +12,7 @@ import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.testkit.fault.Faults;
 import dev.schemahold.testkit.suite.Rig;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -43,7 +42,7 @@ final class Story {
 
     private final Set<RandomTable.Feature> features = EnumSet.noneOf(RandomTable.Feature.class);
 
- private boolean ignoring;
+    private boolean ignoring;
 
     /** Whether the flow may be stopped for a decision, so that the next fault finds the release still to do. */
     private boolean decidesAtRest;
@@ -65,20 +64,31 @@ final class Story {
     /** With faults in each chapter. The first comes while the last chapter's decisions are being carried out. */
     void tell(String policy, int chapters, Faults faults) {
         decidesAtRest = true;
-        stage.play("set lockTimeout=1s"); chooseFeatures(); begin(policy);
+        stage.play("set lockTimeout=1s");
+        chooseFeatures();
+        begin(policy);
         stage.play("sync stepwise");
         tell(chapters, () -> {
             for (int left = FAULTS_IN_A_CHAPTER; left > 0; left--) {
                 suffer(faults);
             }
-            if (chance(10)) { choosePolicy(somePolicy()); } else if (chance(3)) { editPipeline(); } }); }
+            if (chance(10)) {
+                choosePolicy(somePolicy());
+            } else if (chance(3)) {
+                editPipeline();
+            }
+        });
+    }
 
     private void chooseFeatures() {
         if (chance(2)) {
             features.add(RandomTable.Feature.HIDDEN_COLUMN);
-            stage.play(pick("column * %s mask=redact", "stream * excludeColumns=%s").replace("%s", RandomTable.HIDDEN));
+            stage.play(pick("column * %s mask=redact", "stream * excludeColumns=%s")
+                    .replace("%s", RandomTable.HIDDEN));
         }
-        if (chance(3)) { features.add(RandomTable.Feature.PARTITIONS); }
+        if (chance(3)) {
+            features.add(RandomTable.Feature.PARTITIONS);
+        }
         if (chance(3) && rig.destination().state().isEmpty()) {
             features.add(RandomTable.Feature.CONSTRAINTS);
             stage.play("set carry=indexes,constraints");
@@ -93,7 +103,9 @@ final class Story {
                 change();
                 stage.play("stream * suspend=false");
             }
-            case 1 -> stage.play("set " + pick("droppedColumns=keep", "droppedColumns=hold", "truncates=apply", "truncates=hold"));
+            case 1 ->
+                stage.play("set "
+                        + pick("droppedColumns=keep", "droppedColumns=hold", "truncates=apply", "truncates=hold"));
             default -> stage.play("set mode=" + (mode.equals("incremental") ? mode : pick("cdc", "full")));
         }
     }
@@ -105,11 +117,15 @@ final class Story {
         }
         String fault = faults.choose(random);
         stage.play("fault " + fault);
-        if (racing) { stage.play("start"); }
+        if (racing) {
+            stage.play("start");
+        }
         if (Faults.undoesSource(fault)) {
             // The tables' shapes must stay as the history knows them.
             stage.play("source " + several(1 + random.nextInt(6), someTable()::write));
-        } else { change(); }
+        } else {
+            change();
+        }
         stage.play("heal");
     }
 
@@ -206,8 +222,11 @@ final class Story {
     }
 
     private void audit(String verb) {
+        stage.play("current");
         boolean hides = features.contains(RandomTable.Feature.HIDDEN_COLUMN);
-        if (hides) { stage.play("absent " + RandomTable.SECRET); }
+        if (hides) {
+            stage.play("absent " + RandomTable.SECRET);
+        }
         List<HoldReport> holds = rig.report().openHolds();
         for (RandomTable table : tables) {
             boolean queued = holds.stream()
@@ -217,10 +236,12 @@ final class Story {
                     .filter(hold -> hold.scope() == Scope.COLUMN && concerns(hold, table))
                     .filter(hold -> !Set.of(Change.Kind.COLUMN_DROPPED, Change.Kind.COLUMN_RENAMED)
                             .contains(hold.changes().get(0).kind()))
-                    .filter(hold -> table.refilled(columnOf(hold)) || suspectsHidden(hold)
+                    .filter(hold -> table.refilled(columnOf(hold))
+                            || suspectsHidden(hold)
                             || (opens(hold, Change.Kind.COLUMN_ADDED) && table.wasPassedOver(columnOf(hold))))
                     .map(Story::columnOf);
- String excused = Stream.concat(unread, hides ? Stream.of(RandomTable.HIDDEN) : Stream.empty()).collect(joining(","));
+            String excused = Stream.concat(unread, hides ? Stream.of(RandomTable.HIDDEN) : Stream.empty())
+                    .collect(joining(","));
             if (!queued && !waived.contains(table) && !ignoring) {
                 stage.play(verb + " " + table.name() + " key=" + String.join(",", table.key())
                         + (mode.equals("incremental") ? " keeps=true" : "")
@@ -311,8 +332,8 @@ final class Story {
             tables.stream().filter(table -> concerns(hold, table)).forEach(waived::add);
         }
         Change change = hold.changes().get(0);
-        stage.play("decide " + hold.stream() + " " + change.kind().label() + " "
-                + requireNonNullElse(change.column(), "-") + " " + action.label());
+        stage.play("decide " + hold.stream() + " " + change.kind().label() + " " + Stagehand.subject(change) + " "
+                + action.label());
     }
 
     /** A table keeps its first letter through every rename. */

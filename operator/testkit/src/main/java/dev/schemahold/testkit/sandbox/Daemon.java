@@ -114,7 +114,10 @@ public final class Daemon implements AutoCloseable {
     /** Stops the process and its children where they are, as a frozen machine would. The result lets them go on. */
     public Runnable pause() {
         signal("STOP", List.of(pid));
-        List<Long> children = ProcessHandle.of(pid).stream().flatMap(ProcessHandle::descendants).map(ProcessHandle::pid).toList();
+        List<Long> children = ProcessHandle.of(pid).stream()
+                .flatMap(ProcessHandle::descendants)
+                .map(ProcessHandle::pid)
+                .toList();
         signal("STOP", children);
         return () -> {
             signal("CONT", children);
@@ -124,7 +127,9 @@ public final class Daemon implements AutoCloseable {
 
     /** Any of the processes may have ended meanwhile. */
     private static void signal(String name, List<Long> pids) {
-        Command.of("sh", "-c", "for pid; do kill -s \"$0\" \"$pid\"; done", name).with(pids.stream().map(String::valueOf).toList()).run();
+        Command.of("sh", "-c", "for pid; do kill -s \"$0\" \"$pid\"; done", name)
+                .with(pids.stream().map(String::valueOf).toList())
+                .run();
     }
 
     /** Sends SIGKILL, and waits until the process is gone. */

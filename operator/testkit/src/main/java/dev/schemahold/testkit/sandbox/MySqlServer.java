@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.sandbox;
+
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
@@ -161,7 +162,9 @@ public final class MySqlServer implements AutoCloseable {
     }
 
     /** See {@link Daemon#pause}. */
-    public synchronized Runnable pause() { return requireNonNull(daemon).pause(); }
+    public synchronized Runnable pause() {
+        return requireNonNull(daemon).pause();
+    }
 
     /** Restarts the server, and copies its files meanwhile. Running the result restores that copy. */
     public Runnable backUp() {

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.sandbox;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.testkit.sandbox.Daemon.Signal;
@@ -19,7 +20,7 @@ public final class PostgresServer implements AutoCloseable {
     public static final int NEWEST = 18;
     public static final int OLDEST = 14;
 
- private static final int FAILOVER_SLOTS = 17;
+    private static final int FAILOVER_SLOTS = 17;
 
     private static final Map<Integer, PostgresServer> SHARED = new ConcurrentHashMap<>();
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -117,7 +118,9 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     /** See {@link Daemon#pause}. */
-    public synchronized Runnable pause() { return requireNonNull(postmaster).pause(); }
+    public synchronized Runnable pause() {
+        return requireNonNull(postmaster).pause();
+    }
 
     /** Starts a standby. Running the result crashes this server once the standby has caught up, and puts that at its address, promoted. */
     public Runnable prepareFailover() {
@@ -125,12 +128,16 @@ public final class PostgresServer implements AutoCloseable {
         return () -> {
             try (standby) {
                 maintenance.execute("CHECKPOINT");
-                String replayed = "SELECT pg_last_wal_replay_lsn() >= '" + maintenance.queryOne("SELECT pg_current_wal_flush_lsn()") + "'";
-                requireNonNull(standby.postmaster).awaitReady("The standby", () -> "t".equals(standby.maintenance.queryOne(replayed)));
+                String replayed = "SELECT pg_last_wal_replay_lsn() >= '"
+                        + maintenance.queryOne("SELECT pg_current_wal_flush_lsn()") + "'";
+                requireNonNull(standby.postmaster)
+                        .awaitReady("The standby", () -> "t".equals(standby.maintenance.queryOne(replayed)));
                 crash();
                 standby.maintenance.execute("SELECT pg_promote()");
                 standby.stop();
-                Scratch.copy(standby.scratch.directory().resolve("data"), scratch.directory().resolve("data"));
+                Scratch.copy(
+                        standby.scratch.directory().resolve("data"),
+                        scratch.directory().resolve("data"));
                 start();
             }
         };

@@ -1,10 +1,10 @@
 package dev.schemahold.testkit.suite;
-import dev.schemahold.testkit.sandbox.Database;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.ObjectStore;
+import dev.schemahold.testkit.sandbox.Database;
 import dev.schemahold.testkit.sandbox.S3Server;
 import dev.schemahold.testkit.sandbox.Scratch;
 import java.nio.file.Path;
@@ -85,7 +85,15 @@ public final class IcebergEnd implements End {
         String warehouse = "file://" + scratch.directory();
         return new IcebergEnd(
                 new Endpoint("iceberg", catalog.url(), null, null, new ObjectStore(warehouse, null, null, null, false)),
-                Map.of("type", "sql", "uri", catalog.url().replace("postgres:", "postgresql+psycopg2:"), "warehouse", warehouse, "pool_pre_ping", "true"),
+                Map.of(
+                        "type",
+                        "sql",
+                        "uri",
+                        catalog.url().replace("postgres:", "postgresql+psycopg2:"),
+                        "warehouse",
+                        warehouse,
+                        "pool_pre_ping",
+                        "true"),
                 scratch::close);
     }
 

@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.schemahold.core.Spelling;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.HoldState;
+import dev.schemahold.core.hold.Option;
 import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.engine.report.Verification;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +70,7 @@ public final class Observations {
                                         .map(option -> option.action().label()),
                                 " "));
             case "shows" -> says(line, shown(holds(line.argument()).get(0)));
+            case "current" -> requireCurrentOffers();
             case "streams" ->
                 is(
                         line,
@@ -189,6 +193,23 @@ public final class Observations {
                         .collect(joining(" + "))
                 + (hold.heldValues() == 0 ? "" : " " + hold.heldValues())
                 + (hold.state() == HoldState.HELD ? "" : " " + hold.state().label());
+    }
+
+    /** A request approves the SQL that a hold shows, and is refused if a plan then gives other SQL. */
+    private void requireCurrentOffers() {
+        Map<String, List<Option>> planned = new HashMap<>();
+        rig.engine()
+                .plan(rig.settings())
+                .tables()
+                .forEach(table ->
+                        table.holds().forEach(hold -> planned.put(String.valueOf(hold.name()), hold.options())));
+        for (HoldReport hold : rig.report().openHolds()) {
+            assertThat(hold.options().stream().map(Option::sql))
+                    .as("the SQL that %s offers", hold.name())
+                    .containsExactlyElementsOf(planned.getOrDefault(hold.name(), hold.options()).stream()
+                            .map(Option::sql)
+                            .toList());
+        }
     }
 
     private static String shown(HoldReport hold) {

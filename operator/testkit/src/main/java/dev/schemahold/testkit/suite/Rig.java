@@ -1,5 +1,4 @@
 package dev.schemahold.testkit.suite;
-import java.util.Optional;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.hold.Action;
@@ -15,6 +14,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -42,7 +42,8 @@ public final class Rig implements AutoCloseable {
     private int requests;
     private Supplier<Endpoint> sourceRoute;
     private Supplier<Endpoint> destinationRoute;
-    private Supplier<Optional<Endpoint>> stateRoute; private Runnable onStart = () -> {};
+    private Supplier<Optional<Endpoint>> stateRoute;
+    private Runnable onStart = () -> {};
     private Runnable onStop = () -> {};
     private final Map<String, Flow> observers = new HashMap<>();
 
@@ -53,7 +54,9 @@ public final class Rig implements AutoCloseable {
         this.limits = limits;
         this.role = role;
         sourceRoute = source::endpoint;
-        destinationRoute = destination::endpoint; stateRoute = destination::state; }
+        destinationRoute = destination::endpoint;
+        stateRoute = destination::state;
+    }
 
     /** Has the flow reach its ends by other ways than their own. */
     public void reach(Supplier<Endpoint> toSource, Supplier<Endpoint> toDestination) {
@@ -62,7 +65,9 @@ public final class Rig implements AutoCloseable {
     }
 
     /** The same for a state store of its own. */
-    public void reachState(Supplier<Optional<Endpoint>> toState) { stateRoute = toState; }
+    public void reachState(Supplier<Optional<Endpoint>> toState) {
+        stateRoute = toState;
+    }
 
     /** For a flow that another process writes: the first makes sure that it runs under the spec, and the second ends it. */
     public void delegate(Runnable start, Runnable stop) {
@@ -87,7 +92,8 @@ public final class Rig implements AutoCloseable {
     }
 
     public FlowSettings settings() {
-        return spec.settings(sourceRoute.get(), destinationRoute.get(), stateRoute.get(), source.schema(), destination.schema());
+        return spec.settings(
+                sourceRoute.get(), destinationRoute.get(), stateRoute.get(), source.schema(), destination.schema());
     }
 
     public FlowSettings settings(Endpoint from, Endpoint to) {
