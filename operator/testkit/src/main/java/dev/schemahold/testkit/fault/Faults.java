@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.testkit.suite.End;
 import dev.schemahold.testkit.suite.Rig;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The faults that can strike one flow, one at a time. */
@@ -161,8 +163,11 @@ public final class Faults {
         }
     }
 
-    /** Has the flow work under the fault, ends the fault, and waits until the flow has caught up with no problem left. */
-    public void heal() {
+    /** Has the flow work under the fault, ends the fault, and waits until the flow has caught up with no problem left.
+     *
+     * @param attend told of the problems after each try
+     */
+    public void heal(Consumer<List<Problem>> attend) {
         Tripwire wire = requireNonNull(pending);
         struggle();
         // A flow may finish its work in fewer messages than the wire waits for.
@@ -172,7 +177,11 @@ public final class Faults {
                 .pollDelay(POOL_TRUST)
                 .atMost(Duration.ofMinutes(2))
                 .ignoreExceptionsInstanceOf(Failure.class)
-                .untilAsserted(() -> assertThat(rig.sync().allProblems()).isEmpty());
+                .untilAsserted(() -> {
+                    List<Problem> problems = rig.sync().allProblems();
+                    attend.accept(problems);
+                    assertThat(problems).isEmpty();
+                });
         deployment.requireCurrent();
     }
 

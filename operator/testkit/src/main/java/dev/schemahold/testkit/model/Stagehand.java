@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.schema.TableName;
@@ -43,10 +44,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stagehand {
 
+    private static final Pattern SUSPECTED = Pattern.compile("(\\w+) may now have masked or excluded values");
+
     private final Rig rig;
     private final Vocabulary source;
     private final SinkVocabulary destination;
-    private final Player player;
+    private Player player;
     private final @Nullable Faults faults;
     private final List<String> played = new ArrayList<>();
 
@@ -77,11 +80,35 @@ final class Stagehand {
             case "disconnect" -> disconnect(line.argument().equals("source"));
             case "#" -> {}
             case "fault" -> requireNonNull(faults).begin(line.argument());
-            case "heal" -> requireNonNull(faults).heal();
+            case "heal" -> requireNonNull(faults).heal(this::confirmColumns);
+            case "sync" -> sync(line);
             case "decide" -> decide(line.argument().split(" ", -1));
             case "audit", "agreed" -> audit(line.argument(), line.verb().equals("agreed"));
             default -> player.play(new Script("model", List.of(), List.of(line)));
         }
+    }
+
+    private void sync(Script.Line line) {
+        try {
+            player.play(new Script("model", List.of(), List.of(line)));
+        } catch (AssertionError e) {
+            if (!confirmColumns(rig.report().allProblems())) {
+                throw e;
+            }
+            player = new Player(rig, false);
+            sync(line);
+        }
+    }
+
+    /** Takes the advice of a table that has stopped as a column may be the hidden one, which no history renames. Says whether any was new. */
+    private boolean confirmColumns(List<Problem> problems) {
+        List<String> edits = problems.stream()
+                .flatMap(problem -> SUSPECTED.matcher(problem.message()).results())
+                .map(found -> "column * " + found.group(1) + " unmasked=true")
+                .filter(edit -> !played.contains(edit))
+                .toList();
+        edits.forEach(this::play);
+        return !edits.isEmpty();
     }
 
     private void decide(String[] words) {
