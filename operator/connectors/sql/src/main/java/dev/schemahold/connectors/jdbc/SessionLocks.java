@@ -1,6 +1,8 @@
 package dev.schemahold.connectors.jdbc;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
 import dev.schemahold.spi.Threads;
 import dev.schemahold.spi.state.Leases;
 import java.time.Duration;
@@ -29,11 +31,17 @@ public final class SessionLocks implements AutoCloseable {
 
     private final Supplier<Keeper> connect;
     private final Map<String, Held> held = new ConcurrentHashMap<>();
+    /** The leases that their holders have not closed, including those that are lost. */
+    private final Map<String, Held> taken = new ConcurrentHashMap<>();
+
     private @Nullable Keeper keeper;
     private @Nullable ScheduledExecutorService heart;
 
     /** The connection that has the locks. */
     public interface Keeper extends AutoCloseable {
+        /** What a transaction on the same server can find out of this connection, and one on another server cannot. */
+        String id();
+
         boolean tryLock(String name);
 
         void unlock(String name);
@@ -57,8 +65,9 @@ public final class SessionLocks implements AutoCloseable {
         }
         try {
             if (connected().tryLock(name)) {
-                Held lease = new Held(name);
+                Held lease = new Held(name, connected().id());
                 held.put(name, lease);
+                taken.put(name, lease);
                 return lease;
             }
         } catch (Failure e) {
@@ -69,6 +78,23 @@ public final class SessionLocks implements AutoCloseable {
             close();
         }
         return null;
+    }
+
+    /**
+     * Fails if a transaction under this lease has reached a server that does not have the lease. The heartbeat takes seconds to notice a
+     * failover or a restore, and the new server may lack the writer's last commits while it has the same epoch.
+     *
+     * @param seen gives the {@link Keeper#id} as the transaction's server has it
+     */
+    public void requireOnSameServer(String name, Supplier<String> seen) {
+        Held lease = taken.get(name);
+        if (lease != null && !lease.keeperId.equals(seen.get())) {
+            lease.lost = true;
+            throw new Failure(
+                    Reason.LEASE_LOST,
+                    "the server was restarted or replaced, and no longer has the flow's lease",
+                    Problem.RETRIED);
+        }
     }
 
     @Override
@@ -108,6 +134,7 @@ public final class SessionLocks implements AutoCloseable {
     }
 
     private synchronized void release(Held lease) {
+        taken.remove(lease.name, lease);
         if (held.remove(lease.name, lease)) {
             runOrLoseAll(open -> open.unlock(lease.name));
             if (held.isEmpty()) {
@@ -119,13 +146,17 @@ public final class SessionLocks implements AutoCloseable {
     private final class Held implements Leases.Lease {
         private final String name;
 
-        Held(String name) {
+        private final String keeperId;
+        private volatile boolean lost;
+
+        Held(String name, String keeperId) {
             this.name = name;
+            this.keeperId = keeperId;
         }
 
         @Override
         public boolean isHeld() {
-            return equals(held.get(name));
+            return !lost && equals(held.get(name));
         }
 
         @Override

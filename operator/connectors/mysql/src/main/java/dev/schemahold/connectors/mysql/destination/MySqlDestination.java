@@ -90,6 +90,9 @@ public final class MySqlDestination implements Sink, Leases, AutoCloseable {
                     1, Math.min(lockTimeout.toSeconds(), Duration.ofDays(365).toSeconds()));
             session.execute("SET autocommit = 0, lock_wait_timeout = " + seconds + ", innodb_lock_wait_timeout = "
                     + seconds + (lease == null ? "" : "; " + UserLockLeases.enlist(lease)));
+            if (lease != null) {
+                leases.requireOnSameServer(lease, session);
+            }
             return opened;
         } catch (RuntimeException e) {
             session.close();

@@ -67,6 +67,15 @@ final class UserLockLeases implements AutoCloseable {
         }
     }
 
+    /** See {@link SessionLocks#requireOnSameServer}. */
+    void requireOnSameServer(String name, MySqlSession transaction) {
+        locks.requireOnSameServer(
+                name,
+                () -> transaction.one(
+                        "SELECT COALESCE(IS_USED_LOCK(" + literal(lockName("lease", name)) + "), 0)",
+                        row -> row.getString(1)));
+    }
+
     boolean isTaken(String name) {
         try (MySqlSession session = host.session()) {
             return session.one(
@@ -120,7 +129,7 @@ final class UserLockLeases implements AutoCloseable {
         locks.close();
     }
 
-    private record NamedLocks(MySqlSession session) implements SessionLocks.Keeper {
+    private record NamedLocks(MySqlSession session, String id) implements SessionLocks.Keeper {
         static NamedLocks on(MySqlSession session) {
             session.spoil();
             try {
@@ -129,7 +138,7 @@ final class UserLockLeases implements AutoCloseable {
                     return driver;
                 });
                 session.execute("SET wait_timeout = " + SessionLocks.TIMEOUT.toSeconds());
-                return new NamedLocks(session);
+                return new NamedLocks(session, session.one("SELECT CONNECTION_ID()", row -> row.getString(1)));
             } catch (Failure e) {
                 session.close();
                 throw e;

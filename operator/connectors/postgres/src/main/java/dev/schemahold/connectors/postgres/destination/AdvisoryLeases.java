@@ -31,6 +31,11 @@ final class AdvisoryLeases implements AutoCloseable {
         return "SELECT pg_advisory_xact_lock_shared(" + key("writer", name) + ")";
     }
 
+    /** See {@link SessionLocks#requireOnSameServer}. */
+    void requireOnSameServer(String name, Session transaction) {
+        locks.requireOnSameServer(name, transaction::serverNow);
+    }
+
     Leases.@Nullable Lease take(String name) {
         Leases.Lease lease = locks.take(name);
         if (lease == null) {
@@ -65,7 +70,7 @@ final class AdvisoryLeases implements AutoCloseable {
         return Long.parseLong(Digests.of(15, List.of("schemahold", purpose, name)), 16);
     }
 
-    private record Advisory(Session session) implements SessionLocks.Keeper {
+    private record Advisory(Session session, String id) implements SessionLocks.Keeper {
         static Advisory on(Session session) {
             int millis = (int) SessionLocks.TIMEOUT.toMillis();
             try {
@@ -74,7 +79,7 @@ final class AdvisoryLeases implements AutoCloseable {
                     return driver;
                 });
                 session.pin(SessionLocks.TIMEOUT);
-                return new Advisory(session);
+                return new Advisory(session, session.serverNow());
             } catch (Failure e) {
                 session.close();
                 throw e;

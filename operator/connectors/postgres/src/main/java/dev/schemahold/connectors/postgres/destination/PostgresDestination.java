@@ -79,6 +79,9 @@ public final class PostgresDestination implements Sink, Leases, AutoCloseable {
             long millis = Math.min(Math.max(1, lockTimeout.toMillis()), Integer.MAX_VALUE);
             session.execute("BEGIN; SET LOCAL lock_timeout = " + millis
                     + (lease == null ? "" : "; " + AdvisoryLeases.enlist(lease)));
+            if (lease != null) {
+                leases.requireOnSameServer(lease, session);
+            }
             return new PostgresTransaction(server, session, inspector, probe, objects::switchesOffForeignKeys);
         } catch (RuntimeException e) {
             session.close();

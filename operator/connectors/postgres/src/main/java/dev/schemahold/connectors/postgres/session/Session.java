@@ -136,6 +136,13 @@ public final class Session implements AutoCloseable {
         return settings.server();
     }
 
+    /** The same within a transaction. A pooler may have moved to another server since the connection was made. */
+    public String serverNow() {
+        return isBehindPooler()
+                ? one("SELECT extract(epoch FROM pg_catalog.pg_postmaster_start_time())", row -> row.getString(1))
+                : server();
+    }
+
     /** Fails when a newer session shows that the address leads to another server now. */
     public void requireSameServer(Session newer) {
         if (!newer.server().equals(server())) {
