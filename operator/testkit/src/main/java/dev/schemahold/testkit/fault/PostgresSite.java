@@ -79,14 +79,14 @@ final class PostgresSite extends Site {
     @Override
     Supplier<List<String>> watchDdl() {
         end().administer("""
-                CREATE SCHEMA witness;
-                CREATE TABLE witness.ddl (statement text);
+        CREATE SCHEMA witness;
+        CREATE TABLE witness.ddl (statement text);
         GRANT USAGE ON SCHEMA witness TO public; GRANT SELECT ON witness.ddl TO public;
-                CREATE FUNCTION witness.note() RETURNS event_trigger SECURITY DEFINER LANGUAGE plpgsql
-                    AS 'BEGIN INSERT INTO witness.ddl VALUES (current_query()); END';
-                CREATE EVENT TRIGGER witness ON ddl_command_end WHEN TAG IN ('CREATE TABLE', 'ALTER TABLE')
-                    EXECUTE FUNCTION witness.note()
-                """);
+        CREATE FUNCTION witness.note() RETURNS event_trigger SECURITY DEFINER LANGUAGE plpgsql
+        AS 'BEGIN INSERT INTO witness.ddl VALUES (current_query()); END';
+        CREATE EVENT TRIGGER witness ON ddl_command_end WHEN TAG IN ('CREATE TABLE', 'ALTER TABLE')
+            EXECUTE FUNCTION witness.note()
+        """);
         return () -> database.asSuperuser().query("SELECT statement FROM witness.ddl").stream()
                 .map(row -> String.valueOf(row.get(0)))
                 .toList();
