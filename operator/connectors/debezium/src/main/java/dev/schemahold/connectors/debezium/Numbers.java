@@ -58,7 +58,11 @@ final class Numbers {
     }
 
     private static Values.Decimal values(@Nullable Integer precision, @Nullable Integer scale, boolean special) {
-        return precision == null || precision < 1 || precision > MOST_DIGITS || scale == null
+        return precision == null
+                        || precision < 1
+                        || precision > MOST_DIGITS
+                        || scale == null
+                        || Math.abs((long) scale) > MOST_DIGITS
                 ? new Values.Decimal(null, 0, special, special)
                 : new Values.Decimal(precision, scale, special, false);
     }
@@ -78,7 +82,7 @@ final class Numbers {
 
     /** It fails rather than round. */
     private static String text(BigDecimal number, Values.Decimal values) {
-        if (Math.abs(number.scale()) > 1 << 18) {
+        if (Math.abs((long) number.scale()) > 1 << 18) {
             throw new ArithmeticException("No database has such a scale");
         }
         return (values.precision() == null ? number : number.setScale(values.scale(), RoundingMode.UNNECESSARY))

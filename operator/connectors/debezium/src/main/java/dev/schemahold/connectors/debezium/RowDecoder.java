@@ -92,6 +92,8 @@ public final class RowDecoder {
     private String text(int cell, Object value) {
         try {
             return decodings.get(cell).text().apply(value);
+        } catch (OversizedValue e) {
+            return Oversized.of(e.bytes());
         } catch (RuntimeException e) {
             // The cause is left out, as it may quote the value.
             Column column = columns.get(cell);

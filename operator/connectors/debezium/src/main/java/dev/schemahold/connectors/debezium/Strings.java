@@ -3,6 +3,7 @@ package dev.schemahold.connectors.debezium;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.schemahold.core.type.Oversized;
 import dev.schemahold.core.type.Values;
 import dev.schemahold.spi.value.Hex;
 import dev.schemahold.spi.value.Undecoded;
@@ -79,6 +80,9 @@ final class Strings {
         boolean unlimited = length == Integer.MAX_VALUE;
         boolean varying = unlimited || column.is("VARBIT");
         return new Decoding(new Values.Bits(unlimited ? null : length, varying), value -> {
+                    if (!varying && Oversized.exceeds(length, 0)) {
+                        throw new OversizedValue(length);
+                    }
                     BitSet bits = BitSet.valueOf(bytes(value));
                     StringBuilder text = new StringBuilder();
                     for (int i = Math.max(bits.length(), varying ? 1 : length) - 1; i >= 0; i--) {

@@ -57,7 +57,7 @@ public final class DatabaseUrl {
         for (String text : parts.group("hosts").split(",", -1)) {
             Matcher host = HOST.matcher(text);
             if (!host.matches()) {
-                throw text.matches("[0-9a-fA-F]*(:[0-9a-fA-F]*){2,}")
+                throw text.matches("[0-9a-fA-F]*(:[0-9a-fA-F]*+){2,}+")
                         ? invalid("The URL's IPv6 address needs brackets", "Write it as in [::1]:" + defaultPort)
                         : malformed();
             }

@@ -170,6 +170,9 @@ public final class CatalogUrl {
         URI uri;
         try {
             uri = new URI(url).parseServerAuthority();
+            if (uri.getHost() == null) {
+                throw new URISyntaxException("", "No host");
+            }
         } catch (URISyntaxException e) {
             throw invalid(
                     "The catalog's URL is malformed", "Write https://HOST:PORT/PATH, with percent escapes in a secret");

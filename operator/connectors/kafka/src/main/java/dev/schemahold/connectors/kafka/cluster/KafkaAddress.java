@@ -40,7 +40,7 @@ public record KafkaAddress(
     private static final String TOPIC = "[\\w.-]{1,249}";
     private static final Pattern URL =
             Pattern.compile("kafka://(?:(?<user>[^:@/?]+)(?::(?<password>[^@/?]*))?@)?(?<brokers>" + BROKER + "(?:,"
-                    + BROKER + ")*)/(?<prefix>" + TOPIC + ")(?:\\?(?<query>.*))?");
+                    + BROKER + ")*+)/(?<prefix>" + TOPIC + ")(?:\\?(?<query>.*))?");
     private static final List<String> PARAMETERS = List.of("sslmode", "sasl", "registry", "signalTopic");
 
     public static KafkaAddress of(Endpoint endpoint) {

@@ -20,6 +20,9 @@ final class LogicalValues {
         if (!has(schema)) {
             return plain;
         } else if (name.equals(Decimal.LOGICAL_NAME) && plain instanceof byte[] bytes) {
+            if (schema.parameters() == null) {
+                throw new DataException("A decimal has no scale");
+            }
             return Decimal.toLogical(schema, bytes);
         } else if (name.equals(Date.LOGICAL_NAME) && plain instanceof Integer days) {
             return Date.toLogical(schema, days);

@@ -98,8 +98,8 @@ record Cells(Charsets charsets) {
             row.add(Oversized.of(asText));
         } else if (column.encoding().isUtf8()) {
             int from = in.arrayOffset() + in.position();
-            Decoding.addUtf8(in.array(), from, from + Math.toIntExact(length), row);
             Bytes.skip(in, length);
+            Decoding.addUtf8(in.array(), from, from + Math.toIntExact(length), row);
         } else if (!column.isBinary()) {
             charsets.add(Bytes.take(in, length), column.encoding(), row);
         } else {

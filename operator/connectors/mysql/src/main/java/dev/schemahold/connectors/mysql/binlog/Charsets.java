@@ -45,6 +45,11 @@ public final class Charsets implements AutoCloseable {
         }
     }
 
+    Charsets(MySqlHost host, Map<Integer, Encoding> byCollation) {
+        this.host = host;
+        this.byCollation.putAll(byCollation);
+    }
+
     public Charsets(MySqlHost host) {
         this.host = host;
         try (MySqlSession listing = host.session()) {

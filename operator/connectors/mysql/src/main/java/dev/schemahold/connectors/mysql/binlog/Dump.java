@@ -1,18 +1,13 @@
 package dev.schemahold.connectors.mysql.binlog;
 
-import com.github.luben.zstd.ZstdInputStream;
 import dev.schemahold.connectors.jdbc.Losses;
 import dev.schemahold.connectors.mysql.catalog.Place;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
@@ -52,8 +47,7 @@ public final class Dump implements AutoCloseable {
     private final MySqlSession session;
     private final Packets packets;
     private boolean checksummed;
-    private @Nullable InputStream payload;
-    private long payloadEnd;
+    private @Nullable Payload payload;
 
     /** Takes over the session. The server ends any other stream that has the same replica id. */
     public Dump(MySqlSession session, int replicaId, Place from) {
@@ -104,13 +98,14 @@ public final class Dump implements AutoCloseable {
         Packets.Packet received = packets.next();
         ByteBuffer in = received.bytes();
         int length = in.limit();
-        int status = Bytes.one(in);
+        int status = length == 0 ? -1 : Bytes.one(in);
         if (status == ERROR) {
             throw refusal(in);
         }
         if (status != 0) {
             throw new IOException("The server ended the stream");
         }
+        Bytes.within(Event.HEADER_BYTES, in.remaining());
         // A format event always has room for a checksum, and says whether the events after it have one.
         if (in.get(1 + Integer.BYTES) == FORMAT_EVENT) {
             checksummed = in.get(length - CHECKSUM_BYTES - 1) == 1;
@@ -127,46 +122,17 @@ public final class Dump implements AutoCloseable {
         if (event.type() != Event.Type.PAYLOAD) {
             return event;
         }
-        payloadEnd = event.end();
-        payload = open(event.body());
+        payload = new Payload(event);
         return unpack(payload);
     }
 
-    private static InputStream open(ByteBuffer body) throws IOException {
-        boolean compressed = true;
-        for (long field = Bytes.packed(body); field != 0; field = Bytes.packed(body)) {
-            ByteBuffer value = Bytes.section(body, Bytes.packed(body));
-            compressed &= field != 2 || Bytes.packed(value) == 0;
-        }
-        InputStream bytes =
-                new ByteArrayInputStream(body.array(), body.arrayOffset() + body.position(), body.remaining());
-        return compressed ? new ZstdInputStream(bytes) : bytes;
-    }
-
-    /** Inner events have no place of their own. They take the end of the one that held them. */
-    private Event unpack(InputStream events) throws IOException {
-        byte[] header = events.readNBytes(Event.HEADER_BYTES);
-
-        if (header.length == 0) {
-            events.close();
-            payload = null;
+    private Event unpack(Payload events) throws IOException {
+        Event inner = events.next();
+        if (inner == null) {
+            dropPayload();
             return receive();
         }
-        int length = Bytes.wrap(header).getInt(Event.LENGTH_AT);
-        boolean cut = Event.isTooLarge(header, 0);
-        byte[] bytes = Arrays.copyOf(header, cut ? Event.HEAD_BYTES : length);
-        events.readNBytes(bytes, header.length, bytes.length - header.length);
-        events.skipNBytes((long) length - bytes.length);
-        Event inner = Event.of(Bytes.wrap(bytes), cut);
-        return new Event(
-                inner.type(),
-                inner.number(),
-                inner.timestamp(),
-                inner.server(),
-                payloadEnd,
-                inner.ignorable(),
-                inner.body(),
-                cut);
+        return inner;
     }
 
     /** These errors name files and places, and never a value. */
@@ -194,13 +160,9 @@ public final class Dump implements AutoCloseable {
     }
 
     private void dropPayload() {
-        try {
-            if (payload != null) {
-                payload.close();
-                payload = null;
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (payload != null) {
+            payload.close();
+            payload = null;
         }
     }
 

@@ -63,13 +63,23 @@ public record Event(
 
     /** Reads a whole event, without its checksum.  */
     static Event of(ByteBuffer in, boolean cut) {
+        Bytes.within(HEADER_BYTES, in.remaining());
         long timestamp = Bytes.little(in, 4);
         int number = Bytes.one(in);
         long server = Bytes.little(in, 4);
         Bytes.skip(in, 4);
         long end = Bytes.little(in, 4);
         boolean ignorable = (in.getShort() & IGNORABLE) != 0;
-        return new Event(TYPES.getOrDefault(number, Type.UNKNOWN), number, timestamp, server, end, ignorable, in, cut);
+        Type type = TYPES.getOrDefault(number, Type.UNKNOWN);
+        // The fields that are read straight from the body.
+        int least = switch (type) {
+            case XA_PREPARE -> 1;
+            case COMMIT, ROTATE, TABLE_MAP, INSERT, UPDATE, DELETE, PARTIAL_UPDATE -> Long.BYTES;
+            case MARIADB_GTID -> Long.BYTES + Integer.BYTES + 1;
+            default -> 0;
+        };
+        Bytes.within(least, in.remaining());
+        return new Event(type, number, timestamp, server, end, ignorable, in, cut);
     }
 
     /** Whether the event whose header begins here is to be cut. */

@@ -3,6 +3,7 @@ package dev.schemahold.connectors.mysql.binlog;
 import dev.schemahold.connectors.mysql.catalog.Gtids;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,10 @@ public record Gtid(String origin, long number) {
 
     /** From the event that begins a transaction, which is left unread. Null where the server gives it no id. */
     public static @Nullable Gtid of(Event event) {
+        return Bytes.parsed("a GTID", () -> Optional.ofNullable(read(event))).orElse(null);
+    }
+
+    private static @Nullable Gtid read(Event event) {
         ByteBuffer body = event.body().slice().order(ByteOrder.LITTLE_ENDIAN);
         if (event.type() == Event.Type.MARIADB_GTID) {
             long number = body.getLong();

@@ -4,6 +4,7 @@ import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
 import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonBinary;
 import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonFormatter;
 import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonStringFormatter;
+import com.github.shyiko.mysql.binlog.event.deserialization.json.ValueType;
 import dev.schemahold.spi.value.Floats;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -16,16 +17,26 @@ final class JsonText extends JsonStringFormatter {
     private static final int PLAIN_DIGITS = 15;
     private static final int BASE64_LINE = 76;
 
-    private final StringBuilder text = new StringBuilder();
+    /** MySQL allows 100. A damaged offset can make a value contain itself. */
+    private static final int MOST_DEPTH = 200;
 
-    private JsonText() {}
+    /** No value's text is so many times its bytes, unless damaged offsets make it repeat its parts. */
+    private static final int MOST_GROWTH = 32;
+
+    private final StringBuilder text = new StringBuilder();
+    private final int bytes;
+    private int depth;
+
+    private JsonText(int bytes) {
+        this.bytes = bytes;
+    }
 
     static String of(byte[] binary) {
         // A column that was added NOT NULL has no bytes at all in older rows.
         if (binary.length == 0) {
             return "null";
         }
-        JsonText json = new JsonText();
+        JsonText json = new JsonText(binary.length);
         try {
             json.new Parser(binary).parse(json);
         } catch (IOException e) {
@@ -134,10 +145,29 @@ final class JsonText extends JsonStringFormatter {
                 + Base64.getMimeEncoder(BASE64_LINE, new byte[] {'\n'}).encodeToString(value));
     }
 
-    /** The library's own reading of times loses their signs. */
+    /** The library's own reading of times loses their signs, and it allocates by any length that it reads. */
     private final class Parser extends JsonBinary {
         Parser(byte[] binary) {
             super(binary);
+        }
+
+        @Override
+        protected void parse(ValueType type, JsonFormatter formatter) throws IOException {
+            if (type == null || ++depth > MOST_DEPTH || text.length() > (long) MOST_GROWTH * bytes) {
+                throw new IOException("It is not a tree of values");
+            }
+            super.parse(type, formatter);
+            depth--;
+        }
+
+        @Override
+        protected int readUnsignedIndex(int most, boolean small, String what) throws IOException {
+            return Bytes.within(super.readUnsignedIndex(most, small, what), bytes);
+        }
+
+        @Override
+        protected int readVariableInt() throws IOException {
+            return Bytes.within(super.readVariableInt(), bytes);
         }
 
         @Override

@@ -1,7 +1,5 @@
 package dev.schemahold.connectors.mysql.binlog;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.schemahold.connectors.sql.mysql.MySqlTypes;
 import dev.schemahold.core.type.DataType;
 import java.util.List;
@@ -46,10 +44,11 @@ record LoggedColumn(
             case GEOMETRY -> MySqlTypes.SPATIAL.get(geometry);
             default -> form.name();
         };
-        return requireNonNull(
-                MySqlTypes.read(
-                        sql + (unsigned && form != ColumnForm.YEAR ? " unsigned" : ""),
-                        isBinary() ? null : encoding.name()),
-                sql);
+        DataType type = MySqlTypes.read(
+                sql + (unsigned && form != ColumnForm.YEAR ? " unsigned" : ""), isBinary() ? null : encoding.name());
+        if (type == null) {
+            throw Dump.damaged("a column has the impossible type " + sql);
+        }
+        return type;
     }
 }

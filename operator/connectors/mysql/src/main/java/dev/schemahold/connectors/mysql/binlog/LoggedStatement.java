@@ -27,6 +27,10 @@ public record LoggedStatement(
     }
 
     public static LoggedStatement of(Event event, Charsets charsets) {
+        return Bytes.parsed("a statement", () -> read(event, charsets));
+    }
+
+    private static LoggedStatement read(Event event, Charsets charsets) {
         ByteBuffer body = event.body();
         Bytes.skip(body, 8);
         int schemaBytes = Bytes.one(body);

@@ -11,6 +11,7 @@ import java.util.List;
 /** The rows of one event, in order. An update has two for each row: as it was, and as it is. */
 public final class RowImages {
     private static final int FIRST_COMPRESSED = 166;
+    private static final String ROWS = "a row";
 
     private final TableMap map;
     private final Cells cells;
@@ -26,14 +27,16 @@ public final class RowImages {
         ByteBuffer body = event.body();
         int number = event.number();
         if ((number >= 30 && number <= 32) || number >= FIRST_COMPRESSED + 3) {
-            Bytes.skip(body, Bytes.little(body, 2) - 2);
+            Bytes.skip(body, Bytes.parsed(ROWS, () -> Bytes.little(body, 2)) - 2);
         }
-        int count = (int) Bytes.packed(body);
+        int count = Bytes.within(Bytes.parsed(ROWS, () -> Bytes.packed(body)), (long) Byte.SIZE * body.remaining());
         present.add(Bytes.bits(body, count));
         if (event.type() == Event.Type.UPDATE) {
             present.add(Bytes.bits(body, count));
         }
-        cut = event.cut() || (number >= FIRST_COMPRESSED && Bytes.inflatedLength(body.duplicate()) > Event.MOST_BYTES);
+        cut = event.cut()
+                || (number >= FIRST_COMPRESSED
+                        && Bytes.parsed(ROWS, () -> Bytes.inflatedLength(body.duplicate())) > Event.MOST_BYTES);
         rows = number >= FIRST_COMPRESSED && !cut ? Bytes.inflated(body) : body;
     }
 
@@ -51,7 +54,15 @@ public final class RowImages {
 
     /** The next row, as these types, which are those of the map's definition or ones that agree with them. */
     public Row next(List<DataType> types) {
+        return Bytes.parsed(ROWS, () -> row(types));
+    }
+
+    private Row row(List<DataType> types) {
         BitSet columns = present.get(read++ % present.size());
+        if (columns.isEmpty()) {
+            // Such rows take no bytes, so there would be no end to them.
+            throw Dump.damaged("a row has no columns");
+        }
         BitSet nulls = Bytes.bits(rows, columns.cardinality());
         RowBuilder row = new RowBuilder(types.size());
         int place = 0;

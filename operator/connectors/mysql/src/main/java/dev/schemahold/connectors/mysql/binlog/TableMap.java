@@ -54,16 +54,22 @@ public final class TableMap {
 
     /** What follows the id. */
     public static TableName name(ByteBuffer body) {
-        String schema = Bytes.text(body, Bytes.one(body));
+        return Bytes.parsed("a table's name", () -> new TableName(terminated(body), terminated(body)));
+    }
+
+    private static String terminated(ByteBuffer body) {
+        String name = Bytes.text(body, Bytes.one(body));
         body.get();
-        String table = Bytes.text(body, Bytes.one(body));
-        body.get();
-        return new TableName(schema, table);
+        return name;
     }
 
     /** What follows the name. Empty when it has no column names, or a form of column that is not known. */
     public static Optional<TableMap> read(TableName name, ByteBuffer body, Charsets charsets, boolean mariaDb) {
-        int count = (int) Bytes.packed(body);
+        return Bytes.parsed("the description of a table", () -> parse(name, body, charsets, mariaDb));
+    }
+
+    private static Optional<TableMap> parse(TableName name, ByteBuffer body, Charsets charsets, boolean mariaDb) {
+        int count = Bytes.within(Bytes.packed(body), body.remaining());
         byte[] numbers = Bytes.take(body, count);
         ByteBuffer metadata = Bytes.section(body, Bytes.packed(body));
         Bytes.bits(body, count);

@@ -123,11 +123,10 @@ final class Looks {
     /** The look that a message in the log marks, or null when the message is somebody else's. */
     @Nullable
     Pending passed(ByteBuffer message) {
-        message.position(message.position() + Byte.BYTES + Long.BYTES);
-        if (!Pgoutput.string(message).equals(prefix)) {
+        Long number = Pgoutput.marker(message, prefix);
+        if (number == null) {
             return null;
         }
-        long number = Long.parseLong(Pgoutput.text(message, message.getInt()));
         pending.headMap(number).clear();
         return pending.remove(number);
     }

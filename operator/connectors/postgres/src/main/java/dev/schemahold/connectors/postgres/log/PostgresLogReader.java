@@ -16,7 +16,6 @@ import dev.schemahold.spi.source.Unlogged;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
@@ -27,9 +26,6 @@ import org.postgresql.replication.LogSequenceNumber;
 
 /** Turns pgoutput's messages into events, one message at a time. The server holds a transaction back until it commits. */
 final class PostgresLogReader implements LogReader {
-    /** The server counts time from here. */
-    private static final Instant EPOCH = Instant.parse("2000-01-01T00:00:00Z");
-
     private static final long LEAST_PATIENCE_NANOS = Duration.ofMillis(50).toNanos();
     private static final long MOST_PATIENCE_NANOS = Duration.ofSeconds(5).toNanos();
     private static final long IDLE_BYTES = 1 << 20;
@@ -165,7 +161,7 @@ final class PostgresLogReader implements LogReader {
     }
 
     private void take(ByteBuffer message) {
-        char kind = (char) message.get();
+        char kind = Pgoutput.kind(message);
         if (state == State.EMPTY && kind != 'C') {
             state = State.SILENT;
         }
@@ -173,8 +169,9 @@ final class PostgresLogReader implements LogReader {
         justAnnounced = kind == 'Y' ? parent : null;
         switch (kind) {
             case 'B' -> {
-                transaction = Visibility.widen(message.getInt(message.position() + 2 * Long.BYTES), transaction);
-                transactionTime = EPOCH.plus(message.getLong(message.position() + Long.BYTES), ChronoUnit.MICROS);
+                Pgoutput.Begin begin = Pgoutput.begin(message);
+                transaction = Visibility.widen(begin.transaction(), transaction);
+                transactionTime = begin.time();
                 state = State.EMPTY;
             }
             case 'C' -> end(message);
@@ -197,11 +194,7 @@ final class PostgresLogReader implements LogReader {
     }
 
     private void end(ByteBuffer message) {
-        message.get();
-        Position.Transaction ended = new Position.Transaction(
-                LogSequenceNumber.valueOf(message.getLong()),
-                LogSequenceNumber.valueOf(message.getLong()),
-                message.getLong());
+        Position.Transaction ended = Pgoutput.commit(message);
         last = state == State.EMPTY ? last : ended;
         if (state == State.BEGUN) {
             commit(ended.end());
@@ -231,10 +224,8 @@ final class PostgresLogReader implements LogReader {
     }
 
     private void truncate(ByteBuffer message) {
-        int count = message.getInt();
-        message.get();
-        for (int i = 0; i < count; i++) {
-            FollowedTable table = tables.get(Pgoutput.oid(message));
+        for (long oid : Pgoutput.truncated(message)) {
+            FollowedTable table = tables.get(oid);
             if (table != null) {
                 emit(new ChangeEvent.Truncate(table.shape().id()));
             }

@@ -166,7 +166,12 @@ public final class BinaryRows {
     private int keyBytes(byte[] message, int from) {
         int at = from + Short.BYTES;
         for (int cell = 0; cell < keySize; cell++) {
-            at += Integer.BYTES + Math.max(0, BigEndian.getInt(message, at));
+            int room = message.length - at - Integer.BYTES;
+            int length = room < 0 ? 0 : Math.max(0, BigEndian.getInt(message, at));
+            if (length > room) {
+                throw CopyText.malformed();
+            }
+            at += Integer.BYTES + length;
         }
         return at - from;
     }

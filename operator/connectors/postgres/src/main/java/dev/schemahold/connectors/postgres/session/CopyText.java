@@ -2,6 +2,9 @@ package dev.schemahold.connectors.postgres.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.type.Oversized;
 import java.io.ByteArrayOutputStream;
@@ -26,6 +29,21 @@ final class CopyText {
 
     /** Reads one line that the server wrote, removing its escapes in place. */
     static Row read(byte[] line, int cells) {
+        try {
+            return split(line, cells);
+        } catch (ArrayIndexOutOfBoundsException cutOff) {
+            throw malformed();
+        }
+    }
+
+    static Failure malformed() {
+        return new Failure(
+                Reason.INTERNAL_ERROR,
+                "A row that the server sent by COPY is cut off, or has other columns than were asked for",
+                Problem.REPORT);
+    }
+
+    private static Row split(byte[] line, int cells) {
         int[] bounds = new int[cells * 2];
         int from = 0;
         for (int cell = 0; cell < cells; cell++) {
@@ -40,8 +58,11 @@ final class CopyText {
                 }
                 line[to++] = next;
             }
+            if (cell == cells - 1 ? line[from - 1] != '\n' || from != line.length : line[from - 1] != '\t') {
+                throw malformed();
+            }
             bounds[2 * cell] = start;
-            bounds[2 * cell + 1] = isNull ? Row.NULL : to - start;
+            bounds[2 * cell + 1] = isNull && to - start == 1 ? Row.NULL : to - start;
         }
         return new Row(line, bounds);
     }

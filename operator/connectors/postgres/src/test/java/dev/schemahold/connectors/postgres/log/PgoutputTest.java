@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.schemahold.connectors.postgres.type.TypeId;
 import dev.schemahold.connectors.sql.postgres.TypeNames;
+import dev.schemahold.core.Failure;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.source.ChangeEvent;
 import dev.schemahold.testkit.suite.Noise;
-import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -122,7 +122,8 @@ class PgoutputTest {
         ByteBuffer cut = message.duplicate().limit(random.nextInt(message.limit()));
 
         assertThatThrownBy(() -> Pgoutput.change(cut, ChangeEvent.Operation.INSERT, table(columns)))
-                .isInstanceOfAny(BufferUnderflowException.class, IllegalArgumentException.class);
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining("cut off");
         assertThatThrownBy(() -> Pgoutput.change(
                         message, ChangeEvent.Operation.INSERT, table(columns + (random.nextBoolean() ? 1 : -1))))
                 .hasMessageContaining("does not have the columns");

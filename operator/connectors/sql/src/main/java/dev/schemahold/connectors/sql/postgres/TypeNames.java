@@ -19,7 +19,7 @@ public final class TypeNames {
     public static final int LONGEST_STRING = 10_485_760;
     public static final int MICROSECONDS = 6;
 
-    private static final Pattern ARRAY = Pattern.compile("(.+?)(?:(?:\\[[0-9]*])+| array(?:\\[[0-9]+])?)");
+    private static final Pattern ARRAY = Pattern.compile("(.+?)(?:(?:\\[[0-9]*+])++| array(?:\\[[0-9]+])?)");
     private static final Pattern SCALAR = Pattern.compile("(?<name>\"char\"|\"bit\"|[a-z][a-z0-9_ ]*)"
             + "(\\((?<size>[0-9]{1,9})(,(?<scale>-?[0-9]{1,4}))?\\))?(?<zone> with(out)? time zone)?");
     private static final Pattern INTERVAL = Pattern.compile("interval(?: (year|month|day|hour|minute|second"
