@@ -14,7 +14,7 @@ KNOWN_CONNECTORS := $(sort $(patsubst $(SERVICES),%,$(wildcard $(subst %,*,$(SER
 UNKNOWN_CONNECTORS := $(filter-out $(KNOWN_CONNECTORS),$(CONNECTORS))
 
 .DEFAULT_GOAL := help
-.PHONY: help demo sandbox test test-fast soak crowd bench test-argocd test-spark test-warehouse test-source format dist image push crds messages clean need-java need-maven need-conda
+.PHONY: help demo sandbox test test-fast soak fuzz crowd bench test-argocd test-spark test-warehouse test-source format dist image push crds messages clean need-java need-maven need-conda
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -36,6 +36,10 @@ test-fast: need-maven ## Run the tests that need no server; SEED=7 replays one h
 soak: need-maven need-conda ## Play random histories under faults for MINUTES, from SEED or a random one
 	$(MVN) -Dquick -Dtest='Soak*Test,DirectionsTest' -Dsurefire.failIfNoSpecifiedTests=false -Dcases.everyMode -Dcases.bothWays \
 	  -Dsoak.minutes=$(MINUTES) $(if $(SEED),-Dsoak.seed=$(SEED)) -pl operator/suite,operator/e2e -am verify
+
+fuzz: need-maven ## Fuzz the parsers with Jazzer for MINUTES in all; TARGET="binlog urls" takes only those
+	$(MVN) -q -Dquick -pl operator/fuzz -am test-compile
+	cd operator/fuzz && $(JAVA) -cp "target/test-classes:$$(cat target/classpath)" dev.schemahold.fuzz.JazzerRuns $(MINUTES) $(TARGET)
 
 crowd: need-maven need-conda ## Hold and release a column in each of 10,000 tables of one Pipeline
 	$(MVN) -Dquick -Dtest=CrowdCheck -Dsurefire.failIfNoSpecifiedTests=false -pl operator/e2e -am verify

@@ -17,6 +17,7 @@
     <module>operator/connectors</module>
     <module>operator/simulation</module>
     <module>operator/suite</module>
+    <module>operator/fuzz</module>
     <module>operator/api</module>
     <module>operator/controller</module>
     <module>operator/cli</module>
