@@ -23,10 +23,12 @@ class SeededFuzzTest {
         FuzzTarget target = Targets.ALL.get(name).get();
         Seeds seeds = Seeds.of(name);
         assertThat(seeds.valid()).isNotEmpty();
-        for (byte[] seed : seeds.valid()) {
-            assertThat(accepts(target, seed)).as(() -> line(seed)).isTrue();
-        }
-        seeds.findings().forEach(finding -> accepts(target, finding));
+        Stream.concat(seeds.valid().stream(), seeds.taken().stream())
+                .forEach(seed ->
+                        assertThat(accepts(target, seed)).as(() -> line(seed)).isTrue());
+        seeds.refused()
+                .forEach(seed ->
+                        assertThat(accepts(target, seed)).as(() -> line(seed)).isFalse());
 
         Mutator mutator = new Mutator(seeds.valid(), 1);
         long taken = Stream.generate(mutator::next)

@@ -15,21 +15,23 @@ import java.util.stream.Stream;
  * A target's inputs, from {@code src/test/seeds}. Each line is one, as text or after {@code hex:}, and a line that begins with two
  * spaces is a further line of the one before. In text, {@code <<500*piece>>} repeats a piece.
  *
- * @param valid inputs that the parser must take
- * @param findings those after the line {@code # Findings}, which it may take or refuse
+ * @param valid the inputs that mutations begin from, which the parser must take
+ * @param taken findings after the line {@code # Taken}, which it must take too
+ * @param refused findings after the line {@code # Refused}, which it must refuse
  */
-record Seeds(List<byte[]> valid, List<byte[]> findings) {
+record Seeds(List<byte[]> valid, List<byte[]> taken, List<byte[]> refused) {
     static final String HEX = "hex:";
     private static final Pattern REPEAT = Pattern.compile("<<([0-9]+)\\*(.+?)>>");
 
     static Seeds of(String target) throws IOException {
-        String[] parts =
-                Files.readString(Path.of("src/test/seeds", target + ".txt")).split("\n# Findings\n", 2);
-        return new Seeds(inputs(parts[0]), parts.length == 1 ? List.of() : inputs(parts[1]));
+        String text = Files.readString(Path.of("src/test/seeds", target + ".txt"));
+        String[] refused = (text + "\n# Refused\n").split("\n# Refused\n", -1);
+        String[] taken = (refused[0] + "\n# Taken\n").split("\n# Taken\n", -1);
+        return new Seeds(inputs(taken[0]), inputs(taken[1]), inputs(refused[1]));
     }
 
     List<byte[]> all() {
-        return Stream.concat(valid.stream(), findings.stream()).toList();
+        return Stream.of(valid, taken, refused).flatMap(List::stream).toList();
     }
 
     private static List<byte[]> inputs(String text) {

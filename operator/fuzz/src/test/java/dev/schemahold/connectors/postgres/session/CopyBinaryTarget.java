@@ -36,7 +36,7 @@ public final class CopyBinaryTarget implements FuzzTarget {
                 2,
                 sent -> assertThat(sent.bytes()).isEqualTo(ByteBuffer.wrap(message, header, message.length - header)));
         rows.add(message);
-        rows.finish();
+        rows.flush();
     }
 
     private static void check(BinaryCell type, String text, ByteBuffer binary) {

@@ -170,10 +170,10 @@ public final class CatalogUrl {
         URI uri;
         try {
             uri = new URI(url).parseServerAuthority();
-            if (uri.getHost() == null) {
-                throw new URISyntaxException("", "No host");
-            }
         } catch (URISyntaxException e) {
+            uri = null;
+        }
+        if (uri == null || uri.getHost() == null) {
             throw invalid(
                     "The catalog's URL is malformed", "Write https://HOST:PORT/PATH, with percent escapes in a secret");
         }
