@@ -43,7 +43,10 @@ final class UrlTarget implements FuzzTarget {
         for (String scheme : PARSERS.keySet()) {
             taken |= parses(scheme, text, null);
             parses(scheme, text, SECRET);
-            parses(scheme, scheme + "://app:" + text + SECRET + "@db.invalid:1/shop", null);
+            // With that parameter it is a sound URL, whose database has the secret in its name.
+            if (!text.contains("dbname=")) {
+                parses(scheme, scheme + "://app:" + text + SECRET + "@db.invalid:1/shop", null);
+            }
         }
         if (!text.contains("\0")) {
             String url = "postgres://app:" + URLEncoder.encode(text, UTF_8).replace("+", "%20") + "@db.invalid/shop";

@@ -173,7 +173,8 @@ public final class CatalogUrl {
         } catch (URISyntaxException e) {
             uri = null;
         }
-        if (uri == null || uri.getHost() == null) {
+        // After a / or # in a secret, the rest of it would pass for a part of the address, which is shown.
+        if (uri == null || uri.getHost() == null || (uri.getRawPath() + uri.getRawFragment()).contains("@")) {
             throw invalid(
                     "The catalog's URL is malformed", "Write https://HOST:PORT/PATH, with percent escapes in a secret");
         }
