@@ -77,7 +77,7 @@ class CelConditionTest {
             row.region = 'eu';              at character 12
             size(row.region);               expected type 'bool'
             row.at > timestamp('2020');     timestamp
-            row.n > decimal('1,5');         '1,5' is no decimal
+            row.n > decimal('1,5');         '1,5' is not a decimal
             row.v.matches('((a{1000}){1000}){1000}'); repeat too much
             matches(row.v, row.w);          one quoted text
             row.v.matches('(');             Regex

@@ -130,7 +130,7 @@ class PostgresFailoverTest {
             primary.execute("INSERT INTO t VALUES (1)");
             CompletableFuture<String> read = CompletableFuture.supplyAsync(() -> history(client, kept));
             soon().until(() -> !primary.query(
-                            "SELECT FROM pg_stat_activity WHERE query LIKE 'SELECT name FROM unnest%' AND xact_start < now() - interval '0.2s'")
+                            "SELECT FROM pg_stat_activity WHERE query LIKE '/* repeated */ SELECT name FROM unnest%' AND xact_start < now() - interval '0.2s'")
                     .isEmpty());
             assertThat(read).isNotDone();
             synchronize(primary, "");
