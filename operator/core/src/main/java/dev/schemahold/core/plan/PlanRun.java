@@ -8,6 +8,7 @@ import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.schema.TableName;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -135,7 +137,24 @@ public record PlanRun(
 
     public List<Hazard> hazards() {
         return migrations.stream()
-                .flatMap(migration -> migration.hazards().stream())
+                .flatMap(migration -> Stream.concat(
+                        migration.hazards().stream(), migration.steps().stream().flatMap(this::regenerated)))
                 .toList();
+    }
+
+    /** A column cannot change its type while a generated column reads it, so that one gives way and is made again. */
+    private Stream<Hazard> regenerated(Step step) {
+        if (!(step instanceof Step.AlterType alter)) {
+            return Stream.empty();
+        }
+        Pattern word = Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(alter.column()) + "(?!\\w)");
+        return after.settings().stream().declarations().stream()
+                .filter(declared -> declared.definition() instanceof Definition.Generated generated
+                        && word.matcher(generated.sql()).find())
+                .map(
+                        declared -> new Hazard(
+                                Hazard.Code.REWRITES_TABLE,
+                                "Also drops the expression of " + declared.name() + ", which reads " + alter.column()
+                                        + ". That column is then made again, with the views and indexes that use it, and may move to the end of the table"));
     }
 }

@@ -151,7 +151,8 @@ public final class OwnObjects {
             TableName table = migration.table();
             if (migration.steps().stream().anyMatch(Obstacles::mayMeet)) {
                 Map<ObjectName, ObjectRecord> own = byName();
-                Set<ObjectName> blocking = sink.objects().inspect(Set.of(table), Set.of()).objects().values().stream()
+                ObjectListing observed = sink.objects().inspect(Set.of(table), Set.of());
+                Set<ObjectName> blocking = observed.objects().values().stream()
                         .filter(object -> own.containsKey(object.name())
                                 && migration.steps().stream()
                                         .anyMatch(step -> Obstacles.blocks(
@@ -161,6 +162,7 @@ public final class OwnObjects {
                                                 term.dialect().objects())))
                         .map(SchemaObject::name)
                         .collect(toSet());
+                blocking.forEach(name -> requireCanComeBack(requireNonNull(own.get(name)), observed));
                 if (!blocking.isEmpty()) {
                     throw new Failure(
                             Reason.DESTINATION_CHANGED,
@@ -169,6 +171,24 @@ public final class OwnObjects {
                             Problem.RETRIED,
                             new ConstraintConflict(table, blocking::contains));
                 }
+            }
+        }
+    }
+
+    /** Nothing fills a declared generated column while it lacks its expression, and getting that back takes dropping all that uses it. */
+    private void requireCanComeBack(ObjectRecord record, ObjectListing observed) {
+        ObjectName name = record.name();
+        if (name.kind() != ObjectName.Kind.GENERATED || record.carry() != null) {
+            return;
+        }
+        Map<ObjectName, ObjectRecord> own = byName();
+        for (SchemaObject user : new Dependents(observed).of(List.of(name.as(ObjectName.Kind.COLUMN)))) {
+            if (!own.containsKey(user.name()) && !user.kind().isComment()) {
+                throw new Failure(
+                        Reason.STATEMENT_FAILED,
+                        "the generated column " + name.name() + " would have to be made again, and " + user.name()
+                                + " uses it, which the Pipeline does not declare",
+                        "Declare that in the Pipeline or drop it, and try again");
             }
         }
     }
