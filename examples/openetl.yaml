@@ -1,5 +1,5 @@
 # In the manner of OpenETL: new columns arrive by themselves, and a type change waits for a person.
-# Values that no longer fit are parked cell by cell, and the rest of each row keeps flowing.
+# Values that no longer fit are held cell by cell, and the rest of each row keeps flowing.
 apiVersion: schemahold.dev/v1alpha1
 kind: Pipeline
 metadata:

@@ -153,6 +153,23 @@ class UsageTest {
     }
 
     @Test
+    void aPlanWithNoDatabaseNamesTheReleasesThatAreNew(@TempDir Path directory) throws IOException {
+        String earlier = DECLARED + "  releases:\n    - {name: first, hold: shop-b-1, action: apply}\n";
+        String old = Files.writeString(directory.resolve("old.yaml"), earlier).toString();
+
+        assertThat(Console.run(
+                                earlier + "    - {name: second, hold: shop-b-2, action: apply}\n",
+                                "plan",
+                                "-f",
+                                "-",
+                                "--baseline-manifests",
+                                old)
+                        .out())
+                .contains("the release second requests apply on shop-b-2")
+                .doesNotContain("first");
+    }
+
+    @Test
     void aFilterIsCompiled() {
         String manifest = """
                 apiVersion: schemahold.dev/v1alpha1

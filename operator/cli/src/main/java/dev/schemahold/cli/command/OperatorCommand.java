@@ -29,10 +29,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "operator",
-        description = {
-            "Runs the Kubernetes operator. On SIGTERM it stops, and leaves each flow at its last commit.",
-            "It ends on SIGTERM, with each flow at its last commit."
-        })
+        description = "Runs the Kubernetes operator. On SIGTERM it stops, and leaves each flow at its last commit.")
 public final class OperatorCommand implements Callable<Integer>, Service {
     @Option(
             names = {"-n", "--namespace"},

@@ -1,9 +1,12 @@
 package dev.schemahold.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.schemahold.api.References;
 import dev.schemahold.api.connection.ConnectionSpec;
 import dev.schemahold.api.manifest.ManifestReader;
 import dev.schemahold.api.pipeline.Pipeline;
+import dev.schemahold.api.pipeline.ReleaseEntry;
 import dev.schemahold.api.resolve.Credentials;
 import dev.schemahold.api.resolve.Resolver;
 import dev.schemahold.cli.text.Exit;
@@ -31,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -151,9 +155,32 @@ public final class PlanCommand implements Callable<Integer> {
                             .filter(each -> each.key().equals(target.key()))
                             .findFirst()
                             .map(each -> withoutCredentials(each, references));
-            return previous.map(was -> Engine.planAgainst(was, settings, before, after))
+            PlanReport plan = previous.map(was -> Engine.planAgainst(was, settings, before, after))
                     .orElseGet(() -> Engine.planAgainst(withoutStreams(settings), settings, List.of(), after));
+            return new PlanReport(
+                    plan.tables(),
+                    plan.pipelineHolds(),
+                    Stream.concat(plan.warnings().stream(), newReleases(target.pipeline(), old))
+                            .toList(),
+                    plan.problems());
         };
+    }
+
+    /** With no database, the holds that are open are not known, and so neither is the SQL that releasing them runs. */
+    private static Stream<String> newReleases(Pipeline pipeline, List<Pipeline> baseline) {
+        List<ReleaseEntry> known = baseline.stream()
+                .filter(old -> old.getMetadata()
+                        .getName()
+                        .equals(pipeline.getMetadata().getName()))
+                .flatMap(old -> old.getSpec().releases().stream())
+                .toList();
+        return pipeline.getSpec().releases().stream()
+                .filter(entry -> !known.contains(entry))
+                .map(
+                        entry -> "the release " + entry.name() + " requests "
+                                + entry.action().label() + " on "
+                                + requireNonNullElse(entry.hold(), "each hold that it matches")
+                                + ". The SQL of that action will run, and this plan does not count it. Read it with schemahold holds before you merge");
     }
 
     private FlowSettings withoutCredentials(FlowTarget target, References references) {

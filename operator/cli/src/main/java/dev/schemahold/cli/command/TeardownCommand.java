@@ -68,6 +68,8 @@ public final class TeardownCommand implements Callable<Integer> {
                 drops.put(target, () -> {
                     databases.engine().dropCapture(source, capture);
                     terminal.print(target + ": dropped " + capture);
+                    terminal.note(
+                            "Its tables, holds and history stay, and get no more changes. A later sync opens a hold that offers a resync.");
                 });
             });
             if (!drops.isEmpty()) {

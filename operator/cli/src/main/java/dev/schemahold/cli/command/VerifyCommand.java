@@ -103,6 +103,7 @@ public final class VerifyCommand implements Callable<Integer> {
                     + (row.hold() == null ? "" : ", under " + row.hold()));
         }
         if (table.repair() != null) {
+            terminal.print("  If schemahold status shows that the table is behind or stalled, deal with that first.");
             terminal.print("  " + Commands.mend(table.stream(), table.repair())
                     + Commands.where(target.pipeline(), target.destination().name()) + where.fileArguments());
         }

@@ -229,7 +229,7 @@ final class PlanBuilder {
             return "the table has a masked column";
         }
         return policy == SchemaPolicy.ACCEPT || policy == SchemaPolicy.VERSION
-                ? "mode schemaOnly cannot tell which rows came before that change"
+                ? "mode schemaOnly holds every rename and drop, as whatever writes the rows may still use the old name"
                 : "the schemaPolicy is " + Spelling.lowerCamel(policy);
     }
 

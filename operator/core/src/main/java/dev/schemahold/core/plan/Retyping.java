@@ -294,10 +294,10 @@ final class Retyping {
         if (difference != Difference.TYPE_WIDENED) {
             return "the values that are there may not convert";
         }
-        return builder.destination().name() + " refuses type changes"
+        return "the Pipeline's typeChanges for " + builder.destination().name()
                 + (builder.in.settings().stream().typeChanges() == TypeChanges.WITHOUT_REWRITE
-                        ? " that rewrite the table"
-                        : "");
+                        ? " allows none that rewrites the table"
+                        : " is refuse");
     }
 
     private String setting(Difference difference) {
