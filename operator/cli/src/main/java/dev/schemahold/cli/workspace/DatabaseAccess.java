@@ -15,6 +15,7 @@ import dev.schemahold.cli.text.Terminal;
 import dev.schemahold.cli.text.Words;
 import dev.schemahold.controller.request.DirectQueries;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Engine;
 import dev.schemahold.engine.Flow;
@@ -45,6 +46,7 @@ public final class DatabaseAccess implements AutoCloseable {
 
     private final Terminal terminal;
     private final Map<String, Flow> flows = new ConcurrentHashMap<>();
+    private final Map<String, Problem> lastProblems = new ConcurrentHashMap<>();
     private final Set<String> starting = new HashSet<>();
     private volatile Flow.Role role;
     private @Nullable Engine engine;
@@ -89,7 +91,12 @@ public final class DatabaseAccess implements AutoCloseable {
             try {
                 work.accept(target);
             } catch (Failure e) {
-                failures.accept(target + ": " + e.problem().message());
+                // A sync and a read that fail for one cause differ in their risk. The same words are shown only once.
+                Problem problem = lastProblems.merge(
+                        target.key(),
+                        e.problem(),
+                        (last, now) -> last.happened().equals(now.happened()) ? last : now);
+                failures.accept(target + ": " + problem.message());
             }
         }
     }
