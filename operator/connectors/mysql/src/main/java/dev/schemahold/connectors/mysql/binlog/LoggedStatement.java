@@ -1,8 +1,12 @@
 package dev.schemahold.connectors.mysql.binlog;
 
+import dev.schemahold.core.Digests;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +25,7 @@ public record LoggedStatement(
     private static final long NO_BACKSLASH_ESCAPES = 1 << 20;
     private static final int LOAD_HEADER_BYTES = 13;
     private static final int MOST_DATABASES = 16;
+    private static final Pattern XA = Pattern.compile("(?is)\\s*+XA\\s++[a-z]++\\s++(.+)");
 
     public LoggedStatement(String schema, String text, boolean ansiQuotes, boolean backslashEscapes) {
         this(schema, text, ansiQuotes, backslashEscapes, null);
@@ -90,6 +95,15 @@ public record LoggedStatement(
             settings.get();
         }
         return names;
+    }
+
+    /** A digest of the id that an XA statement names. The server writes these statements itself, always in one form. */
+    public String xid() {
+        Matcher xa = XA.matcher(text);
+        if (!xa.matches()) {
+            throw Dump.damaged("an XA statement names no transaction");
+        }
+        return Digests.of(16, List.of(xa.group(1).strip()));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.schemahold.connectors.mysql.binlog;
 
 import dev.schemahold.connectors.jdbc.DriverFields;
+import dev.schemahold.core.Failure;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +14,9 @@ final class Packets {
     /** A chunk of this length is followed by another of the same packet. */
     private static final int FULL_CHUNK = 0xffffff;
 
+    /** The largest array. A server sends no event that comes near it. */
+    private static final int MOST_WHOLE_BYTES = Integer.MAX_VALUE - 8;
+
     private final InputStream in;
 
     /** One status byte and an event, or an error. With {@code cut}, only the event's beginning. */
@@ -20,7 +24,11 @@ final class Packets {
 
     /** Takes over the reader's stream, to which the driver gives no way. */
     Packets(Reader reader) {
-        in = DriverFields.get(Reader.class, "inputStream", reader, InputStream.class);
+        this(DriverFields.get(Reader.class, "inputStream", reader, InputStream.class));
+    }
+
+    Packets(InputStream in) {
+        this.in = in;
     }
 
     Packet next() throws IOException {
@@ -29,20 +37,35 @@ final class Packets {
         if (length < FULL_CHUNK) {
             return new Packet(Bytes.wrap(first), false);
         }
+        long stated = 1 + Integer.toUnsignedLong(Bytes.wrap(first).getInt(1 + Event.LENGTH_AT));
         boolean cut = Event.isTooLarge(first, 1);
-        byte[] bytes = Arrays.copyOf(
-                first, cut ? Event.HEAD_BYTES : 1 + Bytes.wrap(first).getInt(1 + Event.LENGTH_AT));
-        int at = length;
+        if (stated < length || (!cut && stated > MOST_WHOLE_BYTES)) {
+            throw wrongLength();
+        }
+        byte[] bytes = cut ? Arrays.copyOf(first, Event.HEAD_BYTES) : first;
+        long arrived = length;
         while (length == FULL_CHUNK) {
             length = chunkLength();
+            long end = arrived + length;
+            if (end > stated || (length < FULL_CHUNK && end < stated)) {
+                throw wrongLength();
+            }
             if (cut) {
                 in.skipNBytes(length);
             } else {
-                read(bytes, at, length);
-                at += length;
+                if (end > bytes.length) {
+                    // The array grows only as chunks arrive, since nothing else shows that the length is true.
+                    bytes = Arrays.copyOf(bytes, (int) Math.min(stated, 2 * end));
+                }
+                read(bytes, (int) arrived, length);
             }
+            arrived = end;
         }
         return new Packet(Bytes.wrap(bytes), cut);
+    }
+
+    private static Failure wrongLength() {
+        return Dump.damaged("an event's length is not the one that its header states");
     }
 
     private int chunkLength() throws IOException {

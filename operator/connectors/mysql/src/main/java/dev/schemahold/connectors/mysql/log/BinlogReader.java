@@ -10,7 +10,6 @@ import dev.schemahold.connectors.mysql.binlog.Event;
 import dev.schemahold.connectors.mysql.binlog.LoggedStatement;
 import dev.schemahold.connectors.mysql.catalog.Place;
 import dev.schemahold.connectors.mysql.catalog.Point;
-import dev.schemahold.core.Digests;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.source.ChangeEvent;
 import dev.schemahold.spi.source.LogReader;
@@ -181,10 +180,10 @@ final class BinlogReader implements LogReader {
             in.standalone = false;
             in.tentative = words.at("XA");
         } else if (words.at("XA END")) {
-            in.xid = xid(statement);
+            in.xid = statement.xid();
         } else if (words.atAny("XA COMMIT", "XA ROLLBACK")) {
             // One that was prepared before this flow began could have written anything.
-            List<TableName> written = requireNonNullElseGet(prepared.remove(xid(statement)), tables::names);
+            List<TableName> written = requireNonNullElseGet(prepared.remove(statement.xid()), tables::names);
             spoil(words.at("XA COMMIT") ? written : List.of(), in);
             end(in);
         } else if (words.at("ROLLBACK")) {
@@ -212,10 +211,6 @@ final class BinlogReader implements LogReader {
             prepared.put(in.xid, tables.written());
         }
         end(in);
-    }
-
-    private static String xid(LoggedStatement statement) {
-        return Digests.of(16, List.of(statement.text().split(" ", 3)[2].strip()));
     }
 
     private void spoil(List<TableName> names, Group in) {
