@@ -31,6 +31,10 @@ class DocumentedManifestsTest {
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```ya?ml\\n(.*?)^```|<<'?EOF'?\\n(apiVersion.*?)^EOF");
     private static final Pattern FIRST_BLOCK = Pattern.compile("(?ms)^```.*?^```");
     private static final String CHART_VALUES = "# values.yaml\n";
+    /** Resources, which a tutorial writes to a file, or the chart's values. */
+    private static final Pattern MANIFEST =
+            Pattern.compile("\\A```(yaml\\n(apiVersion: |" + CHART_VALUES + ")|sh\\ncat > \\S+ <<EOF\\napiVersion: )");
+
     private static final Pattern SETTING = Pattern.compile("`(?:[\\w\\[\\]]+\\.)*(\\w+): ([^`]+)`");
     private static final Pattern DEFAULT = Pattern.compile("Default: (\\w+)\\.");
     private static final String PIPELINE = """
@@ -121,16 +125,16 @@ class DocumentedManifestsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"sources", "destinations", "pipelines", "git"})
+    @ValueSource(strings = {"get-started", "sources", "destinations", "pipelines", "holds", "git", "operate"})
     void aTaskPageBeginsWithAWholeManifest(String folder) throws IOException {
         assertThat(files("docs/" + folder, ".md"))
-                .filteredOn(page -> !page.getFileName().toString().startsWith("test-"))
                 .isNotEmpty()
                 .allSatisfy(page -> assertThat(FIRST_BLOCK
                                 .matcher(Files.readString(page))
                                 .results()
                                 .findFirst())
-                        .hasValueSatisfying(block -> assertThat(block.group()).startsWith("```yaml\napiVersion: ")));
+                        .hasValueSatisfying(block ->
+                                assertThat(block.group()).as("%s", page).containsPattern(MANIFEST)));
     }
 
     @Test
