@@ -37,7 +37,7 @@ spec:
       priority: 0
       type: date
     - jsonPath: .status.lastSync
-      name: Last sync
+      name: Last change
       priority: 0
       type: date
     - jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
@@ -1935,7 +1935,10 @@ spec:
                   whose sync has ended.
                 type: string
               lastSync:
-                description: "When a sync last changed a row or a table, to the minute."
+                description: "When the Pipeline last changed a row or a table in any\
+                  \ destination. While changes go on, it is updated once a minute.\
+                  \ It says nothing of a single table: behindSince shows whether one\
+                  \ is stale."
                 type: string
               lastSyncFailure:
                 description: "Why that sync did not reach every table, if it did not."

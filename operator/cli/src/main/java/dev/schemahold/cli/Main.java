@@ -25,6 +25,7 @@ import dev.schemahold.cli.command.VerifyCommand;
 import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
+import dev.schemahold.cli.text.Words;
 import dev.schemahold.cli.workspace.ClusterOptions;
 import dev.schemahold.controller.StartupException;
 import dev.schemahold.core.Failure;
@@ -163,6 +164,12 @@ public final class Main {
         }
         if (failure instanceof InvalidManifestException invalid) {
             invalid.problems().forEach(problem -> terminal.note(problem.toString()));
+            terminal.note("error: "
+                    + new Message(
+                            "The manifests have "
+                                    + Words.count(invalid.problems().size(), "problem"),
+                            Stop.UNCHANGED,
+                            "Correct them, and run the command again"));
             return Exit.USAGE;
         }
         terminal.note("error: " + explain(failure));

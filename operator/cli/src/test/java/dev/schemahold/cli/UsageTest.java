@@ -74,7 +74,9 @@ class UsageTest {
                                 .endsWith("did you mean key?"),
                         line -> assertThat(line)
                                 .startsWith("<stdin>:8: spec.destinations[0].typeChanges")
-                                .endsWith("did you mean allow?"));
+                                .endsWith("did you mean allow?"),
+                        line -> assertThat(line)
+                                .startsWith("error: The manifests have 2 problems. Nothing was changed. Correct them"));
     }
 
     @Test
@@ -138,6 +140,11 @@ class UsageTest {
         assertThat(Console.run(DECLARED.replace("int4", "INTEGER"), "plan", "-f", "-", "--baseline-manifests", old)
                         .out())
                 .contains("No changes.");
+        assertThat(Console.run(DECLARED.replace("int4", "int8"), "plan", "-f", "-", "--baseline-manifests", old)
+                        .out())
+                .contains(
+                        "! A hold would open", "\n  apply: Runs the SQL.\n", "Rewrites an unknown number of rows under")
+                .doesNotContain("0 rows", "0 bytes", "newVersion", "held");
 
         Console plan = Console.run(
                 DECLARED.replace("type: text}", "type: text}, {name: \"a\\n```\\e[2J\", type: date}"),

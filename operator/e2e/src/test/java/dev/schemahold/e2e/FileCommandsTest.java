@@ -58,12 +58,17 @@ class FileCommandsTest {
         assertThat(run("verify").orThrow().stdout()).contains("0 different, 1 under a hold");
 
         Command release = command("release", hold.at("/metadata/name").asText(), "-f", "shop.yaml");
+        assertThat(run("holds", hold.at("/metadata/name").asText()).stdout())
+                .contains(
+                        ": hold on public.orders in warehouse, 1 held value",
+                        "The rest of the column keeps replicating");
         assertThat(release.run("").exitCode()).isEqualTo(2);
         assertThat(release.run("n\n").exitCode()).isOne();
         assertThat(shop.amount()).isNull();
         release.run("y\n").orThrow();
         assertThat(shop.amount()).isEqualTo("2147483648");
         assertThat(release.run("y\n").stderr()).contains("cannot be decided again");
+        assertThat(run("history").stdout()).contains("\n  Request: apply asked by ", "\n    ALTER TABLE ");
     }
 
     @Test
@@ -90,8 +95,19 @@ class FileCommandsTest {
         write(Shop.CDC.replace("public.orders", "public.*"), Shop.WAREHOUSE);
         run("sync").orThrow();
         shop.source.execute(
-                "ALTER TABLE orders ALTER a TYPE bigint, ALTER b TYPE bigint", "ALTER TABLE notes ALTER n TYPE bigint");
+                "ALTER TABLE orders ALTER a TYPE bigint, ALTER b TYPE bigint",
+                "ALTER TABLE notes ALTER n TYPE bigint",
+                "UPDATE orders SET a = 5000000001, b = 5000000002");
         assertThat(run("sync", "--fail-on-hold").exitCode()).isEqualTo(3);
+        String onA = run("holds")
+                .stdout()
+                .lines()
+                .filter(line -> line.startsWith("shop-orders-a-"))
+                .findFirst()
+                .orElseThrow()
+                .replaceFirst(" .*", "");
+        assertThat(run("holds", onA, "--values", "-o", "json").orThrow().stdout())
+                .isEqualTo("{\"key\":{\"id\":\"1\"},\"copies\":1,\"held\":{\"a\":\"5000000001\"}}\n");
         shop.audit("table_rewrite");
 
         run("release", "--all", "--stream", "public.orders", "--yes").orThrow();
@@ -113,7 +129,15 @@ class FileCommandsTest {
                 .orThrow();
         Result verify = run("verify");
         assertThat(verify.exitCode()).isEqualTo(3);
-        assertThat(verify.stdout()).contains("(3) differs in amount").doesNotContain("(2)");
+        assertThat(verify.stdout()).contains("(3) differs in amount").doesNotContain("(2)", "not being updated");
+
+        shop.warehouse.execute("ALTER TABLE orders ADD CONSTRAINT small CHECK (amount < 1000)");
+        shop.source.execute("UPDATE orders SET amount = 1000 WHERE id = 1");
+        assertThat(run("sync").exitCode()).isOne();
+        Result stalled = run("verify");
+        assertThat(stalled.exitCode()).isEqualTo(3);
+        assertThat(stalled.stdout()).containsPattern("The table is not being updated: it is stalled: .*small");
+        assertThat(run("status").stdout()).contains("Open holds: 0\n  Queued changes: ");
     }
 
     @Test
@@ -153,7 +177,7 @@ class FileCommandsTest {
         assertThat(run("plan", "--against", "after.json").orThrow().stdout()).contains("CREATE TABLE");
         Result plan = run("plan", "--against", "after.json", "--baseline", "before.json", "-o", "markdown");
         assertThat(plan.exitCode()).isEqualTo(3);
-        assertThat(plan.stdout()).contains("```diff", "+ note was added as text", "! Column hold would open");
+        assertThat(plan.stdout()).contains("```diff", "+ note was added as text", "! A hold would open");
     }
 
     @Test
@@ -221,7 +245,13 @@ class FileCommandsTest {
 
         assertThat(shop.slots()).isEmpty();
         assertThat(shop.source.query("SELECT FROM pg_publication")).isEmpty();
+        assertThat(run("status").orThrow().stdout())
+                .contains("Stopped", "does not exist", "gets no more changes", "After a teardown")
+                .doesNotContain("Flowing");
         assertThat(run("sync").orThrow().stdout()).contains("LogLost");
+        assertThat(run("status").orThrow().stdout())
+                .containsPattern("cdc +Held")
+                .doesNotContain("Flowing", "After a teardown");
         assertThat(shop.amount()).isEqualTo("100");
     }
 }

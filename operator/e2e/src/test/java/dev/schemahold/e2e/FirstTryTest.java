@@ -40,7 +40,7 @@ class FirstTryTest {
     /** Runs the last line of a command's output in a shell that has the reader. */
     private String query(Result printed, Path reader) {
         assertThat(printed.stderr().lines())
-                .allMatch(line -> line.matches(".* rows? read.*|warning: .*maxRetainedLog"));
+                .allMatch(line -> line.matches(".*( rows? read|: still syncing).*|warning: .*maxRetainedLog"));
         return Command.of("/bin/sh", "-ec", printed.stdout().lines().reduce("", (earlier, later) -> later))
                 .withEnvironment("PATH", reader.getParent() + File.pathSeparator + System.getenv("PATH"))
                 .withEnvironment("HOME", scratch.directory().toString())

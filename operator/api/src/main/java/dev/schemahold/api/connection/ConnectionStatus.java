@@ -22,6 +22,8 @@ public record ConnectionStatus(
 
         @JsonPropertyDescription("The problems that would prevent mode cdc on this database, each with its fix.")
         List<String> warnings) {
+    /** The risk of each of the warnings. */
+    public static final String NO_CDC = "Until that is fixed, no stream can read this database in mode cdc";
 
     public ConnectionStatus {
         conditions = Lists.orEmpty(conditions);

@@ -23,7 +23,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.conditions[?(@.type==\"Ready\")].reason")
 @AdditionalPrinterColumn(name = "Holds", jsonPath = ".status.openHolds", type = AdditionalPrinterColumn.Type.INTEGER)
 @AdditionalPrinterColumn(name = "Lag", jsonPath = ".status.behindSince", type = AdditionalPrinterColumn.Type.DATE)
-@AdditionalPrinterColumn(name = "Last sync", jsonPath = ".status.lastSync", type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(name = "Last change", jsonPath = ".status.lastSync", type = AdditionalPrinterColumn.Type.DATE)
 @AdditionalPrinterColumn(name = "Message", jsonPath = ".status.conditions[?(@.type==\"Ready\")].message", priority = 1)
 @AdditionalPrinterColumn(
         name = "Age",

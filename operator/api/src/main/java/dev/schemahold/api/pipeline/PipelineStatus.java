@@ -18,7 +18,9 @@ public record PipelineStatus(
         @JsonPropertyDescription("Ready, Reconciling, Stalled and Held, and with spec.verify also Verified.")
         List<Condition> conditions,
 
-        @JsonPropertyDescription("When a sync last changed a row or a table, to the minute.") @Nullable
+        @JsonPropertyDescription(
+                "When the Pipeline last changed a row or a table in any destination. While changes go on, it is updated once a minute. It says nothing of a single table: behindSince shows whether one is stale.")
+        @Nullable
         String lastSync,
 
         @JsonPropertyDescription(

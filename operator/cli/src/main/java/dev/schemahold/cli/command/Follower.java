@@ -90,7 +90,14 @@ final class Follower implements AutoCloseable {
         flow.update(workspace.databases().settings(target));
         workspace.submitReleases(target);
         FlowReport report = flow.report();
-        PipelineCheck.check(target.pipeline().getSpec()).forEach(violation -> now.add(target + ": " + violation));
+        PipelineCheck.check(target.pipeline().getSpec())
+                .forEach(
+                        violation -> now.add(
+                                target + ": "
+                                        + Unresolved.invalidSpec(violation)
+                                                .text()
+                                                .risking(
+                                                        "Meanwhile the stream, release or verification that has this field does not run")));
         report.allProblems().forEach(problem -> now.add(target + ": " + problem.message()));
         report.warnings().forEach(warning -> now.add(target + ": " + warning));
         if (lastEntries.putIfAbsent(target.key(), "") == null) {

@@ -5,7 +5,6 @@ import dev.schemahold.cli.text.Format;
 import dev.schemahold.cli.text.History;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
-import dev.schemahold.cli.text.Words;
 import dev.schemahold.cli.workspace.DatabaseAccess;
 import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
@@ -124,7 +123,7 @@ public final class HistoryCommand implements Callable<Integer> {
             for (Found each : newest) {
                 terminal.print(Conditions.time(each.entry().at()) + "  " + each.target() + "  "
                         + History.headline(each.entry()));
-                History.details(each.entry()).forEach(line -> terminal.print(Words.prefixed("    ", line)));
+                History.details(each.entry()).forEach(terminal::print);
             }
         }
         return Exit.OK;

@@ -3,6 +3,7 @@ package dev.schemahold.cli.command;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.api.connection.ConnectionSpec;
+import dev.schemahold.api.connection.ConnectionStatus;
 import dev.schemahold.api.resolve.Addresses;
 import dev.schemahold.cli.text.DeclaredSchema;
 import dev.schemahold.cli.text.Exit;
@@ -121,7 +122,8 @@ public final class InitCommand implements Callable<Integer> {
             List<Problem> logProblems = engine.probe(source).logProblems();
             boolean hasLog = Connectors.refusal(source.type(), Mode.CDC).isEmpty();
             if (hasLog && (mode == null || mode == Mode.CDC)) {
-                logProblems.forEach(problem -> terminal.note("warning: not ready for mode cdc: " + problem.brief()));
+                logProblems.forEach(problem -> terminal.note("warning: not ready for mode cdc: "
+                        + problem.risking(ConnectionStatus.NO_CDC).message()));
             }
             starter = new Starter(
                     source,
@@ -168,7 +170,11 @@ public final class InitCommand implements Callable<Integer> {
                     List.of(),
                     false,
                     null);
-            declared.leftOut().forEach(note -> terminal.note("warning: " + note));
+            declared.leftOut()
+                    .forEach(
+                            note -> terminal.note(
+                                    "warning: " + note
+                                            + ". A database that is made from these manifests will lack that. Create it by other means if you need it"));
             output(starter.declaredSecrets(), starter.declaredPipeline(declared), "plan");
         }
         return Exit.OK;

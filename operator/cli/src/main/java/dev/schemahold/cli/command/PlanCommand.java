@@ -193,11 +193,12 @@ public final class PlanCommand implements Callable<Integer> {
                                 .map(connection -> connection.getSpec().type())
                                 .orElseGet(() -> {
                                     if (assumed.add(name)) {
-                                        terminal.note("warning: Connection " + name + " is not "
-                                                + references.place(target.pipeline()
-                                                        .getMetadata()
-                                                        .getNamespace())
-                                                + ", so it is taken to be of type postgres");
+                                        terminal.note(
+                                                "warning: Connection " + name + " is not "
+                                                        + references.place(target.pipeline()
+                                                                .getMetadata()
+                                                                .getNamespace())
+                                                        + ", so it is taken to be of type postgres. The plan is wrong if it has another type. Add it to the files, where it needs no Secret");
                                     }
                                     return ConnectionSpec.Type.POSTGRES;
                                 }),

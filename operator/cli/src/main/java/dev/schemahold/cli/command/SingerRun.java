@@ -113,7 +113,11 @@ final class SingerRun {
                     null);
         }
         if (waited.compareTo(HINT_AFTER) > 0) {
-            once(target, problem.map(Problem::message).orElse("waiting for another process to finish writing it"));
+            once(
+                    target,
+                    problem.map(Problem::message)
+                            .orElse(
+                                    "waiting for another process to finish writing it. No record is loaded or lost meanwhile. If this lasts, stop that process"));
         }
     }
 

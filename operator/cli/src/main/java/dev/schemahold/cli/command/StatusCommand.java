@@ -19,6 +19,8 @@ import dev.schemahold.controller.view.Conditions;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.Progress;
@@ -28,6 +30,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -51,6 +54,8 @@ public final class StatusCommand implements Callable<Integer> {
 
     private static final Set<StreamReport.State> RUNNING =
             Set.of(StreamReport.State.FLOWING, StreamReport.State.LOADING);
+    private static final Set<String> SOURCE_GAPS =
+            Set.of(Change.Kind.LOG_LOST.label(), Change.Kind.SERVER_CHANGED.label());
     private static final Problem NOT_RUNNING = new Problem(
                     Reason.LEASE_LOST,
                     "no process is running this flow, as the last one was stopped or died",
@@ -140,7 +145,10 @@ public final class StatusCommand implements Callable<Integer> {
                                                 stream.takesRows() && stream.state() != StreamReport.State.SUSPENDED)
                                 ? 0L
                                 : null);
-        boolean stopped = progress != null && progress.stopped();
+        List<SchemaHold> holds = open.stream().filter(target::owns).toList();
+        boolean held = holds.stream().anyMatch(StatusCommand::stopsReading);
+        List<Problem> stops = progress == null ? List.of() : stops(progress, held);
+        Optional<String> halted = halted(held, stops, report.problems());
         String prefix = target.destination().name() + ": ";
         return new FlowStatus(
                 target.pipeline().getMetadata().getNamespace(),
@@ -150,6 +158,7 @@ public final class StatusCommand implements Callable<Integer> {
                 Condition.find(published.conditions(), Condition.READY).orElse(null),
                 report.lastChange() == null ? published.lastSync() : Conditions.time(report.lastChange()),
                 progress == null ? null : progress.heldBytes(),
+                progress == null ? null : progress.queuedBytes(),
                 lag,
                 progress == null ? null : progress.lagBytes(),
                 progress == null ? null : progress.retainedLogBytes(),
@@ -158,20 +167,13 @@ public final class StatusCommand implements Callable<Integer> {
                                 stream.name(),
                                 stream.table(),
                                 stream.mode(),
-                                stopped && RUNNING.contains(stream.state())
-                                        ? "Stopped"
-                                        : stream.state().label(),
+                                halted.filter(state -> RUNNING.contains(stream.state()))
+                                        .orElse(stream.state().label()),
                                 stream.lagSeconds(reading.at()),
                                 stream.load()))
                         .toList(),
-                open.stream()
-                        .filter(target::owns)
-                        .map(hold -> hold.getMetadata().getName())
-                        .toList(),
-                stopped
-                        ? Stream.concat(Stream.of(NOT_RUNNING), report.allProblems().stream())
-                                .toList()
-                        : report.allProblems(),
+                holds.stream().map(hold -> hold.getMetadata().getName()).toList(),
+                Stream.concat(stops.stream(), report.allProblems().stream()).toList(),
                 report.known()
                         ? report.warnings()
                         : published.warnings().stream()
@@ -179,5 +181,35 @@ public final class StatusCommand implements Callable<Integer> {
                                 .map(warning -> warning.substring(prefix.length()))
                                 .toList(),
                 reading.unread());
+    }
+
+    private static boolean stopsReading(SchemaHold hold) {
+        return hold.getStatus().state() != HoldState.RELEASING
+                && hold.getSpec().changes().stream().anyMatch(change -> SOURCE_GAPS.contains(change.kind()));
+    }
+
+    /** What has happened since the last process ran the flow, and so is not in its records. */
+    private static List<Problem> stops(Progress progress, boolean held) {
+        String captureLost = progress.captureLost();
+        if (captureLost != null && !held) {
+            return List.of(new Problem(
+                            Reason.LOG_LOST,
+                            captureLost,
+                            "After a teardown, nothing more is needed. To replicate again, run schemahold sync, and release the hold that it opens with resync")
+                    .risking("The destination keeps what it has, and gets no more changes"));
+        }
+        return progress.stopped() ? List.of(NOT_RUNNING) : List.of();
+    }
+
+    /** The state of the tables that would be running, while something stops the whole flow. */
+    private static Optional<String> halted(boolean held, List<Problem> stops, List<Problem> problems) {
+        if (held) {
+            return Optional.of(StreamReport.State.HELD.label());
+        }
+        if (stops.isEmpty()
+                && problems.stream().anyMatch(problem -> problem.reason().needsPerson())) {
+            return Optional.of(StreamReport.State.STALLED.label());
+        }
+        return stops.isEmpty() && problems.isEmpty() ? Optional.empty() : Optional.of("Stopped");
     }
 }

@@ -52,11 +52,11 @@ public final class ValidateCommand implements Callable<Integer> {
                             .isEmpty())
                     .forEach(name -> terminal.note(
                             "warning: Pipeline " + pipeline.getMetadata().getName() + " names Connection " + name
-                                    + ", which is not in the files"
+                                    + ", which is not in the files. The Pipeline cannot run without it. "
                                     + Typos.nearest(name, connections)
                                             .filter(near -> !near.equals(name))
-                                            .map(near -> "; did you mean " + near + "?")
-                                            .orElse("")));
+                                            .map(near -> "Did you mean " + near + "?")
+                                            .orElse("Add it, unless it is applied from elsewhere")));
         }
         terminal.print("Valid: " + Words.count(pipelines.size(), "Pipeline") + " and "
                 + Words.count(connections.size(), "Connection"));

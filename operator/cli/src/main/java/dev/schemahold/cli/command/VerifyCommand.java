@@ -83,6 +83,7 @@ public final class VerifyCommand implements Callable<Integer> {
         String subject = target + ": " + table.stream() + ": ";
         if (table.skipped() != null) {
             terminal.print(subject + "not compared: " + table.skipped());
+            printStop(table);
             return;
         }
         terminal.print(subject + Words.count(table.rows(), "row") + ", "
@@ -102,10 +103,20 @@ public final class VerifyCommand implements Callable<Integer> {
             terminal.print("  (" + String.join(", ", row.key()) + ") " + what
                     + (row.hold() == null ? "" : ", under " + row.hold()));
         }
+        printStop(table);
         if (table.repair() != null) {
-            terminal.print("  If schemahold status shows that the table is behind or stalled, deal with that first.");
+            terminal.print(
+                    table.stopped() == null
+                            ? "  Changes that have not been synced yet count as differences. If these remain after a sync:"
+                            : "  If rows still differ once it has caught up:");
             terminal.print("  " + Commands.mend(table.stream(), table.repair())
                     + Commands.where(target.pipeline(), target.destination().name()) + where.fileArguments());
+        }
+    }
+
+    private void printStop(Verification table) {
+        if (table.stopped() != null) {
+            terminal.print("  The table is not being updated: " + table.stopped());
         }
     }
 }

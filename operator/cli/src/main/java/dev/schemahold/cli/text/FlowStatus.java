@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What {@code status} says of one flow.
  *
  * @param ready the Pipeline's condition, in a cluster
+ * @param heldBytes all that counts toward maxHeldSize, which includes {@code queuedBytes} and the marks of discarded values
  * @param unread why the databases could not be asked
  */
 public record FlowStatus(
@@ -26,6 +27,7 @@ public record FlowStatus(
         @Nullable Condition ready,
         @Nullable String lastSync,
         @Nullable Long heldBytes,
+        @Nullable Long queuedBytes,
         @Nullable Long lagSeconds,
         @Nullable Long lagBytes,
         @Nullable Long retainedLogBytes,
@@ -52,8 +54,13 @@ public record FlowStatus(
             lines.add("Suspended");
         }
         lines.add("Last change: " + requireNonNullElse(lastSync, "none"));
+        long queued = requireNonNullElse(queuedBytes, 0L);
+        long values = requireNonNullElse(heldBytes, 0L) - queued;
         lines.add("Open holds: " + holds.size()
-                + (heldBytes == null || heldBytes == 0 ? "" : " (" + Words.bytes(heldBytes) + " held)"));
+                + (holds.isEmpty() || values <= 0 ? "" : " (" + Words.bytes(values) + " of held values)"));
+        if (queued > 0) {
+            lines.add("Queued changes: " + Words.bytes(queued));
+        }
         if (lagSeconds != null) {
             lines.add("Lag: " + Words.age(Duration.ofSeconds(lagSeconds)));
         }

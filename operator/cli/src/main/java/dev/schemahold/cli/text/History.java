@@ -19,7 +19,7 @@ public final class History {
         return entry.kind().label() + (subject.isEmpty() ? "" : " " + subject) + ": " + entry.message();
     }
 
-    /** What stands below the headline: who asked, by which route, and the SQL. */
+    /** What stands below the headline: who asked and by which route, and further in the SQL. */
     public static List<String> details(HistoryEntry entry) {
         List<String> lines = new ArrayList<>();
         Request request = entry.request();
@@ -27,10 +27,12 @@ public final class History {
             String who = request.by() == null
                     ? ""
                     : " by " + request.by() + (request.byChecked() ? " (checked)" : " (not checked)");
-            lines.add(request.action().label() + " asked" + who + " through " + request.route()
-                    + (request.reason() == null ? "" : ": " + request.reason()));
+            String reason =
+                    request.reason() == null ? "" : ": " + request.reason().replaceAll("\\s*\\R\\s*", " ");
+            lines.add(
+                    "  Request: " + request.action().label() + " asked" + who + " through " + request.route() + reason);
         }
-        entry.sql().forEach(sql -> lines.add(sql + ";"));
+        entry.sql().forEach(sql -> lines.add(Words.prefixed("    ", sql + ";")));
         return lines;
     }
 }

@@ -73,13 +73,13 @@ public final class HoldText {
     public static String summary(SchemaHold hold) {
         HoldSpec spec = hold.getSpec();
         String unit = spec.scope() == Scope.TABLE ? "queued change" : "held value";
-        return "%s: %s hold on %s in %s, %s\n%s"
+        long held = hold.getStatus().heldValues();
+        return "%s: hold on %s in %s%s\n%s"
                 .formatted(
                         hold.getMetadata().getName(),
-                        spec.scope().label(),
                         requireNonNullElse(spec.stream(), spec.pipeline()),
                         spec.destination(),
-                        Words.count(hold.getStatus().heldValues(), unit),
+                        held == 0 ? "" : ", " + Words.count(held, unit),
                         Words.prefixed("  ", requireNonNullElse(hold.getStatus().message(), "")));
     }
 

@@ -100,11 +100,10 @@ public record Plans(List<FlowPlan> flows) {
     }
 
     private static void hold(PlanReport.PlannedHold hold, List<String> lines) {
-        String which =
-                hold.scope().label() + " hold " + (hold.name() == null ? "would open" : hold.name() + " stays open");
+        String which = hold.name() == null ? "A hold would open" : "The hold " + hold.name() + " stays open";
         lines.add(Words.prefixed("! ", which + ": " + hold.message()));
         for (Option option : hold.options()) {
-            lines.add(Words.prefixed("    ", option.action().label() + ": " + option.effect()));
+            lines.add(Words.prefixed("  ", option.action().label() + ": " + option.effect()));
             statements("      ", option.sql(), option.hazards(), lines);
         }
     }

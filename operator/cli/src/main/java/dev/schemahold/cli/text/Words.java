@@ -1,5 +1,6 @@
 package dev.schemahold.cli.text;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.engine.report.StreamReport;
@@ -25,14 +26,35 @@ public final class Words {
         return String.format(Locale.ROOT, "%.1f %s", bytes / Math.pow(1024, power), UNITS.get(power - 1));
     }
 
+    /** In two units, so that nearly three hours do not pass for two. */
     public static String age(Duration age) {
         if (age.toDays() >= 2) {
-            return age.toDays() + "d";
+            return age.toDays() + "d" + part(age.toHoursPart(), "h");
         }
         if (age.toHours() >= 2) {
-            return age.toHours() + "h";
+            return age.toHours() + "h" + part(age.toMinutesPart(), "m");
         }
-        return age.toMinutes() >= 2 ? age.toMinutes() + "m" : Math.max(0, age.toSeconds()) + "s";
+        return age.toMinutes() >= 2
+                ? age.toMinutes() + "m" + part(age.toSecondsPart(), "s")
+                : Math.max(0, age.toSeconds()) + "s";
+    }
+
+    private static String part(int amount, String unit) {
+        return amount == 0 ? "" : amount + unit;
+    }
+
+    /** How far a sync is. It may have read no row, as while it changes tables or another process does the work. */
+    public static String progress(long rowsRead, List<StreamReport> streams) {
+        long loading = streams.stream()
+                .filter(stream -> stream.state() == StreamReport.State.LOADING)
+                .count();
+        return (rowsRead == 0 ? "still syncing" : count(rowsRead, "row") + " read")
+                + (loading == 0 ? "" : ", " + loading + " of " + count(streams.size(), "table") + " to load")
+                + streams.stream()
+                        .filter(stream -> stream.load() != null)
+                        .limit(1)
+                        .map(stream -> "; " + stream.name() + ": " + load(requireNonNull(stream.load())))
+                        .collect(joining());
     }
 
     /** How far a load is. */

@@ -1,7 +1,5 @@
 package dev.schemahold.cli.workspace;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.api.References;
@@ -134,17 +132,9 @@ public final class DatabaseAccess implements AutoCloseable {
             }
             return;
         }
-        long loading = streams.stream()
-                .filter(stream -> stream.state() == StreamReport.State.LOADING)
-                .count();
+
         try {
-            terminal.note(target + ": " + Words.count(flow.progress().rows(), "row") + " read"
-                    + (loading == 0 ? "" : ", " + loading + " of " + streams.size() + " tables to load")
-                    + streams.stream()
-                            .filter(stream -> stream.load() != null)
-                            .limit(1)
-                            .map(stream -> "; " + stream.name() + ": " + Words.load(requireNonNull(stream.load())))
-                            .collect(joining()));
+            terminal.note(target + ": " + Words.progress(flow.progress().rows(), streams));
         } catch (Failure e) {
             LoggerFactory.getLogger(DatabaseAccess.class)
                     .debug("{} has no figures yet; a failure that lasts will end its sync", target, e);

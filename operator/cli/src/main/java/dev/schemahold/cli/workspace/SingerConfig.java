@@ -44,7 +44,7 @@ public record SingerConfig(
         JsonNode config = parse(file);
         config.fieldNames().forEachRemaining(name -> {
             if (!NAMES.contains(name)) {
-                terminal.note("warning: " + file + ": " + name + " is not a setting, and does nothing; "
+                terminal.note("warning: " + file + ": " + name + " is not a setting, so the load runs without it; "
                         + Typos.advice(name, NAMES));
             }
         });

@@ -12,7 +12,6 @@ import dev.schemahold.controller.watch.Statuses;
 import dev.schemahold.controller.watch.Trigger;
 import dev.schemahold.controller.watch.WatchedReferences;
 import dev.schemahold.core.Failure;
-import dev.schemahold.core.Problem;
 import dev.schemahold.engine.Engine;
 import dev.schemahold.spi.ServerReport;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -91,7 +90,10 @@ public final class ConnectionReconciler implements Reconciler<Connection> {
                     generation,
                     conditions.ready("Connected", "The database answers"),
                     server.version(),
-                    server.logProblems().stream().map(Problem::brief).toList());
+                    server.logProblems().stream()
+                            .map(problem ->
+                                    problem.risking(ConnectionStatus.NO_CDC).message())
+                            .toList());
         } catch (Unresolved e) {
             trouble = Trouble.of(e);
         } catch (Failure e) {

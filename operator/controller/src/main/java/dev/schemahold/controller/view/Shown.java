@@ -52,6 +52,6 @@ public final class Shown {
                 ? Optional.empty()
                 : Optional.of(
                         "only " + MOST + " of the " + open
-                                + " open holds are SchemaHolds, and the others appear as those close. An entry in spec.releases, a looser policy or schemahold release -f reaches them all");
+                                + " open holds are SchemaHolds, and the others appear as those close. None is lost, but kubectl does not list them. An entry in spec.releases, a looser policy or schemahold release -f reaches them all");
     }
 }

@@ -22,7 +22,8 @@ class VerdictTest {
     }
 
     private static Verification differing(List<String> columns, Resync.Range range) {
-        return new Verification("a.t", 9, 2, 0, List.of(), List.of(), null, new Verification.Repair(columns, range));
+        return new Verification(
+                "a.t", 9, 2, 0, List.of(), List.of(), null, new Verification.Repair(columns, range), null);
     }
 
     @Test
@@ -39,7 +40,7 @@ class VerdictTest {
     void aRunThatFailsLeavesAnEarlierDifferenceStanding() {
         Verdict differs = of(List.of(), differing(List.of(), null));
         assertThat(of(List.of("it is down")).after(differs)).isEqualTo(differs);
-        assertThat(of(List.of(), new Verification("a.t", 9, 0, 0, List.of(), List.of(), null, null))
+        assertThat(of(List.of(), new Verification("a.t", 9, 0, 0, List.of(), List.of(), null, null, null))
                         .after(differs)
                         .status())
                 .isEqualTo("True");
@@ -53,7 +54,7 @@ class VerdictTest {
 
     @Test
     void itIsTrueOnlyIfEveryDestinationAnsweredAndSomeTableWasCompared() {
-        Verification equal = new Verification("a.t", 9, 0, 0, List.of(), List.of(), null, null);
+        Verification equal = new Verification("a.t", 9, 0, 0, List.of(), List.of(), null, null, null);
         Verification held = Verification.skipped("a.u", "it is held");
         assertThat(of(List.of(), equal).reason()).isEqualTo("NoDifference");
         assertThat(of(List.of(), equal, held))

@@ -96,8 +96,9 @@ final class Resolution {
                     && destination.wideDecimals() == DestinationSettings.WideDecimals.DOUBLE
                     && Decimals.isWide(type, mapped)) {
                 mapped = dialect.map(DOUBLE);
-                warnings.add(column.name() + " is rounded to " + mapped
-                        + ", because wideDecimals is double. Remove that setting to have new columns exact");
+                warnings.add(
+                        column.name() + " is rounded to " + mapped
+                                + ", because wideDecimals is double. The digits that do not fit are lost in the destination. Remove that setting to have new columns exact");
             }
             String as = settings.getOrDefault(variants.originOf(column), own).as();
             Column wanted = new Column(
@@ -124,7 +125,7 @@ final class Resolution {
         }
         if (stream.source().pollsWholeTable() && destination.truncates() != DestinationSettings.Truncates.APPLY) {
             warnings.add(
-                    "a full stream cannot tell a truncate from deletes, so truncates does not apply to it. Use deletes: soft to keep the rows");
+                    "a full stream cannot tell a truncate from deletes, so truncates does not apply to it. Rows that the source truncates are deleted here too. Use deletes: soft to keep the rows");
         }
         TableName table = new TableName(
                 destination.schema() == null ? source.name().schema() : destination.schema(),
@@ -208,8 +209,9 @@ final class Resolution {
     private Optional<SourceColumn> find(String name, String field) {
         Optional<SourceColumn> column = nameHistory.find(name, source);
         if (column.isEmpty() && stream.name().exact() != null) {
-            warnings.add(field + " names " + name
-                    + ", which the table does not have. Correct the name, or remove it if the column is gone for good");
+            warnings.add(
+                    field + " names " + name
+                            + ", which the table does not have. That entry does nothing, so if it is misspelled it misses the column that it was meant for. Correct the name, or remove it if the column is gone for good");
         }
         return column;
     }

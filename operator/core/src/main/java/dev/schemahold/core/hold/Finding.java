@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param column the column mapping whose values it keeps back, or zero
  * @param onlyWhileParked whether it exists only while values are parked
  * @param actions the recommended one first
- * @param setting how the Pipeline could end it for good; empty when it cannot
+ * @param setting what to set in the Pipeline to end it for good, and what that does; empty when nothing would
  * @param stream the table, view or sequence of a finding about a schema object, which is stored with no table
  */
 public record Finding(
@@ -70,6 +70,18 @@ public record Finding(
     /** The same, where its scope and its changes do not tell what is at risk. */
     public Finding risking(HoldRisk risk) {
         return saying(message.risking(risk.text()));
+    }
+
+    /** Whether that is the risk which it states. */
+    public boolean risks(HoldRisk risk) {
+        return message.risk().equals(risk.text());
+    }
+
+    /** Its message for someone who has yet to decide it, with the setting that would do in place of a release. */
+    public Message advice() {
+        return setting.isEmpty() || message.next().isEmpty()
+                ? message
+                : message.advising(message.next() + ". Or set " + setting);
     }
 
     public Finding advising(String next) {

@@ -66,7 +66,7 @@ public final class HoldLifecycle {
         Hold hold = new Hold(name, finding, options, now, now, HoldState.HELD, null, null, Map.of(), null, null);
         holds.add(hold);
         history.add(
-                new Event(HistoryEntry.Kind.HOLD_OPENED, hold, finding.message().toString(), List.of()));
+                new Event(HistoryEntry.Kind.HOLD_OPENED, hold, finding.advice().toString(), List.of()));
         return hold;
     }
 

@@ -4,14 +4,18 @@ import java.util.List;
 
 /** What an open hold puts at risk. Each begins with "This can wait", "Decide soon" or "Urgent", for whoever is on call. */
 public enum HoldRisk {
-    OBJECT("This can wait unless something needs this change: no value is held, and rows keep replicating"),
-    CONSTRAINT("This can wait: no value is held, but the destination does not enforce this rule meanwhile"),
+    OBJECT(
+            "This can wait unless something needs this change: the destination lacks it until you decide, and rows are not affected"),
+    CONSTRAINT("This can wait: rows are not affected, but the destination does not enforce this rule meanwhile"),
     CELLS(
             "This can wait unless readers need these values: their cells show a placeholder, and the values are safe in the state store. "
                     + "Everything else keeps replicating, unless held values reach maxHeldSize"),
     COLUMN(
             "This can wait unless readers need this column: the destination lacks its held values, which are safe in the state store. "
                     + "Everything else keeps replicating, unless held values reach maxHeldSize"),
+    COLUMN_MISFITS(
+            "This can wait unless readers need the values that do not fit: only those are held, and they are safe in the state store. "
+                    + "The rest of the column keeps replicating, as does everything else, unless held values reach maxHeldSize"),
     COLUMN_NOT_READ("This can wait unless readers need this column: its values are neither delivered nor stored, "
             + "so only the source has them. Everything else keeps replicating"),
     COLUMN_NAME("This can wait: the column keeps its old name in the destination, and still gets its values"),
@@ -22,7 +26,7 @@ public enum HoldRisk {
     VALUES_AT_SOURCE(
             "Decide soon: the destination lacks these values, and only the source has them, so they are lost if it deletes them"),
     SCHEMA_ONLY("Decide soon if anything that uses the table needs this change: the destination lacks it until you do. "
-            + "No value is held in mode schemaOnly"),
+            + "Mode schemaOnly copies no rows"),
     ROWS(
             "Decide soon: the rows concerned are missing or out of date in the destination, though safe in the state store. "
                     + "Other rows keep replicating, unless held values reach maxHeldSize"),

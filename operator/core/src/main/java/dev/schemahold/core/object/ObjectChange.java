@@ -57,7 +57,7 @@ public record ObjectChange(
                 change,
                 change.describe() + ", and " + held,
                 ACTIONS,
-                byPolicy ? "schemaPolicy: accept" : "");
+                byPolicy ? "schemaPolicy: accept, which applies such changes with no hold" : "");
     }
 
     /**

@@ -99,7 +99,7 @@ final class Additions {
                         List.of(Action.DISCARD))
                 .risking(HoldRisk.COLUMN_NOT_READ)
                 .advising(doubt.next())
-                .endedBy("excludeColumns: [" + name + "]"));
+                .endedBy(excluding(name)));
     }
 
     /** Rows with no key can be neither masked in place nor, when they were pushed in, read again. */
@@ -209,7 +209,7 @@ final class Additions {
                                     + " need a column of their own" + (room ? "" : ", for which the table has no room"),
                             room ? ACTIONS : List.of(Action.DISCARD))
                     .holding(mapping.id, true)
-                    .endedBy(room ? "schemaPolicy: version" : "");
+                    .endedBy(room ? "schemaPolicy: version, which adds such columns with no hold" : "");
             if (!PlanBuilder.carries(builder.raise(finding))) {
                 builder.blocked.add(mapping.id);
                 return;
@@ -241,11 +241,11 @@ final class Additions {
             String happened,
             String next,
             List<Action> actions) {
-        String setting = "excludeColumns: [" + mapping.seen.name() + "]";
+
         Action decision = builder.raise(Finding.of(mapping.values(), Scope.COLUMN, List.of(change), happened, actions)
                 .advising(next)
                 .holding(mapping.id, false)
-                .endedBy(setting));
+                .endedBy(excluding(mapping.seen.name())));
         if (decision == Action.REPLACE_COLUMN) {
             String name = SinkColumns.foreign(builder, mapping.seen.column().name())
                     .orElseThrow()
@@ -259,6 +259,10 @@ final class Additions {
             mapping.stale |= builder.dismissed(mapping.values(), change);
         }
         return carried;
+    }
+
+    private static String excluding(String column) {
+        return "excludeColumns: [" + column + "] on the stream, which leaves the column out";
     }
 
     private static void place(PlanBuilder builder, PlannedMapping mapping) {

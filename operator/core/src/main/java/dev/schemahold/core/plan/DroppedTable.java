@@ -43,7 +43,10 @@ record DroppedTable(PlanBuilder builder, Consumer<PlanBuilder> compare) {
         DroppedTables setting = builder.destination().droppedTables();
         if (in.observed() == null || setting == DroppedTables.HOLD) {
             return Optional.of(held(finding("")
-                    .endedBy(in.observed() == null || response == Response.HOLD_TABLE ? "" : "droppedTables: keep")));
+                    .endedBy(
+                            in.observed() == null || response == Response.HOLD_TABLE
+                                    ? ""
+                                    : "droppedTables: keep on the destination, which keeps such tables with no hold")));
         }
         if (response == Response.HOLD_TABLE) {
             return Optional.of(held(finding(", and " + builder.policyReason())));

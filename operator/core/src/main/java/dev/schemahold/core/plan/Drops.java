@@ -146,7 +146,9 @@ final class Drops {
 
     private static void ask(PlanBuilder builder, PlannedMapping mapping, String reason) {
         Change change = change(mapping);
-        String setting = builder.respond(Difference.COLUMN_DROPPED) == Response.CARRY ? "droppedColumns: keep" : "";
+        String setting = builder.respond(Difference.COLUMN_DROPPED) == Response.CARRY
+                ? "droppedColumns: keep on the destination, which keeps such columns with no hold"
+                : "";
         Action decision =
                 builder.raise(Finding.of("dropped:" + mapping.id, Scope.COLUMN, change, ", and " + reason, ACTIONS)
                         .endedBy(setting));

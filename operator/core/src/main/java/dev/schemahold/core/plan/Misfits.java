@@ -44,8 +44,8 @@ final class Misfits {
                 .holding(mapping.id, true)
                 .endedBy(
                         misfit == null
-                                ? "a columns[].type that holds every value, or excludeColumns: [" + mapping.seen.name()
-                                        + "]"
+                                ? "a type that takes every value for " + mapping.seen.name()
+                                        + " in the stream's columns, or leave it out with excludeColumns"
                                 : "");
         if (misfit != null) {
             finding = (misfit.staysAtSource() ? finding.risking(HoldRisk.VALUES_AT_SOURCE) : finding)

@@ -83,7 +83,7 @@ final class NewTablePlanner {
                             resembles == null
                                     ? List.of(Action.APPLY, Action.DISCARD)
                                     : List.of(Action.DISCARD, Action.APPLY))
-                    .endedBy("excludeStreams: [" + added.to() + "]");
+                    .endedBy("excludeStreams: [" + added.to() + "] on the source, which leaves the table out");
             return decision == null ? held(in, finding) : dismiss(in, finding);
         }
         if (occupied
@@ -116,7 +116,8 @@ final class NewTablePlanner {
         }
         Finding finding = Finding.of(Finding.TABLE, Scope.TABLE, change, "", List.of(Action.DISCARD))
                 .advising("Give it a stream with a table of its own, or use a tableTemplate that tells the two apart")
-                .endedBy("excludeStreams: [" + in.desired().source().name() + "]");
+                .endedBy("excludeStreams: [" + in.desired().source().name()
+                        + "] on the source, which leaves the table out");
         return decision == Action.DISCARD ? dismiss(in, finding) : held(in, finding);
     }
 

@@ -46,7 +46,9 @@ public final class Options {
             } else if (action == Action.RESTORE) {
                 options.add(new Option(
                         action,
-                        "Runs no DDL. Once the destination is repaired, delivers what is held.",
+                        delivers(finding)
+                                ? "Runs no DDL. Once the destination is repaired, delivers what is held."
+                                : "Runs no DDL. Accepts the change once you have made it in the destination.",
                         List.of(),
                         List.of()));
             } else {
@@ -115,7 +117,15 @@ public final class Options {
         return Optional.ofNullable(loss).map(message -> new Hazard(Hazard.Code.REMOVES_DATA, message));
     }
 
-    private static String effect(Finding finding, Action action, PlanRun run) {
+    /** Whether values or queued changes can wait under it. */
+    private boolean delivers(Finding finding) {
+        return in.settings().movesRows()
+                && (finding.column() != 0
+                        || (finding.scope() == Scope.TABLE
+                                && finding.changes().get(0).kind() != Change.Kind.TABLE_DROPPED));
+    }
+
+    private String effect(Finding finding, Action action, PlanRun run) {
         Change.Kind kind = finding.changes().get(0).kind();
         if (action == Action.REPLACE_COLUMN) {
             return "Renames the column that is there, and gives its name to a new column for the source's values.";
@@ -131,22 +141,18 @@ public final class Options {
                     : "Sends the held and future values to a new column.";
         }
         if (action == Action.DISCARD) {
-            String effect = finding.column() != 0
+            return finding.column() != 0 && delivers(finding)
                     ? "Drops the held values and leaves the destination as it is."
                     : kind == Change.Kind.TABLE_TRUNCATED
                             ? "Keeps the destination's rows, and delivers the changes that are queued."
                             : "Leaves the destination as it is.";
-            return finding.setting().isEmpty()
-                    ? effect
-                    : effect + " To prevent such holds, set " + finding.setting() + ".";
         }
         if (kind == Change.Kind.TABLE_EXISTS) {
             return "Keeps the rows that are there, and merges the source's over them.";
         }
-        boolean delivers =
-                finding.column() != 0 || (finding.scope() == Scope.TABLE && kind != Change.Kind.TABLE_DROPPED);
+
         return (run.sql().isEmpty() ? "Accepts the change, which needs no DDL" : "Runs the SQL")
-                + (delivers ? ", then delivers what is held." : ".");
+                + (delivers(finding) ? ", then delivers what is held." : ".");
     }
 
     private Option resync(Finding finding, PlanInput newest) {

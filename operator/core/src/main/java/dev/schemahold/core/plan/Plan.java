@@ -4,6 +4,7 @@ import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
+import dev.schemahold.core.hold.HoldRisk;
 import dev.schemahold.core.schema.ObservedTable;
 import java.util.List;
 import java.util.Set;
@@ -67,10 +68,19 @@ public record Plan(
                 List.of(),
                 in.observed(),
                 List.of(),
-                findings,
+                in.settings().movesRows()
+                        ? findings
+                        : findings.stream().map(Plan::withoutRows).toList(),
                 Set.of(),
                 followup,
                 in.desired().warnings(),
                 refusal);
+    }
+
+    /** A table that takes no rows has no changes to queue. */
+    private static Finding withoutRows(Finding finding) {
+        return finding.risks(HoldRisk.TABLE) || finding.risks(HoldRisk.TABLE_NOT_CREATED)
+                ? finding.risking(HoldRisk.SCHEMA_ONLY)
+                : finding;
     }
 }

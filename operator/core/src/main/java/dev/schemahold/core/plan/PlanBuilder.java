@@ -304,6 +304,13 @@ final class PlanBuilder {
         return decision == Action.APPLY || decision == Action.RESTORE;
     }
 
+    /** A hold on a column that is not blocked keeps back only the values that do not fit. */
+    private Finding narrowed(Finding finding) {
+        return finding.risks(HoldRisk.COLUMN) && finding.column() != 0 && !blocked.contains(finding.column())
+                ? finding.risking(HoldRisk.COLUMN_MISFITS)
+                : finding;
+    }
+
     Plan finish() {
         DesiredTable desired = in.desired();
         Set<Integer> reread = new TreeSet<>();
@@ -358,7 +365,7 @@ final class PlanBuilder {
                 Stream.concat(tableChanges.stream(), carried.stream())
                         .distinct()
                         .toList(),
-                findings,
+                findings.stream().map(this::narrowed).toList(),
                 blocked,
                 followup,
                 warnings,

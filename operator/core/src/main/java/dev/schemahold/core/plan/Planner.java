@@ -229,7 +229,7 @@ public final class Planner {
 
     private static String setting(PlanBuilder builder, Set<Change.Kind> kinds) {
         if (kinds.contains(Change.Kind.TABLE_TRUNCATED)) {
-            return "truncates: ignore";
+            return "truncates: ignore on the destination, which keeps its rows with no hold";
         }
         return kinds.equals(Set.of(Change.Kind.TABLE_RENAMED)) ? RenamedTable.setting(builder) : "";
     }

@@ -71,7 +71,11 @@ final class Redefinition {
         boolean asked = changed || declared;
         if (!asked && differs && !builder.parked(mapping)) {
             builder.warnings.add(mapping.seen.name() + " is " + actual.described() + " in the destination, and not "
-                    + want.described() + ". Values that it refuses will be held");
+                    + want.described()
+                    + (builder.in.settings().movesRows()
+                            ? ". Values that it refuses will be held"
+                            : ". It may refuse values that the source has")
+                    + ". Alter the type back, unless you want it so");
             return true;
         }
         if (!differs && !changed) {

@@ -28,7 +28,8 @@ final class RenamedTable {
                 next = aside(builder);
                 builder.sourceName = accepted.sourceName();
                 builder.warnings.add(
-                        "the table is " + next + " until the one that has the name " + wanted + " is renamed too");
+                        "the table is " + next + " until the one that has the name " + wanted
+                                + " is renamed too. Queries that use either name fail or read another table meanwhile. If this lasts, look for a hold on that table");
             } else {
                 builder.carried.add(change);
             }
@@ -75,7 +76,7 @@ final class RenamedTable {
         return builder.destination().renamedTables() == RenamedTables.HOLD
                         && builder.respond(Difference.TABLE_RENAMED) == Response.CARRY
                         && !builder.in.accepted().sourceName().equals(builder.sourceName)
-                ? "renamedTables: rename"
+                ? "renamedTables: rename on the destination, which renames tables with no hold"
                 : "";
     }
 }

@@ -84,7 +84,8 @@ final class Renames {
         }
         String message =
                 change.describe() + ", and " + (forViews ? Retyping.dependents(views) : builder.policyReason());
-        String setting = "columns[].as: " + mapping.wanted.name();
+        String setting = "\"as: " + mapping.wanted.name() + "\" for " + mapping.seen.name()
+                + " in the stream's columns, which keeps the old name in the destination";
         return (forViews || response == Response.HOLD_CHANGE)
                 && PlanBuilder.carries(
                         builder.raise(Finding.of("name:" + mapping.id, Scope.COLUMN, List.of(change), message, ACTIONS)

@@ -201,6 +201,8 @@ final class Retyping {
 
     private boolean ask(Response response, Difference difference, String reason) {
         Change change = change();
+        // No setting helps where a view or the key is in the way.
+        boolean byPolicy = reason.equals(reason(difference));
         List<Action> actions = actions(difference);
         boolean outdated = mapping.stale
                 && response == Response.HOLD_COLUMN
@@ -216,12 +218,12 @@ final class Retyping {
                                         : ""),
                         actions)
                 .holding(mapping.id, response == Response.HOLD_FIRST_MISFIT)
-                .endedBy(setting(difference)));
+                .endedBy(byPolicy ? ending(difference) : ""));
         if (response == Response.HOLD_FIRST_MISFIT
                 && !builder.parked(mapping)
                 && builder.in.settings().stream().schemaPolicy() == SchemaPolicy.ACCEPT) {
             builder.warnings.add(change.describe() + ", and stays " + actual + " here, as " + reason
-                    + ". The first value that does not fit will be held. To widen it now, set " + setting(difference));
+                    + ". The first value that does not fit will be held. To widen it now, set " + widening());
         }
         if (decision == null || decision == Action.DISCARD) {
             mapping.stale &= decision == null;
@@ -248,10 +250,10 @@ final class Retyping {
     /** The first leaves the column's name with the source's values, and where it can, works whatever is stored there. */
     private List<Action> actions(Difference difference) {
         Set<Action> actions = new LinkedHashSet<>();
-        boolean beside = versionable() && !builder.keyless();
-        boolean replaceable = beside
-                && builder.in.settings().movesRows()
-                && !builder.table.hasViewsOn(mapping.place().name());
+        boolean beside =
+                versionable() && !builder.keyless() && builder.in.settings().movesRows();
+        boolean replaceable =
+                beside && !builder.table.hasViewsOn(mapping.place().name());
         if (difference != Difference.TYPE_WIDENED && mayNotConvert()) {
             if (builder.isPlainCopy(mapping)) {
                 actions.add(Action.RESYNC);
@@ -300,13 +302,20 @@ final class Retyping {
                         : " is refuse");
     }
 
-    private String setting(Difference difference) {
-        boolean accepts = builder.in.settings().stream().schemaPolicy() == SchemaPolicy.ACCEPT;
+    private String ending(Difference difference) {
         if (difference == Difference.TYPE_WIDENED) {
-            return (accepts ? "" : "schemaPolicy: accept with ") + "typeChanges: "
-                    + Spelling.lowerCamel(rewrites() ? TypeChanges.ALLOW : TypeChanges.WITHOUT_REWRITE);
+            return widening() + ", which applies such changes with no hold";
         }
-        return "schemaPolicy: version";
+        return builder.in.settings().movesRows()
+                ? "schemaPolicy: version, which sends the values to a new column with no hold"
+                : "";
+    }
+
+    /** The setting under which the column would be widened by itself. */
+    private String widening() {
+        boolean accepts = builder.in.settings().stream().schemaPolicy() == SchemaPolicy.ACCEPT;
+        return (accepts ? "" : "schemaPolicy: accept with ") + "typeChanges: "
+                + Spelling.lowerCamel(rewrites() ? TypeChanges.ALLOW : TypeChanges.WITHOUT_REWRITE);
     }
 
     private boolean drift() {

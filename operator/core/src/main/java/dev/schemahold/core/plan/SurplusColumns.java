@@ -78,8 +78,7 @@ final class SurplusColumns {
         Finding finding = Finding.of(
                         SUBJECT, builder.keyless() ? Scope.ROW : Scope.COLUMN, change, "", List.of(Action.DISCARD))
                 .advising(ADVICE)
-                .holding(counted.id, false)
-                .endedBy("includeColumns or excludeColumns");
+                .holding(counted.id, false);
         if (builder.raise(finding) == Action.DISCARD) {
             builder.discard.addAll(ids);
         }

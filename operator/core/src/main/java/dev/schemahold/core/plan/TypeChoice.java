@@ -94,7 +94,9 @@ public final class TypeChoice {
         }
         if (existing(column).isEmpty() || !has(column, type)) {
             warnings.add(column.name() + " is " + plain + " in the destination, and not "
-                    + column.type().declaration() + ": " + obstacle);
+                    + column.type().declaration()
+                    + ", so the destination does not enforce that type's rules, though no value is changed: "
+                    + obstacle);
         }
         return column.storedAs(plain);
     }
@@ -228,9 +230,13 @@ public final class TypeChoice {
                         : List.of();
                 rules(domain)
                         .filter(rule -> !rule.needs().isEmpty() && !present.contains(rule.name()))
-                        .forEach(rule -> warnings.add(column.name() + "'s domain " + each.name() + " lacks its "
-                                + (rule.name().isEmpty() ? "default" : "check " + rule.name()) + ", which needs "
-                                + rule.needs() + ". Add it yourself if you want it"));
+                        .forEach(
+                                rule -> warnings.add(
+                                        column.name() + "'s domain " + each.name() + " lacks its "
+                                                + (rule.name().isEmpty() ? "default" : "check " + rule.name())
+                                                + ", which needs "
+                                                + rule.needs()
+                                                + ". The destination does not apply it, and replicated values are not affected. Add it yourself if you want it"));
             }
         }
     }

@@ -8,6 +8,7 @@ import dev.schemahold.core.hold.Option;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways out of a finding. Each row has the steps before the table is created, and those that lead to the finding. */
 class OptionsTest {
@@ -28,7 +29,7 @@ class OptionsTest {
                             | sink add note text; retype s int      | replaceColumn apply newVersion resync restore discard
         mode=incremental    | retype s int                          | replaceColumn apply newVersion resync restore discard
         mode=incremental    | sink view s; retype s int             | apply newVersion resync restore discard
-        mode=schemaOnly     | retype n text                         | apply newVersion restore discard
+        mode=schemaOnly     | retype n text                         | apply restore discard
         key none            | retype n bigint                       | apply restore discard
         n.type=smallint     | park n                                | apply restore discard
         n.nullable=false    | park n                                | restore discard
@@ -130,5 +131,43 @@ class OptionsTest {
                                 .map(hazard -> hazard.code().label())
                                 .collect(joining(" "))))
                 .containsExactly(requireNonNullElse(hazards, ""));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "retype n bigint",
+                "retype n text",
+                "rename n m",
+                "drop n",
+                "sink drop n",
+                "key n",
+                "rename-table u"
+            })
+    void aTableThatTakesNoRowsIsToldNothingOfValues(String steps) {
+        Scene scene = held("mode=schemaOnly", steps);
+
+        assertThat(scene.findings().get(0).advice().toString())
+                .contains("Mode schemaOnly copies no rows")
+                .doesNotContain("held", "queued", "schemaPolicy: version");
+        assertThat(options(scene))
+                .isNotEmpty()
+                .allSatisfy(option -> assertThat(option.effect()).doesNotContain("held", "values", "queued"));
+    }
+
+    @ParameterizedTest(name = "{0}; {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+                                | retype n bigint        | The rest of the column keeps replicating
+                                | sink retype n smallint | The rest of the column keeps replicating
+                                | retype n text          | unless readers need this column
+            policy=quarantine   | add c int              | unless readers need this column
+            policy=quarantine   | rename n m             | Or set "as: n" for m in the stream's columns, which keeps the old name
+                                | retype n bigint        | one of them. Or set typeChanges: allow, which applies such changes
+            """)
+    void aHoldSaysHowMuchItKeepsBackAndWhichSettingWouldEndIt(String before, String steps, String words) {
+        Scene scene = held(before, steps);
+
+        assertThat(scene.findings().get(0).advice().toString()).contains(words);
+        assertThat(options(scene)).extracting(Option::effect).noneMatch(effect -> effect.contains(" set "));
     }
 }

@@ -305,7 +305,9 @@ public final class CatalogDiff {
                         catalog.problems().entrySet().stream()
                                 .filter(problem -> !named.contains(TablePattern.of(problem.getKey())))
                                 .map(problem -> problem.getKey() + " is left out: "
-                                        + problem.getValue().brief())
+                                        + problem.getValue()
+                                                .risking("None of its rows is replicated meanwhile")
+                                                .message())
                                 .sorted())
                 .toList();
     }

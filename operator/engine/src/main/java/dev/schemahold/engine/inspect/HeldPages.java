@@ -2,6 +2,7 @@ package dev.schemahold.engine.inspect;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
@@ -16,6 +17,7 @@ import dev.schemahold.engine.write.ParkedValues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Reads the values that are parked under a hold. It changes nothing and needs no lease. */
@@ -55,6 +57,11 @@ public final class HeldPages {
     private static HeldPage page(ParkedValues parked, StoredFlow.Table table, int column, String from) {
         Map<Integer, String> names = table.state().accepted().mappings().stream()
                 .collect(toMap(ColumnMapping::id, ColumnMapping::shownName));
+        Set<Integer> ofOtherHolds = table.state().holds().stream()
+                .filter(hold -> hold.state().isOpen())
+                .map(hold -> hold.finding().column())
+                .filter(other -> other != column)
+                .collect(toSet());
         List<HeldPage.HeldRow> rows = new ArrayList<>();
         long size = 0;
         String after = from;
@@ -66,7 +73,7 @@ public final class HeldPages {
                 after = row.id();
                 ParkedCell cause = row.cells().get(column);
                 if (cause != null && cause.role() == ParkedCell.Role.CAUSE) {
-                    List<HeldPage.Cell> cells = cells(row, names);
+                    List<HeldPage.Cell> cells = cells(row, names, ofOtherHolds);
                     rows.add(new HeldPage.HeldRow(row.key(), row.copies(), cells));
                     size += row.key().length()
                             + cells.stream()
@@ -79,13 +86,19 @@ public final class HeldPages {
         return new HeldPage(rows, null);
     }
 
-    private static List<HeldPage.Cell> cells(ParkedRow row, Map<Integer, String> names) {
+    /** Another hold's values are left out, except from a row with no key, which only all its values identify. */
+    private static List<HeldPage.Cell> cells(ParkedRow row, Map<Integer, String> names, Set<Integer> ofOtherHolds) {
+        boolean keyless = row.key().equals("{}");
         return new TreeMap<>(row.cells())
                 .entrySet().stream()
                         .filter(cell -> cell.getValue().hasValue() && names.containsKey(cell.getKey()))
+                        .filter(cell -> keyless
+                                || cell.getValue().role() != ParkedCell.Role.CAUSE
+                                || !ofOtherHolds.contains(cell.getKey()))
                         .map(cell -> new HeldPage.Cell(
                                 requireNonNull(names.get(cell.getKey())),
-                                cell.getValue().role() == ParkedCell.Role.CAUSE,
+                                cell.getValue().role() == ParkedCell.Role.CAUSE
+                                        && !ofOtherHolds.contains(cell.getKey()),
                                 cell.getValue().value()))
                         .toList();
     }

@@ -52,8 +52,10 @@ public final class LiveVerifier {
             for (StreamReport stream : catchUp.get().streams()) {
                 Verification result = results.get(stream.name());
                 if (result != null && result.unexplained() > 0 && stream.state() != StreamReport.State.FLOWING) {
-                    results.put(
-                            stream.name(), Verification.skipped(stream.name(), "its changes are not being delivered"));
+                    String why = stream.problem() == null
+                            ? "its changes are not being delivered"
+                            : "it is stalled: " + stream.problem().brief();
+                    results.put(stream.name(), Verification.skipped(stream.name(), why));
                 }
             }
             List<TablePattern> tables = differing().map(TablePattern::parseAny).toList();

@@ -133,7 +133,9 @@ final class Preview {
         StreamSettings stream = tracked.streamIn(settings.source()).orElseThrow();
         PlanRun run = null;
         if (stream.suspend()) {
-            warnings.add(tracked.stream() + " is suspended");
+            warnings.add(
+                    tracked.stream()
+                            + " is suspended. This plan leaves it out, and it falls behind meanwhile. Remove suspend to resume");
         } else if (stall != null) {
             stalled(tracked.stream(), stall);
         } else {

@@ -41,6 +41,7 @@ final class Tally {
                 kept,
                 verified.unread(),
                 null,
-                unexplained == 0 ? null : repairs.smallest(verified));
+                unexplained == 0 ? null : repairs.smallest(verified),
+                null);
     }
 }

@@ -3,6 +3,7 @@ package dev.schemahold.engine.inspect;
 import static dev.schemahold.engine.report.Verification.skipped;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.plan.PlanRun;
 import dev.schemahold.core.plan.PlanSettings;
@@ -13,6 +14,8 @@ import dev.schemahold.core.schema.TablePattern;
 import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.catalog.SourceGap;
+import dev.schemahold.engine.report.StreamReport;
 import dev.schemahold.engine.report.Verification;
 import dev.schemahold.engine.runtime.StateClient;
 import dev.schemahold.engine.state.SchemaEvent;
@@ -23,6 +26,7 @@ import dev.schemahold.engine.table.TablePlan;
 import dev.schemahold.spi.source.Source;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +34,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares a flow's tables with their sources. It changes nothing and needs no lease. */
 public final class Verifier {
@@ -73,7 +79,8 @@ public final class Verifier {
         Set<TablePattern> named = Set.copyOf(only);
         List<TablePattern> patterns =
                 only.stream().filter(pattern -> pattern.exact() == null).toList();
-        for (StoredFlow.Table table : client.load().tables()) {
+        StoredFlow stored = client.load();
+        for (StoredFlow.Table table : stored.tables()) {
             TableName name = table.tracked().stream();
             Optional<StreamSettings> stream = table.tracked().streamIn(settings.source());
             if (stream.isPresent()
@@ -88,7 +95,39 @@ public final class Verifier {
         }
         unseen.forEach(
                 pattern -> results.add(skipped(pattern.toString(), "the Pipeline has delivered no such stream")));
-        return results;
+        Map<String, String> stalls = stalls(stored);
+        String ofFlow = stopOfFlow(stored);
+        return results.stream()
+                .map(result -> result.stoppedBy(stalls.getOrDefault(result.stream(), ofFlow)))
+                .toList();
+    }
+
+    /** Why each stream that is stalled or suspended is so, by its name. */
+    private static Map<String, String> stalls(StoredFlow stored) {
+        Map<String, String> stalls = new HashMap<>();
+        for (StreamReport stream : stored.status().streams()) {
+            if (stream.problem() != null) {
+                stalls.put(stream.name(), "it is stalled: " + stream.problem().message());
+            } else if (stream.state() == StreamReport.State.SUSPENDED) {
+                stalls.put(stream.name(), "its stream is suspended. Remove suspend to resume");
+            }
+        }
+        return stalls;
+    }
+
+    private @Nullable String stopOfFlow(StoredFlow stored) {
+        if (client.settings().suspend()) {
+            return "the Pipeline is suspended. Remove suspend to resume";
+        }
+        return Stream.concat(
+                        stored.flow().holds().stream()
+                                .filter(hold -> hold.undecided()
+                                        && hold.finding().subject().equals(SourceGap.SUBJECT))
+                                .map(hold -> "it is held by " + hold.name() + ": "
+                                        + hold.finding().message()),
+                        stored.status().problems().stream().map(Problem::message))
+                .findFirst()
+                .orElse(null);
     }
 
     private Verification verify(

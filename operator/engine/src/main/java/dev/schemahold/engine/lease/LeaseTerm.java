@@ -240,7 +240,7 @@ public final class LeaseTerm {
         commits.incrementAndGet();
         newHistory.compareAndSet(false, history);
         if (changed) {
-            lastChange = now().truncatedTo(ChronoUnit.MINUTES);
+            lastChange = now().truncatedTo(ChronoUnit.SECONDS);
         }
     }
 }

@@ -44,6 +44,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks the destination what the planner of objects needs, in the same way for a sync and for a preview. */
 public final class ObjectPlans {
+    private static final String LACKING =
+            "Replicated rows are not affected, but in this the destination differs from the source or the Pipeline";
 
     private final FlowSettings settings;
     private final Dialect dialect;
@@ -158,13 +160,19 @@ public final class ObjectPlans {
 
     /** What the status is to say of objects that are not there. */
     public List<String> warnings(Result result, ObjectListing source) {
-        List<String> warnings = new ArrayList<>(source.notes());
+        List<String> warnings = new ArrayList<>();
+        lacking(result, source).forEach(what -> warnings.add(what + ". " + LACKING));
         if (result.wanted().stream()
                 .anyMatch(object -> object.carry() != null
                         && object.object() != null
                         && object.name().kind() == ObjectName.Kind.FOREIGN_KEY)) {
             warnings.addAll(result.observed().notes());
         }
+        return warnings;
+    }
+
+    private List<String> lacking(Result result, ObjectListing source) {
+        List<String> warnings = new ArrayList<>(source.notes());
         if (!dialect.objects().name().isEmpty()) {
             warnings.addAll(result.plan().warnings());
             return warnings;

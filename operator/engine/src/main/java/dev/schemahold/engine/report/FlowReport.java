@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param settled whether the flow has checked both catalogs under the current settings and no first load is under way
  * @param problems what stops the whole flow
  * @param capture the name of its capture of the source's log, if it has one
- * @param lastChange when it last changed a row or a table, to the minute
+ * @param lastChange when it last changed a row or a table. While changes go on, it is brought up to date once a minute.
  * @param holds the open ones, and those closed within a day
  * @param history the latest entries, oldest first
  */

@@ -21,7 +21,7 @@ public record HeldPage(List<HeldRow> rows, @Nullable String next) {
      * One value, as text.
      *
      * @param column its name in the destination
-     * @param held false for one that could be delivered, and waits with its group or its row
+     * @param held false for one that is not this hold's, and waits with its group or its row
      */
     public record Cell(
             String column, boolean held, @Nullable String value) {}

@@ -68,7 +68,7 @@ public record PlanReport(
 
         public static PlannedHold of(@Nullable String name, Finding finding, List<Option> options) {
             return new PlannedHold(
-                    name, finding.scope(), finding.changes(), finding.message().inTwoLines(), options);
+                    name, finding.scope(), finding.changes(), finding.advice().inTwoLines(), options);
         }
     }
 }

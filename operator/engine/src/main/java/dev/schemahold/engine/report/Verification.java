@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param unread the columns that were not compared, as they may have hidden values and are not read
  * @param skipped why it was not compared
  * @param repair the least that must be read again; null when nothing differs for no known reason
+ * @param stopped why the table is not being updated, if it is not
  */
 public record Verification(
         String stream,
@@ -23,9 +24,14 @@ public record Verification(
         List<Difference> differences,
         List<String> unread,
         @Nullable String skipped,
-        @Nullable Repair repair) {
+        @Nullable Repair repair,
+        @Nullable String stopped) {
     public static Verification skipped(String stream, String why) {
-        return new Verification(stream, 0, 0, 0, List.of(), List.of(), why, null);
+        return new Verification(stream, 0, 0, 0, List.of(), List.of(), why, null, null);
+    }
+
+    public Verification stoppedBy(@Nullable String cause) {
+        return new Verification(stream, rows, unexplained, explained, differences, unread, skipped, repair, cause);
     }
 
     /** The same with no row value in it. */
@@ -38,7 +44,8 @@ public record Verification(
                 List.of(),
                 unread,
                 skipped,
-                repair == null ? null : new Repair(repair.columns(), null));
+                repair == null ? null : new Repair(repair.columns(), null),
+                stopped);
     }
 
     /**

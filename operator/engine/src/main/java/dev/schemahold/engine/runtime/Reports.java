@@ -129,7 +129,7 @@ final class Reports {
                 finding.changes(),
                 pending ? HoldState.PENDING : hold.state(),
                 hold.undecided()
-                        ? finding.message().inTwoLines()
+                        ? finding.advice().inTwoLines()
                         : finding.message().happened(),
                 pending && waits != null ? waits : outcome,
                 count,

@@ -211,25 +211,33 @@ public final class RunningFlow implements Flow {
                 ? lastActive
                 : null;
         Endpoint endpoint = view.settings().source().endpoint();
+        String captureLost = null;
         if (capture != null && endpoint != null) {
             try (Databases.Use source = resources.databases().use(endpoint)) {
                 ChangeLog log = source.client().source().log(capture);
                 String position = view.position();
+                if (unattended && position != null) {
+                    log.requireCapture();
+                }
                 ChangeLog.Retention retention = position == null ? log.retention() : log.retention(position);
                 return new Progress(
                         rows.get(),
                         view.heldBytes(),
+                        view.queuedBytes(),
                         retention.lagBytes(),
                         retention.retainedBytes(),
                         stopped,
-                        retention.lagBytes() == 0 ? null : unreadSince);
+                        retention.lagBytes() == 0 ? null : unreadSince,
+                        null);
             } catch (Failure failure) {
                 if (failure.reason() != Reason.LOG_LOST) {
                     throw failure;
                 }
+                captureLost = unattended ? failure.problem().happened() : null;
             }
         }
-        return new Progress(rows.get(), view.heldBytes(), null, null, stopped, unreadSince);
+        return new Progress(
+                rows.get(), view.heldBytes(), view.queuedBytes(), null, null, stopped, unreadSince, captureLost);
     }
 
     /** Whether a flow that has run has no writer now. This reads the records, unless this process is the writer. */

@@ -124,7 +124,7 @@ final class StatusPublisher {
         }
         stale.publish(holds.onSource().orElse(null));
         CatalogDiff diff = checker.diff();
-        Instant lastChange = term.lastChange() == null ? status.lastChange() : term.lastChange();
+        Instant lastChange = status.nextLastChange(term.lastChange(), term.now(), awaited);
         List<Problem> stopping = problems.get();
         boolean stopped = holds.stopsReading() || !stopping.isEmpty();
         freshness.begin(status.streams(), stopped);

@@ -77,6 +77,10 @@ final class StatusView {
         return stored == null ? 0 : stored.heldBytes();
     }
 
+    synchronized long queuedBytes() {
+        return stored == null ? 0 : stored.queuedBytes();
+    }
+
     synchronized boolean needsWriter() {
         return stored != null && stored.status().needsWriter() && !settings.suspend();
     }

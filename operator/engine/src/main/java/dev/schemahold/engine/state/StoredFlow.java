@@ -59,6 +59,10 @@ public record StoredFlow(FlowState flow, StoredStatus status, List<Table> tables
                 .collect(toSet());
     }
 
+    public long queuedBytes() {
+        return tables.stream().mapToLong(table -> table.backlog().bytes()).sum();
+    }
+
     public long heldBytes() {
         return tables.stream()
                 .mapToLong(table ->

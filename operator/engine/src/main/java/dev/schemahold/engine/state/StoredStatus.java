@@ -2,6 +2,7 @@ package dev.schemahold.engine.state;
 
 import dev.schemahold.core.Problem;
 import dev.schemahold.engine.report.StreamReport;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -30,6 +31,8 @@ public record StoredStatus(
     /** So many starts in a row that came to nothing are no coincidence. */
     private static final int MOST_STARTS = 3;
 
+    private static final Duration LAST_CHANGE_INTERVAL = Duration.ofMinutes(1);
+
     /** What may be shown of it. A writer that dies as it starts never gets to say so. */
     public StoredStatus shown() {
         if (starts <= MOST_STARTS) {
@@ -48,6 +51,17 @@ public record StoredStatus(
     /** The same, as a new writer begins. */
     public StoredStatus begun(boolean following) {
         return new StoredStatus(settled, problems, warnings, streams, lastChange, following, starts + 1, caughtUpAt);
+    }
+
+    /**
+     * The time of the last change that is to be shown now. Each new one costs a write, so it is taken up about once a minute, and
+     * at the end of a sync.
+     *
+     * @param latest that of the present writer, if it has changed anything
+     */
+    public @Nullable Instant nextLastChange(@Nullable Instant latest, Instant now, boolean awaited) {
+        boolean due = awaited || lastChange == null || !now.isBefore(lastChange.plus(LAST_CHANGE_INTERVAL));
+        return latest != null && due ? latest : lastChange;
     }
 
     /** The last moment at which a writer is known to have been at work. */

@@ -8,10 +8,16 @@ public final class Sizes {
     private Sizes() {}
 
     public static String size(ObservedTable table) {
-        return rows(table) + " (" + scaled(table.bytes(), 1024, " bytes", " kB", " MB", " GB", " TB") + ")";
+        return table.bytes() <= 0
+                ? rows(table)
+                : rows(table) + " (" + scaled(table.bytes(), 1024, " bytes", " kB", " MB", " GB", " TB") + ")";
     }
 
+    /** Zero is no estimate: a server gives it for a table with no statistics, and so does a plan with no database. */
     public static String rows(ObservedTable table) {
+        if (table.rows() <= 0) {
+            return "an unknown number of rows";
+        }
         return "about " + scaled(table.rows(), 1000, "", "k", "M", "B") + (table.rows() == 1 ? " row" : " rows");
     }
 

@@ -84,6 +84,9 @@ public interface ChangeLog {
     /** Tells, from its {@link ChangeEvent.Begin} transaction id, whether the snapshot with this position saw a transaction. Pure. */
     Predicate<String> visibleIn(String position);
 
+    /** Fails with {@link Reason#LOG_LOST} when the capture is gone from a server that keeps one. It disturbs no reader. */
+    default void requireCapture() {}
+
     /** How much log the capture holds back. It answers with no reader open. */
     Retention retention();
 

@@ -12,6 +12,7 @@ import dev.schemahold.engine.report.StreamReport;
 import dev.schemahold.testkit.suite.PostgresEnd;
 import dev.schemahold.testkit.suite.Rig;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -88,8 +89,12 @@ class ScheduleTest {
     void aFlowAtRestRunsNoDdlWritesNoRowAndReportsTheSame(String mode) {
         rig.spec().set("mode=" + mode);
         rig.sync();
+        rig.clock().advance(Duration.ofSeconds(7));
         source.execute("ALTER TABLE t ALTER n TYPE bigint; INSERT INTO t VALUES (2, 5000000000)");
         FlowReport before = rig.sync();
+        if (!mode.equals("schemaOnly")) {
+            assertThat(before.lastChange()).isEqualTo(rig.clock().instant().truncatedTo(ChronoUnit.SECONDS));
+        }
         String versions = "SELECT xmin::text FROM t UNION ALL SELECT xmin::text FROM _schemahold.held_values";
         List<List<String>> written = destination.query(versions);
         destination.administer("""

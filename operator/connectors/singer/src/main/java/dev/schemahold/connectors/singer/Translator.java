@@ -88,8 +88,9 @@ final class Translator {
                 consumer.versions(id).holdWithoutKey(new RowChange(ChangeEvent.Operation.DELETE, row, null));
             } else if (shape.lacksKey(data)) {
                 outlet.warnings()
-                        .accept(name
-                                + ": a deleted record has no value for its key, so it is none of the table's rows");
+                        .accept(
+                                name
+                                        + ": a deleted record has no value for its key, so it is none of the table's rows. No row is removed for it. If one should be, have the tap send its key");
             } else {
                 consumer.accept(new ChangeEvent.RowChanged(id, ChangeEvent.Operation.DELETE, row, null));
             }
@@ -192,7 +193,9 @@ final class Translator {
     }
 
     private void keepAll(Long version, String why) {
-        outlet.warnings().accept(name + ": version " + version + " removes no earlier row, as " + why);
+        outlet.warnings()
+                .accept(name + ": version " + version + " removes no earlier row, as " + why
+                        + ". The table may keep rows that the source has deleted");
         keepAll(version);
     }
 

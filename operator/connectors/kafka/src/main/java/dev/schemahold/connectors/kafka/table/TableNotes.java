@@ -82,7 +82,10 @@ public record TableNotes(
     /** With {@code resends}, the rows that the topic lacks have been asked for. */
     public List<String> warnings(boolean resends) {
         List<String> warnings = new ArrayList<>();
-        new TreeMap<>(losses).forEach((column, loss) -> warnings.add(column + " is not exact in Kafka: " + loss));
+        new TreeMap<>(losses)
+                .forEach((column, loss) -> warnings.add(
+                        column + " is not exact in Kafka, so the destination may get other values than the source has: "
+                                + loss));
         if (!defaulted.isEmpty()) {
             warnings.add(
                     "a NULL in " + String.join(", ", defaulted)

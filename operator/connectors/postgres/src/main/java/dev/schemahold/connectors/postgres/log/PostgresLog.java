@@ -185,6 +185,11 @@ public final class PostgresLog implements ChangeLog {
     }
 
     @Override
+    public void requireCapture() {
+        slot().state();
+    }
+
+    @Override
     public Retention retention() {
         return slot().retention();
     }
