@@ -48,6 +48,11 @@ public record ObjectChange(
         return "object:" + key;
     }
 
+    /** Whether it only brings back an object that was dropped for a while. */
+    public boolean remakes(ObjectLedger ledger) {
+        return step.from() == null && ledger.displaced(key) != null;
+    }
+
     /** Only for one that is {@link #held}. */
     public Finding finding() {
         boolean byPolicy = String.valueOf(held).contains("schemaPolicy");

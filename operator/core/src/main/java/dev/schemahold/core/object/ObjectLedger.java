@@ -1,5 +1,6 @@
 package dev.schemahold.core.object;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.plan.KnownObjects;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a flow stores about its schema objects.
@@ -35,6 +37,16 @@ public record ObjectLedger(Map<String, ObjectRecord> records, Set<Carry> carried
         Map<String, ObjectRecord> all = new TreeMap<>(records);
         keys.forEach(key -> all.compute(key, (same, now) -> earlier.records.get(key)));
         return new ObjectLedger(all, carried, dismissed);
+    }
+
+    public Map<ObjectName, ObjectRecord> byName() {
+        return records.values().stream().collect(toMap(ObjectRecord::name, record -> record, (first, second) -> first));
+    }
+
+    /** See {@link ObjectRecord#displaced}. */
+    public ObjectRecord.@Nullable Displaced displaced(String key) {
+        ObjectRecord record = records.get(key);
+        return record == null ? null : record.displaced();
     }
 
     /** What the planner of tables needs of it. */

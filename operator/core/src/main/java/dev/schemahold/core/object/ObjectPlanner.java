@@ -52,7 +52,7 @@ public final class ObjectPlanner {
 
     private ObjectPlanner(ObjectInput in) {
         this.in = in;
-        steps = new ObjectSteps(in);
+        steps = new ObjectSteps(in.dialect(), in.observed(), in.tables());
         in.tables().forEach(table -> tables.put(table.id(), table));
         in.wanted().forEach(object -> wanted.put(object.name(), object));
         own = new RecordedObjects(in, tables, wanted);
@@ -75,13 +75,7 @@ public final class ObjectPlanner {
                 used.add(record);
             }
         }
-        Dependents.inOrder(
-                        wanted.values(),
-                        WantedObject::name,
-                        object -> object.object() == null
-                                ? Set.of()
-                                : object.object().uses())
-                .forEach(this::compare);
+        WantedObject.inOrder(wanted.values()).forEach(this::compare);
         used.forEach(this::remove);
         guardGenerated();
         if (!unknown.isEmpty()) {
@@ -291,6 +285,11 @@ public final class ObjectPlanner {
             users = steps.inTheWay(name, from, spelled);
         }
         ObjectSteps.Steps planned = steps.of(from, spelled, users, this::remade);
+        ObjectRecord.Displaced displaced = record == null ? null : record.displaced();
+        if (displaced != null && !displaced.allows(planned.sql()) && !appliesChanges(want.policy())) {
+            held = "the hold that dropped it did not show this SQL";
+        }
+        boolean again = displaced != null && !present;
         List<ObjectRecord> results = new ArrayList<>(results(planned.remade()));
         if (to != null) {
             results.add(ObjectRecord.of(want, ""));
@@ -301,7 +300,7 @@ public final class ObjectPlanner {
             report(want, want.reason(), false);
         }
         Change.Kind kind =
-                drifted ? Change.Kind.OBJECT_DRIFTED : present ? Change.Kind.OBJECT_CHANGED : Change.Kind.OBJECT_ADDED;
+                drifted || again ? Change.Kind.OBJECT_DRIFTED : present ? Change.Kind.OBJECT_CHANGED : Change.Kind.OBJECT_ADDED;
         add(
                 new ObjectChange(
                         want.key(),
@@ -312,7 +311,7 @@ public final class ObjectPlanner {
                         planned.own(),
                         planned.all(),
                         planned.sql(),
-                        planned.hazards(),
+                        again ? planned.hazardsOfRemake() : planned.hazards(),
                         want.schema(),
                         results,
                         held,
@@ -440,6 +439,10 @@ public final class ObjectPlanner {
 
     private @Nullable SchemaObject observed(ObjectName name) {
         return in.observed().objects().get(name);
+    }
+
+    private static boolean appliesChanges(SchemaPolicy policy) {
+        return policy != SchemaPolicy.IGNORE && heldBy(policy) == null;
     }
 
     private static @Nullable String heldBy(SchemaPolicy policy) {

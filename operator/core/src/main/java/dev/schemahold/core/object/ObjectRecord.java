@@ -1,10 +1,14 @@
 package dev.schemahold.core.object;
 
+import static java.util.stream.Collectors.toCollection;
+
 import dev.schemahold.core.Digests;
 import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.settings.Carry;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param carry the entry of {@code carry} that brought it; null when it was declared
  * @param wanted a digest of what was wanted when it was last found right
  * @param observed the same of what the destination then had. It is empty when it has just been made, and null when it is to be made with no decision.
+ * @param displaced null unless it was dropped for a while, and is yet to be made again
  */
 public record ObjectRecord(
         String key,
@@ -22,7 +27,29 @@ public record ObjectRecord(
         ObjectName name,
         @Nullable Carry carry,
         String wanted,
-        @Nullable String observed) {
+        @Nullable String observed, @Nullable Displaced displaced) {
+
+    /**
+     * How an object that was in the way may be made again.
+     *
+     * @param approved the digests of the statements that the release which dropped it covers; null when no release did
+     */
+    public record Displaced(@Nullable Set<String> approved) {
+
+        public static final Displaced WITH_NO_DECISION = new Displaced(null);
+
+        public static Displaced approving(List<String> sql) {
+            return new Displaced(digests(sql));
+        }
+
+        boolean allows(List<String> sql) {
+            return approved == null || approved.containsAll(digests(sql));
+        }
+
+        private static Set<String> digests(List<String> sql) {
+            return sql.stream().map(each -> Digests.of(12, List.of(each))).collect(toCollection(TreeSet::new));
+        }
+    }
 
     static ObjectRecord of(WantedObject wanted, @Nullable String observed) {
         return new ObjectRecord(
@@ -31,8 +58,7 @@ public record ObjectRecord(
                 wanted.stream(),
                 wanted.name(),
                 wanted.carry(),
-                wanted.digest(),
-                observed);
+                wanted.digest(), observed, null);
     }
 
     /** The record of an object that the destination has just as it is wanted. */
@@ -48,11 +74,11 @@ public record ObjectRecord(
         return observed == null;
     }
 
-    public ObjectRecord pending() {
-        return new ObjectRecord(key, owner, stream, name, carry, wanted, null);
+    public ObjectRecord pending(@Nullable Displaced how) {
+        return new ObjectRecord(key, owner, stream, name, carry, wanted, null, how);
     }
 
     ObjectRecord named(ObjectName now) {
-        return new ObjectRecord(key, owner, stream, now, carry, wanted, observed);
+        return new ObjectRecord(key, owner, stream, now, carry, wanted, observed, displaced);
     }
 }

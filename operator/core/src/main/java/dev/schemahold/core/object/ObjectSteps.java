@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.schemahold.core.ddl.Hazard;
+import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.schema.Definition;
+import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SchemaObject;
@@ -24,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** Works out the steps, SQL and hazards of a change to one object. */
 final class ObjectSteps {
 
-    private final ObjectInput in;
+    private final ObjectDialect dialect;
+    private final ObjectListing observed;
     private final Dependents dependents;
     private final Map<TableName, ObservedTable> tables = new HashMap<>();
 
@@ -34,12 +37,19 @@ final class ObjectSteps {
      * @param remade the objects that are dropped and made again around its own step
      */
     record Steps(
-            ObjectStep own, List<ObjectStep> all, List<String> sql, List<Hazard> hazards, List<ObjectName> remade) {}
+            ObjectStep own, List<ObjectStep> all, List<String> sql, List<Hazard> hazards, List<ObjectName> remade) {
 
-    ObjectSteps(ObjectInput in) {
-        this.in = in;
-        dependents = new Dependents(in.observed());
-        in.tables().stream()
+        /** An object that was dropped for a while replaces no values but those that it gave. */
+        List<Hazard> hazardsOfRemake() {
+            return hazards.stream().filter(hazard -> hazard.code() != Hazard.Code.REMOVES_DATA).toList();
+        }
+    }
+
+    ObjectSteps(ObjectDialect dialect, ObjectListing observed, List<PlacedTable> placed) {
+        this.dialect = dialect;
+        this.observed = observed;
+        dependents = new Dependents(observed);
+        placed.stream()
                 .map(PlacedTable::observed)
                 .filter(Objects::nonNull)
                 .forEach(table -> tables.put(table.name(), table));
@@ -54,7 +64,7 @@ final class ObjectSteps {
                     .filter(other -> !other.name().equals(name))
                     .toList();
         }
-        return from == null || (to != null && in.dialect().altersInPlace(from, to))
+        return from == null || (to != null && dialect.altersInPlace(from, to))
                 ? List.of()
                 : dependents.of(List.of(name));
     }
@@ -85,7 +95,7 @@ final class ObjectSteps {
             }
         }
         Set<Hazard> hazards = new LinkedHashSet<>();
-        steps.forEach(step -> hazards.addAll(in.dialect().hazards(step)));
+        steps.forEach(step -> hazards.addAll(dialect.hazards(step)));
         loss(own).ifPresent(hazards::add);
         if (users.stream().anyMatch(user -> !user.kind().isComment())) {
             hazards.add(new Hazard(
@@ -102,7 +112,7 @@ final class ObjectSteps {
                 own,
                 steps,
                 steps.stream()
-                        .flatMap(step -> in.dialect().statements(step).stream())
+                        .flatMap(step -> dialect.statements(step).stream())
                         .toList(),
                 List.copyOf(hazards),
                 remade);
@@ -111,7 +121,7 @@ final class ObjectSteps {
     /** Later steps are to suppose that these have run. */
     void suppose(List<ObjectStep> steps) {
         steps.forEach(step -> tables.computeIfPresent(
-                step.name().table(), (name, table) -> in.dialect().after(step, table)));
+                step.name().table(), (name, table) -> dialect.after(step, table)));
     }
 
     /** Takes the tables as the steps before it have left them, and adds its own. */
@@ -119,9 +129,9 @@ final class ObjectSteps {
             @Nullable SchemaObject from, @Nullable SchemaObject to, Map<TableName, ObservedTable> edited) {
         TableName name = requireNonNull(to == null ? from : to).table();
         ObservedTable table = edited.containsKey(name) ? edited.get(name) : tables.get(name);
-        ObjectStep step = new ObjectStep(from, to, table, in.observed().isPartitioned(name));
+        ObjectStep step = new ObjectStep(from, to, table, observed.isPartitioned(name));
         if (table != null) {
-            edited.put(name, in.dialect().after(step, table));
+            edited.put(name, dialect.after(step, table));
         }
         return step;
     }

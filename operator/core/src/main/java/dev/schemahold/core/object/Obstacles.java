@@ -2,23 +2,36 @@ package dev.schemahold.core.object;
 
 import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.ddl.Step;
+import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObjectName.Kind;
 import dev.schemahold.core.schema.SchemaObject;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.type.Widening;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Which objects must be dropped before a table's own steps can run. */
 public final class Obstacles {
 
     private Obstacles() {}
 
-    /** Whether any object could stand in the step's way. */
-    public static boolean mayMeet(Step step) {
-        return !(step instanceof Step.CreateTable || step instanceof Step.AddColumn || step instanceof Step.SetFormat);
+    /** Those of these objects and of their users that are the flow's own, each before those that it uses. */
+    public static List<SchemaObject> withUsers(Set<ObjectName> names, ObjectListing observed, Set<ObjectName> own) {
+        Stream<SchemaObject> named = names.stream()
+                .map(observed.objects()::get)
+                .filter(Objects::nonNull)
+                .sorted(Comparator.comparing(SchemaObject::kind).reversed());
+        return Stream.concat(new Dependents(observed).of(names).stream(), named)
+                .filter(object -> own.contains(object.name()))
+                .distinct()
+                .toList();
     }
 
-    public static boolean blocks(SchemaObject object, TableName table, Step step, ObjectDialect dialect) {
+    static boolean blocks(SchemaObject object, TableName table, Step step, ObjectDialect dialect) {
         Kind kind = object.kind();
         boolean reads = object.uses().stream().anyMatch(used -> used.table().equals(table));
         boolean refers = kind == Kind.FOREIGN_KEY && reads && !object.table().equals(table);

@@ -4,6 +4,9 @@ import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.SchemaObject;
 import dev.schemahold.core.settings.Carry;
 import dev.schemahold.core.settings.SchemaPolicy;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +53,12 @@ public record WantedObject(
     /** Where to look for the names in its SQL; see {@code SinkObjects.run}. */
     public @Nullable String schema() {
         return origin == Origin.CARRIED ? null : name.table().schema();
+    }
+
+    /** In the order in which they are made. */
+    static List<WantedObject> inOrder(Collection<WantedObject> all) {
+        return Dependents.inOrder(
+                all, WantedObject::name, want -> want.object() == null ? Set.of() : want.object().uses());
     }
 
     String digest() {

@@ -20,6 +20,7 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.SchemaPolicy;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -75,6 +76,7 @@ public final class WantedObjects {
         all.carry();
         all.tables.values().stream()
                 .filter(table -> table.state() != PlacedTable.State.UNSETTLED)
+                .sorted(Comparator.comparing(table -> table.source().name().toString()))
                 .forEach(all::declare);
         settings.source().objects().declared().forEach(object -> all.add(object, WantedObject.Origin.DECLARED));
         return List.copyOf(all.wanted.values());

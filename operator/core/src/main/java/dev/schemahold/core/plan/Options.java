@@ -164,13 +164,13 @@ public final class Options {
                 + listed(" Removes the columns ", rebuild.removed())
                 + listed(" Empties the columns ", rebuild.emptied())
                 + listed(" Closes the holds ", closes);
-        List<Hazard> hazards = new ArrayList<>(rebuild.migration().hazards());
+        List<Hazard> hazards = new ArrayList<>(rebuild.hazards());
         hazards.add(readsSource());
         if (hazards.stream().noneMatch(hazard -> hazard.code() == Hazard.Code.REMOVES_DATA)) {
             hazards.add(
                     new Hazard(Hazard.Code.REMOVES_DATA, "Removes rows and held values that the source no longer has"));
         }
-        return new Option(Action.RESYNC, effect, rebuild.migration().sql(), hazards);
+        return new Option(Action.RESYNC, effect, rebuild.sql(), hazards);
     }
 
     private static String listed(String lead, List<String> names) {

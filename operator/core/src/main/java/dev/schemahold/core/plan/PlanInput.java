@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * All that a plan for one table depends on.
  *
  * @param observed the destination's table, under its accepted name or else its desired one; null when there is none
+ * @param objects they add statements to a plan, and never change what it finds
  */
 public record PlanInput(
         PlanSettings settings,
@@ -20,8 +21,11 @@ public record PlanInput(
         DesiredTable desired,
         @Nullable ObservedTable observed,
         SourceChanges sourceChanges,
-        Facts facts,
-        Instant now) {
+        Facts facts, Instant now, TableObjects objects) {
+
+    public PlanInput(PlanSettings settings, AcceptedSchema accepted, DesiredTable desired, @Nullable ObservedTable observed, SourceChanges sourceChanges, Facts facts, Instant now) {
+        this(settings, accepted, desired, observed, sourceChanges, facts, now, TableObjects.NONE);
+    }
 
     /**
      * What the engine knows about the table.
@@ -60,15 +64,24 @@ public record PlanInput(
     }
 
     public PlanInput with(Facts other) {
-        return new PlanInput(settings, accepted, desired, observed, sourceChanges, other, now);
+        return new PlanInput(settings, accepted, desired, observed, sourceChanges, other, now, objects);
     }
 
     public PlanInput wanting(DesiredTable other) {
-        return new PlanInput(settings, accepted, other, observed, sourceChanges, facts, now);
+        return new PlanInput(settings, accepted, other, observed, sourceChanges, facts, now, objects);
+    }
+
+    public PlanInput among(TableObjects others) {
+        return new PlanInput(settings, accepted, desired, observed, sourceChanges, facts, now, others);
+    }
+
+    /** As it is once the objects that are in some steps' way have been dropped. */
+    PlanInput cleared(TableObjects.Way way) {
+        return after(accepted, way.table(), sourceChanges).among(way.after());
     }
 
     /** As a plan leaves it that has run. */
     public PlanInput after(AcceptedSchema agreed, @Nullable ObservedTable table, SourceChanges rest) {
-        return new PlanInput(settings, agreed, desired, table, rest, facts, now);
+        return new PlanInput(settings, agreed, desired, table, rest, facts, now, objects);
     }
 }

@@ -8,7 +8,6 @@ import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
-import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.ObservedType;
 import dev.schemahold.core.schema.TableName;
@@ -18,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record PlanRun(
         PlanInput after,
         Plan plan,
-        List<Migration> migrations,
-        List<Change> carried,
-        Followup followup,
-        @Nullable String refusal) {
+        List<Pass> passes, Displacement displacement, List<Change> carried, Followup followup, @Nullable String refusal) {
 
     private static final int MOST_PASSES = 8;
 
@@ -48,8 +44,12 @@ public record PlanRun(
         ObservedTable run(Pass pass);
     }
 
-    /** A migration that is about to run, and all that will have been settled once it has. */
-    public record Pass(
+    /**
+     * A migration that is about to run, and all that will have been settled once it has.
+     *
+     * @param drops they come first, and leave the table as {@code before} has it
+     */
+    public record Pass(List<Displacement.Drop> drops,
             Migration migration,
             @Nullable ObservedTable before,
             Plan plan,
@@ -63,14 +63,22 @@ public record PlanRun(
 
     public static PlanRun of(PlanInput start, Map<String, Action> decisions, Migrator migrator) {
         PlanInput in = start;
-        List<Migration> migrations = new ArrayList<>();
+        List<Pass> passes = new ArrayList<>();
         Set<Change> carried = new LinkedHashSet<>();
         Followup followup = Followup.NONE;
         for (int pass = 0; pass < MOST_PASSES; pass++) {
             boolean deciding = pass == 0 && !decisions.isEmpty();
-            Plan plan = Planner.plan(in, deciding ? decisions : Map.of()).sharing(in.accepted());
+            Map<String, Action> decided = deciding ? decisions : Map.of();
+            Plan plan = Planner.plan(in, decided).sharing(in.accepted());
             if (plan.refusal() != null) {
-                return new PlanRun(in, plan, List.of(), List.of(), Followup.NONE, plan.refusal());
+                return new PlanRun(in, plan, List.of(), Displacement.NONE, List.of(), Followup.NONE, plan.refusal());
+            }
+            List<Displacement.Drop> drops = List.of();
+            if (in.observed() != null && !plan.steps().isEmpty()) {
+                TableObjects.Way way = in.objects().clear(in.observed(), plan.steps());
+                drops = way.drops();
+                in = in.cleared(way);
+                plan = drops.isEmpty() ? plan : Planner.plan(in, decided).sharing(in.accepted());
             }
             carried.addAll(plan.carried());
             followup = followup.and(plan.followup());
@@ -81,9 +89,9 @@ public record PlanRun(
             if (!plan.steps().isEmpty()) {
                 TableName name = observed == null ? in.desired().table() : observed.name();
                 Migration migration = in.settings().dialect().migration(name, observed, plan.steps());
-                migrations.add(migration);
-                observed = migrator.run(
-                        new Pass(migration, observed, plan, sourceChanges, List.copyOf(carried), followup));
+                Pass next = new Pass(drops, migration, observed, plan, sourceChanges, List.copyOf(carried), followup);
+                passes.add(next);
+                observed = migrator.run(next);
             }
             boolean settled = !deciding
                     && plan.steps().isEmpty()
@@ -91,7 +99,8 @@ public record PlanRun(
                     && sourceChanges.equals(in.sourceChanges());
             in = in.after(plan.accepted(), observed, sourceChanges).with(after(in.facts(), followup, plan.steps()));
             if (settled) {
-                return new PlanRun(in, plan, migrations, List.copyOf(carried), followup, null);
+                List<Displacement.Drop> dropped = passes.stream().flatMap(each -> each.drops().stream()).toList();
+                return new PlanRun(in, plan, passes, Displacement.of(dropped, in), List.copyOf(carried), followup, null);
             }
         }
         throw new Failure(
@@ -125,36 +134,42 @@ public record PlanRun(
                 facts.rival());
     }
 
-    /** A reload that may lose values stands among the statements, since a request approves those and nothing beyond them. */
+    /** The same, for the options of what it has found. These are the objects as it leaves them. */
+    public PlanRun among(TableObjects objects) {
+        return new PlanRun(after.among(objects), plan, passes, displacement, carried, followup, refusal);
+    }
+
+    public List<Migration> migrations() {
+        return passes.stream().map(Pass::migration).toList();
+    }
+
+    /** All that it leads to, in order. This is what a hold shows, and a request approves. */
     public List<String> sql() {
+        return Stream.concat(sqlBeforeRemakes().stream(), displacement.remakeSql().stream()).toList();
+    }
+
+    public List<String> sqlBeforeRemakes() {
+        return listed(pass -> Stream.concat(Displacement.statements(pass.drops()), pass.migration().sql().stream()));
+    }
+
+    /** That of the table itself. Each object has its own entries in the history. */
+    public List<String> tableSql() {
+        return listed(pass -> pass.migration().sql().stream());
+    }
+
+    /** A reload that may lose values stands among the statements, since a request approves those and nothing beyond them. */
+    private List<String> listed(Function<Pass, Stream<String>> statements) {
         return Stream.concat(
-                        migrations.stream().flatMap(migration -> migration.sql().stream()),
-                        followup.load() == Followup.Load.DIVERGED_AND_APPROVED
-                                ? Stream.of(REPLACES_ROWS)
-                                : Stream.empty())
+                        passes.stream().flatMap(statements),
+                        followup.load() == Followup.Load.DIVERGED_AND_APPROVED ? Stream.of(REPLACES_ROWS) : Stream.empty())
                 .toList();
     }
 
     public List<Hazard> hazards() {
-        return migrations.stream()
-                .flatMap(migration -> Stream.concat(
-                        migration.hazards().stream(), migration.steps().stream().flatMap(this::regenerated)))
-                .toList();
+        return displacement.around(tableHazards());
     }
 
-    /** A column cannot change its type while a generated column reads it, so that one gives way and is made again. */
-    private Stream<Hazard> regenerated(Step step) {
-        if (!(step instanceof Step.AlterType alter)) {
-            return Stream.empty();
-        }
-        Pattern word = Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(alter.column()) + "(?!\\w)");
-        return after.settings().stream().declarations().stream()
-                .filter(declared -> declared.definition() instanceof Definition.Generated generated
-                        && word.matcher(generated.sql()).find())
-                .map(
-                        declared -> new Hazard(
-                                Hazard.Code.REWRITES_TABLE,
-                                "Also drops the expression of " + declared.name() + ", which reads " + alter.column()
-                                        + ". That column is then made again, with the views and indexes that use it, and may move to the end of the table"));
+    public List<Hazard> tableHazards() {
+        return passes.stream().flatMap(pass -> pass.migration().hazards().stream()).toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.schemahold.core.plan;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
+import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.desired.DesiredColumn;
@@ -26,9 +27,37 @@ import java.util.stream.Stream;
  * @param removed the columns that go
  * @param emptied other people's columns, whose values go
  */
-public record Rebuild(Plan plan, Migration migration, boolean empties, List<String> removed, List<String> emptied) {
+public record Rebuild(Plan plan, Migration migration, boolean empties, List<String> removed, List<String> emptied, Displacement displacement) {
+
+    private Rebuild(Plan plan, Migration migration, boolean empties, List<String> removed, List<String> emptied) {
+        this(plan, migration, empties, removed, emptied, Displacement.NONE);
+    }
 
     public static Rebuild of(PlanInput input) {
+        Rebuild first = ofTable(input);
+        TableObjects.Way way = input.observed() == null ? null : input.objects().clear(input.observed(), first.migration.steps());
+        if (way == null || way.drops().isEmpty()) {
+            return first;
+        }
+        PlanInput in = input.cleared(way);
+        Rebuild own = ofTable(in);
+        PlanInput after = in.after(own.plan.accepted(), own.plan.after(), SourceChanges.NONE);
+        return new Rebuild(own.plan, own.migration, own.empties, own.removed, own.emptied, Displacement.of(way.drops(), after));
+    }
+
+    /** All that it leads to, in order. */
+    public List<String> sql() {
+        return Stream.concat(
+                        Stream.concat(Displacement.statements(displacement.drops()), migration.sql().stream()),
+                        displacement.remakeSql().stream())
+                .toList();
+    }
+
+    public List<Hazard> hazards() {
+        return displacement.around(migration.hazards());
+    }
+
+    private static Rebuild ofTable(PlanInput input) {
         if (input.facts().rival() != null) {
             throw new Failure(
                     Reason.TABLE_TAKEN,

@@ -55,6 +55,15 @@ public record ObjectListing(
         return new ObjectListing(dialect, tables, objects, leftovers, notes, others);
     }
 
+    /** Whether the two differ in no more than the positions of sequences. */
+    public boolean hasSameObjects(ObjectListing other) {
+        return objects.size() == other.objects.size()
+                && objects.values().stream().allMatch(object -> {
+                    SchemaObject same = other.objects.get(object.name());
+                    return same != null && same.definition().equals(object.definition()) && same.grants().equals(object.grants());
+                });
+    }
+
     public boolean isPartitioned(TableName name) {
         Table table = tables.get(name);
         return table != null && table.partitioned();

@@ -64,6 +64,12 @@ public record ObservedTable(
                 name, others, key, keyName, views, columnSlots, rows, bytes, format, partitionNames, declaredKey);
     }
 
+    public ObservedTable withoutView(TableName dropped) {
+        List<DependentView> others = views.stream().filter(view -> !view.name().equals(dropped)).toList();
+        return new ObservedTable(
+                name, columns, key, keyName, others, columnSlots, rows, bytes, format, partitionNames, declaredKey);
+    }
+
     /** Those of all its columns. */
     public List<UserType> userTypes() {
         return columns.stream()

@@ -8,7 +8,6 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.ddl.Hazard;
-import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
@@ -77,6 +76,9 @@ final class Preview {
     /** What the tables that have been planned do to types, which later ones may share. */
     private final List<Step> typeSteps = new ArrayList<>();
 
+    /** The flow's tables, by the names that they have in the destination before the sync. */
+    private final Map<TableName, StoredFlow.Table> placed = new HashMap<>();
+
     private final List<PlanReport.PlannedHold> existing = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
@@ -107,6 +109,9 @@ final class Preview {
         Map<String, Problem> stalls = diff.stalls(stored.acceptedSchemas());
         for (TableUpdate update : diff.updates()) {
             StoredFlow.Table table = known.get(update.tracked().id());
+            if (table != null && table.state().accepted().established() && !update.tracked().detached()) {
+                placed.put(requireNonNull(table.state().accepted().table()), new StoredFlow.Table(update.tracked(), table.state()));
+            }
             if (table != null && update.tracked().isRenamedSince(table.state().accepted())) {
                 leaving.add(requireNonNull(table.state().accepted().table()));
             }
@@ -181,8 +186,11 @@ final class Preview {
         SourceChanges sourceChanges =
                 requireNonNullElse(update.sourceChanges(), tracked.gone() ? SourceChanges.GONE : SourceChanges.NONE);
         SchemaEvent schemaEvent = waits ? state.incoming() : state.incoming().then(tracked.schemaEvent(sourceChanges));
-        PlanRun run = PlanRun.preview(
-                PlanInputs.of(settings, new StoredFlow.Table(tracked, state), schemaEvent, sink, now), Map.of());
+        PlanInput in = PlanInputs.of(settings, new StoredFlow.Table(tracked, state), schemaEvent, sink, now);
+        PlanRun run = PlanRun.preview(in, Map.of());
+        if (!run.passes().isEmpty() || !run.plan().findings().isEmpty() || run.followup().load() == Followup.Load.REPLACED) {
+            run = PlanRun.preview(objects.among(in, tracked, sink, placed), Map.of());
+        }
         // A stand-in that does not fit its column is found when the layout is made.
         PlanInput left = TablePlan.of(run).input();
         run.migrations()
@@ -198,14 +206,16 @@ final class Preview {
 
     private void report(TrackedTable tracked, TableState state, PlanRun run) {
         PlanInput left = run.after();
-        List<String> sql = new ArrayList<>(run.sql());
-        List<Hazard> hazards = new ArrayList<>(run.hazards());
+        // The objects that it drops are made again after every table's statements.
+        List<String> sql = new ArrayList<>(run.sqlBeforeRemakes());
+        List<Hazard> hazards = new ArrayList<>(run.displacement().dropHazards());
+        hazards.addAll(run.tableHazards());
         run.carried().forEach(change -> hazards.addAll(Filters.hazards(change)));
         if (run.followup().load() == Followup.Load.REPLACED) {
-            Migration migration = Rebuild.of(left).migration();
-            sql.addAll(migration.sql());
-            hazards.addAll(migration.hazards());
-            hazards.add(new Hazard(Hazard.Code.REMOVES_DATA, "Replaces the rows that " + migration.table() + " has"));
+            Rebuild rebuild = Rebuild.of(left);
+            sql.addAll(rebuild.sql());
+            hazards.addAll(rebuild.hazards());
+            hazards.add(new Hazard(Hazard.Code.REMOVES_DATA, "Replaces the rows that " + rebuild.migration().table() + " has"));
         }
         Function<Finding, List<Option>> options = PlanInputs.options(left, tracked, state.holds());
         List<PlanReport.PlannedHold> holds = new ArrayList<>();

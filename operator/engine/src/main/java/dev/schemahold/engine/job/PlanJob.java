@@ -5,13 +5,19 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.plan.Displacement;
 import dev.schemahold.core.plan.NameUse;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
+import dev.schemahold.core.plan.TableObjects;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TableName;
+import dev.schemahold.engine.object.OwnObjects;
+import dev.schemahold.engine.state.History;
 import dev.schemahold.engine.state.SchemaEvent;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.table.Observation;
@@ -19,7 +25,9 @@ import dev.schemahold.engine.table.Phase;
 import dev.schemahold.engine.table.PlanInputs;
 import dev.schemahold.engine.table.SinkView;
 import dev.schemahold.engine.table.Table;
+import dev.schemahold.engine.table.TableEffect;
 import dev.schemahold.engine.table.TableEvent;
+import dev.schemahold.spi.sink.ConstraintConflict;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,33 +42,66 @@ final class PlanJob {
     static boolean run(TableTransaction tx, boolean lock) {
         PlanInput in = input(tx, lock);
         PlanRun run = PlanRun.preview(Markers.guard(tx, in) ? input(tx, lock) : in, Map.of());
-        if (!run.migrations().isEmpty()) {
-            run = migrate(tx, input(tx, true), Map.of(), Map.of());
-        }
+        run = run.passes().isEmpty() ? withOffers(tx, run) : migrate(tx, amongObjects(tx, input(tx, true)), Map.of(), Map.of());
         tx.apply(new TableEvent.Planned(run));
         return !run.migrations().isEmpty();
     }
 
-    /** Plans with these decisions, which answer these requests, and runs the statements. */
+    /** The SQL of a hold depends on the objects around its table, which no other plan without DDL need ask for. */
+    private static PlanRun withOffers(TableTransaction tx, PlanRun run) {
+        return run.plan().findings().isEmpty() ? run : run.among(amongObjects(tx, run.after()).objects());
+    }
+
+    static PlanInput amongObjects(TableTransaction tx, PlanInput in) {
+        return tx.term().objects().among(in, tx.table().tracked(), tx.flow());
+    }
+
+    /** Plans with these decisions, which answer these requests, and runs the statements. The input is {@link #amongObjects}. */
     static PlanRun migrate(
             TableTransaction tx, PlanInput in, Map<String, Action> decisions, Map<String, List<Request>> requests) {
-        tx.term().objects().requireWay(() -> PlanRun.preview(in, decisions).migrations());
+        boolean decided = !decisions.isEmpty();
+        if (!in.objects().equals(TableObjects.NONE)) {
+            tx.term().objects().reserve(tx.table().id(), PlanRun.preview(in, decisions).displacement(), decided);
+        }
         DdlIntents intents = new DdlIntents(tx, requests, null);
         return PlanRun.of(in, decisions, pass -> {
             requireFreeName(tx, pass.migration());
+            drop(tx, pass.migration().table(), pass.drops());
             intents.record(pass);
-            execute(tx, pass.migration());
-            ObservedTable expected = pass.plan().after();
+            execute(tx, pass.migration(), decided);
+ObservedTable expected = pass.plan().after();
             return expected == null ? null : tx.flow().readingSink().inspect(expected.name(), false);
         });
     }
 
-    static void execute(TableTransaction tx, Migration migration) {
+    /** Drops objects that are in the way of this table's DDL, and have been reserved. */
+    static void drop(TableTransaction tx, TableName table, List<Displacement.Drop> drops) {
+        for (Displacement.Drop drop : drops) {
+            if (drop.sql().isEmpty()) {
+                continue;
+            }
+            tx.requireSameTable();
+            execute(tx, new Migration(table, List.of(), drop.sql(), List.of()), false);
+            HistoryEntry entry = History.ofDrop(tx.now(), drop.stream(), drop.name(), OwnObjects.IN_THE_WAY, drop.sql());
+            if (tx.term().dialect().undoesDdl()) {
+                tx.perform(new TableEffect.AppendHistory(entry));
+            } else {
+                tx.term().objects().record(entry);
+            }
+        }
+    }
+
+    /** With {@code decided}, a constraint that stops it fails it and is not dropped, as no hold showed that. */
+    static void execute(TableTransaction tx, Migration migration, boolean decided) {
         RedactJob.erase(tx, migration);
-        tx.term().objects().alone(migration.table(), () -> {
-            tx.flow().writingSink().migrate(migration);
-            return migration;
-        });
+        try {
+            tx.term().objects().alone(migration.table(), () -> {
+                tx.flow().writingSink().migrate(migration);
+                return migration;
+            });
+        } catch (Failure failure) {
+            throw decided && ConstraintConflict.behind(failure).isPresent() ? new Failure(failure.problem()) : failure;
+        }
         tx.flow().changed();
     }
 
@@ -104,7 +145,7 @@ final class PlanJob {
 
     static void runWithoutDdl(TableTransaction tx) {
         PlanRun run = PlanRun.preview(input(tx, false), Map.of());
-        tx.apply(run.migrations().isEmpty() ? new TableEvent.Planned(run) : new TableEvent.PlanOutdated(null));
+        tx.apply(run.migrations().isEmpty() ? new TableEvent.Planned(withOffers(tx, run)) : new TableEvent.PlanOutdated(null));
     }
 
     static PlanInput input(TableTransaction tx, boolean lock) {

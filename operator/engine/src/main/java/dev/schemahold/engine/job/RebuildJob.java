@@ -26,17 +26,36 @@ import java.util.Set;
 final class RebuildJob {
     private RebuildJob() {}
 
+    /**
+     * Drops the objects that are in its way, and says whether there were any. That is committed first, so that the tables which
+     * they tie to this one are not locked while it is loaded.
+     */
+    static boolean makeWay(TableTransaction tx, Backfill read) {
+        if (!tx.stream().source().rereadable() ) {
+            return false;
+        }
+        Rebuild rebuild = approved(tx, read, PlanJob.amongObjects(tx, PlanJob.input(tx, tx.table().tracked().shape(), false)));
+        tx.term().objects().reserve(tx.table().id(), rebuild.displacement(), read.approved() != null);
+        PlanJob.drop(tx, rebuild.migration().table(), rebuild.displacement().drops());
+        return !rebuild.displacement().drops().isEmpty();
+    }
+
+    private static Rebuild approved(TableTransaction tx, Backfill read, PlanInput in) {
+        Planner.requireKey(in.settings(), in.desired());
+        Rebuild rebuild = Rebuild.of(in);
+        if (read.approved() != null && !read.approved().containsAll(rebuild.sql())) {
+            throw beyond();
+        }
+        PlanJob.requireFreeName(tx, rebuild.migration());
+        return rebuild;
+    }
+
+    /** Comes after {@link #makeWay}. */
     static void run(TableTransaction tx, Backfill read, Snapshot snapshot) {
         SourceTable shape = tx.table().tracked().shape();
         PlanInput in = PlanJob.input(tx, shape, false);
-        Planner.requireKey(in.settings(), in.desired());
-        Rebuild rebuild = Rebuild.of(in);
+        Rebuild rebuild = approved(tx, read, in);
         Migration migration = rebuild.migration();
-        if (read.approved() != null && !read.approved().containsAll(migration.sql())) {
-            throw beyond();
-        }
-        PlanJob.requireFreeName(tx, migration);
-        tx.term().objects().requireWay(() -> List.of(migration));
         Plan plan = rebuild.plan();
         PlanInput after = in.after(plan.accepted(), plan.after(), SourceChanges.NONE);
         RowLayout layout = RowLayout.of(after, Set.of());
@@ -45,7 +64,7 @@ final class RebuildJob {
         RowIdentity identity = tx.identity(layout);
         BackfillJob.requireIdentity(identity, layout, snapshot, new Selection.All());
         PlanRun.Pass pass =
-                new PlanRun.Pass(migration, in.observed(), plan, SourceChanges.NONE, List.of(), plan.followup());
+                new PlanRun.Pass(List.of(), migration, in.observed(), plan, SourceChanges.NONE, List.of(), plan.followup());
         // A key that the stream names may come twice, which only a merge can take. That needs the DDL to be undoable.
         boolean refills = rebuild.empties()
                 && (identity instanceof RowIdentity.WholeRow
@@ -53,7 +72,7 @@ final class RebuildJob {
                         || !tx.term().dialect().undoesDdl());
         if (!refills && !migration.sql().isEmpty()) {
             prepare(tx, read, pass);
-            PlanJob.execute(tx, migration);
+            PlanJob.execute(tx, migration, read.approved() != null);
         }
         TableWriter writer = tx.writer(layout);
         if (rebuild.empties()) {

@@ -65,7 +65,7 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
             }
             return;
         }
-        PlanInput in = PlanJob.input(tx, false);
+        PlanInput in = PlanJob.amongObjects(tx, PlanJob.input(tx, false));
         List<Hold> approved = new ArrayList<>();
         for (Hold hold :
                 ready(tx.state(), requests, reading).stream().limit(most).toList()) {

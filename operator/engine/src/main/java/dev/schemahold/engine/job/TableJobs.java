@@ -154,7 +154,34 @@ public record TableJobs(LeaseTerm term, Table table) {
 
     /** Runs one round of a backfill. Gives null when the source's table has changed, which the flow must see first. */
     public @Nullable Table backfill(Source source, Backfill backfill, int roundRows, LastPoll lastPoll) {
-        return backfill(source, backfill, roundRows, lastPoll, new Forwarding(), MOST_CONFLICTS);
+        try {
+            if (backfill.kind() == Backfill.Kind.REBUILD) {
+                Table recovered = makeWay(backfill);
+                if (recovered != null) {
+                    return recovered;
+                }
+            }
+            return backfill(source, backfill, roundRows, lastPoll, new Forwarding(), MOST_CONFLICTS);
+        } finally {
+            term.objects().jobEnded(table.id());
+        }
+    }
+
+    /** Drops what is in the way of a rebuild, which changes nothing of the table's state. Gives the table if it had to recover instead. */
+    private @Nullable Table makeWay(Backfill rebuild) {
+        if (!term.objects().hasAny()) {
+            return null;
+        }
+        try (FlowTransaction flow = new FlowTransaction(term)) {
+            TableTransaction tx = new TableTransaction(flow, table);
+            if (recover(tx)) {
+                return tx.commit();
+            }
+            if (RebuildJob.makeWay(tx, rebuild)) {
+                tx.commit();
+            }
+            return null;
+        }
     }
 
     private @Nullable Table backfill(
@@ -217,7 +244,11 @@ public record TableJobs(LeaseTerm term, Table table) {
     }
 
     private Table run(Consumer<TableTransaction> job) {
-        return run(job, MOST_CONFLICTS);
+        try {
+            return run(job, MOST_CONFLICTS);
+        } finally {
+            term.objects().jobEnded(table.id());
+        }
     }
 
     /** A job that one of the flow's own constraints undid runs again without it. */

@@ -62,8 +62,7 @@ final class ObjectJob {
         ObjectLedger before = own.ledger();
         own.save(
                 ledger -> ledger.with(changes.stream()
-                        .flatMap(change -> change.results().stream())
-                        .map(ObjectRecord::pending)
+                        .flatMap(change -> change.results().stream().map(record -> record.pending(displaced(before, record, change))))
                         .toList()),
                 List.of());
         List<Outcome> outcomes = new ArrayList<>();
@@ -111,6 +110,12 @@ final class ObjectJob {
         return outcomes;
     }
 
+    /** A change that was held has had a decision of its own. */
+    private static ObjectRecord.@Nullable Displaced displaced(ObjectLedger ledger, ObjectRecord record, ObjectChange change) {
+        ObjectRecord.Displaced was = ledger.displaced(record.key());
+        return was == null || change.held() == null ? was : ObjectRecord.Displaced.WITH_NO_DECISION;
+    }
+
     private void save() {
         own.save(
                 ledger -> ledger.with(made.stream()
@@ -149,12 +154,13 @@ final class ObjectJob {
             execute(change.steps(), change.schema());
             made.addAll(change.results());
             if (!change.sql().isEmpty()) {
+                boolean again = change.remakes(own.ledger());
                 history.add(History.ofTable(
                         term.now(),
                         HistoryEntry.Kind.SCHEMA_CHANGED,
                         change.stream(),
-                        change.change().describe(),
-                        List.of(change.change()),
+                        again ? "Made the " + step.name().label() + " again" : change.change().describe(),
+ again ? List.of() : List.of(change.change()),
                         change.sql()));
             }
             return new Outcome(change, null, null);

@@ -82,17 +82,8 @@ public final class ObjectPlans {
             Set<String> failing,
             boolean sameDatabase,
             UnaryOperator<ObjectListing> supposing) {
-        Set<ObjectName> functions = source.objects().values().stream()
-                .flatMap(object -> object.uses().stream())
-                .filter(used -> used.kind() == ObjectName.Kind.FUNCTION)
-                .collect(toSet());
-        List<WantedObject> wanted = WantedObjects.of(
-                settings,
-                dialect,
-                tables,
-                source,
-                new WantedObjects.Surroundings(
-                        ledger.carried(), functions.isEmpty() ? Set.of() : sink.functions(functions), sameDatabase));
+        List<WantedObject> wanted =
+                WantedObjects.of(settings, dialect, tables, source, surroundings(sink, source, ledger, sameDatabase));
         Map<TableName, ObservedTable> byName = tables.stream()
                 .flatMap(table -> Stream.ofNullable(table.observed()))
                 .collect(toMap(ObservedTable::name, table -> table, (first, second) -> first));
@@ -129,6 +120,15 @@ public final class ObjectPlans {
                 }));
         spellings = asked;
         return new Result(plan, observed, wanted);
+    }
+
+    static WantedObjects.Surroundings surroundings(SinkObjects sink, ObjectListing source, ObjectLedger ledger, boolean sameDatabase) {
+        Set<ObjectName> functions = source.objects().values().stream()
+                .flatMap(object -> object.uses().stream())
+                .filter(used -> used.kind() == ObjectName.Kind.FUNCTION)
+                .collect(toSet());
+        return new WantedObjects.Surroundings(
+                ledger.carried(), functions.isEmpty() ? Set.of() : sink.functions(functions), sameDatabase);
     }
 
     private Optional<Definition> spell(SchemaObject object, @Nullable ObservedTable table, @Nullable String schema) {

@@ -2,6 +2,7 @@ package dev.schemahold.engine.object;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
@@ -17,8 +18,10 @@ import dev.schemahold.core.object.ObjectRecord;
 import dev.schemahold.core.object.PlacedTable;
 import dev.schemahold.core.object.WantedObject;
 import dev.schemahold.core.object.WantedObjects;
+import dev.schemahold.core.plan.Displacement;
 import dev.schemahold.core.plan.KnownObjects;
 import dev.schemahold.core.plan.Plan;
+import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.Definition;
@@ -32,6 +35,7 @@ import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.report.PlanReport;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.TrackedTable;
+import dev.schemahold.engine.table.SinkView;
 import dev.schemahold.spi.sink.SinkObjects;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -55,6 +59,8 @@ public final class ObjectPreview {
     private final ObjectListing source;
     private final List<PlacedTable> tables = new ArrayList<>();
     private final List<Migration> migrations = new ArrayList<>();
+    private final List<Displacement.Drop> drops = new ArrayList<>();
+    private final List<Displacement.Remake> remakes = new ArrayList<>();
     private ObjectPlans.@Nullable Result result;
 
     public ObjectPreview(
@@ -70,6 +76,25 @@ public final class ObjectPreview {
         return ledger.known(source);
     }
 
+    /**
+     * The input with the objects around its table, apart from those that earlier tables drop.
+     *
+     * @param flowTables by their names in the destination
+     */
+    public PlanInput among(PlanInput in, TrackedTable tracked, SinkView view, Map<TableName, StoredFlow.Table> flowTables) {
+        return new ObjectsAround(
+                        settings, sink, ledger, view.isSource(),
+                        name -> withoutDropped(sink.inspect(Set.of(name), Set.of())), view.tables(), flowTables::get)
+                .addTo(in, tracked);
+    }
+
+    private ObjectListing withoutDropped(ObjectListing listing) {
+        Set<ObjectName> dropped = drops.stream().map(Displacement.Drop::name).collect(toSet());
+        return listing.having(listing.objects().values().stream()
+                .filter(object -> !dropped.contains(object.name()))
+                .toList());
+    }
+
     /** Takes a table, with its plan unless it would not run. */
     public void add(StoredFlow.Table table, StreamSettings stream, @Nullable PlanRun run) {
         TrackedTable tracked = table.tracked();
@@ -81,6 +106,10 @@ public final class ObjectPreview {
                 .anyMatch(step -> step instanceof Step.RenameTable || step instanceof Step.RenameColumn);
         boolean settled = run != null && observed != null && run.plan().state() == Plan.State.FLOWING && !renames;
         migrations.addAll(planned);
+        if (run != null) {
+            drops.addAll(run.displacement().drops());
+            remakes.addAll(run.displacement().remakes());
+        }
         if (settled && observed != null) {
             // A statement that repeats all of a column has what the table's own steps give it.
             for (SchemaObject made :
@@ -112,8 +141,11 @@ public final class ObjectPreview {
             return report;
         }
         ObjectPlans plans = new ObjectPlans(settings, dialect, sink);
-        Function<Set<String>, ObjectPlans.Result> plan = failing ->
-                plans.plan(tables, source, ledger, failing, sameDatabase, listing -> supposing(listing, migrations));
+        ObjectLedger left = ledger.with(drops.stream()
+                .map(drop -> requireNonNull(ledger.records().get(drop.key())).pending(ObjectRecord.Displaced.WITH_NO_DECISION))
+                .toList());
+        Function<Set<String>, ObjectPlans.Result> plan = failing -> plans.plan(
+                tables, source, left, failing, sameDatabase, listing -> supposing(withoutDropped(listing), migrations));
         Set<String> violatedBefore = ObjectHolds.violated(holds);
         ObjectPlans.Result planned = plan.apply(Set.of());
         // The source's rows satisfy its own constraints.
@@ -153,8 +185,7 @@ public final class ObjectPreview {
                         finding == null
                                 ? new PlanReport.TablePlan(
                                         change.stream(),
-                                        table,
-                                        List.of(change.change()),
+                                        table, change.remakes(left) ? List.of() : List.of(change.change()),
                                         change.sql(),
                                         change.hazards(),
                                         List.of(),
@@ -167,6 +198,16 @@ public final class ObjectPreview {
                                         List.of(),
                                         List.of(PlanReport.PlannedHold.of(name, finding, change.options())),
                                         null),
+                        PlanReport.TablePlan::and);
+            }
+        }
+        Set<String> changed = planned.plan().changes().stream().map(ObjectChange::key).collect(toSet());
+        for (Displacement.Remake remake : remakes) {
+            // The objects of a table that is being renamed, or has a renamed column, have not been planned.
+            if (!changed.contains(remake.key())) {
+                byStream.merge(
+                        remake.stream(),
+                        new PlanReport.TablePlan(remake.stream(), remake.name().table().toString(), List.of(), remake.sql(), remake.hazards(), List.of(), null),
                         PlanReport.TablePlan::and);
             }
         }

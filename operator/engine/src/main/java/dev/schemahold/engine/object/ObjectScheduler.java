@@ -70,6 +70,7 @@ public final class ObjectScheduler {
     private final TableStandings tables;
     private final ObjectRetries retries = new ObjectRetries();
     private final EndingReleases releases;
+    private final OutdatedPlans outdated;
     private final Backoff backoff;
 
     private @Nullable CatalogDiff diff;
@@ -97,6 +98,11 @@ public final class ObjectScheduler {
         plans = new ObjectPlans(term.settings(), term.dialect(), own.sink().objects());
         tables = new TableStandings(cache);
         releases = new EndingReleases(cache);
+        outdated = new OutdatedPlans(cache);
+        if (enabled) {
+            cache.tables().forEach(table -> own.track(null, table));
+            cache.listen(own::track);
+        }
         backoff = new Backoff(term.scheduler());
         plannedAt = term.scheduler().nanoTime() - PAUSE_NANOS;
     }
@@ -276,10 +282,11 @@ public final class ObjectScheduler {
         Map<String, TableStandings.Standing> now = tables.now(of, awaitsRead);
         List<PlacedTable> placed = tables.place(now, of);
         KnownObjects before = own.known();
+ Set<String> recorded = own.ledger().records().keySet();
         ObjectPlans.Result result;
         // No object may give way between the look at the destination and the record of it.
         synchronized (own) {
-            replan(own.givenWay().stream()
+            outdated.changed(own.givenWay().stream()
                     .flatMap(key -> Stream.ofNullable(own.ledger().records().get(key)))
                     .map(ObjectRecord::name));
             own.givenWay().clear();
@@ -304,7 +311,8 @@ public final class ObjectScheduler {
         clearForLoads(placed, result.observed());
         Set<ObjectName> adopted = new HashSet<>(own.known().carried());
         adopted.removeAll(before.carried());
-        replan(adopted.stream().filter(result.observed().objects()::containsKey));
+        outdated.changed(adopted.stream().filter(result.observed().objects()::containsKey));
+        outdated.seen(before.source(), result.observed(), !recorded.equals(own.ledger().records().keySet()));
         start(decide(result.plan()), result.plan());
         last = result;
         standings = now;
@@ -345,19 +353,6 @@ public final class ObjectScheduler {
         }
     }
 
-    /** How a table's values are written, and the SQL that its holds offer, depend on its columns' objects. */
-    private void replan(Stream<ObjectName> objects) {
-        Set<TableName> names = objects.filter(
-                        name -> name.kind().isOfColumn() && !name.kind().isComment())
-                .map(ObjectName::table)
-                .collect(toSet());
-        cache.tables().stream()
-                .filter(table -> table.state().accepted().established()
-                        && names.contains(table.state().accepted().table()))
-                .toList()
-                .forEach(table -> cache.apply(table.id(), new TableEvent.PlanOutdated(null)));
-    }
-
     private List<ObjectChange> decide(ObjectPlan plan) {
         try (FlowTransaction tx = new FlowTransaction(term)) {
             FlowStateEdit edit = new FlowStateEdit(cache, tx);
@@ -379,7 +374,7 @@ public final class ObjectScheduler {
         Instant now = term.now();
         retries.keep(plan.changes(), now);
         List<ObjectChange> changes = runnable.stream()
-                .filter(change -> !retries.next(change).isAfter(now))
+                .filter(change -> !retries.next(change).isAfter(now) && !own.isReserved(change.key()))
                 .toList();
         nextRetry = runnable.stream()
                 .map(retries::next)
@@ -416,7 +411,7 @@ public final class ObjectScheduler {
         if (failed.size() < outcomes.size()) {
             retries.retryRefused();
         }
-        replan(outcomes.stream()
+        outdated.changed(outcomes.stream()
                 .flatMap(outcome -> outcome.change().steps().stream())
                 .map(ObjectStep::name));
     }

@@ -1,20 +1,19 @@
 package dev.schemahold.engine.object;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
-import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.hold.HistoryEntry;
-import dev.schemahold.core.object.Dependents;
 import dev.schemahold.core.object.ObjectLedger;
 import dev.schemahold.core.object.ObjectRecord;
 import dev.schemahold.core.object.Obstacles;
+import dev.schemahold.core.plan.Displacement;
 import dev.schemahold.core.plan.KnownObjects;
+import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObservedTable;
@@ -25,14 +24,15 @@ import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.state.History;
+import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.engine.state.TrackedTable;
+import dev.schemahold.engine.table.Table;
 import dev.schemahold.spi.sink.CarriedObjects;
 import dev.schemahold.spi.sink.ConstraintConflict;
 import dev.schemahold.spi.sink.Sink;
-import java.util.Comparator;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,13 +42,19 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The schema objects that a flow has made or adopted, during one lease term. Any thread may use it.
  *
- * <p>One that stands in the way of the source's rows, or of a table's DDL, is dropped here. Its record stays, so that it is made again with no decision.
+ * <p>One that stands in the way of the source's rows is dropped here, and one in the way of a table's DDL by that table's job. Its record
+ * stays, so that it is made again.
  */
 public final class OwnObjects {
+
+    /** Why most objects are dropped for a while. */
+    public static final String IN_THE_WAY = "it was in the way of a change";
 
     private final LeaseTerm term;
     private final FlowSettings settings;
@@ -56,6 +62,11 @@ public final class OwnObjects {
     private final Set<String> givenWay = ConcurrentHashMap.newKeySet();
     /** The keys of the objects that have given way, or may have in an earlier term. */
     private final Set<String> displaced = ConcurrentHashMap.newKeySet();
+
+    /** By the id of a table whose job is under way, the records of the objects that it drops. */
+    private final Map<String, List<ObjectRecord>> reserved = new ConcurrentHashMap<>();
+    /** The flow's tables by their names in the destination, for the jobs that run on other threads. */
+    private final Map<TableName, StoredFlow.Table> tables = new ConcurrentHashMap<>();
 
     private final Map<TableName, Lock> altering = new ConcurrentHashMap<>();
     private final AtomicLong dropped = new AtomicLong();
@@ -99,6 +110,10 @@ public final class OwnObjects {
         return state.carried();
     }
 
+    public boolean hasAny() {
+        return !ledger().records().isEmpty();
+    }
+
     ObjectLedger ledger() {
         return state.ledger();
     }
@@ -113,7 +128,8 @@ public final class OwnObjects {
 
     /** Commits a change to the ledger, with its history. */
     synchronized void save(UnaryOperator<ObjectLedger> change, List<HistoryEntry> history) {
-        ObjectLedger next = change.apply(ledger());
+        ObjectLedger changed = change.apply(ledger());
+        ObjectLedger next = reserved.isEmpty() ? changed : changed.with(reserved.values().stream().flatMap(List::stream).toList());
         try (FlowTransaction tx = new FlowTransaction(term)) {
             if (!next.equals(ledger())) {
                 tx.writing().save(next);
@@ -142,55 +158,76 @@ public final class OwnObjects {
         return record != null && record.isPending() && displaced.contains(key);
     }
 
-    /** Fails with a {@link ConstraintConflict} if any of its objects would stop these migrations. It comes before they take a lock. */
-    public void requireWay(Supplier<List<Migration>> migrations) {
-        if (ledger().records().isEmpty()) {
+    /** Hears of each change to a table. */
+    void track(@Nullable Table before, Table after) {
+        TableName was = before == null ? null : before.state().accepted().table();
+        TableName name = after.tracked().detached() ? null : after.state().accepted().table();
+        if (was != null && !was.equals(name)) {
+            tables.computeIfPresent(was, (same, known) -> known.tracked().id().equals(after.id()) ? null : known);
+        }
+        if (name != null) {
+            tables.put(name, new StoredFlow.Table(after.tracked(), after.state()));
+        }
+    }
+
+    /** The input with the objects around its table, as this transaction sees them. */
+    public PlanInput among(PlanInput in, TrackedTable tracked, FlowTransaction flow) {
+        return new ObjectsAround(
+                        settings,
+                        sink.objects(),
+                        ledger(),
+                        term.sameDatabase(),
+                        name -> flow.readingSink().objects(name).orElseGet(() -> sink.objects().inspect(Set.of(name), Set.of())),
+                        name -> flow.readingSink().inspect(name, false),
+                        tables::get)
+                .addTo(in, tracked);
+    }
+
+    /**
+     * Records that a table's job is about to drop these objects. They are neither adopted nor made until {@link #jobEnded}.
+     *
+     * @param decided whether a person approved the change, and with it no other statements than the displacement's
+     */
+    public void reserve(String table, Displacement displacement, boolean decided) {
+        if (displacement.drops().isEmpty()) {
             return;
         }
-        for (Migration migration : migrations.get()) {
-            TableName table = migration.table();
-            if (migration.steps().stream().anyMatch(Obstacles::mayMeet)) {
-                Map<ObjectName, ObjectRecord> own = byName();
-                ObjectListing observed = sink.objects().inspect(Set.of(table), Set.of());
-                Set<ObjectName> blocking = observed.objects().values().stream()
-                        .filter(object -> own.containsKey(object.name())
-                                && migration.steps().stream()
-                                        .anyMatch(step -> Obstacles.blocks(
-                                                object,
-                                                table,
-                                                step,
-                                                term.dialect().objects())))
-                        .map(SchemaObject::name)
-                        .collect(toSet());
-                blocking.forEach(name -> requireCanComeBack(requireNonNull(own.get(name)), observed));
-                if (!blocking.isEmpty()) {
-                    throw new Failure(
-                            Reason.DESTINATION_CHANGED,
-                            table + " cannot be altered while "
-                                    + blocking.iterator().next() + " is there",
-                            Problem.RETRIED,
-                            new ConstraintConflict(table, blocking::contains));
-                }
+        for (Displacement.Drop drop : displacement.drops()) {
+            if (drop.objection() != null) {
+                throw new Failure(drop.objection());
+            }
+        }
+        ObjectRecord.Displaced how = decided
+                ? ObjectRecord.Displaced.approving(displacement.remakeSql())
+                : ObjectRecord.Displaced.WITH_NO_DECISION;
+        synchronized (this) {
+            List<ObjectRecord> records = displacement.drops().stream()
+                    .flatMap(drop -> Stream.ofNullable(ledger().records().get(drop.key())))
+                    .map(record -> record.pending(how))
+                    .toList();
+            reserved.merge(table, records, (some, more) -> Stream.concat(some.stream(), more.stream()).toList());
+            records.forEach(record -> displaced.add(record.key()));
+            save(ledger -> ledger, List.of());
+        }
+    }
+
+    boolean isReserved(String key) {
+        return reserved.values().stream().flatMap(List::stream).anyMatch(record -> record.key().equals(key));
+    }
+
+    /** Whether or not it was committed, the next plan finds what has become of the objects that it reserved. */
+    public void jobEnded(String table) {
+        if (reserved.containsKey(table)) {
+            synchronized (this) {
+                Optional.ofNullable(reserved.remove(table))
+                        .ifPresent(records -> records.forEach(record -> givenWay.add(record.key())));
             }
         }
     }
 
-    /** Nothing fills a declared generated column while it lacks its expression, and getting that back takes dropping all that uses it. */
-    private void requireCanComeBack(ObjectRecord record, ObjectListing observed) {
-        ObjectName name = record.name();
-        if (name.kind() != ObjectName.Kind.GENERATED || record.carry() != null) {
-            return;
-        }
-        Map<ObjectName, ObjectRecord> own = byName();
-        for (SchemaObject user : new Dependents(observed).of(List.of(name.as(ObjectName.Kind.COLUMN)))) {
-            if (!own.containsKey(user.name()) && !user.kind().isComment()) {
-                throw new Failure(
-                        Reason.STATEMENT_FAILED,
-                        "the generated column " + name.name() + " would have to be made again, and " + user.name()
-                                + " uses it, which the Pipeline does not declare",
-                        "Declare that in the Pipeline or drop it, and try again");
-            }
-        }
+    /** Commits the history of a drop that the destination cannot undo. */
+    public void record(HistoryEntry entry) {
+        save(ledger -> ledger, List.of(entry));
     }
 
     /** Runs DDL on a table while no other thread of the flow does. It waits no longer than for a lock of the destination's. */
@@ -226,12 +263,12 @@ public final class OwnObjects {
      */
     public boolean giveWay(Failure failure, long droppedBefore) {
         Optional<ConstraintConflict> conflict = ConstraintConflict.behind(failure);
-        conflict.ifPresent(found -> giveWay(found, "it was in the way of a change"));
+        conflict.ifPresent(found -> giveWay(found, IN_THE_WAY));
         return conflict.isPresent() && dropped() > droppedBefore;
     }
 
     synchronized void giveWay(ConstraintConflict conflict, String why) {
-        Map<ObjectName, ObjectRecord> own = byName();
+        Map<ObjectName, ObjectRecord> own = ledger().byName();
         // A Pipeline's own NOT NULL is meant to keep rows back.
         Set<ObjectName> named = own.values().stream()
                 .filter(record -> conflict.isWith(record.name())
@@ -243,30 +280,23 @@ public final class OwnObjects {
         }
         term.requireAlive();
         ObjectListing observed = sink.objects().inspect(Set.of(conflict.table()), Set.of());
-        Set<SchemaObject> objects = new LinkedHashSet<>(new Dependents(observed).of(named));
-        named.stream()
-                .map(observed.objects()::get)
-                .filter(Objects::nonNull)
-                .sorted(Comparator.comparing(SchemaObject::kind).reversed())
-                .forEach(objects::add);
-        objects.removeIf(object -> !own.containsKey(object.name()));
+        List<SchemaObject> objects = new ArrayList<>(Obstacles.withUsers(named, observed, own.keySet()));
         List<ObjectRecord> records = objects.stream()
-                .map(object -> requireNonNull(own.get(object.name())).pending())
+                .map(object -> requireNonNull(own.get(object.name())).pending(ObjectRecord.Displaced.WITH_NO_DECISION))
                 .toList();
         save(ledger -> ledger.with(records), List.of());
         records.forEach(record -> givenWay.add(record.key()));
         records.forEach(record -> displaced.add(record.key()));
-        Map<TableName, ObservedTable> tables = sink.inspect(objects.stream()
+        Map<TableName, ObservedTable> found = sink.inspect(objects.stream()
                 .filter(object -> object.kind() != ObjectName.Kind.VIEW)
                 .map(SchemaObject::table)
                 .collect(toSet()));
         objects.removeIf(object -> object.kind().isComment());
         for (SchemaObject object : objects) {
             ObjectStep step =
-                    new ObjectStep(object, null, tables.get(object.table()), observed.isPartitioned(object.table()));
+                    new ObjectStep(object, null, found.get(object.table()), observed.isPartitioned(object.table()));
             List<String> sql = term.dialect().objects().statements(step);
-            tables.computeIfPresent(
-                    object.table(), (name, table) -> term.dialect().objects().after(step, table));
+            found.computeIfPresent(object.table(), (name, table) -> term.dialect().objects().after(step, table));
             sink.objects()
                     .run(
                             List.of(step),
@@ -274,21 +304,7 @@ public final class OwnObjects {
                             term.flow(),
                             settings.destination().lockTimeout());
             dropped.incrementAndGet();
-            String message = "Dropped the " + object.name().label() + " for now, as " + why;
-            save(
-                    ledger -> ledger,
-                    List.of(History.ofTable(
-                            term.now(),
-                            HistoryEntry.Kind.SCHEMA_CHANGED,
-                            requireNonNull(own.get(object.name())).stream(),
-                            message,
-                            List.of(),
-                            sql)));
+            record(History.ofDrop(term.now(), requireNonNull(own.get(object.name())).stream(), object.name(), why, sql));
         }
-    }
-
-    private Map<ObjectName, ObjectRecord> byName() {
-        return ledger().records().values().stream()
-                .collect(toMap(ObjectRecord::name, record -> record, (first, second) -> first));
     }
 }

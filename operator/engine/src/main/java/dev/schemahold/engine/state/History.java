@@ -5,6 +5,7 @@ import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.HoldLifecycle;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.engine.report.HoldReport;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -28,6 +29,12 @@ public final class History {
             List<Change> changes,
             List<String> sql) {
         return new HistoryEntry(id(now), at(now), kind, stream, null, message, changes, sql, null);
+    }
+
+    /** For an object that is to be made again. */
+    public static HistoryEntry ofDrop(Instant now, String stream, ObjectName object, String why, List<String> sql) {
+        String message = "Dropped the " + object.label() + " for now, as " + why;
+        return ofTable(now, HistoryEntry.Kind.SCHEMA_CHANGED, stream, message, List.of(), sql);
     }
 
     public static HistoryEntry ofHold(Instant now, @Nullable String stream, HoldLifecycle.Event event) {

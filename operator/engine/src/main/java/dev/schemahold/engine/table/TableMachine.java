@@ -271,7 +271,7 @@ public final class TableMachine {
         List<Step> steps = run.migrations().stream()
                 .flatMap(migration -> migration.steps().stream())
                 .toList();
-        logSchemaChange(before, run.carried(), run.sql(), steps.stream().anyMatch(Step.CreateTable.class::isInstance));
+        logSchemaChange(before, run.carried(), run.tableSql(), steps.stream().anyMatch(Step.CreateTable.class::isInstance));
         followUp(run.after(), run.followup(), before);
         // A column of another type may take what it did not, as may another version of it.
         if (holds.reconcile(table(), settings.pipeline())

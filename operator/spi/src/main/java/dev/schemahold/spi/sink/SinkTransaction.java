@@ -4,6 +4,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.ObservedType;
@@ -165,6 +166,11 @@ public interface SinkTransaction extends AutoCloseable {
      * the commit that next replaces its rows.
      */
     default void erase(TableName table) {}
+
+    /** What {@link SinkObjects#inspect} gives for the table, as this transaction sees it. Present where another session could not see its DDL. */
+    default Optional<ObjectListing> objects(TableName table) {
+        return Optional.empty();
+    }
 
     /** Present where markers cannot be rows of one table that is committed with the others. */
     default Optional<TableMarkers> markers() {

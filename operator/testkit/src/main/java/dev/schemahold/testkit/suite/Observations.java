@@ -87,6 +87,7 @@ public final class Observations {
                                 rig.report().history().stream()
                                         .map(entry -> entry.kind().label()),
                                 " "));
+            case "recorded" -> says(line, rig.report().history().stream().map(entry -> entry.kind().label() + " " + entry.message()).collect(joining("\n")));
             case "ran" ->
                 is(
                         line,

@@ -17,6 +17,7 @@ import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.engine.report.PlanReport;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +36,10 @@ public final class Player {
     private final Observations seen;
     private final Deque<Runnable> transactions = new ArrayDeque<>();
     private List<Problem> unexpected = List.of();
+    /** The ids of the history's entries before the last request, and the SQL that it approved. */
+    private Set<String> beforeRequest = Set.of();
+
+    private List<String> shown = List.of();
 
     /** With {@code restarts}, the flow runs only during the steps that wait for it. */
     public Player(Rig rig, boolean restarts) {
@@ -93,6 +98,7 @@ public final class Player {
             case "resync" -> run(line, () -> rig.finish(rig.flow().resync(order(line))));
             case "ask" -> ask(line);
             case "release" -> release(line);
+ case "approved" -> requireRanAsShown();
             case "problem" -> {
                 assertThat(unexpected)
                         .singleElement()
@@ -214,8 +220,22 @@ public final class Player {
                             fields.text("route").orElse("annotation"),
                             fields.text("plan").orElse(null))));
         }
+        shown = requests.values().stream().flatMap(asked -> asked.get(0).shown().stream()).toList();
+        beforeRequest = history().stream().map(HistoryEntry::id).collect(toSet());
         rig.submit(requests);
         return requests.keySet();
+    }
+
+    /** The statements since the last request are just those that its hold showed, in that order. */
+    private void requireRanAsShown() {
+        List<HistoryEntry> since = history().stream()
+                .filter(entry -> !beforeRequest.contains(entry.id()) && entry.kind() != HistoryEntry.Kind.RELEASE_STARTED)
+                .sorted(Comparator.comparing(HistoryEntry::id))
+                .toList();
+        assertThat(since.stream().flatMap(entry -> entry.sql().stream()))
+                .as("what ran")
+                .isNotEmpty()
+                .containsExactlyElementsOf(shown);
     }
 
     private void release(Script.Line line) {

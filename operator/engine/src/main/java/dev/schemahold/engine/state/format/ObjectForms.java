@@ -30,6 +30,9 @@ public final class ObjectForms {
             json.required("table", TABLE_NAME, ObjectName::table),
             json.required("name", TEXT, ObjectName::name)));
 
+    private static final StoredForm<ObjectRecord.Displaced> DISPLACED = object(json ->
+            new ObjectRecord.Displaced(json.nullable("approved", TEXT.set(), ObjectRecord.Displaced::approved)));
+
     private static final StoredForm<ObjectRecord> RECORD = object(json -> new ObjectRecord(
             json.required("key", TEXT, ObjectRecord::key),
             json.required("owner", TEXT, ObjectRecord::owner),
@@ -37,7 +40,8 @@ public final class ObjectForms {
             json.required("name", NAME, ObjectRecord::name),
             json.nullable("carry", CARRY, ObjectRecord::carry),
             json.required("wanted", TEXT, ObjectRecord::wanted),
-            json.nullable("observed", TEXT, ObjectRecord::observed)));
+            json.nullable("observed", TEXT, ObjectRecord::observed),
+ json.sparse("displaced", DISPLACED, ObjectRecord::displaced)));
 
     public static final StoredForm<ObjectLedger> LEDGER = object(json -> {
         List<ObjectRecord> records = json.required(

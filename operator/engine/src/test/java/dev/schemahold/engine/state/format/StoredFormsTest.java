@@ -88,6 +88,10 @@ class StoredFormsTest {
                         + "\"carry\":\"CONSTRAINTS\",\"wanted\":\"w\",\"observed\":null}],\"carried\":[\"INDEXES\"],\"dismissed\":[\"s\"]}";
 
         assertThat(ObjectForms.LEDGER.write(ObjectForms.LEDGER.read(stored))).isEqualTo(stored);
+        for (String approved : List.of("null", "[]", "[\"a\",\"b\"]")) {
+            String displaced = stored.replace("null}", "null,\"displaced\":{\"approved\":" + approved + "}}");
+            assertThat(ObjectForms.LEDGER.write(ObjectForms.LEDGER.read(displaced))).isEqualTo(displaced);
+        }
         assertThat(Stream.of(ObjectName.Kind.values())
                         .map(ObjectName.Kind::noun)
                         .collect(joining(", ")))

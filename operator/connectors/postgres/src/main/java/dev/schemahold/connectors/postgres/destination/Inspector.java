@@ -51,9 +51,14 @@ final class Inspector {
                 FROM tree JOIN pg_class p ON p.oid = tree.oid WHERE p.relkind = 'r') size
             """;
 
+    /** A column's clauses are its grants, each as its privilege and the rest of a GRANT from TO on. */
     private static final String COLUMNS = """
             SELECT attrelid, attnum, attname, atttypid, atttypmod, attnotnull, atthasdef OR attidentity <> '' AS filled,
-                   attgenerated <> '' AS generated
+                   attgenerated <> '' AS generated,
+                   CASE WHEN attacl IS NULL THEN '{}' ELSE ARRAY(
+                     SELECT format('%%s TO %%s%%s', g.privilege_type, CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END,
+                                   CASE WHEN g.is_grantable THEN ' WITH GRANT OPTION' END)
+                     FROM aclexplode(attacl) g ORDER BY 1) END AS grants
             FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped ORDER BY attrelid, attnum
             """;
 
@@ -196,7 +201,7 @@ final class Inspector {
                 new TypeId(row.getLong("atttypid"), row.getInt("atttypmod")),
                 !row.getBoolean("attnotnull"),
                 row.getBoolean("filled"),
-                row.getBoolean("generated"));
+                row.getBoolean("generated"), Session.strings(row, "grants"));
     }
 
     private Map<Long, List<ObservedColumn>> columns(Session session, List<Attribute> attributes) {
@@ -210,7 +215,7 @@ final class Inspector {
                             column.name(),
                             requireNonNull(resolved.get(column.type())),
                             column.nullable(),
-                            column.filled()));
+                            column.filled(), column.grants()));
         }
         return columns;
     }
@@ -226,5 +231,5 @@ final class Inspector {
             boolean inRules) {}
 
     private record Attribute(
-            long table, int number, String name, TypeId type, boolean nullable, boolean filled, boolean generated) {}
+            long table, int number, String name, TypeId type, boolean nullable, boolean filled, boolean generated, List<String> grants) {}
 }

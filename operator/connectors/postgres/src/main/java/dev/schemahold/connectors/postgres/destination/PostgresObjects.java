@@ -29,7 +29,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The schema objects of a PostgreSQL destination. */
@@ -42,12 +41,6 @@ final class PostgresObjects implements SinkObjects {
     private static final Pattern MISSING_FUNCTION = Pattern.compile("(function [^ (]+\\.[^(]+\\(.*\\)) does not exist");
 
     private static final Pattern SCHEMA = Pattern.compile("CREATE SCHEMA IF NOT EXISTS (" + NAME + ")");
-
-    private static final String COLUMN_GRANTS = """
-            SELECT format('GRANT %s (%I) ON %s TO %s%s', g.privilege_type, attname, attrelid::regclass,
-                CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END, CASE WHEN g.is_grantable THEN ' WITH GRANT OPTION' END)
-            FROM pg_attribute, aclexplode(attacl) g WHERE attrelid = to_regclass(?) AND attname = ?::text
-            """;
 
     /** A concurrent build blocks nobody while it waits for older transactions to end. */
     private static final Duration BUILD_WAIT = Duration.ofMinutes(1);
@@ -152,7 +145,7 @@ final class PostgresObjects implements SinkObjects {
             runAll(
                     steps.stream()
                             .flatMap(step ->
-                                    Stream.concat(ObjectStatements.of(step).stream(), columnGrants(step).stream()))
+                                    ObjectStatements.of(step).stream())
                             .toList(),
                     schema,
                     lease,
@@ -162,18 +155,6 @@ final class PostgresObjects implements SinkObjects {
                     .map(problem -> new Failure(problem, failure.getCause()))
                     .orElse(failure);
         }
-    }
-
-    /** A column becomes generated only by being dropped and added, which would lose what was granted on it. */
-    private List<String> columnGrants(ObjectStep step) {
-        ObjectName name = step.name();
-        return name.kind() != ObjectName.Kind.GENERATED
-                ? List.of()
-                : within(
-                        null,
-                        READ_WAIT,
-                        session -> session.query(
-                                COLUMN_GRANTS, row -> row.getString(1), Sql.quote(name.table()), name.name()));
     }
 
     private static Optional<Problem> functionIn(Failure failure) {

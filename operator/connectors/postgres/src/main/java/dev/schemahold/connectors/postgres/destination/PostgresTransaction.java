@@ -2,6 +2,7 @@ package dev.schemahold.connectors.postgres.destination;
 
 import dev.schemahold.connectors.postgres.destination.CarriedWrites.Effect;
 import dev.schemahold.connectors.postgres.session.BinaryRows;
+import dev.schemahold.connectors.postgres.object.ObjectCatalog;
 import dev.schemahold.connectors.postgres.session.Blockers;
 import dev.schemahold.connectors.postgres.session.Blockers.Wish;
 import dev.schemahold.connectors.postgres.session.Errors;
@@ -13,6 +14,7 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Migration;
 import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.Column;
+import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
@@ -90,6 +92,11 @@ final class PostgresTransaction implements SinkTransaction {
                     return inspector.inspect(session, List.of(table));
                 })
                 .get(table);
+    }
+
+    @Override
+    public Optional<ObjectListing> objects(TableName table) {
+        return Optional.of(on(table, Wish.READ, () -> ObjectCatalog.around(session, table)));
     }
 
     @Override

@@ -26,6 +26,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -58,15 +59,8 @@ public final class ObjectCatalog {
             try (Session session = server.session()) {
                 // It gives up before the server looks for a deadlock, which could otherwise end someone's DDL.
                 session.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL lock_timeout = '500ms'");
-                List<TableName> names = List.copyOf(tables);
-                List<Long> relations = session.query(
-                        ObjectQueries.SCOPE,
-                        row -> row.getLong(1),
-                        names.stream().map(TableName::schema).toList(),
-                        names.stream().map(TableName::name).toList(),
-                        schemas);
-                ObjectListing listing = new ObjectCatalog(session, atSource).read(relations);
-                if (!session.one(ObjectQueries.ANY_DROPPED, row -> row.getBoolean(1), relations)) {
+                ObjectListing listing = read(session, tables, schemas, atSource);
+                if (listing != null) {
                     return listing;
                 }
             } catch (Failure failure) {
@@ -76,6 +70,25 @@ public final class ObjectCatalog {
             }
         }
         throw new Failure(Errors.droppedWhileRead(atSource));
+    }
+
+    /** The same for one table of a destination, as this transaction sees it. */
+    public static ObjectListing around(Session session, TableName table) {
+        return Optional.ofNullable(read(session, Set.of(table), Set.of(), false))
+                .orElseThrow(() -> new Failure(Errors.droppedWhileRead(false)));
+    }
+
+    /** Null when something was dropped meanwhile. */
+    private static @Nullable ObjectListing read(Session session, Set<TableName> tables, Set<String> schemas, boolean atSource) {
+        List<TableName> names = List.copyOf(tables);
+        List<Long> relations = session.query(
+                ObjectQueries.SCOPE,
+                row -> row.getLong(1),
+                names.stream().map(TableName::schema).toList(),
+                names.stream().map(TableName::name).toList(),
+                schemas);
+        ObjectListing listing = new ObjectCatalog(session, atSource).read(relations);
+        return session.one(ObjectQueries.ANY_DROPPED, row -> row.getBoolean(1), relations) ? null : listing;
     }
 
     /** The objects of one relation, as this transaction sees them. */

@@ -9,9 +9,9 @@ import dev.schemahold.core.Digests;
 import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObjectName;
+import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.TableName;
-import dev.schemahold.core.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -99,16 +99,18 @@ public final class ObjectStatements {
         }
     }
 
-    /** Only a new column can become generated, and only a stored one can keep its values. */
+    /** Only a new column can become generated, and only a stored one can keep its values. A new one needs its grants again. */
     private void generated() {
         if (to == null && from instanceof Definition.Generated was && !was.virtual()) {
             alterColumn("DROP EXPRESSION");
             return;
         }
-        DataType type =
-                requireNonNull(step.table()).column(name.name()).orElseThrow().type();
-        alter("DROP COLUMN " + own + ", ADD COLUMN " + own + " " + type.sql()
-                + (to == null ? "" : " " + Clauses.fill(name.table(), to)));
+        ObservedColumn column = requireNonNull(step.table()).column(name.name()).orElseThrow();
+        alter("DROP COLUMN " + own + ", ADD COLUMN " + own + " " + column.type().sql() + (to == null ? "" : " " + Clauses.fill(name.table(), to)));
+        for (String grant : column.clauses()) {
+            int privilege = grant.indexOf(' ');
+            sql.add("GRANT " + grant.substring(0, privilege) + " (" + own + ") ON " + table + grant.substring(privilege));
+        }
     }
 
     private void identity() {
