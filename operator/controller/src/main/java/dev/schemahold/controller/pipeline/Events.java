@@ -34,7 +34,7 @@ final class Events {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
     private static final int MOST_NEW_TABLES = 5;
     private static final Set<HistoryEntry.Kind> WARNINGS =
-            Set.of(HistoryEntry.Kind.HOLD_OPENED, HistoryEntry.Kind.RELEASE_REFUSED);
+            Set.of(HistoryEntry.Kind.HOLD_OPENED, HistoryEntry.Kind.RELEASE_REFUSED, HistoryEntry.Kind.TABLE_STALLED);
 
     private final KubernetesClient client;
     private final Clock clock;

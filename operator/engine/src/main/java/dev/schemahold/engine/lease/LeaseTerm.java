@@ -9,6 +9,7 @@ import dev.schemahold.core.ddl.Dialect;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.connect.Resources;
+import dev.schemahold.engine.object.ConstraintStalls;
 import dev.schemahold.engine.object.OwnObjects;
 import dev.schemahold.engine.staged.SinkRecords;
 import dev.schemahold.engine.state.FlowRecords;
@@ -43,6 +44,7 @@ public final class LeaseTerm {
     private final StateStore store;
     private final TableOwners owners;
     private final OwnObjects objects;
+ private final ConstraintStalls stalls;
     private final String flow;
     private final long epoch;
     private final AtomicLong rows;
@@ -73,6 +75,7 @@ public final class LeaseTerm {
         this.owners = owners;
         flow = FlowRecords.flowName(settings);
         this.rows = rows;
+ stalls = new ConstraintStalls(this, sink);
         try (StateTransaction tx = store.begin(flow, settings.destination().lockTimeout())) {
             epoch = tx.epoch(flow) + 1;
             objects = new OwnObjects(this, settings, sink, new FlowRecords(tx, flow).objects());
@@ -115,7 +118,11 @@ public final class LeaseTerm {
         return objects;
     }
 
-    public TableOwners owners() {
+    public ConstraintStalls stalls() {
+ return stalls;
+ }
+
+ public TableOwners owners() {
         return owners;
     }
 

@@ -41,6 +41,10 @@ public final class MySqlErrors {
     private static final Pattern CULPRIT = Pattern.compile(
             "(?s).*' for key '(.*)'|.*?(?:Column|Field) '(.*)' (?:cannot be null|doesn't have a default value)|.*?Check constraint '(.*)' is violated.*|.*?CONSTRAINT `(.*?)` failed.*");
 
+    /** The database, the table and the name of the foreign key that an error names. */
+    private static final Pattern FOREIGN_KEY =
+            Pattern.compile("\\(`((?:[^`]|``)++)`\\.`((?:[^`]|``)++)`, CONSTRAINT `((?:[^`]|``)++)` FOREIGN KEY");
+
     private static final Pattern PLUGIN = Pattern.compile("(?:requested plugin \\(|plugin type was = )'(\\w+)'");
     private static final Set<Integer> NAMES_ONLY = Set.of(
             1005,
@@ -184,6 +188,12 @@ public final class MySqlErrors {
         Problem problem = explain(error, raised ? 1644 : code, said, address);
         SQLException cause = new SQLException(said, error.getSQLState(), code);
         cause.setStackTrace(error.getStackTrace());
+        Matcher key = FOREIGN_KEY.matcher(said);
+        if (safe && RULES.contains(code) && key.find()) {
+            cause.initCause(ConstraintConflict.named(
+                    new TableName(key.group(1).replace("``", "`"), key.group(2).replace("``", "`")),
+                    key.group(3).replace("``", "`")));
+        }
         Matcher culprit = CULPRIT.matcher(String.valueOf(error.getMessage()));
         if (!raised && RULES.contains(code) && culprit.matches()) {
             cause.setNextException(new SQLException(IntStream.rangeClosed(1, culprit.groupCount())
