@@ -294,10 +294,10 @@ public final class ObjectScheduler {
                     placed, before.source(), own.ledger(), failing(), term.sameDatabase(), listing -> listing);
             ObjectPlan plan = result.plan();
             if (!plan.numbered().isEmpty()) {
-                own.sink().objects().advancePastRows(plan.numbered());
+                own.sink().objects().advancePastRows(plan.numbered(), term.flow());
             }
             if (!plan.positions().isEmpty()) {
-                own.sink().objects().advance(plan.positions());
+                own.sink().objects().advance(plan.positions(), term.flow());
             }
             List<ObjectRecord> unread = plan.uncomputed().stream()
                     .filter(record -> !readAgain(record))

@@ -73,14 +73,15 @@ public interface SinkObjects {
      * Runs just what {@link ObjectDialect#statements} gives for the steps, and commits as much of it together as it can. A violation has a {@link ConstraintConflict} among its causes.
      *
      * @param schema where to look for a name that a Pipeline's SQL does not qualify; null for SQL that a server wrote
+     * @param lease as for {@link Sink#begin}: nothing runs on a server that has lost it
      */
     void run(List<ObjectStep> steps, @Nullable String schema, @Nullable String lease, Duration lockTimeout);
 
     /** Moves these sequences and identities to these positions, unless they are past them. */
-    default void advance(Map<ObjectName, Long> positions) {}
+    default void advance(Map<ObjectName, Long> positions, String lease) {}
 
     /** Moves the sequences that fill these columns past the values that the columns have. */
-    default void advancePastRows(Set<ObjectName> columns) {}
+    default void advancePastRows(Set<ObjectName> columns, String lease) {}
 
     /** Whether, as far as the last inspection showed, it can keep foreign keys from acting on the engine's writes. */
     default boolean switchesOffForeignKeys() {

@@ -102,7 +102,10 @@ public final class MySqlDestination implements Sink, Leases, AutoCloseable {
 
     @Override
     public SinkObjects objects() {
-        return new MySqlObjects(host);
+        return new MySqlObjects(host, (lease, session) -> {
+            session.execute(UserLockLeases.enlist(lease));
+            leases.requireOnSameServer(lease, session);
+        });
     }
 
     @Override

@@ -25,6 +25,7 @@ import dev.schemahold.spi.sink.SinkObjects;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +37,12 @@ public final class MySqlObjects implements SinkObjects {
     private static final String SCRATCH = "schemahold_scratch";
 
     private final MySqlHost host;
+    private final BiConsumer<String, MySqlSession> enlist;
 
-    public MySqlObjects(MySqlHost host) {
+    /** The second marks a session as writing under a lease, and fails if its server has lost that. */
+    public MySqlObjects(MySqlHost host, BiConsumer<String, MySqlSession> enlist) {
         this.host = host;
+        this.enlist = enlist;
     }
 
     @Override
@@ -158,7 +162,10 @@ public final class MySqlObjects implements SinkObjects {
                             Math.min(
                                     lockTimeout.toSeconds(),
                                     Duration.ofDays(365).toSeconds())));
-            for (String sql : steps.stream()
+            if (lease != null) {
+ enlist.accept(lease, session);
+ }
+ for (String sql : steps.stream()
                     .flatMap(step -> MySqlObjectStatements.of(step).stream())
                     .toList()) {
                 if (schema != null && sql.matches("(?s)CREATE [A-Z ]*VIEW .*")) {

@@ -35,7 +35,7 @@ public final class PostgresDestination implements Sink, Leases, AutoCloseable {
         inspector = new Inspector(types);
         leases = new AdvisoryLeases(server);
         probe = new TypeProbe(server);
-        objects = new PostgresObjects(server);
+        objects = new PostgresObjects(server, leases);
     }
 
     @Override

@@ -48,10 +48,12 @@ final class PostgresObjects implements SinkObjects {
     private static final Duration READ_WAIT = Duration.ofSeconds(1);
 
     private final Server server;
+ private final AdvisoryLeases leases;
     private volatile @Nullable Boolean mayReplicate;
 
-    PostgresObjects(Server server) {
-        this.server = server;
+    PostgresObjects(Server server, AdvisoryLeases leases) {
+ this.server = server;
+ this.leases = leases;
     }
 
     @Override
@@ -179,6 +181,9 @@ final class PostgresObjects implements SinkObjects {
             }
             if (concurrent) {
                 try (Session session = server.ownSession()) {
+ if (lease != null) {
+ leases.requireOnSameServer(lease, session);
+ }
                     session.executeAlone(settings(schema, sql.startsWith("CREATE") ? BUILD_WAIT : lockTimeout), sql);
                 }
             } else {
@@ -194,9 +199,7 @@ final class PostgresObjects implements SinkObjects {
             return;
         }
         within(schema, lockTimeout, session -> {
-            if (lease != null) {
-                session.execute(AdvisoryLeases.enlist(lease));
-            }
+            enlist(session, lease);
             for (String sql : statements) {
                 Matcher creation = SCHEMA.matcher(sql);
                 // IF NOT EXISTS asks for the right to create even when there is nothing to do.
@@ -212,8 +215,9 @@ final class PostgresObjects implements SinkObjects {
     }
 
     @Override
-    public void advance(Map<ObjectName, Long> positions) {
-        within(null, READ_WAIT, session -> {
+    public void advance(Map<ObjectName, Long> positions, String lease) {
+ within(null, READ_WAIT, session -> {
+ enlist(session, lease);
             positions.forEach((name, position) -> Sequences.advanceTo(session, name, position));
             session.commit();
             return session;
@@ -221,8 +225,9 @@ final class PostgresObjects implements SinkObjects {
     }
 
     @Override
-    public void advancePastRows(Set<ObjectName> columns) {
-        within(null, READ_WAIT, session -> {
+    public void advancePastRows(Set<ObjectName> columns, String lease) {
+ within(null, READ_WAIT, session -> {
+ enlist(session, lease);
             for (ObjectName column : columns) {
                 Long sequence = Sequences.of(session, column.table()).get(column.name());
                 if (sequence != null) {
@@ -232,6 +237,13 @@ final class PostgresObjects implements SinkObjects {
             session.commit();
             return session;
         });
+    }
+
+    private void enlist(Session transaction, @Nullable String lease) {
+        if (lease != null) {
+            transaction.execute(AdvisoryLeases.enlist(lease));
+            leases.requireOnSameServer(lease, transaction);
+        }
     }
 
     /** Works in a transaction, which is rolled back unless the work commits it. */
