@@ -1,35 +1,27 @@
 package dev.schemahold.engine.table;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.backfill.BackfillCause;
-import dev.schemahold.core.backfill.BackfillQueue;
 import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Step;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
-import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.HoldLifecycle;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.plan.AcceptedSchema;
-import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.plan.Plan;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
 import dev.schemahold.core.plan.RowLayout;
 import dev.schemahold.core.plan.SourceChanges;
-import dev.schemahold.core.settings.Capabilities;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.state.DdlIntent;
-import dev.schemahold.engine.state.History;
 import dev.schemahold.engine.state.ParkedTally;
 import dev.schemahold.engine.state.SchemaEvent;
-import dev.schemahold.engine.state.SnapshotOffset;
 import dev.schemahold.engine.state.SpoolOffset;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.state.TrackedTable;
@@ -46,14 +38,15 @@ import org.jspecify.annotations.Nullable;
  * <p>What the source has of a table is another matter: the {@link TrackedTable} is worked out from the catalog and the log, stored,
  * and then given to the machine as an event. So is the tally of parked values, by the code that writes them.
  *
- * <p>It leaves pending reads to {@link BackfillPlanner}, and holds to {@link TableHolds}.
+ * <p>It leaves pending reads to {@link TableReads}, holds to {@link TableHolds}, the phase to {@link Phases}, and the words of the
+ * history to {@link TableHistory}.
  */
 public final class TableMachine {
 
     public record Transition(Table table, List<TableEffect> effects) {}
 
     private final FlowSettings settings;
-    private final Instant now;
+    private final TableHistory history;
     private final List<TableEffect> effects = new ArrayList<>();
 
     private TrackedTable tracked;
@@ -66,8 +59,7 @@ public final class TableMachine {
     private SchemaEvent incoming;
     private AcceptedSchema accepted;
     private final TableHolds holds;
-    private BackfillQueue backfills;
-    private SnapshotOffset snapshot;
+    private final TableReads reads;
     private ParkedTally parked;
     private @Nullable String restoreAfter;
     private SpoolOffset drained;
@@ -75,13 +67,13 @@ public final class TableMachine {
 
     /** A table as a lease term finds it, or as it is first seen. */
     public static Table start(TrackedTable tracked, TableState state, FlowSettings settings) {
-        return inPhase(
+        return Phases.inPhase(
                 new Table(tracked, streamOf(tracked, settings), null, state, new Phase.Recovering(null), null, 0));
     }
 
     public static Transition on(Table table, TableEvent event, FlowSettings settings, Instant now) {
         TableMachine machine = new TableMachine(
-                event instanceof TableEvent.Committed committed ? merged(table, committed.result()) : table,
+                event instanceof TableEvent.Committed committed ? Phases.merged(table, committed.result()) : table,
                 settings,
                 now);
         if (event instanceof TableEvent.OfFlow ofFlow) {
@@ -91,64 +83,8 @@ public final class TableMachine {
         } else {
             machine.onHold((TableEvent.OfHold) event);
         }
-        machine.holds.history().forEach(machine::append);
-        return new Transition(inPhase(machine.table()), List.copyOf(machine.effects));
-    }
-
-    /** The table in the phase that its stream, its pending reads, its plan and its spool call for, in that order. */
-    private static Table inPhase(Table table) {
-        Phase was = table.phase();
-        Phase phase;
-        if (was instanceof Phase.Backfilling) {
-            phase = was;
-        } else if (table.tracked().detached()) {
-            phase = was instanceof Phase.Retired ? was : new Phase.Retired(false);
-        } else if (!table.active()) {
-            phase = new Phase.Stopped();
-        } else if (table.rebuildPending()) {
-            phase = new Phase.Rebuilding();
-        } else if (was instanceof Phase.Planned planned) {
-            phase = under(planned.plan(), table);
-        } else {
-            phase = table.unplanned() ? was : new Phase.Recovering(null);
-        }
-        return new Table(
-                table.tracked(),
-                table.stream(),
-                table.stall(),
-                table.state(),
-                phase,
-                table.lastPlan(),
-                table.spoolUntil());
-    }
-
-    private static Phase under(TablePlan plan, Table table) {
-        return switch (plan.plan().state()) {
-            case IDLE -> new Phase.Idle(plan);
-            case HELD ->
-                new Phase.Held(plan, table.phase() instanceof Phase.Held held && held.blocked() && table.hasBacklog());
-            case FLOWING ->
-                table.loadsFirst()
-                        ? new Phase.Loading(plan)
-                        : table.hasBacklog() || table.state().drained().entries() < table.spoolUntil()
-                                ? new Phase.Draining(plan)
-                                : new Phase.Streaming(plan);
-        };
-    }
-
-    /** A job's result, with what the flow has learned of the source meanwhile. */
-    private static Table merged(Table table, Table result) {
-        boolean outdated = table.phase() instanceof Phase.Backfilling round
-                && round.outdated()
-                && result.phase() instanceof Phase.Planned;
-        return new Table(
-                table.tracked(),
-                table.stream(),
-                table.stall(),
-                result.state(),
-                outdated || result.phase() instanceof Phase.Unplanned ? new Phase.Unplanned(null) : result.phase(),
-                result.lastPlan(),
-                table.spoolUntil());
+        machine.history.holdsMoved(machine.holds.history());
+        return new Transition(Phases.inPhase(machine.table()), List.copyOf(machine.effects));
     }
 
     private void onFlow(TableEvent.OfFlow event) {
@@ -174,15 +110,7 @@ public final class TableMachine {
     }
 
     private void planAgain(@Nullable Observation seen) {
-        if (phase instanceof Phase.Planned || phase instanceof Phase.Unplanned) {
-            phase = new Phase.Unplanned(seen);
-        } else if (phase instanceof Phase.Recovering) {
-            phase = new Phase.Recovering(seen);
-        } else if (phase instanceof Phase.Backfilling) {
-            phase = new Phase.Backfilling(true);
-        } else if (phase instanceof Phase.Retired) {
-            phase = new Phase.Retired(false);
-        }
+        phase = Phases.outdated(phase, seen);
     }
 
     private void onJob(TableEvent.OfJob event) {
@@ -222,9 +150,9 @@ public final class TableMachine {
         } else if (event instanceof TableEvent.BackfillAbandoned abandoned) {
             abandoned(abandoned.why());
         } else if (event instanceof TableEvent.SnapshotMoved moved) {
-            snapshot = moved.offset();
+            reads.moveTo(moved.offset());
         } else if (event instanceof TableEvent.LogPassedSnapshot) {
-            snapshot = snapshot.at(null).withCollision(backfills.isEmpty() ? null : snapshot.lastCollision());
+            reads.logPassedSnapshot();
         }
     }
 
@@ -266,12 +194,12 @@ public final class TableMachine {
         TablePlan plan = TablePlan.of(run);
         accepted = run.after().accepted();
         incoming = incoming.with(run.after().sourceChanges());
-        phase = under(plan, table());
+        phase = Phases.under(plan, table());
         lastPlan = plan.plan();
         List<Step> steps = run.migrations().stream()
                 .flatMap(migration -> migration.steps().stream())
                 .toList();
-        logSchemaChange(before, run.carried(), run.tableSql(), steps.stream().anyMatch(Step.CreateTable.class::isInstance));
+        history.schemaChanged(before, accepted, run.carried(), run.tableSql(), steps.stream().anyMatch(Step.CreateTable.class::isInstance));
         followUp(run.after(), run.followup(), before);
         // A column of another type may take what it did not, as may another version of it.
         if (holds.reconcile(table(), settings.pipeline())
@@ -288,12 +216,8 @@ public final class TableMachine {
         if (rebuild != null) {
             backfill(new BackfillCause.RebuildAsked(rebuild.approved(), true));
             effects.add(new TableEffect.MaskRows(after, pass.followup().purge()));
-            log(
-                    HistoryEntry.Kind.SCHEMA_CHANGED,
-                    "Gave " + pass.after().name() + " the source's columns",
-                    List.of(),
-                    pass.sql());
-            return;
+            history.reshaped(pass.after().name(), pass.sql());
+return;
         }
         // A stream that was removed could not recover. Its spool may have been given up since, and its requests
         // refused.
@@ -307,9 +231,8 @@ public final class TableMachine {
                 approved(hold, requests, pass.sql());
             }
         }
-        holds.history().forEach(this::append);
-        logSchemaChange(
-                before, pass.carried(), pass.sql(), pass.before().columns().isEmpty());
+        history.holdsMoved(holds.history());
+        history.schemaChanged(before, accepted, pass.carried(), pass.sql(), pass.before().columns().isEmpty());
         followUp(after, pass.followup(), before);
         // The intent does not say whether it changed a type.
         restoreAll();
@@ -335,32 +258,7 @@ public final class TableMachine {
         if (!followup.reread().isEmpty()) {
             effects.add(new TableEffect.ForgetMisfits(followup.reread()));
         }
-        queueBackfills(after, followup, before);
-    }
-
-    private void queueBackfills(PlanInput after, Followup followup, AcceptedSchema before) {
-        Capabilities source = table().source();
-        List<ColumnMapping> stale = accepted.mappings().stream()
-                .filter(mapping -> followup.reread().contains(mapping.id()))
-                .toList();
-        if (!source.hasCursor()
-                || stale.stream()
-                        .anyMatch(
-                                mapping -> mapping.sourceId() == after.desired().cursor())) {
-            snapshot = snapshot.bookmarked("", null);
-        }
-        boolean skipsLoad = table().backfillPlanner()
-                .skipsFirstLoad(settings.source().initialLoad(), tracked.discoveredLater() || before.lastId() > 0);
-        if (after.sourceChanges().gone() || (!accepted.established() && !table().held())) {
-            backfill(BackfillCause.Plain.NOTHING_TO_READ);
-        } else if (!before.established() && accepted.established() && skipsLoad) {
-            snapshot = snapshot.bookmarked(source.hasCursor() ? SnapshotOffset.FROM_NOW : "", null);
-        } else {
-            backfill(new BackfillCause.TablePlanned(followup.load()));
-            stale.forEach(mapping -> backfill(new BackfillCause.ColumnStale(
-                    mapping.id(), mapping.unfilled() && !settings.destination().backfill())));
-            followup.parts().forEach(part -> backfill(new BackfillCause.PartAttached(part)));
-        }
+        reads.followUp(table(), after, followup, before);
     }
 
     private void rebuilt(AcceptedSchema rebuilt, List<String> sql) {
@@ -369,8 +267,8 @@ public final class TableMachine {
         backfill(BackfillCause.Plain.NOTHING_TO_READ);
         restoreAfter = null;
         phase = new Phase.Unplanned(null);
-        log(HistoryEntry.Kind.TABLE_RESYNCED, "Rebuilt " + accepted.table() + " from the source", List.of(), sql);
-        holds.rebuilt(parked);
+        history.rebuilt(accepted, sql);
+holds.rebuilt(parked);
     }
 
     /**
@@ -378,7 +276,7 @@ public final class TableMachine {
      * gave the table, and the next plan deals with whatever has changed since.
      */
     private void abandoned(String why) {
-        if (backfills.next().filter(Backfill::ddlApplied).isPresent()
+        if (reads.backfills().next().filter(Backfill::ddlApplied).isPresent()
                 && !tracked.gone()
                 && table().source().rereadable()) {
             skipSpool(SourceChanges.NONE);
@@ -387,7 +285,7 @@ public final class TableMachine {
             effects.add(new TableEffect.ClearRereadable());
             holds.reshaped();
         } else {
-            if (backfills.nextIs(Backfill.Kind.REBUILD)) {
+            if (reads.backfills().nextIs(Backfill.Kind.REBUILD)) {
                 holds.rebuildAbandoned(why);
             }
             backfill(new BackfillCause.Progressed(null));
@@ -413,7 +311,7 @@ public final class TableMachine {
     }
 
     private void backfill(BackfillCause cause) {
-        backfills = table().backfillPlanner().plan(backfills, cause);
+        reads.cause(table(), cause);
     }
 
     private void purge(Set<Integer> columns) {
@@ -428,41 +326,13 @@ public final class TableMachine {
         restoreAfter = "";
     }
 
-    private void logSchemaChange(AcceptedSchema before, List<Change> carried, List<String> sql, boolean created) {
-        if (carried.isEmpty() && sql.isEmpty()) {
-            return;
-        }
-        if (!before.established() && accepted.established()) {
-            log(HistoryEntry.Kind.TABLE_CREATED, (created ? "Created " : "Adopted ") + accepted.table(), carried, sql);
-        } else {
-            String message = carried.isEmpty()
-                    ? "Altered " + before.table()
-                    : carried.stream()
-                            .map(change -> change.kind() == Change.Kind.TYPE_NARROWED && sql.isEmpty()
-                                    ? change.describe() + ", and the destination keeps the wider type"
-                                    : change.describe())
-                            .collect(joining("; "));
-            log(HistoryEntry.Kind.SCHEMA_CHANGED, message, carried, sql);
-        }
-    }
-
-    private void log(HistoryEntry.Kind kind, String message, List<Change> changes, List<String> sql) {
-        effects.add(new TableEffect.AppendHistory(
-                History.ofTable(now, kind, tracked.stream().toString(), message, changes, sql)));
-    }
-
-    private void append(HoldLifecycle.Event event) {
-        effects.add(new TableEffect.AppendHistory(
-                History.ofHold(now, tracked.stream().toString(), event)));
-    }
-
     private static @Nullable StreamSettings streamOf(TrackedTable tracked, FlowSettings settings) {
         return tracked.detached() ? null : tracked.streamIn(settings.source()).orElse(null);
     }
 
     private TableMachine(Table table, FlowSettings settings, Instant now) {
         this.settings = settings;
-        this.now = now;
+        history = new TableHistory(table.tracked().stream().toString(), now, effects::add);
         tracked = table.tracked();
         stream = table.stream();
         stall = table.stall();
@@ -473,8 +343,7 @@ public final class TableMachine {
         incoming = state.incoming();
         accepted = state.accepted();
         holds = new TableHolds(new HoldLifecycle(state.holds(), now));
-        backfills = state.backfills();
-        snapshot = state.snapshot();
+        reads = new TableReads(state, settings);
         parked = state.parked();
         restoreAfter = state.restoreAfter();
         drained = state.drained();
@@ -486,9 +355,7 @@ public final class TableMachine {
                 incoming,
                 accepted,
                 holds.lifecycle().holds(),
-                backfills,
-                snapshot,
-                parked,
+                reads.backfills(), reads.snapshot(), parked,
                 parked.entries() == 0 ? null : restoreAfter,
                 drained,
                 redacted);
