@@ -25,7 +25,7 @@ public record HistoryEntry(
         TABLE_CREATED,
         SCHEMA_CHANGED,
         TABLE_RESYNCED,
- TABLE_STALLED,
+        TABLE_STALLED,
         HOLD_OPENED,
         RELEASE_PENDING,
         RELEASE_REFUSED,

@@ -63,7 +63,8 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
                 .filter(object -> object.table().equals(table)
                         || object.uses().stream().anyMatch(used -> used.table().equals(table)))
                 .toList();
-        List<SchemaObject> users = new Dependents(listing).of(direct.stream().map(SchemaObject::name).toList());
+        List<SchemaObject> users = new Dependents(listing)
+                .of(direct.stream().map(SchemaObject::name).toList());
         return Stream.concat(direct.stream(), users.stream()).distinct().toList();
     }
 
@@ -85,7 +86,9 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
         ObservedTable cleared = table;
         for (SchemaObject object : Obstacles.withUsers(blocking, observed, records.keySet())) {
             // With no table, an index is dropped by a statement that can run within a transaction.
-            boolean ofColumn = object.kind().isOfColumn() && !object.kind().isComment() && object.table().equals(table.name());
+            boolean ofColumn = object.kind().isOfColumn()
+                    && !object.kind().isComment()
+                    && object.table().equals(table.name());
             ObjectStep step = new ObjectStep(object, null, ofColumn ? cleared : null, false);
             drops.add(drop(object, step));
             cleared = ofColumn
@@ -96,7 +99,10 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
         Map<ObjectName, ObjectRecord> left = new HashMap<>();
         supposed.forEach((name, object) ->
                 Optional.ofNullable(records.get(name)).ifPresent(record -> left.put(object.name(), record)));
-        return new Way(drops, cleared, new NearbyObjects(context, renamed(table.name(), steps).having(supposed.values()), left));
+        return new Way(
+                drops,
+                cleared,
+                new NearbyObjects(context, renamed(table.name(), steps).having(supposed.values()), left));
     }
 
     private Displacement.Drop drop(SchemaObject object, ObjectStep step) {
@@ -117,15 +123,16 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
     private @Nullable Problem objection(ObjectName name) {
         return name.kind() != ObjectName.Kind.GENERATED
                 ? null
-                : new Dependents(observed).of(List.of(name.as(ObjectName.Kind.COLUMN))).stream()
-                        .filter(this::isForeign)
-                        .findFirst()
-                        .map(user -> new Problem(
-                                Reason.STATEMENT_FAILED,
-                                "the generated column " + name.name() + " would have to be made again, and " + user.name()
-                                        + " uses it, which the Pipeline does not declare",
-                                "Declare that in the Pipeline or drop it, and try again"))
-                        .orElse(null);
+                : new Dependents(observed)
+                        .of(List.of(name.as(ObjectName.Kind.COLUMN))).stream()
+                                .filter(this::isForeign)
+                                .findFirst()
+                                .map(user -> new Problem(
+                                        Reason.STATEMENT_FAILED,
+                                        "the generated column " + name.name() + " would have to be made again, and "
+                                                + user.name() + " uses it, which the Pipeline does not declare",
+                                        "Declare that in the Pipeline or drop it, and try again"))
+                                .orElse(null);
     }
 
     private boolean isForeign(SchemaObject object) {
@@ -164,10 +171,14 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
             if (want.carry() == null || users.stream().noneMatch(this::isForeign)) {
                 // A declared column is not dropped until someone else's objects have gone.
                 ObjectSteps.Steps made = steps.of(
-                        null, to, users.stream().filter(user -> !isForeign(user)).toList(), user -> again(user, wanted.get(user.name())));
+                        null,
+                        to,
+                        users.stream().filter(user -> !isForeign(user)).toList(),
+                        user -> again(user, wanted.get(user.name())));
                 steps.suppose(made.all());
                 absent.remove(to.name());
-                remakes.add(new Displacement.Remake(want.key(), want.stream(), to.name(), made.sql(), made.hazardsOfRemake()));
+                remakes.add(new Displacement.Remake(
+                        want.key(), want.stream(), to.name(), made.sql(), made.hazardsOfRemake()));
             }
         }
         return remakes;
@@ -190,7 +201,8 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
     /** Whether the server drops it with the step. A view that a step would break is dropped before it, or made again by it. */
     private static boolean goesWith(SchemaObject object, TableName table, Step step) {
         return step instanceof Step.DropColumn drop
-                ? object.kind() != ObjectName.Kind.VIEW && object.uses().contains(ObjectName.column(table, drop.column()))
+                ? object.kind() != ObjectName.Kind.VIEW
+                        && object.uses().contains(ObjectName.column(table, drop.column()))
                 : step instanceof Step.DropTable && object.table().equals(table);
     }
 
@@ -209,7 +221,9 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
         return new SchemaObject(
                 renamed(object.name(), table, step),
                 object.definition(),
-                object.uses().stream().map(used -> renamed(used, table, step)).collect(toCollection(LinkedHashSet::new)),
+                object.uses().stream()
+                        .map(used -> renamed(used, table, step))
+                        .collect(toCollection(LinkedHashSet::new)),
                 object.usable(),
                 object.position(),
                 object.grants());
@@ -221,7 +235,9 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
         } else if (step instanceof Step.RenameTable rename) {
             return new ObjectName(name.kind(), rename.to(), name.name());
         }
-        return step instanceof Step.RenameColumn rename && name.kind().isOfColumn() && name.name().equals(rename.from())
+        return step instanceof Step.RenameColumn rename
+                        && name.kind().isOfColumn()
+                        && name.name().equals(rename.from())
                 ? new ObjectName(name.kind(), table, rename.to())
                 : name;
     }

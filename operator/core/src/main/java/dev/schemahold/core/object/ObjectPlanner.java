@@ -299,8 +299,9 @@ public final class ObjectPlanner {
         if (!ready) {
             report(want, want.reason(), false);
         }
-        Change.Kind kind =
-                drifted || again ? Change.Kind.OBJECT_DRIFTED : present ? Change.Kind.OBJECT_CHANGED : Change.Kind.OBJECT_ADDED;
+        Change.Kind kind = drifted || again
+                ? Change.Kind.OBJECT_DRIFTED
+                : present ? Change.Kind.OBJECT_CHANGED : Change.Kind.OBJECT_ADDED;
         add(
                 new ObjectChange(
                         want.key(),

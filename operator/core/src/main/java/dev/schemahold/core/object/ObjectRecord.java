@@ -27,7 +27,8 @@ public record ObjectRecord(
         ObjectName name,
         @Nullable Carry carry,
         String wanted,
-        @Nullable String observed, @Nullable Displaced displaced) {
+        @Nullable String observed,
+        @Nullable Displaced displaced) {
 
     /**
      * How an object that was in the way may be made again.
@@ -58,7 +59,9 @@ public record ObjectRecord(
                 wanted.stream(),
                 wanted.name(),
                 wanted.carry(),
-                wanted.digest(), observed, null);
+                wanted.digest(),
+                observed,
+                null);
     }
 
     /** The record of an object that the destination has just as it is wanted. */

@@ -41,7 +41,9 @@ final class ObjectSteps {
 
         /** An object that was dropped for a while replaces no values but those that it gave. */
         List<Hazard> hazardsOfRemake() {
-            return hazards.stream().filter(hazard -> hazard.code() != Hazard.Code.REMOVES_DATA).toList();
+            return hazards.stream()
+                    .filter(hazard -> hazard.code() != Hazard.Code.REMOVES_DATA)
+                    .toList();
         }
     }
 
@@ -120,8 +122,8 @@ final class ObjectSteps {
 
     /** Later steps are to suppose that these have run. */
     void suppose(List<ObjectStep> steps) {
-        steps.forEach(step -> tables.computeIfPresent(
-                step.name().table(), (name, table) -> dialect.after(step, table)));
+        steps.forEach(
+                step -> tables.computeIfPresent(step.name().table(), (name, table) -> dialect.after(step, table)));
     }
 
     /** Takes the tables as the steps before it have left them, and adds its own. */

@@ -58,7 +58,9 @@ public record WantedObject(
     /** In the order in which they are made. */
     static List<WantedObject> inOrder(Collection<WantedObject> all) {
         return Dependents.inOrder(
-                all, WantedObject::name, want -> want.object() == null ? Set.of() : want.object().uses());
+                all,
+                WantedObject::name,
+                want -> want.object() == null ? Set.of() : want.object().uses());
     }
 
     String digest() {

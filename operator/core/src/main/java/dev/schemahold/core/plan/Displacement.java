@@ -23,7 +23,12 @@ public record Displacement(List<Drop> drops, List<Remake> remakes) {
      * @param objection why it may not be dropped now
      */
     public record Drop(
-            String key, String stream, ObjectName name, List<String> sql, List<Hazard> hazards, @Nullable Problem objection) {}
+            String key,
+            String stream,
+            ObjectName name,
+            List<String> sql,
+            List<Hazard> hazards,
+            @Nullable Problem objection) {}
 
     /** What makes a dropped object again, once the table has its rows. */
     public record Remake(String key, String stream, ObjectName name, List<String> sql, List<Hazard> hazards) {}
@@ -45,7 +50,8 @@ public record Displacement(List<Drop> drops, List<Remake> remakes) {
         Set<String> remade = remakes.stream().map(Remake::key).collect(toSet());
         return drops.stream()
                 .filter(drop -> !drop.sql().isEmpty())
-                .flatMap(drop -> Stream.concat(Stream.of(absence(drop, remade.contains(drop.key()))), drop.hazards().stream()))
+                .flatMap(drop ->
+                        Stream.concat(Stream.of(absence(drop, remade.contains(drop.key()))), drop.hazards().stream()))
                 .toList();
     }
 

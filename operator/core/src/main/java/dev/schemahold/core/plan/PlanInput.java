@@ -21,9 +21,18 @@ public record PlanInput(
         DesiredTable desired,
         @Nullable ObservedTable observed,
         SourceChanges sourceChanges,
-        Facts facts, Instant now, TableObjects objects) {
+        Facts facts,
+        Instant now,
+        TableObjects objects) {
 
-    public PlanInput(PlanSettings settings, AcceptedSchema accepted, DesiredTable desired, @Nullable ObservedTable observed, SourceChanges sourceChanges, Facts facts, Instant now) {
+    public PlanInput(
+            PlanSettings settings,
+            AcceptedSchema accepted,
+            DesiredTable desired,
+            @Nullable ObservedTable observed,
+            SourceChanges sourceChanges,
+            Facts facts,
+            Instant now) {
         this(settings, accepted, desired, observed, sourceChanges, facts, now, TableObjects.NONE);
     }
 

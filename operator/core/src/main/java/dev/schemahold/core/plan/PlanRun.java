@@ -31,7 +31,11 @@ import org.jspecify.annotations.Nullable;
 public record PlanRun(
         PlanInput after,
         Plan plan,
-        List<Pass> passes, Displacement displacement, List<Change> carried, Followup followup, @Nullable String refusal) {
+        List<Pass> passes,
+        Displacement displacement,
+        List<Change> carried,
+        Followup followup,
+        @Nullable String refusal) {
 
     private static final int MOST_PASSES = 8;
 
@@ -49,7 +53,8 @@ public record PlanRun(
      *
      * @param drops they come first, and leave the table as {@code before} has it
      */
-    public record Pass(List<Displacement.Drop> drops,
+    public record Pass(
+            List<Displacement.Drop> drops,
             Migration migration,
             @Nullable ObservedTable before,
             Plan plan,
@@ -99,8 +104,10 @@ public record PlanRun(
                     && sourceChanges.equals(in.sourceChanges());
             in = in.after(plan.accepted(), observed, sourceChanges).with(after(in.facts(), followup, plan.steps()));
             if (settled) {
-                List<Displacement.Drop> dropped = passes.stream().flatMap(each -> each.drops().stream()).toList();
-                return new PlanRun(in, plan, passes, Displacement.of(dropped, in), List.copyOf(carried), followup, null);
+                List<Displacement.Drop> dropped =
+                        passes.stream().flatMap(each -> each.drops().stream()).toList();
+                return new PlanRun(
+                        in, plan, passes, Displacement.of(dropped, in), List.copyOf(carried), followup, null);
             }
         }
         throw new Failure(
@@ -145,7 +152,8 @@ public record PlanRun(
 
     /** All that it leads to, in order. This is what a hold shows, and a request approves. */
     public List<String> sql() {
-        return Stream.concat(sqlBeforeRemakes().stream(), displacement.remakeSql().stream()).toList();
+        return Stream.concat(sqlBeforeRemakes().stream(), displacement.remakeSql().stream())
+                .toList();
     }
 
     public List<String> sqlBeforeRemakes() {
@@ -161,7 +169,9 @@ public record PlanRun(
     private List<String> listed(Function<Pass, Stream<String>> statements) {
         return Stream.concat(
                         passes.stream().flatMap(statements),
-                        followup.load() == Followup.Load.DIVERGED_AND_APPROVED ? Stream.of(REPLACES_ROWS) : Stream.empty())
+                        followup.load() == Followup.Load.DIVERGED_AND_APPROVED
+                                ? Stream.of(REPLACES_ROWS)
+                                : Stream.empty())
                 .toList();
     }
 
@@ -170,6 +180,8 @@ public record PlanRun(
     }
 
     public List<Hazard> tableHazards() {
-        return passes.stream().flatMap(pass -> pass.migration().hazards().stream()).toList();
+        return passes.stream()
+                .flatMap(pass -> pass.migration().hazards().stream())
+                .toList();
     }
 }

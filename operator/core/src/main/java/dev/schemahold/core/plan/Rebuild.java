@@ -27,7 +27,13 @@ import java.util.stream.Stream;
  * @param removed the columns that go
  * @param emptied other people's columns, whose values go
  */
-public record Rebuild(Plan plan, Migration migration, boolean empties, List<String> removed, List<String> emptied, Displacement displacement) {
+public record Rebuild(
+        Plan plan,
+        Migration migration,
+        boolean empties,
+        List<String> removed,
+        List<String> emptied,
+        Displacement displacement) {
 
     private Rebuild(Plan plan, Migration migration, boolean empties, List<String> removed, List<String> emptied) {
         this(plan, migration, empties, removed, emptied, Displacement.NONE);
@@ -35,14 +41,16 @@ public record Rebuild(Plan plan, Migration migration, boolean empties, List<Stri
 
     public static Rebuild of(PlanInput input) {
         Rebuild first = ofTable(input);
-        TableObjects.Way way = input.observed() == null ? null : input.objects().clear(input.observed(), first.migration.steps());
+        TableObjects.Way way =
+                input.observed() == null ? null : input.objects().clear(input.observed(), first.migration.steps());
         if (way == null || way.drops().isEmpty()) {
             return first;
         }
         PlanInput in = input.cleared(way);
         Rebuild own = ofTable(in);
         PlanInput after = in.after(own.plan.accepted(), own.plan.after(), SourceChanges.NONE);
-        return new Rebuild(own.plan, own.migration, own.empties, own.removed, own.emptied, Displacement.of(way.drops(), after));
+        return new Rebuild(
+                own.plan, own.migration, own.empties, own.removed, own.emptied, Displacement.of(way.drops(), after));
     }
 
     /** All that it leads to, in order. */

@@ -60,7 +60,9 @@ public record ObjectListing(
         return objects.size() == other.objects.size()
                 && objects.values().stream().allMatch(object -> {
                     SchemaObject same = other.objects.get(object.name());
-                    return same != null && same.definition().equals(object.definition()) && same.grants().equals(object.grants());
+                    return same != null
+                            && same.definition().equals(object.definition())
+                            && same.grants().equals(object.grants());
                 });
     }
 

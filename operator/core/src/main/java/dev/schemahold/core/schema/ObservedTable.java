@@ -65,7 +65,8 @@ public record ObservedTable(
     }
 
     public ObservedTable withoutView(TableName dropped) {
-        List<DependentView> others = views.stream().filter(view -> !view.name().equals(dropped)).toList();
+        List<DependentView> others =
+                views.stream().filter(view -> !view.name().equals(dropped)).toList();
         return new ObservedTable(
                 name, columns, key, keyName, others, columnSlots, rows, bytes, format, partitionNames, declaredKey);
     }

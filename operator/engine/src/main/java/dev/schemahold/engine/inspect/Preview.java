@@ -109,8 +109,12 @@ final class Preview {
         Map<String, Problem> stalls = diff.stalls(stored.acceptedSchemas());
         for (TableUpdate update : diff.updates()) {
             StoredFlow.Table table = known.get(update.tracked().id());
-            if (table != null && table.state().accepted().established() && !update.tracked().detached()) {
-                placed.put(requireNonNull(table.state().accepted().table()), new StoredFlow.Table(update.tracked(), table.state()));
+            if (table != null
+                    && table.state().accepted().established()
+                    && !update.tracked().detached()) {
+                placed.put(
+                        requireNonNull(table.state().accepted().table()),
+                        new StoredFlow.Table(update.tracked(), table.state()));
             }
             if (table != null && update.tracked().isRenamedSince(table.state().accepted())) {
                 leaving.add(requireNonNull(table.state().accepted().table()));
@@ -188,7 +192,9 @@ final class Preview {
         SchemaEvent schemaEvent = waits ? state.incoming() : state.incoming().then(tracked.schemaEvent(sourceChanges));
         PlanInput in = PlanInputs.of(settings, new StoredFlow.Table(tracked, state), schemaEvent, sink, now);
         PlanRun run = PlanRun.preview(in, Map.of());
-        if (!run.passes().isEmpty() || !run.plan().findings().isEmpty() || run.followup().load() == Followup.Load.REPLACED) {
+        if (!run.passes().isEmpty()
+                || !run.plan().findings().isEmpty()
+                || run.followup().load() == Followup.Load.REPLACED) {
             run = PlanRun.preview(objects.among(in, tracked, sink, placed), Map.of());
         }
         // A stand-in that does not fit its column is found when the layout is made.
@@ -215,7 +221,9 @@ final class Preview {
             Rebuild rebuild = Rebuild.of(left);
             sql.addAll(rebuild.sql());
             hazards.addAll(rebuild.hazards());
-            hazards.add(new Hazard(Hazard.Code.REMOVES_DATA, "Replaces the rows that " + rebuild.migration().table() + " has"));
+            hazards.add(new Hazard(
+                    Hazard.Code.REMOVES_DATA,
+                    "Replaces the rows that " + rebuild.migration().table() + " has"));
         }
         Function<Finding, List<Option>> options = PlanInputs.options(left, tracked, state.holds());
         List<PlanReport.PlannedHold> holds = new ArrayList<>();

@@ -42,14 +42,18 @@ final class PlanJob {
     static boolean run(TableTransaction tx, boolean lock) {
         PlanInput in = input(tx, lock);
         PlanRun run = PlanRun.preview(Markers.guard(tx, in) ? input(tx, lock) : in, Map.of());
-        run = run.passes().isEmpty() ? withOffers(tx, run) : migrate(tx, amongObjects(tx, input(tx, true)), Map.of(), Map.of());
+        run = run.passes().isEmpty()
+                ? withOffers(tx, run)
+                : migrate(tx, amongObjects(tx, input(tx, true)), Map.of(), Map.of());
         tx.apply(new TableEvent.Planned(run));
         return !run.migrations().isEmpty();
     }
 
     /** The SQL of a hold depends on the objects around its table, which no other plan without DDL need ask for. */
     private static PlanRun withOffers(TableTransaction tx, PlanRun run) {
-        return run.plan().findings().isEmpty() ? run : run.among(amongObjects(tx, run.after()).objects());
+        return run.plan().findings().isEmpty()
+                ? run
+                : run.among(amongObjects(tx, run.after()).objects());
     }
 
     static PlanInput amongObjects(TableTransaction tx, PlanInput in) {
@@ -61,7 +65,9 @@ final class PlanJob {
             TableTransaction tx, PlanInput in, Map<String, Action> decisions, Map<String, List<Request>> requests) {
         boolean decided = !decisions.isEmpty();
         if (!in.objects().equals(TableObjects.NONE)) {
-            tx.term().objects().reserve(tx.table().id(), PlanRun.preview(in, decisions).displacement(), decided);
+            tx.term()
+                    .objects()
+                    .reserve(tx.table().id(), PlanRun.preview(in, decisions).displacement(), decided);
         }
         DdlIntents intents = new DdlIntents(tx, requests, null);
         return PlanRun.of(in, decisions, pass -> {
@@ -69,7 +75,7 @@ final class PlanJob {
             drop(tx, pass.migration().table(), pass.drops());
             intents.record(pass);
             execute(tx, pass.migration(), decided);
-ObservedTable expected = pass.plan().after();
+            ObservedTable expected = pass.plan().after();
             return expected == null ? null : tx.flow().readingSink().inspect(expected.name(), false);
         });
     }
@@ -82,7 +88,8 @@ ObservedTable expected = pass.plan().after();
             }
             tx.requireSameTable();
             execute(tx, new Migration(table, List.of(), drop.sql(), List.of()), false);
-            HistoryEntry entry = History.ofDrop(tx.now(), drop.stream(), drop.name(), OwnObjects.IN_THE_WAY, drop.sql());
+            HistoryEntry entry =
+                    History.ofDrop(tx.now(), drop.stream(), drop.name(), OwnObjects.IN_THE_WAY, drop.sql());
             if (tx.term().dialect().undoesDdl()) {
                 tx.perform(new TableEffect.AppendHistory(entry));
             } else {
@@ -145,7 +152,10 @@ ObservedTable expected = pass.plan().after();
 
     static void runWithoutDdl(TableTransaction tx) {
         PlanRun run = PlanRun.preview(input(tx, false), Map.of());
-        tx.apply(run.migrations().isEmpty() ? new TableEvent.Planned(withOffers(tx, run)) : new TableEvent.PlanOutdated(null));
+        tx.apply(
+                run.migrations().isEmpty()
+                        ? new TableEvent.Planned(withOffers(tx, run))
+                        : new TableEvent.PlanOutdated(null));
     }
 
     static PlanInput input(TableTransaction tx, boolean lock) {

@@ -31,10 +31,13 @@ final class RebuildJob {
      * they tie to this one are not locked while it is loaded.
      */
     static boolean makeWay(TableTransaction tx, Backfill read) {
-        if (!tx.stream().source().rereadable() ) {
+        if (!tx.stream().source().rereadable()) {
             return false;
         }
-        Rebuild rebuild = approved(tx, read, PlanJob.amongObjects(tx, PlanJob.input(tx, tx.table().tracked().shape(), false)));
+        Rebuild rebuild = approved(
+                tx,
+                read,
+                PlanJob.amongObjects(tx, PlanJob.input(tx, tx.table().tracked().shape(), false)));
         tx.term().objects().reserve(tx.table().id(), rebuild.displacement(), read.approved() != null);
         PlanJob.drop(tx, rebuild.migration().table(), rebuild.displacement().drops());
         return !rebuild.displacement().drops().isEmpty();
@@ -63,8 +66,8 @@ final class RebuildJob {
                 new SnapshotReader(tx.stream(), shape, tx.table().tracked().nameHistory(), layout, mapping -> true);
         RowIdentity identity = tx.identity(layout);
         BackfillJob.requireIdentity(identity, layout, snapshot, new Selection.All());
-        PlanRun.Pass pass =
-                new PlanRun.Pass(List.of(), migration, in.observed(), plan, SourceChanges.NONE, List.of(), plan.followup());
+        PlanRun.Pass pass = new PlanRun.Pass(
+                List.of(), migration, in.observed(), plan, SourceChanges.NONE, List.of(), plan.followup());
         // A key that the stream names may come twice, which only a merge can take. That needs the DDL to be undoable.
         boolean refills = rebuild.empties()
                 && (identity instanceof RowIdentity.WholeRow

@@ -63,7 +63,7 @@ public record TableJobs(LeaseTerm term, Table table) {
     /** Notes what undid a job, if it is something that a person can decide. The next plan holds the table for it. */
     private Table hold(Failure failure) {
         if (!(failure.getCause() instanceof WriteConflict conflict)) {
- throw term.stalls().explained(table, failure);
+            throw term.stalls().explained(table, failure);
         }
         return commit(new TableEvent.WriteConflicted(conflict.change()));
     }
@@ -200,7 +200,7 @@ public record TableJobs(LeaseTerm term, Table table) {
             } else if (conflicts > 0 && term.objects().giveWay(failure, dropped)) {
                 return backfill(source, backfill, roundRows, lastPoll, forwarding, conflicts - 1);
             } else if (rebuilds) {
- throw term.stalls().explained(table, failure);
+                throw term.stalls().explained(table, failure);
             }
             return hold(failure);
         }

@@ -44,7 +44,7 @@ public final class LeaseTerm {
     private final StateStore store;
     private final TableOwners owners;
     private final OwnObjects objects;
- private final ConstraintStalls stalls;
+    private final ConstraintStalls stalls;
     private final String flow;
     private final long epoch;
     private final AtomicLong rows;
@@ -75,7 +75,7 @@ public final class LeaseTerm {
         this.owners = owners;
         flow = FlowRecords.flowName(settings);
         this.rows = rows;
- stalls = new ConstraintStalls(this, sink);
+        stalls = new ConstraintStalls(this, sink);
         try (StateTransaction tx = store.begin(flow, settings.destination().lockTimeout())) {
             epoch = tx.epoch(flow) + 1;
             objects = new OwnObjects(this, settings, sink, new FlowRecords(tx, flow).objects());
@@ -119,10 +119,10 @@ public final class LeaseTerm {
     }
 
     public ConstraintStalls stalls() {
- return stalls;
- }
+        return stalls;
+    }
 
- public TableOwners owners() {
+    public TableOwners owners() {
         return owners;
     }
 

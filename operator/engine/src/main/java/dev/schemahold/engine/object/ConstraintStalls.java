@@ -49,7 +49,8 @@ public final class ConstraintStalls {
             return failure;
         }
         Problem problem = sink.objects().inspect(Set.of(conflict.table()), Set.of()).objects().values().stream()
-                .filter(object -> conflict.isWith(object.name()) && object.definition().restrictsRows())
+                .filter(object ->
+                        conflict.isWith(object.name()) && object.definition().restrictsRows())
                 .min(Comparator.comparing(SchemaObject::kind))
                 .map(constraint -> explain(table, failure.problem(), constraint))
                 .orElse(failure.problem());
@@ -58,7 +59,9 @@ public final class ConstraintStalls {
     }
 
     private static Problem explain(Table table, Problem refusal, SchemaObject constraint) {
-        String definition = constraint.kind().isOfColumn() ? "" : ", which is " + shown(constraint.definition().describe());
+        String definition = constraint.kind().isOfColumn()
+                ? ""
+                : ", which is " + shown(constraint.definition().describe());
         // A queued change is delivered as it was made, whatever the source has by now.
         String correct = !table.source().rereadable()
                 ? ""
@@ -68,25 +71,28 @@ public final class ConstraintStalls {
         return new Problem(
                 refusal.reason(),
                 "a row violates " + constraint.name() + definition + ". " + refusal.happened(),
-                whereToLook(constraint) + ". Change or drop that " + (constraint.kind() == ObjectName.Kind.INDEX ? "index" : "constraint")
+                whereToLook(constraint) + ". Change or drop that "
+                        + (constraint.kind() == ObjectName.Kind.INDEX ? "index" : "constraint")
                         + " in the destination, and the table continues" + correct);
     }
 
     private static String whereToLook(SchemaObject constraint) {
         Definition definition = constraint.definition();
         if (constraint.kind().isOfColumn()) {
-            return "Look at the source for rows with no value in " + constraint.name().name()
-                    + ". If only the destination has that column, give it a default";
+            return "Look at the source for rows with no value in "
+                    + constraint.name().name() + ". If only the destination has that column, give it a default";
         } else if (definition instanceof Definition.Check check) {
             return "Look at the source for rows WHERE NOT (" + shown(check.sql()) + ")";
         } else if (definition instanceof Definition.ForeignKey key) {
-            return "Look at the source for a row whose " + listed(key.columns()) + " is not among the " + listed(key.parentColumns())
-                    + " of " + key.parent() + ", or in " + constraint.table() + " for a row that refers to one which the source has deleted or changed";
+            return "Look at the source for a row whose " + listed(key.columns()) + " is not among the "
+                    + listed(key.parentColumns()) + " of " + key.parent() + ", or in " + constraint.table()
+                    + " for a row that refers to one which the source has deleted or changed";
         } else if (definition instanceof Definition.Index index) {
             List<String> parts = index.parts().stream()
                     .map(part -> String.valueOf(part.column() == null ? part.sql() : part.column()))
                     .toList();
-            return "Look at the source for a row with the same " + shown(listed(parts)) + " as another there or in the destination";
+            return "Look at the source for a row with the same " + shown(listed(parts))
+                    + " as another there or in the destination";
         }
         return "Look at the source for rows that conflict with it";
     }
@@ -104,7 +110,8 @@ public final class ConstraintStalls {
 
     /** The history gets one entry for a stall, however often the job is tried and the flow restarted. */
     private void record(Table table, Problem problem) {
-        Stall stall = new Stall(problem.brief(), table.state().drained(), table.state().snapshot());
+        Stall stall = new Stall(
+                problem.brief(), table.state().drained(), table.state().snapshot());
         Stall before = last.get(table.id());
         if (stall.equals(before)) {
             return;

@@ -62,7 +62,8 @@ final class ObjectJob {
         ObjectLedger before = own.ledger();
         own.save(
                 ledger -> ledger.with(changes.stream()
-                        .flatMap(change -> change.results().stream().map(record -> record.pending(displaced(before, record, change))))
+                        .flatMap(change -> change.results().stream()
+                                .map(record -> record.pending(displaced(before, record, change))))
                         .toList()),
                 List.of());
         List<Outcome> outcomes = new ArrayList<>();
@@ -111,7 +112,8 @@ final class ObjectJob {
     }
 
     /** A change that was held has had a decision of its own. */
-    private static ObjectRecord.@Nullable Displaced displaced(ObjectLedger ledger, ObjectRecord record, ObjectChange change) {
+    private static ObjectRecord.@Nullable Displaced displaced(
+            ObjectLedger ledger, ObjectRecord record, ObjectChange change) {
         ObjectRecord.Displaced was = ledger.displaced(record.key());
         return was == null || change.held() == null ? was : ObjectRecord.Displaced.WITH_NO_DECISION;
     }
@@ -159,8 +161,10 @@ final class ObjectJob {
                         term.now(),
                         HistoryEntry.Kind.SCHEMA_CHANGED,
                         change.stream(),
-                        again ? "Made the " + step.name().label() + " again" : change.change().describe(),
- again ? List.of() : List.of(change.change()),
+                        again
+                                ? "Made the " + step.name().label() + " again"
+                                : change.change().describe(),
+                        again ? List.of() : List.of(change.change()),
                         change.sql()));
             }
             return new Outcome(change, null, null);

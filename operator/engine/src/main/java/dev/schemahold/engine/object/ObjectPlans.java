@@ -122,7 +122,8 @@ public final class ObjectPlans {
         return new Result(plan, observed, wanted);
     }
 
-    static WantedObjects.Surroundings surroundings(SinkObjects sink, ObjectListing source, ObjectLedger ledger, boolean sameDatabase) {
+    static WantedObjects.Surroundings surroundings(
+            SinkObjects sink, ObjectListing source, ObjectLedger ledger, boolean sameDatabase) {
         Set<ObjectName> functions = source.objects().values().stream()
                 .flatMap(object -> object.uses().stream())
                 .filter(used -> used.kind() == ObjectName.Kind.FUNCTION)

@@ -81,10 +81,16 @@ public final class ObjectPreview {
      *
      * @param flowTables by their names in the destination
      */
-    public PlanInput among(PlanInput in, TrackedTable tracked, SinkView view, Map<TableName, StoredFlow.Table> flowTables) {
+    public PlanInput among(
+            PlanInput in, TrackedTable tracked, SinkView view, Map<TableName, StoredFlow.Table> flowTables) {
         return new ObjectsAround(
-                        settings, sink, ledger, view.isSource(),
-                        name -> withoutDropped(sink.inspect(Set.of(name), Set.of())), view.tables(), flowTables::get)
+                        settings,
+                        sink,
+                        ledger,
+                        view.isSource(),
+                        name -> withoutDropped(sink.inspect(Set.of(name), Set.of())),
+                        view.tables(),
+                        flowTables::get)
                 .addTo(in, tracked);
     }
 
@@ -142,7 +148,8 @@ public final class ObjectPreview {
         }
         ObjectPlans plans = new ObjectPlans(settings, dialect, sink);
         ObjectLedger left = ledger.with(drops.stream()
-                .map(drop -> requireNonNull(ledger.records().get(drop.key())).pending(ObjectRecord.Displaced.WITH_NO_DECISION))
+                .map(drop -> requireNonNull(ledger.records().get(drop.key()))
+                        .pending(ObjectRecord.Displaced.WITH_NO_DECISION))
                 .toList());
         Function<Set<String>, ObjectPlans.Result> plan = failing -> plans.plan(
                 tables, source, left, failing, sameDatabase, listing -> supposing(withoutDropped(listing), migrations));
@@ -185,7 +192,8 @@ public final class ObjectPreview {
                         finding == null
                                 ? new PlanReport.TablePlan(
                                         change.stream(),
-                                        table, change.remakes(left) ? List.of() : List.of(change.change()),
+                                        table,
+                                        change.remakes(left) ? List.of() : List.of(change.change()),
                                         change.sql(),
                                         change.hazards(),
                                         List.of(),
@@ -201,13 +209,21 @@ public final class ObjectPreview {
                         PlanReport.TablePlan::and);
             }
         }
-        Set<String> changed = planned.plan().changes().stream().map(ObjectChange::key).collect(toSet());
+        Set<String> changed =
+                planned.plan().changes().stream().map(ObjectChange::key).collect(toSet());
         for (Displacement.Remake remake : remakes) {
             // The objects of a table that is being renamed, or has a renamed column, have not been planned.
             if (!changed.contains(remake.key())) {
                 byStream.merge(
                         remake.stream(),
-                        new PlanReport.TablePlan(remake.stream(), remake.name().table().toString(), List.of(), remake.sql(), remake.hazards(), List.of(), null),
+                        new PlanReport.TablePlan(
+                                remake.stream(),
+                                remake.name().table().toString(),
+                                List.of(),
+                                remake.sql(),
+                                remake.hazards(),
+                                List.of(),
+                                null),
                         PlanReport.TablePlan::and);
             }
         }

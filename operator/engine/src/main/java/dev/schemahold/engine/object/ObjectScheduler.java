@@ -282,7 +282,7 @@ public final class ObjectScheduler {
         Map<String, TableStandings.Standing> now = tables.now(of, awaitsRead);
         List<PlacedTable> placed = tables.place(now, of);
         KnownObjects before = own.known();
- Set<String> recorded = own.ledger().records().keySet();
+        Set<String> recorded = own.ledger().records().keySet();
         ObjectPlans.Result result;
         // No object may give way between the look at the destination and the record of it.
         synchronized (own) {
@@ -312,7 +312,10 @@ public final class ObjectScheduler {
         Set<ObjectName> adopted = new HashSet<>(own.known().carried());
         adopted.removeAll(before.carried());
         outdated.changed(adopted.stream().filter(result.observed().objects()::containsKey));
-        outdated.seen(before.source(), result.observed(), !recorded.equals(own.ledger().records().keySet()));
+        outdated.seen(
+                before.source(),
+                result.observed(),
+                !recorded.equals(own.ledger().records().keySet()));
         start(decide(result.plan()), result.plan());
         last = result;
         standings = now;

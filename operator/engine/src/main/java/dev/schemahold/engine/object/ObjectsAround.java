@@ -16,7 +16,6 @@ import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.state.TrackedTable;
-import dev.schemahold.engine.table.Table;
 import dev.schemahold.spi.sink.SinkObjects;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +46,9 @@ record ObjectsAround(
         Dialect dialect = in.settings().dialect();
         ObservedTable table = in.observed();
         // A lake or a warehouse has only comments, which are in nothing's way.
-        if (table == null || ledger.records().isEmpty() || dialect.objects().name().isEmpty()) {
+        if (table == null
+                || ledger.records().isEmpty()
+                || dialect.objects().name().isEmpty()) {
             return in;
         }
         ObjectListing listing = listings.apply(table.name());
@@ -67,7 +68,12 @@ record ObjectsAround(
                 .toList();
         ObjectListing source = in.settings().objects().source();
         NearbyObjects.Context context = new NearbyObjects.Context(
-                settings, dialect, tracked.id(), tracked.nameHistory(), others, source,
+                settings,
+                dialect,
+                tracked.id(),
+                tracked.nameHistory(),
+                others,
+                source,
                 ObjectPlans.surroundings(sink, source, ledger, sameDatabase));
         return in.among(new NearbyObjects(context, listing.having(near), Map.copyOf(records)));
     }
@@ -81,7 +87,14 @@ record ObjectsAround(
         return tracked.streamIn(settings.source())
                 .flatMap(stream -> Optional.ofNullable(observed.apply(name))
                         .map(found -> new PlacedTable(
-                                tracked.id(), stream, tracked.shape(), tracked.nameHistory(), table.state().accepted(), found,
-                                PlacedTable.State.CURRENT, Set.of(), false)));
+                                tracked.id(),
+                                stream,
+                                tracked.shape(),
+                                tracked.nameHistory(),
+                                table.state().accepted(),
+                                found,
+                                PlacedTable.State.CURRENT,
+                                Set.of(),
+                                false)));
     }
 }

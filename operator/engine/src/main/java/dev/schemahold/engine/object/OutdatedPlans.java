@@ -26,7 +26,8 @@ final class OutdatedPlans {
 
     /** How a table's values are written depends on its columns' objects. */
     void changed(Stream<ObjectName> objects) {
-        Set<TableName> names = objects.filter(name -> name.kind().isOfColumn() && !name.kind().isComment())
+        Set<TableName> names = objects.filter(
+                        name -> name.kind().isOfColumn() && !name.kind().isComment())
                 .map(ObjectName::table)
                 .collect(toSet());
         replan(table -> names.contains(table.state().accepted().table()));

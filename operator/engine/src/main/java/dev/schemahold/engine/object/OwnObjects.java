@@ -129,7 +129,9 @@ public final class OwnObjects {
     /** Commits a change to the ledger, with its history. */
     synchronized void save(UnaryOperator<ObjectLedger> change, List<HistoryEntry> history) {
         ObjectLedger changed = change.apply(ledger());
-        ObjectLedger next = reserved.isEmpty() ? changed : changed.with(reserved.values().stream().flatMap(List::stream).toList());
+        ObjectLedger next = reserved.isEmpty()
+                ? changed
+                : changed.with(reserved.values().stream().flatMap(List::stream).toList());
         try (FlowTransaction tx = new FlowTransaction(term)) {
             if (!next.equals(ledger())) {
                 tx.writing().save(next);
@@ -161,7 +163,8 @@ public final class OwnObjects {
     /** Hears of each change to a table. */
     void track(@Nullable Table before, Table after) {
         TableName was = before == null ? null : before.state().accepted().table();
-        TableName name = after.tracked().detached() ? null : after.state().accepted().table();
+        TableName name =
+                after.tracked().detached() ? null : after.state().accepted().table();
         if (was != null && !was.equals(name)) {
             tables.computeIfPresent(was, (same, known) -> known.tracked().id().equals(after.id()) ? null : known);
         }
@@ -177,7 +180,9 @@ public final class OwnObjects {
                         sink.objects(),
                         ledger(),
                         term.sameDatabase(),
-                        name -> flow.readingSink().objects(name).orElseGet(() -> sink.objects().inspect(Set.of(name), Set.of())),
+                        name -> flow.readingSink()
+                                .objects(name)
+                                .orElseGet(() -> sink.objects().inspect(Set.of(name), Set.of())),
                         name -> flow.readingSink().inspect(name, false),
                         tables::get)
                 .addTo(in, tracked);
@@ -205,14 +210,19 @@ public final class OwnObjects {
                     .flatMap(drop -> Stream.ofNullable(ledger().records().get(drop.key())))
                     .map(record -> record.pending(how))
                     .toList();
-            reserved.merge(table, records, (some, more) -> Stream.concat(some.stream(), more.stream()).toList());
+            reserved.merge(
+                    table,
+                    records,
+                    (some, more) -> Stream.concat(some.stream(), more.stream()).toList());
             records.forEach(record -> displaced.add(record.key()));
             save(ledger -> ledger, List.of());
         }
     }
 
     boolean isReserved(String key) {
-        return reserved.values().stream().flatMap(List::stream).anyMatch(record -> record.key().equals(key));
+        return reserved.values().stream()
+                .flatMap(List::stream)
+                .anyMatch(record -> record.key().equals(key));
     }
 
     /** Whether or not it was committed, the next plan finds what has become of the objects that it reserved. */
@@ -296,7 +306,8 @@ public final class OwnObjects {
             ObjectStep step =
                     new ObjectStep(object, null, found.get(object.table()), observed.isPartitioned(object.table()));
             List<String> sql = term.dialect().objects().statements(step);
-            found.computeIfPresent(object.table(), (name, table) -> term.dialect().objects().after(step, table));
+            found.computeIfPresent(
+                    object.table(), (name, table) -> term.dialect().objects().after(step, table));
             sink.objects()
                     .run(
                             List.of(step),
@@ -304,7 +315,8 @@ public final class OwnObjects {
                             term.flow(),
                             settings.destination().lockTimeout());
             dropped.incrementAndGet();
-            record(History.ofDrop(term.now(), requireNonNull(own.get(object.name())).stream(), object.name(), why, sql));
+            record(History.ofDrop(
+                    term.now(), requireNonNull(own.get(object.name())).stream(), object.name(), why, sql));
         }
     }
 }

@@ -19,7 +19,8 @@ import java.util.function.Consumer;
  */
 record TableHistory(String stream, Instant now, Consumer<TableEffect> effects) {
 
-    void schemaChanged(AcceptedSchema before, AcceptedSchema after, List<Change> carried, List<String> sql, boolean created) {
+    void schemaChanged(
+            AcceptedSchema before, AcceptedSchema after, List<Change> carried, List<String> sql, boolean created) {
         if (carried.isEmpty() && sql.isEmpty()) {
             return;
         }

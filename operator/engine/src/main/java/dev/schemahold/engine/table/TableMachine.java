@@ -199,7 +199,12 @@ public final class TableMachine {
         List<Step> steps = run.migrations().stream()
                 .flatMap(migration -> migration.steps().stream())
                 .toList();
-        history.schemaChanged(before, accepted, run.carried(), run.tableSql(), steps.stream().anyMatch(Step.CreateTable.class::isInstance));
+        history.schemaChanged(
+                before,
+                accepted,
+                run.carried(),
+                run.tableSql(),
+                steps.stream().anyMatch(Step.CreateTable.class::isInstance));
         followUp(run.after(), run.followup(), before);
         // A column of another type may take what it did not, as may another version of it.
         if (holds.reconcile(table(), settings.pipeline())
@@ -217,7 +222,7 @@ public final class TableMachine {
             backfill(new BackfillCause.RebuildAsked(rebuild.approved(), true));
             effects.add(new TableEffect.MaskRows(after, pass.followup().purge()));
             history.reshaped(pass.after().name(), pass.sql());
-return;
+            return;
         }
         // A stream that was removed could not recover. Its spool may have been given up since, and its requests
         // refused.
@@ -232,7 +237,12 @@ return;
             }
         }
         history.holdsMoved(holds.history());
-        history.schemaChanged(before, accepted, pass.carried(), pass.sql(), pass.before().columns().isEmpty());
+        history.schemaChanged(
+                before,
+                accepted,
+                pass.carried(),
+                pass.sql(),
+                pass.before().columns().isEmpty());
         followUp(after, pass.followup(), before);
         // The intent does not say whether it changed a type.
         restoreAll();
@@ -268,7 +278,7 @@ return;
         restoreAfter = null;
         phase = new Phase.Unplanned(null);
         history.rebuilt(accepted, sql);
-holds.rebuilt(parked);
+        holds.rebuilt(parked);
     }
 
     /**
@@ -355,7 +365,9 @@ holds.rebuilt(parked);
                 incoming,
                 accepted,
                 holds.lifecycle().holds(),
-                reads.backfills(), reads.snapshot(), parked,
+                reads.backfills(),
+                reads.snapshot(),
+                parked,
                 parked.entries() == 0 ? null : restoreAfter,
                 drained,
                 redacted);

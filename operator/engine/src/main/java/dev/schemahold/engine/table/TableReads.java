@@ -52,19 +52,26 @@ final class TableReads {
         List<ColumnMapping> stale = accepted.mappings().stream()
                 .filter(mapping -> followup.reread().contains(mapping.id()))
                 .toList();
-        if (!source.hasCursor() || stale.stream().anyMatch(mapping -> mapping.sourceId() == after.desired().cursor())) {
+        if (!source.hasCursor()
+                || stale.stream()
+                        .anyMatch(
+                                mapping -> mapping.sourceId() == after.desired().cursor())) {
             snapshot = snapshot.bookmarked("", null);
         }
         boolean skipsLoad = table.backfillPlanner()
-                .skipsFirstLoad(settings.source().initialLoad(), table.tracked().discoveredLater() || before.lastId() > 0);
+                .skipsFirstLoad(
+                        settings.source().initialLoad(), table.tracked().discoveredLater() || before.lastId() > 0);
         if (after.sourceChanges().gone() || (!accepted.established() && !table.held())) {
             cause(table, BackfillCause.Plain.NOTHING_TO_READ);
         } else if (!before.established() && accepted.established() && skipsLoad) {
             snapshot = snapshot.bookmarked(source.hasCursor() ? SnapshotOffset.FROM_NOW : "", null);
         } else {
             cause(table, new BackfillCause.TablePlanned(followup.load()));
-            stale.forEach(mapping -> cause(table, new BackfillCause.ColumnStale(
-                    mapping.id(), mapping.unfilled() && !settings.destination().backfill())));
+            stale.forEach(mapping -> cause(
+                    table,
+                    new BackfillCause.ColumnStale(
+                            mapping.id(),
+                            mapping.unfilled() && !settings.destination().backfill())));
             followup.parts().forEach(part -> cause(table, new BackfillCause.PartAttached(part)));
         }
     }

@@ -52,13 +52,16 @@ class LostLeaseTest {
             String name = "lost/" + end.schema();
             try (Leases.Lease lease = store.lease(name)) {
                 store.begin(name, WAIT).close();
- end.execute("CREATE TABLE t (id int PRIMARY KEY, n int)");
- TableName table = new TableName(end.schema(), "t");
- ObservedTable observed = client.sink().inspect(List.of(table)).get(table);
- SinkObjects objects = client.sink().objects();
-// PostgreSQL builds the index outside any transaction.
+                end.execute("CREATE TABLE t (id int PRIMARY KEY, n int)");
+                TableName table = new TableName(end.schema(), "t");
+                ObservedTable observed = client.sink().inspect(List.of(table)).get(table);
+                SinkObjects objects = client.sink().objects();
+                // PostgreSQL builds the index outside any transaction.
                 List<ObjectStep> steps = List.of(
-                        making(observed, ObjectName.Kind.INDEX, Definition.Index.of(List.of(Definition.Index.Part.of("n")), false)),
+                        making(
+                                observed,
+                                ObjectName.Kind.INDEX,
+                                Definition.Index.of(List.of(Definition.Index.Part.of("n")), false)),
                         making(observed, ObjectName.Kind.NOT_NULL, new Definition.NotNull()));
 
                 replaceServer.run();
@@ -66,10 +69,11 @@ class LostLeaseTest {
                 for (ObjectStep step : steps) {
                     requireLost(() -> objects.run(List.of(step), null, name, WAIT));
                 }
-                assertThat(objects.inspect(Set.of(table), Set.of()).objects()).doesNotContainKeys(steps.stream().map(ObjectStep::name).toArray(ObjectName[]::new));
+                assertThat(objects.inspect(Set.of(table), Set.of()).objects())
+                        .doesNotContainKeys(steps.stream().map(ObjectStep::name).toArray(ObjectName[]::new));
 
                 requireLost(() -> store.begin(name, WAIT).close());
-assertThat(lease.isHeld()).isFalse();
+                assertThat(lease.isHeld()).isFalse();
             }
             try (Leases.Lease again = store.lease(name)) {
                 store.begin(name, WAIT).close();
@@ -81,10 +85,12 @@ assertThat(lease.isHeld()).isFalse();
     /** A session from before may first fail as unreachable. */
     private static void requireLost(Runnable write) {
         await().untilAsserted(() -> assertThatThrownBy(write::run)
-                .isInstanceOfSatisfying(Failure.class, failure -> assertThat(failure.reason()).isEqualTo(Reason.LEASE_LOST)));
+                .isInstanceOfSatisfying(
+                        Failure.class, failure -> assertThat(failure.reason()).isEqualTo(Reason.LEASE_LOST)));
     }
 
     private static ObjectStep making(ObservedTable table, ObjectName.Kind kind, Definition definition) {
-        return new ObjectStep(null, new SchemaObject(new ObjectName(kind, table.name(), "n"), definition, Set.of()), table, false);
+        return new ObjectStep(
+                null, new SchemaObject(new ObjectName(kind, table.name(), "n"), definition, Set.of()), table, false);
     }
 }

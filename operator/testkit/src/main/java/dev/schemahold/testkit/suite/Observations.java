@@ -87,8 +87,17 @@ public final class Observations {
                                 rig.report().history().stream()
                                         .map(entry -> entry.kind().label()),
                                 " "));
-            case "recorded" -> says(line, rig.report().history().stream().map(entry -> entry.kind().label() + " " + entry.message()).collect(joining("\n")));
-            case "omits" -> assertThat(rig.report().allProblems() + " " + rig.report().history().stream().map(HistoryEntry::message).toList())
+            case "recorded" ->
+                says(
+                        line,
+                        rig.report().history().stream()
+                                .map(entry -> entry.kind().label() + " " + entry.message())
+                                .collect(joining("\n")));
+            case "omits" ->
+                assertThat(rig.report().allProblems() + " "
+                                + rig.report().history().stream()
+                                        .map(HistoryEntry::message)
+                                        .toList())
                         .doesNotContain(line.argument().split(" "));
             case "ran" ->
                 is(

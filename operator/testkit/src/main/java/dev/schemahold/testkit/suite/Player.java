@@ -98,7 +98,7 @@ public final class Player {
             case "resync" -> run(line, () -> rig.finish(rig.flow().resync(order(line))));
             case "ask" -> ask(line);
             case "release" -> release(line);
- case "approved" -> requireRanAsShown();
+            case "approved" -> requireRanAsShown();
             case "problem" -> {
                 assertThat(unexpected)
                         .singleElement()
@@ -220,7 +220,9 @@ public final class Player {
                             fields.text("route").orElse("annotation"),
                             fields.text("plan").orElse(null))));
         }
-        shown = requests.values().stream().flatMap(asked -> asked.get(0).shown().stream()).toList();
+        shown = requests.values().stream()
+                .flatMap(asked -> asked.get(0).shown().stream())
+                .toList();
         beforeRequest = history().stream().map(HistoryEntry::id).collect(toSet());
         rig.submit(requests);
         return requests.keySet();
@@ -229,7 +231,8 @@ public final class Player {
     /** The statements since the last request are just those that its hold showed, in that order. */
     private void requireRanAsShown() {
         List<HistoryEntry> since = history().stream()
-                .filter(entry -> !beforeRequest.contains(entry.id()) && entry.kind() != HistoryEntry.Kind.RELEASE_STARTED)
+                .filter(entry ->
+                        !beforeRequest.contains(entry.id()) && entry.kind() != HistoryEntry.Kind.RELEASE_STARTED)
                 .sorted(Comparator.comparing(HistoryEntry::id))
                 .toList();
         assertThat(since.stream().flatMap(entry -> entry.sql().stream()))

@@ -123,7 +123,7 @@ public final class HoldForms {
                 case TABLE_CREATED -> "TABLE_CREATED";
                 case SCHEMA_CHANGED -> "SCHEMA_CHANGED";
                 case TABLE_RESYNCED -> "TABLE_RESYNCED";
- case TABLE_STALLED -> "TABLE_STALLED";
+                case TABLE_STALLED -> "TABLE_STALLED";
                 case HOLD_OPENED -> "HOLD_OPENED";
                 case RELEASE_PENDING -> "RELEASE_PENDING";
                 case RELEASE_REFUSED -> "RELEASE_REFUSED";

@@ -41,7 +41,7 @@ public final class ObjectForms {
             json.nullable("carry", CARRY, ObjectRecord::carry),
             json.required("wanted", TEXT, ObjectRecord::wanted),
             json.nullable("observed", TEXT, ObjectRecord::observed),
- json.sparse("displaced", DISPLACED, ObjectRecord::displaced)));
+            json.sparse("displaced", DISPLACED, ObjectRecord::displaced)));
 
     public static final StoredForm<ObjectLedger> LEDGER = object(json -> {
         List<ObjectRecord> records = json.required(

@@ -90,7 +90,8 @@ class StoredFormsTest {
         assertThat(ObjectForms.LEDGER.write(ObjectForms.LEDGER.read(stored))).isEqualTo(stored);
         for (String approved : List.of("null", "[]", "[\"a\",\"b\"]")) {
             String displaced = stored.replace("null}", "null,\"displaced\":{\"approved\":" + approved + "}}");
-            assertThat(ObjectForms.LEDGER.write(ObjectForms.LEDGER.read(displaced))).isEqualTo(displaced);
+            assertThat(ObjectForms.LEDGER.write(ObjectForms.LEDGER.read(displaced)))
+                    .isEqualTo(displaced);
         }
         assertThat(Stream.of(ObjectName.Kind.values())
                         .map(ObjectName.Kind::noun)

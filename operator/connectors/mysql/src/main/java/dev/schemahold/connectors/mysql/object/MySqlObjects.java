@@ -163,9 +163,9 @@ public final class MySqlObjects implements SinkObjects {
                                     lockTimeout.toSeconds(),
                                     Duration.ofDays(365).toSeconds())));
             if (lease != null) {
- enlist.accept(lease, session);
- }
- for (String sql : steps.stream()
+                enlist.accept(lease, session);
+            }
+            for (String sql : steps.stream()
                     .flatMap(step -> MySqlObjectStatements.of(step).stream())
                     .toList()) {
                 if (schema != null && sql.matches("(?s)CREATE [A-Z ]*VIEW .*")) {

@@ -201,7 +201,8 @@ final class Inspector {
                 new TypeId(row.getLong("atttypid"), row.getInt("atttypmod")),
                 !row.getBoolean("attnotnull"),
                 row.getBoolean("filled"),
-                row.getBoolean("generated"), Session.strings(row, "grants"));
+                row.getBoolean("generated"),
+                Session.strings(row, "grants"));
     }
 
     private Map<Long, List<ObservedColumn>> columns(Session session, List<Attribute> attributes) {
@@ -215,7 +216,8 @@ final class Inspector {
                             column.name(),
                             requireNonNull(resolved.get(column.type())),
                             column.nullable(),
-                            column.filled(), column.grants()));
+                            column.filled(),
+                            column.grants()));
         }
         return columns;
     }
@@ -231,5 +233,12 @@ final class Inspector {
             boolean inRules) {}
 
     private record Attribute(
-            long table, int number, String name, TypeId type, boolean nullable, boolean filled, boolean generated, List<String> grants) {}
+            long table,
+            int number,
+            String name,
+            TypeId type,
+            boolean nullable,
+            boolean filled,
+            boolean generated,
+            List<String> grants) {}
 }

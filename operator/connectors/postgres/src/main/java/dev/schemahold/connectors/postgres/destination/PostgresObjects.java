@@ -48,12 +48,12 @@ final class PostgresObjects implements SinkObjects {
     private static final Duration READ_WAIT = Duration.ofSeconds(1);
 
     private final Server server;
- private final AdvisoryLeases leases;
+    private final AdvisoryLeases leases;
     private volatile @Nullable Boolean mayReplicate;
 
     PostgresObjects(Server server, AdvisoryLeases leases) {
- this.server = server;
- this.leases = leases;
+        this.server = server;
+        this.leases = leases;
     }
 
     @Override
@@ -146,8 +146,7 @@ final class PostgresObjects implements SinkObjects {
         try {
             runAll(
                     steps.stream()
-                            .flatMap(step ->
-                                    ObjectStatements.of(step).stream())
+                            .flatMap(step -> ObjectStatements.of(step).stream())
                             .toList(),
                     schema,
                     lease,
@@ -181,9 +180,9 @@ final class PostgresObjects implements SinkObjects {
             }
             if (concurrent) {
                 try (Session session = server.ownSession()) {
- if (lease != null) {
- leases.requireOnSameServer(lease, session);
- }
+                    if (lease != null) {
+                        leases.requireOnSameServer(lease, session);
+                    }
                     session.executeAlone(settings(schema, sql.startsWith("CREATE") ? BUILD_WAIT : lockTimeout), sql);
                 }
             } else {
@@ -216,8 +215,8 @@ final class PostgresObjects implements SinkObjects {
 
     @Override
     public void advance(Map<ObjectName, Long> positions, String lease) {
- within(null, READ_WAIT, session -> {
- enlist(session, lease);
+        within(null, READ_WAIT, session -> {
+            enlist(session, lease);
             positions.forEach((name, position) -> Sequences.advanceTo(session, name, position));
             session.commit();
             return session;
@@ -226,8 +225,8 @@ final class PostgresObjects implements SinkObjects {
 
     @Override
     public void advancePastRows(Set<ObjectName> columns, String lease) {
- within(null, READ_WAIT, session -> {
- enlist(session, lease);
+        within(null, READ_WAIT, session -> {
+            enlist(session, lease);
             for (ObjectName column : columns) {
                 Long sequence = Sequences.of(session, column.table()).get(column.name());
                 if (sequence != null) {

@@ -1,8 +1,8 @@
 package dev.schemahold.connectors.postgres.destination;
 
 import dev.schemahold.connectors.postgres.destination.CarriedWrites.Effect;
-import dev.schemahold.connectors.postgres.session.BinaryRows;
 import dev.schemahold.connectors.postgres.object.ObjectCatalog;
+import dev.schemahold.connectors.postgres.session.BinaryRows;
 import dev.schemahold.connectors.postgres.session.Blockers;
 import dev.schemahold.connectors.postgres.session.Blockers.Wish;
 import dev.schemahold.connectors.postgres.session.Errors;

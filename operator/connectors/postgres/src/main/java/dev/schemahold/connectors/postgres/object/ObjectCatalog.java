@@ -79,7 +79,8 @@ public final class ObjectCatalog {
     }
 
     /** Null when something was dropped meanwhile. */
-    private static @Nullable ObjectListing read(Session session, Set<TableName> tables, Set<String> schemas, boolean atSource) {
+    private static @Nullable ObjectListing read(
+            Session session, Set<TableName> tables, Set<String> schemas, boolean atSource) {
         List<TableName> names = List.copyOf(tables);
         List<Long> relations = session.query(
                 ObjectQueries.SCOPE,

@@ -106,10 +106,12 @@ public final class ObjectStatements {
             return;
         }
         ObservedColumn column = requireNonNull(step.table()).column(name.name()).orElseThrow();
-        alter("DROP COLUMN " + own + ", ADD COLUMN " + own + " " + column.type().sql() + (to == null ? "" : " " + Clauses.fill(name.table(), to)));
+        alter("DROP COLUMN " + own + ", ADD COLUMN " + own + " " + column.type().sql()
+                + (to == null ? "" : " " + Clauses.fill(name.table(), to)));
         for (String grant : column.clauses()) {
             int privilege = grant.indexOf(' ');
-            sql.add("GRANT " + grant.substring(0, privilege) + " (" + own + ") ON " + table + grant.substring(privilege));
+            sql.add("GRANT " + grant.substring(0, privilege) + " (" + own + ") ON " + table
+                    + grant.substring(privilege));
         }
     }
 
