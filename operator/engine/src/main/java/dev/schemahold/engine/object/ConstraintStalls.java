@@ -70,7 +70,7 @@ public final class ConstraintStalls {
                         : ". Or correct the rows at the source";
         return new Problem(
                 refusal.reason(),
-                "a row violates " + constraint.name() + definition + ". " + refusal.happened(),
+                refusal.happened() + ". A row violates " + constraint.name() + definition,
                 whereToLook(constraint) + ". Change or drop that "
                         + (constraint.kind() == ObjectName.Kind.INDEX ? "index" : "constraint")
                         + " in the destination, and the table continues" + correct);

@@ -72,6 +72,10 @@ final class TableScheduler {
                 // Its settings may suit the new shape.
                 retries(after).delivery().retryNow();
             }
+            if (before != null && before.rebuildPending() && !after.rebuildPending()) {
+                // A rebuild gives up the queued changes, so no job may follow that could show their failure to be over.
+                retries(after).delivery().succeed();
+            }
             if (before != null && movesName(before, after)) {
                 retryTaken();
                 planRenamed(after);
