@@ -13,6 +13,14 @@ SERVICES := operator/connectors/%/src/main/resources/META-INF/services
 KNOWN_CONNECTORS := $(sort $(patsubst $(SERVICES),%,$(wildcard $(subst %,*,$(SERVICES)))))
 UNKNOWN_CONNECTORS := $(filter-out $(KNOWN_CONNECTORS),$(CONNECTORS))
 
+SOAK_SOURCES := singer kafka cassandra jdbc debezium
+SOAK_singer := SingerSoakCheck -pl operator/suite
+SOAK_kafka := KafkaSoakCheck -pl operator/connectors/kafka
+SOAK_cassandra := CassandraSoakCheck -pl operator/connectors/cassandra
+SOAK_jdbc := JdbcSoakCheck -pl operator/connectors/jdbc-source
+SOAK_debezium := DebeziumSoakCheck -pl operator/connectors/embedded
+OWN_MOUNTS = unshare --mount $(if $(filter 0,$(shell id -u)),,--map-current-user --keep-caps)
+
 .DEFAULT_GOAL := help
 .PHONY: help demo sandbox test test-fast soak fuzz crowd bench test-argocd test-spark test-warehouse test-source format dist image push crds messages clean need-java need-maven need-conda
 
@@ -27,15 +35,18 @@ demo: ## Show a hold and its release on a real API server and PostgreSQL, then s
 sandbox: ## Start the same servers and the operator, and leave them running until Ctrl-C
 
 test: need-maven need-conda ## Run the linters and every test, on real servers; BOTH=1 runs every variant of the cases
-	$(MVN) --threads 2 $(if $(BOTH),-Dcases.bothWays) verify
+	$(MVN) --threads 2 $(if $(BOTH),-Dcases.bothWays -Dcases.everyMode) verify
 
 test-fast: need-maven ## Run the tests that need no server; SEED=7 replays one history of the simulation, SEEDS=2000 plays more
 	$(MVN) -q -Dquick -pl operator/simulation -am test -Dsurefire.failIfNoSpecifiedTests=false \
 	  $(if $(SEED)$(SEEDS),-Dtest=SimulationTest -Dsimulation.seeds=$(if $(SEED),$(SEED)-$(SEED),$(SEEDS)),-Dtest='$(FAST_TESTS)')
 
-soak: need-maven need-conda ## Play random histories under faults for MINUTES, from SEED or a random one
-	$(MVN) -Dquick -Dtest='Soak*Test,DirectionsTest' -Dsurefire.failIfNoSpecifiedTests=false -Dcases.everyMode -Dcases.bothWays \
-	  -Dsoak.minutes=$(MINUTES) $(if $(SEED),-Dsoak.seed=$(SEED)) -pl operator/suite,operator/e2e -am verify
+soak: need-maven need-conda ## Play random histories under faults for MINUTES, from SEED or a random one; SOURCE=kafka takes another source
+	$(if $(SOURCE),$(if $(filter $(SOURCE),$(SOAK_SOURCES)),,$(error There is no soak from $(SOURCE). Choose among $(SOAK_SOURCES))))
+	@$(OWN_MOUNTS) true 2>/dev/null || echo "No mount namespace can be made here, so no disk will be filled." >&2
+	if $(OWN_MOUNTS) true 2>/dev/null; then set -- $(OWN_MOUNTS) $(MVN) -Dsandbox.ownDisks=true; else set -- $(MVN); fi; \
+	"$$@" -Dquick -Dsurefire.failIfNoSpecifiedTests=false -Dsoak.minutes=$(MINUTES) $(if $(SEED),-Dsoak.seed=$(SEED)) -am verify \
+	  $(if $(SOURCE),-Dtest=$(SOAK_$(SOURCE)),-Dtest='Soak*Test' -pl operator/e2e)
 
 fuzz: need-maven ## Fuzz the parsers with Jazzer for MINUTES in all; TARGET="binlog urls" takes only those
 	$(MVN) -q -Dquick -pl operator/fuzz -am test-compile

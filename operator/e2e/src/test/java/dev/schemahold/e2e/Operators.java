@@ -1,4 +1,7 @@
 package dev.schemahold.e2e;
+import java.util.List;
+import dev.schemahold.api.resolve.LocalPaths;
+import java.nio.file.Path;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -60,8 +63,8 @@ final class Operators implements Deployment {
     }
 
     private Daemon start(String in) {
-        return scratch.start(
-                "operator", cluster.connect(Checkout.schemahold("operator", "--namespace", in)), Daemon.Signal.KILL);
+        List<String> lake = LocalPaths.warehouse(destination.end().endpoint()).stream().map(path -> "--allow-path=" + Path.of(path).getParent()).toList();
+return scratch.start( "operator", cluster.connect(Checkout.schemahold("operator", "--namespace", in).with(lake)), Daemon.Signal.KILL);
     }
 
     private void apply(String in, String manifests) {
@@ -69,7 +72,7 @@ final class Operators implements Deployment {
     }
 
     private void run() {
-        String manifests = SoakManifests.of(rig.settings(source.relayed(), destination.relayed()));
+        String manifests = SoakManifests.of(rig.settings(source.relayed(), destination.relayed()), destination.relayedState());
         boolean running = operator != null && operator.isAlive();
         if (!manifests.equals(applied)) {
             apply(namespace, manifests);
@@ -107,7 +110,7 @@ final class Operators implements Deployment {
     @Override
     public Runnable rival() {
         String other = cluster.createNamespace();
-        apply(other, SoakManifests.of(rig.settings()));
+        apply(other, SoakManifests.of(rig.settings(), destination.end().state()));
         Daemon rival = start(other);
         kubectl(other, "", new String[] {
             "wait", "pipeline/shop", "--for=jsonpath={.status.observedGeneration}=1", "--timeout=90s"
@@ -124,13 +127,13 @@ final class Operators implements Deployment {
     public Map<String, Fault> ownFaults() {
         return Map.of(
                 "sigkill",
-                Fault.brief(destination, 70, this::kill),
+                Fault.brief(destination.relay(), 70, this::kill),
                 "sigkill-at-source",
-                Fault.brief(source, 15, this::kill),
+                Fault.brief(source.relay(), 15, this::kill),
                 "paused-operator",
-                new Fault(destination, 20, () -> operator.pause()),
+                new Fault(destination.relay(), 20, () -> operator.pause()),
                 "restart-api-server",
-                Fault.brief(destination, 12, () -> {
+                Fault.brief(destination.relay(), 12, () -> {
                     cluster.stopApiServer();
                     cluster.startApiServer();
                 }));

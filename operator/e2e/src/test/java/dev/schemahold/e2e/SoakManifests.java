@@ -1,4 +1,5 @@
 package dev.schemahold.e2e;
+import java.util.Optional;
 
 import static dev.schemahold.core.Spelling.lowerCamel;
 import static java.util.stream.Collectors.joining;
@@ -14,10 +15,10 @@ import dev.schemahold.core.settings.StreamSettings;
 final class SoakManifests {
     private SoakManifests() {}
 
-    static String of(FlowSettings flow) {
+    static String of(FlowSettings flow, Optional<Endpoint> state) {
         DestinationSettings to = flow.destination();
         return connection("source", flow.source().endpoint())
-                + connection("destination", to.endpoint())
+                + connection("destination", to.endpoint()) + state.map(store -> connection("state", store)).orElse("")
                 + """
                 ---
                 apiVersion: schemahold.dev/v1alpha1
@@ -27,7 +28,7 @@ final class SoakManifests {
                   source: {connectionRef: {name: source}, mode: %s, streams: [%s]}
                   destinations:
                     - {name: %s, connectionRef: {name: destination}, schema: %s, versioning: %s, droppedColumns: %s,
-                       %sdeletes: %s, truncates: %s, carry: %s, lockTimeout: %ds}
+                       %sdeletes: %s, truncates: %s, %s}
                 """.formatted(
                         lowerCamel(flow.source().streams().get(0).mode()),
                         flow.source().streams().stream()
@@ -42,8 +43,7 @@ final class SoakManifests {
                                 : "",
                         lowerCamel(to.deletes()),
                         lowerCamel(to.truncates()),
-                        to.carry().stream().map(Spelling::lowerCamel).sorted().toList(),
-                        to.lockTimeout().toSeconds());
+                        state.isPresent() ? "stateRef: {name: state}" : "carry: " + to.carry().stream().map(Spelling::lowerCamel).sorted().toList() + ", lockTimeout: " + to.lockTimeout().toSeconds() + "s");
     }
 
     private static String stream(StreamSettings stream) {
@@ -71,7 +71,7 @@ final class SoakManifests {
                 apiVersion: schemahold.dev/v1alpha1
                 kind: Connection
                 metadata: {name: %1$s}
-                spec: {type: %3$s, urlFrom: {secretKeyRef: {name: %1$s, key: uri}}}
-                """.formatted(name, endpoint.url(), endpoint.type());
+                spec: {type: %3$s, urlFrom: {secretKeyRef: {name: %1$s, key: uri}}%4$s}
+                """.formatted(name, endpoint.url(), endpoint.type(), endpoint.objectStore() == null ? "" : ", warehouse: '" + endpoint.objectStore().location() + "'");
     }
 }

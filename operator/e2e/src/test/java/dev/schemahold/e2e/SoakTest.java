@@ -1,4 +1,7 @@
 package dev.schemahold.e2e;
+import dev.schemahold.testkit.model.SoakSource;
+import dev.schemahold.testkit.fault.Site;
+import dev.schemahold.testkit.model.SoakDestination;
 
 import dev.schemahold.testkit.fault.Embedded;
 import dev.schemahold.testkit.model.Soak;
@@ -15,7 +18,7 @@ class SoakTest {
     private static final Integer MINUTES = Integer.getInteger("soak.minutes");
     private static final int EVERY = Integer.getInteger("soak.programEvery", 4);
     private static final int LANES = Integer.getInteger("soak.lanes", 3);
-    private static final int CHAPTERS = 6;
+    
 
     /** One for each lane, as a history that restarts its API server must not strike another. */
     private final Map<Thread, Cluster> clusters = new ConcurrentHashMap<>();
@@ -36,13 +39,12 @@ class SoakTest {
     @Test
     void noFaultLosesOrChangesAValueOrRepeatsDdl() {
         if (MINUTES == null) {
-            new Soak(3, seed -> Embedded::new).run(0, Duration.ZERO, 1);
+            new Soak(SoakSource.databases(), SoakDestination.all(), 3, seed -> Embedded::new).run(0, Duration.ZERO, 1);
             return;
         }
-        Soak.Deployer program = (source, destination, limits) -> destination.hasTables()
-                ? new Operators(cluster(), source, destination)
+        // The test could not read a DuckDB file that another process has open.
+Soak.Deployer program = (source, destination, limits) -> !destination.end().endpoint().type().equals("duckdb") ? new Operators(cluster(), (Site) source, destination)
                 : new Embedded(source, destination, limits);
-        new Soak(CHAPTERS, seed -> EVERY > 0 && seed % EVERY == 0 ? program : Embedded::new)
-                .run(Long.getLong("soak.seed", new Random().nextInt(1_000_000)), Duration.ofMinutes(MINUTES), LANES);
+        Soak.runLong(SoakSource.databases(), SoakDestination.all(), seed -> EVERY > 0 && seed % EVERY == 0 ? program : Embedded::new, LANES);
     }
 }

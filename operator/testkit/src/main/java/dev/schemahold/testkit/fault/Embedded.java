@@ -16,10 +16,10 @@ public final class Embedded implements Deployment {
     private final Rig rig;
     private @Nullable Flow rival;
 
-    public Embedded(Site source, Site destination, Limits limits) {
+    public Embedded(SourceSite source, Site destination, Limits limits) {
         rig = new Rig(source.end(), destination.end(), limits, Flow.Role.ON_DEMAND);
         rig.reach(source::relayed, destination::relayed);
-        rig.reachState(destination::relayedState);
+        rig.reachState(destination::relayedState); rig.syncBy(flow -> source.sync(rig, flow));
     }
 
     @Override

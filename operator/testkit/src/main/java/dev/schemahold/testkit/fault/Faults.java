@@ -1,4 +1,10 @@
 package dev.schemahold.testkit.fault;
+import dev.schemahold.testkit.suite.DuckDbEnd;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.schemahold.testkit.sandbox.Disks;
+import dev.schemahold.testkit.suite.StagedEnd;
+import dev.schemahold.testkit.suite.IcebergEnd;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -25,10 +31,10 @@ public final class Faults {
     private static final List<String> RECORDS =
             List.of("held_values", "spool", "history", "tables", "sources", "flows", "columns", "intents", "statuses");
 
-    private static final String RESTORE = "restore-";
+    static final String RESTORE = "restore-";
 
     /** The longest that the flow is left to struggle with a fault. */
-    private static final Duration STRUGGLE = Duration.ofMillis(1500);
+    static final Duration STRUGGLE = Duration.ofMillis(1500);
 
     /** A pool trusts a connection that was used within half a second, so a dead one is found out only after that. */
     private static final Duration POOL_TRUST = Duration.ofMillis(600);
@@ -43,12 +49,15 @@ public final class Faults {
     private volatile Runnable mend = () -> {};
 
     /** Each fault that strikes is counted in the tally, by name. */
-    public Faults(Site source, Site destination, Deployment deployment, Map<String, Integer> tally) {
+    public Faults(SourceSite source, Site destination, Deployment deployment, Map<String, Integer> tally) {
         this.deployment = deployment;
         this.tally = tally;
         rig = deployment.rig();
-        atEitherEnd("source", source);
-        atEitherEnd("destination", destination);
+        known.putAll(source.faults()); known.putAll(destination.faults("destination"));
+if (Disks.MOUNTED) {
+  known.put("full-disk-destination", new Fault(destination.relay(), 5, destination::fillDisk));
+  files(destination.end()).ifPresent(path -> known.put("full-disk-files", new Fault(destination.relay(), 10, () -> Disks.fill(path))));
+}
         known.put("read-only-destination", new Fault(null, 8, () -> {
             destination.readOnly(true);
             return () -> destination.readOnly(false);
@@ -64,39 +73,17 @@ public final class Faults {
         }
         // A writer that is frozen keeps a DuckDB file from every other.
         if (!destination.end().endpoint().type().equals("duckdb")) {
-            known.put("frozen-writer-is-replaced", new Fault(destination, 1, () -> freeze(destination)));
+            known.put("frozen-writer-is-replaced", new Fault(destination.relay(), 1, () -> freeze(destination)));
         }
         known.putAll(deployment.ownFaults());
     }
 
-    private void atEitherEnd(String role, Site site) {
-        Relay relay = site.relay();
-        int weight = role.equals("source") ? 1 : 3;
-        known.put("cut-" + role, Fault.brief(site, 8 * weight, relay::cut));
-        known.put("half-open-" + role, new Fault(site, 3 * weight, relay::abandon));
-        known.put("stalled-" + role, new Fault(site, 3 * weight, () -> {
-            relay.stall(true);
-            return () -> relay.stall(false);
-        }));
-        known.put("restart-" + role, Fault.brief(null, 2, () -> site.restart(false)));
-        known.put("crash-" + role, Fault.brief(role.equals("source") ? null : site, 3, () -> site.restart(true)));
-        known.put("paused-" + role, new Fault(site, 2 * weight, () -> pause(site)));
-        known.put(RESTORE + role, new Fault(null, 2, site::backUp));
-        site.failover().ifPresent(standby -> known.put("failover-" + role, new Fault(null, 3, standby)));
-        if (site.hasTables()) {
-            known.put("new-password-" + role, new Fault(null, 3, () -> {
-                site.changePassword();
-                relay.cut();
-                return () -> {};
-            }));
-        }
-    }
-
-    /** It ends by itself, as the history's own statements wait for the server too. */
-    private static Runnable pause(Site site) {
-        return CompletableFuture.runAsync(
-                site.pause(), CompletableFuture.delayedExecutor(STRUGGLE.toMillis(), TimeUnit.MILLISECONDS))::join;
-    }
+    /** Where a staged destination has its tables. */
+private static Optional<Path> files(End end) {
+  End sink = end instanceof StagedEnd staged ? staged.sink() : end;
+  if (sink instanceof IcebergEnd lake) { return Optional.of(lake.directory()); }
+  return sink instanceof DuckDbEnd duckDb ? Optional.of(duckDb.file()) : Optional.empty();
+}
 
     /** Whether the fault's end takes back all that was done at the source during it. */
     public static boolean undoesSource(String description) {
@@ -159,7 +146,7 @@ public final class Faults {
         if (fault.at() == null) {
             wire.fire();
         } else {
-            fault.at().relay().watch(wire);
+            fault.at().watch(wire);
         }
     }
 
@@ -196,8 +183,7 @@ public final class Faults {
     }
 
     private void struggle() {
-        rig.started()
-                .sync()
+        rig.beginSync(rig.started())
                 .handle((report, failure) -> true)
                 .completeOnTimeout(false, STRUGGLE.toMillis(), TimeUnit.MILLISECONDS)
                 .join();

@@ -1,4 +1,6 @@
 package dev.schemahold.testkit.fault;
+import dev.schemahold.testkit.suite.End;
+import java.util.function.UnaryOperator;
 
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.sandbox.PostgresServer;
@@ -16,16 +18,22 @@ public final class Grounds implements AutoCloseable {
 
     public Grounds() {}
 
-    public Site source(Product product) {
-        return product == Product.POSTGRESQL
-                ? new PostgresSite(postgres("source", PostgresServer.NEWEST))
-                : new MySqlSite(MySqlEnd.source(mySql("source", product)));
-    }
+    public Site source(Product product) { return source(product, end -> end); }
+
+/** The flow sees the database as the function makes it. */
+public Site source(Product product, UnaryOperator<End> seen) {
+  if (product == Product.POSTGRESQL) {
+    PostgresEnd end = postgres("source", PostgresServer.NEWEST);
+    return new PostgresSite(seen.apply(end), end.database());
+  }
+  MySqlEnd end = MySqlEnd.source(mySql("source", product));
+  return new MySqlSite(seen.apply(end), end);
+}
 
     public Site destination(Product product) {
-        return product == Product.POSTGRESQL
-                ? new PostgresSite(postgres("destination", PostgresServer.OLDEST))
-                : new MySqlSite(MySqlEnd.destination(mySql("destination", product)));
+        if (product == Product.POSTGRESQL) { return new PostgresSite(postgres("destination", PostgresServer.OLDEST)); }
+MySqlEnd end = MySqlEnd.destination(mySql("destination", product));
+return new MySqlSite(end, end);
     }
 
     public Site destination(StagedProduct product) {
@@ -42,7 +50,7 @@ public final class Grounds implements AutoCloseable {
         return mySql.computeIfAbsent(
                 role + product,
                 absent -> MySqlServer.start(
-                        MySqlServer.Flavour.valueOf(product.name()), List.of("--innodb-flush-log-at-trx-commit=2")));
+                        MySqlServer.Flavour.valueOf(product.name()), List.of("--innodb-flush-log-at-trx-commit=2", "--log-slave-updates")));
     }
 
     @Override

@@ -1,4 +1,6 @@
 package dev.schemahold.testkit.fault;
+import dev.schemahold.testkit.sandbox.Disks;
+import dev.schemahold.testkit.suite.End;
 
 import dev.schemahold.testkit.sandbox.MySqlServer;
 import dev.schemahold.testkit.suite.MySqlEnd;
@@ -13,11 +15,7 @@ final class MySqlSite extends Site {
     private final MySqlEnd database;
     private final MySqlServer server;
 
-    MySqlSite(MySqlEnd end) {
-        super(end, end.server().port());
-        database = end;
-        server = end.server();
-    }
+    MySqlSite(End end, MySqlEnd database) { super(end, database.server().port()); this.database = database; server = database.server(); }
 
     @Override
     String withoutTls() {
@@ -25,7 +23,7 @@ final class MySqlSite extends Site {
     }
 
     @Override
-    void restart(boolean crash) {
+    protected void restart(boolean crash) {
         if (crash) {
             server.crash();
         }
@@ -34,7 +32,7 @@ final class MySqlSite extends Site {
     }
 
     @Override
-    Runnable pause() {
+    protected Runnable pause() {
         return server.pause();
     }
 
@@ -44,9 +42,13 @@ final class MySqlSite extends Site {
     }
 
     @Override
-    Optional<Supplier<Runnable>> failover() {
-        return Optional.empty();
-    }
+    Runnable prepareFailover() { return server.prepareFailover(); }
+
+/** A session that cannot write the binary log sleeps for a minute, so the server is restarted. */
+@Override Runnable fillDisk() {
+  Runnable free = Disks.fill(server.file(""));
+  return () -> { server.crash(); free.run(); server.start(); };
+}
 
     @Override
     void changePassword() {

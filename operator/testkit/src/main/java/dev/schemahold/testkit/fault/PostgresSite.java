@@ -1,4 +1,6 @@
 package dev.schemahold.testkit.fault;
+import dev.schemahold.testkit.sandbox.Disks;
+import dev.schemahold.testkit.sandbox.SandboxException;
 
 import static org.awaitility.Awaitility.await;
 
@@ -30,7 +32,7 @@ final class PostgresSite extends Site {
     }
 
     @Override
-    void restart(boolean crash) {
+    protected void restart(boolean crash) {
         if (crash) {
             database.server().crash();
         }
@@ -38,7 +40,7 @@ final class PostgresSite extends Site {
     }
 
     @Override
-    Runnable pause() {
+    protected Runnable pause() {
         return database.server().pause();
     }
 
@@ -48,9 +50,16 @@ final class PostgresSite extends Site {
     }
 
     @Override
-    Optional<Supplier<Runnable>> failover() {
-        return Optional.of(database.server()::prepareFailover);
-    }
+    Runnable prepareFailover() { return database.server().prepareFailover(); }
+
+/** A server that cannot write its log ends, and does not start again by itself. */
+@Override Runnable fillDisk() {
+  Runnable free = Disks.fill(database.server().directory());
+  return () -> {
+    free.run();
+    try { database.server().maintenance().execute("CHECKPOINT"); } catch (SandboxException ended) { restart(true); }
+  };
+}
 
     @Override
     void changePassword() {

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.fault;
+import java.util.Map;
 
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.testkit.suite.End;
@@ -6,37 +7,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** One end of a flow, with the relay through which the product reaches it and the ways in which it can fail. */
-public abstract sealed class Site implements AutoCloseable permits PostgresSite, MySqlSite {
-    private final End end;
-    private final int port;
-    private final Relay relay;
+/** A database at either end of a flow, with the faults that only a database has. */
+public abstract sealed class Site extends ServerSite permits PostgresSite, MySqlSite {
+ private final int port;
 
-    Site(End end, int port) {
-        this.end = end;
-        this.port = port;
-        relay = new Relay(port);
-    }
+ Site(End end, int port) { super(end, new Relay(port)); this.port = port; }
 
-    public End end() {
-        return end;
-    }
+ /** Through the relay, and with no TLS, so that a {@link Tripwire} can read what passes. */
+    @Override public Endpoint relayed() { return relayed(end().endpoint()); }
 
-    public Relay relay() {
-        return relay;
-    }
-
-    /** Through the relay, and with no TLS, so that a {@link Tripwire} can read what passes. */
-    public Endpoint relayed() {
-        return relayed(end.endpoint());
-    }
-
-    Optional<Endpoint> relayedState() {
-        return end.state().map(this::relayed);
+    public Optional<Endpoint> relayedState() {
+        return end().state().map(this::relayed);
     }
 
     private Endpoint relayed(Endpoint direct) {
-        String url = direct.url().replace(":" + port + "/", ":" + relay.port() + "/");
+        String url = direct.url().replace(":" + port + "/", ":" + relay().port() + "/");
         return url.equals(direct.url())
                 ? direct
                 : new Endpoint(direct.type(), url + "?" + withoutTls(), null, null, direct.objectStore());
@@ -44,22 +29,30 @@ public abstract sealed class Site implements AutoCloseable permits PostgresSite,
 
     /** Whether the server has the users' tables, and not only a state store or a catalog. */
     public boolean hasTables() {
-        return end.state().isEmpty();
+        return end().state().isEmpty();
     }
 
-    abstract String withoutTls();
+    @Override
+Map<String, Fault> faults(String role) {
+  Map<String, Fault> faults = super.faults(role);
+  faults.put(Faults.RESTORE + role, new Fault(null, 2, this::backUp));
+  faults.put("failover-" + role, new Fault(null, 2, this::prepareFailover));
+  if (hasTables()) {
+    faults.put("new-password-" + role, Fault.brief(null, 3, () -> { changePassword(); relay().cut(); }));
+  }
+  return faults;
+}
 
-    /** Stops the server, with {@code crash} giving it no time to tidy up, and starts it again. */
-    abstract void restart(boolean crash);
+abstract String withoutTls();
 
-    /** Stops the server's processes where they are. The result lets them go on. */
-    abstract Runnable pause();
-
-    /** The result puts the server back as it is now. */
+/** The result puts the server back as it is now. */
     abstract Runnable backUp();
 
-    /** Starts a standby, where the server can have one. What it gives has that take over. */
-    abstract Optional<Supplier<Runnable>> failover();
+    /** Starts a standby. The result has that take over. */
+abstract Runnable prepareFailover();
+
+/** Leaves no space on the server's disk. The result frees some, and has the server work again. */
+abstract Runnable fillDisk();
 
     abstract void changePassword();
 
@@ -70,10 +63,4 @@ public abstract sealed class Site implements AutoCloseable permits PostgresSite,
 
     /** From now on, the result gives each statement that the server itself says has created or altered a table. */
     abstract Supplier<List<String>> watchDdl();
-
-    @Override
-    public void close() {
-        relay.close();
-        end.close();
-    }
 }

@@ -60,7 +60,7 @@ public final class Model {
 
     private void invent(long seed) {
         Random random = random(seed);
-        run(seed, random.nextBoolean(), (rig, stage) -> new Story(random, rig, sql, stage).tell());
+        run(seed, random.nextBoolean(), (rig, stage) -> new Story(random, rig, sql, SourceTraits.ALL, stage).tell());
     }
 
     /** Random's first values are alike for seeds that are close. */

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.model;
+import dev.schemahold.testkit.model.SourceTraits.Ability;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -35,7 +36,7 @@ final class RandomTable {
 
     private final Set<Feature> features;
     private final Random random;
-    private final Vocabulary sql;
+    private final Vocabulary sql; private final SourceTraits source;
     private final String stem;
     private final boolean keyed;
     private final boolean revises;
@@ -52,7 +53,7 @@ final class RandomTable {
     private String partitionStem = "";
 
     /** With {@code revises}, every write moves the column {@code rev}. */
-    RandomTable(Random random, Vocabulary sql, String stem, boolean keyed, boolean revises, Set<Feature> features) {
+    RandomTable(Random random, Vocabulary sql, SourceTraits source, String stem, boolean keyed, boolean revises, Set<Feature> features) { this.source = source;
         this.features = features;
         this.random = random;
         this.sql = sql;
@@ -142,14 +143,14 @@ final class RandomTable {
         return "TRUNCATE TABLE " + name;
     }
 
-    /** One change of shape. With no log and no column ids, only the cursor can show a change that keeps names and types. */
+    /** One change of shape. Where columns are known by name alone, only rows can show a change that keeps names and types. */
     String alter() {
         int seen = unseenChanges;
         String statement = reshape();
-        return revises && !sql.hasColumnIds() && seen != unseenChanges
-                ? statement + "; " + update("org = org", "TRUE")
-                : statement;
-    }
+        if (!source.has(Ability.CATALOG)) { return statement + "; " + insert() + "; " + update("org = org", "TRUE"); }
+return isByName() && seen != unseenChanges ? statement + "; " + update("org = org", "TRUE") : statement; }
+
+private boolean isByName() { return !source.has(Ability.COLUMN_IDS) || (revises && !sql.hasColumnIds()); }
 
     private String reshape() {
         if (features.contains(Feature.PARTITIONS) && !columns.isEmpty() && random.nextInt(4) == 0) {
@@ -161,8 +162,7 @@ final class RandomTable {
         if (features.contains(Feature.CONSTRAINTS) && objects < MOST_OBJECTS && random.nextInt(3) == 0) {
             return constrain();
         }
-        int choice = random.nextInt(40);
-        if (columns.isEmpty() || (choice < 9 && columns.size() < NAMES - 1)) {
+        int choice = random.nextInt(source.has(Ability.COLUMN_CHANGES) ? 40 : 14); if (columns.isEmpty() || (choice < 9 && columns.size() < NAMES - 1)) {
             return add();
         }
         String column = someColumn();
@@ -175,8 +175,7 @@ final class RandomTable {
         if (choice < 19) {
             String to = freeName();
             columns.put(to, columns.remove(column));
-            if (refilled.contains(column) || (revises && !sql.hasColumnIds())) {
-                refilled.add(to);
+            if (refilled.contains(column) || isByName()) { refilled.add(to);
             }
             if (passedOver.contains(column)) {
                 passedOver.add(to);
@@ -193,25 +192,24 @@ final class RandomTable {
             unseenChanges++;
             return sql.rewrite(name, column, to, serial++);
         }
-        return choice < 36 && !features.contains(Feature.PARTITIONS)
-                ? widenKey()
-                : choice < 38 && keyed ? replaceKey() : choice < 39 ? rename() : "DROP TABLE " + name + "; " + create();
+        if (choice < 36 && !features.contains(Feature.PARTITIONS)) { return widenKey(); }
+if (choice < 38 && keyed && source.has(Ability.KEY_CHANGES)) { return replaceKey(); }
+if (!source.has(Ability.TABLE_RENAMES)) { return widen(column); }
+return choice < 39 ? rename() : "DROP TABLE " + name + "; " + create();
     }
 
     String widen(String column) {
         Kind to = pick(kind(column).wider());
         columns.put(column, to);
-        return sql.widen(name, column, to);
-    }
+        String statement = sql.widen(name, column, to);
+return source.has(Ability.CATALOG) ? statement : statement + "; " + insert(); }
 
     private String add() {
         String column = freeName();
         Kind kind = pick(List.of(Kind.values()));
         columns.put(column, kind);
         String add = alter("ADD COLUMN " + column + " " + sql.type(kind));
-        if (random.nextBoolean()) {
-            return add;
-        }
+        if (random.nextBoolean() || !source.has(Ability.COLUMN_CHANGES)) { return add; }
         refilled.add(column);
         String filling = random.nextBoolean() ? "('" + serial++ + "')" : sql.volatileDefault();
         return add + " DEFAULT " + filling + "; " + alter("ALTER COLUMN " + column + " DROP DEFAULT");
@@ -311,7 +309,7 @@ final class RandomTable {
         return requireNonNull(columns.get(column));
     }
 
-    private String freeName() {
+    private String freeName() { if (!source.has(Ability.COLUMN_CHANGES)) { return stem + serial++ + "_"; }
         String chosen = pick(IntStream.rangeClosed(1, NAMES)
                 .mapToObj(i -> stem + i)
                 .filter(free -> !columns.containsKey(free))

@@ -1,4 +1,6 @@
 package dev.schemahold.testkit.model;
+import dev.schemahold.testkit.fault.SourceSite;
+import dev.schemahold.testkit.fault.Embedded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,31 +28,35 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
-/**
- * Plays random histories under faults. A seed chooses the pair of databases and the first policy, so that any 90 seeds in a
- * row have every combination.
- */
+/** Plays random histories under faults. A seed chooses the source, the destination and the first policy, each in turn. */
 public final class Soak {
-    private static final List<Product> PRODUCTS = List.of(Product.values());
-    private static final List<StagedProduct> STAGED = List.of(StagedProduct.values());
+    private static final int CHAPTERS = 6;
     private static final List<String> POLICIES = List.of("accept", "version", "quarantine", "block", "ignore");
 
-    private final int chapters;
+    private final List<SoakSource> sources; private final List<SoakDestination> destinations; private final int chapters;
     private final LongFunction<Deployer> deployers;
     private final Map<String, Integer> tally = new ConcurrentSkipListMap<>();
     private final Set<Long> passed = new ConcurrentSkipListSet<>();
     private final Set<Long> failed = new ConcurrentSkipListSet<>();
 
     /** Each history has so many chapters, and is deployed as its seed says. */
-    public Soak(int chapters, LongFunction<Deployer> deployers) {
-        this.chapters = chapters;
-        this.deployers = deployers;
-    }
+    public Soak(List<SoakSource> sources, List<SoakDestination> destinations, int chapters, LongFunction<Deployer> deployers) {
+this.sources = sources; this.destinations = destinations; this.chapters = chapters; this.deployers = deployers; }
+
+/** The long run, for as many minutes as the system property {@code soak.minutes} says, from {@code soak.seed} or a random one. */
+public static void runLong(List<SoakSource> sources, List<SoakDestination> destinations, LongFunction<Deployer> deployers, int lanes) {
+  new Soak(sources, destinations, CHAPTERS, deployers).run(Long.getLong("soak.seed", new Random().nextInt(1_000_000)), Duration.ofMinutes(Integer.getInteger("soak.minutes", 0)), lanes);
+}
+
+/** The same in this process and into PostgreSQL, for a connector whose module has no other destination. */
+public static void runLong(List<SoakSource> sources, int lanes) {
+  runLong(sources, List.of(SoakDestination.of(Product.POSTGRESQL)), seed -> Embedded::new, lanes);
+}
 
     /** Starts a flow between two ends. */
     @FunctionalInterface
     public interface Deployer {
-        Deployment deploy(Site source, Site destination, Limits limits);
+        Deployment deploy(SourceSite source, Site destination, Limits limits);
     }
 
     /**
@@ -86,20 +92,14 @@ public final class Soak {
     }
 
     private void attempt(Grounds grounds, long seed) {
-        Product from = PRODUCTS.get((int) (seed % PRODUCTS.size()));
-        int kind = (int) (seed / PRODUCTS.size() % (PRODUCTS.size() + STAGED.size()));
-        StagedProduct staged = kind < PRODUCTS.size() ? null : STAGED.get(kind - PRODUCTS.size());
-        // The server that has the state store.
-        Product to = staged == null ? PRODUCTS.get(kind) : Product.POSTGRESQL;
-        String policy = POLICIES.get((int) (seed % POLICIES.size()));
-        String title = "Seed " + seed + ", " + from + " into " + (staged == null ? to : staged) + ", " + policy;
-        if (!from.available() || !to.available()) {
+        SoakSource from = sources.get((int) (seed % sources.size()));
+SoakDestination to = destinations.get((int) (seed / sources.size() % destinations.size())); String policy = POLICIES.get((int) (seed % POLICIES.size()));
+        String title = "Seed " + seed + ", " + from.name() + " into " + to.name() + ", " + policy;
+        if (!from.database().available() || !to.database().available()) {
             System.out.println(title + ": skipped, as mariadbd is not on PATH");
             return;
         }
-        try (Site destination = staged == null ? grounds.destination(to) : grounds.destination(staged);
-                Site source = grounds.source(from)) {
-            play(seed, policy, source, destination, from.vocabulary(), to.vocabulary())
+        try (Site destination = to.site().apply(grounds); SourceSite source = from.site().apply(grounds)) { play(seed, policy, source, destination, from, to.database().vocabulary())
                     .forEach((fault, count) -> tally.merge(fault, count, Integer::sum));
             passed.add(seed);
             System.out.println(title + ": passed; " + faults() + " faults so far");
@@ -113,7 +113,7 @@ public final class Soak {
 
     /** Gives the faults that struck, by kind. */
     private Map<String, Integer> play(
-            long seed, String policy, Site source, Site destination, Vocabulary from, Vocabulary to) {
+            long seed, String policy, SourceSite source, Site destination, SoakSource kind, Vocabulary to) { Vocabulary from = kind.database().vocabulary();
         Random random = Model.random(seed);
         Map<String, Integer> struck = new HashMap<>();
         try (Deployment deployment =
@@ -123,7 +123,7 @@ public final class Soak {
             Faults faults = new Faults(source, destination, deployment, struck);
             Stagehand stage = new Stagehand(rig, from, to, faults);
             try {
-                new Story(random, rig, from, stage).tell(policy, chapters, faults);
+                new Story(random, rig, from, kind.traits(), stage).tell(policy, chapters, faults);
                 if (witness != null) {
                     witness.requireNoneRepeated(rig.observe(flow -> flow.history(Integer.MAX_VALUE)));
                 }

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.model;
+import dev.schemahold.testkit.model.SourceTraits.Ability;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -44,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stagehand {
 
-    private static final Pattern SUSPECTED = Pattern.compile("(\\w+) may now have masked or excluded values");
+    private static final Pattern SUSPECTED = Pattern.compile("(\\w+) (?:may now have masked or excluded values|is not read: .*unmasked: true)");
 
     private final Rig rig;
     private final Vocabulary source;
@@ -75,7 +76,7 @@ final class Stagehand {
         Script.Line line = new Script.Line("step " + played.size(), words[0], words.length > 1 ? words[1] : "", null);
         switch (line.verb()) {
             case "start" -> {
-                CompletableFuture<FlowReport> unused = rig.flow().sync();
+                CompletableFuture<FlowReport> unused = rig.beginSync(rig.flow());
             }
             case "disconnect" -> disconnect(line.argument().equals("source"));
             case "#" -> {}
@@ -144,7 +145,7 @@ final class Stagehand {
     private void audit(String argument, boolean agreed) {
         String table = argument.split(" ", 2)[0];
         List<HoldReport> holds = rig.report().openHolds().stream()
-                .filter(hold -> (rig.source().schema() + "." + table).equals(hold.stream()))
+                .filter(hold -> rig.streamOf(table).equals(hold.stream()))
                 .toList();
         boolean keeps = argument.contains("keeps=true");
         List<String> excused = list(argument, "excused");
@@ -158,7 +159,7 @@ final class Stagehand {
                 .filter(hold -> hold.changes().stream().anyMatch(change -> change.kind() == Change.Kind.COLUMN_ADDED))
                 .map(HoldReport::name)
                 .collect(toSet()));
-        audit.requireValues(excused::contains, agreed);
+        audit.requireValues(excused::contains, agreed); if (argument.contains("verify=false")) { return; }
         for (Verification result : rig.engine()
                 .verify(
                         rig.settings(),

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.model;
+import dev.schemahold.testkit.model.SourceTraits.Ability;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,7 +30,7 @@ final class Story {
 
     private final Random random;
     private final Rig rig;
-    private final Vocabulary sql;
+    private final Vocabulary sql; private final SourceTraits source;
     private final Stagehand stage;
     private final String mode;
     private final List<RandomTable> tables = new ArrayList<>();
@@ -47,12 +48,12 @@ final class Story {
     /** Whether the flow may be stopped for a decision, so that the next fault finds the release still to do. */
     private boolean decidesAtRest;
 
-    Story(Random random, Rig rig, Vocabulary sql, Stagehand stage) {
+    Story(Random random, Rig rig, Vocabulary sql, SourceTraits source, Stagehand stage) { this.source = source;
         this.random = random;
         this.rig = rig;
         this.sql = sql;
         this.stage = stage;
-        mode = pick("cdc", "cdc", "cdc", "incremental", "full");
+        mode = pick(source.modes());
         calm = List.of(3, 6, 12).get(random.nextInt(3));
     }
 
@@ -86,10 +87,9 @@ final class Story {
             stage.play(pick("column * %s mask=redact", "stream * excludeColumns=%s")
                     .replace("%s", RandomTable.HIDDEN));
         }
-        if (chance(3)) {
-            features.add(RandomTable.Feature.PARTITIONS);
+        if (chance(3) && source.has(Ability.PARTITIONS)) { features.add(RandomTable.Feature.PARTITIONS);
         }
-        if (chance(3) && rig.destination().state().isEmpty()) {
+        if (chance(3) && source.has(Ability.CONSTRAINTS) && rig.destination().state().isEmpty()) {
             features.add(RandomTable.Feature.CONSTRAINTS);
             stage.play("set carry=indexes,constraints");
         }
@@ -106,7 +106,7 @@ final class Story {
             case 1 ->
                 stage.play("set "
                         + pick("droppedColumns=keep", "droppedColumns=hold", "truncates=apply", "truncates=hold"));
-            default -> stage.play("set mode=" + (mode.equals("incremental") ? mode : pick("cdc", "full")));
+            default -> stage.play("set mode=" + (mode.equals("incremental") ? mode : pick(source.modes().stream().distinct().filter(other -> !other.equals("incremental")).toList())));
         }
     }
 
@@ -147,7 +147,7 @@ final class Story {
 
     private void begin(String policy) {
         boolean incremental = mode.equals("incremental");
-        boolean keyless = !incremental && chance(3);
+        boolean keyless = !incremental && chance(3) && source.has(Ability.KEYLESS_TABLES);
         stage.play("set mode=" + mode + " versioning=" + pick("counter", "timestamp", "type", "typeRenameFirst")
                 + " droppedColumns=" + pick("keep", "hold", "drop dropAfter=0s") + " truncates="
                 + pick("apply", "apply", "hold")
@@ -159,9 +159,9 @@ final class Story {
                         : " quarantine=" + pick("cell", "cell", "row") + " held="
                                 + pick("setNull", "setNull", "last")));
         stage.play("source " + sql.setUp());
-        tables.add(new RandomTable(random, sql, "t", !keyless, incremental, features));
+        tables.add(new RandomTable(random, sql, source, "t", !keyless, incremental, features));
         if (chance(4)) {
-            tables.add(new RandomTable(random, sql, "u", true, incremental, features));
+            tables.add(new RandomTable(random, sql, source, "u", true, incremental, features));
         }
         for (RandomTable table : tables) {
             stage.play("source " + table.create() + "; " + several(7, table::insert));
@@ -174,7 +174,7 @@ final class Story {
         }
         if (!chance(3)) {
             stage.play("sync stepwise");
-            stage.play("source " + tables.get(0).widen("t1"));
+            if (source.has(Ability.COLUMN_CHANGES)) { stage.play("source " + tables.get(0).widen("t1")); }
         }
     }
 
@@ -182,7 +182,7 @@ final class Story {
         return pick("accept", "accept", "accept", "version", "version", "quarantine", "quarantine", "block", "ignore");
     }
 
-    private void choosePolicy(String policy) {
+    private void choosePolicy(String wanted) { String policy = wanted.equals("ignore") && !source.has(Ability.RESYNC) ? "accept" : wanted;
         if (ignoring) {
             tables.forEach(RandomTable::passedOver);
         }
@@ -245,7 +245,7 @@ final class Story {
             if (!queued && !waived.contains(table) && !ignoring) {
                 stage.play(verb + " " + table.name() + " key=" + String.join(",", table.key())
                         + (mode.equals("incremental") ? " keeps=true" : "")
-                        + (excused.isEmpty() ? "" : " excused=" + excused));
+                        + (source.has(Ability.RESYNC) ? "" : " verify=false") + (excused.isEmpty() ? "" : " excused=" + excused));
             }
         }
     }
@@ -274,8 +274,7 @@ final class Story {
             stage.play("stop");
         }
         for (HoldReport hold : rig.report().openHolds()) {
-            List<Action> offered = offered(hold);
-            if (!offered.isEmpty() && (hold.scope() == Scope.TABLE ? !chance(4) : chance(calm))) {
+            List<Action> offered = offered(hold).stream().filter(action -> action != Action.DISCARD || source.has(Ability.RESYNC)).toList(); if (!offered.isEmpty() && (hold.scope() == Scope.TABLE ? !chance(4) : chance(calm))) {
                 ask(hold, chance(3) ? offered.get(random.nextInt(offered.size())) : offered.get(0));
             }
         }
@@ -292,7 +291,7 @@ final class Story {
         stage.play("sync stepwise");
         for (int round = 0; round < MOST_RELEASE_ROUNDS; round++) {
             List<HoldReport> holds = rig.report().openHolds();
-            if (holds.isEmpty() && waived.isEmpty()) {
+            if (holds.isEmpty() && (waived.isEmpty() || !source.has(Ability.RESYNC))) {
                 return;
             }
             if (holds.isEmpty()) {
@@ -339,7 +338,7 @@ final class Story {
     /** A table keeps its first letter through every rename. */
     private boolean concerns(HoldReport hold, RandomTable table) {
         return String.valueOf(hold.stream())
-                .startsWith(rig.source().schema() + "." + table.name().charAt(0));
+                .startsWith(rig.streamOf(table.name().substring(0, 1)));
     }
 
     private RandomTable someTable() {
@@ -354,7 +353,7 @@ final class Story {
         return random.nextInt(oneIn) == 0;
     }
 
-    private String pick(String... choices) {
-        return choices[random.nextInt(choices.length)];
-    }
+    private String pick(String... choices) { return pick(List.of(choices)); }
+
+private String pick(List<String> choices) { return choices.get(random.nextInt(choices.size())); }
 }

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.sandbox;
+import static java.util.Objects.requireNonNull;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,10 +21,10 @@ public final class KafkaServer implements AutoCloseable {
             node.id=1
             log.dirs=data
             controller.listener.names=CONTROLLER
-            listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
+            listener.security.protocol.map=PLAINTEXT:PLAINTEXT,RELAYED:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
             controller.quorum.voters=1@127.0.0.1:%3$d
-            listeners=PLAINTEXT://127.0.0.1:%1$d,SASL_SSL://127.0.0.1:%2$d,CONTROLLER://127.0.0.1:%3$d
-            advertised.listeners=PLAINTEXT://127.0.0.1:%1$d,SASL_SSL://127.0.0.1:%2$d
+            listeners=PLAINTEXT://127.0.0.1:%1$d,SASL_SSL://127.0.0.1:%2$d,CONTROLLER://127.0.0.1:%3$d,RELAYED://127.0.0.1:%5$d
+            advertised.listeners=PLAINTEXT://127.0.0.1:%1$d,SASL_SSL://127.0.0.1:%2$d,RELAYED://127.0.0.1:%6$d
             ssl.keystore.type=PKCS12
             ssl.keystore.location=broker.p12
             ssl.keystore.password=sandbox
@@ -48,7 +49,8 @@ public final class KafkaServer implements AutoCloseable {
     private final Scratch scratch = Scratch.forData("kafka");
     private final int port = Loopback.freePort();
     private final int securePort = Loopback.freePort();
-    private @Nullable Daemon broker;
+    private final int relayedPort = Loopback.freePort(); private final int relayPort = Loopback.freePort();
+ private @Nullable Daemon broker;
 
     private KafkaServer() {}
 
@@ -76,7 +78,7 @@ public final class KafkaServer implements AutoCloseable {
 
     private void format() {
         String escaped = PASSWORD.replace("\\", "\\\\").replace("\"", "\\\"").replace("\\", "\\\\");
-        scratch.write("server.properties", PROPERTIES.formatted(port, securePort, Loopback.freePort(), escaped));
+        scratch.write("server.properties", PROPERTIES.formatted(port, securePort, Loopback.freePort(), escaped, relayedPort, relayPort));
         keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=sandbox", "-ext", "san=ip:" + Loopback.ADDRESS);
         byte[] id = UUID.randomUUID().toString().substring(0, 16).getBytes(UTF_8);
         MavenPrograms.java("-cp", classPath(), "kafka.tools.StorageTool", "format", "-c", "server.properties")
@@ -106,7 +108,19 @@ public final class KafkaServer implements AutoCloseable {
         started.awaitReady("Kafka", () -> starts(started) > earlier);
     }
 
-    private static int starts(Daemon daemon) {
+    /** Stops it, with {@code crash} by SIGKILL, and starts it again. */
+public synchronized void restart(boolean crash) { requireNonNull(broker).end(crash ? Daemon.Signal.KILL : Daemon.Signal.TERM, Daemon.Signal.KILL); resume(); }
+
+/** See {@link Daemon#pause}. */
+public synchronized Runnable pause() { return requireNonNull(broker).pause(); }
+
+/** That of a listener with no security, which sends its clients to {@link #relayPort}. */
+public int relayedPort() { return relayedPort; }
+
+/** Where a test may put a relay. */
+public int relayPort() { return relayPort; }
+
+private static int starts(Daemon daemon) {
         return daemon.log().split("Kafka Server started", -1).length - 1;
     }
 

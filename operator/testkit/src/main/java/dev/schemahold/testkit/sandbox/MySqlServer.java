@@ -50,10 +50,11 @@ public final class MySqlServer implements AutoCloseable {
     private final List<String> options;
     private final Scratch scratch;
     private final int port = Loopback.freePort();
-    private final String password = PostgresServer.newPassword();
+    private final String password;
+ private int serverId = port;
     private @Nullable Daemon daemon;
 
-    private MySqlServer(Flavour flavour, List<String> options) {
+    private MySqlServer(Flavour flavour, List<String> options, String password) { this.password = password;
         this.flavour = flavour;
         this.options = options;
         scratch = Scratch.forData(flavour.name().toLowerCase(Locale.ROOT));
@@ -66,7 +67,7 @@ public final class MySqlServer implements AutoCloseable {
 
     /** Starts a new server, with options that replace or add to the defaults. */
     public static MySqlServer start(Flavour flavour, List<String> options) {
-        MySqlServer server = new MySqlServer(flavour, options);
+        MySqlServer server = new MySqlServer(flavour, options, PostgresServer.newPassword());
         try {
             server.initialize();
             server.start();
@@ -139,7 +140,7 @@ public final class MySqlServer implements AutoCloseable {
                 .with(
                         "--bind-address=" + host(),
                         "--port=" + port,
-                        "--server-id=" + port,
+                        "--server-id=" + serverId,
                         "--socket=socket",
                         "--init-file=" + scratch.directory().resolve("init.sql"))
                 .with(options)
@@ -171,7 +172,40 @@ public final class MySqlServer implements AutoCloseable {
         return scratch.backUp(this::stop, this::start);
     }
 
-    /** A file in its data directory. */
+    /** Starts a replica. Running the result crashes this server once the replica has caught up, and puts that at its address, promoted. */
+public Runnable prepareFailover() {
+  MySqlServer replica = new MySqlServer(flavour, options, password);
+  Unprivileged.own(replica.scratch.directory());
+  Unprivileged.own(replica.scratch.write("init.sql", ""));
+  stop();
+  Scratch.copy(file(""), replica.file(""));
+  start();
+  // MySQL gives a server that lacks this file a new identity.
+  Command.of("rm", "-f", replica.file("auto.cnf").toString()).run().orThrow();
+  replica.start();
+  if (flavour == Flavour.MARIADB) { replica.administer("SET GLOBAL gtid_slave_pos = @@gtid_binlog_pos"); }
+  replica.replicate(this);
+  return () -> {
+    try (replica) {
+      // A commit that the replica never had would be lost, which is what a restore is for.
+      administer("SET GLOBAL read_only = ON");
+      List<List<@Nullable String>> executed = executed();
+      requireNonNull(replica.daemon).awaitReady("The replica", () -> replica.executed().equals(executed));
+      crash();
+      replica.administer("STOP REPLICA; RESET REPLICA ALL");
+      replica.stop();
+      Scratch.copy(replica.file(""), file(""));
+      serverId = replica.serverId;
+      start();
+    }
+  };
+}
+
+private List<List<@Nullable String>> executed() {
+  return administer(flavour == Flavour.MYSQL ? "SELECT @@GLOBAL.gtid_executed" : "SELECT @@gtid_binlog_pos");
+}
+
+/** A file in its data directory. */
     public Path file(String name) {
         return scratch.directory().resolve("data").resolve(name);
     }

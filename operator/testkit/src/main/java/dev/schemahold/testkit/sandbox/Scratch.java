@@ -31,9 +31,11 @@ public final class Scratch implements AutoCloseable {
     }
 
     /** For a server's data. With the system property {@code sandbox.inMemory}, it is kept in memory where there is room. */
-    static Scratch forData(String name) {
+    public static Scratch forData(String name) {
         boolean fits = Files.isWritable(MEMORY) && MEMORY.toFile().getUsableSpace() > ROOM_BYTES;
-        return Boolean.getBoolean("sandbox.inMemory") && fits ? in(MEMORY, name) : create(name);
+        Scratch scratch = Boolean.getBoolean("sandbox.inMemory") && fits ? in(MEMORY, name) : create(name);
+if (Disks.MOUNTED) { Disks.mount(scratch.directory); }
+return scratch;
     }
 
     private static Scratch in(Path parent, String name) {

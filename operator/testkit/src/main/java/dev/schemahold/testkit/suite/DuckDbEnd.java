@@ -25,7 +25,7 @@ public final class DuckDbEnd implements End {
     private static final Map<String, String> TYPES =
             Map.of("float", "real", "double", "double precision", "varchar", "text", "blob", "bytea");
 
-    private final Scratch scratch = Scratch.create("duckdb");
+    private final Scratch scratch = Scratch.forData("duckdb");
 
     public DuckDbEnd() {}
 

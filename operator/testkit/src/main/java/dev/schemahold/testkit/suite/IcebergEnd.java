@@ -69,7 +69,7 @@ public final class IcebergEnd implements End {
 
     /** A directory with a SQLite catalog. */
     public static IcebergEnd local() {
-        Scratch scratch = Scratch.create("lake");
+        Scratch scratch = Scratch.forData("lake");
         Path file = scratch.directory().resolve("catalog.db");
         String warehouse = "file://" + scratch.directory().resolve("warehouse");
         return new IcebergEnd(
@@ -81,7 +81,7 @@ public final class IcebergEnd implements End {
 
     /** A directory with its catalog in a PostgreSQL database. */
     public static IcebergEnd local(Database catalog) {
-        Scratch scratch = Scratch.create("lake");
+        Scratch scratch = Scratch.forData("lake");
         String warehouse = "file://" + scratch.directory();
         return new IcebergEnd(
                 new Endpoint("iceberg", catalog.url(), null, null, new ObjectStore(warehouse, null, null, null, false)),

@@ -9,4 +9,5 @@ tenths=0
 for pid in $pids; do
   while kill -0 "$pid" && [ $((tenths += 1)) -le 100 ]; do sleep 0.1; done
 done
-rm -rf -- "$1"
+# It may be a mount point.
+rm -rf -- "$1" || { umount -l "$1" && rmdir -- "$1"; }

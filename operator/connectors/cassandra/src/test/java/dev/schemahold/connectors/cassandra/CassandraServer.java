@@ -71,7 +71,7 @@ final class CassandraServer {
     private final Scratch scratch = Scratch.create("cassandra");
     private final int port = Loopback.freePort();
     private final String certificate = certificate("server");
-    private @Nullable CqlSession superuser;
+    private final Command command; private Daemon node; private @Nullable CqlSession superuser;
 
     private CassandraServer() {
         Path settings = scratch.write(
@@ -83,8 +83,7 @@ final class CassandraServer {
                 .filter(jar -> jar.contains("jamm-"))
                 .findFirst()
                 .orElseThrow();
-        Command command = Command.of(
-                        PROGRAMS.resolve("java"),
+        command = Command.of( PROGRAMS.resolve("java"),
                         "-Xmx768m",
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
@@ -105,8 +104,14 @@ final class CassandraServer {
                         classPath,
                         "org.apache.cassandra.service.CassandraDaemon")
                 .in(scratch.directory());
-        scratch.start("cassandra", command, Daemon.Signal.KILL).awaitReady("Cassandra", this::signIn);
-    }
+        start(); }
+
+private void start() { node = scratch.start("cassandra", command, Daemon.Signal.KILL); node.awaitReady("Cassandra", this::signIn); }
+
+/** Stops it, with {@code crash} by SIGKILL, and starts it again. */
+void restart(boolean crash) { superuser().close(); if (crash) { node.kill(); } else { node.stop(); } start(); }
+
+Runnable pause() { return node.pause(); }
 
     static synchronized CassandraServer shared() {
         if (shared == null) {

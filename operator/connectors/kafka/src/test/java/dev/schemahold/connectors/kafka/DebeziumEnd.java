@@ -155,7 +155,7 @@ final class DebeziumEnd implements ForwardingEnd {
     }
 
     /** Waits for a row that is written now to come through. */
-    private void catchUp() {
+    private synchronized void catchUp() {
         if (connect == null) {
             return;
         }
@@ -188,7 +188,7 @@ final class DebeziumEnd implements ForwardingEnd {
     }
 
     /** Waits until the connector has done what it was signalled to. */
-    void awaitSnapshots() {
+    synchronized void awaitSnapshots() {
         long signals = Servers.end(new TopicPartition(prefix + "-signals", 0));
         await().atMost(Duration.ofMinutes(1))
                 .pollInSameThread()
@@ -245,7 +245,7 @@ final class DebeziumEnd implements ForwardingEnd {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         if (connect != null) {
             connect.delete(prefix);
         }
