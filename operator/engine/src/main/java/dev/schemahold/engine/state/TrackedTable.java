@@ -99,7 +99,7 @@ public record TrackedTable(
                         .filter(from -> ColumnPolicy.isSingledOut(settings, from, nameHistory))
                         .ifPresent(from -> suspects.put(
                                 derivation.column(),
-                                "it is computed from " + from.name() + ", and may give that away"));
+                                "it may be computed from " + from.name() + ", and would then give that away"));
             }
         }
         return suspects.isEmpty() ? this : suspecting(suspects, settings).deriving(table, derivations, settings);

@@ -114,8 +114,8 @@ final class Audit {
      * No value is still parked though a later one has been delivered in its place, so that a release would bring it back.
      *
      * @param placeless the holds of columns that have yet to be added: one of that name in the destination is an older column
-     */
-    void requireNoneOvertaken(Set<String> placeless) {
+ * @param renames whether the flow sees them, so that a destination column may have the values of a source column of any name */
+    void requireNoneOvertaken(Set<String> placeless, boolean renames) {
         for (Map<String, String> row : key.isEmpty() ? List.<Map<String, String>>of() : source.rows()) {
             Map<String, String> present = new LinkedHashMap<>(row);
             present.keySet().removeAll(FIXED);
@@ -128,7 +128,7 @@ final class Audit {
                                     && !row.containsValue(cell.value())
                                     && !FIXED.contains(cell.column())
                                     && !placeless.contains(cell.hold())
-                                    && present.containsValue(copy.get(cell.column()))));
+                                    && present.entrySet().stream().anyMatch(now -> (renames || now.getKey().equals(cell.column())) && now.getValue().equals(copy.get(cell.column())))));
         }
     }
 

@@ -113,6 +113,8 @@ final class Stagehand {
     }
 
     private void decide(String[] words) {
+// A table that is kept under another name has the time in that name.
+rig.clock().advance(Duration.ofMillis(1));
         Action action = Arrays.stream(Action.values())
                 .filter(known -> known.label().equals(words[3]))
                 .findFirst()
@@ -157,9 +159,7 @@ final class Stagehand {
         audit.requireRows(!keeps);
         audit.requireNoneOvertaken(holds.stream()
                 .filter(hold -> hold.changes().stream().anyMatch(change -> change.kind() == Change.Kind.COLUMN_ADDED))
-                .map(HoldReport::name)
-                .collect(toSet()));
-        audit.requireValues(excused::contains, agreed); if (argument.contains("verify=false")) { return; }
+                .map(HoldReport::name) .collect(toSet()), !argument.contains("renames=false")); audit.requireValues(excused::contains, agreed); if (argument.contains("verify=false")) { return; }
         for (Verification result : rig.engine()
                 .verify(
                         rig.settings(),

@@ -245,7 +245,7 @@ final class Story {
             if (!queued && !waived.contains(table) && !ignoring) {
                 stage.play(verb + " " + table.name() + " key=" + String.join(",", table.key())
                         + (mode.equals("incremental") ? " keeps=true" : "")
-                        + (source.has(Ability.RESYNC) ? "" : " verify=false") + (excused.isEmpty() ? "" : " excused=" + excused));
+                        + (source.has(Ability.COLUMN_IDS) ? "" : " renames=false") + (source.has(Ability.RESYNC) ? "" : " verify=false") + (excused.isEmpty() ? "" : " excused=" + excused));
             }
         }
     }

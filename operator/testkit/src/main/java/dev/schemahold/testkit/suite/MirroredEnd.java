@@ -32,8 +32,8 @@ public abstract class MirroredEnd implements ForwardingEnd {
 
   protected MirroredEnd(String schema) {
     this.schema = schema;
-    truth.execute("CREATE SCHEMA IF NOT EXISTS " + schema + "; ALTER ROLE CURRENT_USER SET search_path = " + schema + "; SET search_path = " + schema);
-  }
+    truth.administer("CREATE SCHEMA IF NOT EXISTS %1$s AUTHORIZATION %2$s; ALTER ROLE %2$s SET search_path = %1$s".formatted(schema, truth.quote(truth.database().user())));
+}
 
   /** A new table had no columns before. */
   protected abstract void send(String name, Table before, Table after);
