@@ -1,4 +1,7 @@
 package dev.schemahold.testkit.fault;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import dev.schemahold.testkit.sandbox.SandboxException;
 import dev.schemahold.testkit.sandbox.Disks;
 import dev.schemahold.testkit.suite.End;
 
@@ -77,8 +80,27 @@ final class MySqlSite extends Site {
         int earlier = server.administer("SHOW BINARY LOGS").size() - 1;
         return () -> server.administer("SHOW BINARY LOGS").stream()
                 .skip(earlier)
-                .flatMap(file -> server.administer("SHOW BINLOG EVENTS IN '" + file.get(0) + "'").stream())
+                .flatMap(file -> events(String.valueOf(file.get(0))))
                 .map(event -> String.valueOf(event.get(INFO)).replaceFirst("^use `\\w+`; ", ""))
                 .toList();
     }
+
+
+/** A file that a full disk cut short within an event can be listed only up to that one. */
+private Stream<List<@Nullable String>> events(String file) {
+  String show = "SHOW BINLOG EVENTS IN '" + file + "'";
+  try {
+    return server.administer(show).stream();
+  } catch (SandboxException cutShort) {
+    List<List<@Nullable String>> events = List.of();
+    for (int step = 1 << 16; step > 0; step /= 2) {
+      try {
+        events = server.administer(show + " LIMIT " + (events.size() + step));
+      } catch (SandboxException beyondTheEnd) {
+        // A shorter list is tried next.
+      }
+    }
+    return events.stream();
+  }
+}
 }

@@ -53,7 +53,7 @@ public final class Model {
                     if (script == null) {
                         invent(seed);
                     } else {
-                        replay(seed, Files.readAllLines(Path.of(script)));
+                        Path file = Path.of(script); run(seed, Stagehand.steps(file).contains(BATCHED), (rig, stage) -> stage.replay(file));
                     }
                 }));
     }
@@ -68,17 +68,7 @@ public final class Model {
         return new Random(new SplittableRandom(seed).nextLong());
     }
 
-    private void replay(long seed, List<String> lines) {
-        List<String> steps = lines.stream()
-                .map(String::strip)
-                .filter(line -> !line.isEmpty())
-                .toList();
-        run(
-                seed,
-                steps.contains(BATCHED),
-                (rig, stage) ->
-                        steps.stream().filter(line -> !line.startsWith("#")).forEach(stage::play));
-    }
+    
 
     private void run(long seed, boolean batched, BiConsumer<Rig, Stagehand> steps) {
         try (End destination = destinations.apply(seed);

@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.model;
+import java.nio.file.Path;
 import dev.schemahold.testkit.fault.SourceSite;
 import dev.schemahold.testkit.fault.Embedded;
 
@@ -123,7 +124,8 @@ SoakDestination to = destinations.get((int) (seed / sources.size() % destination
             Faults faults = new Faults(source, destination, deployment, struck);
             Stagehand stage = new Stagehand(rig, from, to, faults);
             try {
-                new Story(random, rig, from, kind.traits(), stage).tell(policy, chapters, faults);
+                String script = System.getProperty("soak.script");
+if (script == null) { new Story(random, rig, from, kind.traits(), stage).tell(policy, chapters, faults); } else { stage.replay(Path.of(script)); }
                 if (witness != null) {
                     witness.requireNoneRepeated(rig.observe(flow -> flow.history(Integer.MAX_VALUE)));
                 }

@@ -1,4 +1,8 @@
 package dev.schemahold.testkit.model;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import dev.schemahold.testkit.model.SourceTraits.Ability;
 
 import static java.util.Objects.requireNonNull;
@@ -65,12 +69,29 @@ final class Stagehand {
     /** Gives a failure its seed, and the steps that led to it. */
     AssertionError failure(long seed, Throwable cause) {
         return new AssertionError(
-                "Seed " + seed + " failed: " + cause.getMessage() + "\nIts steps:\n"
+                "Seed " + seed + " failed: " + cause.getMessage() + holds() + "\nIts steps:\n"
                         + played.stream().map(line -> "  " + line + "\n").collect(joining()) + "  # end",
                 cause);
     }
 
-    void play(String text) {
+    private String holds() {
+  try {
+    return rig.report().holds().stream().map(hold -> "\n  " + hold.name() + " " + hold.state() + " " + hold.changes() + " " + hold.outcome()).collect(joining("", "\nIts holds:", ""));
+  } catch (Failure unreachable) { return ""; }
+}
+
+/** Plays the steps that a failure printed. */
+void replay(Path script) {
+  steps(script).forEach(step -> play(step.replaceFirst("^decide \\w+\\.", "decide " + rig.streamOf(""))));
+}
+
+static List<String> steps(Path script) {
+  try {
+    return Files.readAllLines(script).stream().map(String::strip).filter(line -> !line.isEmpty()).toList();
+  } catch (IOException e) { throw new UncheckedIOException(e); }
+}
+
+void play(String text) {
         played.add(text);
         String[] words = text.split(" ", 2);
         Script.Line line = new Script.Line("step " + played.size(), words[0], words.length > 1 ? words[1] : "", null);

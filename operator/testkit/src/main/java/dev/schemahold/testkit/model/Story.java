@@ -307,7 +307,7 @@ final class Story {
     /** Reading the source again would hide what the parked values are worth, so it is the last resort. */
     private Action wayOut(HoldReport hold) {
         List<Action> offered = offered(hold);
-        List<Action> preferred = hold.state() == HoldState.REFUSED && !opens(hold, Change.Kind.TABLE_ADDED)
+        List<Action> preferred = hold.state() == HoldState.REFUSED && !opens(hold, Change.Kind.TABLE_ADDED) && !onlyLacksApply(hold)
                 ? List.of(Action.REPLACE_COLUMN, Action.NEW_VERSION, Action.RESYNC, Action.DISCARD)
                 : List.of(Action.APPLY, Action.NEW_VERSION, Action.RESYNC, Action.DISCARD);
         return preferred.stream()
@@ -316,7 +316,12 @@ final class Story {
                 .orElseThrow(() -> new AssertionError("No way out of " + hold));
     }
 
-    /** Whether its column is not read, as it may be the hidden one under another name. The way out is an edit of the Pipeline. */
+    /** Whether a restore was refused, where nothing but apply is left. */
+private static boolean onlyLacksApply(HoldReport hold) {
+  return hold.request() != null && hold.request().action() == Action.RESTORE && offered(hold).equals(List.of(Action.APPLY, Action.RESTORE));
+}
+
+/** Whether its column is not read, as it may be the hidden one under another name. The way out is an edit of the Pipeline. */
     private static boolean suspectsHidden(HoldReport hold) {
         return hold.scope() == Scope.COLUMN && hold.message().contains("unmasked: true");
     }
