@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** The way out of a change of key for rows that cannot be read again: the table stays under another name, and a new one takes its place. */
+/** The way out of a change of key or type for rows that cannot be read again: the table stays under another name, and a new one takes its place. */
 final class NewTableVersion {
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("_uuuuMMdd_HHmmss_SSS", Locale.ROOT).withZone(ZoneOffset.UTC);

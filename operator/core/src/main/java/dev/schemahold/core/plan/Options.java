@@ -1,4 +1,5 @@
 package dev.schemahold.core.plan;
+import dev.schemahold.core.settings.Capabilities;
 
 import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Dialect;
@@ -137,7 +138,7 @@ public final class Options {
         }
         if (action == Action.NEW_VERSION) {
             return finding.scope() == Scope.TABLE
-                    ? "Keeps the table and its rows under another name, and delivers what is held to a new table with the new key. Run the tap with no state to fill that."
+                    ? "Keeps the table and its rows under another name, and delivers what is held to a new table. " + refill()
                     : "Sends the held and future values to a new column.";
         }
         if (action == Action.DISCARD) {
@@ -155,7 +156,14 @@ public final class Options {
                 + (delivers(finding) ? ", then delivers what is held." : ".");
     }
 
-    private Option resync(Finding finding, PlanInput newest) {
+    /** How a new table gets the rows of a source that cannot be read. */
+private String refill() {
+  Capabilities source = in.settings().stream().source();
+  if (source.pushed()) { return "Run the tap with no state to fill that."; }
+  return source.resends() ? "Debezium is asked for a snapshot to fill that." : "Have Debezium take a snapshot to fill that.";
+}
+
+private Option resync(Finding finding, PlanInput newest) {
         if (rebuild == null) {
             rebuild = Rebuild.of(newest);
         }

@@ -102,7 +102,7 @@ public record PlanRun(
                     && plan.steps().isEmpty()
                     && plan.accepted().equals(in.accepted())
                     && sourceChanges.equals(in.sourceChanges());
-            in = in.after(plan.accepted(), observed, sourceChanges).with(after(in.facts(), followup, plan.steps()));
+            in = in.after(plan.accepted(), observed, sourceChanges).with(after(in, followup, plan.steps()));
             if (settled) {
                 List<Displacement.Drop> dropped =
                         passes.stream().flatMap(each -> each.drops().stream()).toList();
@@ -116,12 +116,14 @@ public record PlanRun(
                 "Look for a trigger or another program that alters it in the destination");
     }
 
-    private static PlanInput.Facts after(PlanInput.Facts facts, Followup followup, List<Step> steps) {
+    private static PlanInput.Facts after(PlanInput in, Followup followup, List<Step> steps) { PlanInput.Facts facts = in.facts();
         Map<TableName, ObservedType> types = facts.types();
         for (Step step : steps) {
             types = step instanceof Step.OfType ? ObservedType.after(types, step) : types;
         }
-        Set<Integer> parked = new TreeSet<>(followup.forget() || followup.truncate() ? Set.of() : facts.parked());
+        // Rows that are softly deleted keep their held values.
+boolean cleared = followup.forget() || (followup.truncate() && !in.settings().deletesSoftly());
+Set<Integer> parked = new TreeSet<>(cleared ? Set.of() : facts.parked());
         parked.removeAll(followup.discard());
         parked.removeAll(followup.purge());
         boolean filling = facts.filling()
