@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.model;
+import java.util.LinkedHashSet;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -48,7 +49,8 @@ final class Audit {
         this.table = table;
         this.key = key;
         source = Contents.of(rig.source(), table);
-        destination = Contents.of(rig.destination(), table);
+        Contents delivered = Contents.of(rig.destination(), table);
+destination = rig.settings().source().pushed() ? delivered.withVersionsMerged() : delivered;
         parked = rig
                 .destination()
                 .query("SELECT v.row_id, v.row_key, v.role, v.whole_row, v.copies, " + sql.hex("v.value")
@@ -218,8 +220,18 @@ final class Audit {
                 IntStream.range(0, columns.size()).forEach(i -> row.put(columns.get(i), plain(cells.get(i))));
                 (row.getOrDefault("_deleted_at", NULL).equals(NULL) ? rows : deleted).add(row);
             }
-            return new Contents(columns, rows, deleted);
-        }
+            return new Contents(columns, rows, deleted); }
+
+/** A tap's value goes to the version of its column that has its type. This adds a column that has the value from whichever. */
+Contents withVersionsMerged() {
+  Set<String> all = new LinkedHashSet<>(columns);
+  for (String column : columns) {
+    String merged = column.split("__", 2)[0] + "__any";
+    all.add(merged);
+    rows.forEach(row -> row.merge(merged, row.getOrDefault(column, NULL), (one, other) -> one.equals(NULL) ? other : one));
+  }
+  return new Contents(List.copyOf(all), rows, deleted);
+}
 
         @Override
         public String toString() {
