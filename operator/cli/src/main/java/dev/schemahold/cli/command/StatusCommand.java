@@ -23,6 +23,7 @@ import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.FlowReport;
+import dev.schemahold.engine.report.Impact;
 import dev.schemahold.engine.report.Progress;
 import dev.schemahold.engine.report.StreamReport;
 import java.time.Duration;
@@ -52,8 +53,6 @@ import picocli.CommandLine.Parameters;
 public final class StatusCommand implements Callable<Integer> {
     private static final Duration PATIENCE = Duration.ofSeconds(8);
 
-    private static final Set<StreamReport.State> RUNNING =
-            Set.of(StreamReport.State.FLOWING, StreamReport.State.LOADING);
     private static final Set<String> SOURCE_GAPS =
             Set.of(Change.Kind.LOG_LOST.label(), Change.Kind.SERVER_CHANGED.label());
     private static final Problem NOT_RUNNING = new Problem(
@@ -148,7 +147,8 @@ public final class StatusCommand implements Callable<Integer> {
         List<SchemaHold> holds = open.stream().filter(target::owns).toList();
         boolean held = holds.stream().anyMatch(StatusCommand::stopsReading);
         List<Problem> stops = progress == null ? List.of() : stops(progress, held);
-        Optional<String> halted = halted(held, stops, report.problems());
+        Optional<String> halted = halted(
+                stops, report.problems().stream().filter(Impact::stopsRows).toList());
         String prefix = target.destination().name() + ": ";
         return new FlowStatus(
                 target.pipeline().getMetadata().getNamespace(),
@@ -167,7 +167,7 @@ public final class StatusCommand implements Callable<Integer> {
                                 stream.name(),
                                 stream.table(),
                                 stream.mode(),
-                                halted.filter(state -> RUNNING.contains(stream.state()))
+                                halted.filter(state -> stream.state().isRunning())
                                         .orElse(stream.state().label()),
                                 stream.lagSeconds(reading.at()),
                                 stream.load()))
@@ -201,11 +201,8 @@ public final class StatusCommand implements Callable<Integer> {
         return progress.stopped() ? List.of(NOT_RUNNING) : List.of();
     }
 
-    /** The state of the tables that would be running, while something stops the whole flow. */
-    private static Optional<String> halted(boolean held, List<Problem> stops, List<Problem> problems) {
-        if (held) {
-            return Optional.of(StreamReport.State.HELD.label());
-        }
+    /** The state of the tables that would be running, while a problem stops the whole flow. */
+    private static Optional<String> halted(List<Problem> stops, List<Problem> problems) {
         if (stops.isEmpty()
                 && problems.stream().anyMatch(problem -> problem.reason().needsPerson())) {
             return Optional.of(StreamReport.State.STALLED.label());

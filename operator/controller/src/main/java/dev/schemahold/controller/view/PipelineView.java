@@ -1,6 +1,5 @@
 package dev.schemahold.controller.view;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -42,7 +41,6 @@ public record PipelineView(
         Pipeline pipeline, List<FlowView> flows, Optional<Trouble> runner, List<SchemaHold> holds, Instant now) {
     private static final int MAX_LISTED = 50;
     private static final int MAX_RECENT = 20;
-    private static final int MAX_LAGGING = 20;
     private static final int MAX_MESSAGE = 500;
 
     public PipelineStatus status(SyncAnswer sync, List<CaptureStatus> captures, VerifyView verify) {
@@ -236,15 +234,8 @@ public record PipelineView(
                         .map(DestinationStatus::streams)
                         .orElse(0);
         Optional<DestinationStatus> before = old().destination(flow.destination());
-        List<LaggingStream> lagging = flow.report().known()
-                ? flow.report().lagging().stream()
-                        .limit(MAX_LAGGING)
-                        .map(stream -> new LaggingStream(
-                                stream.name(),
-                                stream.state().label(),
-                                Conditions.time(requireNonNull(stream.behindSince()))))
-                        .toList()
-                : before.map(DestinationStatus::lagging).orElse(List.of());
+        List<LaggingStream> lagging =
+                flow.lagging(before.map(DestinationStatus::lagging).orElse(List.of()), runner.isPresent());
         return new DestinationStatus(
                 flow.destination(),
                 flow.database(),

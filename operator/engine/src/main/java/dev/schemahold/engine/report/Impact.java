@@ -12,6 +12,7 @@ public final class Impact {
             " as long as the source keeps its log, which may fill its disk or expire";
 
     private static final String WHILE_MESSAGES_ARE_KEPT = " as long as Kafka keeps its messages";
+    private static final String ON_OBJECTS = "Meanwhile the destination's schema objects may be out of date";
 
     private Impact() {}
 
@@ -32,7 +33,12 @@ public final class Impact {
     }
 
     public static Problem onObjects(Problem problem) {
-        return add("Meanwhile the destination's schema objects may be out of date", problem, "");
+        return add(ON_OBJECTS, problem, "");
+    }
+
+    /** Whether one of a flow's own problems keeps its rows back. One with its schema objects does not. */
+    public static boolean stopsRows(Problem problem) {
+        return !problem.text().risk().startsWith(ON_OBJECTS);
     }
 
     /** The proviso qualifies the usual promise that no data is lost, and no other risk. */

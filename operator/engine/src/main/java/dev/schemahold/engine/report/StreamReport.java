@@ -70,6 +70,11 @@ public record StreamReport(
         /** Dropped at the source, or left out by the policy. */
         IDLE;
 
+        /** Whether rows arrive, unless something stops the whole flow. */
+        public boolean isRunning() {
+            return this == LOADING || this == FLOWING;
+        }
+
         public String label() {
             return Spelling.upperCamel(this);
         }

@@ -10,6 +10,7 @@ import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
+import dev.schemahold.engine.catalog.SourceGap;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.engine.report.StreamReport;
@@ -53,7 +54,7 @@ final class Reports {
         }
         holds.sort(Comparator.comparing(HoldReport::openedAt).thenComparing(HoldReport::name));
         List<StreamReport> streams = !settings.suspend()
-                ? status.streams()
+                ? streams(status, stored.flow())
                 : status.streams().stream()
                         .map(stream -> stream.in(StreamReport.State.SUSPENDED))
                         .toList();
@@ -67,6 +68,15 @@ final class Reports {
                 streams,
                 holds,
                 history);
+    }
+
+    /** A hold on the source stops every table, whatever the table itself would be doing. */
+    static List<StreamReport> streams(StoredStatus status, FlowState flow) {
+        boolean held = flow.holds().stream()
+                .anyMatch(hold -> hold.undecided() && hold.finding().subject().equals(SourceGap.SUBJECT));
+        return status.streams().stream()
+                .map(stream -> held && stream.state().isRunning() ? stream.in(StreamReport.State.HELD) : stream)
+                .toList();
     }
 
     /** The first problem under each stream's name. */
