@@ -2,7 +2,6 @@ package dev.schemahold.core.object;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
-import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
@@ -116,23 +115,24 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
                 dialect().hazards(step).stream()
                         .filter(hazard -> hazard.code() != Hazard.Code.LOCKS_TABLE)
                         .toList(),
-                record.carry() == null ? objection(object.name()) : null);
+                object.grants().sql(),
+                record.carry() == null && object.kind() == ObjectName.Kind.GENERATED
+                        ? objection(object.name())
+                        : object.grants().objection());
     }
 
     /** Nothing fills a declared generated column while it lacks its expression, and getting that back takes dropping all that uses it. */
     private @Nullable Problem objection(ObjectName name) {
-        return name.kind() != ObjectName.Kind.GENERATED
-                ? null
-                : new Dependents(observed)
-                        .of(List.of(name.as(ObjectName.Kind.COLUMN))).stream()
-                                .filter(this::isForeign)
-                                .findFirst()
-                                .map(user -> new Problem(
-                                        Reason.STATEMENT_FAILED,
-                                        "the generated column " + name.name() + " would have to be made again, and "
-                                                + user.name() + " uses it, which the Pipeline does not declare",
-                                        "Declare that in the Pipeline or drop it, and try again"))
-                                .orElse(null);
+        return new Dependents(observed)
+                .of(List.of(name.as(ObjectName.Kind.COLUMN))).stream()
+                        .filter(this::isForeign)
+                        .findFirst()
+                        .map(user -> new Problem(
+                                Reason.STATEMENT_FAILED,
+                                "the generated column " + name.name() + " would have to be made again, and "
+                                        + user.name() + " uses it, which the Pipeline does not declare",
+                                "Declare that in the Pipeline or drop it, and try again"))
+                        .orElse(null);
     }
 
     private boolean isForeign(SchemaObject object) {
@@ -158,13 +158,15 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
         Map<ObjectName, WantedObject> wanted = new LinkedHashMap<>();
         WantedObjects.of(context.settings(), context.dialect(), tables, context.source(), context.around())
                 .forEach(want -> wanted.put(want.name(), want));
-        Set<String> keys = drops.stream().map(Displacement.Drop::key).collect(toSet());
+        Map<String, Displacement.Drop> dropped = new HashMap<>();
+        drops.forEach(drop -> dropped.put(drop.key(), drop));
         Set<ObjectName> absent = drops.stream().map(Displacement.Drop::name).collect(toCollection(HashSet::new));
         ObjectSteps steps = new ObjectSteps(dialect(), observed, tables);
         List<Displacement.Remake> remakes = new ArrayList<>();
         for (WantedObject want : WantedObject.inOrder(wanted.values())) {
             SchemaObject to = want.object();
-            if (to == null || !keys.contains(want.key()) || !Collections.disjoint(to.uses(), absent)) {
+            Displacement.Drop drop = dropped.get(want.key());
+            if (to == null || drop == null || !Collections.disjoint(to.uses(), absent)) {
                 continue;
             }
             List<SchemaObject> users = steps.inTheWay(to.name(), null, to);
@@ -173,6 +175,7 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
                 ObjectSteps.Steps made = steps.of(
                         null,
                         to,
+                        drop.grants(),
                         users.stream().filter(user -> !isForeign(user)).toList(),
                         user -> again(user, wanted.get(user.name())));
                 steps.suppose(made.all());

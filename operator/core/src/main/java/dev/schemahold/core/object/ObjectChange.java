@@ -7,7 +7,9 @@ import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Option;
+import dev.schemahold.core.schema.ObjectName;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +53,15 @@ public record ObjectChange(
     /** Whether it only brings back an object that was dropped for a while. */
     public boolean remakes(ObjectLedger ledger) {
         return step.from() == null && ledger.displaced(key) != null;
+    }
+
+    /** The statements by which it gives one of the objects that it makes its owner and grants. */
+    public List<String> grants(ObjectName name) {
+        return steps.stream()
+                .flatMap(each -> Stream.ofNullable(each.to()))
+                .filter(made -> made.name().equals(name))
+                .flatMap(made -> made.grants().sql().stream())
+                .toList();
     }
 
     /** Only for one that is {@link #held}. */

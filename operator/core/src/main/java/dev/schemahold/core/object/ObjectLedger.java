@@ -32,10 +32,13 @@ public record ObjectLedger(Map<String, ObjectRecord> records, Set<Carry> carried
         return new ObjectLedger(all, carried, dismissed);
     }
 
-    /** With these keys as that ledger has them. */
+    /** With these keys as that ledger has them. Their grants stay, as their objects may have been dropped since. */
     public ObjectLedger reverting(Collection<String> keys, ObjectLedger earlier) {
         Map<String, ObjectRecord> all = new TreeMap<>(records);
-        keys.forEach(key -> all.compute(key, (same, now) -> earlier.records.get(key)));
+        keys.forEach(key -> all.compute(key, (same, now) -> {
+            ObjectRecord was = earlier.records.get(key);
+            return was == null || now == null ? was : was.keeping(now.grants());
+        }));
         return new ObjectLedger(all, carried, dismissed);
     }
 

@@ -9,6 +9,7 @@ import dev.schemahold.core.Spelling;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.schema.Definition;
+import dev.schemahold.core.schema.Grants;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.SchemaObject;
 import dev.schemahold.core.settings.Carry;
@@ -94,8 +95,9 @@ public final class ObjectPlanner {
 
     private void removeLeftover(SchemaObject index) {
         ObjectSteps.Steps drop = steps.of(
-                new SchemaObject(index.name(), index.definition(), index.uses(), false, null, List.of()),
+                new SchemaObject(index.name(), index.definition(), index.uses(), false, null, Grants.NONE),
                 null,
+                List.of(),
                 List.of(),
                 user -> null);
         changes.add(new ObjectChange(
@@ -124,6 +126,7 @@ public final class ObjectPlanner {
         ObjectSteps.Steps drop = steps.of(
                 from,
                 null,
+                List.of(),
                 users,
                 user -> user.kind() == ObjectName.Kind.FOREIGN_KEY || name.kind() == ObjectName.Kind.GENERATED
                         ? remade(user)
@@ -284,7 +287,8 @@ public final class ObjectPlanner {
         if (spelled != null && !spelled.equals(to)) {
             users = steps.inTheWay(name, from, spelled);
         }
-        ObjectSteps.Steps planned = steps.of(from, spelled, users, this::remade);
+        ObjectSteps.Steps planned =
+                steps.of(from, spelled, record == null ? List.of() : record.grants(), users, this::remade);
         ObjectRecord.Displaced displaced = record == null ? null : record.displaced();
         if (displaced != null && !displaced.allows(planned.sql()) && !appliesChanges(want.policy())) {
             held = "the hold that dropped it did not show this SQL";

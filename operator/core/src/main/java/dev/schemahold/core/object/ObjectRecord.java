@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param wanted a digest of what was wanted when it was last found right
  * @param observed the same of what the destination then had. It is empty when it has just been made, and null when it is to be made with no decision.
  * @param displaced null unless it was dropped for a while, and is yet to be made again
+ * @param grants the statements that give it its owner and grants again. They are kept from just before it is dropped until it is next seen.
  */
 public record ObjectRecord(
         String key,
@@ -28,7 +29,8 @@ public record ObjectRecord(
         @Nullable Carry carry,
         String wanted,
         @Nullable String observed,
-        @Nullable Displaced displaced) {
+        @Nullable Displaced displaced,
+        List<String> grants) {
 
     /**
      * How an object that was in the way may be made again.
@@ -61,7 +63,8 @@ public record ObjectRecord(
                 wanted.carry(),
                 wanted.digest(),
                 observed,
-                null);
+                null,
+                List.of());
     }
 
     /** The record of an object that the destination has just as it is wanted. */
@@ -77,11 +80,16 @@ public record ObjectRecord(
         return observed == null;
     }
 
-    public ObjectRecord pending(@Nullable Displaced how) {
-        return new ObjectRecord(key, owner, stream, name, carry, wanted, null, how);
+    /** The record of an object that is about to be dropped or made, and is to have these grants when it is there again. */
+    public ObjectRecord pending(@Nullable Displaced how, List<String> kept) {
+        return new ObjectRecord(key, owner, stream, name, carry, wanted, null, how, kept);
+    }
+
+    ObjectRecord keeping(List<String> kept) {
+        return new ObjectRecord(key, owner, stream, name, carry, wanted, observed, displaced, kept);
     }
 
     ObjectRecord named(ObjectName now) {
-        return new ObjectRecord(key, owner, stream, now, carry, wanted, observed, displaced);
+        return new ObjectRecord(key, owner, stream, now, carry, wanted, observed, displaced, grants);
     }
 }

@@ -7,6 +7,7 @@ import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.ddl.ObjectStep;
 import dev.schemahold.core.schema.Definition;
+import dev.schemahold.core.schema.Grants;
 import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObservedTable;
@@ -74,19 +75,22 @@ final class ObjectSteps {
     /**
      * The steps from one form of an object to another.
      *
+     * @param kept see {@link ObjectRecord#grants}
      * @param users see {@link #inTheWay}
      * @param again gives each of those as it is to be made again, or null when it is not
      */
     Steps of(
             @Nullable SchemaObject from,
             @Nullable SchemaObject to,
+            List<String> kept,
             List<SchemaObject> users,
             Function<SchemaObject, @Nullable SchemaObject> again) {
         List<ObjectStep> steps = new ArrayList<>();
         Map<TableName, ObservedTable> edited = new HashMap<>();
         // A comment goes with what it is on.
         users.stream().filter(user -> !user.kind().isComment()).forEach(user -> steps.add(step(user, null, edited)));
-        ObjectStep own = step(from, to == null || from == null ? to : to.granting(from.grants()), edited);
+        ObjectStep own =
+                step(from, to == null ? null : to.granting(from == null ? Grants.of(kept) : from.grants()), edited);
         steps.add(own);
         List<ObjectName> remade = new ArrayList<>();
         for (int i = users.size() - 1; i >= 0; i--) {

@@ -9,6 +9,7 @@ import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.plan.SinkColumn;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.Definition;
+import dev.schemahold.core.schema.Grants;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObservedTable;
 import dev.schemahold.core.schema.RowKey;
@@ -65,7 +66,7 @@ final class Placement {
         if (name.table().schema().equalsIgnoreCase("_schemahold")) {
             leaveOut(name.table().schema() + " is reserved for the state store");
         }
-        SchemaObject placed = new SchemaObject(name, definition, uses, true, object.position(), List.of());
+        SchemaObject placed = new SchemaObject(name, definition, uses, true, object.position(), Grants.NONE);
         if (isCarried()) {
             checkCarried(placed);
         }

@@ -49,8 +49,11 @@ final class RecordedObjects {
                 now == null && found != null && found.definition() instanceof Definition.SequenceOwner owner
                         ? tableNamed(owner.table())
                         : table;
-        ObjectRecord record = stored.named(
-                now == null || now.status() == WantedObject.Status.LEFT_OUT ? located(stored, table) : now.name());
+        ObjectRecord record = stored.keeping(found == null ? stored.grants() : List.of())
+                .named(
+                        now == null || now.status() == WantedObject.Status.LEFT_OUT
+                                ? located(stored, table)
+                                : now.name());
         records.put(record.key(), record);
         names.add(record.name());
         boolean stillWanted = now != null

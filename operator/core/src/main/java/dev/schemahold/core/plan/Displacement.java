@@ -20,6 +20,7 @@ public record Displacement(List<Drop> drops, List<Remake> remakes) {
      *
      * @param key that of its record
      * @param sql empty for a comment, which goes with what it is on
+     * @param grants the statements that give it its owner and grants again
      * @param objection why it may not be dropped now
      */
     public record Drop(
@@ -28,6 +29,7 @@ public record Displacement(List<Drop> drops, List<Remake> remakes) {
             ObjectName name,
             List<String> sql,
             List<Hazard> hazards,
+            List<String> grants,
             @Nullable Problem objection) {}
 
     /** What makes a dropped object again, once the table has its rows. */

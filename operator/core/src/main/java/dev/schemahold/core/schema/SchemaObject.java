@@ -1,6 +1,5 @@
 package dev.schemahold.core.schema;
 
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * @param uses the tables, columns, types, functions and other objects that it names. Built-in ones and an extension's are left out.
  * @param usable false for an index that a failed build left behind
  * @param position the last value that a sequence or an identity gave out, if it gave one
- * @param grants the statements that give a view its owner and grants again, once it has been made anew
  */
 public record SchemaObject(
         ObjectName name,
@@ -18,10 +16,10 @@ public record SchemaObject(
         Set<ObjectName> uses,
         boolean usable,
         @Nullable Long position,
-        List<String> grants) {
+        Grants grants) {
 
     public SchemaObject(ObjectName name, Definition definition, Set<ObjectName> uses) {
-        this(name, definition, uses, true, null, List.of());
+        this(name, definition, uses, true, null, Grants.NONE);
     }
 
     public ObjectName.Kind kind() {
@@ -36,7 +34,7 @@ public record SchemaObject(
         return new SchemaObject(name, other, uses, usable, position, grants);
     }
 
-    public SchemaObject granting(List<String> statements) {
-        return new SchemaObject(name, definition, uses, usable, position, statements);
+    public SchemaObject granting(Grants others) {
+        return new SchemaObject(name, definition, uses, usable, position, others);
     }
 }

@@ -63,7 +63,8 @@ final class ObjectJob {
         own.save(
                 ledger -> ledger.with(changes.stream()
                         .flatMap(change -> change.results().stream()
-                                .map(record -> record.pending(displaced(before, record, change))))
+                                .map(record -> record.pending(
+                                        displaced(before, record, change), change.grants(record.name()))))
                         .toList()),
                 List.of());
         List<Outcome> outcomes = new ArrayList<>();

@@ -149,7 +149,7 @@ public final class ObjectPreview {
         ObjectPlans plans = new ObjectPlans(settings, dialect, sink);
         ObjectLedger left = ledger.with(drops.stream()
                 .map(drop -> requireNonNull(ledger.records().get(drop.key()))
-                        .pending(ObjectRecord.Displaced.WITH_NO_DECISION))
+                        .pending(ObjectRecord.Displaced.WITH_NO_DECISION, drop.grants()))
                 .toList());
         Function<Set<String>, ObjectPlans.Result> plan = failing -> plans.plan(
                 tables, source, left, failing, sameDatabase, listing -> supposing(withoutDropped(listing), migrations));

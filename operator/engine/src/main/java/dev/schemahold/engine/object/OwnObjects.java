@@ -207,8 +207,8 @@ public final class OwnObjects {
                 : ObjectRecord.Displaced.WITH_NO_DECISION;
         synchronized (this) {
             List<ObjectRecord> records = displacement.drops().stream()
-                    .flatMap(drop -> Stream.ofNullable(ledger().records().get(drop.key())))
-                    .map(record -> record.pending(how))
+                    .flatMap(drop -> Stream.ofNullable(ledger().records().get(drop.key()))
+                            .map(record -> record.pending(how, drop.grants())))
                     .toList();
             reserved.merge(
                     table,
@@ -292,7 +292,10 @@ public final class OwnObjects {
         ObjectListing observed = sink.objects().inspect(Set.of(conflict.table()), Set.of());
         List<SchemaObject> objects = new ArrayList<>(Obstacles.withUsers(named, observed, own.keySet()));
         List<ObjectRecord> records = objects.stream()
-                .map(object -> requireNonNull(own.get(object.name())).pending(ObjectRecord.Displaced.WITH_NO_DECISION))
+                .map(object -> requireNonNull(own.get(object.name()))
+                        .pending(
+                                ObjectRecord.Displaced.WITH_NO_DECISION,
+                                object.grants().sql()))
                 .toList();
         save(ledger -> ledger.with(records), List.of());
         records.forEach(record -> givenWay.add(record.key()));

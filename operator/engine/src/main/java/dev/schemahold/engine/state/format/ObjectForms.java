@@ -4,6 +4,7 @@ import static dev.schemahold.spi.format.StoredForm.TABLE_NAME;
 import static dev.schemahold.spi.format.StoredForm.TEXT;
 import static dev.schemahold.spi.format.StoredForm.constants;
 import static dev.schemahold.spi.format.StoredForm.object;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.schemahold.core.object.ObjectLedger;
 import dev.schemahold.core.object.ObjectRecord;
@@ -41,7 +42,10 @@ public final class ObjectForms {
             json.nullable("carry", CARRY, ObjectRecord::carry),
             json.required("wanted", TEXT, ObjectRecord::wanted),
             json.nullable("observed", TEXT, ObjectRecord::observed),
-            json.sparse("displaced", DISPLACED, ObjectRecord::displaced)));
+            json.sparse("displaced", DISPLACED, ObjectRecord::displaced),
+            requireNonNullElse(
+                    json.sparse("grants", TEXT.list(), record -> record.grants().isEmpty() ? null : record.grants()),
+                    List.of())));
 
     public static final StoredForm<ObjectLedger> LEDGER = object(json -> {
         List<ObjectRecord> records = json.required(

@@ -93,6 +93,8 @@ class StoredFormsTest {
             assertThat(ObjectForms.LEDGER.write(ObjectForms.LEDGER.read(displaced)))
                     .isEqualTo(displaced);
         }
+        String granted = stored.replace("null}", "null,\"grants\":[\"REVOKE b\",\"GRANT a\"]}");
+        assertThat(ObjectForms.LEDGER.write(ObjectForms.LEDGER.read(granted))).isEqualTo(granted);
         assertThat(Stream.of(ObjectName.Kind.values())
                         .map(ObjectName.Kind::noun)
                         .collect(joining(", ")))

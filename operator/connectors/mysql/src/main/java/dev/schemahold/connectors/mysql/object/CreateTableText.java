@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.schemahold.connectors.mysql.ddl.MySqlStatements;
 import dev.schemahold.core.schema.Definition;
+import dev.schemahold.core.schema.Grants;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.ObjectName.Kind;
 import dev.schemahold.core.schema.SchemaObject;
@@ -118,7 +119,7 @@ final class CreateTableText {
                             uses(own),
                             true,
                             position,
-                            List.of()));
+                            Grants.NONE));
                 case "COMMENT" -> add(Kind.COLUMN_COMMENT, name, comment(next), own);
                 case "UPDATE" -> touched.add(name);
                 case "CHECK" -> {

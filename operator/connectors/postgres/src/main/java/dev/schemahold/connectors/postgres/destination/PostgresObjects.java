@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The schema objects of a PostgreSQL destination. */
@@ -42,6 +43,9 @@ final class PostgresObjects implements SinkObjects {
 
     private static final Pattern SCHEMA = Pattern.compile("CREATE SCHEMA IF NOT EXISTS (" + NAME + ")");
 
+    private static final String UNDEFINED_COLUMN = "42703";
+    private static final String UNDEFINED_ROLE = "42704";
+
     /** A concurrent build blocks nobody while it waits for older transactions to end. */
     private static final Duration BUILD_WAIT = Duration.ofMinutes(1);
 
@@ -50,6 +54,9 @@ final class PostgresObjects implements SinkObjects {
     private final Server server;
     private final AdvisoryLeases leases;
     private volatile @Nullable Boolean mayReplicate;
+
+    /** One that {@code grants} gives a view the owner or a privilege that it had. */
+    private record Statement(String sql, boolean grants) {}
 
     PostgresObjects(Server server, AdvisoryLeases leases) {
         this.server = server;
@@ -144,18 +151,17 @@ final class PostgresObjects implements SinkObjects {
     @Override
     public void run(List<ObjectStep> steps, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
         try {
-            runAll(
-                    steps.stream()
-                            .flatMap(step -> ObjectStatements.of(step).stream())
-                            .toList(),
-                    schema,
-                    lease,
-                    lockTimeout);
+            runAll(steps.stream().flatMap(PostgresObjects::statements).toList(), schema, lease, lockTimeout);
         } catch (Failure failure) {
             throw functionIn(failure)
                     .map(problem -> new Failure(problem, failure.getCause()))
                     .orElse(failure);
         }
+    }
+
+    private static Stream<Statement> statements(ObjectStep step) {
+        List<String> grants = step.to() == null ? List.of() : step.to().grants().sql();
+        return ObjectStatements.of(step).stream().map(sql -> new Statement(sql, grants.contains(sql)));
     }
 
     private static Optional<Problem> functionIn(Failure failure) {
@@ -169,9 +175,10 @@ final class PostgresObjects implements SinkObjects {
     }
 
     private void runAll(
-            List<String> statements, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
-        List<String> together = new ArrayList<>();
-        for (String sql : statements) {
+            List<Statement> statements, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
+        List<Statement> together = new ArrayList<>();
+        for (Statement statement : statements) {
+            String sql = statement.sql();
             boolean concurrent = CONCURRENT.matcher(sql).lookingAt();
             if (concurrent || VALIDATION.matcher(sql).lookingAt()) {
                 // The locks of those before it must not be kept while it reads the table.
@@ -186,31 +193,47 @@ final class PostgresObjects implements SinkObjects {
                     session.executeAlone(settings(schema, sql.startsWith("CREATE") ? BUILD_WAIT : lockTimeout), sql);
                 }
             } else {
-                together.add(sql);
+                together.add(statement);
             }
         }
         commit(together, schema, lease, lockTimeout);
     }
 
     private void commit(
-            List<String> statements, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
+            List<Statement> statements, @Nullable String schema, @Nullable String lease, Duration lockTimeout) {
         if (statements.isEmpty()) {
             return;
         }
         within(schema, lockTimeout, session -> {
             enlist(session, lease);
-            for (String sql : statements) {
-                Matcher creation = SCHEMA.matcher(sql);
+            for (Statement statement : statements) {
+                Matcher creation = SCHEMA.matcher(statement.sql());
                 // IF NOT EXISTS asks for the right to create even when there is nothing to do.
                 if (!creation.matches()
                         || session.one(
                                 "SELECT to_regnamespace(?) IS NULL", row -> row.getBoolean(1), creation.group(1))) {
-                    session.execute(sql);
+                    execute(session, statement);
                 }
             }
             session.commit();
             return session;
         });
+    }
+
+    /** A grant ends with its column or its role, as it would have if the view had stayed. */
+    private static void execute(Session session, Statement statement) {
+        if (!statement.grants()) {
+            session.execute(statement.sql());
+            return;
+        }
+        try {
+            session.execute("SAVEPOINT granting; " + statement.sql() + "; RELEASE granting");
+        } catch (Failure failure) {
+            if (!Errors.is(failure, UNDEFINED_COLUMN, UNDEFINED_ROLE)) {
+                throw failure;
+            }
+            session.execute("ROLLBACK TO granting; RELEASE granting");
+        }
     }
 
     @Override

@@ -9,7 +9,10 @@ import dev.schemahold.connectors.postgres.session.Session;
 import dev.schemahold.connectors.sql.postgres.Sql;
 import dev.schemahold.connectors.sql.postgres.TypeNames;
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.Problem;
+import dev.schemahold.core.Reason;
 import dev.schemahold.core.schema.Definition;
+import dev.schemahold.core.schema.Grants;
 import dev.schemahold.core.schema.ObjectListing;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.SchemaObject;
@@ -129,7 +132,7 @@ public final class ObjectCatalog {
         ObjectName name = holder(row);
         if (on == Definition.Comment.Relation.SEQUENCE) {
             objects.add(new SchemaObject(
-                    name, sequence(row, true), Set.of(), true, row.getObject("position", Long.class), List.of()));
+                    name, sequence(row, true), Set.of(), true, row.getObject("position", Long.class), Grants.NONE));
             if (row.getString("owner_table") != null) {
                 TableName owner = new TableName(row.getString("owner_schema"), row.getString("owner_table"));
                 String column = row.getString("owner_column");
@@ -146,7 +149,7 @@ public final class ObjectCatalog {
                     on != Definition.Comment.Relation.VIEW,
                     options(row),
                     Session.strings(row, "results"));
-            objects.add(new SchemaObject(name, view, read).granting(Session.strings(row, "grants")));
+            objects.add(new SchemaObject(name, view, read).granting(grants(row)));
         } else {
             tables.put(
                     table,
@@ -154,6 +157,19 @@ public final class ObjectCatalog {
                             new ArrayList<>(), row.getString("relkind").equals("p")));
         }
         comment(row, ObjectName.of(ObjectName.Kind.COMMENT, table), on, name);
+    }
+
+    private static Grants grants(ResultSet row) throws SQLException {
+        String owner = row.getString("barred_owner");
+        return new Grants(
+                Session.strings(row, "grants"),
+                owner == null
+                        ? null
+                        : new Problem(
+                                Reason.STATEMENT_FAILED,
+                                "the view " + table(row) + " is in the way, and could not be given back to its owner "
+                                        + owner + " once it was dropped",
+                                "Grant that role to the destination's user, and give the role CREATE on the view's schema. Or drop the view"));
     }
 
     private void column(ResultSet row) throws SQLException {
@@ -193,7 +209,7 @@ public final class ObjectCatalog {
                     used,
                     true,
                     row.getObject("position", Long.class),
-                    List.of()));
+                    Grants.NONE));
         }
     }
 
@@ -298,7 +314,7 @@ public final class ObjectCatalog {
                             whole.nullsNotDistinct(),
                             whole.timing(),
                             whole.storage());
-            return new SchemaObject(name, definition, uses, valid, null, List.of());
+            return new SchemaObject(name, definition, uses, valid, null, Grants.NONE);
         }
     }
 

@@ -40,12 +40,21 @@ final class ObjectQueries {
     private static final String COLUMN_NAMES =
             "ARRAY(SELECT a.attname::text FROM unnest(%2$s) WITH ORDINALITY u(attnum, place) JOIN pg_attribute a ON a.attrelid = %1$s AND a.attnum = u.attnum ORDER BY u.place)";
 
+    /** Default privileges would give a view that is made anew grants that it lacked, so its {@code grants} begin by revoking those. */
     static final String RELATIONS = """
             SELECT 'r' || r.oid AS id, n.nspname, c.relname, c.relkind, c.reloptions AS options, obj_description(c.oid, 'pg_class') AS comment,
                 CASE WHEN r.oid IS NOT NULL THEN btrim(pg_get_viewdef(c.oid), ' ;') END AS query,
                 ARRAY(SELECT concat_ws(' ', quote_ident(attname), format_type(atttypid, atttypmod), nullif(attcollation, 0)::regcollation)
                     FROM pg_attribute WHERE attrelid = r.ev_class AND attnum > 0 ORDER BY attnum) AS results,
-                ARRAY(SELECT format('ALTER TABLE %%s OWNER TO %%s', c.oid::regclass, c.relowner::regrole)
+                CASE WHEN r.oid IS NOT NULL AND pg_get_userbyid(c.relowner) <> current_user AND current_setting('is_superuser') = 'off'
+                    AND NOT (pg_has_role(c.relowner, 'USAGE') AND has_schema_privilege(c.relowner, c.relnamespace, 'CREATE')
+                        AND pg_has_role(c.relowner, CASE WHEN current_setting('server_version_num')::int < 160000 THEN 'MEMBER' ELSE 'SET' END))
+                    THEN c.relowner::regrole::text END AS barred_owner,
+                ARRAY(SELECT DISTINCT format('REVOKE ALL ON %%s FROM %%s', c.oid::regclass, CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END)
+                    FROM pg_default_acl d, aclexplode(d.defaclacl) g
+                    WHERE r.oid IS NOT NULL AND pg_get_userbyid(d.defaclrole) = current_user AND d.defaclobjtype = 'r'
+                        AND d.defaclnamespace IN (0, c.relnamespace) AND g.grantee <> d.defaclrole ORDER BY 1)
+                || ARRAY(SELECT format('ALTER TABLE %%s OWNER TO %%s', c.oid::regclass, c.relowner::regrole)
                     WHERE r.oid IS NOT NULL AND pg_get_userbyid(c.relowner) <> current_user)
                 || ARRAY(SELECT format('GRANT %%s%%s ON %%s TO %%s%%s', g.privilege_type, acl.columns, c.oid::regclass,
                         CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END, CASE WHEN g.is_grantable THEN ' WITH GRANT OPTION' END)

@@ -223,7 +223,7 @@ public final class ObjectStatements {
             sql.add("CREATE " + (replaces ? "OR REPLACE " : "") + noun(view) + table + Clauses.with(view.options())
                     + " AS (" + view.sql() + ")");
             if (!replaces) {
-                sql.addAll(requireNonNull(step.to()).grants());
+                sql.addAll(requireNonNull(step.to()).grants().sql());
             }
         }
     }
