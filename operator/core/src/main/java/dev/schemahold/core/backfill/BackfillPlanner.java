@@ -137,9 +137,12 @@ public record BackfillPlanner(Capabilities source, boolean keyed) {
         return load == Followup.Load.DIVERGED && !keyed && decided ? Followup.Load.DIVERGED_AND_APPROVED : load;
     }
 
-    /** Whether a reload is known beforehand to lose something. A stream that is reloaded at every poll has nothing to lose. */
+    /** Whether a reload is known beforehand to lose something. A stream that is reloaded at every poll, or never, has nothing to lose. */
     public boolean reloadWouldLose(SinkOnly own) {
-        return !keyed && source.logged() && (own.rows() || !own.columns().isEmpty());
+        return !keyed
+                && source.logged()
+                && source.rereadable()
+                && (own.rows() || !own.columns().isEmpty());
     }
 
     /** Whether a reload is to be judged by {@link #lossIn} before it is committed. One that a person asked for is not. */

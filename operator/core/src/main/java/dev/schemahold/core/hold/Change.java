@@ -108,8 +108,10 @@ public record Change(
             case KEY_CHANGED -> "the key changed from " + from + " to " + to;
             case KEY_NOT_UNIQUE -> "the key " + from + " is the same in several rows of the source, or NULL in one";
             case ROWS_UNMATCHED ->
-                "the source's rows cannot all be matched with the destination's, which has "
-                        + (to == null ? "rows or held values of its own" : "values of its own in " + to);
+                from != null
+                        ? from + " was not found in the destination"
+                        : "the source's rows cannot all be matched with the destination's, which has "
+                                + (to == null ? "rows or held values of its own" : "values of its own in " + to);
             case ROWS_MISSING ->
                 "the table must be read again, but it has rows that the source lacks, which may have been kept on purpose";
             case ROW_MOVED ->

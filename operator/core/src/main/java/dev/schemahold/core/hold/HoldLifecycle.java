@@ -93,7 +93,8 @@ public final class HoldLifecycle {
     /** Has an open hold ask for a decision again, with only these ways out. */
     public void restrict(Hold hold, List<Option> options) {
         if (!hold.options().equals(options)) {
-            put(hold.in(HoldState.HELD, null, now).showing(hold.finding().advising(Finding.REVIEW).endedBy(""), options, now));
+            put(hold.in(HoldState.HELD, null, now)
+                    .showing(hold.finding().advising(Finding.REVIEW).endedBy(""), options, now));
         }
     }
 

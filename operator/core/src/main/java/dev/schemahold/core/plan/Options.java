@@ -1,5 +1,4 @@
 package dev.schemahold.core.plan;
-import dev.schemahold.core.settings.Capabilities;
 
 import dev.schemahold.core.backfill.Followup;
 import dev.schemahold.core.ddl.Dialect;
@@ -9,6 +8,7 @@ import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.settings.Capabilities;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -131,14 +131,16 @@ public final class Options {
         if (action == Action.REPLACE_COLUMN) {
             return "Renames the column that is there, and gives its name to a new column for the source's values.";
         }
-        String particular =
-                action == Action.APPLY || action == Action.DISCARD ? WriteConflicts.effect(kind, action) : null;
+        String particular = action == Action.APPLY || action == Action.DISCARD
+                ? WriteConflicts.effect(finding.changes().get(0), action)
+                : null;
         if (particular != null) {
             return particular;
         }
         if (action == Action.NEW_VERSION) {
             return finding.scope() == Scope.TABLE
-                    ? "Keeps the table and its rows under another name, and delivers what is held to a new table. " + refill()
+                    ? "Keeps the table and its rows under another name, and delivers what is held to a new table. "
+                            + refill()
                     : "Sends the held and future values to a new column.";
         }
         if (action == Action.DISCARD) {
@@ -157,13 +159,17 @@ public final class Options {
     }
 
     /** How a new table gets the rows of a source that cannot be read. */
-private String refill() {
-  Capabilities source = in.settings().stream().source();
-  if (source.pushed()) { return "Run the tap with no state to fill that."; }
-  return source.resends() ? "Debezium is asked for a snapshot to fill that." : "Have Debezium take a snapshot to fill that.";
-}
+    private String refill() {
+        Capabilities source = in.settings().stream().source();
+        if (source.pushed()) {
+            return "Run the tap with no state to fill that.";
+        }
+        return source.resends() && !in.desired().key().isEmpty()
+                ? "Debezium is asked for a snapshot to fill that."
+                : "Have Debezium take a snapshot to fill that.";
+    }
 
-private Option resync(Finding finding, PlanInput newest) {
+    private Option resync(Finding finding, PlanInput newest) {
         if (rebuild == null) {
             rebuild = Rebuild.of(newest);
         }

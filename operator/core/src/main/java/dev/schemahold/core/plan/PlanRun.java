@@ -116,14 +116,16 @@ public record PlanRun(
                 "Look for a trigger or another program that alters it in the destination");
     }
 
-    private static PlanInput.Facts after(PlanInput in, Followup followup, List<Step> steps) { PlanInput.Facts facts = in.facts();
+    private static PlanInput.Facts after(PlanInput in, Followup followup, List<Step> steps) {
+        PlanInput.Facts facts = in.facts();
         Map<TableName, ObservedType> types = facts.types();
         for (Step step : steps) {
             types = step instanceof Step.OfType ? ObservedType.after(types, step) : types;
         }
         // Rows that are softly deleted keep their held values.
-boolean cleared = followup.forget() || (followup.truncate() && !in.settings().deletesSoftly());
-Set<Integer> parked = new TreeSet<>(cleared ? Set.of() : facts.parked());
+        boolean cleared =
+                followup.forget() || (followup.truncate() && !in.settings().deletesSoftly());
+        Set<Integer> parked = new TreeSet<>(cleared ? Set.of() : facts.parked());
         parked.removeAll(followup.discard());
         parked.removeAll(followup.purge());
         boolean filling = facts.filling()

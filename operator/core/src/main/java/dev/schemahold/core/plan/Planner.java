@@ -185,8 +185,8 @@ public final class Planner {
             actions.add(kinds.contains(Change.Kind.ROWS_MISSING) ? 0 : actions.size(), Action.DISCARD);
         }
         // The rows that are there may refuse the change, and no resync can replace them.
-boolean mayFail = kinds.contains(Change.Kind.KEY_CHANGED) || builder.mayNotConvert;
-if (mayFail && in.settings().sendsRowsOnce() && !unusable) {
+        boolean mayFail = kinds.contains(Change.Kind.KEY_CHANGED) || builder.mayNotConvert;
+        if (mayFail && in.settings().sendsRowsOnce() && !unusable) {
             if (decision == Action.NEW_VERSION) {
                 return NewTableVersion.plan(in, List.copyOf(builder.tableChanges));
             }

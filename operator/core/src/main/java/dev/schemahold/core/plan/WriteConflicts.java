@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans for what no catalog shows: rows that could be written only by assuming something, at the cost of values. */
 public final class WriteConflicts {
+    /** In a table with no key, an update or a delete has an old row that the destination lacks. */
+    public static final Change NOT_FOUND =
+            Change.ofTable(Change.Kind.ROWS_UNMATCHED, "a row that the source has changed or deleted", null);
+
     private WriteConflicts() {}
 
     /** The named key, of these columns, is NULL in some row or the same in several. */
@@ -59,14 +63,10 @@ public final class WriteConflicts {
                     }
                 }
                 case ROWS_UNMATCHED -> {
-                    builder.holdTable(
-                            conflict,
-                            "writing them would lose those",
-                            "Copy what you need before you release the hold");
-                    builder.sinkOnly = builder.sinkOnly.givingUp(builder.ownColumns());
-                    if (builder.keyless()) {
-                        builder.load = Followup.Load.DIVERGED;
-                        builder.sinkOnly = builder.sinkOnly.keepingRows(false);
+                    if (conflict.equals(NOT_FOUND)) {
+                        notFound(builder);
+                    } else {
+                        unmatched(builder, conflict);
                     }
                 }
                 case TABLE_DIVERGED -> {
@@ -88,15 +88,37 @@ public final class WriteConflicts {
         }
     }
 
+    private static void unmatched(PlanBuilder builder, Change conflict) {
+        builder.holdTable(conflict, "writing them would lose those", "Copy what you need before you release the hold");
+        builder.sinkOnly = builder.sinkOnly.givingUp(builder.ownColumns());
+        if (builder.keyless()) {
+            builder.load = Followup.Load.DIVERGED;
+            builder.sinkOnly = builder.sinkOnly.keepingRows(false);
+        }
+    }
+
+    private static void notFound(PlanBuilder builder) {
+        builder.holdTable(
+                NOT_FOUND,
+                "the table has no key, so the row may be there with other values and would stay",
+                "Have Debezium take a blocking snapshot of the table, which replaces its rows, and then release the hold with apply");
+        builder.sinkOnly = builder.sinkOnly.keepingRows(true);
+    }
+
     /** What applying or discarding does, where this kind of change is a write conflict. */
-    static @Nullable String effect(Change.Kind kind, Action action) {
+    static @Nullable String effect(Change change, Action action) {
         boolean applies = action == Action.APPLY;
-        return switch (kind) {
+        return switch (change.kind()) {
             case KEY_NOT_UNIQUE ->
                 applies ? "Reads the rows again, and goes on if each now has a key of its own." : null;
             case FILTER_FAILED ->
                 applies ? "Reads the rows again, and goes on if the filter now has an answer for each." : null;
-            case ROWS_UNMATCHED -> applies ? "Writes the rows, and asks no more for these columns." : null;
+            case ROWS_UNMATCHED ->
+                !applies
+                        ? null
+                        : change.equals(NOT_FOUND)
+                                ? "Writes the changes, and asks no more for this table. An old row that is not found stays until a snapshot replaces it."
+                                : "Writes the rows, and asks no more for these columns.";
             case TABLE_DIVERGED ->
                 applies
                         ? "Takes the table over with the columns that it has, and reads the source's rows into it."

@@ -142,6 +142,10 @@ public final class ChangeApplier {
         if (tx.stream().source().hasOnlyLog() && writer instanceof KeyedWriter keyed) {
             keyed.holdLackingCells();
         }
+        if (tx.stream().source().hasOnlyLog() && !tx.table().sinkOnly().keptRows()) {
+            // Nothing else shows that such a source has changed values with no message.
+            writer.requireOldRows(() -> WriteConflict.of(WriteConflicts.NOT_FOUND));
+        }
         if (lacksCells && changes.stream().anyMatch(change -> change.operation() != ChangeEvent.Operation.INSERT)) {
             requireNoOwnValues(writer);
         }

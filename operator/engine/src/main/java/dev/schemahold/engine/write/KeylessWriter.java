@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,6 +45,7 @@ final class KeylessWriter extends TableWriter {
 
     private final RowIdentity.WholeRow identity;
     private Set<List<String>> incomplete = Set.of();
+    private @Nullable Supplier<RuntimeException> notFound;
 
     /**
      * A row to add, with what it has that the log does not send. That stays with it through an update.
@@ -68,6 +70,11 @@ final class KeylessWriter extends TableWriter {
             Instant now) {
         super(tx, identity.layout(), dialect, parkedValues, now);
         this.identity = identity;
+    }
+
+    @Override
+    public void requireOldRows(Supplier<RuntimeException> otherwise) {
+        notFound = otherwise;
     }
 
     /** An update is a delete and an insert, unless that would lose what the row has in other columns. */
@@ -117,7 +124,11 @@ final class KeylessWriter extends TableWriter {
         net.forEach((row, count) -> (count < 0 ? gone : added).addAll(Collections.nCopies(Math.abs(count), row)));
         inBatches(gone, this::delete);
         if (!inPlace.isEmpty()) {
-            changed += writes.updateOneEach(sent(), inPlace);
+            int width = sent().columns().size();
+            int[] next = IntStream.range(width, 2 * width).toArray();
+            long growth = filled(inPlace.stream().map(row -> row.select(next)))
+                    - filled(inPlace.stream().map(row -> row.first(width)));
+            changed += growing(growth, () -> writes.updateOneEach(sent(), inPlace));
         }
         append(added);
         add(carried, new RowGroups(sinkOnly, false), writes::append);
@@ -234,7 +245,8 @@ final class KeylessWriter extends TableWriter {
                 .toList();
         List<Arrival> arrivals = new ArrayList<>();
         for (SinkOnlyColumns.Withdrawn taken : sinkOnly.read(
-                dropped.stream().map(CellMapping::column).toList(), others -> tx.takeOneEach(sent(), old, others))) {
+                dropped.stream().map(CellMapping::column).toList(),
+                others -> growing(-filled(old.stream()), () -> tx.takeOneEach(sent(), old, others)))) {
             Map<Integer, ParkedCell> values = new HashMap<>();
             for (int i = 0; i < dropped.size(); i++) {
                 Column column = dropped.get(i).column();
@@ -253,6 +265,23 @@ final class KeylessWriter extends TableWriter {
         }
         add(arrivals, new RowGroups(sinkOnly, false), writes::append);
         changed += moves.size();
+    }
+
+    /** Runs a write that changes the number of rows by so many if it finds each old one. Rows that are all NULL do not count. */
+    private <T> T growing(long growth, Supplier<T> write) {
+        if (notFound == null) {
+            return write.get();
+        }
+        long before = filled(sent().columns());
+        T result = write.get();
+        requireFound(filled(sent().columns()) - before == growth);
+        return result;
+    }
+
+    private void requireFound(boolean found) {
+        if (notFound != null && !found) {
+            throw notFound.get();
+        }
     }
 
     private int[] sentCells() {
@@ -283,17 +312,24 @@ final class KeylessWriter extends TableWriter {
         Map<String, ParkedRow> before = parked(rows);
         Map<String, ParkedRow> after = new HashMap<>(before);
         RowGroups groups = new RowGroups(sinkOnly, false);
+        long expected = 0;
         for (Row row : rows) {
             ParkedRow parked = after.isEmpty() ? null : after.get(identity.id(row));
             if (parked != null && parked.keepsRow()) {
                 after.compute(parked.id(), (id, same) -> parked.times(parked.copies() - 1));
             } else {
-                Optional.ofNullable(stored(row)).ifPresent(groups::add);
+                Row stored = stored(row);
+                if (stored != null) {
+                    groups.add(stored);
+                    expected++;
+                }
             }
         }
         before.forEach((id, parked) -> parkedValues.put(parked, after.get(id)));
         parkedValues.flush();
-        changed += groups.flush(tx::deleteOneEach);
+        long deleted = groups.flush(tx::deleteOneEach);
+        requireFound(deleted >= expected);
+        changed += deleted;
     }
 
     @Override
@@ -372,6 +408,11 @@ final class KeylessWriter extends TableWriter {
                     emptied && (added > 0 || !parkedValues.tally().held().isEmpty());
             changed += removed + added;
         });
+    }
+
+    private static long filled(Stream<Row> rows) {
+        return rows.filter(row -> !IntStream.range(0, row.size()).allMatch(row::isNull))
+                .count();
     }
 
     private long filled(List<Column> columns) {

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -148,6 +149,9 @@ public abstract sealed class TableWriter permits KeyedWriter, KeylessWriter {
     public abstract Set<List<String>> incomplete();
 
     public abstract void truncate();
+
+    /** From now on a change whose old row is not in the table fails with this, unless a key finds the rows. */
+    public void requireOldRows(Supplier<RuntimeException> otherwise) {}
 
     /** Begins a {@link #reload} that forgets all that is parked, and what was discarded. */
     public Replacement rebuild() {

@@ -1,5 +1,4 @@
 package dev.schemahold.testkit.model;
-import java.util.LinkedHashSet;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -50,7 +50,7 @@ final class Audit {
         this.key = key;
         source = Contents.of(rig.source(), table);
         Contents delivered = Contents.of(rig.destination(), table);
-destination = rig.settings().source().pushed() ? delivered.withVersionsMerged() : delivered;
+        destination = rig.settings().source().pushed() ? delivered.withVersionsMerged() : delivered;
         parked = rig
                 .destination()
                 .query("SELECT v.row_id, v.row_key, v.role, v.whole_row, v.copies, " + sql.hex("v.value")
@@ -116,7 +116,7 @@ destination = rig.settings().source().pushed() ? delivered.withVersionsMerged() 
      * No value is still parked though a later one has been delivered in its place, so that a release would bring it back.
      *
      * @param placeless the holds of columns that have yet to be added: one of that name in the destination is an older column
- * @param renames whether the flow sees them, so that a destination column may have the values of a source column of any name */
+     * @param renames whether the flow sees them, so that a destination column may have the values of a source column of any name */
     void requireNoneOvertaken(Set<String> placeless, boolean renames) {
         for (Map<String, String> row : key.isEmpty() ? List.<Map<String, String>>of() : source.rows()) {
             Map<String, String> present = new LinkedHashMap<>(row);
@@ -130,7 +130,10 @@ destination = rig.settings().source().pushed() ? delivered.withVersionsMerged() 
                                     && !row.containsValue(cell.value())
                                     && !FIXED.contains(cell.column())
                                     && !placeless.contains(cell.hold())
-                                    && present.entrySet().stream().anyMatch(now -> (renames || now.getKey().equals(cell.column())) && now.getValue().equals(copy.get(cell.column())))));
+                                    && present.entrySet().stream()
+                                            .anyMatch(now ->
+                                                    (renames || now.getKey().equals(cell.column()))
+                                                            && now.getValue().equals(copy.get(cell.column())))));
         }
     }
 
@@ -220,18 +223,20 @@ destination = rig.settings().source().pushed() ? delivered.withVersionsMerged() 
                 IntStream.range(0, columns.size()).forEach(i -> row.put(columns.get(i), plain(cells.get(i))));
                 (row.getOrDefault("_deleted_at", NULL).equals(NULL) ? rows : deleted).add(row);
             }
-            return new Contents(columns, rows, deleted); }
+            return new Contents(columns, rows, deleted);
+        }
 
-/** A tap's value goes to the version of its column that has its type. This adds a column that has the value from whichever. */
-Contents withVersionsMerged() {
-  Set<String> all = new LinkedHashSet<>(columns);
-  for (String column : columns) {
-    String merged = column.split("__", 2)[0] + "__any";
-    all.add(merged);
-    rows.forEach(row -> row.merge(merged, row.getOrDefault(column, NULL), (one, other) -> one.equals(NULL) ? other : one));
-  }
-  return new Contents(List.copyOf(all), rows, deleted);
-}
+        /** A tap's value goes to the version of its column that has its type. This adds a column that has the value from whichever. */
+        Contents withVersionsMerged() {
+            Set<String> all = new LinkedHashSet<>(columns);
+            for (String column : columns) {
+                String merged = column.split("__", 2)[0] + "__any";
+                all.add(merged);
+                rows.forEach(row -> row.merge(
+                        merged, row.getOrDefault(column, NULL), (one, other) -> one.equals(NULL) ? other : one));
+            }
+            return new Contents(List.copyOf(all), rows, deleted);
+        }
 
         @Override
         public String toString() {

@@ -4,10 +4,8 @@ import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Limits;
 import dev.schemahold.testkit.suite.End;
 import dev.schemahold.testkit.suite.Rig;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
@@ -53,7 +51,8 @@ public final class Model {
                     if (script == null) {
                         invent(seed);
                     } else {
-                        Path file = Path.of(script); run(seed, Stagehand.steps(file).contains(BATCHED), (rig, stage) -> stage.replay(file));
+                        Path file = Path.of(script);
+                        run(seed, Stagehand.steps(file).contains(BATCHED), (rig, stage) -> stage.replay(file));
                     }
                 }));
     }
@@ -67,8 +66,6 @@ public final class Model {
     static Random random(long seed) {
         return new Random(new SplittableRandom(seed).nextLong());
     }
-
-    
 
     private void run(long seed, boolean batched, BiConsumer<Rig, Stagehand> steps) {
         try (End destination = destinations.apply(seed);

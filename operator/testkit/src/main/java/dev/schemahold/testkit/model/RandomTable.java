@@ -1,9 +1,9 @@
 package dev.schemahold.testkit.model;
-import dev.schemahold.testkit.model.SourceTraits.Ability;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.schemahold.testkit.model.SourceTraits.Ability;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,7 +36,8 @@ final class RandomTable {
 
     private final Set<Feature> features;
     private final Random random;
-    private final Vocabulary sql; private final SourceTraits source;
+    private final Vocabulary sql;
+    private final SourceTraits source;
     private final String stem;
     private final boolean keyed;
     private final boolean revises;
@@ -53,7 +54,15 @@ final class RandomTable {
     private String partitionStem = "";
 
     /** With {@code revises}, every write moves the column {@code rev}. */
-    RandomTable(Random random, Vocabulary sql, SourceTraits source, String stem, boolean keyed, boolean revises, Set<Feature> features) { this.source = source;
+    RandomTable(
+            Random random,
+            Vocabulary sql,
+            SourceTraits source,
+            String stem,
+            boolean keyed,
+            boolean revises,
+            Set<Feature> features) {
+        this.source = source;
         this.features = features;
         this.random = random;
         this.sql = sql;
@@ -147,10 +156,20 @@ final class RandomTable {
     String alter() {
         int seen = unseenChanges;
         String statement = reshape();
-        if (!source.has(Ability.CATALOG)) { return statement + "; " + insert() + "; " + update("org = org", "TRUE"); }
-return isByName() && seen != unseenChanges ? statement + "; " + update("org = org", "TRUE") : statement; }
+        if (!source.has(Ability.CATALOG)) {
+            return statement + "; " + insert() + "; " + update("org = org", "TRUE");
+        }
+        return isByName() && seen != unseenChanges ? statement + "; " + update("org = org", "TRUE") : statement;
+    }
 
-private boolean isByName() { return !source.has(Ability.COLUMN_IDS) || (revises && !sql.hasColumnIds()); }
+    /** Values that change with no event are beyond repair where there is neither a key nor a resync. */
+    private boolean mayRefill() {
+        return keyed || source.has(Ability.RESYNC);
+    }
+
+    private boolean isByName() {
+        return !source.has(Ability.COLUMN_IDS) || (revises && !sql.hasColumnIds());
+    }
 
     private String reshape() {
         if (features.contains(Feature.PARTITIONS) && !columns.isEmpty() && random.nextInt(4) == 0) {
@@ -162,7 +181,8 @@ private boolean isByName() { return !source.has(Ability.COLUMN_IDS) || (revises 
         if (features.contains(Feature.CONSTRAINTS) && objects < MOST_OBJECTS && random.nextInt(3) == 0) {
             return constrain();
         }
-        int choice = random.nextInt(source.has(Ability.COLUMN_CHANGES) ? 40 : 14); if (columns.isEmpty() || (choice < 9 && columns.size() < NAMES - 1)) {
+        int choice = random.nextInt(source.has(Ability.COLUMN_CHANGES) ? 40 : 14);
+        if (columns.isEmpty() || (choice < 9 && columns.size() < NAMES - 1)) {
             return add();
         }
         String column = someColumn();
@@ -172,17 +192,18 @@ private boolean isByName() { return !source.has(Ability.COLUMN_IDS) || (revises 
             refilled.addAll(columns.keySet());
             return alter("DROP COLUMN " + column);
         }
-        if (choice < 19) {
+        if (choice < 19 && mayRefill()) {
             String to = freeName();
             columns.put(to, columns.remove(column));
-            if (refilled.contains(column) || isByName()) { refilled.add(to);
+            if (refilled.contains(column) || isByName()) {
+                refilled.add(to);
             }
             if (passedOver.contains(column)) {
                 passedOver.add(to);
             }
             return alter("RENAME COLUMN " + column + " TO " + to);
         }
-        if (choice < 28) {
+        if (choice < 28 || !mayRefill()) {
             return widen(column);
         }
         if (choice < 34) {
@@ -192,24 +213,33 @@ private boolean isByName() { return !source.has(Ability.COLUMN_IDS) || (revises 
             unseenChanges++;
             return sql.rewrite(name, column, to, serial++);
         }
-        if (choice < 36 && !features.contains(Feature.PARTITIONS)) { return widenKey(); }
-if (choice < 38 && keyed && source.has(Ability.KEY_CHANGES)) { return replaceKey(); }
-if (!source.has(Ability.TABLE_RENAMES)) { return widen(column); }
-return choice < 39 ? rename() : "DROP TABLE " + name + "; " + create();
+        if (choice < 36 && !features.contains(Feature.PARTITIONS)) {
+            return widenKey();
+        }
+        if (choice < 38 && keyed && source.has(Ability.KEY_CHANGES)) {
+            return replaceKey();
+        }
+        if (!source.has(Ability.TABLE_RENAMES)) {
+            return widen(column);
+        }
+        return choice < 39 ? rename() : "DROP TABLE " + name + "; " + create();
     }
 
     String widen(String column) {
         Kind to = pick(kind(column).wider());
         columns.put(column, to);
         String statement = sql.widen(name, column, to);
-return source.has(Ability.CATALOG) ? statement : statement + "; " + insert(); }
+        return source.has(Ability.CATALOG) ? statement : statement + "; " + insert();
+    }
 
     private String add() {
         String column = freeName();
         Kind kind = pick(List.of(Kind.values()));
         columns.put(column, kind);
         String add = alter("ADD COLUMN " + column + " " + sql.type(kind));
-        if (random.nextBoolean() || !source.has(Ability.COLUMN_CHANGES)) { return add; }
+        if (random.nextBoolean() || !source.has(Ability.COLUMN_CHANGES) || !mayRefill()) {
+            return add;
+        }
         refilled.add(column);
         String filling = random.nextBoolean() ? "('" + serial++ + "')" : sql.volatileDefault();
         return add + " DEFAULT " + filling + "; " + alter("ALTER COLUMN " + column + " DROP DEFAULT");
@@ -309,7 +339,10 @@ return source.has(Ability.CATALOG) ? statement : statement + "; " + insert(); }
         return requireNonNull(columns.get(column));
     }
 
-    private String freeName() { if (!source.has(Ability.COLUMN_CHANGES)) { return stem + serial++ + "_"; }
+    private String freeName() {
+        if (!source.has(Ability.COLUMN_CHANGES)) {
+            return stem + serial++ + "_";
+        }
         String chosen = pick(IntStream.rangeClosed(1, NAMES)
                 .mapToObj(i -> stem + i)
                 .filter(free -> !columns.containsKey(free))

@@ -1,21 +1,20 @@
 package dev.schemahold.testkit.model;
-import java.nio.file.Path;
-import dev.schemahold.testkit.fault.SourceSite;
-import dev.schemahold.testkit.fault.Embedded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.engine.Limits;
 import dev.schemahold.testkit.fault.DdlWitness;
 import dev.schemahold.testkit.fault.Deployment;
+import dev.schemahold.testkit.fault.Embedded;
 import dev.schemahold.testkit.fault.Faults;
 import dev.schemahold.testkit.fault.Grounds;
 import dev.schemahold.testkit.fault.Product;
 import dev.schemahold.testkit.fault.Site;
-import dev.schemahold.testkit.fault.StagedProduct;
+import dev.schemahold.testkit.fault.SourceSite;
 import dev.schemahold.testkit.suite.Rig;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -34,25 +33,40 @@ public final class Soak {
     private static final int CHAPTERS = 6;
     private static final List<String> POLICIES = List.of("accept", "version", "quarantine", "block", "ignore");
 
-    private final List<SoakSource> sources; private final List<SoakDestination> destinations; private final int chapters;
+    private final List<SoakSource> sources;
+    private final List<SoakDestination> destinations;
+    private final int chapters;
     private final LongFunction<Deployer> deployers;
     private final Map<String, Integer> tally = new ConcurrentSkipListMap<>();
     private final Set<Long> passed = new ConcurrentSkipListSet<>();
     private final Set<Long> failed = new ConcurrentSkipListSet<>();
 
     /** Each history has so many chapters, and is deployed as its seed says. */
-    public Soak(List<SoakSource> sources, List<SoakDestination> destinations, int chapters, LongFunction<Deployer> deployers) {
-this.sources = sources; this.destinations = destinations; this.chapters = chapters; this.deployers = deployers; }
+    public Soak(
+            List<SoakSource> sources,
+            List<SoakDestination> destinations,
+            int chapters,
+            LongFunction<Deployer> deployers) {
+        this.sources = sources;
+        this.destinations = destinations;
+        this.chapters = chapters;
+        this.deployers = deployers;
+    }
 
-/** The long run, for as many minutes as the system property {@code soak.minutes} says, from {@code soak.seed} or a random one. */
-public static void runLong(List<SoakSource> sources, List<SoakDestination> destinations, LongFunction<Deployer> deployers, int lanes) {
-  new Soak(sources, destinations, CHAPTERS, deployers).run(Long.getLong("soak.seed", new Random().nextInt(1_000_000)), Duration.ofMinutes(Integer.getInteger("soak.minutes", 0)), lanes);
-}
+    /** The long run, for as many minutes as the system property {@code soak.minutes} says, from {@code soak.seed} or a random one. */
+    public static void runLong(
+            List<SoakSource> sources, List<SoakDestination> destinations, LongFunction<Deployer> deployers, int lanes) {
+        new Soak(sources, destinations, CHAPTERS, deployers)
+                .run(
+                        Long.getLong("soak.seed", new Random().nextInt(1_000_000)),
+                        Duration.ofMinutes(Integer.getInteger("soak.minutes", 0)),
+                        lanes);
+    }
 
-/** The same in this process and into PostgreSQL, for a connector whose module has no other destination. */
-public static void runLong(List<SoakSource> sources, int lanes) {
-  runLong(sources, List.of(SoakDestination.of(Product.POSTGRESQL)), seed -> Embedded::new, lanes);
-}
+    /** The same in this process and into PostgreSQL, for a connector whose module has no other destination. */
+    public static void runLong(List<SoakSource> sources, int lanes) {
+        runLong(sources, List.of(SoakDestination.of(Product.POSTGRESQL)), seed -> Embedded::new, lanes);
+    }
 
     /** Starts a flow between two ends. */
     @FunctionalInterface
@@ -94,13 +108,16 @@ public static void runLong(List<SoakSource> sources, int lanes) {
 
     private void attempt(Grounds grounds, long seed) {
         SoakSource from = sources.get((int) (seed % sources.size()));
-SoakDestination to = destinations.get((int) (seed / sources.size() % destinations.size())); String policy = POLICIES.get((int) (seed % POLICIES.size()));
+        SoakDestination to = destinations.get((int) (seed / sources.size() % destinations.size()));
+        String policy = POLICIES.get((int) (seed % POLICIES.size()));
         String title = "Seed " + seed + ", " + from.name() + " into " + to.name() + ", " + policy;
         if (!from.database().available() || !to.database().available()) {
             System.out.println(title + ": skipped, as mariadbd is not on PATH");
             return;
         }
-        try (Site destination = to.site().apply(grounds); SourceSite source = from.site().apply(grounds)) { play(seed, policy, source, destination, from, to.database().vocabulary())
+        try (Site destination = to.site().apply(grounds);
+                SourceSite source = from.site().apply(grounds)) {
+            play(seed, policy, source, destination, from, to.database().vocabulary())
                     .forEach((fault, count) -> tally.merge(fault, count, Integer::sum));
             passed.add(seed);
             System.out.println(title + ": passed; " + faults() + " faults so far");
@@ -114,7 +131,8 @@ SoakDestination to = destinations.get((int) (seed / sources.size() % destination
 
     /** Gives the faults that struck, by kind. */
     private Map<String, Integer> play(
-            long seed, String policy, SourceSite source, Site destination, SoakSource kind, Vocabulary to) { Vocabulary from = kind.database().vocabulary();
+            long seed, String policy, SourceSite source, Site destination, SoakSource kind, Vocabulary to) {
+        Vocabulary from = kind.database().vocabulary();
         Random random = Model.random(seed);
         Map<String, Integer> struck = new HashMap<>();
         try (Deployment deployment =
@@ -125,7 +143,11 @@ SoakDestination to = destinations.get((int) (seed / sources.size() % destination
             Stagehand stage = new Stagehand(rig, from, to, faults);
             try {
                 String script = System.getProperty("soak.script");
-if (script == null) { new Story(random, rig, from, kind.traits(), stage).tell(policy, chapters, faults); } else { stage.replay(Path.of(script)); }
+                if (script == null) {
+                    new Story(random, rig, from, kind.traits(), stage).tell(policy, chapters, faults);
+                } else {
+                    stage.replay(Path.of(script));
+                }
                 if (witness != null) {
                     witness.requireNoneRepeated(rig.observe(flow -> flow.history(Integer.MAX_VALUE)));
                 }

@@ -1,10 +1,11 @@
 package dev.schemahold.testkit.model;
-import dev.schemahold.testkit.fault.Product;
-import java.util.function.Function;
+
 import dev.schemahold.testkit.fault.Grounds;
-import java.util.stream.Stream;
-import java.util.List;
+import dev.schemahold.testkit.fault.Product;
 import dev.schemahold.testkit.fault.SourceSite;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A kind of source that a soak can draw.
@@ -12,8 +13,11 @@ import dev.schemahold.testkit.fault.SourceSite;
  * @param database the one that takes a history's statements
  */
 public record SoakSource(String name, Product database, SourceTraits traits, Function<Grounds, SourceSite> site) {
-  /** Each database, read by its own connector. */
-  public static List<SoakSource> databases() {
-    return Stream.of(Product.values()).map(product -> new SoakSource(product.name(), product, SourceTraits.ALL, grounds -> grounds.source(product))).toList();
-  }
+    /** Each database, read by its own connector. */
+    public static List<SoakSource> databases() {
+        return Stream.of(Product.values())
+                .map(product ->
+                        new SoakSource(product.name(), product, SourceTraits.ALL, grounds -> grounds.source(product)))
+                .toList();
+    }
 }

@@ -1,9 +1,4 @@
 package dev.schemahold.testkit.model;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import dev.schemahold.testkit.model.SourceTraits.Ability;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -25,6 +20,10 @@ import dev.schemahold.testkit.fault.Faults;
 import dev.schemahold.testkit.suite.Player;
 import dev.schemahold.testkit.suite.Rig;
 import dev.schemahold.testkit.suite.Script;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,7 +48,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stagehand {
 
-    private static final Pattern SUSPECTED = Pattern.compile("(\\w+) (?:may now have masked or excluded values|is not read: .*unmasked: true)");
+    private static final Pattern SUSPECTED =
+            Pattern.compile("(\\w+) (?:may now have masked or excluded values|is not read: .*unmasked: true)");
 
     private final Rig rig;
     private final Vocabulary source;
@@ -75,23 +75,33 @@ final class Stagehand {
     }
 
     private String holds() {
-  try {
-    return rig.report().holds().stream().map(hold -> "\n  " + hold.name() + " " + hold.state() + " " + hold.changes() + " " + hold.outcome()).collect(joining("", "\nIts holds:", ""));
-  } catch (Failure unreachable) { return ""; }
-}
+        try {
+            return rig.report().holds().stream()
+                    .map(hold ->
+                            "\n  " + hold.name() + " " + hold.state() + " " + hold.changes() + " " + hold.outcome())
+                    .collect(joining("", "\nIts holds:", ""));
+        } catch (Failure unreachable) {
+            return "";
+        }
+    }
 
-/** Plays the steps that a failure printed. */
-void replay(Path script) {
-  steps(script).forEach(step -> play(step.replaceFirst("^decide \\w+\\.", "decide " + rig.streamOf(""))));
-}
+    /** Plays the steps that a failure printed. */
+    void replay(Path script) {
+        steps(script).forEach(step -> play(step.replaceFirst("^decide \\w+\\.", "decide " + rig.streamOf(""))));
+    }
 
-static List<String> steps(Path script) {
-  try {
-    return Files.readAllLines(script).stream().map(String::strip).filter(line -> !line.isEmpty()).toList();
-  } catch (IOException e) { throw new UncheckedIOException(e); }
-}
+    static List<String> steps(Path script) {
+        try {
+            return Files.readAllLines(script).stream()
+                    .map(String::strip)
+                    .filter(line -> !line.isEmpty())
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-void play(String text) {
+    void play(String text) {
         played.add(text);
         String[] words = text.split(" ", 2);
         Script.Line line = new Script.Line("step " + played.size(), words[0], words.length > 1 ? words[1] : "", null);
@@ -134,8 +144,8 @@ void play(String text) {
     }
 
     private void decide(String[] words) {
-// A table that is kept under another name has the time in that name.
-rig.clock().advance(Duration.ofMillis(1));
+        // A table that is kept under another name has the time in that name.
+        rig.clock().advance(Duration.ofMillis(1));
         Action action = Arrays.stream(Action.values())
                 .filter(known -> known.label().equals(words[3]))
                 .findFirst()
@@ -178,9 +188,17 @@ rig.clock().advance(Duration.ofMillis(1));
                 .isTrue();
         audit.requireHolds(holds.stream().map(HoldReport::name).collect(toSet()));
         audit.requireRows(!keeps);
-        audit.requireNoneOvertaken(holds.stream()
-                .filter(hold -> hold.changes().stream().anyMatch(change -> change.kind() == Change.Kind.COLUMN_ADDED))
-                .map(HoldReport::name) .collect(toSet()), !argument.contains("renames=false")); audit.requireValues(excused::contains, agreed); if (argument.contains("verify=false")) { return; }
+        audit.requireNoneOvertaken(
+                holds.stream()
+                        .filter(hold ->
+                                hold.changes().stream().anyMatch(change -> change.kind() == Change.Kind.COLUMN_ADDED))
+                        .map(HoldReport::name)
+                        .collect(toSet()),
+                !argument.contains("renames=false"));
+        audit.requireValues(excused::contains, agreed);
+        if (argument.contains("verify=false")) {
+            return;
+        }
         for (Verification result : rig.engine()
                 .verify(
                         rig.settings(),

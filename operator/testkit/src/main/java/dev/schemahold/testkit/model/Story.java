@@ -1,5 +1,4 @@
 package dev.schemahold.testkit.model;
-import dev.schemahold.testkit.model.SourceTraits.Ability;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +10,7 @@ import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.testkit.fault.Faults;
+import dev.schemahold.testkit.model.SourceTraits.Ability;
 import dev.schemahold.testkit.suite.Rig;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -30,7 +30,8 @@ final class Story {
 
     private final Random random;
     private final Rig rig;
-    private final Vocabulary sql; private final SourceTraits source;
+    private final Vocabulary sql;
+    private final SourceTraits source;
     private final Stagehand stage;
     private final String mode;
     private final List<RandomTable> tables = new ArrayList<>();
@@ -48,7 +49,8 @@ final class Story {
     /** Whether the flow may be stopped for a decision, so that the next fault finds the release still to do. */
     private boolean decidesAtRest;
 
-    Story(Random random, Rig rig, Vocabulary sql, SourceTraits source, Stagehand stage) { this.source = source;
+    Story(Random random, Rig rig, Vocabulary sql, SourceTraits source, Stagehand stage) {
+        this.source = source;
         this.random = random;
         this.rig = rig;
         this.sql = sql;
@@ -87,9 +89,12 @@ final class Story {
             stage.play(pick("column * %s mask=redact", "stream * excludeColumns=%s")
                     .replace("%s", RandomTable.HIDDEN));
         }
-        if (chance(3) && source.has(Ability.PARTITIONS)) { features.add(RandomTable.Feature.PARTITIONS);
+        if (chance(3) && source.has(Ability.PARTITIONS)) {
+            features.add(RandomTable.Feature.PARTITIONS);
         }
-        if (chance(3) && source.has(Ability.CONSTRAINTS) && rig.destination().state().isEmpty()) {
+        if (chance(3)
+                && source.has(Ability.CONSTRAINTS)
+                && rig.destination().state().isEmpty()) {
             features.add(RandomTable.Feature.CONSTRAINTS);
             stage.play("set carry=indexes,constraints");
         }
@@ -106,7 +111,14 @@ final class Story {
             case 1 ->
                 stage.play("set "
                         + pick("droppedColumns=keep", "droppedColumns=hold", "truncates=apply", "truncates=hold"));
-            default -> stage.play("set mode=" + (mode.equals("incremental") ? mode : pick(source.modes().stream().distinct().filter(other -> !other.equals("incremental")).toList())));
+            default ->
+                stage.play("set mode="
+                        + (mode.equals("incremental")
+                                ? mode
+                                : pick(source.modes().stream()
+                                        .distinct()
+                                        .filter(other -> !other.equals("incremental"))
+                                        .toList())));
         }
     }
 
@@ -174,7 +186,9 @@ final class Story {
         }
         if (!chance(3)) {
             stage.play("sync stepwise");
-            if (source.has(Ability.COLUMN_CHANGES)) { stage.play("source " + tables.get(0).widen("t1")); }
+            if (source.has(Ability.COLUMN_CHANGES)) {
+                stage.play("source " + tables.get(0).widen("t1"));
+            }
         }
     }
 
@@ -182,7 +196,8 @@ final class Story {
         return pick("accept", "accept", "accept", "version", "version", "quarantine", "quarantine", "block", "ignore");
     }
 
-    private void choosePolicy(String wanted) { String policy = wanted.equals("ignore") && !source.has(Ability.RESYNC) ? "accept" : wanted;
+    private void choosePolicy(String wanted) {
+        String policy = wanted.equals("ignore") && !source.has(Ability.RESYNC) ? "accept" : wanted;
         if (ignoring) {
             tables.forEach(RandomTable::passedOver);
         }
@@ -245,7 +260,9 @@ final class Story {
             if (!queued && !waived.contains(table) && !ignoring) {
                 stage.play(verb + " " + table.name() + " key=" + String.join(",", table.key())
                         + (mode.equals("incremental") ? " keeps=true" : "")
-                        + (source.has(Ability.COLUMN_IDS) ? "" : " renames=false") + (source.has(Ability.RESYNC) ? "" : " verify=false") + (excused.isEmpty() ? "" : " excused=" + excused));
+                        + (source.has(Ability.COLUMN_IDS) ? "" : " renames=false")
+                        + (source.has(Ability.RESYNC) ? "" : " verify=false")
+                        + (excused.isEmpty() ? "" : " excused=" + excused));
             }
         }
     }
@@ -274,7 +291,10 @@ final class Story {
             stage.play("stop");
         }
         for (HoldReport hold : rig.report().openHolds()) {
-            List<Action> offered = offered(hold).stream().filter(action -> action != Action.DISCARD || source.has(Ability.RESYNC)).toList(); if (!offered.isEmpty() && (hold.scope() == Scope.TABLE ? !chance(4) : chance(calm))) {
+            List<Action> offered = offered(hold).stream()
+                    .filter(action -> action != Action.DISCARD || source.has(Ability.RESYNC))
+                    .toList();
+            if (!offered.isEmpty() && (hold.scope() == Scope.TABLE ? !chance(4) : chance(calm))) {
                 ask(hold, chance(3) ? offered.get(random.nextInt(offered.size())) : offered.get(0));
             }
         }
@@ -307,9 +327,10 @@ final class Story {
     /** Reading the source again would hide what the parked values are worth, so it is the last resort. */
     private Action wayOut(HoldReport hold) {
         List<Action> offered = offered(hold);
-        List<Action> preferred = hold.state() == HoldState.REFUSED && !opens(hold, Change.Kind.TABLE_ADDED) && !onlyLacksApply(hold)
-                ? List.of(Action.REPLACE_COLUMN, Action.NEW_VERSION, Action.RESYNC, Action.DISCARD)
-                : List.of(Action.APPLY, Action.NEW_VERSION, Action.RESYNC, Action.DISCARD);
+        List<Action> preferred =
+                hold.state() == HoldState.REFUSED && !opens(hold, Change.Kind.TABLE_ADDED) && !onlyLacksApply(hold)
+                        ? List.of(Action.REPLACE_COLUMN, Action.NEW_VERSION, Action.RESYNC, Action.DISCARD)
+                        : List.of(Action.APPLY, Action.NEW_VERSION, Action.RESYNC, Action.DISCARD);
         return preferred.stream()
                 .filter(offered::contains)
                 .findFirst()
@@ -317,11 +338,13 @@ final class Story {
     }
 
     /** Whether a restore was refused, where nothing but apply is left. */
-private static boolean onlyLacksApply(HoldReport hold) {
-  return hold.request() != null && hold.request().action() == Action.RESTORE && offered(hold).equals(List.of(Action.APPLY, Action.RESTORE));
-}
+    private static boolean onlyLacksApply(HoldReport hold) {
+        return hold.request() != null
+                && hold.request().action() == Action.RESTORE
+                && offered(hold).equals(List.of(Action.APPLY, Action.RESTORE));
+    }
 
-/** Whether its column is not read, as it may be the hidden one under another name. The way out is an edit of the Pipeline. */
+    /** Whether its column is not read, as it may be the hidden one under another name. The way out is an edit of the Pipeline. */
     private static boolean suspectsHidden(HoldReport hold) {
         return hold.scope() == Scope.COLUMN && hold.message().contains("unmasked: true");
     }
@@ -358,7 +381,11 @@ private static boolean onlyLacksApply(HoldReport hold) {
         return random.nextInt(oneIn) == 0;
     }
 
-    private String pick(String... choices) { return pick(List.of(choices)); }
+    private String pick(String... choices) {
+        return pick(List.of(choices));
+    }
 
-private String pick(List<String> choices) { return choices.get(random.nextInt(choices.size())); }
+    private String pick(List<String> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
 }

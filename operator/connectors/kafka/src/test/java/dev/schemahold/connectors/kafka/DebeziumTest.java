@@ -3,6 +3,7 @@ package dev.schemahold.connectors.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
+import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.report.FlowReport;
@@ -16,12 +17,16 @@ import dev.schemahold.testkit.suite.PostgresEnd;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Debezium's own connectors in Kafka Connect. What our readers of PostgreSQL and MySQL deliver is the oracle. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("slow")
 class DebeziumTest {
     private static final String TABLE = """
             CREATE TYPE mood AS ENUM ('sad', 'so, so');
@@ -228,6 +233,43 @@ class DebeziumTest {
             debezium.awaitSnapshots();
             copy.sync();
             assertThat(copy.rows()).isEqualTo("1|older; 2|newer");
+        }
+    }
+
+    @Test
+    void aTableWithNoKeyIsNotHeldForAReadThatCannotHappen() {
+        PostgresEnd database = PostgresEnd.quick(PostgresServer.shared());
+        database.execute(
+                "CREATE TABLE t (a int, gone int); ALTER TABLE t REPLICA IDENTITY FULL; INSERT INTO t VALUES (1, 7)");
+        try (DebeziumEnd debezium =
+                        DebeziumEnd.of(database).with(DebeziumEnd.ADVISED).on(Servers.connect());
+                Copy copy = new Copy(debezium)) {
+            copy.sync();
+            debezium.execute(
+                    "ALTER TABLE t DROP gone; INSERT INTO t VALUES (2); ALTER TABLE t ADD c int; INSERT INTO t VALUES (3, 4)");
+            assertThat(copy.sync().openHolds()).isEmpty();
+            assertThat(copy.rows()).isEqualTo("1|7|null; 2|null|null; 3|null|4");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"DELETE FROM t", "UPDATE t SET a = 2", "ALTER TABLE t DROP gone; UPDATE t SET a = 2"})
+    void aChangeThatDoesNotFindItsRowHoldsATableWithNoKey(String change) {
+        PostgresEnd database = PostgresEnd.quick(PostgresServer.shared());
+        database.execute(
+                "CREATE TABLE t (a int, gone int); ALTER TABLE t REPLICA IDENTITY FULL; INSERT INTO t VALUES (1, 7)");
+        try (DebeziumEnd debezium =
+                        DebeziumEnd.of(database).with(DebeziumEnd.ADVISED).on(Servers.connect());
+                Copy copy = new Copy(debezium)) {
+            copy.sync();
+            debezium.execute("ALTER TABLE t ADD c int DEFAULT 3; " + change);
+            copy.sync();
+            assertThat(copy.hold().message()).contains("was not found in the destination", "blocking snapshot");
+            assertThat(copy.rows()).isEqualTo("1|7|null");
+
+            debezium.execute("TRUNCATE t; INSERT INTO t (a) VALUES (5)");
+            assertThat(copy.release(Action.APPLY).openHolds()).isEmpty();
+            assertThat(copy.query("SELECT a, c FROM t")).isEqualTo("5|3");
         }
     }
 }

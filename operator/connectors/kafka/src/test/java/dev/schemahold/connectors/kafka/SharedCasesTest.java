@@ -16,12 +16,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The shared cases, from PostgreSQL through Debezium and Kafka, with a signal channel. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("slow")
 class SharedCasesTest {
     /** Each case starts a connector, so only these run without {@code -Dcases.bothWays}. */
     private static final Pattern SAMPLE =

@@ -21,12 +21,14 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** What a real broker's partitions, compaction and retention do to a table, with messages that the tests write. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("slow")
 class TopicsTest {
     private static final String UNAVAILABLE = "__debezium_unavailable_value";
     private static final Map<String, String> COMPACTED =
