@@ -7,6 +7,7 @@ BASE ?= eclipse-temurin:17-jre
 ARCH ?= amd64
 MINUTES ?= 30
 RUNS ?= 3
+VARIANTS := $(if $(BOTH),-Dcases.bothWays -Dcases.everyMode)
 FAST_TESTS := **/core/*Test,**/core/**/*Test,**/spi/*Test,**/spi/**/*Test,**/engine/*Test,**/engine/**/*Test,**/simulation/*Test
 
 SERVICES := operator/connectors/%/src/main/resources/META-INF/services
@@ -22,7 +23,7 @@ SOAK_debezium := DebeziumSoakCheck -pl operator/connectors/embedded
 OWN_MOUNTS = unshare --mount $(if $(filter 0,$(shell id -u)),,--map-current-user --keep-caps)
 
 .DEFAULT_GOAL := help
-.PHONY: help demo sandbox test test-fast soak fuzz crowd bench test-argocd test-spark test-warehouse test-source format dist image push crds messages clean need-java need-maven need-conda
+.PHONY: help demo sandbox test test-slow test-fast soak fuzz crowd bench test-argocd test-spark test-warehouse test-source format dist image push crds messages clean need-java need-maven need-conda
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -34,8 +35,11 @@ demo sandbox: need-maven need-conda
 demo: ## Show a hold and its release on a real API server and PostgreSQL, then stop them
 sandbox: ## Start the same servers and the operator, and leave them running until Ctrl-C
 
-test: need-maven need-conda ## Run the linters and every test, on real servers; BOTH=1 runs every variant of the cases
-	$(MVN) --threads 2 $(if $(BOTH),-Dcases.bothWays -Dcases.everyMode) verify
+test: need-maven need-conda ## Run the linters and the tests, on real servers; BOTH=1 runs every variant of the cases
+	$(MVN) --threads 2 $(VARIANTS) -DexcludedGroups=slow verify
+
+test-slow: need-maven need-conda ## Run the tests that make test leaves out: Kafka, Cassandra, Redshift's stand-in, many tables and huge values
+	$(MVN) --threads 2 $(VARIANTS) -Dquick -Dgroups=slow -pl operator/e2e -am verify
 
 test-fast: need-maven ## Run the tests that need no server; SEED=7 replays one history of the simulation, SEEDS=2000 plays more
 	$(MVN) -q -Dquick -pl operator/simulation -am test -Dsurefire.failIfNoSpecifiedTests=false \

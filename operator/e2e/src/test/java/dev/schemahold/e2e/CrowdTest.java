@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Order(1)
+@Tag("slow")
 class CrowdTest extends InCluster {
     @Test
     void holdsPastTheLimitGetNoObjectButCountAndAreDecidedFromGit() {

@@ -11,9 +11,11 @@ import dev.schemahold.testkit.suite.MySqlEnd;
 import dev.schemahold.testkit.suite.PostgresEnd;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The built program, in a heap that is smaller than one value. */
+@Tag("slow")
 class OversizedValuesTest {
     private static final String SMALL = "-Xmx96m";
     private static final String MEDIUM = "-Xmx256m";

@@ -10,12 +10,14 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The engine on a warehouse whose DDL commits by itself, through Redshift's connector and its stand-in. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("slow")
 class RedshiftCasesTest {
     private static final Path CASES = Path.of("src/test/cases");
 

@@ -6,9 +6,11 @@ import dev.schemahold.testkit.suite.PostgresEnd;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** From Cassandra into PostgreSQL. */
+@Tag("slow")
 class CassandraCasesTest {
     @TestFactory
     Stream<DynamicTest> cases() {

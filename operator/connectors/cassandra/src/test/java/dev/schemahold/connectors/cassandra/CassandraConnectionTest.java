@@ -21,8 +21,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class CassandraConnectionTest {
     private static final CassandraServer SERVER = CassandraServer.shared();
     private static final String PLACE = "127.0.0.1:" + SERVER.port();

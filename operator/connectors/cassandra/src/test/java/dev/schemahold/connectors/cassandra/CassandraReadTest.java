@@ -21,8 +21,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class CassandraReadTest {
     private final CassandraEnd end = new CassandraEnd();
     private final ManualClock clock = new ManualClock();
