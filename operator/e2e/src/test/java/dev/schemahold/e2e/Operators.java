@@ -1,11 +1,9 @@
 package dev.schemahold.e2e;
-import java.util.List;
-import dev.schemahold.api.resolve.LocalPaths;
-import java.nio.file.Path;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.schemahold.api.resolve.LocalPaths;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Limits;
 import dev.schemahold.engine.report.HoldReport;
@@ -16,8 +14,10 @@ import dev.schemahold.testkit.sandbox.Cluster;
 import dev.schemahold.testkit.sandbox.Daemon;
 import dev.schemahold.testkit.sandbox.Scratch;
 import dev.schemahold.testkit.suite.Rig;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -63,8 +63,14 @@ final class Operators implements Deployment {
     }
 
     private Daemon start(String in) {
-        List<String> lake = LocalPaths.warehouse(destination.end().endpoint()).stream().map(path -> "--allow-path=" + Path.of(path).getParent()).toList();
-return scratch.start( "operator", cluster.connect(Checkout.schemahold("operator", "--namespace", in).with(lake)), Daemon.Signal.KILL);
+        List<String> lake = LocalPaths.warehouse(destination.end().endpoint()).stream()
+                .map(path -> "--allow-path=" + Path.of(path).getParent())
+                .toList();
+        return scratch.start(
+                "operator",
+                cluster.connect(
+                        Checkout.schemahold("operator", "--namespace", in).with(lake)),
+                Daemon.Signal.KILL);
     }
 
     private void apply(String in, String manifests) {
@@ -72,7 +78,8 @@ return scratch.start( "operator", cluster.connect(Checkout.schemahold("operator"
     }
 
     private void run() {
-        String manifests = SoakManifests.of(rig.settings(source.relayed(), destination.relayed()), destination.relayedState());
+        String manifests =
+                SoakManifests.of(rig.settings(source.relayed(), destination.relayed()), destination.relayedState());
         boolean running = operator != null && operator.isAlive();
         if (!manifests.equals(applied)) {
             apply(namespace, manifests);

@@ -1,5 +1,4 @@
 package dev.schemahold.e2e;
-import java.util.Optional;
 
 import static dev.schemahold.core.Spelling.lowerCamel;
 import static java.util.stream.Collectors.joining;
@@ -10,6 +9,7 @@ import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.core.settings.StreamSettings;
+import java.util.Optional;
 
 /** The resources for as much of a flow's settings as the model sets. */
 final class SoakManifests {
@@ -18,7 +18,8 @@ final class SoakManifests {
     static String of(FlowSettings flow, Optional<Endpoint> state) {
         DestinationSettings to = flow.destination();
         return connection("source", flow.source().endpoint())
-                + connection("destination", to.endpoint()) + state.map(store -> connection("state", store)).orElse("")
+                + connection("destination", to.endpoint())
+                + state.map(store -> connection("state", store)).orElse("")
                 + """
                 ---
                 apiVersion: schemahold.dev/v1alpha1
@@ -30,20 +31,27 @@ final class SoakManifests {
                     - {name: %s, connectionRef: {name: destination}, schema: %s, versioning: %s, droppedColumns: %s,
                        %sdeletes: %s, truncates: %s, %s}
                 """.formatted(
-                        lowerCamel(flow.source().streams().get(0).mode()),
-                        flow.source().streams().stream()
-                                .map(SoakManifests::stream)
-                                .collect(joining(", ")),
-                        to.name(),
-                        to.schema(),
-                        lowerCamel(to.versioning()),
-                        lowerCamel(to.droppedColumns()),
-                        to.droppedColumns() == DestinationSettings.DroppedColumns.DROP
-                                ? "dropAfter: " + to.dropAfter().toSeconds() + "s, "
-                                : "",
-                        lowerCamel(to.deletes()),
-                        lowerCamel(to.truncates()),
-                        state.isPresent() ? "stateRef: {name: state}" : "carry: " + to.carry().stream().map(Spelling::lowerCamel).sorted().toList() + ", lockTimeout: " + to.lockTimeout().toSeconds() + "s");
+                                lowerCamel(flow.source().streams().get(0).mode()),
+                                flow.source().streams().stream()
+                                        .map(SoakManifests::stream)
+                                        .collect(joining(", ")),
+                                to.name(),
+                                to.schema(),
+                                lowerCamel(to.versioning()),
+                                lowerCamel(to.droppedColumns()),
+                                to.droppedColumns() == DestinationSettings.DroppedColumns.DROP
+                                        ? "dropAfter: " + to.dropAfter().toSeconds() + "s, "
+                                        : "",
+                                lowerCamel(to.deletes()),
+                                lowerCamel(to.truncates()),
+                                state.isPresent()
+                                        ? "stateRef: {name: state}"
+                                        : "carry: "
+                                                + to.carry().stream()
+                                                        .map(Spelling::lowerCamel)
+                                                        .sorted()
+                                                        .toList() + ", lockTimeout: "
+                                                + to.lockTimeout().toSeconds() + "s");
     }
 
     private static String stream(StreamSettings stream) {
@@ -72,6 +80,12 @@ final class SoakManifests {
                 kind: Connection
                 metadata: {name: %1$s}
                 spec: {type: %3$s, urlFrom: {secretKeyRef: {name: %1$s, key: uri}}%4$s}
-                """.formatted(name, endpoint.url(), endpoint.type(), endpoint.objectStore() == null ? "" : ", warehouse: '" + endpoint.objectStore().location() + "'");
+                """.formatted(
+                        name,
+                        endpoint.url(),
+                        endpoint.type(),
+                        endpoint.objectStore() == null
+                                ? ""
+                                : ", warehouse: '" + endpoint.objectStore().location() + "'");
     }
 }

@@ -221,15 +221,7 @@ public final class PlanCommand implements Callable<Integer> {
                 source.parallelism(),
                 source.maxRetainedLogBytes(),
                 SourceObjects.NONE);
-        return new FlowSettings(
-                flow.pipeline(),
-                flow.id(),
-                flow.suspend(),
-                flow.schemaCheck(),
-                flow.checkCooldown(),
-                flow.maxHeldBytes(),
-                none,
-                flow.destination());
+        return flow.between(none, flow.destination());
     }
 
     private List<SourceTable> snapshot(String file) {

@@ -95,18 +95,7 @@ final class Answers {
         List<HistoryEntry> news = report.history().stream()
                 .filter(entry -> !entry.at().isBefore(began.truncatedTo(ChronoUnit.MILLIS)))
                 .toList();
-        return new Answer(
-                stream + " was read again",
-                Results.write(new FlowReport(
-                        report.known(),
-                        report.settled(),
-                        report.problems(),
-                        report.warnings(),
-                        report.capture(),
-                        report.lastChange(),
-                        report.streams(),
-                        List.of(),
-                        news)));
+        return new Answer(stream + " was read again", Results.write(report.having(List.of(), news)));
     }
 
     private static String summary(List<Verification> tables) {

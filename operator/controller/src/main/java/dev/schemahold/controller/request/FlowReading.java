@@ -23,19 +23,6 @@ public record FlowReading(
 
     /** Without its holds and history, which may be many and have their own ways to be read. */
     FlowReading brief() {
-        return new FlowReading(
-                new FlowReport(
-                        report.known(),
-                        report.settled(),
-                        report.problems(),
-                        report.warnings(),
-                        report.capture(),
-                        report.lastChange(),
-                        report.streams(),
-                        List.of(),
-                        List.of()),
-                progress,
-                unread,
-                at);
+        return new FlowReading(report.having(List.of(), List.of()), progress, unread, at);
     }
 }

@@ -19,4 +19,8 @@ public record FlowSettings(
         Duration checkCooldown,
         long maxHeldBytes,
         SourceSettings source,
-        DestinationSettings destination) {}
+        DestinationSettings destination) {
+    public FlowSettings between(SourceSettings from, DestinationSettings to) {
+        return new FlowSettings(pipeline, id, suspend, schemaCheck, checkCooldown, maxHeldBytes, from, to);
+    }
+}

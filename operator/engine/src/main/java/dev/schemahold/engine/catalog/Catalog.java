@@ -93,19 +93,25 @@ public record Catalog(
      */
     public static Catalog read(
             Source source, SourceSettings settings, Capture capture, List<TrackedTable> known, Set<TableName> own) {
-Catalog catalog = readOnce(source, settings, capture, known, own);
-return catalog.hasLostDerived(source) ? readOnce(source, settings, capture, known, own) : catalog;
-}
+        Catalog catalog = readOnce(source, settings, capture, known, own);
+        return catalog.hasLostDerived(source) ? readOnce(source, settings, capture, known, own) : catalog;
+    }
 
-/** A column that went between two queries counts as computed from every other, and would stay a suspect in a table that is made again. */
-private boolean hasLostDerived(Source source) {
-  if (derivations.isEmpty()) { return false; }
-  List<SourceTable> now = source.catalog(List.of(), derivations.keySet());
-  return tables.stream().filter(table -> derivations.containsKey(table.id()))
-      .anyMatch(table -> now.stream().noneMatch(other -> other.id().equals(table.id()) && other.sameShape(table)));
-}
+    /** A column that went between two queries counts as computed from every other, and would stay a suspect in a table that is made again. */
+    private boolean hasLostDerived(Source source) {
+        if (derivations.isEmpty()) {
+            return false;
+        }
+        List<SourceTable> now = source.catalog(List.of(), derivations.keySet());
+        return tables.stream()
+                .filter(table -> derivations.containsKey(table.id()))
+                .anyMatch(table ->
+                        now.stream().noneMatch(other -> other.id().equals(table.id()) && other.sameShape(table)));
+    }
 
-private static Catalog readOnce(Source source, SourceSettings settings, Capture capture, List<TrackedTable> known, Set<TableName> own) { List<TablePattern> patterns = new ArrayList<>(
+    private static Catalog readOnce(
+            Source source, SourceSettings settings, Capture capture, List<TrackedTable> known, Set<TableName> own) {
+        List<TablePattern> patterns = new ArrayList<>(
                 settings.streams().stream().map(StreamSettings::name).toList());
         Set<String> ids = new HashSet<>();
         for (TrackedTable tracked : known) {

@@ -77,4 +77,9 @@ public record FlowReport(
     public FlowReport with(boolean nowSettled, List<Problem> nowProblems) {
         return new FlowReport(known, nowSettled, nowProblems, warnings, capture, lastChange, streams, holds, history);
     }
+
+    public FlowReport having(List<HoldReport> otherHolds, List<HistoryEntry> otherHistory) {
+        return new FlowReport(
+                known, settled, problems, warnings, capture, lastChange, streams, otherHolds, otherHistory);
+    }
 }

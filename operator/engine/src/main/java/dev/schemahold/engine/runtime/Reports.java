@@ -174,15 +174,6 @@ final class Reports {
                         hold.openedAt(),
                         hold.closedAt()))
                 .toList();
-        return new FlowReport(
-                report.known(),
-                report.settled(),
-                report.problems(),
-                report.warnings(),
-                report.capture(),
-                report.lastChange(),
-                report.streams(),
-                holds,
-                report.history());
+        return report.having(holds, report.history());
     }
 }

@@ -36,13 +36,7 @@ final class ResolvedSettings {
         if (streams.stream().anyMatch(stream -> stream.source().hasOnlyLog())) {
             requireWholeLog(from, endpoint);
         }
-        return new FlowSettings(
-                flow.pipeline(),
-                flow.id(),
-                flow.suspend(),
-                flow.schemaCheck(),
-                flow.checkCooldown(),
-                flow.maxHeldBytes(),
+        return flow.between(
                 new SourceSettings(
                         endpoint,
                         from.schedule(),

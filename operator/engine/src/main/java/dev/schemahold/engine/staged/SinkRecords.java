@@ -247,15 +247,7 @@ public final class SinkRecords {
 
     public Set<StateTransaction.StaleColumn> staleColumns(SinkTransaction tx, String flow) {
         return tx.read(staleColumns, Query.where(staleColumns.first(1).columns(), List.of(Row.of(flow)))).stream()
-                .map(row -> new StateTransaction.StaleColumn(
-                        new StateTransaction.ColumnName(
-                                flow,
-                                row.required(1),
-                                Integer.parseInt(row.required(2)),
-                                new TableName(row.required(3), row.required(4)),
-                                row.required(5),
-                                row.text(7)),
-                        row.required(6)))
+                .map(StateTransaction.StaleColumn::of)
                 .collect(toSet());
     }
 

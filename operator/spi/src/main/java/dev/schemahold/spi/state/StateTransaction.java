@@ -1,5 +1,6 @@
 package dev.schemahold.spi.state;
 
+import dev.schemahold.core.row.Row;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.sink.SinkTransaction;
 import java.util.List;
@@ -129,5 +130,18 @@ public interface StateTransaction extends AutoCloseable {
             @Nullable String hold) {}
 
     /** A column that may be out of date in any row. Readers see those whose cause is {@code held} as held cells. */
-    record StaleColumn(ColumnName column, String cause) {}
+    record StaleColumn(ColumnName column, String cause) {
+        /** From a row of the table {@code stale_columns}, which a state store and a staged sink both have. */
+        public static StaleColumn of(Row row) {
+            return new StaleColumn(
+                    new ColumnName(
+                            row.required(0),
+                            row.required(1),
+                            Integer.parseInt(row.required(2)),
+                            new TableName(row.required(3), row.required(4)),
+                            row.required(5),
+                            row.text(7)),
+                    row.required(6));
+        }
+    }
 }

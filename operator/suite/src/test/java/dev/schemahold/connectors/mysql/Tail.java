@@ -24,11 +24,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Follows tables of a MySQL source, keeping its position and shapes as the engine would, and says what it reads in few words. */
 public final class Tail implements AutoCloseable {
@@ -126,11 +123,7 @@ public final class Tail implements AutoCloseable {
         if (event instanceof ChangeEvent.Begin begin) {
             stamps.add(begin.txId());
         } else if (event instanceof ChangeEvent.RowChanged change) {
-            said.add(change.change().operation().name().toLowerCase(Locale.ROOT) + " "
-                    + Stream.of(change.change().before(), change.change().after())
-                            .filter(Objects::nonNull)
-                            .map(Bench::show)
-                            .collect(joining(" to ")));
+            said.add(Bench.show(change));
             if (change.change().operation() == ChangeEvent.Operation.INSERT) {
                 inserted.add(change.change().after());
             }

@@ -20,6 +20,7 @@ import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.spi.DatabaseClient;
 import dev.schemahold.spi.sink.SinkTransaction;
 import dev.schemahold.spi.sink.Target;
+import dev.schemahold.spi.source.ChangeEvent;
 import dev.schemahold.spi.source.Selection;
 import dev.schemahold.spi.source.Snapshot;
 import dev.schemahold.testkit.sandbox.Database;
@@ -31,9 +32,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 
 /** A new database, and the connector's store on it. */
@@ -192,5 +196,13 @@ public final class Bench implements AutoCloseable {
         public String process() throws SQLException {
             return "process " + connection.unwrap(PGConnection.class).getBackendPID();
         }
+    }
+
+    public static String show(ChangeEvent.RowChanged event) {
+        return event.change().operation().name().toLowerCase(Locale.ROOT) + " "
+                + Stream.of(event.change().before(), event.change().after())
+                        .filter(Objects::nonNull)
+                        .map(Bench::show)
+                        .collect(joining(" to "));
     }
 }

@@ -19,7 +19,8 @@ public final class Embedded implements Deployment {
     public Embedded(SourceSite source, Site destination, Limits limits) {
         rig = new Rig(source.end(), destination.end(), limits, Flow.Role.ON_DEMAND);
         rig.reach(source::relayed, destination::relayed);
-        rig.reachState(destination::relayedState); rig.syncBy(flow -> source.sync(rig, flow));
+        rig.reachState(destination::relayedState);
+        rig.syncBy(flow -> source.sync(rig, flow));
     }
 
     @Override

@@ -1,10 +1,4 @@
 package dev.schemahold.testkit.fault;
-import dev.schemahold.testkit.suite.DuckDbEnd;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.schemahold.testkit.sandbox.Disks;
-import dev.schemahold.testkit.suite.StagedEnd;
-import dev.schemahold.testkit.suite.IcebergEnd;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -13,15 +7,20 @@ import static org.awaitility.Awaitility.await;
 
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
+import dev.schemahold.testkit.sandbox.Disks;
+import dev.schemahold.testkit.suite.DuckDbEnd;
 import dev.schemahold.testkit.suite.End;
+import dev.schemahold.testkit.suite.IcebergEnd;
 import dev.schemahold.testkit.suite.Rig;
+import dev.schemahold.testkit.suite.StagedEnd;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +52,14 @@ public final class Faults {
         this.deployment = deployment;
         this.tally = tally;
         rig = deployment.rig();
-        known.putAll(source.faults()); known.putAll(destination.faults("destination"));
-if (Disks.MOUNTED) {
-  known.put("full-disk-destination", new Fault(destination.relay(), 5, destination::fillDisk));
-  files(destination.end()).ifPresent(path -> known.put("full-disk-files", new Fault(destination.relay(), 10, () -> Disks.fill(path))));
-}
+        known.putAll(source.faults());
+        known.putAll(destination.faults("destination"));
+        if (Disks.MOUNTED) {
+            known.put("full-disk-destination", new Fault(destination.relay(), 5, destination::fillDisk));
+            files(destination.end())
+                    .ifPresent(path ->
+                            known.put("full-disk-files", new Fault(destination.relay(), 10, () -> Disks.fill(path))));
+        }
         known.put("read-only-destination", new Fault(null, 8, () -> {
             destination.readOnly(true);
             return () -> destination.readOnly(false);
@@ -79,11 +81,13 @@ if (Disks.MOUNTED) {
     }
 
     /** Where a staged destination has its tables. */
-private static Optional<Path> files(End end) {
-  End sink = end instanceof StagedEnd staged ? staged.sink() : end;
-  if (sink instanceof IcebergEnd lake) { return Optional.of(lake.directory()); }
-  return sink instanceof DuckDbEnd duckDb ? Optional.of(duckDb.file()) : Optional.empty();
-}
+    private static Optional<Path> files(End end) {
+        End sink = end instanceof StagedEnd staged ? staged.sink() : end;
+        if (sink instanceof IcebergEnd lake) {
+            return Optional.of(lake.directory());
+        }
+        return sink instanceof DuckDbEnd duckDb ? Optional.of(duckDb.file()) : Optional.empty();
+    }
 
     /** Whether the fault's end takes back all that was done at the source during it. */
     public static boolean undoesSource(String description) {

@@ -1,15 +1,14 @@
 package dev.schemahold.testkit.fault;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import dev.schemahold.testkit.sandbox.SandboxException;
-import dev.schemahold.testkit.sandbox.Disks;
-import dev.schemahold.testkit.suite.End;
 
+import dev.schemahold.testkit.sandbox.Disks;
 import dev.schemahold.testkit.sandbox.MySqlServer;
+import dev.schemahold.testkit.sandbox.SandboxException;
+import dev.schemahold.testkit.suite.End;
 import dev.schemahold.testkit.suite.MySqlEnd;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A database on a MySQL or MariaDB server of its own. */
 final class MySqlSite extends Site {
@@ -18,7 +17,11 @@ final class MySqlSite extends Site {
     private final MySqlEnd database;
     private final MySqlServer server;
 
-    MySqlSite(End end, MySqlEnd database) { super(end, database.server().port()); this.database = database; server = database.server(); }
+    MySqlSite(End end, MySqlEnd database) {
+        super(end, database.server().port());
+        this.database = database;
+        server = database.server();
+    }
 
     @Override
     String withoutTls() {
@@ -45,13 +48,20 @@ final class MySqlSite extends Site {
     }
 
     @Override
-    Runnable prepareFailover() { return server.prepareFailover(); }
+    Runnable prepareFailover() {
+        return server.prepareFailover();
+    }
 
-/** A session that cannot write the binary log sleeps for a minute, so the server is restarted. */
-@Override Runnable fillDisk() {
-  Runnable free = Disks.fill(server.file(""));
-  return () -> { server.crash(); free.run(); server.start(); };
-}
+    /** A session that cannot write the binary log sleeps for a minute, so the server is restarted. */
+    @Override
+    Runnable fillDisk() {
+        Runnable free = Disks.fill(server.file(""));
+        return () -> {
+            server.crash();
+            free.run();
+            server.start();
+        };
+    }
 
     @Override
     void changePassword() {
@@ -85,22 +95,21 @@ final class MySqlSite extends Site {
                 .toList();
     }
 
-
-/** A file that a full disk cut short within an event can be listed only up to that one. */
-private Stream<List<@Nullable String>> events(String file) {
-  String show = "SHOW BINLOG EVENTS IN '" + file + "'";
-  try {
-    return server.administer(show).stream();
-  } catch (SandboxException cutShort) {
-    List<List<@Nullable String>> events = List.of();
-    for (int step = 1 << 16; step > 0; step /= 2) {
-      try {
-        events = server.administer(show + " LIMIT " + (events.size() + step));
-      } catch (SandboxException beyondTheEnd) {
-        // A shorter list is tried next.
-      }
+    /** A file that a full disk cut short within an event can be listed only up to that one. */
+    private Stream<List<@Nullable String>> events(String file) {
+        String show = "SHOW BINLOG EVENTS IN '" + file + "'";
+        try {
+            return server.administer(show).stream();
+        } catch (SandboxException cutShort) {
+            List<List<@Nullable String>> events = List.of();
+            for (int step = 1 << 16; step > 0; step /= 2) {
+                try {
+                    events = server.administer(show + " LIMIT " + (events.size() + step));
+                } catch (SandboxException beyondTheEnd) {
+                    // A shorter list is tried next.
+                }
+            }
+            return events.stream();
+        }
     }
-    return events.stream();
-  }
-}
 }

@@ -1,15 +1,14 @@
 package dev.schemahold.testkit.fault;
-import dev.schemahold.testkit.sandbox.Disks;
-import dev.schemahold.testkit.sandbox.SandboxException;
 
 import static org.awaitility.Awaitility.await;
 
 import dev.schemahold.testkit.sandbox.Database;
+import dev.schemahold.testkit.sandbox.Disks;
+import dev.schemahold.testkit.sandbox.SandboxException;
 import dev.schemahold.testkit.suite.End;
 import dev.schemahold.testkit.suite.PostgresEnd;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A database on a PostgreSQL server of its own. */
@@ -50,16 +49,23 @@ final class PostgresSite extends Site {
     }
 
     @Override
-    Runnable prepareFailover() { return database.server().prepareFailover(); }
+    Runnable prepareFailover() {
+        return database.server().prepareFailover();
+    }
 
-/** A server that cannot write its log ends, and does not start again by itself. */
-@Override Runnable fillDisk() {
-  Runnable free = Disks.fill(database.server().directory());
-  return () -> {
-    free.run();
-    try { database.server().maintenance().execute("CHECKPOINT"); } catch (SandboxException ended) { restart(true); }
-  };
-}
+    /** A server that cannot write its log ends, and does not start again by itself. */
+    @Override
+    Runnable fillDisk() {
+        Runnable free = Disks.fill(database.server().directory());
+        return () -> {
+            free.run();
+            try {
+                database.server().maintenance().execute("CHECKPOINT");
+            } catch (SandboxException ended) {
+                restart(true);
+            }
+        };
+    }
 
     @Override
     void changePassword() {

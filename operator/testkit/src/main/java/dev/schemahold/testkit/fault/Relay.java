@@ -25,10 +25,13 @@ public final class Relay implements AutoCloseable {
     private volatile @Nullable Tripwire tripwire;
     private boolean stalled;
 
-    public Relay(int target) { this(Loopback.freePort(), target); }
+    public Relay(int target) {
+        this(Loopback.freePort(), target);
+    }
 
-/** For a server that tells its clients which port to use. */
-public Relay(int port, int target) { this.target = target;
+    /** For a server that tells its clients which port to use. */
+    public Relay(int port, int target) {
+        this.target = target;
         try {
             listener = new ServerSocket(port, 0, InetAddress.getAllByName(Loopback.ADDRESS)[0]);
         } catch (IOException e) {

@@ -1,7 +1,7 @@
 package dev.schemahold.testkit.sandbox;
-import static java.util.Objects.requireNonNull;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.util.Base64;
 import java.util.UUID;
@@ -49,8 +49,9 @@ public final class KafkaServer implements AutoCloseable {
     private final Scratch scratch = Scratch.forData("kafka");
     private final int port = Loopback.freePort();
     private final int securePort = Loopback.freePort();
-    private final int relayedPort = Loopback.freePort(); private final int relayPort = Loopback.freePort();
- private @Nullable Daemon broker;
+    private final int relayedPort = Loopback.freePort();
+    private final int relayPort = Loopback.freePort();
+    private @Nullable Daemon broker;
 
     private KafkaServer() {}
 
@@ -78,7 +79,9 @@ public final class KafkaServer implements AutoCloseable {
 
     private void format() {
         String escaped = PASSWORD.replace("\\", "\\\\").replace("\"", "\\\"").replace("\\", "\\\\");
-        scratch.write("server.properties", PROPERTIES.formatted(port, securePort, Loopback.freePort(), escaped, relayedPort, relayPort));
+        scratch.write(
+                "server.properties",
+                PROPERTIES.formatted(port, securePort, Loopback.freePort(), escaped, relayedPort, relayPort));
         keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=sandbox", "-ext", "san=ip:" + Loopback.ADDRESS);
         byte[] id = UUID.randomUUID().toString().substring(0, 16).getBytes(UTF_8);
         MavenPrograms.java("-cp", classPath(), "kafka.tools.StorageTool", "format", "-c", "server.properties")
@@ -109,18 +112,27 @@ public final class KafkaServer implements AutoCloseable {
     }
 
     /** Stops it, with {@code crash} by SIGKILL, and starts it again. */
-public synchronized void restart(boolean crash) { requireNonNull(broker).end(crash ? Daemon.Signal.KILL : Daemon.Signal.TERM, Daemon.Signal.KILL); resume(); }
+    public synchronized void restart(boolean crash) {
+        requireNonNull(broker).end(crash ? Daemon.Signal.KILL : Daemon.Signal.TERM, Daemon.Signal.KILL);
+        resume();
+    }
 
-/** See {@link Daemon#pause}. */
-public synchronized Runnable pause() { return requireNonNull(broker).pause(); }
+    /** See {@link Daemon#pause}. */
+    public synchronized Runnable pause() {
+        return requireNonNull(broker).pause();
+    }
 
-/** That of a listener with no security, which sends its clients to {@link #relayPort}. */
-public int relayedPort() { return relayedPort; }
+    /** That of a listener with no security, which sends its clients to {@link #relayPort}. */
+    public int relayedPort() {
+        return relayedPort;
+    }
 
-/** Where a test may put a relay. */
-public int relayPort() { return relayPort; }
+    /** Where a test may put a relay. */
+    public int relayPort() {
+        return relayPort;
+    }
 
-private static int starts(Daemon daemon) {
+    private static int starts(Daemon daemon) {
         return daemon.log().split("Kafka Server started", -1).length - 1;
     }
 

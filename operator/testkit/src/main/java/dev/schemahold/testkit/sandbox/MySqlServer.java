@@ -51,10 +51,11 @@ public final class MySqlServer implements AutoCloseable {
     private final Scratch scratch;
     private final int port = Loopback.freePort();
     private final String password;
- private int serverId = port;
+    private int serverId = port;
     private @Nullable Daemon daemon;
 
-    private MySqlServer(Flavour flavour, List<String> options, String password) { this.password = password;
+    private MySqlServer(Flavour flavour, List<String> options, String password) {
+        this.password = password;
         this.flavour = flavour;
         this.options = options;
         scratch = Scratch.forData(flavour.name().toLowerCase(Locale.ROOT));
@@ -173,39 +174,42 @@ public final class MySqlServer implements AutoCloseable {
     }
 
     /** Starts a replica. Running the result crashes this server once the replica has caught up, and puts that at its address, promoted. */
-public Runnable prepareFailover() {
-  MySqlServer replica = new MySqlServer(flavour, options, password);
-  Unprivileged.own(replica.scratch.directory());
-  Unprivileged.own(replica.scratch.write("init.sql", ""));
-  stop();
-  Scratch.copy(file(""), replica.file(""));
-  start();
-  // MySQL gives a server that lacks this file a new identity.
-  Command.of("rm", "-f", replica.file("auto.cnf").toString()).run().orThrow();
-  replica.start();
-  if (flavour == Flavour.MARIADB) { replica.administer("SET GLOBAL gtid_slave_pos = @@gtid_binlog_pos"); }
-  replica.replicate(this);
-  return () -> {
-    try (replica) {
-      // A commit that the replica never had would be lost, which is what a restore is for.
-      administer("SET GLOBAL read_only = ON");
-      List<List<@Nullable String>> executed = executed();
-      requireNonNull(replica.daemon).awaitReady("The replica", () -> replica.executed().equals(executed));
-      crash();
-      replica.administer("STOP REPLICA; RESET REPLICA ALL");
-      replica.stop();
-      Scratch.copy(replica.file(""), file(""));
-      serverId = replica.serverId;
-      start();
+    public Runnable prepareFailover() {
+        MySqlServer replica = new MySqlServer(flavour, options, password);
+        Unprivileged.own(replica.scratch.directory());
+        Unprivileged.own(replica.scratch.write("init.sql", ""));
+        stop();
+        Scratch.copy(file(""), replica.file(""));
+        start();
+        // MySQL gives a server that lacks this file a new identity.
+        Command.of("rm", "-f", replica.file("auto.cnf").toString()).run().orThrow();
+        replica.start();
+        if (flavour == Flavour.MARIADB) {
+            replica.administer("SET GLOBAL gtid_slave_pos = @@gtid_binlog_pos");
+        }
+        replica.replicate(this);
+        return () -> {
+            try (replica) {
+                // A commit that the replica never had would be lost, which is what a restore is for.
+                administer("SET GLOBAL read_only = ON");
+                List<List<@Nullable String>> executed = executed();
+                requireNonNull(replica.daemon)
+                        .awaitReady("The replica", () -> replica.executed().equals(executed));
+                crash();
+                replica.administer("STOP REPLICA; RESET REPLICA ALL");
+                replica.stop();
+                Scratch.copy(replica.file(""), file(""));
+                serverId = replica.serverId;
+                start();
+            }
+        };
     }
-  };
-}
 
-private List<List<@Nullable String>> executed() {
-  return administer(flavour == Flavour.MYSQL ? "SELECT @@GLOBAL.gtid_executed" : "SELECT @@gtid_binlog_pos");
-}
+    private List<List<@Nullable String>> executed() {
+        return administer(flavour == Flavour.MYSQL ? "SELECT @@GLOBAL.gtid_executed" : "SELECT @@gtid_binlog_pos");
+    }
 
-/** A file in its data directory. */
+    /** A file in its data directory. */
     public Path file(String name) {
         return scratch.directory().resolve("data").resolve(name);
     }

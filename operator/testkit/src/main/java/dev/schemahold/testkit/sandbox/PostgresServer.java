@@ -112,10 +112,15 @@ public final class PostgresServer implements AutoCloseable {
         }
     }
 
-    public synchronized void restart() { stop(); start(); }
+    public synchronized void restart() {
+        stop();
+        start();
+    }
 
-/** It has the data and the log. */
-public Path directory() { return scratch.directory(); }
+    /** It has the data and the log. */
+    public Path directory() {
+        return scratch.directory();
+    }
 
     /** See {@link Daemon#pause}. */
     public synchronized Runnable pause() {

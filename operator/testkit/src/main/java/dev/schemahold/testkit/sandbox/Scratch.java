@@ -34,8 +34,10 @@ public final class Scratch implements AutoCloseable {
     public static Scratch forData(String name) {
         boolean fits = Files.isWritable(MEMORY) && MEMORY.toFile().getUsableSpace() > ROOM_BYTES;
         Scratch scratch = Boolean.getBoolean("sandbox.inMemory") && fits ? in(MEMORY, name) : create(name);
-if (Disks.MOUNTED) { Disks.mount(scratch.directory); }
-return scratch;
+        if (Disks.MOUNTED) {
+            Disks.mount(scratch.directory);
+        }
+        return scratch;
     }
 
     private static Scratch in(Path parent, String name) {

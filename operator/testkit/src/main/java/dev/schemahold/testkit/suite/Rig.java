@@ -44,7 +44,7 @@ public final class Rig implements AutoCloseable {
     private Supplier<Endpoint> destinationRoute;
     private Supplier<Optional<Endpoint>> stateRoute;
     private Function<Flow, CompletableFuture<FlowReport>> syncing = Flow::sync;
- private Runnable onStart = () -> {};
+    private Runnable onStart = () -> {};
     private Runnable onStop = () -> {};
     private final Map<String, Flow> observers = new HashMap<>();
 
@@ -141,15 +141,23 @@ public final class Rig implements AutoCloseable {
         return observe(Flow::refresh);
     }
 
-    public FlowReport sync() { return finish(beginSync(flow())); }
+    public FlowReport sync() {
+        return finish(beginSync(flow()));
+    }
 
-public CompletableFuture<FlowReport> beginSync(Flow running) { return syncing.apply(running); }
+    public CompletableFuture<FlowReport> beginSync(Flow running) {
+        return syncing.apply(running);
+    }
 
-/** For a source that a flow cannot catch up with by itself. */
-public void syncBy(Function<Flow, CompletableFuture<FlowReport>> way) { syncing = way; }
+    /** For a source that a flow cannot catch up with by itself. */
+    public void syncBy(Function<Flow, CompletableFuture<FlowReport>> way) {
+        syncing = way;
+    }
 
-/** The stream of a source's table, as reports name it. */
-public String streamOf(String table) { return settings().source().pushed() ? table : source.schema() + "." + table; }
+    /** The stream of a source's table, as reports name it. */
+    public String streamOf(String table) {
+        return settings().source().pushed() ? table : source.schema() + "." + table;
+    }
 
     /** Waits for the flow's answer, and throws its {@link Failure}. */
     public FlowReport finish(CompletableFuture<FlowReport> answer) {

@@ -71,7 +71,9 @@ final class CassandraServer {
     private final Scratch scratch = Scratch.create("cassandra");
     private final int port = Loopback.freePort();
     private final String certificate = certificate("server");
-    private final Command command; private Daemon node; private @Nullable CqlSession superuser;
+    private final Command command;
+    private Daemon node;
+    private @Nullable CqlSession superuser;
 
     private CassandraServer() {
         Path settings = scratch.write(
@@ -83,7 +85,8 @@ final class CassandraServer {
                 .filter(jar -> jar.contains("jamm-"))
                 .findFirst()
                 .orElseThrow();
-        command = Command.of( PROGRAMS.resolve("java"),
+        command = Command.of(
+                        PROGRAMS.resolve("java"),
                         "-Xmx768m",
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
@@ -104,14 +107,28 @@ final class CassandraServer {
                         classPath,
                         "org.apache.cassandra.service.CassandraDaemon")
                 .in(scratch.directory());
-        start(); }
+        start();
+    }
 
-private void start() { node = scratch.start("cassandra", command, Daemon.Signal.KILL); node.awaitReady("Cassandra", this::signIn); }
+    private void start() {
+        node = scratch.start("cassandra", command, Daemon.Signal.KILL);
+        node.awaitReady("Cassandra", this::signIn);
+    }
 
-/** Stops it, with {@code crash} by SIGKILL, and starts it again. */
-void restart(boolean crash) { superuser().close(); if (crash) { node.kill(); } else { node.stop(); } start(); }
+    /** Stops it, with {@code crash} by SIGKILL, and starts it again. */
+    void restart(boolean crash) {
+        superuser().close();
+        if (crash) {
+            node.kill();
+        } else {
+            node.stop();
+        }
+        start();
+    }
 
-Runnable pause() { return node.pause(); }
+    Runnable pause() {
+        return node.pause();
+    }
 
     static synchronized CassandraServer shared() {
         if (shared == null) {

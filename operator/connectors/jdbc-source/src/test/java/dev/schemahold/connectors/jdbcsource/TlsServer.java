@@ -1,7 +1,7 @@
 package dev.schemahold.connectors.jdbcsource;
 
 import dev.schemahold.spi.Threads;
-import dev.schemahold.testkit.sandbox.Command;
+import dev.schemahold.testkit.sandbox.Certificates;
 import dev.schemahold.testkit.sandbox.Loopback;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -40,25 +40,7 @@ public final class TlsServer implements AutoCloseable {
     /** Takes a name as {@code keytool} does, such as {@code ip:127.0.0.1}. */
     public TlsServer(Path directory, String name, Greeting greeting) throws IOException, GeneralSecurityException {
         Path file = directory.resolve(listener.getLocalPort() + ".p12");
-        Command.of(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool"),
-                        "-genkeypair",
-                        "-alias",
-                        "key",
-                        "-keyalg",
-                        "EC")
-                .with(
-                        "-dname",
-                        "CN=server",
-                        "-ext",
-                        "san=" + name,
-                        "-storepass",
-                        PASSWORD,
-                        "-keystore",
-                        file.toString())
-                .run()
-                .orThrow();
-        keys = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
+        keys = Certificates.selfSigned(file, name, PASSWORD);
         KeyManagerFactory managers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         managers.init(keys, PASSWORD.toCharArray());
         SSLContext context = SSLContext.getInstance("TLS");

@@ -253,17 +253,7 @@ final class SqlStateTransaction implements StateTransaction {
 
     @Override
     public Set<StaleColumn> staleColumns(String flow) {
-        return under(tables.staleColumns, flow)
-                .map(row -> new StaleColumn(
-                        new ColumnName(
-                                flow,
-                                row.required(1),
-                                Integer.parseInt(row.required(2)),
-                                new TableName(row.required(3), row.required(4)),
-                                row.required(5),
-                                row.text(7)),
-                        row.required(6)))
-                .collect(toSet());
+        return under(tables.staleColumns, flow).map(StaleColumn::of).collect(toSet());
     }
 
     @Override

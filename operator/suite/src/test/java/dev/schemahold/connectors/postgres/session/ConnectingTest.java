@@ -10,7 +10,7 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.spi.DatabaseClient;
-import dev.schemahold.testkit.sandbox.Command;
+import dev.schemahold.testkit.sandbox.Certificates;
 import dev.schemahold.testkit.sandbox.Database;
 import dev.schemahold.testkit.sandbox.PostgresServer;
 import java.nio.file.Path;
@@ -116,25 +116,7 @@ class ConnectingTest {
     }
 
     private static KeyStore selfSigned(Path file) throws Exception {
-        Command.of(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool"),
-                        "-genkeypair",
-                        "-alias",
-                        "key",
-                        "-keyalg",
-                        "EC")
-                .with(
-                        "-dname",
-                        "CN=server",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-storepass",
-                        "password",
-                        "-keystore",
-                        file.toString())
-                .run()
-                .orThrow();
-        return KeyStore.getInstance(file.toFile(), "password".toCharArray());
+        return Certificates.selfSigned(file, "ip:127.0.0.1", "password");
     }
 
     private static String pem(String kind, byte[] encoded) {
