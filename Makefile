@@ -49,7 +49,7 @@ soak: need-maven need-conda ## Play random histories under faults for MINUTES, f
 	$(if $(SOURCE),$(if $(filter $(SOURCE),$(SOAK_SOURCES)),,$(error There is no soak from $(SOURCE). Choose among $(SOAK_SOURCES))))
 	@$(OWN_MOUNTS) true 2>/dev/null || echo "No mount namespace can be made here, so no disk will be filled." >&2
 	if $(OWN_MOUNTS) true 2>/dev/null; then set -- $(OWN_MOUNTS) $(MVN) -Dsandbox.ownDisks=true; else set -- $(MVN); fi; \
-	"$$@" -Dquick -Dsurefire.failIfNoSpecifiedTests=false -Dsoak.minutes=$(MINUTES) $(if $(SEED),-Dsoak.seed=$(SEED)) -am verify \
+	"$$@" -Dquick -Dsurefire.failIfNoSpecifiedTests=false -Dsoak.minutes=$(MINUTES) $(if $(SEED),-Dsoak.seed=$(SEED)) $(if $(STEPS),-Dsoak.script=$(abspath $(STEPS))) -am verify \
 	  $(if $(SOURCE),-Dtest=$(SOAK_$(SOURCE)),-Dtest='Soak*Test' -pl operator/e2e)
 
 fuzz: need-maven ## Fuzz the parsers with Jazzer for MINUTES in all; TARGET="binlog urls" takes only those
