@@ -36,6 +36,7 @@ record Call(Object target, Method method, Object[] arguments) {
             "spool",
             "isHeld",
             "hurry",
+            "connectAhead",
             "close");
 
     String name() {

@@ -23,6 +23,11 @@ record Run(long seed, Trace trace, int lastStep, Throwable failure) {
         }
     }
 
+    /** Of a whole history. One that fails ends with the step that failed, and the releases at the end are no step. */
+    int stepsPlayed() {
+        return Math.min(lastStep, Simulation.STEPS);
+    }
+
     /** The failure's first line. */
     String summary() {
         return failure == null

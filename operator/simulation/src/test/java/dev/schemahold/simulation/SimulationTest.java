@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -34,16 +35,24 @@ class SimulationTest {
     @BeforeAll
     static void play() {
         String[] range = (CHOSEN.isEmpty() ? Integer.toString(DEFAULT_SEEDS) : CHOSEN).split("-", 2);
+        LongSummaryStatistics steps = new LongSummaryStatistics();
         failures = LongStream.rangeClosed(
                         range.length == 1 ? 1 : Long.parseLong(range[0]), Long.parseLong(range[range.length - 1]))
                 .parallel()
                 .mapToObj(seed -> {
                     Run run = Run.of(seed);
                     REACHED.addAll(run.trace().reached);
+                    synchronized (steps) {
+                        steps.accept(run.stepsPlayed());
+                    }
                     return run;
                 })
                 .filter(run -> run.failure() != null)
                 .toList();
+        if (!CHOSEN.isEmpty()) {
+            System.out.println("Played " + steps.getSum() + " steps of " + steps.getCount() + " seeds, of which "
+                    + failures.size() + " failed");
+        }
     }
 
     @Test
