@@ -13,6 +13,7 @@ import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
 import dev.schemahold.core.plan.RowLayout;
+import dev.schemahold.core.plan.ShownSteps;
 import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.table.TableEffect;
 import dev.schemahold.engine.table.TableEvent;
@@ -24,9 +25,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Checks again the requests that wait on one table's holds, and refuses them or runs them, all in one migration. */
+/** Checks again the requests that wait on one table's holds, and refuses them or runs them, in one migration if they can share it. */
 record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
     private static final String OTHER_ACTION = "Choose another action";
 
@@ -67,9 +69,12 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
         }
         PlanInput in = PlanJob.amongObjects(tx, PlanJob.input(tx, false));
         List<Hold> approved = new ArrayList<>();
+        Map<String, PlanRun> previews = new HashMap<>();
+        Function<Hold, PlanRun> preview =
+                hold -> previews.computeIfAbsent(hold.name(), name -> PlanRun.preview(in, decisions(List.of(hold))));
         for (Hold hold :
                 ready(tx.state(), requests, reading).stream().limit(most).toList()) {
-            if (passes(hold, objection(hold, in))) {
+            if (passes(hold, objection(hold, preview))) {
                 approved.add(hold);
             }
         }
@@ -83,17 +88,30 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
             approved.forEach(hold -> approve(hold, List.of()));
             DrainJob.skip(tx);
         } else if (!approved.isEmpty()) {
-            running.accept(approved);
-            migrate(approved, in);
+            // Those that are left are checked again, against the table as the first leaves it.
+            List<Hold> now = approved.size() == 1
+                            || ShownSteps.cover(
+                                    approved.stream().map(preview).toList(), PlanRun.preview(in, decisions(approved)))
+                    ? approved
+                    : approved.subList(0, 1);
+            running.accept(now);
+            migrate(now, in);
         }
+    }
+
+    private Map<String, Action> decisions(List<Hold> holds) {
+        Map<String, Action> decisions = new HashMap<>();
+        holds.forEach(hold -> decisions.put(hold.finding().subject(), action(hold)));
+        return decisions;
     }
 
     /** A way out is the plan that the planner makes when it is given that decision. */
     private void migrate(List<Hold> approved, PlanInput in) {
-        Map<String, Action> decisions = new HashMap<>();
-        approved.forEach(hold -> decisions.put(hold.finding().subject(), action(hold)));
         PlanRun run = PlanJob.migrate(
-                tx, in, decisions, approved.stream().collect(toMap(Hold::name, hold -> hold.waiting(requests))));
+                tx,
+                in,
+                decisions(approved),
+                approved.stream().collect(toMap(Hold::name, hold -> hold.waiting(requests))));
         if (run.refusal() != null) {
             throw new Failure(Reason.STATEMENT_FAILED, run.refusal(), OTHER_ACTION);
         }
@@ -113,7 +131,7 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
         }
     }
 
-    private @Nullable String objection(Hold hold, PlanInput in) {
+    private @Nullable String objection(Hold hold, Function<Hold, PlanRun> preview) {
         String objection = hold.objection(hold.waiting(requests));
         Action action = action(hold);
         if (objection != null || action == Action.RESYNC || givesUpQueue(hold)) {
@@ -124,7 +142,7 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
                     "The whole table is waiting to be read again",
                     "Request the action again if this hold is still open after that");
         }
-        PlanRun run = PlanRun.preview(in, Map.of(hold.finding().subject(), action));
+        PlanRun run = preview.apply(hold);
         List<String> repair = hold.option(Action.APPLY).map(Option::sql).orElse(List.of());
         String advice = repair.isEmpty()
                 ? "Repair the destination and request restore again, or choose another action"
