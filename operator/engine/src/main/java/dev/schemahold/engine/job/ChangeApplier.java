@@ -15,6 +15,7 @@ import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.engine.filter.ChangeFilter;
 import dev.schemahold.engine.spool.SpoolEntry;
+import dev.schemahold.engine.state.SchemaEvent;
 import dev.schemahold.engine.table.TableEvent;
 import dev.schemahold.engine.write.Collisions;
 import dev.schemahold.engine.write.KeyedWriter;
@@ -130,9 +131,7 @@ public final class ChangeApplier {
     private void write(List<RowChange> changes, List<String> txIds, int[] cells) {
         int[] unlogged = unloggedCells();
         boolean lacksCells = tx.table().layout().keySize() == 0 && (unlogged.length > 0 || lacksStored(cells));
-        if (lacksCells
-                && tx.stream().source().rereadable()
-                && !tx.table().tracked().gone()) {
+        if (lacksCells && canReadAgain()) {
             // Without those cells a row cannot even be found.
             tx.backfill(BackfillCause.RowsIncomplete.ANY);
             return;
@@ -159,6 +158,30 @@ public final class ChangeApplier {
         readAgain(writer.incomplete());
         if (unlogged.length > 0) {
             readAgain(lacking(changes, unlogged));
+        }
+    }
+
+    private boolean canReadAgain() {
+        return tx.stream().source().rereadable() && !tx.table().tracked().gone();
+    }
+
+    /**
+     * With no key, rows that were queued under another mask or exclusion than today's are given up for a read of the whole table. The
+     * plan must know of that read first, so that they stay queued if it holds the table.
+     */
+    void noteLackingCells() {
+        if (!tx.state().accepted().key().isEmpty() || !canReadAgain()) {
+            return;
+        }
+        SchemaEvent incoming = tx.state().incoming();
+        Set<Integer> usable = positions().keySet();
+        Set<Integer> lacking = IntStream.range(0, incoming.shape().columns().size())
+                .filter(i -> !incoming.columnPolicies().get(i).isEmpty())
+                .mapToObj(i -> incoming.shape().columns().get(i).id())
+                .filter(id -> !usable.contains(id))
+                .collect(toSet());
+        if (!lacking.isEmpty()) {
+            tx.apply(new TableEvent.CellsLacking(lacking));
         }
     }
 

@@ -35,6 +35,9 @@ final class DrainJob {
         if (!loading) {
             tx.backfill(BackfillCause.Plain.FIRST_LOAD_INTERRUPTED);
             takeSchemaEvents();
+            if (tx.table().unplanned() && tx.table().hasBacklog()) {
+                applier.noteLackingCells();
+            }
         }
         // Rows follow in the next commit, so that the DDL's lock is not kept while they are written.
         boolean migrated = tx.table().unplanned() && PlanJob.run(tx, false);

@@ -12,7 +12,6 @@ import dev.schemahold.core.plan.CellMapping;
 import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.RowLayout;
-import dev.schemahold.core.plan.SourceChanges;
 import dev.schemahold.core.row.RowBuilder;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.SourceColumn;
@@ -119,7 +118,7 @@ final class RedactJob {
                         .isPresent())
                 .toList();
         incoming =
-                rewritten(incoming, hidden.stream().map(ColumnMapping::sourceId).collect(toSet()));
+                incoming.rewriting(hidden.stream().map(ColumnMapping::sourceId).collect(toSet()));
         return hidden.stream().map(ColumnMapping::id).collect(toSet());
     }
 
@@ -243,13 +242,7 @@ final class RedactJob {
                 columns.add(schemaEvent.shape().columns().get(i).id());
             }
         }
-        return rewritten(new SchemaEvent(schemaEvent.shape(), labels, schemaEvent.sourceChanges()), columns);
-    }
-
-    private static SchemaEvent rewritten(SchemaEvent schemaEvent, Set<Integer> columns) {
-        SourceChanges sourceChanges = schemaEvent.sourceChanges();
-        return schemaEvent.with(sourceChanges.then(new SourceChanges(
-                columns, Set.of(), List.of(), SourceChanges.Removal.NONE, false, false, sourceChanges.gone())));
+        return new SchemaEvent(schemaEvent.shape(), labels, schemaEvent.sourceChanges()).rewriting(columns);
     }
 
     /**

@@ -66,6 +66,9 @@ public sealed interface TableEvent {
     /** The spool has been taken up to here. With a schema event, that was its last entry. */
     record Drained(SpoolOffset end, @Nullable SchemaEvent schemaEvent) implements OfJob {}
 
+    /** Its next queued rows lack the values of these source columns. The next plan counts them as rewritten. */
+    record CellsLacking(Set<Integer> columns) implements OfJob {}
+
     /** It is held, and all of the spool that can be looked at has been. */
     record SpoolBlocked() implements OfJob {}
 

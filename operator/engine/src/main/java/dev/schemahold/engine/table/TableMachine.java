@@ -130,6 +130,8 @@ public final class TableMachine {
                 incoming = incoming.then(taken.schemaEvent());
                 planAgain(phase.seen());
             }
+        } else if (event instanceof TableEvent.CellsLacking lacking) {
+            incoming = incoming.rewriting(lacking.columns());
         } else if (event instanceof TableEvent.SpoolBlocked) {
             phase = new Phase.Held(table().plan(), true);
         } else if (event instanceof TableEvent.SpoolSkipped skipped) {
