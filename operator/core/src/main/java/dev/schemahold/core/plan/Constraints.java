@@ -58,6 +58,8 @@ final class Constraints {
                 builder.onlyResync = "the destination does not have every value of the new key";
             } else if (!builder.in.facts().parked().isEmpty()) {
                 builder.onlyResync = "held values are kept under the old key";
+            } else if (mayLackMasks(builder)) {
+                builder.onlyResync = "the destination may still have values from before their mask";
             }
             builder.forget = true;
         }
@@ -100,5 +102,14 @@ final class Constraints {
             }
             mapping.acceptConstraints(nullable, wanted.defaultValue());
         }
+    }
+
+    /** Rows with no key are masked only by replacing them all. A read by key is no substitute, as it may leave a value as it is. */
+    private static boolean mayLackMasks(PlanBuilder builder) {
+        PlanInput in = builder.in;
+        return in.accepted().key().isEmpty()
+                && in.desired().masked()
+                && in.settings().reads()
+                && (in.sourceChanges().gap() || !in.sourceChanges().conflicts().isEmpty());
     }
 }

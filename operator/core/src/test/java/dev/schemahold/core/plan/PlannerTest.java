@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.schemahold.core.Failure;
+import dev.schemahold.core.hold.Action;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -245,5 +246,14 @@ class PlannerTest {
         assertThatThrownBy(() -> Scene.created(steps))
                 .isInstanceOf(Failure.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aMaskedTableThatMissedChangesGetsItsFirstKeyOnlyByAResync() {
+        Scene scene = Scene.created("key none; s.mask=hash").then("gap; key id; plan");
+
+        assertThat(scene.findings())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.actions()).containsExactly(Action.RESYNC));
     }
 }
