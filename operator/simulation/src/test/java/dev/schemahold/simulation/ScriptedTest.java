@@ -6,9 +6,12 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.schema.SourceColumn;
+import dev.schemahold.core.schema.SourceTable;
+import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SchemaPolicy;
 import dev.schemahold.core.settings.TypeChanges;
@@ -16,9 +19,11 @@ import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.simulation.memory.MemoryDialect;
+import dev.schemahold.simulation.memory.SinkRows;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Short histories with a fault at a chosen call, or with a clock that the test moves. The table is {@code shop.a}, with a key. */
+/** Short histories with a fault at a chosen call, or with a clock that the test moves. The table is {@code shop.a}, with a key unless a test says otherwise. */
 class ScriptedTest {
     private static final long UNSTAGED = 1;
     private static final long STAGED = 2;
@@ -41,6 +46,10 @@ class ScriptedTest {
     private Subject table;
 
     private void create(long seed, Mode mode) {
+        create(seed, mode, true);
+    }
+
+    private void create(long seed, Mode mode, boolean keyed) {
         world = new World(seed);
         StreamSpec stream = new StreamSpec('a');
         stream.mode = mode;
@@ -49,7 +58,7 @@ class ScriptedTest {
         table = new Subject(world.source, stream);
         world.spec.streams.add(stream);
         world.subjects.add(table);
-        new Application(world).create(table, true);
+        new Application(world).create(table, keyed);
     }
 
     @AfterEach
@@ -293,6 +302,113 @@ class ScriptedTest {
 
         assertThat(report.openHolds()).extracting(HoldReport::scope).containsExactly(Scope.TABLE);
         assertThat(report.allProblems()).isEmpty();
+    }
+
+    @Test
+    void aCheckThatFindsTheLogLostNoLongerShowsWhyTheLastOneFailed() {
+        create(UNSTAGED, Mode.CDC);
+        Node first = start(Flow.Role.FOLLOW);
+        sync(first);
+        first.kill();
+        world.source.dropCaptures();
+        AtomicBoolean failed = new AtomicBoolean();
+        handler = (any, call) -> {
+            if (call.name().equals("views") && !failed.getAndSet(true)) {
+                throw new Failure(Reason.LOCK_TIMEOUT, "the catalog is locked", Problem.RETRIED);
+            }
+            return call.make();
+        };
+
+        Node second = start(Flow.Role.FOLLOW);
+        for (int left = 3000; left > 0 && !failed.get(); left--) {
+            world.tasks.step();
+        }
+        assertThat(failed).isTrue();
+
+        FlowReport report = sync(second);
+
+        assertThat(report.openHolds()).extracting(HoldReport::scope).containsExactly(Scope.PIPELINE);
+        assertThat(report.problems()).isEmpty();
+    }
+
+    @Test
+    void aDivergedTableThatIsRenamedAsItIsReleasedListsNoCellThatIsNoLongerHeld() {
+        create(STAGED, Mode.FULL);
+        String column = table.shape().column(TEXT_COLUMN).orElseThrow().name();
+        table.stream.types.put(column, MemoryDialect.VARCHAR.sql());
+        Node first = start(Flow.Role.FOLLOW);
+        sync(first);
+        Map<TableName, SinkRows> backup = world.state.tables();
+        world.source.commit(tx -> tx.insert(
+                table.id, Map.of(Subject.ID_COLUMN, "100", Subject.CURSOR_COLUMN, "100", TEXT_COLUMN, "x".repeat(9))));
+        sync(first);
+        assertThat(SinkView.records(world.sink, "held_cells")).isNotEmpty();
+        first.kill();
+        world.state.restore(backup);
+        world.state.expireLeases();
+        table.stream.excluded.add(column);
+        table.stream.types.clear();
+        SourceTable was = table.shape();
+        world.source.commit(
+                tx -> tx.alter(table.id, new TableName(Spec.SOURCE_SCHEMA, "a_1"), was.columns(), was.key()));
+
+        Node second = start(Flow.Role.FOLLOW);
+        HoldReport hold = sync(second).openHolds().stream()
+                .filter(Backups::isDivergence)
+                .findFirst()
+                .orElseThrow();
+        second.flow.submit(Map.of(
+                hold.name(),
+                List.of(new Request("command", Action.APPLY, null, null, null, null, hold.sql(Action.APPLY), false))));
+
+        assertThat(sync(second).openHolds()).noneMatch(Backups::isDivergence);
+        assertThat(SinkView.records(world.sink, "held_cells"))
+                .noneMatch(cell -> !cell.get("table_id").endsWith("/stale"));
+    }
+
+    @Test
+    void withNoKeyAnUpdateOfARowThatMissedAChangeDoesNotLoseTheSinksOwnValue() {
+        create(UNSTAGED, Mode.CDC, false);
+        insert(100);
+        Node first = start(Flow.Role.FOLLOW);
+        sync(first);
+        SinkView view = new SinkView(world);
+        new People(world, view, new Invariants(world, view), null).annotate(table);
+        first.kill();
+        update("100", "missed");
+        world.source.dropCaptures();
+        Node second = start(Flow.Role.FOLLOW);
+        HoldReport lost = sync(second).openHolds().get(0);
+        handler = (any, call) -> {
+            if (call.name().equals("snapshot")) {
+                throw new Failure(Reason.LOCK_TIMEOUT, "the table is locked", Problem.RETRIED);
+            }
+            return call.make();
+        };
+        second.flow.submit(Map.of(
+                lost.name(),
+                List.of(new Request(
+                        "command", Action.RESYNC, null, null, null, null, lost.sql(Action.RESYNC), false))));
+        pass(20);
+        update("100", "logged");
+        pass(20);
+        handler = (any, call) -> call.make();
+
+        assertThat(sync(second).openHolds())
+                .flatExtracting(HoldReport::changes)
+                .extracting(Change::kind)
+                .contains(Change.Kind.ROWS_UNMATCHED);
+        assertThat(view.table(table).orElseThrow().rows().values()).allMatch(row -> row.containsKey(People.NOTE));
+    }
+
+    private void update(String key, String text) {
+        table.rows().forEach((serial, row) -> {
+            if (key.equals(row.get(Subject.ID_COLUMN))) {
+                Map<Integer, String> next = new HashMap<>(row);
+                next.put(TEXT_COLUMN, text);
+                world.source.commit(tx -> tx.update(table.id, serial, next));
+            }
+        });
     }
 
     private static HoldReport divergence(FlowReport report) {

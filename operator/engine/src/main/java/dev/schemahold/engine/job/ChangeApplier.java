@@ -148,7 +148,11 @@ public final class ChangeApplier {
         if (lacksCells && changes.stream().anyMatch(change -> change.operation() != ChangeEvent.Operation.INSERT)) {
             requireNoOwnValues(writer);
         }
-        if (tx.stream().source().logged()) {
+        if (changes.stream().anyMatch(change -> change.operation() == ChangeEvent.Operation.UPDATE)) {
+            guardPendingReload(writer);
+        }
+        // A stream that is polled now may still have changes from the log queued.
+        if (!tx.stream().source().pushed()) {
             tx.flow().writingSink().expectChanges(tx.table().layout().table());
             new PartitionMoves(tx, writer)
                     .deliver(changes, txIds, run -> apply(writer, run, txIds.get(txIds.size() - 1)));
@@ -192,12 +196,33 @@ public final class ChangeApplier {
                 .anyMatch(i -> cells[i] < 0 && mappings.get(i).sourceId() != 0);
     }
 
+    /**
+     * With no key, an update whose row has missed a change adds a second row. The reload would then take the first for one that was
+     * deleted, and remove the values that only the sink has of it.
+     */
+    private void guardPendingReload(TableWriter writer) {
+        BackfillPlanner planner = tx.table().backfillPlanner();
+        if (planner.keyed()
+                || tx.state().backfills().all().stream()
+                        .noneMatch(read -> read.kind() == Backfill.Kind.RELOAD && planner.guards(read))) {
+            return;
+        }
+        List<Column> own = tx.ownColumns(writer);
+        if (!own.isEmpty() && writer.hasValuesIn(own)) {
+            writer.requireOldRows(() -> unmatched(own));
+        }
+    }
+
+    private static RuntimeException unmatched(List<Column> own) {
+        return WriteConflict.of(
+                BackfillPlanner.unmatched(own.stream().map(Column::name).toList()));
+    }
+
     /** For changes under which a row may not keep what it has in columns that the source cannot fill again. */
     private void requireNoOwnValues(TableWriter writer) {
         List<Column> own = tx.ownColumns(writer);
         if (!own.isEmpty() && writer.hasValuesIn(own)) {
-            throw WriteConflict.of(
-                    BackfillPlanner.unmatched(own.stream().map(Column::name).toList()));
+            throw unmatched(own);
         }
     }
 

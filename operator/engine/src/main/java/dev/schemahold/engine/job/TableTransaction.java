@@ -44,6 +44,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -334,7 +335,11 @@ public final class TableTransaction {
         TableName name = state.accepted().table();
         boolean retaken = Markers.diverged(was) && name != null;
         if (retaken) {
-            term().sinkRecords().forgetHeldCells(flow.writingSink(), requireNonNull(name));
+            // The same job may have renamed it.
+            Stream.of(was.accepted().table(), name)
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .forEach(listed -> term().sinkRecords().forgetHeldCells(flow.writingSink(), listed));
         }
         boolean all = retaken || renamed;
         if ((all && !parkedValues.isEmpty()) || (undoLog != null && !undoLog.isEmpty())) {

@@ -145,6 +145,7 @@ final class SchemaChecker {
         } catch (SourceFailure failure) {
             if (failure.problem().reason() == Reason.LOG_LOST) {
                 holds.logLost(failure.problem());
+                backoff.succeed();
                 return true;
             }
             backoff.fail(failure.problem().about("the source"));
