@@ -1,4 +1,5 @@
 package dev.schemahold.testkit.model;
+import dev.schemahold.core.plan.WriteConflicts;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -354,8 +355,9 @@ final class Story {
             stage.play("column * " + columnOf(hold) + " unmasked=true");
             return;
         }
-        if (action == Action.DISCARD
-                && hold.changes().stream().anyMatch(change -> change.kind() != Change.Kind.COLUMN_DROPPED)) {
+        // Its advice is to have Debezium take a blocking snapshot, which no history does.
+boolean leavesRows = hold.changes().contains(WriteConflicts.NOT_FOUND);
+if (leavesRows || (action == Action.DISCARD && hold.changes().stream().anyMatch(change -> change.kind() != Change.Kind.COLUMN_DROPPED))) {
             tables.stream().filter(table -> concerns(hold, table)).forEach(waived::add);
         }
         Change change = hold.changes().get(0);
