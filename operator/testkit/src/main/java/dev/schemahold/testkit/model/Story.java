@@ -1,5 +1,4 @@
 package dev.schemahold.testkit.model;
-import dev.schemahold.core.plan.WriteConflicts;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +8,7 @@ import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Option;
 import dev.schemahold.core.hold.Scope;
+import dev.schemahold.core.plan.WriteConflicts;
 import dev.schemahold.engine.report.HoldReport;
 import dev.schemahold.testkit.fault.Faults;
 import dev.schemahold.testkit.model.SourceTraits.Ability;
@@ -356,8 +356,10 @@ final class Story {
             return;
         }
         // Its advice is to have Debezium take a blocking snapshot, which no history does.
-boolean leavesRows = hold.changes().contains(WriteConflicts.NOT_FOUND);
-if (leavesRows || (action == Action.DISCARD && hold.changes().stream().anyMatch(change -> change.kind() != Change.Kind.COLUMN_DROPPED))) {
+        boolean leavesRows = hold.changes().contains(WriteConflicts.NOT_FOUND);
+        if (leavesRows
+                || (action == Action.DISCARD
+                        && hold.changes().stream().anyMatch(change -> change.kind() != Change.Kind.COLUMN_DROPPED))) {
             tables.stream().filter(table -> concerns(hold, table)).forEach(waived::add);
         }
         Change change = hold.changes().get(0);
