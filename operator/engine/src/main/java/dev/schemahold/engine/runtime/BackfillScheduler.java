@@ -55,7 +55,10 @@ final class BackfillScheduler {
         /** What the round that is under way is serving. */
         private Demand serving = Demand.NONE;
 
-        /** The schema check that its next read waits for. */
+        /** Whether someone began to wait after that round had started, so that its failure is no answer to them. */
+private boolean awaitedSince;
+
+/** The schema check that its next read waits for. */
         private long readAfter;
 
         /** The schema check after which the log has passed its last snapshot. */
@@ -118,8 +121,7 @@ final class BackfillScheduler {
     /** Someone waits, so every poll is due and every retry is now. */
     void retryNow() {
         for (Table table : cache.tables()) {
-            timing(table).demand(Demand.AWAITED);
-            timing(table).retry.retryNow();
+            timing(table).demand(Demand.AWAITED); timing(table).retry.retryNow(); timing(table).awaitedSince = true;
         }
     }
 
@@ -215,8 +217,7 @@ final class BackfillScheduler {
     }
 
     private void start(Table table, Backfill backfill, Source source) {
-        Timing timing = timing(table);
-        if (table.backfillPlanner().servesPoll(backfill)) {
+        Timing timing = timing(table); timing.awaitedSince = false; if (table.backfillPlanner().servesPoll(backfill)) {
             timing.serving = timing.poll;
             timing.poll = Demand.NONE;
             timing.servingDue = timing.pollDue;
@@ -307,8 +308,7 @@ final class BackfillScheduler {
             abandon(table, problem);
             return;
         }
-        timing(table).retry.fail(problem);
-        if (outage && timing(table).retry.gaveUp()) {
+        timing(table).retry.fail(problem); if (timing(table).awaitedSince) { timing(table).retry.retryNow(); } if (outage && timing(table).retry.gaveUp()) {
             cache.checks().need();
         }
     }
