@@ -84,6 +84,9 @@ final class ArgoCd implements AutoCloseable {
         Daemon server = scratch.start(
                 "repo-server",
                 program("argocd-repo-server")
+                        .withEnvironment(
+                                "ARGOCD_ASK_PASS_SOCK",
+                                scratch.directory().resolve("ask-pass.sock").toString())
                         .with(
                                 "--address",
                                 Loopback.ADDRESS,
