@@ -58,7 +58,10 @@ class AdviceTest {
         rig.destination().execute("ALTER TABLE t ADD CONSTRAINT small CHECK (id < 5)");
         source.execute("INSERT INTO t VALUES (5)");
 
-        assertThat(rig.sync().allProblems()).singleElement().asString().contains("small", "remove that constraint");
+        assertThat(rig.sync().allProblems())
+                .singleElement()
+                .asString()
+                .contains("small", "WHERE NOT ((id < 5))", "drop that constraint in the destination");
     }
 
     @ParameterizedTest
