@@ -271,6 +271,21 @@ final class People {
         cluster.update();
     }
 
+    /** Takes the advice of a dropped table with no key, any of whose columns may be the hidden one. Says whether there was one. */
+    boolean confirmIds(FlowReport report) {
+        List<StreamSpec> doubted = report.streams().stream()
+                .filter(stream -> stream.problem() != null
+                        && stream.problem().message().contains("id is not read: its table has been dropped"))
+                .map(stream -> world.subject(stream.name()).stream)
+                .filter(stream -> !stream.unmasksId)
+                .toList();
+        for (StreamSpec stream : doubted) {
+            stream.unmasksId = true;
+            edited(stream);
+        }
+        return !doubted.isEmpty();
+    }
+
     /** Drops the table in the sink, or one of the columns that the source fills. */
     void damage(Subject table) {
         TableName name = view.name(table).orElseThrow();

@@ -452,23 +452,24 @@ class ScriptedTest {
                         .toList();
     }
 
-
-@Test void aSyncDoesNotReportTheFailureOfAReadThatBeganBeforeIt() {
-  create(UNSTAGED, Mode.FULL);
-  Node node = start(Flow.Role.FOLLOW);
-  sync(node);
-  insert(100);
-  List<CompletableFuture<FlowReport>> answers = new ArrayList<>();
-  handler = (any, call) -> {
-    if (call.name().equals("snapshot") && answers.isEmpty()) {
-      answers.add(node.flow.sync());
-      pass(1);
-      throw new Failure(Reason.LOCK_TIMEOUT, "the table is locked", Problem.RETRIED);
+    @Test
+    void aSyncDoesNotReportTheFailureOfAReadThatBeganBeforeIt() {
+        create(UNSTAGED, Mode.FULL);
+        Node node = start(Flow.Role.FOLLOW);
+        sync(node);
+        insert(100);
+        List<CompletableFuture<FlowReport>> answers = new ArrayList<>();
+        handler = (any, call) -> {
+            if (call.name().equals("snapshot") && answers.isEmpty()) {
+                answers.add(node.flow.sync());
+                pass(1);
+                throw new Failure(Reason.LOCK_TIMEOUT, "the table is locked", Problem.RETRIED);
+            }
+            return call.make();
+        };
+        pass(30);
+        assertThat(answers.get(0))
+                .isCompletedWithValueMatching(report -> report.allProblems().isEmpty());
+        assertThat(keys()).contains("100");
     }
-    return call.make();
-  };
-  pass(30);
-  assertThat(answers.get(0)).isCompletedWithValueMatching(report -> report.allProblems().isEmpty());
-  assertThat(keys()).contains("100");
-}
 }

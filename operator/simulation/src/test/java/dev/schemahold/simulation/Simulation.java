@@ -199,7 +199,8 @@ final class Simulation {
             cluster.killSpare();
         }
         world.trace.say("sync");
-        FlowReport report = cluster.sync();
+        FlowReport first = cluster.sync();
+        FlowReport report = people.confirmIds(first) ? cluster.sync() : first;
         Violation.unless(
                 report.problems().isEmpty(), () -> "the flow has caught up, and has problems: " + report.problems());
 

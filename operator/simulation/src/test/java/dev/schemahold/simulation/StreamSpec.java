@@ -27,6 +27,7 @@ final class StreamSpec {
     SchemaPolicy policy;
     TypeChanges typeChanges;
     boolean namesKey;
+    boolean unmasksId;
     boolean holdsRows;
     boolean showsLast;
     boolean suspend;
@@ -42,10 +43,12 @@ final class StreamSpec {
     }
 
     StreamSettings settings() {
-        List<ColumnSettings> columns = Stream.concat(masks.keySet().stream(), types.keySet().stream())
+        List<ColumnSettings> columns = Stream.of(
+                        masks.keySet(), types.keySet(), unmasksId ? Set.of(Subject.ID) : Set.<String>of())
+                .flatMap(Set::stream)
                 .distinct()
-                .map(name ->
-                        new ColumnSettings(name, null, types.get(name), null, null, null, masks.get(name), false, null))
+                .map(name -> new ColumnSettings(
+                        name, null, types.get(name), null, null, null, masks.get(name), name.equals(Subject.ID), null))
                 .toList();
         return new StreamSettings(
                 TablePattern.parse(Spec.SOURCE_SCHEMA + "." + letter + "*"),
@@ -74,7 +77,8 @@ final class StreamSpec {
     @Override
     public String toString() {
         return letter + " " + mode + " " + policy + " typeChanges=" + typeChanges + (namesKey ? " key=id" : "")
-                + (holdsRows ? " quarantine=row" : "") + (showsLast ? " held=last" : "")
+                + (unmasksId ? " unmasked=id" : "") + (holdsRows ? " quarantine=row" : "")
+                + (showsLast ? " held=last" : "")
                 + (types.isEmpty() ? "" : " types=" + types)
                 + (masks.isEmpty() ? "" : " masks=" + masks) + (excluded.isEmpty() ? "" : " excluded=" + excluded)
                 + (suspend ? " suspended" : "") + (removed ? " removed" : "");
