@@ -56,9 +56,9 @@ final class BackfillScheduler {
         private Demand serving = Demand.NONE;
 
         /** Whether someone began to wait after that round had started, so that its failure is no answer to them. */
-private boolean awaitedSince;
+        private boolean awaitedSince;
 
-/** The schema check that its next read waits for. */
+        /** The schema check that its next read waits for. */
         private long readAfter;
 
         /** The schema check after which the log has passed its last snapshot. */
@@ -121,7 +121,9 @@ private boolean awaitedSince;
     /** Someone waits, so every poll is due and every retry is now. */
     void retryNow() {
         for (Table table : cache.tables()) {
-            timing(table).demand(Demand.AWAITED); timing(table).retry.retryNow(); timing(table).awaitedSince = true;
+            timing(table).demand(Demand.AWAITED);
+            timing(table).retry.retryNow();
+            timing(table).awaitedSince = true;
         }
     }
 
@@ -217,7 +219,9 @@ private boolean awaitedSince;
     }
 
     private void start(Table table, Backfill backfill, Source source) {
-        Timing timing = timing(table); timing.awaitedSince = false; if (table.backfillPlanner().servesPoll(backfill)) {
+        Timing timing = timing(table);
+        timing.awaitedSince = false;
+        if (table.backfillPlanner().servesPoll(backfill)) {
             timing.serving = timing.poll;
             timing.poll = Demand.NONE;
             timing.servingDue = timing.pollDue;
@@ -308,7 +312,11 @@ private boolean awaitedSince;
             abandon(table, problem);
             return;
         }
-        timing(table).retry.fail(problem); if (timing(table).awaitedSince) { timing(table).retry.retryNow(); } if (outage && timing(table).retry.gaveUp()) {
+        timing(table).retry.fail(problem);
+        if (timing(table).awaitedSince) {
+            timing(table).retry.retryNow();
+        }
+        if (outage && timing(table).retry.gaveUp()) {
             cache.checks().need();
         }
     }
