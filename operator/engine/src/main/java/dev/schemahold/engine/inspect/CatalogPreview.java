@@ -22,14 +22,14 @@ final class CatalogPreview {
     /** The log is read only if some table that it follows has changed, or there is a new one. */
     static Catalog read(Source source, SourceSettings settings, StoredFlow stored, Set<TableName> own) {
         Capture capture = stored.flow().capture();
+        if (capture.name() != null && capture.position() != null && settings.followsLog()) {
+            source.log(capture.name()).requireResumable(capture.position(), stored.followed());
+        }
         List<TrackedTable> known = stored.tracked();
         Catalog catalog = new PendingRenames()
                 .leaveOut(Catalog.read(source, settings, capture, known, own), source, settings, capture, known);
         Map<String, SourceTable> listed = byId(catalog.tables());
-        List<SourceTable> followed = known.stream()
-                .filter(TrackedTable::isFollowed)
-                .map(TrackedTable::shape)
-                .toList();
+        List<SourceTable> followed = stored.followed();
         if (capture.name() == null
                 || capture.position() == null
                 || (catalog.renamed().isEmpty()

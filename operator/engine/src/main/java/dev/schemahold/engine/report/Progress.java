@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param lagBytes log that it has yet to deliver; null without a capture, as is {@code retainedLogBytes}
  * @param stopped whether its last writer is gone though it had more to do, and no other has taken over
  * @param unreadSince when a process last ran it, if none does now and the source may have changed since
- * @param captureLost what became of its capture, if that is gone and no process is there to open a hold for it
+ * @param captureLost what became of its capture or of the log that it needs, if that is gone and no process is there to open a hold for it
  */
 public record Progress(
         long rows,

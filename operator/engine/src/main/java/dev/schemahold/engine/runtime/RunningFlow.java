@@ -216,8 +216,8 @@ public final class RunningFlow implements Flow {
             try (Databases.Use source = resources.databases().use(endpoint)) {
                 ChangeLog log = source.client().source().log(capture);
                 String position = view.position();
-                if (unattended && position != null) {
-                    log.requireCapture();
+                if (unattended && position != null && view.settings().source().followsLog()) {
+                    log.requireResumable(position, view.followed());
                 }
                 ChangeLog.Retention retention = position == null ? log.retention() : log.retention(position);
                 return new Progress(

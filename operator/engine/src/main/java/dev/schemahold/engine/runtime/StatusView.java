@@ -4,6 +4,7 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Request;
+import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Scheduler;
 import dev.schemahold.engine.lease.FlowTransaction;
@@ -88,6 +89,10 @@ final class StatusView {
     /** How far the source's log has been delivered, as it was last seen. */
     synchronized @Nullable String position() {
         return stored == null ? null : stored.flow().capture().position();
+    }
+
+    synchronized List<SourceTable> followed() {
+        return stored == null ? List.of() : stored.followed();
     }
 
     void update(FlowSettings now) {

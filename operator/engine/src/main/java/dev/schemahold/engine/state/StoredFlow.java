@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.core.plan.AcceptedSchema;
+import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.spi.source.Source;
 import java.util.List;
@@ -68,5 +69,13 @@ public record StoredFlow(FlowState flow, StoredStatus status, List<Table> tables
                 .mapToLong(table ->
                         table.state().parked().bytes() + table.backlog().bytes())
                 .sum();
+    }
+
+    /** The shapes of the tables that follow the log. */
+    public List<SourceTable> followed() {
+        return tracked().stream()
+                .filter(TrackedTable::isFollowed)
+                .map(TrackedTable::shape)
+                .toList();
     }
 }

@@ -84,8 +84,13 @@ public interface ChangeLog {
     /** Tells, from its {@link ChangeEvent.Begin} transaction id, whether the snapshot with this position saw a transaction. Pure. */
     Predicate<String> visibleIn(String position);
 
-    /** Fails with {@link Reason#LOG_LOST} when the capture is gone from a server that keeps one. It disturbs no reader. */
-    default void requireCapture() {}
+    /**
+     * Fails with {@link Reason#LOG_LOST} when the server can tell, without its log being read through, that {@link #read} could not go on
+     * from the position: the capture is gone, or that part of the log. It writes nothing and disturbs no reader.
+     *
+     * @param shapes as for {@link #read}
+     */
+    default void requireResumable(String position, List<SourceTable> shapes) {}
 
     /** How much log the capture holds back. It answers with no reader open. */
     Retention retention();

@@ -113,6 +113,11 @@ class FailoverTest {
         sync(early, late);
         assertSame(early, "t");
         assertSame(late, "t");
+        assertThat(late.observe(Flow::progress).captureLost()).isNull();
+        if (!mariaDb) {
+            // MariaDB's log does not say what its server was seeded with.
+            assertThat(behind.observe(Flow::progress).captureLost()).contains("has purged");
+        }
         assertHeld(behind, Change.Kind.LOG_LOST);
     }
 

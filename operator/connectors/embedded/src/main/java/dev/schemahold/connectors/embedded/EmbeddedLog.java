@@ -108,6 +108,18 @@ public class EmbeddedLog<P> implements ChangeLog {
     }
 
     @Override
+    public void requireResumable(String position, List<SourceTable> shapes) {
+        if (shapes.isEmpty()) {
+            return;
+        }
+        Map<TableName, String> entries = new HashMap<>();
+        shapes.forEach(shape -> entries.put(shape.name(), TableNote.of(shape).entry()));
+        try (Session session = source.sessions().pooled()) {
+            vendor.requireLog(session, vendor.form().read(position), entries);
+        }
+    }
+
+    @Override
     public List<SourceTable> foresee(String position, List<SourceTable> shapes) {
         Map<String, Listed> listed = Listed.of(vendor, source, shapes);
         return shapes.stream()

@@ -129,4 +129,17 @@ class ChangeTablesTest {
         SCRIPT.add(insert(6, 1));
         assertThat(Failures.of(() -> until(reader, "row 1"))).startsWith("LogLost");
     }
+
+    @Test
+    void aCleanupPastThePositionIsFoundWithNoReader() {
+        ScriptedChangeTables.CLEANED_UP_TO.set(5);
+        database.execute("CREATE TABLE t (id int PRIMARY KEY, n int)");
+        ChangeLog log = client.source().log("a");
+        List<SourceTable> shapes = client.source().catalog(List.of(TablePattern.parse("public.t")), Set.of()).stream()
+                .map(log::entering)
+                .toList();
+
+        log.requireResumable("5", shapes);
+        assertThat(Failures.of(() -> log.requireResumable("4", shapes))).startsWith("LogLost");
+    }
 }

@@ -160,6 +160,19 @@ public final class Binlog implements ChangeLog {
         }
     }
 
+    /** Finding the very place in another server's log may take a whole file, so there it is enough that the file is left. */
+    @Override
+    public void requireResumable(String position, List<SourceTable> shapes) {
+        Resume from = Resume.parse(position);
+        try (MySqlSession session = host.session()) {
+            if (!session.server().equals(from.server())) {
+                Failover.requireUnpurged(from, session, files(session));
+                return;
+            }
+        }
+        aside().read(position, List.of()).close();
+    }
+
     @Override
     public List<SourceTable> foresee(String position, List<SourceTable> shapes) {
         Map<String, SourceTable> ahead = new LinkedHashMap<>();

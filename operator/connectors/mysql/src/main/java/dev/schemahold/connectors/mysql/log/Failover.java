@@ -9,6 +9,7 @@ import dev.schemahold.connectors.mysql.catalog.Gtids;
 import dev.schemahold.connectors.mysql.catalog.LogEnd;
 import dev.schemahold.connectors.mysql.catalog.Place;
 import dev.schemahold.connectors.mysql.session.MySqlSession;
+import dev.schemahold.core.Failure;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +54,21 @@ final class Failover {
                         found.server(), found.place(), found.born(), saved.gtids(), saved.prepared(), found.last());
             }
         }
-        throw Losses.log("the source is another server now, which has purged transactions that were not delivered");
+        throw purged();
+    }
+
+    /** Fails if no file of that log begins within what was delivered. With no GTIDs, nothing can be said. */
+    static void requireUnpurged(Resume saved, MySqlSession session, List<Place> files) {
+        if (!saved.gtids().isEmpty()
+                && !Gtids.parse(saved.gtids())
+                        .containsAll(
+                                Executed.before(session, files.get(0).file()).proof())) {
+            throw purged();
+        }
+    }
+
+    private static Failure purged() {
+        return Losses.log("the source is another server now, which has purged transactions that were not delivered");
     }
 
     /**

@@ -184,8 +184,9 @@ public final class PostgresLog implements ChangeLog {
         return true;
     }
 
+    /** The position is not compared, as a reader may have moved the slot past it by now. */
     @Override
-    public void requireCapture() {
+    public void requireResumable(String position, List<SourceTable> shapes) {
         slot().state();
     }
 
