@@ -1,6 +1,7 @@
 package dev.schemahold.spi;
 
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.settings.Capabilities;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.core.settings.Mode;
@@ -27,6 +28,11 @@ public interface Connector {
     /** The same for one database, where its URL chooses among several. The URL need not be valid. */
     default Dialect dialect(Endpoint endpoint) {
         return dialect();
+    }
+
+    /** The SQL of queries that a person is told to run at a source of this kind. By default none is written. */
+    default ObjectDialect sourceQueries() {
+        return ObjectDialect.NONE;
     }
 
     /** What it can do as a source in this mode. The engine goes by that alone. It fails for a mode that it cannot serve. */

@@ -113,4 +113,9 @@ public interface ObjectDialect {
     default @Nullable String violations(SchemaObject object) {
         return null;
     }
+
+    /** A query for the combinations of values that these columns have, without those with a NULL; null where there is none. */
+    default @Nullable String distinctValues(TableName table, List<String> columns) {
+        return null;
+    }
 }

@@ -7,17 +7,22 @@ import dev.schemahold.core.hold.HistoryEntry;
 import dev.schemahold.core.schema.Definition;
 import dev.schemahold.core.schema.ObjectName;
 import dev.schemahold.core.schema.SchemaObject;
+import dev.schemahold.core.settings.Endpoint;
+import dev.schemahold.engine.connect.Connectors;
 import dev.schemahold.engine.lease.FlowTransaction;
 import dev.schemahold.engine.lease.LeaseTerm;
 import dev.schemahold.engine.state.History;
 import dev.schemahold.engine.state.SnapshotOffset;
 import dev.schemahold.engine.state.SpoolOffset;
+import dev.schemahold.engine.state.StoredFlow;
 import dev.schemahold.engine.table.Table;
 import dev.schemahold.spi.sink.ConstraintConflict;
 import dev.schemahold.spi.sink.Sink;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -58,7 +63,7 @@ public final class ConstraintStalls {
         return new Failure(problem, failure.getCause());
     }
 
-    private static Problem explain(Table table, Problem refusal, SchemaObject constraint) {
+    private Problem explain(Table table, Problem refusal, SchemaObject constraint) {
         String definition = constraint.kind().isOfColumn()
                 ? ""
                 : ", which is " + shown(constraint.definition().describe());
@@ -73,7 +78,29 @@ public final class ConstraintStalls {
                 refusal.happened() + ". A row violates " + constraint.name() + definition,
                 whereToLook(constraint) + ". Change or drop that "
                         + (constraint.kind() == ObjectName.Kind.INDEX ? "index" : "constraint")
-                        + " in the destination, and the table continues" + correct);
+                        + " in the destination, and the table continues" + correct
+                        + query(table, constraint).map(advice -> ". " + advice).orElse(""));
+    }
+
+    private Optional<String> query(Table table, SchemaObject constraint) {
+        Endpoint source = term.settings().source().endpoint();
+        if (source == null) {
+            return Optional.empty();
+        }
+        List<StoredFlow.Table> known = new ArrayList<>(List.of(new StoredFlow.Table(table.tracked(), table.state())));
+        if (constraint.definition() instanceof Definition.ForeignKey) {
+            try (FlowTransaction tx = new FlowTransaction(term)) {
+                known.addAll(tx.reading().load().tables());
+            }
+        }
+        return new RejectedRows(
+                        Connectors.of(source.type()).sourceQueries(),
+                        term.dialect().objects(),
+                        name -> known.stream()
+                                .filter(each -> !each.tracked().detached()
+                                        && name.equals(each.state().accepted().table()))
+                                .findFirst())
+                .advice(constraint);
     }
 
     private static String whereToLook(SchemaObject constraint) {

@@ -4,6 +4,7 @@ import dev.schemahold.connectors.mysql.ddl.MySqlDialect;
 import dev.schemahold.connectors.mysql.session.MySqlHost;
 import dev.schemahold.connectors.sql.mysql.MySqlTypes;
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.spi.Connector;
 import dev.schemahold.spi.DatabaseClient;
@@ -23,6 +24,11 @@ public final class MySqlConnector implements Connector {
     @Override
     public Dialect dialect() {
         return dialect;
+    }
+
+    @Override
+    public ObjectDialect sourceQueries() {
+        return dialect.objects();
     }
 
     @Override

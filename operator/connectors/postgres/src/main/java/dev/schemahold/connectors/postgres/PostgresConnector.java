@@ -5,6 +5,7 @@ import dev.schemahold.connectors.postgres.log.PostgresLog;
 import dev.schemahold.connectors.postgres.session.Hosts;
 import dev.schemahold.connectors.sql.postgres.TypeNames;
 import dev.schemahold.core.ddl.Dialect;
+import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.settings.Endpoint;
 import dev.schemahold.spi.Connector;
 import dev.schemahold.spi.DatabaseClient;
@@ -24,6 +25,11 @@ public final class PostgresConnector implements Connector {
     @Override
     public Dialect dialect() {
         return dialect;
+    }
+
+    @Override
+    public ObjectDialect sourceQueries() {
+        return dialect.objects();
     }
 
     @Override

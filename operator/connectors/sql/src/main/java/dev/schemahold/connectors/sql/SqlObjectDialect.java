@@ -72,6 +72,13 @@ public abstract class SqlObjectDialect implements ObjectDialect {
         return definition instanceof Definition.Index index && index.unique() ? duplicates(table, index) : null;
     }
 
+    @Override
+    public final String distinctValues(TableName table, List<String> columns) {
+        List<String> quoted = columns.stream().map(this::quote).toList();
+        return "SELECT DISTINCT " + String.join(", ", quoted) + " FROM " + quote(table) + " WHERE "
+                + arePresent(quoted, false);
+    }
+
     private String orphans(String table, Definition.ForeignKey key) {
         List<String> columns = key.columns().stream().map(this::quote).toList();
         return "SELECT * FROM " + table + " child WHERE " + arePresent(columns, key.matchFull())
