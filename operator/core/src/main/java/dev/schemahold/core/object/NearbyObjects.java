@@ -123,16 +123,17 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
 
     /** Nothing fills a declared generated column while it lacks its expression, and getting that back takes dropping all that uses it. */
     private @Nullable Problem objection(ObjectName name) {
-        return new Dependents(observed)
-                .of(List.of(name.as(ObjectName.Kind.COLUMN))).stream()
-                        .filter(this::isForeign)
-                        .findFirst()
-                        .map(user -> new Problem(
-                                Reason.STATEMENT_FAILED,
-                                "the generated column " + name.name() + " would have to be made again, and "
-                                        + user.name() + " uses it, which the Pipeline does not declare",
-                                "Declare that in the Pipeline or drop it, and try again"))
-                        .orElse(null);
+        List<SchemaObject> users = new Dependents(observed).of(List.of(name.as(ObjectName.Kind.COLUMN)));
+        return users.stream()
+                .filter(this::isForeign)
+                .findFirst()
+                .map(user -> new Problem(
+                        Reason.STATEMENT_FAILED,
+                        "the generated column " + name.name() + " would have to be made again, and " + user.name()
+                                + " uses it, which the Pipeline does not declare",
+                        "Declare that in the Pipeline or drop it, and try again"))
+                .or(() -> ObjectSteps.objection(users))
+                .orElse(null);
     }
 
     private boolean isForeign(SchemaObject object) {
@@ -170,7 +171,9 @@ public record NearbyObjects(Context context, ObjectListing observed, Map<ObjectN
                 continue;
             }
             List<SchemaObject> users = steps.inTheWay(to.name(), null, to);
-            if (want.carry() == null || users.stream().noneMatch(this::isForeign)) {
+            if (want.carry() == null
+                    || (users.stream().noneMatch(this::isForeign)
+                            && ObjectSteps.objection(users).isEmpty())) {
                 // A declared column is not dropped until someone else's objects have gone.
                 ObjectSteps.Steps made = steps.of(
                         null,

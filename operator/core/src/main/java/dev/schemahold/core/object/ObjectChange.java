@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param held why it takes a decision, as a clause; null when it takes none
  * @param ready false while its rows or another object are not there
  * @param violations a query for the rows that would make it fail; null when there is none
+ * @param objection why none of its steps may run now
  */
 public record ObjectChange(
         String key,
@@ -37,7 +38,8 @@ public record ObjectChange(
         List<ObjectRecord> results,
         @Nullable String held,
         boolean ready,
-        @Nullable String violations) {
+        @Nullable String violations,
+        @Nullable Problem objection) {
 
     private static final List<Action> ACTIONS = List.of(Action.APPLY, Action.DISCARD);
 

@@ -114,7 +114,8 @@ public final class ObjectPlanner {
                 List.of(),
                 null,
                 true,
-                null));
+                null,
+                drop.objection()));
     }
 
     private void remove(ObjectRecord record) {
@@ -176,7 +177,8 @@ public final class ObjectPlanner {
                             results(drop.remade()),
                             forced ? null : losesData ? "that loses data" : heldBy(policy),
                             true,
-                            null),
+                            null,
+                            drop.objection()),
                     name);
         }
     }
@@ -321,7 +323,8 @@ public final class ObjectPlanner {
                         results,
                         held,
                         ready,
-                        to == null ? null : in.dialect().violations(to)),
+                        to == null ? null : in.dialect().violations(to),
+                        planned.objection()),
                 name);
     }
 
@@ -419,7 +422,10 @@ public final class ObjectPlanner {
             return;
         }
         changes.add(change);
-        if (change.held() == null && change.ready() && !in.failing().contains(change.subject())) {
+        if (change.held() == null
+                && change.ready()
+                && change.objection() == null
+                && !in.failing().contains(change.subject())) {
             steps.suppose(change.steps());
             change.steps().forEach(step -> changed.add(step.name()));
         }

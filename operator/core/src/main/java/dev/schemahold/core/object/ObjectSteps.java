@@ -3,6 +3,7 @@ package dev.schemahold.core.object;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.schemahold.core.Problem;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.ddl.ObjectDialect;
 import dev.schemahold.core.ddl.ObjectStep;
@@ -22,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the steps, SQL and hazards of a change to one object. */
@@ -36,9 +38,15 @@ final class ObjectSteps {
      * Steps, with their SQL.
      *
      * @param remade the objects that are dropped and made again around its own step
+     * @param objection why a view that they drop may not be dropped now
      */
     record Steps(
-            ObjectStep own, List<ObjectStep> all, List<String> sql, List<Hazard> hazards, List<ObjectName> remade) {
+            ObjectStep own,
+            List<ObjectStep> all,
+            List<String> sql,
+            List<Hazard> hazards,
+            List<ObjectName> remade,
+            @Nullable Problem objection) {
 
         /** An object that was dropped for a while replaces no values but those that it gave. */
         List<Hazard> hazardsOfRemake() {
@@ -121,7 +129,24 @@ final class ObjectSteps {
                         .flatMap(step -> dialect.statements(step).stream())
                         .toList(),
                 List.copyOf(hazards),
-                remade);
+                remade,
+                objection(own, users));
+    }
+
+    private @Nullable Problem objection(ObjectStep own, List<SchemaObject> users) {
+        SchemaObject from = own.from();
+        SchemaObject to = own.to();
+        boolean replaced = from != null && to != null && !dialect.altersInPlace(from, to);
+        return objection(Stream.concat(users.stream(), Stream.ofNullable(replaced ? from : null))
+                        .toList())
+                .orElse(null);
+    }
+
+    /** Why one of these could not be given its owner and grants again. */
+    static Optional<Problem> objection(List<SchemaObject> dropped) {
+        return dropped.stream()
+                .flatMap(object -> Stream.ofNullable(object.grants().objection()))
+                .findFirst();
     }
 
     /** Later steps are to suppose that these have run. */

@@ -147,6 +147,9 @@ final class ObjectJob {
     }
 
     private Outcome attempt(ObjectChange change, boolean violatedBefore) {
+        if (change.objection() != null) {
+            return new Outcome(change, null, change.objection());
+        }
         ObjectStep step = change.step();
         try {
             // The source's rows satisfy its constraints, so a new one of those is seldom worth a second scan.

@@ -239,8 +239,11 @@ public final class ObjectPreview {
                         .toList());
     }
 
-    /** A declared object says nothing of the functions that it calls, so the server is asked whether it has them. */
+    /** Why it would not be made. A declared object says nothing of the functions that it calls, so the server is asked whether it has them. */
     private Optional<String> lack(ObjectChange change) {
+        if (change.objection() != null) {
+            return Optional.of(change.unmade(change.objection()));
+        }
         ObjectStep step = change.step();
         SchemaObject object = step.to();
         return object == null || change.carried() || !object.definition().isNative()
