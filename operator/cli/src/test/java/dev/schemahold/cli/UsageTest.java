@@ -2,10 +2,13 @@ package dev.schemahold.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.schemahold.engine.Engine;
 import dev.schemahold.testkit.sandbox.Loopback;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,6 +160,47 @@ class UsageTest {
                 "markdown");
         assertThat(plan.code()).isZero();
         assertThat(plan.out()).contains("ADD COLUMN", "````diff", "\\u001b[2J").doesNotContain("\u001b");
+    }
+
+    @Test
+    void aPlanWithNoDatabaseSaysThatItLacksTheViewsInTheWayOfAChange(@TempDir Path directory) throws IOException {
+        String earlier = DECLARED.replace(
+                        "{name: note, type: text}",
+                        "{name: twice, type: int8, generatedSql: id * 2}, {name: net, type: int4}")
+                .replace("    streams:", "    views: [{name: a.v, sql: 'SELECT net, twice FROM b'}]\n    streams:");
+        String old = Files.writeString(directory.resolve("old.yaml"), earlier).toString();
+        UnaryOperator<String> plan = now ->
+                Console.run(now, "plan", "-f", "-", "--baseline-manifests", old).out();
+        String warning = "cannot tell which views";
+
+        assertThat(plan.apply(earlier.replace("net, type: int4", "net, type: int8")))
+                .contains("ALTER COLUMN", warning);
+        assertThat(plan.apply(earlier.replace("id * 2", "id * 3"))).contains("DROP COLUMN", warning);
+        assertThat(plan.apply(earlier.replace("{name: net,", "{name: more, type: date}, {name: net,")))
+                .contains("ADD COLUMN")
+                .doesNotContain(warning);
+        assertThat(plan.apply(earlier)).contains("No changes.").doesNotContain(warning);
+    }
+
+    @Test
+    void aPlanAgainstASnapshotSaysThatItLacksWhatIsCarried(@TempDir Path directory) throws IOException {
+        String snapshot = Files.writeString(directory.resolve("source.json"), Engine.writeSnapshot(List.of()))
+                .toString();
+        String pipeline = """
+                apiVersion: schemahold.dev/v1alpha1
+                kind: Pipeline
+                metadata: {name: shop}
+                spec:
+                  source: {connectionRef: {name: shop}, mode: cdc, streams: [{name: a.*}]}
+                  destinations: [{name: warehouse, carry: [views], connectionRef: {name: warehouse}}]
+                """;
+        UnaryOperator<String> plan = now ->
+                Console.run(now, "plan", "-f", "-", "--against", snapshot).out();
+
+        assertThat(plan.apply(pipeline)).contains("leaves out all that carry copies");
+        assertThat(plan.apply(pipeline.replace("carry: [views], ", "")))
+                .contains("No changes.")
+                .doesNotContain("carry");
     }
 
     @Test

@@ -112,13 +112,14 @@ public final class Previews {
                 ObjectListing.NONE);
         Preview first = imagine(old, StoredFlow.NOTHING, before, Map.of(), objects);
         first.report(List.of());
-        return imagine(
+        PlanReport plan = imagine(
                         settings,
                         first.stored(),
                         SnapshotIds.align(before, after),
                         first.results(),
                         objects.then(settings))
                 .report(List.of());
+        return OfflineWarnings.addTo(plan, settings);
     }
 
     /** Nothing but this pipeline is imagined, in a sink whose tables are empty. */
