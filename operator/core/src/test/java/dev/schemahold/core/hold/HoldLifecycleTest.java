@@ -175,4 +175,18 @@ class HoldLifecycleTest {
 
         assertThat(all).map(each -> each.holds().size()).containsExactly(1, 1, 0);
     }
+
+    @Test
+    void aHoldThatIsRestrictedNoLongerAdvisesWhatItCannotOffer() {
+        Hold opened = open(Scope.COLUMN);
+        Hold advising = holds.show(
+                opened, opened.finding().advising("Release it with apply").endedBy("schemaPolicy: accept"), OPTIONS);
+        List<Option> discard = OPTIONS.subList(1, 2);
+
+        holds.restrict(advising, discard);
+
+        assertThat(hold().options()).isEqualTo(discard);
+        assertThat(hold().finding().message()).isEqualTo(new Message("c was added", "This can wait", Finding.REVIEW));
+        assertThat(hold().finding().setting()).isEmpty();
+    }
 }
