@@ -117,7 +117,7 @@ public final class WriteConflicts {
                 !applies
                         ? null
                         : change.equals(NOT_FOUND)
-                                ? "Writes the changes, and asks no more for this table. An old row that is not found stays until a snapshot replaces it."
+                                ? "Writes the changes. Until the table's next snapshot, an old row that is not found stays beside its new one, with no hold."
                                 : "Writes the rows, and asks no more for these columns.";
             case TABLE_DIVERGED ->
                 applies

@@ -167,7 +167,10 @@ final class TableBuffer {
     void truncate(String txId) {
         DestinationSettings.Truncates setting =
                 commit.term().settings().destination().truncates();
-        if (setting == DestinationSettings.Truncates.APPLY && direct) {
+        // Only a plan can note that the rows which the table had kept are gone.
+        if (setting == DestinationSettings.Truncates.APPLY
+                && direct
+                && !table.sinkOnly().keptRows()) {
             flush();
             applier().truncate(txId);
         } else if (setting != DestinationSettings.Truncates.IGNORE

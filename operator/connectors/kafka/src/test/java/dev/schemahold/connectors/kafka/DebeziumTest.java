@@ -272,4 +272,26 @@ class DebeziumTest {
             assertThat(copy.query("SELECT a, c FROM t")).isEqualTo("5|3");
         }
     }
+
+    @Test
+    void aTableWhoseOldRowsWereLetStayIsCheckedAgainOnceItHasBeenReplaced() {
+        PostgresEnd database = PostgresEnd.quick(PostgresServer.shared());
+        database.execute("CREATE TABLE t (a int); ALTER TABLE t REPLICA IDENTITY FULL; INSERT INTO t VALUES (1)");
+        try (DebeziumEnd debezium =
+                        DebeziumEnd.of(database).with(DebeziumEnd.ADVISED).on(Servers.connect());
+                Copy copy = new Copy(debezium)) {
+            copy.sync();
+            debezium.execute("ALTER TABLE t ADD b int DEFAULT 3; UPDATE t SET a = 2");
+            copy.sync();
+            assertThat(copy.release(Action.APPLY).openHolds()).isEmpty();
+            assertThat(copy.rows()).isEqualTo("1|null; 2|3");
+
+            debezium.execute("TRUNCATE t; INSERT INTO t VALUES (5, 5)");
+            copy.sync();
+            debezium.execute("ALTER TABLE t ADD c int DEFAULT 4; UPDATE t SET a = 6");
+            copy.sync();
+            assertThat(copy.hold().message()).contains("was not found in the destination");
+            assertThat(copy.rows()).isEqualTo("5|5|null");
+        }
+    }
 }

@@ -8,7 +8,7 @@ public final class Advice {
 
     /** For a row that one of the table's own rules refused. */
     public static final String RULE =
-            "Change or remove that constraint, index or trigger, or correct the row at the source";
+            "Change or remove that constraint, index or trigger, or correct the row that breaks it: at the source if it is arriving, or in the destination if it is already there";
 
     /** For a server that has run out of something, or cannot read its own files. */
     public static final String SERVER = "Fix the cause on that server, whose log has the details";
