@@ -43,8 +43,10 @@ final class Backups {
         Map<TableName, SinkRows> backup = server.tables();
         Map<String, String> markers = markers();
         world.trace.say("sync, and back up " + side);
+        List<Field> known = fields();
         changes.run();
         cluster.sync();
+        fields().forEach(field -> field.forgotten |= server == world.state && !known.contains(field));
         List<Subject> behind = markers().entrySet().stream()
                 .filter(marker -> !marker.getValue().equals(markers.get(marker.getKey())))
                 .map(marker -> world.subject(marker.getKey()))
@@ -74,6 +76,12 @@ final class Backups {
         behind.stream()
                 .filter(table -> !table.stream.removed && !table.stream.suspend && table.exists())
                 .forEach(table -> requireHeld(table, report));
+    }
+
+    private List<Field> fields() {
+        return world.subjects.stream()
+                .flatMap(table -> table.fields.values().stream())
+                .toList();
     }
 
     private void requireHeld(Subject table, FlowReport report) {

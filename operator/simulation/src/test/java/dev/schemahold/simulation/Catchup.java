@@ -231,7 +231,8 @@ final class Catchup {
         boolean waitsForColumn = holds.stream()
                 .flatMap(hold -> hold.changes().stream())
                 .anyMatch(change -> change.kind() == Change.Kind.COLUMN_ADDED && field.names.contains(change.column()));
-        boolean mayHaveNoPlace = places.isEmpty() || field.sharesNames || (allowed.lostIds && field.names.size() > 1);
+        boolean mayHaveNoPlace =
+                places.isEmpty() || field.forgotten || field.sharesNames || (allowed.lostIds && field.names.size() > 1);
         if ((field.hidden() && field.mask == null)
                 || field.suspected
                 || holds.stream()

@@ -32,6 +32,9 @@ final class Field {
 
     boolean everHidden;
 
+    /** Whether the state store went back to a time before it, so that the flow takes its column for a user's own. */
+    boolean forgotten;
+
     /** Whether the flow holds it as one that may have another's hidden values. */
     boolean suspected;
 

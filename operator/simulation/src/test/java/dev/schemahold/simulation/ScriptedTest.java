@@ -12,9 +12,9 @@ import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.schema.SourceColumn;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SchemaPolicy;
-import dev.schemahold.core.settings.TypeChanges;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.FlowReport;
 import dev.schemahold.engine.report.HoldReport;
@@ -28,44 +28,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiFunction;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Short histories with a fault at a chosen call, or with a clock that the test moves. The table is {@code shop.a}, with a key unless a test says otherwise. */
-class ScriptedTest {
-    private static final long UNSTAGED = 1;
-    private static final long STAGED = 2;
-    private static final int TEXT_COLUMN = 3;
-
-    private final List<Node> nodes = new ArrayList<>();
-    private BiFunction<Node, Call, Object> handler = (node, call) -> call.make();
-    private World world;
-    private Subject table;
-
-    private void create(long seed, Mode mode) {
-        create(seed, mode, true);
-    }
-
-    private void create(long seed, Mode mode, boolean keyed) {
-        world = new World(seed);
-        StreamSpec stream = new StreamSpec('a');
-        stream.mode = mode;
-        stream.policy = SchemaPolicy.BLOCK;
-        stream.typeChanges = TypeChanges.REFUSE;
-        table = new Subject(world.source, stream);
-        world.spec.streams.add(stream);
-        world.subjects.add(table);
-        new Application(world).create(table, keyed);
-    }
-
-    @AfterEach
-    void stop() {
-        nodes.forEach(Node::kill);
-        Logged.clear();
-    }
+/** Batches, syncs and diverged tables, under a fault at one chosen call. */
+class ScriptedTest extends ScriptedHistory {
 
     @ParameterizedTest
     @EnumSource(names = {"CDC", "INCREMENTAL", "FULL"})
@@ -182,6 +150,66 @@ class ScriptedTest {
         assertThat(failed).hasSize(1);
         assertThat(sync(node).allProblems()).isEmpty();
         assertThat(keys()).contains("100", "101");
+    }
+
+    @Test
+    void aSyncDoesNotReportAFailureInAShapeThatTheLogHasSinceReplaced() {
+        create(STAGED, Mode.CDC);
+        Node node = start(Flow.Role.FOLLOW);
+        sync(node);
+        duringNextBatch(() -> {
+            insert(101);
+            addColumn();
+            pass(5);
+            throw new Failure(Reason.INVALID_STREAM, "the stream does not suit the old shape", "Correct it");
+        });
+        insert(100);
+
+        assertThat(sync(node).allProblems()).isEmpty();
+        assertThat(keys()).contains("100", "101");
+    }
+
+    @Test
+    void aTableThatIsDroppedDuringAnothersBatchDoesNotKeepTheOffsetMoving() {
+        create(STAGED, Mode.CDC);
+        world.spec.commitInterval = Duration.ofHours(1);
+        world.spec.droppedTables = DestinationSettings.DroppedTables.DROP;
+        Node node = start(Flow.Role.FOLLOW);
+        sync(node);
+        Subject other = addTable('b', Mode.CDC, true);
+        other.stream.policy = SchemaPolicy.ACCEPT;
+        node.flow.update(node.settings());
+        sync(node);
+        insert(100);
+        pass(5);
+
+        world.source.commit(tx -> tx.drop(other.id));
+        duringNextBatch(() -> pass(5));
+        sync(node);
+        pass(30);
+        assertThat(new SinkView(world).table(other)).isEmpty();
+        List<Map<String, String>> stored = new SinkView(world).state("flows").toList();
+
+        pass(60);
+        assertThat(new SinkView(world).state("flows")).isEqualTo(stored);
+    }
+
+    @Test
+    void aTableThatIsMadeAgainAsItsStreamLeavesTheLogIsHeldByTheSameSync() {
+        create(UNSTAGED, Mode.CDC);
+        table.stream.policy = SchemaPolicy.ACCEPT;
+        world.spec.droppedTables = DestinationSettings.DroppedTables.KEEP;
+        Node first = start(Flow.Role.FOLLOW);
+        sync(first);
+        first.kill();
+        SourceTable was = table.shape();
+        world.source.commit(tx -> tx.drop(table.id));
+        world.source.commit(tx -> table.id = tx.create(was.name(), was.columns(), was.key()));
+        table.stream.mode = Mode.INCREMENTAL;
+
+        assertThat(sync(start(Flow.Role.FOLLOW)).openHolds())
+                .extracting(People::describe)
+                .containsExactly("Table shop.a TableReplaced");
     }
 
     private void duringNextBatch(Runnable action) {
@@ -418,38 +446,6 @@ class ScriptedTest {
                 .extracting(HoldReport::scope)
                 .isEqualTo(Scope.TABLE);
         return report.openHolds().get(0);
-    }
-
-    private Node start(Flow.Role role) {
-        Node node = new Node("process", world, role, (caller, call) -> handler.apply(caller, call));
-        nodes.add(node);
-        return node;
-    }
-
-    private FlowReport sync(Node node) {
-        CompletableFuture<FlowReport> answer = node.flow.sync();
-        for (int left = 3000; left > 0 && !answer.isDone(); left--) {
-            world.tasks.step();
-        }
-        assertThat(answer).isCompleted();
-        return answer.join();
-    }
-
-    private void pass(int seconds) {
-        world.tasks.runFor(Duration.ofSeconds(seconds));
-    }
-
-    private void insert(int key) {
-        world.source.commit(tx -> tx.insert(
-                table.id,
-                Map.of(Subject.ID_COLUMN, Integer.toString(key), Subject.CURSOR_COLUMN, Integer.toString(key))));
-    }
-
-    private List<String> keys() {
-        return new SinkView(world)
-                .table(table).orElseThrow().rows().values().stream()
-                        .map(row -> row.get(Subject.ID))
-                        .toList();
     }
 
     @Test

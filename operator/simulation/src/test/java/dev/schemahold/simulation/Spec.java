@@ -24,7 +24,7 @@ final class Spec {
     final Limits limits;
     final Versioning versioning;
     final DroppedColumns droppedColumns;
-    final DestinationSettings.DroppedTables droppedTables;
+    DestinationSettings.DroppedTables droppedTables;
     final DestinationSettings.RenamedTables renamedTables;
     final Truncates truncates;
     final Deletes deletes;

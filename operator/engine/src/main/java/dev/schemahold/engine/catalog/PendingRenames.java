@@ -35,6 +35,10 @@ public final class PendingRenames {
         Map<TableName, String> bearers = new HashMap<>();
         known.stream()
                 .filter(TrackedTable::isFollowed)
+                // A stream that has just changed its mode hears no more from the log.
+                .filter(tracked -> tracked.streamIn(settings)
+                        .filter(stream -> stream.source().logged())
+                        .isPresent())
                 .map(TrackedTable::shape)
                 .forEach(shape -> bearers.put(shape.name(), shape.id()));
         if (capture.name() == null

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes, adjusts and removes a flow's capture of its source's log. */
@@ -151,6 +152,8 @@ public final class LogCapture {
     }
 
     private void follow(ChangeLog log, CatalogDiff diff) {
+        Stream.of(refused, withdrawn, entered)
+                .forEach(byTable -> byTable.keySet().removeIf(id -> !cache.has(id)));
         Map<String, ChangeLog.Followed> wanted = new LinkedHashMap<>();
         for (Table table : cache.tables()) {
             SourceTable now = diff.current(table.tracked());

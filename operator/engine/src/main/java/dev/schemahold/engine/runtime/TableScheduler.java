@@ -311,6 +311,10 @@ final class TableScheduler {
                 throw e;
             }
             backoff.fail(problem);
+            if (!cache.table(table.id()).tracked().plansAs(table.tracked())) {
+                // The failure is of a shape that the log replaced while the job ran.
+                backoff.retryNow();
+            }
             cache.apply(table.id(), new TableEvent.RolledBack());
             return problem;
         }
