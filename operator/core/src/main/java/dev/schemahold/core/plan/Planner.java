@@ -199,11 +199,10 @@ public final class Planner {
         if (decision != null && actions.contains(decision)) {
             return builder.finish();
         }
-        // No row will come for a table that is gone, so nothing is lost by leaving it as it is. Its held values can
-        // then
-        // only be discarded, which must be possible where the one other way out may fail.
+        // No row will come for a table that is gone, so nothing is lost by leaving it as it is. Its held values
+        // can then only be discarded, which must be possible where the one other way out has statements that may fail.
         boolean leavable = in.sourceChanges().gone()
-                && (in.facts().parked().isEmpty() || builder.mayNotConvert)
+                && (in.facts().parked().isEmpty() || !builder.table.steps().isEmpty())
                 && !actions.contains(Action.DISCARD);
         if (leavable) {
             actions.add(Action.DISCARD);

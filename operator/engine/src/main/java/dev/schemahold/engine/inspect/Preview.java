@@ -187,8 +187,7 @@ final class Preview {
         TrackedTable tracked = update.tracked();
         TableState state = table.state();
         boolean waits = state.tableHold().isPresent() && table.backlog().changes() > 0;
-        SourceChanges sourceChanges =
-                requireNonNullElse(update.sourceChanges(), tracked.gone() ? SourceChanges.GONE : SourceChanges.NONE);
+        SourceChanges sourceChanges = requireNonNullElse(update.sourceChanges(), SourceChanges.NONE);
         SchemaEvent schemaEvent = waits ? state.incoming() : state.incoming().then(tracked.schemaEvent(sourceChanges));
         PlanInput in = PlanInputs.of(settings, new StoredFlow.Table(tracked, state), schemaEvent, sink, now);
         PlanRun run = PlanRun.preview(in, Map.of());

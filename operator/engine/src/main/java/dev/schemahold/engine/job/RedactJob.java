@@ -154,19 +154,20 @@ final class RedactJob {
 
     /** Behind a table hold, the accepted schema has yet to hear of a mask or an exclusion. */
     private static boolean isHidden(TableTransaction tx, ColumnMapping mapping) {
-        return ColumnPolicy.declared(
-                        tx.stream(),
-                        tx.state()
-                                .incoming()
-                                .shape()
-                                .column(mapping.sourceId())
-                                .orElseGet(() -> new SourceColumn(
-                                        mapping.sourceId(),
-                                        mapping.seen().name(),
-                                        mapping.seen().type(),
-                                        true)),
-                        tx.table().tracked().nameHistory())
-                .hides();
+        return tx.table().stream() != null
+                && ColumnPolicy.declared(
+                                tx.stream(),
+                                tx.state()
+                                        .incoming()
+                                        .shape()
+                                        .column(mapping.sourceId())
+                                        .orElseGet(() -> new SourceColumn(
+                                                mapping.sourceId(),
+                                                mapping.seen().name(),
+                                                mapping.seen().type(),
+                                                true)),
+                                tx.table().tracked().nameHistory())
+                        .hides();
     }
 
     private void queued() {

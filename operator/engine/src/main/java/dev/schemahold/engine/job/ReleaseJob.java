@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -125,8 +124,7 @@ record ReleaseJob(TableTransaction tx, Map<String, List<Request>> requests) {
         for (Hold hold : ready(tx.state(), requests, false)) {
             if (passes(hold, hold.objection(hold.waiting(requests)))) {
                 approve(hold, List.of());
-                tx.flow().writing();
-                tx.parkedValues().purge(Set.of(hold.finding().column()));
+                tx.apply(new TableEvent.ValuesDiscarded(hold.finding().column()));
             }
         }
     }

@@ -189,8 +189,9 @@ public record TrackedTable(
                 && stream.equals(other.stream);
     }
 
+    /** Whatever else it says of a table that is gone, it says that too, or the table would count as being back. */
     public SchemaEvent schemaEvent(SourceChanges sourceChanges) {
-        return new SchemaEvent(shape, columnPolicies, sourceChanges);
+        return new SchemaEvent(shape, columnPolicies, gone ? sourceChanges.then(SourceChanges.GONE) : sourceChanges);
     }
 
     /** The stream that takes it, by its name now or the one that it had. */

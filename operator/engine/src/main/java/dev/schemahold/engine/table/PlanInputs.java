@@ -9,7 +9,6 @@ import dev.schemahold.core.Reason;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.desired.DesiredTable;
 import dev.schemahold.core.hold.Action;
-import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Finding;
 import dev.schemahold.core.hold.Hold;
 import dev.schemahold.core.hold.Option;
@@ -249,13 +248,11 @@ public final class PlanInputs {
         };
     }
 
-    /** A rename may never run, as another table can have the name by now. Nor may a cast. */
+    /** The rows that are there, or another table's name, may refuse any statement. */
     private static boolean mayBeStuck(Finding finding, List<Option> offered) {
         return offered.isEmpty()
                 || (!finding.actions().contains(Action.DISCARD)
-                        && finding.changes().stream()
-                                .anyMatch(change -> change.kind() == Change.Kind.TABLE_RENAMED
-                                        || change.kind() == Change.Kind.TYPE_CHANGED));
+                        && offered.stream().anyMatch(option -> !option.sql().isEmpty()));
     }
 
     private static Options planned(PlanInput in, TrackedTable tracked, List<Hold> holds) {

@@ -109,6 +109,9 @@ public sealed interface TableEvent {
 
     record ReleasePostponed(Hold hold, String why) implements OfHold {}
 
+    /** A column's held values go, while no row can be written. What was held with them is fitted again once one can. */
+    record ValuesDiscarded(int column) implements OfHold {}
+
     /** A request on the Pipeline's hold is passed to this table's part of it. */
     record ReleaseGranted(Hold hold, Request request) implements OfHold {}
 

@@ -167,6 +167,8 @@ public final class TableMachine {
             holds.lifecycle().postpone(postponed.hold(), postponed.why());
         } else if (event instanceof TableEvent.ReleaseGranted granted) {
             holds.lifecycle().grant(granted.hold(), granted.request());
+        } else if (event instanceof TableEvent.ValuesDiscarded discarded) {
+            purge(Set.of(discarded.column()));
         } else if (event instanceof TableEvent.JobEnding) {
             holds.finishReleases(table());
         } else if (event instanceof TableEvent.StreamRemoved) {
