@@ -22,6 +22,27 @@ public final class WriteConflicts {
         return Change.ofTable(Change.Kind.KEY_NOT_UNIQUE, Constraints.spell(key), null);
     }
 
+    /** The input for queued changes from before the source's table had a key, which the stream needs by now. */
+    public static PlanInput beforeKey(PlanInput in, DesiredTable newest) {
+        if (!lacksKey(in) || newest.key().isEmpty() || awaitsKey(in)) {
+            return in;
+        }
+        Change change = Change.ofTable(Change.Kind.KEY_CHANGED, Constraints.spell(List.of()), Constraints.spell(keyOf(newest)));
+        return in.after(in.accepted(), in.observed(), in.sourceChanges().with(change));
+    }
+
+    static boolean awaitsKey(PlanInput in) {
+        return in.sourceChanges().conflicts().stream().anyMatch(change -> change.kind() == Change.Kind.KEY_CHANGED);
+    }
+
+    private static boolean lacksKey(PlanInput in) {
+        return in.accepted().established() && in.accepted().key().isEmpty() && in.desired().key().isEmpty() && in.settings().needsKey();
+    }
+
+    private static List<String> keyOf(DesiredTable table) {
+        return table.key().stream().map(id -> table.column(id).name()).toList();
+    }
+
     /** The stream's {@code where} gives no answer for a row. It takes what is odd about that row, if anything is. */
     public static Change filterFailed(String where, @Nullable String oddity) {
         return Change.ofTable(Change.Kind.FILTER_FAILED, where, oddity);
@@ -42,11 +63,13 @@ public final class WriteConflicts {
     static void plan(PlanBuilder builder, @Nullable Action decision) {
         for (Change conflict : builder.in.sourceChanges().conflicts()) {
             switch (conflict.kind()) {
+                case KEY_CHANGED -> {
+                    if (lacksKey(builder.in)) {
+                        builder.holdTable(conflict, "changes from before that are still queued");
+                    }
+                }
                 case KEY_NOT_UNIQUE -> {
-                    DesiredTable desired = builder.in.desired();
-                    if (conflict.equals(keyNotUnique(desired.key().stream()
-                            .map(id -> desired.column(id).name())
-                            .toList()))) {
+                    if (conflict.equals(keyNotUnique(keyOf(builder.in.desired())))) {
                         builder.holdTable(
                                 conflict,
                                 "one row would overwrite another",

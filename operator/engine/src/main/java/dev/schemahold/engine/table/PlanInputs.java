@@ -1,4 +1,5 @@
 package dev.schemahold.engine.table;
+import dev.schemahold.core.plan.WriteConflicts;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
@@ -90,12 +91,13 @@ public final class PlanInputs {
                 newName(settings, observed, desired.table(), sink),
                 rival);
         PlanInput in = new PlanInput(settings, accepted, desired, observed, event.sourceChanges(), facts, now);
-        return in.with(facts.with(types(in, table.tracked(), sink)));
+        PlanInput newest = table.tracked().shape().sameShape(event.shape()) ? null : latest(in, table.tracked());
+        PlanInput typed = in.with(facts.with(types(in, newest, table.tracked(), sink)));
+        return newest == null ? typed : WriteConflicts.beforeKey(typed, newest.desired());
     }
 
     /** For {@link PlanInput.Facts#types}. A hold's resync goes by the source's newest shape. */
-    private static Map<TableName, ObservedType> types(PlanInput in, TrackedTable tracked, SinkView sink) {
-        PlanInput newest = tracked.shape().sameShape(in.desired().source()) ? null : latest(in, tracked);
+    private static Map<TableName, ObservedType> types(PlanInput in, @Nullable PlanInput newest, TrackedTable tracked, SinkView sink) {
         List<UserType> wanted = Stream.concat(Stream.of(in), Stream.ofNullable(newest))
                 .flatMap(each -> TypeChoice.toInspect(each).stream())
                 .distinct()
