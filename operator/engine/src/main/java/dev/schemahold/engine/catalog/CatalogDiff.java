@@ -1,4 +1,6 @@
 package dev.schemahold.engine.catalog;
+import dev.schemahold.engine.state.TableState;
+import dev.schemahold.engine.state.StoredFlow;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -48,9 +50,8 @@ public final class CatalogDiff {
     public CatalogDiff(
             SourceSettings settings,
             Capture capture,
-            List<TrackedTable> known,
-            Catalog catalog,
-            BiFunction<SourceTable, SourceTable, Unlogged> compare) {
+            List<StoredFlow.Table> stored, Catalog catalog, BiFunction<SourceTable, SourceTable, Unlogged> compare) {
+ List<TrackedTable> known = stored.stream().map(StoredFlow.Table::tracked).toList();
         this.settings = settings;
         this.capture = capture;
         this.catalog = catalog;
@@ -61,7 +62,7 @@ public final class CatalogDiff {
         }
         excluded = findExcluded();
         known.forEach(tracked -> Optional.ofNullable(find(tracked)).ifPresent(table -> taken.add(table.id())));
-        known.forEach(tracked -> updates.add(follow(tracked)));
+        stored.forEach(table -> updates.add(follow(table.tracked(), table.state())));
         for (SourceTable table : catalog.tables()) {
             settings.streamFor(table.name())
                     .map(stream -> stream.of(table))
@@ -193,7 +194,7 @@ public final class CatalogDiff {
                 : new TableUpdate(now, update.sourceChanges());
     }
 
-    private TableUpdate follow(TrackedTable tracked) {
+    private TableUpdate follow(TrackedTable tracked, TableState state) {
         SourceTable found = find(tracked);
         Optional<StreamSettings> now = found == null ? Optional.empty() : settings.streamFor(found.name());
         StreamSettings stream = (found == null
@@ -234,7 +235,8 @@ public final class CatalogDiff {
                     withShape(base, found, stream),
                     capture.moved() ? moved : sourceChanges(tracked, found, stream));
         }
-        if (tracked.detached() || (tracked.gone() && !capture.moved())) {
+        // One whose stream is back without it is taken up again, as a dropped table, if it has holds to decide.
+        if (tracked.detached() ? state.holds().stream().noneMatch(hold -> hold.state().isOpen()) : tracked.gone() && !capture.moved()) {
             return TableUpdate.of(tracked, base, moved);
         }
         return new TableUpdate(base.withPresence(true, false), moved.then(SourceChanges.GONE));

@@ -244,19 +244,18 @@ final class SchemaChecker {
         cache.prune();
         routines.keySet().removeIf(id -> !cache.has(id));
         Capture capture = cache.capture();
-        List<TrackedTable> known = cache.tables().stream().map(Table::tracked).toList();
+        StoredFlow stored = cache.stored(StoredStatus.NONE);
+List<TrackedTable> known = stored.tracked();
         Set<TableName> own =
-                term.sameDatabase() ? cache.stored(StoredStatus.NONE).delivered() : Set.of();
+                term.sameDatabase() ? stored.delivered() : Set.of();
         DatabaseClient store = source;
         CatalogDiff now = store == null
                 ? new CatalogDiff(
                         settings,
-                        capture,
-                        known,
-                        Catalog.declared(settings, known, term.dialect()),
+                        capture, stored.tables(), Catalog.declared(settings, known, term.dialect()),
                         (before, after) -> Unlogged.NOTHING)
                 : SourceFailure.guard(() -> new CatalogDiff(
-                        settings, capture, known, catalog(store.source(), known, own), store.source()::compare));
+                        settings, capture, stored.tables(), catalog(store.source(), known, own), store.source()::compare));
         cache.write(
                 now.updates(),
                 new Capture(

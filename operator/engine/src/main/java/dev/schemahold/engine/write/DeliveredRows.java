@@ -36,7 +36,7 @@ final class DeliveredRows {
         mappings = writer.layout.cells();
     }
 
-    /** The keys, as {@link Keys#of} gives them, under which a row is delivered or kept back. A softly deleted one does not count. */
+    /** The keys, as {@link Keys#of} gives them, under which a row is delivered, kept back or discarded. A softly deleted one does not count. */
     Set<Row> occupied(List<Row> rows) {
         List<Column> mark = Stream.ofNullable(writer.layout.deletedAt()).toList();
         Map<Row, Row> found = read(rows, mark);
@@ -46,8 +46,7 @@ final class DeliveredRows {
                     Row there = found.get(keys.of(row));
                     ParkedRow kept = parked.isEmpty() ? null : parked.get(keys.id(row));
                     return (there != null && (mark.isEmpty() || there.isNull(key.keySize())))
-                            || (kept != null && kept.keepsRow());
-                })
+                            || (kept != null && kept.whole()); })
                 .map(keys::of)
                 .collect(toSet());
     }
