@@ -42,8 +42,7 @@ final class CassandraServer {
             partitioner: org.apache.cassandra.dht.Murmur3Partitioner
             num_tokens: 8
             endpoint_snitch: SimpleSnitch
-            commitlog_sync: periodic
-            commitlog_sync_period: 10s
+            commitlog_sync: batch
             listen_address: 127.0.0.1
             rpc_address: 127.0.0.1
             storage_port: %1$d
@@ -75,7 +74,7 @@ final class CassandraServer {
     private Daemon node;
     private @Nullable CqlSession superuser;
 
-    private CassandraServer() {
+    private CassandraServer(boolean durable) {
         Path settings = scratch.write(
                 "cassandra.yaml",
                 SETTINGS.formatted(
@@ -101,8 +100,8 @@ final class CassandraServer {
                         "-Dcassandra.superuser_setup_delay_ms=0",
                         "-Dcassandra.skip_wait_for_gossip_to_settle=0",
                         "-Dcassandra.auth_bcrypt_gensalt_log2_rounds=4",
-                        "-Dcassandra.unsafesystem=true",
-                        "-Dcassandra.test.flush_local_schema_changes=false",
+                        "-Dcassandra.unsafesystem=" + !durable,
+                        "-Dcassandra.test.flush_local_schema_changes=" + durable,
                         "-cp",
                         classPath,
                         "org.apache.cassandra.service.CassandraDaemon")
@@ -130,9 +129,10 @@ final class CassandraServer {
         return node.pause();
     }
 
+    /** Changes of schema take much longer if they are to survive a crash, and only the soak has crashes. */
     static synchronized CassandraServer shared() {
         if (shared == null) {
-            shared = new CassandraServer();
+            shared = new CassandraServer(Integer.getInteger("soak.minutes") != null);
         }
         return shared;
     }
