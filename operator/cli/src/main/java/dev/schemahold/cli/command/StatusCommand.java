@@ -195,7 +195,7 @@ public final class StatusCommand implements Callable<Integer> {
             return List.of(new Problem(
                             Reason.LOG_LOST,
                             captureLost,
-                            "Run schemahold sync, and release the hold that it opens with resync. After a teardown, do that only if you want to replicate again")
+                            "Run schemahold sync, and release the hold that it opens. After a teardown, do that only if you want to replicate again")
                     .risking("The destination keeps what it has, and gets no more changes"));
         }
         return progress.stopped() ? List.of(NOT_RUNNING) : List.of();

@@ -41,7 +41,8 @@ public final class Planner {
      */
     public static Plan plan(PlanInput input, Map<String, Action> decisions) {
         PlanInput in = TypeChoice.settle(input, false);
-        // A table that loses its key, or is about to gain one, is held for that. So this stops only what could never run.
+        // A table that loses its key, or is about to gain one, is held for that. So this stops only what could never
+        // run.
         if (in.accepted().key().isEmpty() && !WriteConflicts.awaitsKey(in)) {
             requireKey(in.settings(), in.desired());
         }

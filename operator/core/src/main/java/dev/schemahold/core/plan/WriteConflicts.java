@@ -27,7 +27,8 @@ public final class WriteConflicts {
         if (!lacksKey(in) || newest.key().isEmpty() || awaitsKey(in)) {
             return in;
         }
-        Change change = Change.ofTable(Change.Kind.KEY_CHANGED, Constraints.spell(List.of()), Constraints.spell(keyOf(newest)));
+        Change change =
+                Change.ofTable(Change.Kind.KEY_CHANGED, Constraints.spell(List.of()), Constraints.spell(keyOf(newest)));
         return in.after(in.accepted(), in.observed(), in.sourceChanges().with(change));
     }
 
@@ -36,7 +37,10 @@ public final class WriteConflicts {
     }
 
     private static boolean lacksKey(PlanInput in) {
-        return in.accepted().established() && in.accepted().key().isEmpty() && in.desired().key().isEmpty() && in.settings().needsKey();
+        return in.accepted().established()
+                && in.accepted().key().isEmpty()
+                && in.desired().key().isEmpty()
+                && in.settings().needsKey();
     }
 
     private static List<String> keyOf(DesiredTable table) {

@@ -1,6 +1,4 @@
 package dev.schemahold.engine.catalog;
-import dev.schemahold.engine.state.TableState;
-import dev.schemahold.engine.state.StoredFlow;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -15,6 +13,8 @@ import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.core.settings.StreamSettings;
 import dev.schemahold.engine.state.Capture;
 import dev.schemahold.engine.state.ExcludedTable;
+import dev.schemahold.engine.state.StoredFlow;
+import dev.schemahold.engine.state.TableState;
 import dev.schemahold.engine.state.TrackedTable;
 import dev.schemahold.spi.source.Source;
 import dev.schemahold.spi.source.Unlogged;
@@ -50,8 +50,11 @@ public final class CatalogDiff {
     public CatalogDiff(
             SourceSettings settings,
             Capture capture,
-            List<StoredFlow.Table> stored, Catalog catalog, BiFunction<SourceTable, SourceTable, Unlogged> compare) {
- List<TrackedTable> known = stored.stream().map(StoredFlow.Table::tracked).toList();
+            List<StoredFlow.Table> stored,
+            Catalog catalog,
+            BiFunction<SourceTable, SourceTable, Unlogged> compare) {
+        List<TrackedTable> known =
+                stored.stream().map(StoredFlow.Table::tracked).toList();
         this.settings = settings;
         this.capture = capture;
         this.catalog = catalog;
@@ -236,7 +239,9 @@ public final class CatalogDiff {
                     capture.moved() ? moved : sourceChanges(tracked, found, stream));
         }
         // One whose stream is back without it is taken up again, as a dropped table, if it has holds to decide.
-        if (tracked.detached() ? state.holds().stream().noneMatch(hold -> hold.state().isOpen()) : tracked.gone() && !capture.moved()) {
+        if (tracked.detached()
+                ? state.holds().stream().noneMatch(hold -> hold.state().isOpen())
+                : tracked.gone() && !capture.moved()) {
             return TableUpdate.of(tracked, base, moved);
         }
         return new TableUpdate(base.withPresence(true, false), moved.then(SourceChanges.GONE));

@@ -104,8 +104,8 @@ final class Preview {
         this.dialect = dialect;
         Map<String, StoredFlow.Table> known = new HashMap<>();
         stored.tables().forEach(table -> known.put(table.tracked().id(), table));
-        CatalogDiff diff = new CatalogDiff(
-                settings.source(), stored.flow().capture().at(null), stored.tables(), catalog, compare);
+        CatalogDiff diff =
+                new CatalogDiff(settings.source(), stored.flow().capture().at(null), stored.tables(), catalog, compare);
         Map<String, Problem> stalls = diff.stalls(stored.acceptedSchemas());
         for (TableUpdate update : diff.updates()) {
             StoredFlow.Table table = known.get(update.tracked().id());

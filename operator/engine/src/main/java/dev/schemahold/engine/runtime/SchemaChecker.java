@@ -245,17 +245,22 @@ final class SchemaChecker {
         routines.keySet().removeIf(id -> !cache.has(id));
         Capture capture = cache.capture();
         StoredFlow stored = cache.stored(StoredStatus.NONE);
-List<TrackedTable> known = stored.tracked();
-        Set<TableName> own =
-                term.sameDatabase() ? stored.delivered() : Set.of();
+        List<TrackedTable> known = stored.tracked();
+        Set<TableName> own = term.sameDatabase() ? stored.delivered() : Set.of();
         DatabaseClient store = source;
         CatalogDiff now = store == null
                 ? new CatalogDiff(
                         settings,
-                        capture, stored.tables(), Catalog.declared(settings, known, term.dialect()),
+                        capture,
+                        stored.tables(),
+                        Catalog.declared(settings, known, term.dialect()),
                         (before, after) -> Unlogged.NOTHING)
                 : SourceFailure.guard(() -> new CatalogDiff(
-                        settings, capture, stored.tables(), catalog(store.source(), known, own), store.source()::compare));
+                        settings,
+                        capture,
+                        stored.tables(),
+                        catalog(store.source(), known, own),
+                        store.source()::compare));
         cache.write(
                 now.updates(),
                 new Capture(

@@ -1,5 +1,4 @@
 package dev.schemahold.engine.table;
-import dev.schemahold.core.plan.WriteConflicts;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
@@ -21,6 +20,7 @@ import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanSettings;
 import dev.schemahold.core.plan.SinkColumn;
 import dev.schemahold.core.plan.TypeChoice;
+import dev.schemahold.core.plan.WriteConflicts;
 import dev.schemahold.core.schema.Column;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.schema.ObservedTable;
@@ -97,7 +97,8 @@ public final class PlanInputs {
     }
 
     /** For {@link PlanInput.Facts#types}. A hold's resync goes by the source's newest shape. */
-    private static Map<TableName, ObservedType> types(PlanInput in, @Nullable PlanInput newest, TrackedTable tracked, SinkView sink) {
+    private static Map<TableName, ObservedType> types(
+            PlanInput in, @Nullable PlanInput newest, TrackedTable tracked, SinkView sink) {
         List<UserType> wanted = Stream.concat(Stream.of(in), Stream.ofNullable(newest))
                 .flatMap(each -> TypeChoice.toInspect(each).stream())
                 .distinct()

@@ -46,7 +46,8 @@ final class DeliveredRows {
                     Row there = found.get(keys.of(row));
                     ParkedRow kept = parked.isEmpty() ? null : parked.get(keys.id(row));
                     return (there != null && (mark.isEmpty() || there.isNull(key.keySize())))
-                            || (kept != null && kept.whole()); })
+                            || (kept != null && kept.whole());
+                })
                 .map(keys::of)
                 .collect(toSet());
     }

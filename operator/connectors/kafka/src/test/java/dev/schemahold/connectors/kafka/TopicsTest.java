@@ -9,6 +9,7 @@ import dev.schemahold.connectors.debezium.Envelope;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.schema.TableName;
+import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Resync;
 import java.time.Duration;
 import java.util.Base64;
@@ -225,7 +226,11 @@ class TopicsTest {
             copy.rig.stop();
             producer.send(0, 2, "c", 2, "gone");
             producer.send(0, 3, "c", 3, "kept");
+            assertThat(copy.rig.observe(Flow::progress).captureLost()).isNull();
             producer.removeBefore(2);
+            assertThat(copy.rig.observe(Flow::progress).captureLost()).contains("was to go on at offset 1");
+            assertThat(copy.rig.engine().plan(copy.rig.settings()).pipelineHolds())
+                    .hasSize(1);
 
             copy.sync();
             assertThat(copy.hold().changes().get(0).kind()).isEqualTo(Change.Kind.LOG_LOST);

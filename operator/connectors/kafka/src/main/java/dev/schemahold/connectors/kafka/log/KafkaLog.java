@@ -86,6 +86,12 @@ public final class KafkaLog implements ChangeLog {
         return new KafkaReader(cluster, registry, Position.parse(position), shapes);
     }
 
+    /** A reader compares the position with each partition's offsets as it opens, and joins no group. */
+    @Override
+    public void requireResumable(String position, List<SourceTable> shapes) {
+        read(position, shapes).close();
+    }
+
     @Override
     public String pastLoss(String position) {
         return new Position(Position.parse(position).readings(), true).text();
