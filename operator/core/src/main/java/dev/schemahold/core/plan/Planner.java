@@ -201,9 +201,9 @@ public final class Planner {
             return builder.finish();
         }
         // No row will come for a table that is gone, so nothing is lost by leaving it as it is. Its held values
-        // can then only be discarded, which must be possible where the one other way out has statements that may fail.
+        // can then only be discarded, which must be possible where apply may fail, as when a new name is taken.
         boolean leavable = in.sourceChanges().gone()
-                && (in.facts().parked().isEmpty() || !builder.table.steps().isEmpty())
+                && (in.facts().parked().isEmpty() || mayFail || kinds.contains(Change.Kind.TABLE_RENAMED))
                 && !actions.contains(Action.DISCARD);
         if (leavable) {
             actions.add(Action.DISCARD);

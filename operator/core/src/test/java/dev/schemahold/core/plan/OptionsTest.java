@@ -48,6 +48,7 @@ class OptionsTest {
                             | sink drop-table                       | resync
         policy=block        | park n; retype s int; drop-table; plan; discard | apply restore discard
         policy=block        | park n; add c int; drop-table; plan; discard    | apply restore
+                            | park n; rename-table u; drop-table; plan; discard | apply restore discard
         truncates=hold      | truncate                              | apply resync discard
                             | conflict missing                      | discard apply resync
         key none            | conflict unmatched note               | apply resync

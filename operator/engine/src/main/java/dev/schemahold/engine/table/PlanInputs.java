@@ -245,17 +245,16 @@ public final class PlanInputs {
         Options options = planned(in, tracked, holds);
         return finding -> {
             List<Option> offered = options.of(finding);
-            return tracked.gone() && mayBeStuck(finding, offered)
+            return tracked.gone() && (offered.isEmpty() || (!in.sourceChanges().gone() && mayFail(finding, offered)))
                     ? Stream.concat(offered.stream(), Stream.of(LAST_RESORT)).toList()
                     : offered;
         };
     }
 
-    /** The rows that are there, or another table's name, may refuse any statement. */
-    private static boolean mayBeStuck(Finding finding, List<Option> offered) {
-        return offered.isEmpty()
-                || (!finding.actions().contains(Action.DISCARD)
-                        && offered.stream().anyMatch(option -> !option.sql().isEmpty()));
+    /** The rows that are there, or another table's name, may refuse any statement that queued changes wait for. */
+    private static boolean mayFail(Finding finding, List<Option> offered) {
+        return !finding.actions().contains(Action.DISCARD)
+                && offered.stream().anyMatch(option -> !option.sql().isEmpty());
     }
 
     private static Options planned(PlanInput in, TrackedTable tracked, List<Hold> holds) {
