@@ -1,5 +1,7 @@
 package dev.schemahold.engine.table;
 
+import static java.util.stream.Collectors.toCollection;
+
 import dev.schemahold.core.Problem;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.backfill.BackfillCause;
@@ -12,6 +14,7 @@ import dev.schemahold.core.hold.HoldLifecycle;
 import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.plan.AcceptedSchema;
+import dev.schemahold.core.plan.ColumnMapping;
 import dev.schemahold.core.plan.Plan;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
@@ -29,6 +32,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -264,6 +268,9 @@ public final class TableMachine {
             purge(followup.purge());
             effects.add(new TableEffect.MaskRows(after, followup.purge()));
         }
+        if (accepted.key().isEmpty()) {
+            purge(forgotten(before));
+        }
         if (!table().flows()) {
             purge(followup.discard());
         } else if (!followup.discard().isEmpty()) {
@@ -273,6 +280,14 @@ public final class TableMachine {
             effects.add(new TableEffect.ForgetMisfits(followup.reread()));
         }
         reads.followUp(table(), after, followup, before);
+    }
+
+    /** The columns that have just been dropped for good. A held row with no key is found by all its values, so it must lose them too. */
+    private Set<Integer> forgotten(AcceptedSchema before) {
+        Set<Integer> columns = before.mappings().stream().map(ColumnMapping::id).collect(toCollection(TreeSet::new));
+        accepted.mappings().forEach(mapping -> columns.remove(mapping.id()));
+        columns.removeAll(parked.held().keySet());
+        return columns;
     }
 
     private void rebuilt(AcceptedSchema rebuilt, List<String> sql) {

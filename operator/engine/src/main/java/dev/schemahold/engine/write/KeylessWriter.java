@@ -319,6 +319,8 @@ final class KeylessWriter extends TableWriter {
                 after.compute(parked.id(), (id, same) -> parked.times(parked.copies() - 1));
             } else {
                 Row stored = stored(row);
+                // One that does not fit is held, or has left a mark as it was discarded.
+                requireFound(stored != null || parked != null);
                 if (stored != null) {
                     groups.add(stored);
                     expected++;

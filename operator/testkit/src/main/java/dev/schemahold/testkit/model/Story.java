@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 final class Story {
     private static final int CHAPTERS = 7;
     private static final int FAULTS_IN_A_CHAPTER = 3;
-    private static final int MOST_RELEASE_ROUNDS = 15;
+    private static final int MOST_RELEASE_ROUNDS = 40;
 
     private final Random random;
     private final Rig rig;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.engine.Resync;
 import dev.schemahold.engine.report.FlowReport;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Debezium's own connectors in Kafka Connect. What our readers of PostgreSQL and MySQL deliver is the oracle. */
@@ -292,6 +294,28 @@ class DebeziumTest {
             copy.sync();
             assertThat(copy.hold().message()).contains("was not found in the destination");
             assertThat(copy.rows()).isEqualTo("5|5|null");
+        }
+    }
+
+    /** The first change is one that the held row follows, and the second gives it a value that no message has. */
+    @ParameterizedTest
+    @CsvSource({"DROP gone, VALUE_DOES_NOT_FIT", "ADD c int DEFAULT 3, ROWS_UNMATCHED"})
+    void aHeldRowWithNoKeyIsDeletedAfterAChangeOfColumnsOrHoldsItsTable(String change, Change.Kind held) {
+        PostgresEnd database = PostgresEnd.quick(PostgresServer.shared());
+        database.execute(
+                "CREATE TABLE t (a int, gone int); ALTER TABLE t REPLICA IDENTITY FULL; INSERT INTO t VALUES (88888, 7), (99999, 7)");
+        try (DebeziumEnd debezium =
+                        DebeziumEnd.of(database).with(DebeziumEnd.ADVISED).on(Servers.connect());
+                Copy copy = new Copy(debezium)) {
+            copy.rig.spec().set("droppedColumns=drop dropAfter=0s");
+            copy.rig.spec().column("t", "a", "type=smallint");
+            copy.sync();
+            debezium.execute("ALTER TABLE t " + change + "; DELETE FROM t WHERE a = 88888");
+
+            assertThat(copy.sync().openHolds()).anySatisfy(hold -> {
+                assertThat(hold.changes().get(0).kind()).isEqualTo(held);
+                assertThat(hold.heldValues()).isEqualTo(1);
+            });
         }
     }
 }
