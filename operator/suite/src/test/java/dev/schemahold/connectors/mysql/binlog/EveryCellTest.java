@@ -84,6 +84,10 @@ public class EveryCellTest extends OnEachFlavour {
     private static final String MYSQL = """
             json | JSON_ARRAY(1.50, -0.001, CAST('2021-06-09' AS DATE), CAST('-01:02:03.4' AS TIME), CAST('2021-06-09 01:02:03' AS DATETIME), -0e0)
             json | JSON_ARRAY(x'00ff', CAST(REPEAT('x', 100) AS BINARY), b'101') | JSON_OBJECT('k', REPEAT('x', 70000), 'n', 2147483648)
+            json | JSON_ARRAY(REPEAT('x', 70000), CAST(70000 AS UNSIGNED), -70000, CAST(4294967295 AS UNSIGNED), CAST(65535 AS UNSIGNED), -1, true, null)
+            json | JSON_OBJECT('k', REPEAT('x', 70000), 'n', CAST(70000 AS UNSIGNED), 'o', JSON_OBJECT('n', CAST(70000 AS UNSIGNED), 'é', JSON_ARRAY()))
+            json | JSON_ARRAY(CAST(2147483648 AS UNSIGNED), CAST(32768 AS UNSIGNED), CAST(9223372036854775808 AS UNSIGNED), -32768, -2147483648, -9223372036854775808)
+            json | CAST(CAST(4294967295 AS UNSIGNED) AS JSON) | CAST(CAST(65535 AS UNSIGNED) AS JSON) | CAST(-1 AS JSON) | CAST(true AS JSON)
             double | -0e0 -> -0 | 0 -> 0
             varchar(9) CHARACTER SET gb18030 | '😀中' -> 😀中
             """;

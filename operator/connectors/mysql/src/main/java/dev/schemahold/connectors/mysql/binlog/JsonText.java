@@ -1,14 +1,18 @@
 package dev.schemahold.connectors.mysql.binlog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
 import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonBinary;
 import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonFormatter;
 import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonStringFormatter;
 import com.github.shyiko.mysql.binlog.event.deserialization.json.ValueType;
+import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import dev.schemahold.spi.value.Floats;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.HexFormat;
 
@@ -38,42 +42,11 @@ final class JsonText extends JsonStringFormatter {
         }
         JsonText json = new JsonText(binary.length);
         try {
-            json.new Parser(binary).parse(json);
+            json.new Parser(binary, new ByteArrayInputStream(binary)).write(binary[0], 1);
         } catch (IOException e) {
             throw Dump.damaged("a JSON value cannot be read");
         }
         return json.text.toString();
-    }
-
-    @Override
-    public void beginObject(int size) {
-        text.append('{');
-    }
-
-    @Override
-    public void endObject() {
-        text.append('}');
-    }
-
-    @Override
-    public void beginArray(int size) {
-        text.append('[');
-    }
-
-    @Override
-    public void endArray() {
-        text.append(']');
-    }
-
-    @Override
-    public void nextEntry() {
-        text.append(", ");
-    }
-
-    @Override
-    public void name(String name) {
-        value(name);
-        text.append(": ");
     }
 
     @Override
@@ -145,24 +118,76 @@ final class JsonText extends JsonStringFormatter {
                 + Base64.getMimeEncoder(BASE64_LINE, new byte[] {'\n'}).encodeToString(value));
     }
 
-    /** The library's own reading of times loses their signs, and it allocates by any length that it reads. */
+    /**
+     * Leaves single values to the library, but for times and unsigned 32-bit numbers, whose signs it gets wrong. It would also leave
+     * those numbers out of an object or array over 64 kB, and allocate by any length that it reads.
+     */
     private final class Parser extends JsonBinary {
-        Parser(byte[] binary) {
-            super(binary);
+
+        private final ByteBuffer binary;
+        private final ByteArrayInputStream in;
+
+        Parser(byte[] binary, ByteArrayInputStream in) {
+            super(in);
+            this.binary = Bytes.wrap(binary);
+            this.in = in;
         }
 
-        @Override
-        protected void parse(ValueType type, JsonFormatter formatter) throws IOException {
+        void write(byte code, int at) throws IOException {
+            ValueType type = ValueType.byCode(code);
             if (type == null || ++depth > MOST_DEPTH || text.length() > (long) MOST_GROWTH * bytes) {
                 throw new IOException("It is not a tree of values");
             }
-            super.parse(type, formatter);
+            switch (type) {
+                case SMALL_DOCUMENT -> writeEntries(at, Short.BYTES, true);
+                case LARGE_DOCUMENT -> writeEntries(at, Integer.BYTES, true);
+                case SMALL_ARRAY -> writeEntries(at, Short.BYTES, false);
+                case LARGE_ARRAY -> writeEntries(at, Integer.BYTES, false);
+                default -> {
+                    in.reset();
+                    in.fastSkip(Bytes.within(at, bytes));
+                    parse(type, JsonText.this);
+                }
+            }
             depth--;
         }
 
+        /** After the count and the size come each name's offset and length, and then each value's type and offset. */
+        private void writeEntries(int start, int width, boolean named) throws IOException {
+            int count = number(start, width);
+            int name = start + 2 * width;
+            int entry = name + (named ? Bytes.within(count * (width + 2L), bytes) : 0);
+            text.append(named ? '{' : '[');
+            for (int i = 0; i < count; i++, name += width + 2, entry += 1 + width) {
+                text.append(i == 0 ? "" : ", ");
+                if (named) {
+                    value(new String(
+                            binary.array(), start + number(name, width), number(name + width, Short.BYTES), UTF_8));
+                    text.append(": ");
+                }
+                byte code = binary.get(entry);
+                write(code, isInline(code, width) ? entry + 1 : start + number(entry + 1, width));
+            }
+            text.append(named ? '}' : ']');
+        }
+
+        /** A value that is no wider than an offset stands in its place. */
+        private boolean isInline(byte code, int width) {
+            ValueType type = ValueType.byCode(code);
+            return type == ValueType.LITERAL
+                    || type == ValueType.INT16
+                    || type == ValueType.UINT16
+                    || (width == Integer.BYTES && (type == ValueType.INT32 || type == ValueType.UINT32));
+        }
+
+        private int number(int at, int width) {
+            return Bytes.within(
+                    width == Short.BYTES ? Short.toUnsignedInt(binary.getShort(at)) : binary.getInt(at), bytes);
+        }
+
         @Override
-        protected int readUnsignedIndex(int most, boolean small, String what) throws IOException {
-            return Bytes.within(super.readUnsignedIndex(most, small, what), bytes);
+        protected void parseUInt32(JsonFormatter ignored) throws IOException {
+            value(Integer.toUnsignedLong(readInt32()));
         }
 
         @Override
