@@ -43,8 +43,9 @@ final class UrlTarget implements FuzzTarget {
         for (String scheme : PARSERS.keySet()) {
             taken |= parses(scheme, text, null);
             parses(scheme, text, SECRET);
-            // With that parameter it is a sound URL, whose database has the secret in its name.
-            if (!text.contains("dbname=")) {
+            // With these it is a sound URL, whose database has the secret in its name. It is named after the user by
+            // default.
+            if (!text.contains("dbname=") && !text.contains("user=")) {
                 parses(scheme, scheme + "://app:" + text + SECRET + "@db.invalid:1/shop", null);
             }
         }
