@@ -113,7 +113,7 @@ final class FlowWriter implements AutoCloseable {
                 this::problemOf,
                 () -> Stream.concat(objects.warnings().stream(), logCapture.warnings().stream())
                         .toList(),
-                new Freshness(term, logIngest, backfills::pollDue, stored.status()),
+                new Freshness(term, logIngest, holds, backfills::pollDue, stored.status()),
                 stored.status(),
                 byClock && !term.settings().source().pushed());
         Schedule schedule = term.settings().source().schedule();

@@ -50,6 +50,13 @@ final class PipelineHolds {
         return onSource().isPresent();
     }
 
+    /** Whether the hold that stopped reading has been released, and the flow has not caught up since. */
+    boolean repairsGap() {
+        return open(SourceGap.SUBJECT)
+                .filter(hold -> hold.state() == HoldState.RELEASING)
+                .isPresent();
+    }
+
     void compareServer(boolean otherServer) {
         if (otherServer) {
             raise(

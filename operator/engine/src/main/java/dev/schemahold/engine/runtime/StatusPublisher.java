@@ -127,7 +127,7 @@ final class StatusPublisher {
         Instant lastChange = status.nextLastChange(term.lastChange(), term.now(), awaited);
         List<Problem> stopping = problems.get();
         boolean stopped = holds.stopsReading() || !stopping.isEmpty();
-        freshness.begin(status.streams(), stopped);
+        freshness.begin(status.streams(), stopping);
         StoredStatus now = diff == null
                 ? stored(
                         holds.stopsReading(),
@@ -136,6 +136,9 @@ final class StatusPublisher {
                         stopped ? status.streams().stream().map(freshness::add).toList() : status.streams(),
                         lastChange)
                 : surveyed(diff, stopping, lastChange);
+        if (caughtUpAt != null) {
+            freshness.caughtUp();
+        }
         lagMayPass = !stopped && Freshness.mayPass(now.streams());
         if (!now.equals(status)) {
             cache.write(records -> records.save(now));

@@ -29,6 +29,11 @@ final class StreamLag {
         }
     }
 
+    /** Says that the stop which the next update reports may have begun as early as this. */
+    void stoppedSince(Instant since) {
+        stoppedAt = stoppedAt == null || since.isBefore(stoppedAt) ? since : stoppedAt;
+    }
+
     /**
      * Gives the time of the oldest change that may be missing, or null if none is.
      *

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.Change;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.Limits;
 import dev.schemahold.engine.report.FlowReport;
@@ -101,6 +102,65 @@ class FreshnessTest {
         source.execute("INSERT INTO t VALUES (1)");
         soon().untilAsserted(() ->
                 assertThat(rig.observe(Flow::progress).unreadSince()).isEqualTo(synced));
+    }
+
+    /** A flow that was synced once, an hour ago, with the tables a and b. */
+    private Rig syncedAnHourAgo(String policy) {
+        PostgresEnd source = ends.database();
+        source.execute("CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY)");
+        Rig rig = ends.rig(source, ends.database(), Flow.Role.ON_DEMAND);
+        rig.spec().stream("a", "schemaPolicy=" + policy).stream("b", "");
+        // The source's commits then seem to be of this moment, whatever the time.
+        rig.clock()
+                .advance(Duration.between(rig.clock().instant(), Instant.now().minus(Duration.ofDays(1))));
+        assertThat(lags(rig, rig.sync())).containsExactly(0L, 0L);
+        rig.close();
+        rig.clock().advance(Duration.ofHours(1));
+        return rig;
+    }
+
+    @Test
+    void theLagOfALostLogCountsFromTheLastSyncUntilEachTableIsReadAgain() {
+        Rig rig = syncedAnHourAgo("accept");
+        rig.engine().dropCapture(rig.source().endpoint(), rig.report().capture());
+        rig.source().execute("INSERT INTO a VALUES (5)");
+
+        Ends.assertHeld(rig, Change.Kind.LOG_LOST);
+        assertThat(lags(rig, rig.report())).containsExactly(3600L, 3600L);
+        rig.close();
+        rig.clock().advance(Duration.ofHours(1));
+        assertThat(lags(rig, rig.sync())).containsExactly(7200L, 7200L);
+
+        rig.destination().execute("ALTER TABLE a ADD CONSTRAINT small CHECK (id < 5)");
+        Ends.release(rig, Action.RESYNC);
+        assertThat(lags(rig, rig.sync())).containsExactly(7200L, 0L);
+        rig.destination().execute("ALTER TABLE a DROP CONSTRAINT small");
+        assertThat(lags(rig, rig.sync())).containsExactly(0L, 0L);
+    }
+
+    @Test
+    void theLagBehindAnotherServerCountsFromTheLastSync() {
+        Rig rig = syncedAnHourAgo("accept");
+        rig.reach(ends.database()::endpoint, rig.destination()::endpoint);
+
+        Ends.assertHeld(rig, Change.Kind.SERVER_CHANGED);
+        assertThat(lags(rig, rig.report())).containsExactly(3600L, 3600L);
+    }
+
+    @Test
+    void aTableThatASyncFindsHeldIsBehindSinceTheSyncBefore() {
+        Rig rig = syncedAnHourAgo("block");
+        rig.source().execute("ALTER TABLE a ADD n int; INSERT INTO a VALUES (1, 1)");
+
+        assertThat(lags(rig, rig.sync())).containsExactly(3600L, 0L);
+
+        // This process has seen b in step.
+        rig.destination().execute("ALTER TABLE b ADD CONSTRAINT small CHECK (id < 5)");
+        rig.source().execute("INSERT INTO b VALUES (5)");
+        rig.sync();
+        rig.close();
+        rig.clock().advance(Duration.ofHours(1));
+        assertThat(lags(rig, rig.sync())).containsExactly(7200L, 3600L);
     }
 
     @ParameterizedTest
