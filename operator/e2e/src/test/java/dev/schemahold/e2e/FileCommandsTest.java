@@ -8,7 +8,9 @@ import dev.schemahold.testkit.sandbox.Command;
 import dev.schemahold.testkit.sandbox.Daemon;
 import dev.schemahold.testkit.sandbox.Result;
 import dev.schemahold.testkit.sandbox.Scratch;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Order;
@@ -38,7 +40,7 @@ class FileCommandsTest {
     }
 
     @Test
-    void aHoldOpensAndIsReleasedWithNoCluster() {
+    void aHoldOpensAndIsReleasedWithNoCluster() throws IOException {
         write(Shop.INCREMENTAL, Shop.WAREHOUSE);
         JsonNode planned =
                 Installation.json(run("plan", "-o", "json").orThrow().stdout()).at("/flows/0/tables/0/sql");
@@ -56,6 +58,12 @@ class FileCommandsTest {
                 Installation.json(run("holds", "-o", "json").orThrow().stdout()).at("/items/0");
         assertThat(hold.path("kind").asText()).isEqualTo("SchemaHold");
         assertThat(run("verify").orThrow().stdout()).contains("0 different, 1 under a hold");
+        String printed = Files.readString(Checkout.file("docs/operate/stale-table.md"))
+                .split("```sql\n", -1)[1]
+                .split("```", -1)[0];
+        assertThat(shop.warehouse.query(printed))
+                .containsExactly(List.of(
+                        "orders", "amount", "held", hold.at("/metadata/name").asText()));
 
         Command release = command("release", hold.at("/metadata/name").asText(), "-f", "shop.yaml");
         assertThat(run("holds", hold.at("/metadata/name").asText()).stdout())
@@ -74,13 +82,16 @@ class FileCommandsTest {
     @Test
     void statusSaysSoWhenTheProcessThatFollowedHasDied() {
         write(Shop.CDC, Shop.WAREHOUSE);
-        run("sync").orThrow();
-        assertThat(run("status").orThrow().stdout()).contains("Flowing");
+        assertThat(run("sync").orThrow().stdout()).contains("synced 1 table\n");
+        assertThat(run("status").orThrow().stdout())
+                .contains("Flowing")
+                .containsPattern("No process is running this flow. One was last active at \\S+Z, \\w+ ago")
+                .doesNotContain("has nothing for");
 
         Daemon follower = scratch.start("follower", command("sync", "--follow", "-f", "shop.yaml"));
         shop.source.execute("UPDATE orders SET amount = 7");
         eventually(() -> assertThat(shop.amount()).isEqualTo("7"));
-        assertThat(run("status").orThrow().stdout()).contains("Flowing");
+        assertThat(run("status").orThrow().stdout()).contains("Flowing").doesNotContain("No process");
         follower.kill();
 
         eventually(() -> assertThat(run("status").orThrow().stdout())
@@ -195,7 +206,12 @@ class FileCommandsTest {
                 Shop.WAREHOUSE,
                 "releases: [{name: wide, match: {stream: public.orders}, action: apply, expires: '2999-01-01T00:00:00Z'}]");
         eventually(() -> assertThat(shop.amount()).isEqualTo("2147483648"));
+        shop.warehouse.execute("ALTER TABLE orders ADD CONSTRAINT positive CHECK (amount > 0)");
+        shop.source.execute("UPDATE orders SET amount = 0");
+        eventually(() -> assertThat(follower.log()).contains("TableStalled"));
+        assertThat(follower.log()).contains("WARN  shop -> warehouse: TableStalled public.orders: PostgreSQL at");
         assertThat(follower.stop()).isZero();
+        assertThat(follower.log()).contains("Stopping, as the process got a signal");
     }
 
     @Test
@@ -248,7 +264,7 @@ class FileCommandsTest {
         assertThat(run("status").orThrow().stdout())
                 .contains("Stopped", "does not exist", "gets no more changes", "After a teardown")
                 .doesNotContain("Flowing");
-        assertThat(run("sync").orThrow().stdout()).contains("LogLost");
+        assertThat(run("sync").orThrow().stdout()).contains("LogLost", "synced 0 of 1 table (1 held)");
         assertThat(run("status").orThrow().stdout())
                 .containsPattern("cdc +Held")
                 .doesNotContain("Flowing", "After a teardown");

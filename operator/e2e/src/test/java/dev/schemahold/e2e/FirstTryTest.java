@@ -14,6 +14,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -29,9 +30,13 @@ class FirstTryTest {
     private final Scratch scratch = Scratch.create("first-try");
 
     private Result run(String... arguments) {
+        return runWith("state", arguments);
+    }
+
+    private Result runWith(String stateHome, String... arguments) {
         return Checkout.schemahold(arguments)
                 .withEnvironment(
-                        "XDG_STATE_HOME", scratch.directory().resolve("state").toString())
+                        "XDG_STATE_HOME", scratch.directory().resolve(stateHome).toString())
                 .in(scratch.directory())
                 .run()
                 .orThrow();
@@ -78,5 +83,29 @@ class FirstTryTest {
         assertThat(shop.slots()).hasSize(2);
         run("teardown", "-f", "shop", "--yes");
         assertThat(shop.slots()).hasSize(1);
+    }
+
+    @Test
+    void anotherUsersCommandsSayThatTheirStateStoreIsEmptyAndCanDropTheirOwnSlot() {
+        run("init", shop.source.url(), "--to", "shop.duckdb", "-d", "shop");
+        run("sync", "-f", "shop");
+        List<String> first = shop.slots();
+
+        String[] words = {
+            scratch.directory().resolve("other/schemahold").toString(),
+            "has nothing for this Pipeline",
+            "XDG_STATE_HOME"
+        };
+        assertThat(runWith("other", "status", "-f", "shop").stdout()).contains(words);
+        assertThat(runWith("other", "holds", "-f", "shop").stderr()).contains(words);
+
+        assertThat(runWith("other", "sync", "-f", "shop").stdout())
+                .contains("has no record of it", "synced 0 of 1 table (1 held)");
+        assertThat(shop.slots()).hasSize(2);
+        assertThat(runWith("other", "teardown", "-f", "shop", "--yes").stderr()).doesNotContain("has nothing for");
+        assertThat(shop.slots()).isEqualTo(first);
+
+        shop.source.execute("UPDATE orders SET amount = 7");
+        assertThat(run("sync", "-f", "shop").stdout()).contains("synced 1 table\n");
     }
 }

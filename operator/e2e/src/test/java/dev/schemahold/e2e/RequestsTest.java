@@ -172,7 +172,9 @@ class RequestsTest extends InCluster {
         }
         assertThat(as("viewer", "status").orThrow().stdout())
                 .containsPattern("Lag: [1-9]")
-                .containsPattern("Held +[1-9]");
+                .containsPattern("Held +[1-9]")
+                .doesNotContain("No process");
+        assertThat(here.schemahold("sync").orThrow().stdout()).contains("synced only the tables that no hold stops");
 
         assertThat(here.get(hold).at("/metadata/labels").fieldNames())
                 .toIterable()

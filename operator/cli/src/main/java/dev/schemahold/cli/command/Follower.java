@@ -106,7 +106,7 @@ final class Follower implements AutoCloseable {
         for (HistoryEntry entry : report.history()) {
             if (entry.at().isAfter(start) && entry.id().compareTo(requireNonNull(lastEntries.get(target.key()))) > 0) {
                 lastEntries.put(target.key(), entry.id());
-                LOG.info("{}: {}", target, History.headline(entry));
+                (entry.kind().isWarning() ? LOG.atWarn() : LOG.atInfo()).log("{}: {}", target, History.headline(entry));
             }
         }
         return report;

@@ -91,6 +91,7 @@ public final class HoldsCommand implements Callable<Integer> {
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
             List<FlowTarget> targets = where.targets(workspace);
             List<SchemaHold> all = workspace.holds(targets, terminal::fail);
+            workspace.databases().warnOfUnrecorded(targets);
             all.forEach(hold -> hold.getMetadata().setManagedFields(null));
             List<SchemaHold> holds = name != null
                     ? List.of(Choices.named(name, all))

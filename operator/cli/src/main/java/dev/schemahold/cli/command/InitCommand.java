@@ -36,7 +36,7 @@ import picocli.CommandLine.Parameters;
         name = "init",
         description = {
             "Writes starter manifests from a database's tables.",
-            "Without --stream, the Pipeline selects whole schemas, including future tables. It uses mode cdc if the server is ready for it, and otherwise mode incremental or full for each table. The Secrets contain the URLs as you gave them."
+            "Without --stream, the Pipeline selects whole schemas, including future tables. With --stream, it lists by name each table that matches now, so write a pattern into the Pipeline yourself to take future ones. It uses mode cdc if the server is ready for it, and otherwise mode incremental or full for each table. The Secrets contain the URLs as you gave them."
         })
 public final class InitCommand implements Callable<Integer> {
     @Parameters(paramLabel = "URL", description = "The source database, or - to read its URL from standard input.")

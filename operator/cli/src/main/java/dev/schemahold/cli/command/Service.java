@@ -4,6 +4,7 @@ import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.Format;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A command that may run until it is told to stop. */
 public interface Service {
@@ -15,6 +16,9 @@ public interface Service {
     static void run(Runnable work, Runnable closing) {
         var hook = new Thread(
                 () -> {
+                    LoggerFactory.getLogger(Service.class)
+                            .info(
+                                    "Stopping, as the process got a signal such as SIGTERM. No data is lost. Each flow continues from its last commit when a process next runs it");
                     closing.run();
                     Runtime.getRuntime().halt(Exit.OK);
                 },

@@ -85,7 +85,9 @@ public final class StatusCommand implements Callable<Integer> {
                     .filter(hold -> hold.getStatus().open())
                     .toList();
             List<CompletableFuture<FlowStatus>> readings = targets.stream()
-                    .map(target -> read(workspace, target, readers).thenApply(reading -> status(target, reading, open)))
+                    .map(target -> read(workspace, target, readers)
+                            .thenApply(reading -> status(
+                                    target, reading, open, workspace.databases().unrecorded(target))))
                     .toList();
             List<FlowStatus> flows =
                     readings.stream().map(CompletableFuture::join).toList();
@@ -93,7 +95,7 @@ public final class StatusCommand implements Callable<Integer> {
                 terminal.json(Map.of("flows", flows));
             } else {
                 terminal.print(flows.stream()
-                        .map(flow -> flow.text(where.spansNamespaces()))
+                        .map(flow -> flow.text(where.spansNamespaces(), Instant.now()))
                         .collect(joining("\n\n")));
                 if (!open.isEmpty()) {
                     terminal.print("\n" + HoldText.table(open, where.spansNamespaces(), Instant.now()));
@@ -124,7 +126,8 @@ public final class StatusCommand implements Callable<Integer> {
                 readers);
     }
 
-    private static FlowStatus status(FlowTarget target, FlowReading reading, List<SchemaHold> open) {
+    private static FlowStatus status(
+            FlowTarget target, FlowReading reading, List<SchemaHold> open, Optional<String> unrecorded) {
         PipelineStatus published = target.pipeline().getStatus();
         Progress progress = reading.progress();
         Instant behind = published
@@ -157,6 +160,10 @@ public final class StatusCommand implements Callable<Integer> {
                 target.pipeline().getSpec().suspended(),
                 Condition.find(published.conditions(), Condition.READY).orElse(null),
                 report.lastChange() == null ? published.lastSync() : Conditions.time(report.lastChange()),
+                Optional.ofNullable(progress)
+                        .map(Progress::lastActive)
+                        .map(Conditions::time)
+                        .orElse(null),
                 progress == null ? null : progress.heldBytes(),
                 progress == null ? null : progress.queuedBytes(),
                 lag,
@@ -175,7 +182,8 @@ public final class StatusCommand implements Callable<Integer> {
                 holds.stream().map(hold -> hold.getMetadata().getName()).toList(),
                 Stream.concat(stops.stream(), report.allProblems().stream()).toList(),
                 report.known()
-                        ? report.warnings()
+                        ? Stream.concat(unrecorded.stream(), report.warnings().stream())
+                                .toList()
                         : published.warnings().stream()
                                 .filter(warning -> warning.startsWith(prefix))
                                 .map(warning -> warning.substring(prefix.length()))

@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
         name = "sync",
         description = {
             "Catches up with the source, including any backfills, and lists the open holds.",
-            "Open holds do not make the command fail. It skips a suspended Pipeline. For a destination in local files, the last line of output is a command that queries it."
+            "Open holds do not make the command fail, but a table that one stops is not counted as synced. It skips a suspended Pipeline. For a destination in local files, the last line of output is a command that queries it."
         })
 public final class SyncCommand implements Callable<Integer>, Service {
     @Parameters(paramLabel = "PIPELINE", description = "The Pipelines to work on. Default: all.")

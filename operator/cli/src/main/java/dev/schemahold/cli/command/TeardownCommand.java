@@ -60,6 +60,7 @@ public final class TeardownCommand implements Callable<Integer> {
                 if (source == null
                         || capture == null
                         || Engine.dropCaptureSql(source.type(), capture).isEmpty()) {
+                    databases.warnOfUnrecorded(List.of(target));
                     terminal.print(target + ": the source keeps nothing for it");
                     return;
                 }

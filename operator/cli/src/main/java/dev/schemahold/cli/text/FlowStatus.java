@@ -8,6 +8,7 @@ import dev.schemahold.core.Spelling;
 import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.report.StreamReport;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What {@code status} says of one flow.
  *
  * @param ready the Pipeline's condition, in a cluster
+ * @param lastActive when a process was last seen to run it, if none does now
  * @param heldBytes all that counts toward maxHeldSize, which includes {@code queuedBytes} and the marks of discarded values
  * @param unread why the databases could not be asked
  */
@@ -26,6 +28,7 @@ public record FlowStatus(
         boolean suspended,
         @Nullable Condition ready,
         @Nullable String lastSync,
+        @Nullable String lastActive,
         @Nullable Long heldBytes,
         @Nullable Long queuedBytes,
         @Nullable Long lagSeconds,
@@ -46,12 +49,17 @@ public record FlowStatus(
             @Nullable Long lagSeconds,
             StreamReport.@Nullable Load load) {}
 
-    public String text(boolean withNamespace) {
+    public String text(boolean withNamespace, Instant now) {
         List<String> lines = new ArrayList<>();
         if (ready != null) {
             lines.add((ready.holds() ? "Ready" : "Not ready") + " (" + ready.reason() + "): " + ready.message());
         } else if (suspended) {
             lines.add("Suspended");
+        }
+        if (lastActive != null) {
+            Instant active = Instant.parse(lastActive);
+            lines.add("No process is running this flow. One was last active at " + lastActive + ", "
+                    + Words.age(Duration.ofSeconds(StreamReport.secondsSince(active, now))) + " ago");
         }
         lines.add("Last change: " + requireNonNullElse(lastSync, "none"));
         long queued = requireNonNullElse(queuedBytes, 0L);

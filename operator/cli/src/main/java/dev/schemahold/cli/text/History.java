@@ -16,7 +16,7 @@ public final class History {
     public static String headline(HistoryEntry entry) {
         String subject =
                 Stream.of(entry.stream(), entry.hold()).filter(Objects::nonNull).collect(joining(", "));
-        return entry.kind().label() + (subject.isEmpty() ? "" : " " + subject) + ": " + entry.message();
+        return entry.kind().label() + (subject.isEmpty() ? "" : " " + subject) + ": " + entry.messageAfterStream();
     }
 
     /** What stands below the headline: who asked and by which route, and further in the SQL. */

@@ -1,12 +1,17 @@
 package dev.schemahold.cli.text;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import dev.schemahold.core.Spelling;
 import dev.schemahold.engine.report.StreamReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Figures and names as people read them. */
 public final class Words {
@@ -55,6 +60,22 @@ public final class Words {
                         .limit(1)
                         .map(stream -> "; " + stream.name() + ": " + load(requireNonNull(stream.load())))
                         .collect(joining());
+    }
+
+    /** What a sync has brought in step, and the states of the other tables. */
+    public static String synced(List<StreamReport> streams) {
+        Map<StreamReport.State, Long> others = streams.stream()
+                .map(StreamReport::state)
+                .filter(state -> state != StreamReport.State.FLOWING)
+                .collect(groupingBy(state -> state, TreeMap::new, counting()));
+        long inStep = streams.size()
+                - others.values().stream().mapToLong(Long::longValue).sum();
+        return others.isEmpty()
+                ? "synced " + count(inStep, "table")
+                : "synced " + inStep + " of " + count(streams.size(), "table")
+                        + others.entrySet().stream()
+                                .map(each -> each.getValue() + " " + Spelling.lowerCamel(each.getKey()))
+                                .collect(joining(", ", " (", ")"));
     }
 
     /** How far a load is. */

@@ -166,7 +166,7 @@ final class ClusterWorkspace implements Workspace, References {
             if (status.lastHandledSync() != null && tokens.contains(status.lastHandledSync())) {
                 status.warnings().forEach(warning -> terminal.note("warning: " + name + " -> " + warning));
                 if (status.lastSyncFailure() == null) {
-                    terminal.print(name + ": synced");
+                    terminal.print(name + ": " + outcome(status));
                 } else {
                     status.lastSyncFailure().lines().forEach(line -> terminal.fail(name + ": " + line));
                 }
@@ -185,6 +185,17 @@ final class ClusterWorkspace implements Workspace, References {
             }
             patience.pause("the operator to sync " + name);
         }
+    }
+
+    /** What a sync that did not fail has come to. */
+    private static String outcome(PipelineStatus status) {
+        return switch (Condition.find(status.conditions(), Condition.READY)
+                .map(Condition::reason)
+                .orElse("")) {
+            case "PipelineHeld", "TableHeld" ->
+                "synced only the tables that no hold stops; schemahold status lists them";
+            default -> "synced";
+        };
     }
 
     @Override

@@ -1,9 +1,12 @@
 package dev.schemahold.cli.workspace;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.api.References;
 import dev.schemahold.api.connection.ConnectionSpec;
+import dev.schemahold.api.pipeline.DestinationSpec;
+import dev.schemahold.api.resolve.LocalPaths;
 import dev.schemahold.api.resolve.NamespaceCredentials;
 import dev.schemahold.api.resolve.PipelineCheck;
 import dev.schemahold.api.resolve.Resolver;
@@ -14,6 +17,7 @@ import dev.schemahold.cli.text.Words;
 import dev.schemahold.controller.request.DirectQueries;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.Problem;
+import dev.schemahold.core.settings.DestinationSettings;
 import dev.schemahold.core.settings.FlowSettings;
 import dev.schemahold.engine.Engine;
 import dev.schemahold.engine.Flow;
@@ -27,6 +31,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -77,6 +82,32 @@ public final class DatabaseAccess implements AutoCloseable {
     /** The records as they are now. Throws a {@link Failure} if they cannot be read. */
     public FlowReport read(FlowTarget target) {
         return DirectQueries.read(flow(target));
+    }
+
+    /** What it may mean that the state store had nothing of the flow when it was last read; empty if it had something. */
+    public Optional<String> unrecorded(FlowTarget target) {
+        Flow flow = flows.get(target.key());
+        if (flow == null || !flow.report().unrecorded()) {
+            return Optional.empty();
+        }
+        DestinationSpec spec = target.destination();
+        DestinationSettings destination = flow.settings().destination();
+        Optional<String> usualFile = spec.stateRef() == null && destination.staging() != null
+                ? LocalPaths.file(destination.stateEndpoint())
+                : Optional.empty();
+        String place = usualFile.orElseGet(() -> "of Connection "
+                + requireNonNullElse(spec.stateRef(), spec.connectionRef()).name());
+        return Optional.of("the state store " + place
+                + " has nothing for this Pipeline. Either it has not run yet, or it ran with another state store, id or destination name. In that case its tables and holds are not shown here, and a sync would start over, in mode cdc with a second replication slot. If it has run, "
+                + (usualFile.isPresent()
+                        ? "use the same HOME and XDG_STATE_HOME as then, or name that state store in stateRef"
+                        : "use the same manifests as then"));
+    }
+
+    /** Warns of each flow that this command has found no records of. */
+    public void warnOfUnrecorded(List<FlowTarget> targets) {
+        targets.forEach(
+                target -> unrecorded(target).ifPresent(words -> terminal.note("warning: " + target + ": " + words)));
     }
 
     /** Goes on past a database that fails, and tells the terminal of it. */
@@ -159,7 +190,7 @@ public final class DatabaseAccess implements AutoCloseable {
         report.warnings().forEach(warning -> terminal.note("warning: " + target + ": " + warning));
         report.allProblems().forEach(problem -> terminal.fail(target + ": " + problem.message()));
         if (report.allProblems().isEmpty()) {
-            terminal.print(target + ": synced " + Words.count(report.streams().size(), "table"));
+            terminal.print(target + ": " + Words.synced(report.streams()));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.schemahold.core.settings.Mode;
 import dev.schemahold.engine.report.StreamReport;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,6 +16,16 @@ class WordsTest {
     @CsvSource({"PT119S, 119s", "PT2M, 2m", "PT2M59S, 2m59s", "PT2H59M, 2h59m", "PT71H, 2d23h"})
     void anAgeIsNotRoundedDownByAWholeUnit(Duration age, String words) {
         assertThat(Words.age(age)).isEqualTo(words);
+    }
+
+    @Test
+    void onlyATableThatFlowsCountsAsSynced() {
+        List<StreamReport> streams = Stream.of(StreamReport.State.values())
+                .map(state -> new StreamReport("a.t", null, Mode.CDC, state, null, null, null))
+                .toList();
+
+        assertThat(Words.synced(streams))
+                .isEqualTo("synced 1 of 6 tables (1 loading, 1 held, 1 suspended, 1 stalled, 1 idle)");
     }
 
     @Test

@@ -33,8 +33,6 @@ import org.slf4j.LoggerFactory;
 final class Events {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
     private static final int MOST_NEW_TABLES = 5;
-    private static final Set<HistoryEntry.Kind> WARNINGS =
-            Set.of(HistoryEntry.Kind.HOLD_OPENED, HistoryEntry.Kind.RELEASE_REFUSED, HistoryEntry.Kind.TABLE_STALLED);
 
     private final KubernetesClient client;
     private final Clock clock;
@@ -64,11 +62,11 @@ final class Events {
                 break;
             }
             String key = flow.destination() + "/" + entry.id();
-            boolean warning = WARNINGS.contains(entry.kind());
+            boolean warning = entry.kind().isWarning();
             String subject = Stream.of(flow.destination(), entry.stream(), entry.hold())
                     .filter(Objects::nonNull)
                     .collect(joining(", "));
-            tell(pipeline, key, warning, entry.kind().label(), subject + ": " + entry.message());
+            tell(pipeline, key, warning, entry.kind().label(), subject + ": " + entry.messageAfterStream());
             holds.stream()
                     .filter(hold -> hold.getMetadata().getName().equals(entry.hold())
                             && hold.getMetadata().getUid() != null)

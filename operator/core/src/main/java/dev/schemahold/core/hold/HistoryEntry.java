@@ -21,6 +21,12 @@ public record HistoryEntry(
         List<Change> changes,
         List<String> sql,
         @Nullable Request request) {
+    /** Its message for a line that names the stream already. A stall's begins with that name. */
+    public String messageAfterStream() {
+        String lead = stream + ": ";
+        return stream != null && message.startsWith(lead) ? message.substring(lead.length()) : message;
+    }
+
     public enum Kind {
         TABLE_CREATED,
         SCHEMA_CHANGED,
@@ -33,6 +39,11 @@ public record HistoryEntry(
         HOLD_RELEASED,
         HOLD_DISCARDED,
         HOLD_SUPERSEDED;
+
+        /** Whether it leaves something for a person to do. */
+        public boolean isWarning() {
+            return this == HOLD_OPENED || this == RELEASE_REFUSED || this == TABLE_STALLED;
+        }
 
         public String label() {
             return Spelling.upperCamel(this);

@@ -56,11 +56,14 @@ final class NewTablePlanner {
             return held(
                     in,
                     Finding.of(
-                            Finding.TABLE,
-                            Scope.TABLE,
-                            diverged,
-                            ", and " + WriteConflicts.DIVERGENCE,
-                            List.of(Action.RESYNC, Action.APPLY)));
+                                    Finding.TABLE,
+                                    Scope.TABLE,
+                                    List.of(diverged),
+                                    diverged.to()
+                                            + " was written by a Pipeline, but this state store has no record of it. Either the state store is new, older or not the one that was used before, or another Pipeline writes the table",
+                                    List.of(Action.RESYNC, Action.APPLY))
+                            .advising(
+                                    "If the state store is the wrong one, do not release the hold. Drop any replication slot that was made for it, as schemahold teardown does, and then name the right one in stateRef. Otherwise release the hold, which takes the table over"));
         }
         DestinationSettings.ExistingTables existing = builder.destination().existingTables();
         if (occupied

@@ -62,7 +62,7 @@ public final class WriteConflicts {
         return Change.ofTable(Change.Kind.TABLE_DIVERGED, null, table);
     }
 
-    static final String DIVERGENCE = "either was restored from a backup, or another Pipeline writes the table";
+    private static final String DIVERGENCE = "either was restored from a backup, or another Pipeline writes the table";
 
     static void plan(PlanBuilder builder, @Nullable Action decision) {
         for (Change conflict : builder.in.sourceChanges().conflicts()) {

@@ -73,13 +73,16 @@ public final class ConstraintStalls {
                 : table.source().logged()
                         ? ". Or correct the rows at the source, and run schemahold resync on the table"
                         : ". Or correct the rows at the source";
+        Optional<String> query = query(table, constraint);
+        // The query for a check says all that the words would.
+        boolean repeats = query.isPresent() && constraint.definition() instanceof Definition.Check;
         return new Problem(
                 refusal.reason(),
                 refusal.happened() + ". A row violates " + constraint.name() + definition,
-                whereToLook(constraint) + ". Change or drop that "
+                (repeats ? "" : whereToLook(constraint) + ". ") + "Change or drop that "
                         + (constraint.kind() == ObjectName.Kind.INDEX ? "index" : "constraint")
                         + " in the destination, and the table continues" + correct
-                        + query(table, constraint).map(advice -> ". " + advice).orElse(""));
+                        + query.map(advice -> ". " + advice).orElse(""));
     }
 
     private Optional<String> query(Table table, SchemaObject constraint) {

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,14 @@ public record FlowReport(
 
     public List<HoldReport> openHolds() {
         return holds.stream().filter(hold -> hold.state().isOpen()).toList();
+    }
+
+    /** Whether the records were read, and have nothing of the flow. */
+    public boolean unrecorded() {
+        return known
+                && capture == null
+                && lastChange == null
+                && Stream.of(problems, warnings, streams, holds, history).allMatch(List::isEmpty);
     }
 
     /** The flow's own problems, then each stream's. */

@@ -201,10 +201,9 @@ public final class RunningFlow implements Flow {
             unattended = false;
         }
         String capture = driver.captureGuard().capture();
-        Instant lastActive = view.lastActive();
+        Instant lastActive = unattended ? view.lastActive() : null;
         boolean stopped = unattended && view.needsWriter();
-        Instant unreadSince = unattended
-                        && lastActive != null
+        Instant unreadSince = lastActive != null
                         && lastActive
                                 .plus(StreamReport.LEAST_LAG)
                                 .isBefore(resources.clock().instant())
@@ -227,6 +226,7 @@ public final class RunningFlow implements Flow {
                         retention.lagBytes(),
                         retention.retainedBytes(),
                         stopped,
+                        lastActive,
                         retention.lagBytes() == 0 ? null : unreadSince,
                         null);
             } catch (Failure failure) {
@@ -237,7 +237,15 @@ public final class RunningFlow implements Flow {
             }
         }
         return new Progress(
-                rows.get(), view.heldBytes(), view.queuedBytes(), null, null, stopped, unreadSince, captureLost);
+                rows.get(),
+                view.heldBytes(),
+                view.queuedBytes(),
+                null,
+                null,
+                stopped,
+                lastActive,
+                unreadSince,
+                captureLost);
     }
 
     /** Whether a flow that has run has no writer now. This reads the records, unless this process is the writer. */

@@ -61,7 +61,8 @@ class AdviceTest {
         assertThat(rig.sync().allProblems())
                 .singleElement()
                 .asString()
-                .contains("small", "WHERE NOT ((id < 5))", "drop that constraint in the destination");
+                .contains("small", "WHERE NOT ((id < 5))", "drop that constraint in the destination")
+                .containsOnlyOnce("WHERE NOT");
     }
 
     @ParameterizedTest

@@ -97,7 +97,9 @@ class StagedRestoreTest {
         other.spec().set("id=other");
 
         assertHeld(other, Change.Kind.TABLE_DIVERGED);
-        assertThat(other.report().openHolds().get(0).message()).contains("another Pipeline writes the table");
+        assertThat(other.report().openHolds().get(0).message())
+                .contains("has no record of it", "state store is new", "another Pipeline writes the table")
+                .doesNotContain("no longer matches");
         source.execute("INSERT INTO t VALUES (2)");
         assertFlows(rig);
 
