@@ -1,5 +1,6 @@
 # For .github/workflows/ in the repository that has base/ and production/. It needs no database and no cluster.
-# Keep source.json there too, and renew it with each migration: schemahold discover URL > source.json
+# If a Pipeline has a source, keep source.json there too, and renew it with each migration:
+# schemahold discover URL > source.json. A declared schema needs none.
 # Set the variable SCHEMAHOLD_IMAGE to where you pushed the image.
 name: Schemahold plan
 on: pull_request
@@ -23,10 +24,14 @@ jobs:
         run: |
           kubectl kustomize before/production > before.yaml
           kubectl kustomize after/production > after.yaml
+          snapshots=()
+          if [ -f after/source.json ]; then
+            snapshots+=(--against after/source.json)
+            if [ -f before/source.json ]; then snapshots+=(--baseline before/source.json); fi
+          fi
           # Exit 3 means that a hold would open, which is for the reviewer to weigh.
           docker run --rm --network none --volume "$PWD:/repository:ro" --workdir /repository "$IMAGE" plan --output markdown \
-            --filename after.yaml --against after/source.json \
-            --baseline-manifests before.yaml --baseline before/source.json > plan.md || [ $? -eq 3 ]
+            --filename after.yaml --baseline-manifests before.yaml "${snapshots[@]}" > plan.md || [ $? -eq 3 ]
       - name: Comment
         if: ${{ !cancelled() && hashFiles('plan.md') != '' }}
         env:
