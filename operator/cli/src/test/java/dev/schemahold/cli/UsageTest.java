@@ -221,6 +221,49 @@ class UsageTest {
     }
 
     @Test
+    void aPlanWithNoDatabaseLeadsWithItsReleases(@TempDir Path directory) throws IOException {
+        String old = Files.writeString(directory.resolve("old.yaml"), DECLARED).toString();
+        UnaryOperator<String> comment =
+                now -> Console.run(now, "plan", "-f", "-", "--baseline-manifests", old, "-o", "markdown")
+                        .out();
+        String match =
+                "  releases: [{name: wide, match: {stream: a.b, to: int8}, action: apply, expires: '2999-01-01T00:00:00Z'}]\n";
+        String widened = DECLARED.replace("int4", "int8");
+
+        assertThat(comment.apply(DECLARED + "  releases: [{name: one, hold: shop-b-1, action: apply}]\n"))
+                .startsWith("### Schemahold plan\n\n1 release may run SQL that this plan cannot show.")
+                .contains("diff\n! Warning: the release one requests apply on shop-b-1")
+                .doesNotContain("No changes.");
+        assertThat(comment.apply(DECLARED + match))
+                .contains("1 release may run SQL", "There may be no such hold yet")
+                .doesNotContain("before you merge");
+        assertThat(comment.apply(widened + match))
+                .startsWith(
+                        "### Schemahold plan\n\n1 statement would run and 1 hold would open; 1 hold would be released.")
+                .contains("the entry wide would release it with apply", "TYPE bigint");
+        assertThat(comment.apply(widened + match.replace("apply", "newVersion")))
+                .contains("0 statements would run", "1 release would be refused", "does not offer newVersion");
+        assertThat(comment.apply(widened + match.replace("2999", "2001")))
+                .contains("0 statements would run and 1 hold would open.", "the release wide expired")
+                .doesNotContain("may run SQL");
+    }
+
+    @Test
+    void aDeclaredSchemaIsNotCalledASource(@TempDir Path directory) throws IOException {
+        String old = Files.writeString(directory.resolve("old.yaml"), DECLARED).toString();
+        String held = DECLARED + "  schemaPolicy: quarantine\n";
+        for (String now : List.of(
+                held.replace(", {name: note, type: text}", ""),
+                held.replace("name: a.b", "name: a.c"),
+                DECLARED.replace("name: a.b", "name: a.c"))) {
+            assertThat(Console.run(now, "plan", "-f", "-", "--baseline-manifests", old)
+                            .out())
+                    .containsAnyOf("was removed from the schema", "is a new table")
+                    .doesNotContain("at the source", "on the source");
+        }
+    }
+
+    @Test
     void aFilterIsCompiled() {
         String manifest = """
                 apiVersion: schemahold.dev/v1alpha1

@@ -10,6 +10,7 @@ import dev.schemahold.api.hold.SchemaHold;
 import dev.schemahold.core.Failure;
 import dev.schemahold.core.hold.Action;
 import dev.schemahold.core.hold.Change;
+import dev.schemahold.core.hold.Request;
 import dev.schemahold.core.schema.TableName;
 import dev.schemahold.core.schema.TablePattern;
 import io.fabric8.generator.annotation.Pattern;
@@ -134,7 +135,7 @@ public record ReleaseEntry(
     }
 
     public String route() {
-        return "git:" + name;
+        return Request.ENTRY_ROUTE + name;
     }
 
     public Release release() {

@@ -34,6 +34,7 @@ final class Follower implements AutoCloseable {
     private final Supplier<List<FlowTarget>> selection;
     private final Instant start = Instant.now();
     private final Map<String, String> lastEntries = new HashMap<>();
+    private final UnmatchedReleases unmatched;
     private List<FlowTarget> targets = List.of();
     private Set<String> complaints = Set.of();
     private boolean closed;
@@ -41,6 +42,7 @@ final class Follower implements AutoCloseable {
     Follower(FileWorkspace workspace, Supplier<List<FlowTarget>> selection) {
         this.workspace = workspace;
         this.selection = selection;
+        this.unmatched = new UnmatchedReleases(workspace);
     }
 
     /** Returns only when a hold is open and that was asked for. Files that are wrong at the start end it. */
@@ -78,6 +80,7 @@ final class Follower implements AutoCloseable {
                 now.add(target + ": " + e.text());
             }
         }
+        now.addAll(unmatched.warnings(targets));
         now.stream()
                 .filter(complaint -> !complaints.contains(complaint))
                 .forEach(complaint -> LOG.warn("{}", complaint));

@@ -1,9 +1,10 @@
 package dev.schemahold.cli.command;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.schemahold.api.References;
 import dev.schemahold.api.connection.ConnectionSpec;
+import dev.schemahold.api.hold.SchemaHold;
 import dev.schemahold.api.manifest.ManifestReader;
 import dev.schemahold.api.pipeline.Pipeline;
 import dev.schemahold.api.pipeline.ReleaseEntry;
@@ -13,7 +14,6 @@ import dev.schemahold.cli.text.Exit;
 import dev.schemahold.cli.text.Plans;
 import dev.schemahold.cli.text.Stop;
 import dev.schemahold.cli.text.Terminal;
-import dev.schemahold.cli.workspace.DatabaseAccess;
 import dev.schemahold.cli.workspace.FileWorkspace;
 import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Workspace;
@@ -22,11 +22,13 @@ import dev.schemahold.core.Failure;
 import dev.schemahold.core.Spelling;
 import dev.schemahold.core.schema.SourceTable;
 import dev.schemahold.core.settings.FlowSettings;
+import dev.schemahold.core.settings.Mode;
 import dev.schemahold.core.settings.SourceObjects;
 import dev.schemahold.core.settings.SourceSettings;
 import dev.schemahold.engine.Engine;
 import dev.schemahold.engine.Flow;
 import dev.schemahold.engine.report.PlanReport;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -44,8 +46,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "plan",
         description = {
-            "Shows the DDL that a sync would run and the holds that it would open. It changes nothing.",
-            "It exits with 3 if a hold would open, and with 1 if a stream would stall. With --against or --baseline-manifests, it needs no database and no credentials. It then assumes an empty destination, unless a baseline says what was last synced."
+            "Shows the DDL that a sync would run and the holds that it would open. That includes the SQL of the holds that spec.releases would release. It changes nothing.",
+            "It exits with 3 if a hold would open, even one that is then released, and with 1 if a stream would stall. With --against or --baseline-manifests, it needs no database and no credentials. It then assumes an empty destination, unless a baseline says what was last synced."
         })
 public final class PlanCommand implements Callable<Integer> {
     enum Output {
@@ -105,20 +107,23 @@ public final class PlanCommand implements Callable<Integer> {
         }
         List<Plans.FlowPlan> flows = new ArrayList<>();
         try (Workspace workspace = where.open(Flow.Role.OBSERVE, terminal)) {
-            DatabaseAccess databases = workspace.databases();
-            Function<FlowTarget, PlanReport> planner = against == null && baselineManifests.isEmpty()
-                    ? target -> workspace.queries(target).plan()
+            Function<FlowTarget, Planned> planner = against == null && baselineManifests.isEmpty()
+                    ? target -> live(workspace, target)
                     : offline(workspace.references());
-            databases.each(where.targets(workspace, pipelines), target -> {
-                PlanReport plan = planner.apply(target);
-                flows.add(new Plans.FlowPlan(
-                        target.pipelineName(),
-                        target.destination().name(),
-                        plan.tables(),
-                        plan.pipelineHolds(),
-                        plan.warnings(),
-                        plan.problems()));
-            });
+            for (List<FlowTarget> targets : UnmatchedReleases.byPipeline(where.targets(workspace, pipelines))) {
+                List<Planned> planned = new ArrayList<>();
+                workspace.databases().each(targets, target -> planned.add(planner.apply(target)));
+                List<String> unmatched =
+                        against == null && baselineManifests.isEmpty() && planned.size() == targets.size()
+                                ? new UnmatchedReleases(workspace)
+                                        .of(
+                                                targets,
+                                                planned.stream()
+                                                        .flatMap(each -> each.releases().matched().stream())
+                                                        .collect(toSet()))
+                                : List.of();
+                planned.forEach(each -> flows.add(each.flow(unmatched)));
+            }
         }
         if (flows.isEmpty()) {
             return Exit.FAILURE;
@@ -135,7 +140,35 @@ public final class PlanCommand implements Callable<Integer> {
         return plans.newHolds() > 0 ? Exit.FOUND : Exit.OK;
     }
 
-    private Function<FlowTarget, PlanReport> offline(References references) {
+    private record Planned(FlowTarget target, PlanReport plan, ReleasePreview releases) {
+        Plans.FlowPlan flow(List<String> unmatched) {
+            return new Plans.FlowPlan(
+                    target.pipelineName(),
+                    target.destination().name(),
+                    target.pipeline().getSpec().source().mode() == Mode.SCHEMA_ONLY,
+                    plan.tables(),
+                    plan.pipelineHolds(),
+                    releases.releases(),
+                    releases.unseen(),
+                    Stream.of(plan.warnings(), releases.unseen(), releases.warnings(), unmatched)
+                            .flatMap(List::stream)
+                            .toList(),
+                    plan.problems());
+        }
+    }
+
+    private Planned live(Workspace workspace, FlowTarget target) {
+        PlanReport plan = workspace.queries(target).plan();
+        boolean mayBeAsked = !target.pipeline().getSpec().releases().isEmpty()
+                || Stream.concat(
+                                plan.pipelineHolds().stream(),
+                                plan.tables().stream().flatMap(table -> table.holds().stream()))
+                        .anyMatch(hold -> hold.name() != null);
+        List<SchemaHold> known = mayBeAsked ? workspace.holds(List.of(target), terminal::fail) : List.of();
+        return new Planned(target, plan, ReleasePreview.live(target, plan, known, Instant.now()));
+    }
+
+    private Function<FlowTarget, Planned> offline(References references) {
         List<SourceTable> after = against == null ? List.of() : snapshot(against);
         List<SourceTable> before = baseline == null ? after : snapshot(baseline);
         List<Pipeline> old = baselineManifests.isEmpty()
@@ -157,30 +190,12 @@ public final class PlanCommand implements Callable<Integer> {
                             .map(each -> withoutCredentials(each, references));
             PlanReport plan = previous.map(was -> Engine.planAgainst(was, settings, before, after))
                     .orElseGet(() -> Engine.planAgainst(withoutStreams(settings), settings, List.of(), after));
-            return new PlanReport(
-                    plan.tables(),
-                    plan.pipelineHolds(),
-                    Stream.concat(plan.warnings().stream(), newReleases(target.pipeline(), old))
-                            .toList(),
-                    plan.problems());
+            List<ReleaseEntry> earlier = old.stream()
+                    .filter(pipeline -> pipeline.getMetadata().getName().equals(target.pipelineName()))
+                    .flatMap(pipeline -> pipeline.getSpec().releases().stream())
+                    .toList();
+            return new Planned(target, plan, ReleasePreview.offline(target, plan, earlier, Instant.now()));
         };
-    }
-
-    /** With no database, the holds that are open are not known, and so neither is the SQL that releasing them runs. */
-    private static Stream<String> newReleases(Pipeline pipeline, List<Pipeline> baseline) {
-        List<ReleaseEntry> known = baseline.stream()
-                .filter(old -> old.getMetadata()
-                        .getName()
-                        .equals(pipeline.getMetadata().getName()))
-                .flatMap(old -> old.getSpec().releases().stream())
-                .toList();
-        return pipeline.getSpec().releases().stream()
-                .filter(entry -> !known.contains(entry))
-                .map(
-                        entry -> "the release " + entry.name() + " requests "
-                                + entry.action().label() + " on "
-                                + requireNonNullElse(entry.hold(), "each hold that it matches")
-                                + ". The SQL of that action will run, and this plan does not count it. Read it with schemahold holds before you merge");
     }
 
     private FlowSettings withoutCredentials(FlowTarget target, References references) {

@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
         name = "release",
         description = {
             "Releases holds. It shows the SQL, asks for confirmation, and waits for the result.",
-            "It approves exactly the plan that it shows. It exits with 1 if a release is refused or cannot run yet."
+            "It approves exactly the plan that it shows. It exits with 1 if a release is refused or cannot run yet. If the action runs but some values still do not fit, it names their new hold and exits with 0."
         })
 public final class ReleaseCommand implements Callable<Integer> {
     @Parameters(paramLabel = "NAME", description = "The holds to decide.")

@@ -101,6 +101,7 @@ public final class StatusCommand implements Callable<Integer> {
                     terminal.print("\n" + HoldText.table(open, where.spansNamespaces(), Instant.now()));
                 }
             }
+            new UnmatchedReleases(workspace).warnings(targets).forEach(warning -> terminal.note("warning: " + warning));
             return Exit.OK;
         } finally {
             readers.shutdownNow();

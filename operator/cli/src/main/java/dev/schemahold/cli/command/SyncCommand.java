@@ -111,6 +111,7 @@ public final class SyncCommand implements Callable<Integer>, Service {
                             .filter(target -> !target.pipeline().getSpec().suspended())
                             .toList(),
                     timeout.patience());
+            new UnmatchedReleases(workspace).warnings(targets).forEach(warning -> terminal.note("warning: " + warning));
             List<SchemaHold> open = workspace.holds(targets, terminal::fail).stream()
                     .filter(hold -> hold.getStatus().open())
                     .toList();

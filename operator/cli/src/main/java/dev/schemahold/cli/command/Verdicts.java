@@ -1,7 +1,10 @@
 package dev.schemahold.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.schemahold.api.hold.HoldChange;
+import dev.schemahold.api.hold.HoldSpec;
 import dev.schemahold.api.hold.HoldStatus;
 import dev.schemahold.api.hold.SchemaHold;
 import dev.schemahold.api.resolve.Credentials;
@@ -14,6 +17,7 @@ import dev.schemahold.cli.workspace.FlowTarget;
 import dev.schemahold.cli.workspace.Patience;
 import dev.schemahold.cli.workspace.Workspace;
 import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.HoldLifecycle;
 import dev.schemahold.core.hold.HoldState;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.schema.TableName;
@@ -64,6 +68,18 @@ record Verdicts(Workspace workspace, List<FlowTarget> targets, Terminal terminal
             terminal.print(line);
             return true;
         }
+        if (status.state() == HoldState.SUPERSEDED) {
+            Optional<String> next = successor(hold, holds);
+            if (requireNonNullElse(status.outcome(), "")
+                    .startsWith(HoldLifecycle.carriedOut(decision.release().action()))) {
+                terminal.print(line);
+                terminal.note("warning: " + hold.getMetadata().getName() + ": the destination still lacks some values. "
+                        + next.orElse("Find their new hold with schemahold holds, and release that"));
+            } else {
+                terminal.fail(line + next.map(step -> ". " + step).orElse(""));
+            }
+            return true;
+        }
         boolean running = status.state() == HoldState.PENDING || status.state() == HoldState.RELEASING;
         if (!status.open()
                 || (!running && status.answered().contains(decision.request("").fingerprint()))) {
@@ -86,6 +102,28 @@ record Verdicts(Workspace workspace, List<FlowTarget> targets, Terminal terminal
             terminal.note(line);
         }
         return obstacle.isPresent();
+    }
+
+    /** The next step, if a later hold is open on the same column or table. */
+    private static Optional<String> successor(SchemaHold hold, Lookup holds) {
+        return holds.over(hold.getSpec().stream())
+                .filter(other -> other.getStatus().open()
+                        && Objects.equals(
+                                other.getMetadata().getNamespace(),
+                                hold.getMetadata().getNamespace())
+                        && place(other.getSpec()).equals(place(hold.getSpec())))
+                .map(other -> other.getMetadata().getName())
+                .reduce((earlier, later) -> later)
+                .map(name ->
+                        "The new hold is " + name + ". Review it with schemahold holds " + name + ", and release it");
+    }
+
+    private static List<String> place(HoldSpec hold) {
+        return List.of(
+                hold.pipeline(),
+                hold.destination(),
+                requireNonNullElse(hold.stream(), ""),
+                hold.changes().stream().findFirst().map(HoldChange::column).orElse(""));
     }
 
     /** What only a person can move out of the way. */

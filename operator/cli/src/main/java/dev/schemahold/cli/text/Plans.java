@@ -2,25 +2,38 @@ package dev.schemahold.cli.text;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.schemahold.core.Problem;
+import dev.schemahold.core.Spelling;
 import dev.schemahold.core.ddl.Hazard;
 import dev.schemahold.core.hold.Change;
 import dev.schemahold.core.hold.Option;
+import dev.schemahold.core.hold.Request;
 import dev.schemahold.engine.report.PlanReport;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The plans of several flows, in each form that {@code plan} prints. */
 public record Plans(List<FlowPlan> flows) {
-    /** One flow's plan. */
+    /**
+     * One flow's plan.
+     *
+     * @param unseenReleases those of the warnings that are about a release whose SQL the plan does not have
+     */
     public record FlowPlan(
             String pipeline,
             String destination,
+            @JsonIgnore boolean schemaOnly,
             List<PlanReport.TablePlan> tables,
             List<PlanReport.PlannedHold> holds,
+            List<PlannedRelease> releases,
+            List<String> unseenReleases,
             List<String> warnings,
             List<Problem> problems) {
         /** Whether the flow or one of its streams would stall. */
@@ -40,6 +53,17 @@ public record Plans(List<FlowPlan> flows) {
                 .flatMap(FlowPlan::allHolds)
                 .filter(hold -> hold.name() == null)
                 .count();
+    }
+
+    /** Those of the releases count too. */
+    @JsonProperty
+    public long statements() {
+        return flows.stream()
+                .flatMap(flow -> Stream.concat(
+                        flow.tables().stream().map(PlanReport.TablePlan::sql),
+                        flow.releases().stream().map(PlannedRelease::sql)))
+                .mapToLong(List::size)
+                .sum();
     }
 
     public String text() {
@@ -69,25 +93,44 @@ public record Plans(List<FlowPlan> flows) {
     }
 
     private String summary() {
-        long statements = flows.stream()
-                .flatMap(flow -> flow.tables().stream())
-                .mapToLong(table -> table.sql().size())
-                .sum();
-        long open = flows.stream().flatMap(FlowPlan::allHolds).count() - newHolds();
-        return Words.count(statements, "statement") + " would run and " + Words.count(newHolds(), "hold")
-                + " would open" + (open == 0 ? "." : "; " + Words.count(open, "hold") + " would stay open.");
+        List<PlannedRelease> releases =
+                flows.stream().flatMap(flow -> flow.releases().stream()).toList();
+        List<PlannedRelease> running =
+                releases.stream().filter(release -> release.refusal() == null).toList();
+        long open = flows.stream().flatMap(FlowPlan::allHolds).count()
+                - newHolds()
+                - running.stream().filter(release -> release.hold() != null).count();
+        int refused = releases.size() - running.size();
+        long unseen = flows.stream()
+                .flatMap(flow -> flow.unseenReleases().stream().map(warning -> List.of(flow.pipeline(), warning)))
+                .distinct()
+                .count();
+        return (unseen == 0
+                        ? ""
+                        : Words.count(unseen, "release") + " may run SQL that this plan cannot show. Apart from that, ")
+                + Words.count(statements(), "statement") + " would run and " + Words.count(newHolds(), "hold")
+                + " would open"
+                + (running.isEmpty() ? "" : "; " + Words.count(running.size(), "hold") + " would be released")
+                + (open == 0 ? "" : "; " + Words.count(open, "hold") + " would stay open")
+                + (refused == 0 ? "" : "; " + Words.count(refused, "release") + " would be refused") + ".";
     }
 
+    private record Place(@Nullable String stream, PlanReport.PlannedHold hold) {}
+
     private static String diff(FlowPlan flow) {
+        Map<Place, PlannedRelease> releases = new HashMap<>();
+        flow.releases().forEach(release -> releases.put(new Place(release.stream(), release.planned()), release));
         List<String> lines = new ArrayList<>();
+        flow.unseenReleases().forEach(warning -> lines.add(Words.prefixed("! ", "Warning: " + warning)));
         flow.problems().forEach(problem -> lines.add(Words.prefixed("! ", "Stalls: " + problem.brief())));
-        flow.holds().forEach(hold -> hold(hold, lines));
+        flow.holds().forEach(hold -> hold(hold, releases.get(new Place(null, hold)), lines));
         for (PlanReport.TablePlan table : flow.tables()) {
             lines.add(Words.prefixed(
                     "@@ ", table.stream() + (table.table() == null ? "" : " -> " + table.table()) + " @@"));
-            table.changes().forEach(change -> lines.add(Words.prefixed(mark(change), change.describe())));
+            table.changes()
+                    .forEach(change -> lines.add(Words.prefixed(mark(change), change.describe(flow.schemaOnly()))));
             statements("    ", table.sql(), table.hazards(), lines);
-            table.holds().forEach(hold -> hold(hold, lines));
+            table.holds().forEach(hold -> hold(hold, releases.get(new Place(table.stream(), hold)), lines));
             if (table.problem() != null) {
                 lines.add(Words.prefixed("! ", "Stalls: " + table.problem().brief()));
             }
@@ -95,14 +138,37 @@ public record Plans(List<FlowPlan> flows) {
         if (lines.isEmpty()) {
             lines.add("  No changes.");
         }
-        flow.warnings().forEach(warning -> lines.add(Words.prefixed("# ", "Warning: " + warning)));
+        flow.warnings().stream()
+                .filter(warning -> !flow.unseenReleases().contains(warning))
+                .forEach(warning -> lines.add(Words.prefixed("# ", "Warning: " + warning)));
         return String.join("\n", lines);
     }
 
-    private static void hold(PlanReport.PlannedHold hold, List<String> lines) {
-        String which = hold.name() == null ? "A hold would open" : "The hold " + hold.name() + " stays open";
-        lines.add(Words.prefixed("! ", which + ": " + hold.message()));
-        for (Option option : hold.options()) {
+    private static void hold(PlanReport.PlannedHold hold, @Nullable PlannedRelease release, List<String> lines) {
+        List<Option> options = hold.options();
+        if (release != null && release.refusal() == null) {
+            String which = hold.name() == null ? "A hold would open" : "The hold " + hold.name() + " is open";
+            // The second line is advice on deciding it.
+            lines.add(Words.prefixed(
+                    "! ", which + ": " + hold.message().lines().findFirst().orElse("")));
+            lines.add(Words.prefixed(
+                    "! ",
+                    "In the same sync, " + Request.asker(release.route()) + " would release it with "
+                            + release.action().label()));
+            options = options.stream()
+                    .filter(option -> option.action() == release.action())
+                    .toList();
+        } else {
+            String which = hold.name() == null ? "A hold would open" : "The hold " + hold.name() + " stays open";
+            lines.add(Words.prefixed("! ", which + ": " + hold.message()));
+            if (release != null) {
+                lines.add(Words.prefixed(
+                        "! ",
+                        Spelling.capitalized(Request.asker(release.route())) + " would be refused: "
+                                + release.refusal()));
+            }
+        }
+        for (Option option : options) {
             lines.add(Words.prefixed("  ", option.action().label() + ": " + option.effect()));
             statements("      ", option.sql(), option.hazards(), lines);
         }

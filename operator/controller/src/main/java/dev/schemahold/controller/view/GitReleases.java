@@ -27,9 +27,16 @@ public final class GitReleases {
 
     private GitReleases() {}
 
-    public static List<Request> requests(Pipeline pipeline, SchemaHold hold, Instant now) {
+    /** The entries that name the hold or match it, the expired ones too. */
+    public static List<ReleaseEntry> entries(Pipeline pipeline, SchemaHold hold) {
         return pipeline.getSpec().releases().stream()
-                .filter(entry -> now.isBefore(entry.expiry()) && entry.covers(hold, TypeSpellings::spells))
+                .filter(entry -> entry.covers(hold, TypeSpellings::spells))
+                .toList();
+    }
+
+    public static List<Request> requests(Pipeline pipeline, SchemaHold hold, Instant now) {
+        return entries(pipeline, hold).stream()
+                .filter(entry -> now.isBefore(entry.expiry()))
                 .map(entry -> entry.release()
                         .toRequest(entry.route(), hold.getStatus().sql(entry.action()), false))
                 .toList();

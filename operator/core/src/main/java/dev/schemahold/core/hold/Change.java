@@ -86,10 +86,17 @@ public record Change(
         return definition == null || String.valueOf(column).startsWith(definition) ? "" : ": " + definition;
     }
 
+    /** The change as a clause of a sentence. A stream that has only a schema may have no source to speak of. */
+    public String describe(boolean schemaOnly) {
+        return schemaOnly && (kind == Kind.TABLE_DROPPED || kind == Kind.COLUMN_DROPPED)
+                ? (kind == Kind.TABLE_DROPPED ? from : column) + " was removed from the schema"
+                : describe();
+    }
+
     /** The change as a clause of a sentence. */
     public String describe() {
         return switch (kind) {
-            case TABLE_ADDED -> to + " is new at the source";
+            case TABLE_ADDED -> to + " is a new table";
             case TABLE_RENAMED -> from + " was renamed to " + to;
             case TABLE_DROPPED -> from + " was dropped at the source";
             case TABLE_REPLACED -> from + " was replaced by another table of that name";

@@ -4,13 +4,11 @@ import static java.util.stream.Collectors.toSet;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,39 +118,6 @@ public record Hold(
 
     /** Why these waiting requests cannot be carried out as the hold stands, or null when they can. */
     public @Nullable String objection(List<Request> requests) {
-        Action action = requests.get(0).action();
-        if (requests.stream().anyMatch(asked -> asked.action() != action)) {
-            return Refusal.of(
-                    "The waiting requests disagree: "
-                            + requests.stream()
-                                    .map(asked -> asked.action().label() + " by " + asked.route())
-                                    .collect(Collectors.joining(", ")),
-                    "Request the action that you want again");
-        }
-        Optional<Option> option = option(action);
-        if (option.isEmpty()) {
-            return Refusal.of(
-                    "This hold does not offer " + action.label(),
-                    options.isEmpty()
-                            ? "Request it again once the hold lists its actions"
-                            : "Request "
-                                    + options.stream()
-                                            .map(other -> other.action().label())
-                                            .collect(Collectors.joining(" or ")));
-        }
-        String plan = Option.plan(options);
-        for (Request asked : requests) {
-            if (asked.plan() != null && !asked.plan().equals(plan)) {
-                return Refusal.of(
-                        "The request approves plan " + asked.plan() + ", and the plan is now " + plan,
-                        "Review it and request the action again");
-            }
-            if (!new HashSet<>(asked.shown()).containsAll(option.get().sql())) {
-                return Refusal.of(
-                        "The SQL to run now goes beyond what the hold showed",
-                        "Review plan " + plan + " and request the action again");
-            }
-        }
-        return null;
+        return Refusal.objection(name, options, requests);
     }
 }

@@ -22,7 +22,7 @@ import java.util.Optional;
  * restrict              any open state     Held
  * finish                any open state     Released
  * discard               any open state     Discarded
- * supersede             any open state     Superseded
+ * supersede, hand over  any open state     Superseded
  * </pre>
  *
  * Released, Discarded and Superseded are closed. A step from any other state than these fails.
@@ -127,10 +127,10 @@ public final class HoldLifecycle {
 
     /** Begins to carry out these requests, by these statements. */
     public void release(Hold hold, List<Request> waiting, List<String> sql) {
-        String action = waiting.get(0).action().label();
+        Action action = waiting.get(0).action();
         Hold releasing =
-                put(requireUndecided(hold).answering(waiting).in(HoldState.RELEASING, "Released by " + action, now));
-        history.add(new Event(HistoryEntry.Kind.RELEASE_STARTED, releasing, "Carrying out " + action, sql));
+                put(requireUndecided(hold).answering(waiting).in(HoldState.RELEASING, releasedBy(action), now));
+        history.add(new Event(HistoryEntry.Kind.RELEASE_STARTED, releasing, "Carrying out " + action.label(), sql));
     }
 
     /** Begins a release that nobody asked for, as what the hold was about is no longer so. */
@@ -162,6 +162,27 @@ public final class HoldLifecycle {
 
     public void supersede(Hold hold, String why) {
         move(hold, HoldState.SUPERSEDED, HistoryEntry.Kind.HOLD_SUPERSEDED, why);
+    }
+
+    /** Ends a release that has run, but has left so many values that a new hold keeps. */
+    public void handOver(Hold hold, long left) {
+        Request request = hold.request();
+        String done = request != null && releasedBy(request.action()).equals(hold.outcome())
+                ? carriedOut(request.action())
+                : "It no longer needs a decision";
+        supersede(
+                hold,
+                done + ", but " + (left == 1 ? "1 value" : left + " values")
+                        + " still cannot be delivered. A new hold takes over, and keeps what is held");
+    }
+
+    /** How the outcome of a hold begins when it was superseded only after this action had run. */
+    public static String carriedOut(Action action) {
+        return "The action " + action.label() + " was carried out";
+    }
+
+    private static String releasedBy(Action action) {
+        return "Released by " + action.label();
     }
 
     /** Forgets the holds that have been closed for long enough. */

@@ -26,6 +26,16 @@ public record Request(
         @Nullable String by,
         List<String> shown,
         boolean byChecked) {
+    /** How the route of an entry of {@code spec.releases} begins. The entry's name follows. */
+    public static final String ENTRY_ROUTE = "git:";
+
+    /** What asks by this route, as the subject of a sentence. */
+    public static String asker(String route) {
+        return route.startsWith(ENTRY_ROUTE)
+                ? "the entry " + route.substring(ENTRY_ROUTE.length())
+                : "a waiting " + route;
+    }
+
     /** Changes when the asker changes anything, and not when the hold does. */
     public String fingerprint() {
         return Digests.of(

@@ -75,8 +75,8 @@ record DroppedTable(PlanBuilder builder, Consumer<PlanBuilder> compare) {
         }
         compare.accept(builder);
         if (!builder.tableChanges.isEmpty()) {
-            return held(finding(", after a change that needs a decision: "
-                    + builder.tableChanges.get(0).describe()));
+            return held(finding(
+                    ", after a change that needs a decision: " + builder.describe(builder.tableChanges.get(0))));
         }
         if (in.accepted().missingSince() == null) {
             builder.carried.add(change());
@@ -113,7 +113,12 @@ record DroppedTable(PlanBuilder builder, Consumer<PlanBuilder> compare) {
     }
 
     private Finding finding(String more) {
-        return Finding.of(Finding.TABLE, Scope.TABLE, change(), more, List.of(Action.DISCARD, Action.APPLY));
+        return Finding.of(
+                Finding.TABLE,
+                Scope.TABLE,
+                List.of(change()),
+                builder.describe(change()) + more,
+                List.of(Action.DISCARD, Action.APPLY));
     }
 
     private Change change() {

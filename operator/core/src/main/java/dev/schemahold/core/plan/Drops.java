@@ -149,9 +149,13 @@ final class Drops {
         String setting = builder.respond(Difference.COLUMN_DROPPED) == Response.CARRY
                 ? "droppedColumns: keep on the destination, which keeps such columns with no hold"
                 : "";
-        Action decision =
-                builder.raise(Finding.of("dropped:" + mapping.id, Scope.COLUMN, change, ", and " + reason, ACTIONS)
-                        .endedBy(setting));
+        Action decision = builder.raise(Finding.of(
+                        "dropped:" + mapping.id,
+                        Scope.COLUMN,
+                        List.of(change),
+                        builder.describe(change) + ", and " + reason,
+                        ACTIONS)
+                .endedBy(setting));
         if (decision == Action.DISCARD) {
             mapping.status = ColumnMapping.Status.KEPT;
         } else if (decision != null) {

@@ -9,6 +9,7 @@ import dev.schemahold.core.hold.HoldRisk;
 import dev.schemahold.core.hold.Scope;
 import dev.schemahold.core.schema.ObservedColumn;
 import dev.schemahold.core.type.DataType;
+import dev.schemahold.core.type.Values;
 import dev.schemahold.core.type.Widening;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,9 @@ final class Misfits {
                                 ? Scope.ROW
                                 : Scope.CELL,
                         List.of(change),
-                        misfit == null ? change.describe() : misfit.describe(mapping.seen.name()),
+                        misfit == null
+                                ? change.describe() + (required ? "" : lack(mapping.seen.type(), column.type()))
+                                : misfit.describe(mapping.seen.name()),
                         actions(misfit, !Widening.covers(column.type(), roomy)))
                 .holding(mapping.id, true)
                 .endedBy(
@@ -50,6 +53,8 @@ final class Misfits {
         if (misfit != null) {
             finding = (misfit.staysAtSource() ? finding.risking(HoldRisk.VALUES_AT_SOURCE) : finding)
                     .advising(misfit.advice());
+        } else {
+            finding = finding.advising("See the values with schemahold holds NAME --values. " + Finding.REVIEW);
         }
         if (builder.raise(finding) != Action.APPLY) {
             return Optional.empty();
@@ -59,6 +64,27 @@ final class Misfits {
             return Optional.empty();
         }
         return Optional.of(roomy);
+    }
+
+    /** Names the special values that the destination's type lacks, where it has all the others and so looks as if it should fit. */
+    private static String lack(DataType source, DataType destination) {
+        Values ordinary = source.values();
+        String special = "";
+        if (ordinary instanceof Values.Decimal decimal) {
+            ordinary = new Values.Decimal(decimal.precision(), decimal.scale(), false, false);
+            special = decimal.infinity() ? "NaN or infinity" : "NaN";
+        } else if (ordinary instanceof Values.Floating floating) {
+            ordinary = new Values.Floating(floating.bits(), false);
+            special = "NaN or infinity";
+        } else if (ordinary instanceof Values.Characters text) {
+            ordinary = new Values.Characters(text.length(), text.padded(), false, text.bytes());
+            special = "the character NUL";
+        }
+        boolean onlyThose = !ordinary.equals(source.values())
+                && Widening.covers(destination, DataType.of(ordinary))
+                && !Widening.covers(destination, source)
+                && !(destination.values() instanceof Values.Decimal wide && wide.nan());
+        return onlyThose ? ", which cannot store " + special : "";
     }
 
     /** {@code apply} comes first only where it is known to help. */

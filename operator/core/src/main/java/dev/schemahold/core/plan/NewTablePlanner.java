@@ -86,7 +86,7 @@ final class NewTablePlanner {
                             resembles == null
                                     ? List.of(Action.APPLY, Action.DISCARD)
                                     : List.of(Action.DISCARD, Action.APPLY))
-                    .endedBy("excludeStreams: [" + added.to() + "] on the source, which leaves the table out");
+                    .endedBy(exclusion(in));
             return decision == null ? held(in, finding) : dismiss(in, finding);
         }
         if (occupied
@@ -119,9 +119,12 @@ final class NewTablePlanner {
         }
         Finding finding = Finding.of(Finding.TABLE, Scope.TABLE, change, "", List.of(Action.DISCARD))
                 .advising("Give it a stream with a table of its own, or use a tableTemplate that tells the two apart")
-                .endedBy("excludeStreams: [" + in.desired().source().name()
-                        + "] on the source, which leaves the table out");
+                .endedBy(exclusion(in));
         return decision == Action.DISCARD ? dismiss(in, finding) : held(in, finding);
+    }
+
+    private static String exclusion(PlanInput in) {
+        return "excludeStreams: [" + in.desired().source().name() + "] in spec.source, which leaves the table out";
     }
 
     private static Plan held(PlanInput in, Finding finding) {

@@ -223,6 +223,10 @@ final class PlanBuilder {
     }
 
     /** The reason for holding what the policy would not carry, as a clause. */
+    String describe(Change change) {
+        return change.describe(!in.settings().movesRows());
+    }
+
     String policyReason() {
         SchemaPolicy policy = in.settings().stream().schemaPolicy();
         if (masked) {

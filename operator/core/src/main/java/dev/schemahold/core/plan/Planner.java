@@ -208,7 +208,7 @@ public final class Planner {
         if (leavable) {
             actions.add(Action.DISCARD);
         }
-        String message = builder.tableChanges.stream().map(Change::describe).collect(Collectors.joining("; "))
+        String message = builder.tableChanges.stream().map(builder::describe).collect(Collectors.joining("; "))
                 + (builder.tableReasons.isEmpty() ? "" : ", and " + String.join(", and ", builder.tableReasons));
         Finding finding = Finding.of(Finding.TABLE, Scope.TABLE, List.copyOf(builder.tableChanges), message, actions)
                 .advising(builder.tableAdvice.isEmpty() ? Finding.REVIEW : String.join(". ", builder.tableAdvice))

@@ -296,10 +296,11 @@ final class Retyping {
         if (difference != Difference.TYPE_WIDENED) {
             return "the values that are there may not convert";
         }
-        return "the Pipeline's typeChanges for " + builder.destination().name()
-                + (builder.in.settings().stream().typeChanges() == TypeChanges.WITHOUT_REWRITE
-                        ? " allows none that rewrites the table"
-                        : " is refuse");
+        return builder.in.settings().stream().typeChanges() == TypeChanges.WITHOUT_REWRITE
+                ? "type changes that rewrite a table in "
+                        + builder.destination().name() + " need approval (typeChanges: withoutRewrite)"
+                : "type changes in " + builder.destination().name()
+                        + " need approval (typeChanges: refuse, the default)";
     }
 
     private String ending(Difference difference) {

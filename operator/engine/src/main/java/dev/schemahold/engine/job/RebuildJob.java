@@ -5,6 +5,9 @@ import dev.schemahold.core.Problem;
 import dev.schemahold.core.Reason;
 import dev.schemahold.core.backfill.Backfill;
 import dev.schemahold.core.ddl.Migration;
+import dev.schemahold.core.hold.Action;
+import dev.schemahold.core.hold.HoldState;
+import dev.schemahold.core.hold.Refusal;
 import dev.schemahold.core.plan.Plan;
 import dev.schemahold.core.plan.PlanInput;
 import dev.schemahold.core.plan.PlanRun;
@@ -47,7 +50,7 @@ final class RebuildJob {
         Planner.requireKey(in.settings(), in.desired());
         Rebuild rebuild = Rebuild.of(in);
         if (read.approved() != null && !read.approved().containsAll(rebuild.sql())) {
-            throw beyond();
+            throw beyond(tx);
         }
         PlanJob.requireFreeName(tx, rebuild.migration());
         return rebuild;
@@ -120,10 +123,14 @@ final class RebuildJob {
         new DdlIntents(tx, Map.of(), read).record(pass);
     }
 
-    private static Failure beyond() {
-        return new Failure(
-                Reason.STATEMENT_FAILED,
-                "The SQL to run now goes beyond what the hold showed",
-                "Review its plan and request the action again");
+    private static Failure beyond(TableTransaction tx) {
+        String next = tx.state().holds().stream()
+                .filter(hold -> hold.state() == HoldState.RELEASING
+                        && hold.request() != null
+                        && hold.request().action() == Action.RESYNC)
+                .map(hold -> Refusal.again(hold.name(), hold.request()))
+                .findFirst()
+                .orElseGet(() -> Refusal.again("", null));
+        return new Failure(Reason.STATEMENT_FAILED, Refusal.BEYOND, next);
     }
 }

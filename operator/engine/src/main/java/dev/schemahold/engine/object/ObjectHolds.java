@@ -118,12 +118,7 @@ final class ObjectHolds {
             boolean approved = change.held() == null
                     || hold.option(Action.APPLY).orElseThrow().sql().containsAll(change.sql());
             if (!approved) {
-                holds.refuse(
-                        hold,
-                        List.of(),
-                        Refusal.of(
-                                "The SQL to run now goes beyond what the hold showed",
-                                "Review its plan and request the action again"));
+                holds.refuse(hold, List.of(), Refusal.of(Refusal.BEYOND, Refusal.again(hold.name(), hold.request())));
             }
             return approved;
         }

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
  *
  * @param effects takes each entry as it is made, so that it keeps its place among the other effects
  */
-record TableHistory(String stream, Instant now, Consumer<TableEffect> effects) {
+record TableHistory(String stream, boolean schemaOnly, Instant now, Consumer<TableEffect> effects) {
 
     void schemaChanged(
             AcceptedSchema before, AcceptedSchema after, List<Change> carried, List<String> sql, boolean created) {
@@ -32,7 +32,7 @@ record TableHistory(String stream, Instant now, Consumer<TableEffect> effects) {
                     : carried.stream()
                             .map(change -> change.kind() == Change.Kind.TYPE_NARROWED && sql.isEmpty()
                                     ? change.describe() + ", and the destination keeps the wider type"
-                                    : change.describe())
+                                    : change.describe(schemaOnly))
                             .collect(joining("; "));
             add(HistoryEntry.Kind.SCHEMA_CHANGED, message, carried, sql);
         }

@@ -140,7 +140,7 @@ record TableHolds(HoldLifecycle lifecycle) {
             if (left == null) {
                 lifecycle.finish(hold);
             } else {
-                lifecycle.supersede(hold, "A new hold takes over the values that still cannot be delivered: " + left);
+                lifecycle.handOver(hold, left);
             }
         }
     }

@@ -361,7 +361,11 @@ public final class TableMachine {
 
     private TableMachine(Table table, FlowSettings settings, Instant now) {
         this.settings = settings;
-        history = new TableHistory(table.tracked().stream().toString(), now, effects::add);
+        history = new TableHistory(
+                table.tracked().stream().toString(),
+                table.stream() != null && !table.stream().source().sendsRows(),
+                now,
+                effects::add);
         tracked = table.tracked();
         stream = table.stream();
         stall = table.stall();
