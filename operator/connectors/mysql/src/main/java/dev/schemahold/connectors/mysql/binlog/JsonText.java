@@ -1,7 +1,5 @@
 package dev.schemahold.connectors.mysql.binlog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
 import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonBinary;
 import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonFormatter;
@@ -161,8 +159,7 @@ final class JsonText extends JsonStringFormatter {
             for (int i = 0; i < count; i++, name += width + 2, entry += 1 + width) {
                 text.append(i == 0 ? "" : ", ");
                 if (named) {
-                    value(new String(
-                            binary.array(), start + number(name, width), number(name + width, Short.BYTES), UTF_8));
+                    value(Bytes.text(binary.position(start + number(name, width)), number(name + width, Short.BYTES)));
                     text.append(": ");
                 }
                 byte code = binary.get(entry);
