@@ -38,7 +38,7 @@ sandbox: ## Start the same servers and the operator, and leave them running unti
 test: need-maven need-conda ## Run the linters and the tests, on real servers; BOTH=1 runs every variant of the cases
 	$(MVN) --threads 2 $(VARIANTS) -DexcludedGroups=slow verify
 
-test-slow: need-maven need-conda ## Run the tests that make test leaves out: Kafka, Cassandra, Redshift's stand-in, many tables and huge values
+test-slow: need-maven need-conda ## Run the tests that make test leaves out: Kafka, Cassandra, the cases on MariaDB and Redshift's stand-in, many tables and huge values
 	$(MVN) --threads 2 $(VARIANTS) -Dquick -Dgroups=slow -pl operator/e2e -am verify
 
 test-fast: need-maven ## Run the tests that need no server; SEED=7 replays one history of the simulation, SEEDS=2000 plays more

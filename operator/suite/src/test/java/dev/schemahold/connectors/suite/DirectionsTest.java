@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -40,21 +41,25 @@ class DirectionsTest {
     }
 
     @TestFactory
+    @Tag("slow")
     Stream<DynamicTest> mariaDbIntoPostgres() {
         return Cases.in(CASES.resolve("mysql"), false, from(MARIADB), POSTGRES);
     }
 
     @TestFactory
+    @Tag("slow")
     Stream<DynamicTest> mariaDbIntoMariaDb() {
         return Cases.shareOf(MARIADB, CASES.resolve("shared"), true, from(MARIADB), into(MARIADB));
     }
 
     @TestFactory
+    @Tag("slow")
     Stream<DynamicTest> mySqlIntoMariaDb() {
         return Cases.once(CASES.resolve("mysql-to-mysql"), true, from(MYSQL), into(MARIADB));
     }
 
     @TestFactory
+    @Tag("slow")
     Stream<DynamicTest> mariaDbIntoMySql() {
         return Cases.once(CASES.resolve("mysql-to-mysql"), false, from(MARIADB), into(MYSQL));
     }
@@ -73,6 +78,7 @@ class DirectionsTest {
     }
 
     @TestFactory
+    @Tag("slow")
     Stream<DynamicTest> postgresIntoMariaDb() {
         return Cases.once(CASES.resolve("postgres-to-mysql"), false, POSTGRES, into(MARIADB));
     }
